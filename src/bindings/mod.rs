@@ -1,0 +1,1 @@
+//! The wasm exports: the only code that knows wasm-bindgen.

@@ -1,0 +1,99 @@
+import type { Message, ReasoningPart } from './message.js'
+import type { Usage } from './usage.js'
+
+/** A JSON Schema as plain data. */
+export type JsonSchemaObject = { readonly [keyword: string]: unknown }
+
+/** The subset of JSON Schema that an API accepts. */
+export type Dialect =
+  'plain' | 'object-root' | 'inlined' | 'openai-strict' | 'anthropic-strict' | 'gemini'
+
+/** Why a model stopped writing. */
+export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'refusal' | 'content_filter' | 'other'
+
+/** Whether, and which, tools the model must call. */
+export type ToolChoice = 'auto' | 'none' | 'required' | { type: 'tool'; name: string }
+
+/** A tool as the model is told of it. Its schema is already in the provider's dialect. */
+export interface ToolDefinition {
+  name: string
+  description: string
+  inputSchema: JsonSchemaObject
+  strict: boolean
+}
+
+/** The provider's native structured output. Its schema is already in the provider's dialect. */
+export interface ResponseFormat {
+  type: 'json_schema'
+  name: string
+  schema: JsonSchemaObject
+  strict: boolean
+}
+
+/** A piece of a streamed reply. `index` is the call's place in the response's `toolCalls`. */
+export type ModelDelta =
+  | { type: 'text'; text: string }
+  | { type: 'tool-arguments'; index: number; toolName: string; text: string }
+
+/** One call to a model. */
+export interface ModelRequest {
+  system?: string
+  messages: readonly Message[]
+  tools: readonly ToolDefinition[]
+  toolChoice?: ToolChoice
+  responseFormat?: ResponseFormat
+  maxOutputTokens?: number
+  temperature?: number
+  /** This provider's entry of `providerOptions`, to merge into the request body. */
+  providerOptions?: Readonly<Record<string, unknown>>
+  signal?: AbortSignal
+  /** Present when the caller wants the reply as it is written. */
+  onDelta?: (delta: ModelDelta) => void
+}
+
+/** A tool call as the model wrote it. `arguments` is JSON text, which may be broken or cut. */
+export interface ModelToolCall {
+  toolCallId: string
+  toolName: string
+  arguments: string
+}
+
+/** A model's whole reply. For a refusal, `text` is the model's explanation. */
+export interface ModelResponse {
+  text: string
+  toolCalls?: ModelToolCall[]
+  /** Put first in the assistant's message, so that the provider can echo it on later calls. */
+  reasoning?: ReasoningPart[]
+  finishReason: FinishReason
+  usage?: Partial<Usage>
+  /** The model that answered, where the server names it. */
+  modelId?: string
+}
+
+/** How schemas can travel to a model. A way that is left out is not used. */
+export interface ProviderCapabilities {
+  /** The dialect of the native format in `auto` mode. */
+  format?: Dialect
+  /** The dialect of the native format in `strict` mode. */
+  strictFormat?: Dialect
+  /** The dialect of tool schemas. The default is `object-root`. */
+  tool?: Dialect
+  /** The dialect of tool schemas in `strict` mode. */
+  strictTool?: Dialect
+  /** Whether the model can still call tools while a native format is set. */
+  formatWithTools?: boolean
+  /** Whether `toolChoice` may force a call. The default is true. */
+  forcedToolChoice?: boolean
+}
+
+/**
+ * A model behind some API. `generate` makes one attempt and throws a `ProviderError` when it
+ * fails: the agent owns retries, timeouts and fallbacks.
+ */
+export interface Provider {
+  /** The key of this provider in `providerOptions` and in reasoning parts. */
+  readonly name: string
+  readonly modelId: string
+  readonly capabilities?: ProviderCapabilities
+  generate(request: ModelRequest): Promise<ModelResponse>
+}

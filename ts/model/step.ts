@@ -1,0 +1,15 @@
+import type { ToolCallPart, ToolResultPart } from './message.js'
+import type { FinishReason } from './provider.js'
+import type { Usage } from './usage.js'
+
+/** One model call of a run, with the tools that it ran. */
+export interface Step {
+  kind: 'turn' | 'repair'
+  /** The reply as the model wrote it. */
+  text: string
+  toolCalls: ToolCallPart[]
+  toolResults: ToolResultPart[]
+  modelId: string
+  finishReason: FinishReason
+  usage: Usage
+}

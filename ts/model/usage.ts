@@ -1,0 +1,8 @@
+/** Tokens spent. Cached tokens are part of the input, and reasoning tokens of the output. */
+export interface Usage {
+  inputTokens: number
+  outputTokens: number
+  totalTokens: number
+  cachedInputTokens?: number
+  reasoningTokens?: number
+}

@@ -1,0 +1,32 @@
+import { meetsStrictRules as meetsRulesInCore, rewriteSchema as rewriteInCore } from '#wasm/core'
+import type { Dialect, JsonSchemaObject } from '../model/provider.js'
+import { core } from './core.js'
+
+/** A rule of the schema that the provider is not given as a rule. The validator still checks it. */
+export interface UnenforcedKeyword {
+  /** A JSON Pointer to the part of the original schema that holds the keyword. */
+  path: string
+  keyword: string
+}
+
+/** A schema in a provider's dialect, or why it has no form there. */
+export type Rewrite =
+  | {
+      expressible: true
+      schema: JsonSchemaObject
+      strict: boolean
+      /** Which changes of form the reader of the answer must undo, as a set of bits. */
+      undo: number
+      unenforced: UnenforcedKeyword[]
+    }
+  | { expressible: false; reason: string }
+
+/** Rewrites a schema to what a dialect accepts, without our private keywords. Callers cache it. */
+export function rewriteSchema(jsonSchemaText: string, dialect: Dialect): Rewrite {
+  return JSON.parse(core.call(() => rewriteInCore(jsonSchemaText, dialect)))
+}
+
+/** Whether a schema, as it stands, may be sent with `strict: true` in this dialect. */
+export function meetsStrictRules(jsonSchemaText: string, dialect: Dialect): boolean {
+  return core.call(() => meetsRulesInCore(jsonSchemaText, dialect))
+}

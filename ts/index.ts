@@ -1,0 +1,46 @@
+export {
+  AbortError,
+  AgentError,
+  ConfigError,
+  type ErrorCode,
+  InvalidOutputError,
+  ProviderError,
+  type ProviderErrorCode,
+  type ProviderErrorDetails,
+  RefusalError,
+  SchemaError,
+  type SchemaErrorCode,
+  SessionError,
+  type SessionErrorCode,
+  ToolError,
+  WasmError,
+  type WasmErrorCode,
+} from './errors.js'
+export type { FailureReason, Issue, Path } from './model/issue.js'
+export type {
+  FilePart,
+  Message,
+  Part,
+  ReasoningPart,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+} from './model/message.js'
+export type {
+  Dialect,
+  FinishReason,
+  JsonSchemaObject,
+  ModelDelta,
+  ModelRequest,
+  ModelResponse,
+  ModelToolCall,
+  Provider,
+  ProviderCapabilities,
+  ResponseFormat,
+  ToolChoice,
+  ToolDefinition,
+} from './model/provider.js'
+export type { SessionStore } from './model/session.js'
+export type { Step } from './model/step.js'
+export type { Usage } from './model/usage.js'
+export type { OutputMode } from './output/plan-format.js'

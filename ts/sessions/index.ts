@@ -1,0 +1,3 @@
+export { type RedisClient, type RedisSessionOptions, redisSession } from './redis.js'
+export { type SqliteDatabase, type SqliteSessionOptions, sqliteSession } from './sqlite.js'
+export type { SharedSessionOptions } from './store.js'

@@ -1,0 +1,116 @@
+// The stored format, described in docs/sessions.md. Records outlive releases: any change that an
+// older reader would misread needs a new version, and version 1 must stay readable.
+import { ConfigError, SessionError } from '../errors.js'
+import type { FilePart, Message, Part } from '../model/message.js'
+
+const VERSION = 1
+
+const ROLES: unknown[] = ['system', 'user', 'assistant', 'tool']
+
+/** The fields that must be strings, for each type of part. */
+const STRING_FIELDS = new Map<unknown, string[]>([
+  ['text', ['text']],
+  ['file', ['mediaType']],
+  ['tool-call', ['toolCallId', 'toolName']],
+  ['tool-result', ['toolCallId', 'toolName']],
+  ['reasoning', ['provider']],
+])
+
+/** Few enough to pass as the arguments of one call. */
+const BYTES_PER_SLICE = 8192
+
+type StoredFileData = string | { url: string } | { base64: string }
+
+/** One run's messages. `id` tells a record that a client sent twice from a repeated run. */
+export interface RunRecord {
+  id: string
+  messages: Message[]
+}
+
+/** Writes a run as one JSON text. It refuses whatever `decodeRecord` could not read back. */
+export function encodeRecord(messages: readonly Message[]): string {
+  try {
+    const stored = mapFileData(messages, encodeFileData)
+    return JSON.stringify({ version: VERSION, id: crypto.randomUUID(), messages: stored })
+  } catch (cause) {
+    throw new ConfigError(
+      'These messages cannot be stored. Each must be { role, content }, with JSON values for tool input, tool output and reasoning data, and bytes or a URL for a file.',
+      { cause },
+    )
+  }
+}
+
+/** Reads a stored record, or throws a `SessionError`. */
+export function decodeRecord(text: unknown): RunRecord {
+  let record: { version?: unknown; id?: unknown; messages?: unknown }
+  try {
+    record = Object(JSON.parse(String(text)))
+    if (record.version === VERSION && typeof record.id === 'string') {
+      return { id: record.id, messages: mapFileData(record.messages, decodeFileData) as Message[] }
+    }
+  } catch (cause) {
+    throw corruptRecord(cause)
+  }
+  if (!Number.isInteger(record.version) || (record.version as number) <= VERSION) {
+    throw corruptRecord(new TypeError('the record has no version or no id'))
+  }
+  throw new SessionError(
+    'session_too_new',
+    `This conversation holds a record of version ${record.version}, and this release of trueshape reads up to version ${VERSION}. Upgrade trueshape. Nothing was changed.`,
+  )
+}
+
+/** The error for stored data that is not what trueshape wrote. */
+export function corruptRecord(cause: unknown): SessionError {
+  return new SessionError(
+    'session_corrupt',
+    'This conversation holds data that trueshape cannot read. Nothing was changed: restore or remove the record, or start afresh with `clear(id)`.',
+    { cause },
+  )
+}
+
+/**
+ * Checks the shape of messages and converts the `data` of their files. Only that position is ever
+ * converted, so no value inside a tool's JSON can be mistaken for an encoded file.
+ */
+function mapFileData(messages: unknown, convert: (data: never) => unknown): unknown[] {
+  if (!Array.isArray(messages)) throw new TypeError('messages is not a list')
+  return Array.from(messages, (message: Message | undefined, index) => {
+    const fault = (what: string) => new TypeError(`message ${index} has ${what}`)
+    if (!message || !ROLES.includes(message.role)) throw fault('an unknown role')
+    if (typeof message.content === 'string') return message
+    if (!Array.isArray(message.content)) throw fault('no content')
+    const content = Array.from(message.content, (part: Part | undefined) => {
+      const fields = STRING_FIELDS.get(part?.type)
+      if (!part || !fields?.every((field) => typeof Reflect.get(part, field) === 'string')) {
+        throw fault('a malformed part')
+      }
+      return part.type === 'file' ? { ...part, data: convert(part.data as never) } : part
+    })
+    return { ...message, content }
+  })
+}
+
+function encodeFileData(data: FilePart['data']): StoredFileData {
+  if (typeof data === 'string') return data
+  if (data instanceof URL) return { url: data.href }
+  if (typeof data.byteLength !== 'number') throw new TypeError('a file has neither bytes nor a URL')
+  const bytes = ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data)
+  let binary = ''
+  for (let start = 0; start < bytes.length; start += BYTES_PER_SLICE) {
+    binary += String.fromCharCode(...bytes.subarray(start, start + BYTES_PER_SLICE))
+  }
+  return { base64: btoa(binary) }
+}
+
+function decodeFileData(data: StoredFileData): FilePart['data'] {
+  if (typeof data === 'string') return data
+  if ('url' in data) return new URL(data.url)
+  if (typeof data.base64 !== 'string') throw new TypeError('a file has neither bytes nor a URL')
+  const binary = atob(data.base64)
+  const bytes = new Uint8Array(binary.length)
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index)
+  return bytes
+}

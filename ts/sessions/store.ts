@@ -1,0 +1,98 @@
+import { ConfigError, SessionError } from '../errors.js'
+import { capHistory } from '../model/history.js'
+import type { Message } from '../model/message.js'
+import type { SessionStore } from '../model/session.js'
+import { corruptRecord, decodeRecord, encodeRecord } from './record.js'
+
+/** The options that `sqliteSession` and `redisSession` share. */
+export interface SharedSessionOptions {
+  /**
+   * How many of the newest messages a run is given. History is cut only before a user's message,
+   * and never between a tool call and its result. Older records stay in the database.
+   */
+  maxMessages?: number
+  /** How long to wait for a locked database or a silent server. The default is 10 seconds. */
+  timeoutMs?: number
+}
+
+/** An append-only list of texts for each conversation: all that a database has to provide. */
+export interface RecordLog {
+  /** The database's name, for errors. */
+  name: string
+  /** The last `count` records, or all of them, oldest first. */
+  read(id: string, count: number | undefined): Promise<unknown[]>
+  add(id: string, record: string): Promise<unknown>
+  remove(id: string): Promise<unknown>
+  /** Matches the database's messages for damaged or foreign data. */
+  corruption: RegExp
+}
+
+/** The longest delay that `setTimeout` honours. */
+const MAX_OPTION = 2 ** 31 - 1
+
+/** Makes a session store of a log. A run is one record, so one write saves it whole. */
+export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOptions): SessionStore {
+  checkCount('maxMessages', maxMessages)
+
+  async function attempt<Result>(action: string, work: Promise<Result>): Promise<Result> {
+    try {
+      return await work
+    } catch (cause) {
+      if (log.corruption.test(String(cause))) throw corruptRecord(cause)
+      // A database may quote the record in its message, so that stays in `cause`.
+      throw new SessionError(
+        'session_unavailable',
+        `${log.name} could not ${action} the conversation. Check that it is open, reachable and writable; \`cause\` has its own error.`,
+        { cause },
+      )
+    }
+  }
+
+  return {
+    async load(id) {
+      checkId(id)
+      const read = (count?: number) => attempt('load', log.read(id, count))
+      if (maxMessages === undefined) return messagesOf(await read())
+      // Every record holds a message, so these overfill the cap unless they are all there is.
+      const records = await read(maxMessages + 1)
+      const newest = messagesOf(records)
+      const capped = capHistory(newest, maxMessages)
+      const startsEarlier = records.length > maxMessages && capped.length === newest.length
+      return startsEarlier ? capHistory(messagesOf(await read()), maxMessages) : capped
+    },
+    async append(id, messages) {
+      checkId(id)
+      const record = encodeRecord(messages)
+      if (messages.length > 0) await attempt('save', log.add(id, record))
+    },
+    async clear(id) {
+      checkId(id)
+      await attempt('clear', log.remove(id))
+    },
+  }
+}
+
+function messagesOf(records: unknown[]): Message[] {
+  // A client that reconnects may send a write again, so a record counts once.
+  const runs = new Map(records.map(decodeRecord).map(({ id, messages }) => [id, messages]))
+  return [...runs.values()].flat()
+}
+
+/** The `timeoutMs` option, checked, or its default. */
+export function timeoutOf({ timeoutMs = 10_000 }: SharedSessionOptions): number {
+  checkCount('timeoutMs', timeoutMs)
+  return timeoutMs
+}
+
+/** Refuses an option that is given and is not a positive whole number. */
+export function checkCount(name: string, value: number | undefined): void {
+  if (value === undefined || (Number.isInteger(value) && value > 0 && value <= MAX_OPTION)) return
+  throw new ConfigError(`${name} must be a whole number from 1 to ${MAX_OPTION}.`)
+}
+
+function checkId(id: string): void {
+  // UTF-8 turns every lone surrogate into the same character, which would merge two conversations.
+  if (typeof id !== 'string' || /\p{Surrogate}/u.test(id)) {
+    throw new ConfigError('A conversation id must be a string of whole Unicode characters.')
+  }
+}

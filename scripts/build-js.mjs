@@ -1,0 +1,4 @@
+import { buildPackage } from './build/package.mjs'
+import { main } from './lib/commands.mjs'
+
+await main(buildPackage)

@@ -1,0 +1,109 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, relative } from 'node:path'
+import { build, transform } from 'esbuild'
+import { inProject } from '../lib/paths.mjs'
+import { ENTRIES } from './entries.mjs'
+import { BINARIES, wasmFile } from './wasm.mjs'
+
+/** The ways to get a compiled module, each a file of `pkg-template/`. */
+const RUNTIMES = ['inline', 'workerd', 'edge-light']
+
+const missingWasm = {
+  name: 'missing-wasm',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#wasm\// }, ({ path }) =>
+      existsSync(wasmFile(path.slice(6))) ? undefined : { path, namespace: 'missing' },
+    )
+    bundler.onLoad({ filter: /./, namespace: 'missing' }, () => ({ contents: 'module.exports={}' }))
+  },
+}
+
+const OPTIONS = {
+  absWorkingDir: inProject(),
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  mainFields: ['module', 'main'],
+  target: 'es2022',
+  external: ['react', './loaders/*'],
+  legalComments: 'none',
+  logLevel: 'error',
+  metafile: true,
+  write: false,
+  plugins: [missingWasm],
+}
+
+function write(path, contents) {
+  mkdirSync(dirname(inProject(path)), { recursive: true })
+  writeFileSync(inProject(path), contents)
+}
+
+/** Writes a module, and its CommonJS twin, so that both formats share chunks in the same way. */
+async function writeBothFormats(path, code) {
+  write(`dist/esm/${path}`, code)
+  write(`dist/cjs/${path}`, (await transform(code, { format: 'cjs', platform: 'node' })).code)
+}
+
+/** The binaries that an entry's code can call. */
+async function binariesOf({ name, source, wasm }) {
+  const { metafile } = await build({ ...OPTIONS, entryPoints: [source] })
+  const used = Object.keys(BINARIES).filter((binary) => `ts/core/${binary}.ts` in metafile.inputs)
+  if (used.length > 0 && !wasm) {
+    throw new Error(`trueshape/${name} must carry no wasm, but imports ts/core/${used[0]}.ts.`)
+  }
+  return used
+}
+
+/** Writes an entry's files for each runtime: they only say how that runtime gets its modules. */
+async function runtimeEntries(entry) {
+  if (!entry.wasm) {
+    await binariesOf(entry)
+    return [{ in: entry.source, out: entry.name }]
+  }
+  const binaries = await binariesOf(entry)
+  return RUNTIMES.map((runtime) => {
+    const out = runtime === 'inline' ? entry.name : `${entry.name}.${runtime}`
+    const lines = binaries.flatMap((binary) => [
+      `import { ${binary} } from '../../ts/core/${binary}.ts'`,
+      `import load_${binary} from './loaders/${binary}.${runtime}.js'`,
+      `${binary}.provide(load_${binary})`,
+    ])
+    if (entry.directive) lines.unshift(`'${entry.directive}'`)
+    write(`build/entries/${out}.js`, [...lines, `export * from '../../${entry.source}'`].join('\n'))
+    return { in: `build/entries/${out}.js`, out }
+  })
+}
+
+async function writeLoaders(binary) {
+  const bytes = existsSync(wasmFile(binary)) ? readFileSync(wasmFile(binary)) : Buffer.alloc(0)
+  write(`dist/wasm/${binary}.wasm`, bytes)
+  for (const runtime of RUNTIMES) {
+    const code = readFileSync(inProject(`pkg-template/${runtime}.js`), 'utf8')
+      .replace('__BINARY__', binary)
+      .replace('__BASE64__', () => bytes.toString('base64'))
+    const path = `loaders/${binary}.${runtime}.js`
+    if (runtime === 'inline') await writeBothFormats(path, code)
+    else write(`dist/esm/${path}`, code)
+  }
+}
+
+/** Bundles `ts/` into `dist/`. Resolves with the files that went in. */
+export async function bundle() {
+  const entryPoints = (await Promise.all(ENTRIES.map(runtimeEntries))).flat()
+  const { outputFiles, metafile } = await build({
+    ...OPTIONS,
+    entryPoints,
+    splitting: true,
+    outdir: 'dist/esm',
+    chunkNames: 'shared-[hash]',
+  })
+  for (const file of outputFiles) {
+    const path = relative(inProject('dist/esm'), file.path)
+    const edgeOnly = /\.(workerd|edge-light)\.js$/.test(path)
+    if (edgeOnly) write(`dist/esm/${path}`, file.text)
+    else await writeBothFormats(path, file.text)
+  }
+  await Promise.all(Object.keys(BINARIES).map(writeLoaders))
+  write('dist/cjs/package.json', '{ "type": "commonjs" }\n')
+  return Object.keys(metafile.inputs)
+}

@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { posix } from 'node:path'
+import { attempt } from '../lib/commands.mjs'
+import { inProject } from '../lib/paths.mjs'
+import { ENTRIES } from './entries.mjs'
+
+const SPECIFIER = /(?<=from ['"]|import\(['"])(?:\.[^'"]+\.js|#wasm\/\w+)(?=['"])/g
+
+/** Copies one declaration file into both formats, then those that it imports. */
+function publish(path, published) {
+  const glue = path.match(/^wasm\/(\w+)\.d\.ts$/)
+  const source = inProject(glue ? `build/wasm/${glue[1]}/trueshape.d.ts` : `build/types/${path}`)
+  if (published.has(path) || !existsSync(source)) return
+  published.add(path)
+  const folder = posix.dirname(path)
+  const text = readFileSync(source, 'utf8').replace(SPECIFIER, (specifier) => {
+    const target = specifier[0] === '#' ? `${specifier.slice(1)}.js` : posix.join(folder, specifier)
+    publish(target.replace(/\.js$/, '.d.ts'), published)
+    return posix.relative(folder, target).replace(/^(?!\.)/, './')
+  })
+  for (const format of ['esm', 'cjs']) {
+    mkdirSync(inProject('dist', format, 'types', folder), { recursive: true })
+    writeFileSync(inProject('dist', format, 'types', path), text)
+  }
+}
+
+/** Writes the declarations that the entries reach, for ES modules and for CommonJS. */
+export async function writeDeclarations() {
+  rmSync(inProject('build/types'), { recursive: true, force: true })
+  await attempt(process.execPath, [
+    inProject('node_modules/typescript/bin/tsc'),
+    ...['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'build/types'],
+  ])
+  const published = new Set()
+  for (const { source } of ENTRIES) publish(source.replace(/^ts\/(.+)ts$/, '$1d.ts'), published)
+}

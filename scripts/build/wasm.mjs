@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
+import { progress, run } from '../lib/commands.mjs'
+import { inProject } from '../lib/paths.mjs'
+import { unlessFresh } from '../lib/stamp.mjs'
+import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
+
+/** The two binaries of the crate: the cargo feature that selects each, and its wasm-opt level. */
+export const BINARIES = {
+  core: { feature: 'core', optimize: '-Os' },
+  validator: { feature: 'validate', optimize: '-Os' },
+}
+
+const INPUTS = ['src', 'Cargo.toml', 'Cargo.lock', '.cargo/config.toml', 'scripts/build/wasm.mjs']
+
+/** Where a binary is built. */
+export const wasmFile = (name) => inProject('build/wasm', name, 'trueshape_bg.wasm')
+
+/** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
+export async function buildWasm(name, { fast = false } = {}) {
+  const { feature, optimize } = BINARIES[name]
+  const profile = fast ? 'fast' : 'release'
+  const folder = inProject('build/wasm', name)
+  await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
+    await useRust()
+    await useWasmBindgen()
+    progress(`Compiling the ${name} wasm`)
+    // Cargo leaves out LTO when it builds an rlib too, so only the cdylib is asked for.
+    await run('cargo', [
+      ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
+      ...['--profile', profile, '--no-default-features', '--features', feature],
+    ])
+    const target = process.env.CARGO_TARGET_DIR ?? 'target'
+    await run('wasm-bindgen', [
+      `${target}/${WASM_TARGET}/${profile}/trueshape.wasm`,
+      ...['--out-dir', folder, '--target', 'web'],
+      ...['--omit-default-module-path', '--experimental-reset-state-function'],
+    ])
+    if (fast) return
+    await useWasmOpt()
+    progress(`Optimising the ${name} wasm`)
+    const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
+    await run('wasm-opt', [wasmFile(name), optimize, ...strip, '-o', wasmFile(name)])
+  })
+  const bytes = readFileSync(wasmFile(name))
+  const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`
+  progress(`${name} wasm: ${kilobytes(bytes)}, ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped`)
+}

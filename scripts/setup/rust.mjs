@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { attempt, findProgram, prependPath, progress, run } from '../lib/commands.mjs'
+import { inCache, inProject } from '../lib/paths.mjs'
+import { condaTools } from './conda.mjs'
+
+export const WASM_TARGET = 'wasm32-unknown-unknown'
+
+const CONDA_RUST = {
+  folder: 'rust-1.96',
+  packages: ['rust=1.96', `rust-std-${WASM_TARGET}=1.96`, 'wasm-pack'],
+  programs: ['cargo', 'rustc', 'wasm-pack'],
+}
+
+async function hasWasmTarget() {
+  const args = ['--print', 'target-libdir', '--target', WASM_TARGET]
+  const { code, stdout } = await attempt('rustc', args, { quiet: true })
+  return code === 0 && existsSync(stdout.trim())
+}
+
+/** Puts a Rust toolchain that has the wasm target on PATH. */
+export async function useRust() {
+  if (await hasWasmTarget()) return
+  if (findProgram('micromamba') || existsSync(inCache(CONDA_RUST.folder))) {
+    prependPath(await condaTools(CONDA_RUST))
+  } else if (findProgram('rustup')) {
+    progress(`Adding the ${WASM_TARGET} target with rustup`)
+    await run('rustup', ['target', 'add', WASM_TARGET])
+  } else {
+    throw new Error(
+      `Building trueshape needs Rust with the ${WASM_TARGET} target. Install rustup (https://rustup.rs) or micromamba, then run this again.`,
+    )
+  }
+}
+
+/** Puts the wasm-bindgen CLI on PATH, at the exact version of the crate. */
+export async function useWasmBindgen() {
+  const [, version] = readFileSync(inProject('Cargo.toml'), 'utf8').match(
+    /^wasm-bindgen = "=(.+)"/m,
+  )
+  const folder = inCache(`wasm-bindgen-${version}`)
+  prependPath(`${folder}/bin`)
+  const { stdout } = await attempt('wasm-bindgen', ['--version'], { quiet: true })
+  if (stdout.split(/\s/)[1] === version) return
+  progress(`Compiling wasm-bindgen ${version} into ${folder} (once; a few minutes)`)
+  // Unoptimised, it compiles far sooner and still needs only seconds for a binary.
+  const args = ['install', 'wasm-bindgen-cli', '--version', version, '--root', folder, '--debug']
+  await run('cargo', args, { env: { CARGO_PROFILE_DEV_DEBUG: 'false' } })
+}
+
+/** Puts binaryen's wasm-opt on PATH. */
+export async function useWasmOpt() {
+  const binaryen = { folder: 'binaryen-121', packages: ['binaryen=121'], programs: ['wasm-opt'] }
+  prependPath(await condaTools(binaryen))
+}

@@ -1,0 +1,41 @@
+/** A JSON Schema object under construction. */
+export type Keywords = Record<string, unknown>
+
+/** Tells the core that the validator would coerce this value, and so might misread it. */
+export const COERCED = 'x-trueshape-coerced'
+
+/** Tells the core that the validator wants a `Date` for this string. */
+export const DATE: Keywords = { type: 'string', format: 'date-time', 'x-trueshape-date': true }
+
+// The marks below pass from a library's converter to `settle`, which removes them.
+
+/** Names a type that JSON cannot carry, such as "Map". */
+export const UNFIT = 'x-trueshape-unfit'
+
+/** Marks a type that only leaving the value out can satisfy, such as `undefined`. */
+export const ABSENT = 'x-trueshape-absent'
+
+/** Marks where the user deals with bad input: for all below (`'deep'`), or for this value alone. */
+export const HANDLED = 'x-trueshape-handled'
+
+/** The schema for instances of a class, or for a primitive that JSON lacks. */
+export function instancesOf(name: string): Keywords {
+  return name === 'Date' ? { ...DATE } : { [UNFIT]: name }
+}
+
+/** Tells the model of a rule that a keyword would state wrongly. */
+export function addNote(schema: Keywords, note: string): void {
+  const { description } = schema
+  if (typeof description !== 'string') schema.description = note
+  else if (!description.includes(note)) schema.description = `${description} (${note})`
+}
+
+/** Notes rules that bind the value only after a step such as trimming has changed it. */
+export function noteLaterRules(schema: Keywords, rules: Keywords): void {
+  if (Object.keys(rules).length > 0) addNote(schema, `Once normalised: ${JSON.stringify(rules)}`)
+}
+
+/** Whether a `pattern`, which has no flags, would refuse strings that this expression accepts. */
+export function needsFlags(expression: RegExp): boolean {
+  return /[imsv]/.test(expression.flags)
+}

@@ -1,0 +1,61 @@
+import type { Issue, Path } from '../../model/issue.js'
+import { listValues } from './wording.js'
+
+/** The sort of thing that an issue finds wrong. */
+export type Fault = 'type' | 'constant' | 'missing' | 'other'
+
+/** An issue, with what is needed to choose among a union's branches. */
+export interface Finding extends Issue {
+  fault: Fault
+  /** Names the branch of the innermost union that the issue came from. */
+  branch?: string
+}
+
+// A branch of another type is further off than one with another tag, and that than any other.
+const OTHER_TYPE = 2 ** 40
+const OTHER_TAG = 2 ** 30
+
+/** Explains why `value`, at `path`, fits no branch of a union, given each branch's issues. */
+export function explainUnion(branches: Finding[][], path: Path, value: unknown): Finding[] {
+  const depth = path.length
+  const distances = branches.map((branch) => distanceOf(branch, depth))
+  const least = distances.reduce((a, b) => Math.min(a, b))
+  if (least >= OTHER_TYPE) return [alternatives(branches.flat(), path, 'type')]
+
+  const tags = branches.flatMap((branch) => branch.filter((finding) => isTag(finding, depth)))
+  const key = tags[0]?.path[depth]
+  const sameTag = tags.filter((tag) => tag.path[depth] === key)
+  if (key !== undefined && least >= OTHER_TAG && sameTag.length > 1) {
+    return [alternatives(sameTag, [...path, key], 'constant')]
+  }
+
+  const index = distances.indexOf(least)
+  let name = `${index + 1} of ${branches.length}`
+  const tag = key === undefined ? undefined : (value as Record<PropertyKey, unknown> | null)?.[key]
+  if (least < OTHER_TAG && typeof tag === 'string' && tag.length <= 40) {
+    name += `, where ${key} is ${listValues([tag])}`
+  }
+  return (branches[index] ?? []).map((finding) => ({ branch: name, ...finding }))
+}
+
+function distanceOf(branch: Finding[], depth: number): number {
+  let distance = 0
+  for (const finding of branch) {
+    const { path, fault } = finding
+    if (path.length === depth && fault !== 'other') return OTHER_TYPE * 2
+    // A missing key suggests another branch; a wrong value under a known key suggests this one.
+    if (isTag(finding, depth)) distance += OTHER_TAG
+    else distance += fault === 'missing' && path.length === depth + 1 ? 2 : 1
+  }
+  return distance
+}
+
+function isTag({ path, fault }: Finding, depth: number): boolean {
+  return fault === 'constant' && path.length === depth + 1
+}
+
+/** No branch is nearer than another, so the model is told what each one wants. */
+function alternatives(findings: Finding[], path: Path, fault: Fault): Finding {
+  const wants = new Set(findings.map(({ message }) => message.replace(/^Invalid \w+: /, '')))
+  return { path, fault, message: `Fits no branch of the union: ${[...wants].join('; or ')}` }
+}

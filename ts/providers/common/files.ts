@@ -1,0 +1,57 @@
+import { ConfigError } from '../../errors.js'
+import type { FilePart } from '../../model/message.js'
+
+/** A file as APIs take it: an address for the server to fetch, or bare base64. */
+export type WireFile = { type: 'file'; mediaType: string; filename: string } & (
+  | { url: string; base64?: undefined }
+  | { base64: string; url?: undefined }
+)
+
+export function readFile({ mediaType: declared, data, filename }: FilePart): WireFile {
+  const mediaType = /^\s*([\w.+-]+\/[\w.+-]+)\s*(;|$)/.exec(declared)?.[1]?.toLowerCase()
+  if (!mediaType) throw new ConfigError("A file part needs a `mediaType`, such as 'image/png'.")
+  const name = filename ?? (mediaType === 'application/pdf' ? 'file.pdf' : 'file')
+  const file = { type: 'file', mediaType, filename: name } as const
+  if (ArrayBuffer.isView(data) || data instanceof ArrayBuffer) {
+    return { ...file, base64: toBase64(new Uint8Array(data)) }
+  }
+  const url = String(data)
+  const inline = /^data:[^,]*?(;base64)?,/i.exec(url)
+  if (inline) {
+    const body = url.slice(inline[0].length)
+    return { ...file, base64: inline[1] ? body : percentsToBase64(body) }
+  }
+  if (/^[a-z][\w+.-]*:\/\//i.test(url) && !/^file:/i.test(url)) return { ...file, url }
+  throw new ConfigError(
+    "A file part's `data` must be bytes, a `data:` URL or a URL that the provider can fetch. " +
+      'Read a local file, or decode bare base64, into a Uint8Array first.',
+  )
+}
+
+export function isImage(file: WireFile): boolean {
+  return file.mediaType.startsWith('image/')
+}
+
+export function toUrl(file: WireFile): string {
+  return file.url ?? `data:${file.mediaType};base64,${file.base64}`
+}
+
+function toBase64(bytes: Uint8Array): string {
+  return btoa(toByteString(bytes))
+}
+
+function percentsToBase64(text: string): string {
+  const escaped = toByteString(new TextEncoder().encode(text))
+  const byte = (_: string, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))
+  return btoa(escaped.replace(/%([\da-f]{2})/gi, byte))
+}
+
+function toByteString(bytes: Uint8Array): string {
+  // A call takes only so many arguments.
+  const step = 8192
+  let text = ''
+  for (let at = 0; at < bytes.length; at += step) {
+    text += String.fromCharCode(...bytes.subarray(at, at + step))
+  }
+  return text
+}

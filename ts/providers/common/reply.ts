@@ -1,0 +1,106 @@
+import type { FinishReason, ModelDelta, ModelResponse } from '../../model/provider.js'
+import type { Usage } from '../../model/usage.js'
+import type { Identity } from './history.js'
+
+/** A tool call that is still arriving. */
+export interface OpenCall {
+  readonly index: number
+  id: string
+  name: string
+  arguments: string
+  /** The end of `arguments` that no delta has carried yet, for want of a name. */
+  unsent: string
+}
+
+/** Gathers a reply from its pieces, whatever the wire format. */
+export class Reply {
+  text = ''
+  readonly calls: OpenCall[] = []
+  /** Pieces that the caller has not been given yet. */
+  readonly deltas: ModelDelta[] = []
+  modelId: string | undefined
+  usage: Partial<Usage> | undefined
+
+  constructor(private readonly self: Identity) {}
+
+  addText(piece: unknown): void {
+    const text = textOf(piece)
+    this.text += text
+    if (text) this.deltas.push({ type: 'text', text })
+  }
+
+  addCall(id?: unknown, name?: unknown): OpenCall {
+    const index = this.calls.length
+    const call = { index, id: String(id ?? ''), name: textOf(name), arguments: '', unsent: '' }
+    this.calls.push(call)
+    return call
+  }
+
+  addArguments(call: OpenCall, piece: unknown): void {
+    const text = textOf(piece)
+    call.arguments += text
+    call.unsent += text
+    if (!call.name || !call.unsent) return
+    const { index, name: toolName, unsent } = call
+    this.deltas.push({ type: 'tool-arguments', index, toolName, text: unsent })
+    call.unsent = ''
+  }
+
+  /** Counts that the server left out stay out. */
+  setUsage(input: unknown, output: unknown, cached: unknown, reasoning: unknown): void {
+    const counts = {
+      inputTokens: input,
+      outputTokens: output,
+      totalTokens: sum(input, output),
+      cachedInputTokens: cached,
+      reasoningTokens: reasoning,
+    }
+    this.usage = Object.fromEntries(Object.entries(counts).filter(([, n]) => Number.isFinite(n)))
+  }
+
+  /** `echo` is what the provider needs back with this turn. `cut`: the last call may be unfinished. */
+  finish(reason: FinishReason, echo?: object, cut = reason === 'length'): ModelResponse {
+    const refused = reason === 'refusal' || reason === 'content_filter'
+    const ids = new Set<string>()
+    const toolCalls = (refused ? [] : this.calls).map((call) => {
+      const toolCallId = call.id && !ids.has(call.id) ? call.id : inventId()
+      ids.add(toolCallId)
+      // No text means no arguments, unless the model was stopped before it could write them.
+      const none = cut && call === this.calls.at(-1) ? '{' : '{}'
+      const text = call.arguments.trim() ? call.arguments : none
+      return { toolCallId, toolName: call.name, arguments: text }
+    })
+    const ended = reason === 'stop' || reason === 'tool_calls'
+    const finishReason = !ended ? reason : toolCalls.length > 0 ? 'tool_calls' : 'stop'
+    const response: ModelResponse = { text: this.text, toolCalls, finishReason }
+    if (this.usage) response.usage = this.usage
+    if (this.modelId) response.modelId = this.modelId
+    if (echo && !refused) {
+      const { name: provider, modelId } = this.self
+      response.reasoning = [{ type: 'reasoning', provider, data: { modelId, ...echo } }]
+    }
+    return response
+  }
+}
+
+/** A field that must be text where it is present. */
+export function textOf(value: unknown): string {
+  const text = value ?? ''
+  if (typeof text !== 'string') throw new TypeError(`Expected text, found a ${typeof text}`)
+  return text
+}
+
+/** The total of the counts that are present, if any is. */
+export function sum(...counts: unknown[]): number | undefined {
+  const present = counts.filter((count) => typeof count === 'number')
+  return present.length > 0 ? present.reduce((total, count) => total + count) : undefined
+}
+
+/** Arguments that a server parsed and closed, with their last brace off so that they read as cut. */
+export function reopen(call: OpenCall): void {
+  call.arguments = call.arguments.replace(/\}\s*$/, '')
+}
+
+function inventId(): string {
+  return `call_${Math.random().toString(36).slice(2)}`
+}

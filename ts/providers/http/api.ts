@@ -1,0 +1,36 @@
+import type { ModelRequest, ModelResponse, ProviderCapabilities } from '../../model/provider.js'
+import type { Identity } from '../common/history.js'
+import type { JsonObject } from '../common/json.js'
+import type { Reply } from '../common/reply.js'
+
+/** What the HTTP layer needs to know of one API. */
+export interface Api extends Identity {
+  baseUrl: URL
+  capabilities: ProviderCapabilities
+  /** The one origin that may be sent a key from the environment, and where that key is found. */
+  home?: { origin: string; variables: string[] } | undefined
+  /** Whether a call without a key is refused before it is sent. */
+  needsKey: boolean
+  /** The header that carries the key. The default is `authorization`, as a bearer token. */
+  keyHeader?: string
+  headers?: Record<string, string>
+  prepare(request: ModelRequest, reply: Reply): WireCall
+}
+
+/** One request, and how to read what comes back. */
+export interface WireCall {
+  /** Joined to the base URL. It may end in a query. */
+  path: string
+  body: JsonObject
+  reader: ReplyReader
+}
+
+/** Reads one wire format into a `Reply`. A whole body is read like a stream of one event. */
+export interface ReplyReader<Payload = never> {
+  /** Takes a parsed payload and its text. Returns true when nothing more will follow. */
+  read(payload: Payload, source: string): boolean
+  /** The reply, if it is finished. `closed`: the body was whole, or its stream said `[DONE]`. */
+  finish(closed: boolean): ModelResponse | undefined
+  /** Turns an error that is really the model's slip into a reply that can be repaired. */
+  recover?(error: JsonObject): ModelResponse | undefined
+}

@@ -1,0 +1,44 @@
+import { Fault, networkFault } from './fault.js'
+
+/** Settles as `work` does, or at the abort: a custom `fetch` may ignore its signal. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason)
+    if (signal?.aborted) abort()
+    signal?.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort))
+  })
+}
+
+/** Gives a body's text to `take` until it ends or `take` returns true, then lets the body go. */
+export async function readBody(
+  response: Response,
+  maxBytes: number,
+  signal: AbortSignal | undefined,
+  take: (text: string) => boolean,
+): Promise<void> {
+  const reader = response.body?.getReader()
+  if (!reader) return
+  const release = () => void reader.cancel().catch(() => {})
+  const decoder = new TextDecoder()
+  const declared = Number(response.headers.get('content-length')) || 0
+  signal?.addEventListener('abort', release)
+  try {
+    signal?.throwIfAborted()
+    for (let received = 0; ; ) {
+      const { value } = await reader.read().catch((cause) => {
+        throw networkFault(cause, 'The connection broke before the reply was finished. Try again.')
+      })
+      signal?.throwIfAborted()
+      received += value?.length ?? 0
+      if (Math.max(received, declared) > maxBytes) {
+        const summary = `The response is over ${maxBytes} bytes. Raise \`maxResponseBytes\`.`
+        throw new Fault('response_too_large', false, summary)
+      }
+      if (take(decoder.decode(value, { stream: value !== undefined })) || !value) return
+    }
+  } finally {
+    signal?.removeEventListener('abort', release)
+    release()
+  }
+}

@@ -1,0 +1,66 @@
+import { ProviderError } from '../../errors.js'
+import type { Fault } from './fault.js'
+
+const MAX_QUOTE = 2000
+
+/** The error that users see. Every string in it that came from outside has its secrets removed. */
+export function toProviderError(
+  fault: Fault,
+  provider: string,
+  response: Response | undefined,
+  secrets: string[],
+): ProviderError {
+  // Anything shorter is a placeholder, and hiding it would garble the message.
+  const spellings = secrets
+    .filter((secret) => secret.length > 3)
+    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
+    .sort((a, b) => b.length - a.length)
+  const clean = (text: string) =>
+    spellings
+      .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, MAX_QUOTE)
+
+  const status = response?.status || undefined
+  const providerMessage = clean(fault.details.said ?? '') || undefined
+  const advice = response?.ok ? undefined : response?.headers.get('x-should-retry')
+  const source = status ? `${provider} (HTTP ${status})` : provider
+  const quote = providerMessage ? ` The server said: ${providerMessage}` : ''
+  return new ProviderError(fault.code, `${source}: ${fault.summary}${quote}`, {
+    provider,
+    status,
+    providerMessage,
+    retryable: advice === 'true' || (advice !== 'false' && fault.retryable),
+    retryAfterMs: (response && retryAfterMs(response.headers)) ?? fault.details.retryAfterMs,
+    cause: copyCause(fault.details.cause, clean, 4),
+  })
+}
+
+/** A cause is copied, since an HTTP client's error may hold the whole request, key included. */
+function copyCause(cause: unknown, clean: (text: string) => string, depth: number): unknown {
+  if (cause === undefined || depth === 0) return undefined
+  if (!(cause instanceof Error)) return clean(describe(cause))
+  const copy = new Error(clean(cause.message), { cause: copyCause(cause.cause, clean, depth - 1) })
+  const { name, code } = cause as { name: string; code?: unknown }
+  return Object.assign(copy, { name }, typeof code === 'string' && { code: clean(code) })
+}
+
+function describe(value: unknown): string {
+  try {
+    return typeof value === 'object' ? JSON.stringify(value) : String(value)
+  } catch {
+    return 'an object that cannot be printed'
+  }
+}
+
+function retryAfterMs(headers: Headers): number | undefined {
+  const after = headers.get('retry-after') || 'none'
+  const waits = [
+    Number(headers.get('retry-after-ms') || 'none'),
+    Number(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ]
+  const wait = waits.find(Number.isFinite)
+  return wait === undefined ? undefined : Math.max(0, Math.round(wait))
+}

@@ -1,0 +1,101 @@
+import type { FinishReason } from '../../model/provider.js'
+import { parseKeepingSource } from '../common/json.js'
+import type { Slot } from '../common/layout.js'
+import { type Reply, reopen, sum } from '../common/reply.js'
+import type { ReplyReader } from '../http/api.js'
+import { Fault } from '../http/fault.js'
+
+type GeminiPart = {
+  text?: string
+  thought?: boolean
+  thoughtSignature?: string
+  functionCall?: { id?: string; name?: string; args?: unknown }
+}
+
+interface GeminiPayload {
+  modelVersion?: string
+  candidates?: {
+    index?: number
+    content?: { parts?: GeminiPart[] }
+    finishReason?: string
+    finishMessage?: string
+  }[]
+  promptFeedback?: { blockReason?: string; blockReasonMessage?: string }
+  usageMetadata?: Record<string, number | undefined>
+}
+
+const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ESCALATION|MODEL_ARMOR|PUP_/
+const GARBLED = /MALFORMED|UNEXPECTED_TOOL_CALL/
+
+export function geminiReader(reply: Reply): ReplyReader<GeminiPayload> {
+  const slots: Slot[] = []
+  let reason: FinishReason | undefined
+  let answered = false
+
+  const addPart = (part: GeminiPart, exact: GeminiPart | undefined) => {
+    const { text, functionCall, ...rest } = part
+    const last = slots.at(-1)
+    if (functionCall) {
+      const { id, name } = functionCall
+      reply.addArguments(reply.addCall(id, name), exact?.functionCall?.args)
+      slots.push({ block: id ? { ...rest, functionCall: { id } } : rest, call: true })
+    } else if (text && !part.thought) {
+      reply.addText(text)
+      // A signature stays on the piece that bore it. Other pieces are joined.
+      if (last?.text && !last.block.thoughtSignature && !part.thoughtSignature) {
+        last.text += text.length
+      } else slots.push({ block: rest, text: text.length })
+    } else if (part.thoughtSignature || text === undefined) slots.push({ block: part })
+  }
+
+  return {
+    read(payload, source) {
+      const { usageMetadata: usage, promptFeedback: feedback } = payload
+      reply.modelId = payload.modelVersion ?? reply.modelId
+      if (usage) {
+        reply.setUsage(
+          sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
+          sum(usage.candidatesTokenCount, usage.thoughtsTokenCount),
+          usage.cachedContentTokenCount,
+          usage.thoughtsTokenCount,
+        )
+      }
+      if (feedback?.blockReason) {
+        reply.text = feedback.blockReasonMessage ?? ''
+        reason = 'content_filter'
+      }
+      const candidate = candidateOf(payload)
+      if (!candidate) return false
+      answered = true
+      const parts = candidate.content?.parts ?? []
+      const hasCalls = parts.some((part) => part.functionCall)
+      const exact = hasCalls ? candidateOf(parseKeepingSource(source, 'args')) : undefined
+      parts.forEach((part, at) => void addPart(part, exact?.content?.parts?.[at]))
+      const { finishReason, finishMessage: said } = candidate
+      if (finishReason && GARBLED.test(finishReason)) {
+        const summary = `The model's reply could not be used (${finishReason}). Try again.`
+        throw new Fault('bad_response', true, summary, { said })
+      }
+      if (finishReason) reason = finishReasonOf(finishReason)
+      return false
+    },
+    finish(closed) {
+      if (!reason && !(closed && answered)) return undefined
+      const last = slots.findLast((slot) => slot.call || slot.text)?.call && reply.calls.at(-1)
+      const cut = reason === 'length' && last !== undefined
+      if (cut) reopen(last)
+      const plain = slots.every((slot) => slot.text && !slot.block.thoughtSignature)
+      return reply.finish(reason ?? 'other', plain ? undefined : { slots }, cut)
+    },
+  }
+}
+
+function candidateOf(payload: GeminiPayload) {
+  return payload.candidates?.find((candidate) => !candidate.index)
+}
+
+function finishReasonOf(reason: string): FinishReason {
+  if (reason === 'STOP') return 'stop'
+  if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') return 'length'
+  return FILTERED.test(reason) ? 'content_filter' : 'other'
+}

@@ -1,0 +1,48 @@
+import type { Provider } from '../model/provider.js'
+import { geminiReader } from './gemini/reader.js'
+import { geminiBody } from './gemini/request.js'
+import { checkedBaseUrl } from './http/endpoint.js'
+import { httpProvider } from './http/http-provider.js'
+import type { ProviderSettings } from './settings.js'
+
+const HOME = 'https://generativelanguage.googleapis.com'
+
+/**
+ * A Gemini model, through `generateContent`. The default key is `GEMINI_API_KEY`, else
+ * `GOOGLE_API_KEY`, else `GOOGLE_GENERATIVE_AI_API_KEY`.
+ *
+ * @example
+ * google('gemini-3.1-pro-preview')
+ */
+export function google(modelId: string, settings: ProviderSettings = {}): Provider {
+  const baseUrl = checkedBaseUrl(modelId, settings, `${HOME}/v1beta`)
+  const resource = modelId.includes('/') ? modelId : `models/${modelId}`
+  const path = `/${resource.split('/').map(encodeURIComponent).join('/')}`
+  // An alias such as `gemini-flash-latest` has no generation, and gets what is safe on all of them.
+  const generation = Number(/gemini-(\d+)/.exec(modelId)?.[1])
+  const signs = !(generation < 3)
+  const self = { name: 'google', modelId }
+  const variables = ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY']
+  return httpProvider(
+    {
+      ...self,
+      baseUrl,
+      home: { origin: HOME, variables },
+      needsKey: true,
+      keyHeader: 'x-goog-api-key',
+      capabilities: {
+        format: 'gemini',
+        strictFormat: 'gemini',
+        tool: 'object-root',
+        formatWithTools: generation >= 3,
+        forcedToolChoice: true,
+      },
+      prepare: (request, reply) => ({
+        path: path + (request.onDelta ? ':streamGenerateContent?alt=sse' : ':generateContent'),
+        body: geminiBody(request, self, signs),
+        reader: geminiReader(reply),
+      }),
+    },
+    settings,
+  )
+}

@@ -1,0 +1,150 @@
+import type { FinishReason } from '../../model/provider.js'
+import { type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
+import type { Slot } from '../common/layout.js'
+import { type OpenCall, type Reply, reopen, sum, textOf } from '../common/reply.js'
+import type { ReplyReader } from '../http/api.js'
+import { Fault } from '../http/fault.js'
+import type { ClaudeEcho } from './request.js'
+
+interface Ending {
+  stop_reason?: string | null
+  stop_details?: { explanation?: string | null } | null
+}
+
+interface ClaudeMessage extends Ending {
+  model?: string
+  content?: JsonObject[]
+  usage?: JsonObject
+}
+
+/** A stream event, or a whole message. */
+interface MessagesPayload extends ClaudeMessage {
+  type?: string
+  index?: number
+  message?: ClaudeMessage
+  content_block?: JsonObject
+  delta?: Ending & JsonObject
+}
+
+/** A content block, with the pieces of its text or input so far. */
+interface Entry {
+  block: JsonObject
+  written: string
+  call?: OpenCall
+}
+
+/** What the reader needs to know of the request. */
+export interface Asked {
+  digest: number | undefined
+  forSchema: boolean
+}
+
+export function messagesReader(reply: Reply, asked: Asked): ReplyReader<MessagesPayload> {
+  const entries = new Map<number | undefined, Entry>()
+  const usage: JsonObject = {}
+  let ending: Ending = {}
+  let over = false
+
+  const write = (entry: Entry, piece: unknown) => {
+    entry.written += textOf(piece)
+    if (entry.call) reply.addArguments(entry.call, piece)
+    else if (entry.block.type === 'text') reply.addText(piece)
+  }
+  const open = (index: number | undefined, block: JsonObject) => {
+    const entry: Entry = { block, written: '' }
+    if (block.type === 'tool_use') entry.call = reply.addCall(block.id, block.name)
+    if (block.type === 'text') write(entry, block.text)
+    entries.set(index, entry)
+    return entry
+  }
+  const extend = (entry: Entry, delta: JsonObject) => {
+    write(entry, delta.text ?? delta.partial_json)
+    for (const field of ['thinking', 'signature']) {
+      if (delta[field]) entry.block[field] = textOf(entry.block[field]) + textOf(delta[field])
+    }
+  }
+  // Calls whose input came as an object, which is closed even when the model was stopped in it.
+  const parsedByServer = new Set<OpenCall>()
+  const takeInput = ({ call }: Entry, exact: JsonObject | undefined) => {
+    if (!call) return
+    parsedByServer.add(call)
+    reply.addArguments(call, exact?.input)
+  }
+
+  return {
+    read(payload, source) {
+      const { type, index, content, content_block: started, delta } = payload
+      const message = payload.message ?? payload
+      reply.modelId = message.model ?? reply.modelId
+      for (const [key, count] of Object.entries(message.usage ?? {}))
+        usage[key] = count ?? usage[key]
+      if (content) {
+        const hasCalls = content.some((block) => block.type === 'tool_use')
+        const exact = hasCalls ? parseKeepingSource<ClaudeMessage>(source, 'input') : undefined
+        content.forEach((block, at) => void takeInput(open(at, block), exact?.content?.[at]))
+        ending = payload
+      } else if (type === 'content_block_start' && started) {
+        const entry = open(index, started)
+        // The input starts empty, but a gateway may send it whole here.
+        if (Object.keys(started.input ?? {}).length > 0) {
+          takeInput(entry, parseKeepingSource<MessagesPayload>(source, 'input').content_block)
+        }
+      } else if (type === 'content_block_delta' && delta) {
+        const entry = entries.get(index)
+        if (!entry) throw new TypeError('A delta came for a block that was never started')
+        extend(entry, delta)
+      } else if (type === 'message_delta' && delta?.stop_reason) ending = delta
+      over = content !== undefined || type === 'message_stop'
+      return over
+    },
+    finish() {
+      if (!over) return undefined
+      readUsage(usage, reply)
+      if (ending.stop_reason === 'schema_enforcement_failed') return discard(reply, asked)
+      const all = [...entries.values()]
+      const reason = finishReasonOf(ending.stop_reason)
+      const last = all.at(-1)?.call
+      const cut = reason !== 'stop' && last !== undefined
+      if (cut && parsedByServer.has(last)) reopen(last)
+      if (reason === 'refusal') reply.text = ending.stop_details?.explanation ?? reply.text
+      return reply.finish(reason, echoOf(all, asked.digest), cut)
+    },
+  }
+}
+
+/** With a schema, an empty reply leads to a repair. Without one it would pass for an answer. */
+function discard(reply: Reply, asked: Asked) {
+  if (!asked.forSchema) {
+    throw new Fault('bad_response', true, "The model broke a strict tool's schema. Try again.")
+  }
+  reply.text = ''
+  reply.calls.length = 0
+  return reply.finish('other')
+}
+
+function readUsage(usage: JsonObject, reply: Reply): void {
+  const cached = usage.cache_read_input_tokens
+  reply.setUsage(
+    sum(usage.input_tokens, cached, usage.cache_creation_input_tokens),
+    usage.output_tokens,
+    cached,
+    (usage.output_tokens_details as JsonObject | undefined)?.thinking_tokens,
+  )
+}
+
+function finishReasonOf(reason: string | null | undefined): FinishReason {
+  if (reason === 'end_turn' || reason === 'stop_sequence' || reason === 'tool_use') return 'stop'
+  if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') return 'length'
+  return reason === 'refusal' ? reason : 'other'
+}
+
+function echoOf(entries: Entry[], after: number | undefined): ClaudeEcho | undefined {
+  if (entries.every(({ block, call }) => call || block.type === 'text')) return undefined
+  const slots = entries.flatMap(({ block, written, call }): Slot[] => {
+    if (call) return [{ block: {}, call: true }]
+    if (block.type === 'text') return written ? [{ block: {}, text: written.length }] : []
+    // The input of a tool that the server runs is streamed too.
+    return [{ block: written ? { ...block, input: tryParse(written) } : block }]
+  })
+  return after === undefined ? { slots } : { slots, after }
+}

@@ -1,0 +1,148 @@
+import type { FinishReason } from '../../model/provider.js'
+import type { Layout, Slot } from '../common/layout.js'
+import { type OpenCall, type Reply, textOf } from '../common/reply.js'
+import type { ReplyReader } from '../http/api.js'
+import { Reported } from '../http/fault.js'
+
+type Item = {
+  type: string
+  phase?: string | null
+  content?: { type: string; text?: string; refusal?: string }[]
+  call_id?: string
+  name?: string
+  arguments?: string
+  encrypted_content?: string | null
+}
+
+interface ResponseObject {
+  status?: string
+  model?: string
+  output?: Item[]
+  error?: unknown
+  incomplete_details?: { reason?: string } | null
+  usage?: {
+    input_tokens?: number
+    output_tokens?: number
+    input_tokens_details?: { cached_tokens?: number }
+    output_tokens_details?: { reasoning_tokens?: number }
+  } | null
+}
+
+/** A stream event, or a whole response, which has no `type`. */
+interface ResponsesPayload extends ResponseObject {
+  type?: string
+  output_index?: number
+  item?: Item
+  delta?: string
+  response?: ResponseObject
+}
+
+/** An output item, and how much of it has arrived. */
+interface Entry {
+  item: Item
+  done?: boolean
+  written: string
+  call?: OpenCall
+}
+
+export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
+  const entries = new Map<number | undefined, Entry>()
+  let ended: ResponseObject | undefined
+
+  const open = (index: number | undefined, item: Item) => {
+    const entry: Entry = { item, written: '' }
+    if (item.type === 'function_call') entry.call = reply.addCall(item.call_id, item.name)
+    entries.set(index, entry)
+    return entry
+  }
+  const write = (entry: Entry, piece: string) => {
+    entry.written += piece
+    if (entry.call) reply.addArguments(entry.call, piece)
+    else if (isAnswer(entry.item)) reply.addText(piece)
+  }
+  // A finished item repeats what its deltas held, and has the last word.
+  const close = (index: number | undefined, item: Item) => {
+    const entry = entries.get(index) ?? open(index, item)
+    if (entry.done) return
+    const whole = entry.call ? textOf(item.arguments) : partsText(item, 'text')
+    entry.item = item
+    entry.done = true
+    if (whole.startsWith(entry.written)) write(entry, whole.slice(entry.written.length))
+    entry.written = whole
+    if (entry.call) entry.call.arguments = whole
+  }
+
+  return {
+    read(payload) {
+      const { type, output_index: index, item } = payload
+      if (item && type === 'response.output_item.added') open(index, item)
+      else if (item && type === 'response.output_item.done') close(index, item)
+      else if (/^response\.(output_text|function_call_arguments)\.delta$/.test(type ?? '')) {
+        const entry = entries.get(index)
+        if (entry) write(entry, textOf(payload.delta))
+      } else if (!type || /^response\.(completed|incomplete|failed)$/.test(type)) {
+        const response = payload.response ?? payload
+        if (response.error || response.status === 'failed' || response.status === 'cancelled') {
+          throw new Reported(response.error ?? `The response has the status ${response.status}.`)
+        }
+        if (!type && !response.output) return false
+        response.output?.forEach((output, at) => void close(at, output))
+        ended = response
+      }
+      return ended !== undefined
+    },
+    finish() {
+      if (!ended) return undefined
+      const { usage, model, status } = ended
+      const all = [...entries.values()]
+      const refusal = all.map(({ item }) => partsText(item, 'refusal')).join('')
+      reply.text =
+        refusal || all.map(({ item, written }) => (isAnswer(item) ? written : '')).join('')
+      reply.modelId = model
+      if (usage) {
+        reply.setUsage(
+          usage.input_tokens,
+          usage.output_tokens,
+          usage.input_tokens_details?.cached_tokens,
+          usage.output_tokens_details?.reasoning_tokens,
+        )
+      }
+      const reason = refusal ? 'refusal' : finishReasonOf(ended)
+      return reply.finish(reason, layoutOf(all), status !== 'completed')
+    },
+  }
+}
+
+function isAnswer(item: Item): boolean {
+  return item.type === 'message' && item.phase !== 'commentary'
+}
+
+function partsText(item: Item, field: 'text' | 'refusal'): string {
+  if (item.type !== 'message') return ''
+  return (item.content ?? []).map((part) => textOf(part[field])).join('')
+}
+
+function finishReasonOf({
+  status = 'completed',
+  incomplete_details,
+}: ResponseObject): FinishReason {
+  if (status === 'completed') return 'stop'
+  const reason = incomplete_details?.reason
+  return reason === 'max_output_tokens' ? 'length' : reason === 'content_filter' ? reason : 'other'
+}
+
+function layoutOf(entries: Entry[]): Layout | undefined {
+  // The API refuses reasoning that lacks its successor.
+  const kept = entries.slice(0, entries.findLastIndex(({ item }) => item.type !== 'reasoning') + 1)
+  // Nothing is stored, so reasoning can go back only as its encrypted content.
+  const lost = ({ item, done }: Entry) =>
+    !done || (item.type === 'reasoning' && !item.encrypted_content)
+  const plain = ({ item, call }: Entry) => call || (item.type === 'message' && !item.phase)
+  if (kept.some(lost) || kept.every(plain)) return undefined
+  const slots = kept.map(({ item, call, written }): Slot => {
+    const { content: _content, arguments: _arguments, ...block } = item
+    if (call) return { block, call: true }
+    return isAnswer(item) && written ? { block, text: written.length } : { block: item }
+  })
+  return { slots }
+}

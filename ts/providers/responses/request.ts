@@ -1,0 +1,70 @@
+import type { ModelRequest } from '../../model/provider.js'
+import { isImage, toUrl } from '../common/files.js'
+import {
+  type AssistantTurn,
+  type Identity,
+  readHistory,
+  resultText,
+  type UserTurn,
+} from '../common/history.js'
+import type { JsonObject } from '../common/json.js'
+import { fillLayout, type Layout, plainLayout } from '../common/layout.js'
+import { unlessEmpty } from '../common/request.js'
+
+const MIN_OUTPUT_TOKENS = 16
+
+export function responsesBody(request: ModelRequest, self: Identity): JsonObject {
+  const { system, turns } = readHistory<Layout>(request, self, /^[\w-]{1,64}$/)
+  const { toolChoice, responseFormat: format, maxOutputTokens: limit } = request
+  return {
+    model: self.modelId,
+    instructions: system,
+    input: turns.flatMap((turn) => (turn.role === 'user' ? userItems(turn) : assistantItems(turn))),
+    tools: unlessEmpty(
+      // `strict` is always given, since without it the server tries strict mode.
+      request.tools.map(({ name, description, inputSchema: parameters, strict }) => ({
+        type: 'function',
+        name,
+        description,
+        parameters,
+        strict,
+      })),
+    ),
+    tool_choice:
+      typeof toolChoice === 'object' ? { type: 'function', name: toolChoice.name } : toolChoice,
+    text: format && { format },
+    max_output_tokens: limit === undefined ? undefined : Math.max(limit, MIN_OUTPUT_TOKENS),
+    temperature: request.temperature,
+    store: false,
+    stream: request.onDelta && true,
+  }
+}
+
+function userItems({ results, parts }: UserTurn): JsonObject[] {
+  const items = results.map((result) => ({
+    type: 'function_call_output',
+    call_id: result.toolCallId,
+    output: resultText(result),
+  }))
+  return parts.length > 0 ? [...items, { role: 'user', content: parts.map(userPart) }] : items
+}
+
+function userPart(part: UserTurn['parts'][number]): JsonObject {
+  if (part.type === 'text') return { type: 'input_text', text: part.text }
+  if (isImage(part)) return { type: 'input_image', image_url: toUrl(part), detail: 'auto' }
+  if (part.url) return { type: 'input_file', file_url: part.url }
+  return { type: 'input_file', filename: part.filename, file_data: toUrl(part) }
+}
+
+/** Items go back with their ids all together or not at all: each id binds its neighbours. */
+function assistantItems(turn: AssistantTurn<Layout>): JsonObject[] {
+  return (fillLayout(turn) ?? plainLayout(turn)).map(({ block, text, call }) => {
+    if (call) {
+      const { id: call_id, name, input } = call
+      return { ...block, type: 'function_call', call_id, name, arguments: JSON.stringify(input) }
+    }
+    if (text === undefined) return block
+    const content = block.id ? [{ type: 'output_text', text, annotations: [] }] : text
+    return { ...block, role: 'assistant', content }
+  })
+}

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import { progress, run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
 import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
+import { crateNotices } from './notices.mjs'
 
 /** The two binaries of the crate: the cargo feature that selects each, and its wasm-opt level. */
 export const BINARIES = {
@@ -15,6 +16,9 @@ const INPUTS = ['src', 'Cargo.toml', 'Cargo.lock', '.cargo/config.toml', 'script
 
 /** Where a binary is built. */
 export const wasmFile = (name) => inProject('build/wasm', name, 'trueshape_bg.wasm')
+
+/** Where the notices of a binary's crates are kept, so that bundling needs no Rust. */
+export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json')
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
@@ -36,6 +40,7 @@ export async function buildWasm(name, { fast = false } = {}) {
       ...['--out-dir', folder, '--target', 'web'],
       ...['--omit-default-module-path', '--experimental-reset-state-function'],
     ])
+    writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
     if (fast) return
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)

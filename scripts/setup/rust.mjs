@@ -17,6 +17,13 @@ async function hasWasmTarget() {
   return code === 0 && existsSync(stdout.trim())
 }
 
+async function cargoInstall(crate, version, folder) {
+  progress(`Compiling ${crate} ${version} into ${folder} (once; a few minutes)`)
+  // Unoptimised, a tool compiles far sooner and still does its job in seconds.
+  const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0' }
+  await run('cargo', ['install', crate, '--version', version, '--root', folder], { env })
+}
+
 /** Puts a Rust toolchain that has the wasm target on PATH. */
 export async function useRust() {
   if (await hasWasmTarget()) return
@@ -40,15 +47,18 @@ export async function useWasmBindgen() {
   const folder = inCache(`wasm-bindgen-${version}`)
   prependPath(`${folder}/bin`)
   const { stdout } = await attempt('wasm-bindgen', ['--version'], { quiet: true })
-  if (stdout.split(/\s/)[1] === version) return
-  progress(`Compiling wasm-bindgen ${version} into ${folder} (once; a few minutes)`)
-  // Unoptimised, it compiles far sooner and still needs only seconds for a binary.
-  const args = ['install', 'wasm-bindgen-cli', '--version', version, '--root', folder, '--debug']
-  await run('cargo', args, { env: { CARGO_PROFILE_DEV_DEBUG: 'false' } })
+  if (stdout.split(/\s/)[1] !== version) await cargoInstall('wasm-bindgen-cli', version, folder)
 }
 
 /** Puts binaryen's wasm-opt on PATH. */
 export async function useWasmOpt() {
   const binaryen = { folder: 'binaryen-121', packages: ['binaryen=121'], programs: ['wasm-opt'] }
   prependPath(await condaTools(binaryen))
+}
+
+/** Puts wasm-pack on PATH. */
+export async function useWasmPack() {
+  const folder = inCache('wasm-pack')
+  prependPath(`${folder}/bin`)
+  if (!findProgram('wasm-pack')) await cargoInstall('wasm-pack', '^0.13', folder)
 }

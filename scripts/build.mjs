@@ -1,0 +1,4 @@
+import { buildAll } from './build/all.mjs'
+import { main } from './lib/commands.mjs'
+
+await main(buildAll)

@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs'
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { findProgram, progress, run } from '../lib/commands.mjs'
+import { inCache } from '../lib/paths.mjs'
+import { startServer } from '../lib/server.mjs'
+import { condaTools } from './conda.mjs'
+
+export const MODEL_ID = 'HuggingFaceTB/SmolLM2-135M-Instruct'
+
+const MODEL_FILES = [
+  'config.json',
+  'generation_config.json',
+  'special_tokens_map.json',
+  'tokenizer.json',
+  'tokenizer_config.json',
+  'model.safetensors',
+]
+
+const LLAMA = {
+  folder: 'llama',
+  packages: ['llama.cpp=*=cpu*', 'ollama=*=cpu*'],
+  programs: ['llama-server', 'llama-quantize', 'ollama'],
+}
+
+const GGUF = inCache('models', 'smollm2-135m-instruct-q8_0.gguf')
+
+async function download(file, folder) {
+  const hub = process.env.HF_ENDPOINT || 'https://huggingface.co'
+  const url = `${hub}/${MODEL_ID}/resolve/main/${file}`
+  const response = await fetch(url).catch((error) => {
+    throw new Error(`${url} could not be reached (${error.cause?.message ?? error.message}).`)
+  })
+  if (!response.ok) throw new Error(`${url} answered with status ${response.status}.`)
+  const total = Number(response.headers.get('content-length'))
+  async function* withProgress() {
+    let received = 0
+    for await (const chunk of response.body) {
+      const step = (bytes) => Math.floor(bytes / 50e6)
+      if (step(received + chunk.length) > step(received)) {
+        progress(`${file}: ${step(received + chunk.length) * 50} of ${Math.round(total / 1e6)} MB`)
+      }
+      received += chunk.length
+      yield chunk
+    }
+  }
+  await writeFile(join(folder, file), withProgress())
+}
+
+/** Converts the safetensors in `folder` to GGUF, which Ollama can do with no Python. */
+async function convert(ollama, folder) {
+  const store = join(folder, 'ollama')
+  let env
+  const launch = (port) => {
+    const host = `127.0.0.1:${port}`
+    env = { HOME: store, OLLAMA_MODELS: store, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' }
+    return { command: ollama, args: ['serve'], env }
+  }
+  await writeFile(join(folder, 'Modelfile'), 'FROM .\n')
+  const server = await startServer(launch, { ready: '/' })
+  try {
+    await run(ollama, ['create', 'model'], { cwd: folder, env, quiet: true })
+  } finally {
+    await server.stop()
+  }
+  const manifest = join(store, 'manifests/registry.ollama.ai/library/model/latest')
+  const { layers } = JSON.parse(await readFile(manifest, 'utf8'))
+  const { digest } = layers.find(({ mediaType }) => mediaType.endsWith('.model'))
+  return join(store, 'blobs', digest.replace(':', '-'))
+}
+
+/** Installs llama.cpp and the model in the cache. Resolves with the path of llama-server. */
+export async function installModel() {
+  const bin = LLAMA.programs.every(findProgram) ? undefined : await condaTools(LLAMA)
+  const program = (name) => (bin ? join(bin, name) : name)
+  if (!existsSync(GGUF)) {
+    await mkdir(inCache('models'), { recursive: true })
+    const folder = await mkdtemp(inCache('models', 'download-'))
+    try {
+      progress(`Downloading ${MODEL_ID} into ${inCache('models')} (once)`)
+      for (const file of MODEL_FILES) await download(file, folder)
+      progress('Converting the model for llama.cpp')
+      const converted = await convert(program('ollama'), folder)
+      const quantized = join(folder, 'q8_0.gguf')
+      await run(program('llama-quantize'), [converted, quantized, 'Q8_0'], { quiet: true })
+      await rename(quantized, GGUF)
+    } finally {
+      await rm(folder, { recursive: true, force: true })
+    }
+  }
+  return program('llama-server')
+}
+
+/** Serves the model with llama.cpp on loopback, installing both if need be. */
+export async function startModel() {
+  const command = await installModel()
+  progress('Starting llama-server')
+  const args = ['-m', GGUF, '--jinja', '--ctx-size', '8192', '--host', '127.0.0.1', '--port']
+  const launch = (port) => ({ command, args: [...args, String(port)] })
+  const { url, stop } = await startServer(launch, { ready: '/health' })
+  return { baseUrl: `${url}/v1`, stop }
+}

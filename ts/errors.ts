@@ -42,6 +42,7 @@ export type ErrorCode =
   | 'aborted'
   | 'timeout'
   | 'stream_failed'
+  | 'internal_error'
   | SchemaErrorCode
   | ProviderErrorCode
   | SessionErrorCode

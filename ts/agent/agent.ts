@@ -1,0 +1,86 @@
+import type { SessionStore } from '../model/session.js'
+import type { StandardSchema } from '../schema/standard.js'
+import { AbortScope } from './abort-scope.js'
+import { AGENT_RULES, checkOptions } from './check-options.js'
+import { memorySession } from './memory-session.js'
+import type {
+  AgentConfig,
+  AgentInput,
+  AnyOptions,
+  GenerateOptions,
+  OutputOf,
+  RunOptions,
+  StreamOptions,
+} from './options.js'
+import type { RunResult } from './result.js'
+import { checkParts } from './settings.js'
+import { startRun } from './start-run.js'
+import { type AgentStream, streamRun } from './stream/agent-stream.js'
+
+/** Makes `context` compulsory when the agent's tools ask for one. */
+type WithContext<Options, Context> = undefined extends Context
+  ? Options
+  : Options & { context: Context }
+
+type OptionsArgument<Options, Context> = undefined extends Context
+  ? [options?: Options]
+  : [options: Options & { context: Context }]
+
+/**
+ * A model, its instructions and its tools. With an `outputSchema`, each run ends in a validated
+ * value of that schema's type, or throws. One agent can serve any number of runs at once.
+ *
+ * @example
+ * const agent = new Agent({ name: 'triage', model, outputSchema: Ticket })
+ * const { output } = await agent.run('The export button crashes the app.')
+ */
+export class Agent<Schema extends StandardSchema | undefined = undefined, Context = unknown> {
+  readonly name: string
+  /** Where this agent's conversations are kept. */
+  readonly session: SessionStore
+  readonly #config: AnyOptions
+
+  constructor(config: AgentConfig<Schema, Context>) {
+    checkOptions(config, AGENT_RULES, 'new Agent()', ['name', 'model'])
+    this.name = config.name
+    this.session = config.session ?? memorySession()
+    this.#config = { ...config, session: this.session } as AnyOptions
+    checkParts(this.#config)
+  }
+
+  /** Runs until the model answers, calling tools and repairing the answer as needed. */
+  run<RunSchema extends StandardSchema | undefined = Schema>(
+    input: AgentInput,
+    ...[options]: OptionsArgument<RunOptions<RunSchema, Context>, Context>
+  ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
+    return this.#start('run', input, options)
+  }
+
+  /** `run` with one budget: turns and repairs share `maxSteps`, which is 10 by default. */
+  generate<RunSchema extends StandardSchema | undefined = Schema>(
+    options: WithContext<GenerateOptions<RunSchema, Context>, Context>,
+  ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
+    const { prompt, messages, ...rest } = options ?? {}
+    // Given both, the run gets no input, and says that it needs one.
+    const input = prompt !== undefined && messages ? undefined : (prompt ?? messages)
+    return this.#start('generate', input, rest)
+  }
+
+  /** Starts a run at once. Iterate the stream for events, or await it for the result. */
+  stream<RunSchema extends StandardSchema | undefined = Schema>(
+    input: AgentInput,
+    ...[options]: OptionsArgument<StreamOptions<RunSchema, Context>, Context>
+  ): AgentStream<NoInfer<RunSchema>> {
+    return streamRun(this.#config, input, (options ?? {}) as AnyOptions)
+  }
+
+  #start<Output>(
+    method: 'run' | 'generate',
+    input: AgentInput | undefined,
+    options: unknown = {},
+  ): Promise<RunResult<Output>> {
+    const scope = new AbortScope()
+    const invocation = { method, agent: this.#config, input, options: options as AnyOptions, scope }
+    return startRun(invocation) as Promise<RunResult<Output>>
+  }
+}

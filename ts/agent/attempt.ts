@@ -1,0 +1,76 @@
+import { AgentError, ProviderError } from '../errors.js'
+import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
+import { AbortScope } from './abort-scope.js'
+import type { PreparedCall } from './build-request.js'
+import type { Reply, Run } from './run-state.js'
+
+/** Calls a model once, within `callTimeoutMs`. A streamed run's relay follows the reply. */
+export async function attempt(run: Run, model: Provider, call: PreparedCall): Promise<Reply> {
+  const { request, undo, toolUndo } = call
+  const { callTimeoutMs } = run.settings
+  const tap = run.relay?.open(undo)
+  const scope = new AbortScope(run.scope)
+  let listening = true
+  let runaway: string | undefined
+
+  function onDelta(delta: ModelDelta): void {
+    if (!listening || scope.reason) return
+    try {
+      runaway = tap?.push(delta)
+      if (runaway !== undefined) scope.abort(new Error('The model was writing without end.'))
+    } catch (error) {
+      // Thrown into the provider, our own fault would come back as the provider's.
+      scope.abort(error as Error)
+    }
+  }
+
+  if (callTimeoutMs) scope.abortAfter(callTimeoutMs, () => timedOut(model, callTimeoutMs))
+  request.signal = scope.signal
+  if (tap) request.onDelta = onDelta
+
+  let response: ModelResponse
+  try {
+    response = await scope.race(() => model.generate(request))
+    checkResponse(model, response)
+    tap?.finish(response)
+  } catch (cause) {
+    if (runaway === undefined) throw scope.reason ?? asAgentError(model, cause)
+    response = { text: runaway, finishReason: 'length' }
+  } finally {
+    listening = false
+    scope.close()
+    tap?.close()
+  }
+  const { toolCalls = [], modelId = model.modelId } = response
+  return { ...response, toolCalls, modelId, undo, toolUndo, runaway: runaway !== undefined }
+}
+
+function timedOut({ name }: Provider, callTimeoutMs: number): ProviderError {
+  return new ProviderError(
+    'call_timeout',
+    `The call to ${name} took longer than ${callTimeoutMs} ms. Raise \`callTimeoutMs\`, or use a faster model.`,
+    { provider: name, retryable: true },
+  )
+}
+
+function checkResponse({ name }: Provider, response: ModelResponse | undefined): void {
+  const calls = response?.toolCalls ?? []
+  if (typeof response?.text === 'string' && calls.every((c) => typeof c.arguments === 'string')) {
+    return
+  }
+  throw new ProviderError(
+    'bad_response',
+    `The provider ${name} gave no usable reply. generate() must give { text, finishReason }, with each tool call's \`arguments\` as JSON text.`,
+    { provider: name, retryable: false },
+  )
+}
+
+function asAgentError({ name }: Provider, cause: unknown): AgentError {
+  if (cause instanceof AgentError) return cause
+  const providerMessage = cause instanceof Error ? cause.message : String(cause)
+  return new ProviderError(
+    'provider_failed',
+    `The provider ${name} threw an error of its own; see \`cause\`. (${providerMessage})`,
+    { provider: name, retryable: false, providerMessage, cause },
+  )
+}

@@ -1,0 +1,86 @@
+import { ProviderError } from '../errors.js'
+import type { Provider, ToolChoice } from '../model/provider.js'
+import { attempt } from './attempt.js'
+import { buildRequest } from './build-request.js'
+import type { Reply, Run } from './run-state.js'
+import { refusesFormat, rememberRefusedFormat } from './step-down.js'
+
+const FIRST_DELAY_MS = 500
+const LONGEST_DELAY_MS = 8000
+
+/** A server that asks for a longer wait is treated as down, rather than hanging the run. */
+const LONGEST_RETRY_AFTER_MS = 60_000
+
+/** Gets one reply from `preferred`, or else from the first of the fallbacks that gives one. */
+export async function callModel(
+  run: Run,
+  preferred: Provider,
+  toolChoice: ToolChoice | undefined,
+): Promise<Reply> {
+  const { failedModels, settings } = run
+  const nextModel = () => [preferred, ...settings.fallbacks].find((m) => !failedModels.has(m))
+  for (let model = nextModel() ?? preferred; ; ) {
+    try {
+      return await callWithRetries(run, model, toolChoice)
+    } catch (error) {
+      failedModels.add(model)
+      const next = nextModel()
+      if (!next || !canTryAgain(run, error)) throw error
+      model = next
+      run.emit({
+        type: 'model.retry',
+        action: 'fallback',
+        modelId: next.modelId,
+        delayMs: 0,
+        error,
+      })
+      run.relay?.discard(false)
+    }
+  }
+}
+
+async function callWithRetries(
+  run: Run,
+  model: Provider,
+  toolChoice: ToolChoice | undefined,
+): Promise<Reply> {
+  const { maxRetries, outputMode } = run.settings
+  const { modelId } = model
+  const mayStepDown = outputMode === 'auto'
+  const knownToRefuse = mayStepDown && refusesFormat(run, model)
+  let steppedDown = false
+  let retries = 0
+  while (true) {
+    const call = buildRequest(run, model, toolChoice, !knownToRefuse && !steppedDown)
+    try {
+      const reply = await attempt(run, model, call)
+      if (steppedDown) rememberRefusedFormat(run, model)
+      return reply
+    } catch (error) {
+      if (!canTryAgain(run, error)) throw error
+      if (error.code === 'format_rejected' && mayStepDown && call.request.responseFormat) {
+        steppedDown = true
+        run.emit({ type: 'model.retry', action: 'step-down', modelId, delayMs: 0, error })
+        run.relay?.discard(false)
+        continue
+      }
+      const delayMs = error.retryAfterMs ?? backoff(retries)
+      if (!error.retryable || retries++ >= maxRetries || delayMs > LONGEST_RETRY_AFTER_MS) {
+        throw error
+      }
+      run.emit({ type: 'model.retry', action: 'retry', modelId, delayMs, error })
+      run.relay?.discard(false)
+      await run.scope.sleep(delayMs)
+    }
+  }
+}
+
+function canTryAgain(run: Run, error: unknown): error is ProviderError {
+  return error instanceof ProviderError && !run.scope.reason && !run.relay?.committed
+}
+
+/** Jitter keeps runs that failed together from coming back together. */
+function backoff(retries: number): number {
+  const ceiling = Math.min(FIRST_DELAY_MS * 2 ** retries, LONGEST_DELAY_MS)
+  return Math.round(ceiling * (1 - Math.random() / 2))
+}

@@ -1,0 +1,46 @@
+import type { AgentError, ProviderError } from '../errors.js'
+import type { FailureReason, Issue } from '../model/issue.js'
+import type { Usage } from '../model/usage.js'
+import type { OutputPatch } from '../output/patch.js'
+import type { Fix } from '../output/result.js'
+import type { StopReason } from './result.js'
+
+/** What happens in a run, in order. The last event is `run.finish` or `run.error`. */
+export type AgentEvent<Output = unknown> =
+  | { type: 'run.start'; agentName: string; modelId: string }
+  /** More of the reply. Only in a stream with no schema. */
+  | { type: 'text.delta'; text: string }
+  /** `input` is what `execute` gets, or the arguments as written if they were refused. */
+  | { type: 'tool.start'; toolName: string; toolCallId: string; input: unknown; fixes: Fix[] }
+  | { type: 'tool.end'; toolName: string; toolCallId: string; output: unknown; isError: boolean }
+  /** More of the answer. Only with `partials: true`. */
+  | { type: 'output.delta'; patches: OutputPatch[] }
+  /** The answer so far is void. `attempt` counts the resets. Only with `partials: true`. */
+  | { type: 'output.reset'; attempt: number }
+  | {
+      type: 'output.invalid'
+      reason: FailureReason
+      issues: Issue[]
+      rawText: string
+      willRepair: boolean
+    }
+  /** A call failed, and `modelId` is called next: again, with no native format, or as a fallback. */
+  | {
+      type: 'model.retry'
+      action: 'retry' | 'step-down' | 'fallback'
+      modelId: string
+      delayMs: number
+      error: ProviderError
+    }
+  | {
+      type: 'run.finish'
+      output: Output
+      text: string
+      stopReason: StopReason
+      turns: number
+      usage: Usage
+    }
+  | { type: 'run.error'; error: AgentError }
+
+/** Sends an event to whoever follows the run. */
+export type Emit = (event: AgentEvent) => void

@@ -1,0 +1,53 @@
+import { capHistory } from '../model/history.js'
+import type { Message } from '../model/message.js'
+import type { SessionStore } from '../model/session.js'
+import { checkOptions, MEMORY_SESSION_RULES } from './check-options.js'
+
+/** The bounds of a `memorySession`. */
+export interface MemorySessionOptions {
+  /** Past this many conversations, the one unused for longest is forgotten. The default is 1,000. */
+  maxSessions?: number
+  /** Past this many messages, a conversation's oldest exchanges go. The default is 200. */
+  maxMessages?: number
+}
+
+/** Keeps conversations in this process. Every agent has one of its own unless given a `session`. */
+export function memorySession(options: MemorySessionOptions = {}): SessionStore {
+  checkOptions(options, MEMORY_SESSION_RULES, 'memorySession()')
+  const { maxSessions = 1000, maxMessages = 200 } = options
+  // A Map keeps insertion order, so its first key is the one unused for longest.
+  const conversations = new Map<string, Message[]>()
+
+  function keep(id: string, messages: Message[]): void {
+    conversations.delete(id)
+    conversations.set(id, messages)
+    if (conversations.size > maxSessions) {
+      conversations.delete(conversations.keys().next().value as string)
+    }
+  }
+
+  return {
+    async load(id) {
+      const messages = conversations.get(id)
+      if (messages) keep(id, messages)
+      return (messages ?? []).map(copy)
+    },
+    async append(id, messages) {
+      keep(id, capHistory([...(conversations.get(id) ?? []), ...messages.map(copy)], maxMessages))
+    },
+    async clear(id) {
+      conversations.delete(id)
+    },
+  }
+}
+
+/** A caller who changes a message must not change the stored conversation. */
+function copy({ role, content }: Message): Message {
+  if (typeof content === 'string') return { role, content }
+  const parts = content.map((part) =>
+    part.type === 'file' && part.data instanceof URL
+      ? { ...part, data: new URL(part.data) }
+      : structuredClone(part),
+  )
+  return { role, content: parts }
+}

@@ -1,0 +1,112 @@
+import type { Issue } from '../model/issue.js'
+import type { Message } from '../model/message.js'
+import type { JsonSchemaObject, Provider, ToolChoice } from '../model/provider.js'
+import type { SessionStore } from '../model/session.js'
+import type { Step } from '../model/step.js'
+import type { OutputMode } from '../output/plan-format.js'
+import type { Limits, Mend } from '../output/result.js'
+import type { InferOutput, StandardSchema } from '../schema/standard.js'
+import type { AgentEvent } from './events.js'
+import type { Tool } from './tool.js'
+
+/** What a run starts from: a user's message, or messages. */
+export type AgentInput = string | readonly Message[]
+
+/** The type of `result.output`. */
+export type OutputOf<Schema> = Schema extends StandardSchema ? InferOutput<Schema> : string
+
+/** What `validateOutput` found. A string is an issue with the whole answer. */
+export type OutputIssues = string | readonly (string | Issue)[] | undefined
+
+/** What an agent and each of its runs may set. A run's setting replaces the agent's. */
+export interface AgentSettings<Schema extends StandardSchema | undefined, Context> {
+  model?: Provider
+  /** The start of the system prompt. */
+  instructions?: string
+  tools?: readonly Tool<never, Context>[]
+  /** A choice that forces a call is released once the tool has run. */
+  toolChoice?: ToolChoice
+  /** When `execute` throws: tell the model (`return`, the default), or fail the run. */
+  onToolError?: 'return' | 'throw'
+  /** The answer's schema: Zod, Valibot, ArkType or any other Standard Schema. */
+  outputSchema?: Schema
+  /** Shown and sent in place of the JSON Schema derived from `outputSchema`. It judges nothing. */
+  outputJsonSchema?: JsonSchemaObject
+  /** How the schema travels besides the system prompt. The default is `auto`. */
+  outputMode?: OutputMode
+  /** A further check of an answer that fits the schema. Its issues go back to the model. */
+  validateOutput?: (
+    output: NoInfer<Schema extends StandardSchema ? InferOutput<Schema> : unknown>,
+    run: { context: Context; steps: readonly Step[]; signal: AbortSignal },
+    // biome-ignore lint/suspicious/noConfusingVoidType: a check that passes may just fall through.
+  ) => OutputIssues | void | Promise<OutputIssues | void>
+  /** What may be mended in answers and tool arguments. The default is `all`. */
+  mend?: Mend
+  /** The largest answer or tool arguments that will be read. */
+  limits?: Limits
+  /** The most turns, not counting repairs. The default is 10. */
+  maxTurns?: number
+  /** The most repairs. The default is 1, but `generate` is limited by `maxSteps` alone. */
+  maxOutputRetries?: number
+  /** The most turns and repairs together. The default is no limit, but 10 for `generate`. */
+  maxSteps?: number
+  /** How often a call is repeated after a transport fault, for each model. The default is 2. */
+  maxRetries?: number
+  /** How long one attempt at a model call may take. */
+  callTimeoutMs?: number
+  /** Models to go on with, in order, once a model has failed. */
+  fallbacks?: readonly Provider[]
+  /** The model that makes repairs. */
+  repairModel?: Provider
+  maxOutputTokens?: number
+  temperature?: number
+  /** Extra fields of the request body, by provider name. A run's are merged over the agent's. */
+  providerOptions?: Readonly<Record<string, Readonly<Record<string, unknown>>>>
+  /** Where runs with a `sessionId` keep their conversation. The default is in memory. */
+  session?: SessionStore
+}
+
+/** The argument of `new Agent()`. */
+export interface AgentConfig<
+  Schema extends StandardSchema | undefined = undefined,
+  Context = unknown,
+> extends AgentSettings<Schema, Context> {
+  /** Names the agent in events and traces. */
+  name: string
+  model: Provider
+}
+
+/** The options of one run. */
+export interface RunOptions<
+  Schema extends StandardSchema | undefined = undefined,
+  Context = unknown,
+> extends AgentSettings<Schema, Context> {
+  /** The conversation to continue and to add to. */
+  sessionId?: string
+  signal?: AbortSignal
+  /** How long the whole run may take. */
+  timeoutMs?: number
+  /** Told of each event. It cannot fail or delay the run: what it throws is ignored. */
+  onEvent?: (event: AgentEvent<NoInfer<OutputOf<Schema>>>) => unknown
+  /** Handed to tools and to `validateOutput`. The model never sees it. */
+  context?: Context
+}
+
+/** The options of one streamed run. */
+export interface StreamOptions<
+  Schema extends StandardSchema | undefined = undefined,
+  Context = unknown,
+> extends RunOptions<Schema, Context> {
+  /** Adds `output.delta` and `output.reset` events, which `partials()` and `elements()` need. */
+  partials?: boolean
+}
+
+/** The argument of `generate`: a run's options with its input. */
+export type GenerateOptions<
+  Schema extends StandardSchema | undefined = undefined,
+  Context = unknown,
+> = RunOptions<Schema, Context> &
+  ({ prompt: AgentInput; messages?: never } | { messages: readonly Message[]; prompt?: never })
+
+/** Options as the loop sees them, once the types have done their work. */
+export type AnyOptions = StreamOptions<StandardSchema | undefined> & { name?: string }

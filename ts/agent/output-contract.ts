@@ -1,0 +1,42 @@
+import { instructionsText } from '../core/prompts.js'
+import { ConfigError } from '../errors.js'
+import type { JsonSchemaObject } from '../model/provider.js'
+import { deriveJsonSchema } from '../schema/derive.js'
+import { cached } from './cached.js'
+import type { OutputContract } from './run-state.js'
+import type { Settings } from './settings.js'
+
+/** What a run asks of the model, if it has a schema. */
+export function outputContract(settings: Settings): OutputContract | undefined {
+  const { outputSchema: schema, outputJsonSchema: given, outputMode, tools } = settings
+  if (!schema) return undefined
+  let answerTool: string | undefined
+  if (outputMode === 'tool') {
+    answerTool = 'final_answer'
+    const names = tools.map(({ name }) => name)
+    for (let suffix = 2; names.includes(answerTool); suffix++) answerTool = `final_answer_${suffix}`
+  }
+  const jsonSchemaText = given
+    ? cached(given, 'text', () => textOf(given))
+    : deriveJsonSchema(schema)
+  return { schema, jsonSchemaText, source: given ?? schema, answerTool }
+}
+
+/** The part of the system prompt that asks for the answer. */
+export function contractInstructions({
+  source,
+  jsonSchemaText,
+  answerTool,
+}: OutputContract): string {
+  return cached(source, `prompt ${answerTool}`, () => instructionsText(jsonSchemaText, answerTool))
+}
+
+function textOf(jsonSchema: JsonSchemaObject): string {
+  try {
+    return JSON.stringify(jsonSchema)
+  } catch (cause) {
+    throw new ConfigError('`outputJsonSchema` must be plain JSON. Write a cycle as a `$ref`.', {
+      cause,
+    })
+  }
+}

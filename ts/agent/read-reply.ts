@@ -1,0 +1,97 @@
+import { SchemaError } from '../errors.js'
+import type { FailureReason, Issue } from '../model/issue.js'
+import type { ModelToolCall } from '../model/provider.js'
+import { type Answer, readAnswer } from '../output/read-answer.js'
+import type { StandardSchema } from '../schema/standard.js'
+import type { OutputIssues } from './options.js'
+import type { OutputContract, Reply, Run } from './run-state.js'
+
+/** A valid value, with its JSON and what was mended. */
+export type Accepted = Extract<Answer<unknown>, { success: true }>
+
+/** Why a text gave no value. */
+export interface Refused {
+  success: false
+  reason: FailureReason
+  issues: Issue[]
+  rawText: string
+}
+
+/** Finds, mends and validates the answer in a reply, and then asks `validateOutput`. */
+export async function readOutput(
+  run: Run,
+  { schema, answerTool }: OutputContract,
+  reply: Reply,
+): Promise<Accepted | Refused> {
+  // Several answer calls are read as one text, so that two different answers are ambiguous.
+  const calls = reply.toolCalls.filter(({ toolName }) => toolName === answerTool)
+  const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : reply.text
+  if (calls.some((call) => wasCut(reply, call))) return cutOff(rawText)
+
+  const answer = await read(run, rawText, schema, reply.undo, reply.finishReason)
+  if (!answer.success || !run.settings.validateOutput) return answer
+  const issues = await furtherIssues(run, answer.data)
+  return issues.length > 0 ? { success: false, reason: 'invalid', issues, rawText } : answer
+}
+
+/** Mends and validates a tool call's arguments. */
+export async function readArguments(
+  run: Run,
+  reply: Reply,
+  call: ModelToolCall,
+  schema: StandardSchema,
+): Promise<Accepted | Refused> {
+  if (wasCut(reply, call)) return cutOff(call.arguments)
+  return read(run, argumentsOf(call), schema, reply.toolUndo.get(call.toolName))
+}
+
+async function read(
+  { settings: { mend, limits } }: Run,
+  rawText: string,
+  schema: StandardSchema,
+  undo: number | undefined,
+  finishReason?: string,
+): Promise<Accepted | Refused> {
+  const answer = await readAnswer(rawText, schema, { mend, limits, undo, finishReason })
+  if (answer.success) return answer
+  return { success: false, reason: answer.reason, issues: answer.issues, rawText }
+}
+
+/** Servers write nothing for a call without arguments. */
+function argumentsOf(call: ModelToolCall): string {
+  return call.arguments.trim() === '' ? '{}' : call.arguments
+}
+
+/** A server may close the brackets of a call that the token limit cut, so its looks prove nothing. */
+function wasCut(reply: Reply, call: ModelToolCall): boolean {
+  return reply.finishReason === 'length' && call === reply.toolCalls.at(-1)
+}
+
+/** The verdict on a reply that the token limit cut. */
+export function cutOff(rawText: string): Refused {
+  return { success: false, reason: 'truncated', issues: [], rawText }
+}
+
+async function furtherIssues({ settings, steps, scope }: Run, output: unknown): Promise<Issue[]> {
+  const { validateOutput, context } = settings
+  let found: unknown
+  try {
+    found = await validateOutput?.(output, { context, steps, signal: scope.signal })
+  } catch (cause) {
+    throw new SchemaError(
+      'validator_threw',
+      '`validateOutput` threw; see `cause`. To have the model correct its answer, return issues instead.',
+      { cause },
+    )
+  }
+  return [(found ?? []) as NonNullable<OutputIssues>].flat().map((issue) => {
+    if (typeof issue === 'string') return { path: [], message: issue }
+    if (typeof issue?.message === 'string')
+      return { path: issue.path ?? [], message: issue.message }
+    // Reading `false` or a mistyped issue as a pass would let a wrong answer through.
+    throw new SchemaError(
+      'validator_threw',
+      '`validateOutput` must return nothing, a string, or a list of strings or { path, message }.',
+    )
+  })
+}

@@ -1,0 +1,104 @@
+import { toolArgumentsText } from '../core/prompts.js'
+import { ToolError } from '../errors.js'
+import type { ToolCallPart, ToolResultPart } from '../model/message.js'
+import type { ModelToolCall } from '../model/provider.js'
+import { readArguments } from './read-reply.js'
+import type { Reply, Run } from './run-state.js'
+import type { Taken } from './take-step.js'
+import type { Tool } from './tool.js'
+
+/** How one call ended. */
+interface Outcome {
+  result: ToolResultPart
+  /** Whether `execute` was called. */
+  ran: boolean
+  thrown?: { cause: unknown }
+}
+
+/** Runs a turn's calls side by side, puts the results in its step, and names the tools that ran. */
+export async function runTools(run: Run, { reply, step }: Taken): Promise<string[]> {
+  // Every call ends before the run can fail, so that no side effect goes on unseen.
+  const settled = await Promise.allSettled(
+    reply.toolCalls.map((call, index) =>
+      serveCall(run, reply, call, step.toolCalls[index] as ToolCallPart),
+    ),
+  )
+  const outcomes = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
+  step.toolResults = outcomes.map(({ result }) => result)
+  for (const each of settled) if (each.status === 'rejected') throw each.reason
+
+  const failed = run.settings.onToolError === 'throw' && outcomes.find(({ thrown }) => thrown)
+  if (failed) {
+    const { toolName, toolCallId } = failed.result
+    throw new ToolError(
+      `Tool "${toolName}" failed; see \`cause\`. To let the model handle it, set onToolError to 'return'.`,
+      { toolName, toolCallId, ...failed.thrown },
+    )
+  }
+  return outcomes.filter(({ ran }) => ran).map(({ result }) => result.toolName)
+}
+
+/** A result that tells the model why its call did nothing. */
+export function errorResult(
+  { toolCallId, toolName }: ModelToolCall,
+  message: string,
+): ToolResultPart {
+  return { type: 'tool-result', toolCallId, toolName, output: message, isError: true }
+}
+
+async function serveCall(
+  run: Run,
+  reply: Reply,
+  call: ModelToolCall,
+  written: ToolCallPart,
+): Promise<Outcome> {
+  const { toolCallId, toolName } = call
+  const refuse = (message: string): Outcome => ({ result: errorResult(call, message), ran: false })
+  if (toolName === run.output?.answerTool) {
+    // It was written without the results of the calls beside it.
+    return refuse('Not accepted. Read the results of your other calls, then call this tool alone.')
+  }
+
+  const { tools } = run.settings
+  const tool = tools.find(({ name }) => name === toolName)
+  const input = tool && (await readArguments(run, reply, call, tool.inputSchema))
+  if (run.scope.reason) throw run.scope.reason
+
+  let outcome: Outcome
+  if (tool && input?.success) {
+    run.emit({ type: 'tool.start', toolName, toolCallId, input: input.data, fixes: input.fixes })
+    outcome = await execute(run, tool, call, input.data)
+  } else {
+    run.emit({ type: 'tool.start', toolName, toolCallId, input: written.input, fixes: [] })
+    const known = tools.map(({ name }) => name).join(', ') || 'none'
+    outcome = refuse(
+      input && !input.success
+        ? toolArgumentsText(input, toolName)
+        : `There is no such tool. The tools are: ${known}.`,
+    )
+  }
+  const { output, isError = false } = outcome.result
+  run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })
+  return outcome
+}
+
+async function execute(
+  run: Run,
+  tool: Tool,
+  call: ModelToolCall,
+  input: unknown,
+): Promise<Outcome> {
+  const { toolCallId, toolName } = call
+  const { context } = run.settings
+  const { signal } = run.scope
+  try {
+    signal.throwIfAborted()
+    const value = await tool.execute(input as never, { context, signal, toolCallId })
+    // What the model gets is what is stored, whatever happens to the tool's object later.
+    const output = typeof value === 'string' ? value : JSON.parse(JSON.stringify(value) ?? 'null')
+    return { result: { type: 'tool-result', toolCallId, toolName, output }, ran: true }
+  } catch (cause) {
+    const { message = cause } = Object(cause)
+    return { result: errorResult(call, String(message)), ran: true, thrown: { cause } }
+  }
+}

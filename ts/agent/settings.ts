@@ -1,0 +1,87 @@
+import { ConfigError } from '../errors.js'
+import { checkParseOptions } from '../output/options.js'
+import { assertSchema } from '../schema/standard.js'
+import type { AnyOptions } from './options.js'
+import { checkTool } from './tool.js'
+
+/** The three ways to start a run. */
+export type Method = 'run' | 'generate' | 'stream'
+
+type Defaulted =
+  | 'name'
+  | 'model'
+  | 'session'
+  | 'tools'
+  | 'fallbacks'
+  | 'outputMode'
+  | 'maxTurns'
+  | 'maxOutputRetries'
+  | 'maxSteps'
+  | 'maxRetries'
+
+/** A run's options over its agent's, over the defaults. */
+export type Settings = AnyOptions & Required<Pick<AnyOptions, Defaulted>>
+
+/** Merges options that have each been checked, and checks them against each other. */
+export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Method): Settings {
+  const settings = { ...agent } as Settings
+  if (agent.outputSchema && run.outputSchema && run.outputSchema !== agent.outputSchema) {
+    // These two were written for the schema that is being replaced.
+    settings.outputJsonSchema = settings.validateOutput = undefined
+  }
+  for (const [key, value] of Object.entries(run)) {
+    if (value !== undefined) (settings as unknown as Record<string, unknown>)[key] = value
+  }
+  if (agent.providerOptions && run.providerOptions) {
+    const merged = { ...agent.providerOptions }
+    for (const [name, fields] of Object.entries(run.providerOptions)) {
+      merged[name] = { ...merged[name], ...fields }
+    }
+    settings.providerOptions = merged
+  }
+
+  settings.tools ??= []
+  settings.fallbacks ??= []
+  settings.outputMode ??= 'auto'
+  settings.maxTurns ??= 10
+  settings.maxRetries ??= 2
+  settings.maxSteps ??= method === 'generate' ? 10 : Infinity
+  settings.maxOutputRetries ??= method === 'generate' ? Infinity : 1
+
+  checkParts(run)
+  checkCombination(settings)
+  return settings
+}
+
+/** Checks the options that have parts of their own. */
+export function checkParts({ outputSchema, tools = [], mend, limits }: AnyOptions): void {
+  if (outputSchema !== undefined) assertSchema(outputSchema, 'outputSchema')
+  checkParseOptions({ mend, limits })
+  const names = new Set<string>()
+  for (const tool of tools) {
+    checkTool(tool)
+    if (names.has(tool.name)) {
+      throw new ConfigError(`Two tools are named "${tool.name}". Rename one of them.`)
+    }
+    names.add(tool.name)
+  }
+}
+
+function checkCombination(settings: Settings): void {
+  const { toolChoice, tools } = settings
+  if (typeof toolChoice === 'object' && !tools.some(({ name }) => name === toolChoice.name)) {
+    throw new ConfigError(
+      `\`toolChoice\` names "${toolChoice.name}", which is not in \`tools\`. Add it or correct the name.`,
+    )
+  }
+  if (toolChoice === 'required' && tools.length === 0) {
+    throw new ConfigError("`toolChoice` is 'required' but there are no `tools`. Add one.")
+  }
+  for (const key of ['outputJsonSchema', 'validateOutput', 'partials'] as const) {
+    if (settings[key] && !settings.outputSchema) {
+      throw new ConfigError(
+        `\`${key}\` needs an \`outputSchema\`. Give one to the agent or the run.`,
+      )
+    }
+  }
+}

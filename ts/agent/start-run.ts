@@ -1,0 +1,131 @@
+import { AbortError, AgentError } from '../errors.js'
+import type { Message } from '../model/message.js'
+import type { Step } from '../model/step.js'
+import type { AbortScope } from './abort-scope.js'
+import { checkInput, checkOptions, RUN_RULES, STREAM_RULES } from './check-options.js'
+import { loadConversation, saveConversation } from './conversation.js'
+import type { AgentEvent, Emit } from './events.js'
+import { loop } from './loop.js'
+import type { AgentInput, AnyOptions } from './options.js'
+import { contractInstructions, outputContract } from './output-contract.js'
+import { type RunResult, sumUsage } from './result.js'
+import type { Run } from './run-state.js'
+import { type Method, resolveSettings, type Settings } from './settings.js'
+import { OutputRelay } from './stream/output-relay.js'
+import { TextRelay } from './stream/text-relay.js'
+
+/** One call of an agent's method, with its arguments still unchecked. */
+export interface Invocation {
+  method: Method
+  agent: AnyOptions
+  input: AgentInput | undefined
+  options: AnyOptions
+  scope: AbortScope
+  /** A stream's own listener. */
+  record?: Emit
+}
+
+/** Takes a run from its arguments to its last event. Whatever goes wrong is an `AgentError`. */
+export async function startRun(invocation: Invocation): Promise<RunResult<unknown>> {
+  const { method, agent, options, scope } = invocation
+  const steps: Step[] = []
+  const emit = emitter(invocation)
+  try {
+    checkOptions(options, method === 'stream' ? STREAM_RULES : RUN_RULES, `${method}()`)
+    const settings = resolveSettings(agent, options, method)
+    const input = checkInput(invocation.input)
+    watchForAbort(scope, settings)
+    emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
+
+    const result = await scope.race(() => converse(invocation, settings, input, steps, emit))
+    // Saving is not raced: a run that reports an abort must not turn up in the store later.
+    await saveConversation(settings, result)
+    const { output, text, stopReason, turns, usage } = result
+    emit({ type: 'run.finish', output, text, stopReason, turns, usage })
+    return result
+  } catch (cause) {
+    const error = cause instanceof AgentError ? cause : unexpected(cause)
+    error.steps = [...steps]
+    error.usage = sumUsage(steps.map(({ usage }) => usage))
+    emit({ type: 'run.error', error })
+    throw error
+  } finally {
+    scope.close()
+  }
+}
+
+async function converse(
+  { method, scope }: Invocation,
+  settings: Settings,
+  input: readonly Message[],
+  steps: Step[],
+  emit: Emit,
+): Promise<RunResult<unknown>> {
+  const output = outputContract(settings)
+  const earlier = await loadConversation(settings)
+  const messages = [...earlier, ...input]
+  const isSystem = ({ role }: Message) => role === 'system'
+  const system = [
+    settings.instructions,
+    ...messages.filter(isSystem).map(textOf),
+    output && contractInstructions(output),
+  ]
+  const run: Run = {
+    settings,
+    scope,
+    emit,
+    output,
+    relay:
+      method !== 'stream'
+        ? undefined
+        : output
+          ? new OutputRelay(output, settings, emit)
+          : new TextRelay(emit),
+    system: system.filter(Boolean).join('\n\n') || undefined,
+    history: messages.filter((message) => !isSystem(message)),
+    steps,
+    failedModels: new Set(),
+  }
+  return loop(run, earlier.length - earlier.filter(isSystem).length)
+}
+
+/** Work that outlives an abort may still emit, so nothing is passed on after the last event. */
+function emitter({ record, options }: Invocation): Emit {
+  let ended = false
+  async function notify(event: AgentEvent): Promise<void> {
+    try {
+      await options.onEvent?.(event)
+    } catch {
+      // An observer must not be able to fail the run that it watches.
+    }
+  }
+  return (event) => {
+    if (ended) return
+    ended = event.type === 'run.finish' || event.type === 'run.error'
+    record?.(event)
+    if (options?.onEvent) void notify(event)
+  }
+}
+
+function watchForAbort(scope: AbortScope, { signal, timeoutMs }: Settings): void {
+  if (signal) scope.abortWith(signal, aborted)
+  if (timeoutMs) {
+    const message = `The run took longer than ${timeoutMs} ms. Raise \`timeoutMs\`, or ask for less.`
+    scope.abortAfter(timeoutMs, () => new AbortError('timeout', message))
+  }
+}
+
+/** The error of a run that its caller stopped. */
+export function aborted(cause: unknown): AbortError {
+  return new AbortError('aborted', 'The run was aborted by its caller.', { cause })
+}
+
+function unexpected(cause: unknown): AgentError {
+  const message = 'The run failed in a way that trueshape did not expect; please report `cause`.'
+  return new AgentError('internal_error', message, { cause })
+}
+
+function textOf({ content }: Message): string {
+  if (typeof content === 'string') return content
+  return content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+}

@@ -1,0 +1,43 @@
+import { AbortScope } from '../abort-scope.js'
+import type { AgentEvent } from '../events.js'
+import type { AgentInput, AnyOptions, OutputOf } from '../options.js'
+import type { RunResult } from '../result.js'
+import { aborted, startRun } from '../start-run.js'
+import { eventBody, streamedResponse, textBody } from './bodies.js'
+import { EventLog } from './event-log.js'
+import { type StreamViews, streamViews } from './views.js'
+import type { EventDetails } from './wire-event.js'
+
+/** A run in progress. Cancelling any of its bodies, as a browser that leaves does, aborts it. */
+export interface AgentStream<Schema = undefined>
+  extends StreamViews<Schema, AgentEvent<OutputOf<Schema>>, RunResult<OutputOf<Schema>>> {
+  /** The reply's text as UTF-8 bytes. With a schema it is empty. */
+  toTextStream(): ReadableStream<Uint8Array>
+  /** `toTextStream()` as a `text/plain` response. */
+  toResponse(init?: ResponseInit): Response
+  /** The events as a `text/event-stream` response, for `readEventStream` or `readOutputStream`. */
+  toEventResponse(init?: ResponseInit & { include?: EventDetails }): Response
+}
+
+/** Starts a streamed run. */
+export function streamRun<Schema>(
+  agent: AnyOptions,
+  input: AgentInput,
+  options: AnyOptions,
+): AgentStream<Schema> {
+  const log = new EventLog<AgentEvent>()
+  const scope = new AbortScope()
+  const record = (event: AgentEvent) => log.push(event)
+  const result = startRun({ method: 'stream', agent, input, options, scope, record })
+  const abort = (reason?: unknown) => scope.abort(aborted(reason))
+
+  const toTextStream = () => textBody(log.batches(), abort)
+  const stream: AgentStream<unknown> = {
+    ...streamViews(log, result, abort, options.partials === true),
+    toTextStream,
+    toResponse: (init = {}) => streamedResponse(toTextStream(), 'text/plain', init),
+    toEventResponse: ({ include = {}, ...init } = {}) =>
+      streamedResponse(eventBody(log.batches(), abort, include), 'text/event-stream', init),
+  } as AgentStream<unknown>
+  return stream as AgentStream<Schema>
+}

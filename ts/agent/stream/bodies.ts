@@ -1,0 +1,94 @@
+import type { AgentEvent } from '../events.js'
+import { type EventDetails, toWireEvent } from './wire-event.js'
+
+type Batches = AsyncIterable<AgentEvent[]>
+
+/** Proxies close a connection that stays silent, as it does while a slow tool runs. */
+const KEEP_ALIVE_MS = 15_000
+
+/** The reply's text as UTF-8. If the run fails, so does the stream. */
+export function textBody(batches: Batches, abort: (reason: unknown) => void) {
+  async function* chunks() {
+    for await (const batch of batches) {
+      const text = batch.map((event) => (event.type === 'text.delta' ? event.text : '')).join('')
+      if (text) yield text
+    }
+  }
+  return bodyOf(chunks(), abort)
+}
+
+/** The run as server-sent events. A failure is its last event, and the stream ends cleanly. */
+export function eventBody(
+  batches: Batches,
+  abort: (reason: unknown) => void,
+  include: EventDetails,
+) {
+  // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
+  const frame = (event: AgentEvent) =>
+    `event: ${event.type}\ndata: ${JSON.stringify(toWireEvent(event, include), withBigInts)}\n\n`
+  async function* chunks() {
+    for await (const batch of batches) {
+      yield batch.map(frame).join('')
+      if (batch.at(-1)?.type === 'run.error') return
+    }
+  }
+  return bodyOf(chunks(), abort, ': waiting\n\n')
+}
+
+/** A response that nothing on the way should sniff, cache or hold back. */
+export function streamedResponse(
+  body: ReadableStream<Uint8Array>,
+  mediaType: string,
+  init: ResponseInit,
+): Response {
+  const headers = new Headers({
+    'content-type': `${mediaType}; charset=utf-8`,
+    'cache-control': 'no-cache, no-transform',
+    'x-content-type-options': 'nosniff',
+    'x-accel-buffering': 'no',
+  })
+  new Headers(init.headers).forEach((value, name) => {
+    if (name === 'set-cookie') headers.append(name, value)
+    else headers.set(name, value)
+  })
+  return new Response(body, { ...init, headers })
+}
+
+function bodyOf(
+  chunks: AsyncIterator<string>,
+  abort: (reason: unknown) => void,
+  keepAlive?: string,
+): ReadableStream<Uint8Array> {
+  const encoder = new TextEncoder()
+  let timer: ReturnType<typeof setInterval> | undefined
+  let held = ''
+  return new ReadableStream({
+    async pull(controller) {
+      const send = (text: string) => controller.enqueue(encoder.encode(text))
+      if (keepAlive) timer = setInterval(send, KEEP_ALIVE_MS, keepAlive)
+      try {
+        let text = ''
+        while (!text) {
+          const next = await chunks.next()
+          if (next.done) return controller.close()
+          // Half a surrogate pair cannot be encoded, so it waits for the other half.
+          text = held + next.value
+          held = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : ''
+          text = text.slice(0, text.length - held.length)
+        }
+        send(text)
+      } finally {
+        clearInterval(timer)
+      }
+    },
+    cancel(reason) {
+      clearInterval(timer)
+      abort(reason)
+    },
+  })
+}
+
+/** A tool's schema may turn its input into a bigint, which JSON cannot hold. */
+function withBigInts(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? `${value}` : value
+}

@@ -1,0 +1,34 @@
+import type { Emit } from '../events.js'
+import type { Relay, Tap } from '../run-state.js'
+
+/** Passes on the text of a streamed run that has no schema. */
+export class TextRelay implements Relay {
+  /** How much of the current reply has gone out. */
+  #sent = 0
+  readonly #emit: Emit
+
+  constructor(emit: Emit) {
+    this.#emit = emit
+  }
+
+  get committed(): boolean {
+    return this.#sent > 0
+  }
+
+  open(): Tap {
+    this.#sent = 0
+    const send = (text: string): undefined => {
+      this.#sent += text.length
+      if (text) this.#emit({ type: 'text.delta', text })
+    }
+    return {
+      push: (delta) => (delta.type === 'text' ? send(delta.text) : undefined),
+      finish: ({ text }) => (this.#sent === 0 ? send(text) : undefined),
+      close() {},
+    }
+  }
+
+  // Text is never provisional, so there is nothing to take back or to settle.
+  discard(): void {}
+  settle(): void {}
+}

@@ -1,0 +1,72 @@
+import type { ErrorCode } from '../../errors.js'
+import type { FailureReason, Issue } from '../../model/issue.js'
+import type { Usage } from '../../model/usage.js'
+import type { AgentEvent } from '../events.js'
+import type { StopReason } from '../result.js'
+
+/** What `toEventResponse` sends beyond what is safe for a stranger's browser. */
+export interface EventDetails {
+  /** The `input` of `tool.start`. */
+  toolInputs?: boolean
+  /** The `output` of `tool.end`. */
+  toolOutputs?: boolean
+  /** The messages of errors and issues, which can quote a provider or your own checks. */
+  errorMessages?: boolean
+}
+
+/** An error as a browser is told of it. */
+export interface WireError {
+  code: ErrorCode
+  message?: string
+}
+
+/** An event as `toEventResponse` sends it and `readEventStream` gives it. */
+export type WireEvent =
+  | Extract<AgentEvent, { type: 'text.delta' | 'output.delta' | 'output.reset' }>
+  | { type: 'run.start'; agentName: string }
+  | { type: 'tool.start'; toolName: string; toolCallId: string; input?: unknown }
+  | { type: 'tool.end'; toolName: string; toolCallId: string; isError: boolean; output?: unknown }
+  | { type: 'output.invalid'; reason: FailureReason; willRepair: boolean; issues?: Issue[] }
+  | {
+      type: 'model.retry'
+      action: 'retry' | 'step-down' | 'fallback'
+      delayMs: number
+      error: WireError
+    }
+  | { type: 'run.finish'; text: string; stopReason: StopReason; turns: number; usage: Usage }
+  | { type: 'run.error'; error: WireError }
+
+/** Picks each field by name, so that a field added to an event is not sent by accident. */
+export function toWireEvent(event: AgentEvent, include: EventDetails): WireEvent {
+  const brief = ({ code, message }: Required<WireError>): WireError =>
+    include.errorMessages ? { code, message } : { code }
+  switch (event.type) {
+    case 'run.start':
+      return { type: event.type, agentName: event.agentName }
+    case 'tool.start': {
+      const { type, toolName, toolCallId, input } = event
+      return { type, toolName, toolCallId, input: include.toolInputs ? input : undefined }
+    }
+    case 'tool.end': {
+      const { type, toolName, toolCallId, isError } = event
+      const output = include.toolOutputs ? event.output : undefined
+      return { type, toolName, toolCallId, isError, output }
+    }
+    case 'output.invalid': {
+      const { type, reason, willRepair, issues } = event
+      return { type, reason, willRepair, issues: include.errorMessages ? issues : undefined }
+    }
+    case 'model.retry': {
+      const { type, action, delayMs, error } = event
+      return { type, action, delayMs, error: brief(error) }
+    }
+    case 'run.finish': {
+      const { type, text, stopReason, turns, usage } = event
+      return { type, text, stopReason, turns, usage }
+    }
+    case 'run.error':
+      return { type: event.type, error: brief(event.error) }
+    default:
+      return event
+  }
+}

@@ -1,0 +1,65 @@
+import { ConfigError } from '../errors.js'
+import { assertSchema, type InferOutput, type StandardSchema } from '../schema/standard.js'
+
+/** What a tool is told about the call that it serves. */
+export interface ToolCallOptions<Context = unknown> {
+  /** The run's `context` option. */
+  context: Context
+  /** Fires when the run is aborted or times out. */
+  signal: AbortSignal
+  toolCallId: string
+}
+
+/** Something that a model can ask the agent to do. Make one with `tool`. */
+export interface Tool<Input = never, Context = unknown, Result = unknown> {
+  readonly name: string
+  readonly description: string
+  readonly inputSchema: StandardSchema
+  /** Gets validated arguments. What it returns goes to the model as JSON. */
+  readonly execute: (input: Input, options: ToolCallOptions<Context>) => Result
+}
+
+/** The names that every provider accepts. */
+const PORTABLE_NAME = /^[A-Za-z_][\w-]{0,63}$/
+
+/**
+ * Defines a tool. Its arguments are mended and validated like an answer before `execute` runs.
+ *
+ * @example
+ * const lookup = tool({
+ *   name: 'lookup_customer',
+ *   description: 'Find a customer by email.',
+ *   inputSchema: z.object({ email: z.string() }),
+ *   execute: ({ email }, { context }: ToolCallOptions<{ db: Db }>) => context.db.find(email),
+ * })
+ */
+export function tool<
+  Schema extends StandardSchema,
+  Context = unknown,
+  Result = unknown,
+>(definition: {
+  name: string
+  description: string
+  inputSchema: Schema
+  execute: (input: InferOutput<Schema>, options: ToolCallOptions<Context>) => Result
+}): Tool<InferOutput<Schema>, Context, Result> {
+  checkTool(definition)
+  return definition
+}
+
+/** Refuses a tool that is incomplete, or whose name some provider would refuse. */
+export function checkTool(candidate: Partial<Tool<never, never>> | undefined): void {
+  const { name, description, inputSchema, execute } = candidate ?? {}
+  if (typeof name !== 'string' || !PORTABLE_NAME.test(name)) {
+    throw new ConfigError(
+      `A tool's name is ${JSON.stringify(name)}. Use up to 64 letters, digits, "_" and "-", starting with a letter or "_".`,
+    )
+  }
+  if (typeof description !== 'string') {
+    throw new ConfigError(`Tool "${name}" needs a \`description\` that says when to call it.`)
+  }
+  if (typeof execute !== 'function') {
+    throw new ConfigError(`Tool "${name}" needs an \`execute\` function.`)
+  }
+  assertSchema(inputSchema, `The inputSchema of tool "${name}"`)
+}

@@ -1,0 +1,49 @@
+import { meetsStrictRules, rewriteSchema } from '../core/dialect.js'
+import type { Dialect, JsonSchemaObject, ProviderCapabilities } from '../model/provider.js'
+import { type OutputMode, outputDialect, planFormat } from '../output/plan-format.js'
+import { cached } from './cached.js'
+import type { OutputContract } from './run-state.js'
+
+/** A schema in the form that a provider takes, and the rewrite to undo in what comes back. */
+export interface WireSchema {
+  schema: JsonSchemaObject
+  strict: boolean
+  undo: number
+}
+
+/** The schema for the provider's native format, or nothing if it goes in the prompt alone. */
+export function formatSchema(
+  { schema, source, jsonSchemaText }: OutputContract,
+  capabilities: ProviderCapabilities,
+  mode: OutputMode,
+): WireSchema | undefined {
+  const dialect = outputDialect(capabilities, mode)
+  if (!dialect || mode === 'tool') return undefined
+  // An `outputJsonSchema` that is strict already is sent as it stands.
+  const strict = source === schema ? undefined : capabilities.strictFormat
+  return cached(source, `format ${dialect} ${strict}`, () => {
+    if (strict && meetsStrictRules(jsonSchemaText, strict)) {
+      return { schema: JSON.parse(jsonSchemaText), strict: true, undo: 0 }
+    }
+    const plan = planFormat(jsonSchemaText, capabilities, mode)
+    return plan.via === 'prompt' ? undefined : plan.rewrite
+  })
+}
+
+/** The schema of a tool's arguments. A tool cannot go in the prompt, so looser dialects follow. */
+export function toolSchema(
+  source: object,
+  jsonSchemaText: string,
+  capabilities: ProviderCapabilities,
+  mode: OutputMode,
+): WireSchema {
+  const strict = mode === 'strict' ? capabilities.strictTool : undefined
+  return cached(source, `tool ${strict} ${capabilities.tool}`, () => {
+    const dialects: (Dialect | undefined)[] = [strict, capabilities.tool, 'object-root', 'plain']
+    for (const dialect of dialects) {
+      const rewrite = dialect && rewriteSchema(jsonSchemaText, dialect)
+      if (rewrite?.expressible) return rewrite
+    }
+    return { schema: JSON.parse(jsonSchemaText), strict: false, undo: 0 }
+  })
+}

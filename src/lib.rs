@@ -1,6 +1,8 @@
 //! The core of trueshape. Text goes in and decisions come out: only `bindings` knows JavaScript.
 
+pub mod fix;
 pub mod json;
+pub mod read;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

@@ -1,0 +1,80 @@
+//! The changes that can be made to a reply.
+
+/// A kind of change. The first fourteen mend syntax, and the rest align a value with its schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixKind {
+    /// `[1, 2,]`
+    TrailingComma,
+    /// `["a" "b"]`
+    MissingComma,
+    /// `// …`, `/* … */` or `# …`
+    Comment,
+    /// `'a'`
+    SingleQuotes,
+    /// `“a”`
+    CurlyQuotes,
+    /// `{a: 1}`
+    BareKey,
+    /// `True`, `None`, `(1, 2)`, `1_000` or `.5`
+    PythonLiteral,
+    /// A raw line break or tab in a string.
+    ControlCharacter,
+    /// `"\d"`
+    IllegalEscape,
+    /// `"the "best" one"`
+    InnerQuote,
+    /// `{{"a": 1}}`
+    DoubledBraces,
+    /// The whole answer written as a JSON string.
+    DoubleEncoded,
+    /// A no-break space or the like between tokens.
+    InvisibleCharacter,
+    /// `：`, `，` or a full-width bracket.
+    FullWidthPunctuation,
+    /// `"3"` for a number.
+    NumberInString,
+    /// `"false"` for a boolean.
+    BooleanInString,
+    /// `"[1, 2]"` for a list or an object.
+    JsonInString,
+    /// `"Bug"` for the enum value `"bug"`.
+    EnumCase,
+    /// `unitPrice` for the key `unit_price`.
+    KeySpelling,
+    /// `null` for an optional field.
+    NullOptional,
+    /// A sole key or a one-item list around the answer.
+    Wrapper,
+    /// One item for a list.
+    SingleItem,
+}
+
+impl FixKind {
+    /// The name that users see.
+    pub fn name(self) -> &'static str {
+        match self {
+            FixKind::TrailingComma => "trailing-comma",
+            FixKind::MissingComma => "missing-comma",
+            FixKind::Comment => "comment",
+            FixKind::SingleQuotes => "single-quotes",
+            FixKind::CurlyQuotes => "curly-quotes",
+            FixKind::BareKey => "bare-key",
+            FixKind::PythonLiteral => "python-literal",
+            FixKind::ControlCharacter => "control-character",
+            FixKind::IllegalEscape => "illegal-escape",
+            FixKind::InnerQuote => "inner-quote",
+            FixKind::DoubledBraces => "doubled-braces",
+            FixKind::DoubleEncoded => "double-encoded",
+            FixKind::InvisibleCharacter => "invisible-character",
+            FixKind::FullWidthPunctuation => "full-width-punctuation",
+            FixKind::NumberInString => "number-in-string",
+            FixKind::BooleanInString => "boolean-in-string",
+            FixKind::JsonInString => "json-in-string",
+            FixKind::EnumCase => "enum-case",
+            FixKind::KeySpelling => "key-spelling",
+            FixKind::NullOptional => "null-optional",
+            FixKind::Wrapper => "wrapper",
+            FixKind::SingleItem => "single-item",
+        }
+    }
+}

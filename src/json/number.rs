@@ -1,0 +1,125 @@
+//! Numbers as decimal text. Nothing here parses a float, so nothing is rounded.
+
+/// The end of the JSON number that starts at `at`.
+#[inline(always)]
+pub fn json_number_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    let digits_end = |from: usize| {
+        let mut at = from;
+        while bytes.get(at).is_some_and(u8::is_ascii_digit) {
+            at += 1;
+        }
+        (at > from).then_some(at)
+    };
+    at += usize::from(bytes.get(at) == Some(&b'-'));
+    at = if bytes.get(at) == Some(&b'0') { at + 1 } else { digits_end(at)? };
+    if bytes.get(at) == Some(&b'.') {
+        at = digits_end(at + 1)?;
+    }
+    if matches!(bytes.get(at), Some(b'e' | b'E')) {
+        at = digits_end(at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-'))))?;
+    }
+    Some(at)
+}
+
+/// Whether all of `text` is a JSON number.
+pub fn is_json_number(text: &str) -> bool {
+    json_number_end(text.as_bytes(), 0) == Some(text.len())
+}
+
+/// A Python number (`1_000`, `+5`, `.5`) as JSON spells it. `5.` is left out: it may be cut.
+pub fn without_python_spelling(word: &str) -> Option<String> {
+    let bytes = word.as_bytes();
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let mut out = String::new();
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'+' if at == 0 && bytes.get(1) != Some(&b'-') => {}
+            b'_' if at > 0 && is_digit(at - 1) && is_digit(at + 1) => {}
+            b'.' if matches!(out.as_str(), "" | "-") => out.push_str("0."),
+            _ => out.push(byte as char),
+        }
+    }
+    is_json_number(&out).then_some(out)
+}
+
+/// Whether a string holds a number that nobody reads in two ways. `1.234` is over a thousand in
+/// much of the world.
+pub fn is_plain_number(text: &str) -> bool {
+    let may_be_grouped =
+        text.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
+            whole.len() <= 3 && whole != "0" && rest.len() == 3 && !rest.contains(['e', 'E'])
+        });
+    is_json_number(text) && !may_be_grouped
+}
+
+/// Appends a whole number's digits.
+pub fn push_integer(out: &mut String, value: usize) {
+    if value >= 10 {
+        push_integer(out, value / 10);
+    }
+    out.push((b'0' + (value % 10) as u8) as char);
+}
+
+/// A JSON number as `digits × 10^exponent`, with no zeros at either end of the digits.
+#[derive(PartialEq)]
+pub struct Decimal {
+    negative: bool,
+    digits: String,
+    exponent: i64,
+}
+
+impl Decimal {
+    /// Reads a valid JSON number.
+    pub fn new(number: &str) -> Self {
+        let (mantissa, power) = number.split_once(['e', 'E']).unwrap_or((number, ""));
+        let size = power.bytes().filter(u8::is_ascii_digit);
+        let size =
+            size.fold(0, |size: i64, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 40));
+        let mut exponent = if power.starts_with('-') { -size } else { size };
+        let (mut digits, mut in_fraction) = (String::new(), false);
+        for byte in mantissa.bytes() {
+            in_fraction |= byte == b'.';
+            exponent -= i64::from(in_fraction && byte != b'.');
+            if matches!(byte, b'1'..=b'9') || byte == b'0' && !digits.is_empty() {
+                digits.push(byte as char);
+            }
+        }
+        while digits.ends_with('0') {
+            digits.pop();
+            exponent += 1;
+        }
+        let is_zero = digits.is_empty();
+        let negative = number.starts_with('-') && !is_zero;
+        Decimal { negative, digits, exponent: if is_zero { 0 } else { exponent } }
+    }
+
+    /// Whether it has no fraction.
+    pub fn is_integer(&self) -> bool {
+        self.exponent >= 0
+    }
+}
+
+/// Whether a JavaScript number can hold this JSON number: it is finite and, if it is an integer
+/// written out in full, keeps every digit. A fraction's last digits are every parser's to round.
+pub fn fits_javascript(number: &str) -> bool {
+    let has_exponent = number.bytes().any(|byte| byte | 0x20 == b'e');
+    if number.len() <= 15 && !has_exponent {
+        return true;
+    }
+    let decimal = Decimal::new(number);
+    let Decimal { digits, exponent, .. } = &decimal;
+    let magnitude = digits.len() as i64 + exponent;
+    if magnitude > 309 || magnitude == 309 && digits.as_str() > "17976931348623158" {
+        return false;
+    }
+    // Seventeen digits with an exponent are how programs print a float.
+    if !decimal.is_integer() || digits.len() <= 15 || has_exponent && magnitude > 21 {
+        return true;
+    }
+    if magnitude > 38 {
+        return false;
+    }
+    let unit = 10u128.pow(*exponent as u32);
+    let value = unit * digits.bytes().fold(0, |value, digit| value * 10 + u128::from(digit - b'0'));
+    (value as f64 as u128).abs_diff(value) * 2 < unit
+}

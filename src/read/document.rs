@@ -1,0 +1,163 @@
+//! Walks a tape together with the text that it points into.
+
+use std::borrow::Cow;
+
+use super::unescape::unescape;
+use super::{Cause, Fault, Kind, Node, NodeId, Reader, Source, Stop, Tape, push_mended};
+use crate::json::number::without_python_spelling;
+
+/// A text and what was read from it.
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    /// The text.
+    pub text: &'a str,
+    /// Its nodes and fixes.
+    pub tape: &'a Tape,
+}
+
+/// The nodes at one level of a container: a list's items, or an object's keys.
+#[derive(Clone)]
+pub struct Children<'a> {
+    nodes: &'a [Node],
+    at: NodeId,
+    /// One in an object, where the value after each key is passed over.
+    stride: usize,
+}
+
+impl Iterator for Children<'_> {
+    type Item = NodeId;
+
+    fn next(&mut self) -> Option<NodeId> {
+        let child = self.at;
+        if self.nodes.get(child)?.is_open() && self.stride == 1 {
+            return None;
+        }
+        let last = self.nodes.get(child + self.stride).filter(|last| !last.is_open());
+        self.at = last.map_or(self.nodes.len(), |last| last.next);
+        Some(child)
+    }
+}
+
+impl<'a> Document<'a> {
+    /// The node with this id.
+    #[inline(always)]
+    pub fn node(&self, id: NodeId) -> &'a Node {
+        &self.tape.nodes[id]
+    }
+
+    /// A list's items or an object's finished keys, as far as they have been read. A key's value
+    /// is the node after it.
+    pub fn children(&self, id: NodeId) -> Children<'a> {
+        let node = self.node(id);
+        let end = if node.is_open() { self.tape.nodes.len() } else { node.next };
+        let stride = usize::from(node.kind == Kind::Object);
+        Children { nodes: &self.tape.nodes[..end], at: id + 1, stride }
+    }
+
+    /// The only item or key of a container that has exactly one.
+    pub fn sole_child(&self, id: NodeId) -> Option<NodeId> {
+        let mut children = self.children(id);
+        children.next().filter(|_| children.next().is_none())
+    }
+
+    /// The value of an object's member.
+    pub fn member(&self, id: NodeId, name: &str) -> Option<NodeId> {
+        let is_object = self.node(id).kind == Kind::Object;
+        let key = self.children(id).find(|&key| is_object && self.string(key) == name)?;
+        Some(key + 1)
+    }
+
+    /// The value of an object that has this member and no other.
+    pub fn sole_member(&self, id: NodeId, name: &str) -> Option<NodeId> {
+        self.sole_child(id).and_then(|_| self.member(id, name))
+    }
+
+    /// A node's text as written.
+    pub fn raw(&self, id: NodeId) -> &'a str {
+        let node = self.node(id);
+        &self.text[node.start..node.end]
+    }
+
+    /// A string's text as written, without its quotes.
+    pub fn content(&self, id: NodeId) -> &'a str {
+        let node = self.node(id);
+        let mut chars = self.raw(id).chars();
+        if !node.is_bare() {
+            chars.next();
+            if !node.is_open() {
+                chars.next_back();
+            }
+        }
+        chars.as_str()
+    }
+
+    /// What a string means.
+    pub fn string(&self, id: NodeId) -> Cow<'a, str> {
+        let node = self.node(id);
+        if node.flags & Node::ESCAPED == 0 {
+            Cow::Borrowed(self.content(id))
+        } else {
+            Cow::Owned(unescape(self.content(id), node.is_key()).0)
+        }
+    }
+
+    /// A number as JSON spells it.
+    pub fn number(&self, id: NodeId) -> Cow<'a, str> {
+        let respelt = self.node(id).is_mended().then(|| without_python_spelling(self.raw(id)));
+        respelt.flatten().map_or(Cow::Borrowed(self.raw(id)), Cow::Owned)
+    }
+
+    /// Appends a key, or a value that is no container, as valid JSON.
+    pub fn write_scalar(&self, id: NodeId, out: &mut String) {
+        let node = self.node(id);
+        match node.kind {
+            _ if !node.is_mended() => out.push_str(self.raw(id)),
+            Kind::String => {
+                out.push('"');
+                push_mended(out, self.content(id), node.is_key());
+                out.push('"');
+            }
+            Kind::Number => out.push_str(&self.number(id)),
+            Kind::True => out.push_str("true"),
+            Kind::False => out.push_str("false"),
+            _ => out.push_str("null"),
+        }
+    }
+
+    /// Reads the JSON that a string holds.
+    pub fn read_inside(&self, id: NodeId, max_depth: usize) -> Result<OwnedDocument, Cause> {
+        match unescape(self.content(id), false) {
+            (_, true) => Err(Cause::UnclearEscape),
+            (text, false) => OwnedDocument::read(text, max_depth),
+        }
+    }
+}
+
+/// A text that holds one value, at node zero, and nothing else.
+pub struct OwnedDocument {
+    text: String,
+    tape: Tape,
+}
+
+impl OwnedDocument {
+    /// Reads `text`, mending its syntax.
+    pub fn read(text: String, max_depth: usize) -> Result<Self, Cause> {
+        let source = Source::whole(&text);
+        let mut tape = Tape::default();
+        let after = source
+            .skip_blank(0)
+            .and_then(|start| Reader::new(start, max_depth).advance(source, &mut tape))
+            .and_then(|end| source.skip_blank(end));
+        match after {
+            Err(Stop::Fault(Fault { cause, .. })) => Err(cause),
+            _ if after != Ok(text.len()) => Err(Cause::Fragment),
+            _ if tape.nodes.iter().any(|node| node.kind == Kind::Hole) => Err(Cause::Placeholder),
+            _ => Ok(OwnedDocument { text, tape }),
+        }
+    }
+
+    /// The document, to walk.
+    pub fn view(&self) -> Document<'_> {
+        Document { text: &self.text, tape: &self.tape }
+    }
+}

@@ -1,0 +1,54 @@
+//! JSON that was encoded as a string and lost the outer quotes: `{\"a\": 1}`.
+
+use super::reader::Reader;
+use super::source::END;
+use super::{Cause, Kind, Node, Source, Stop, Tape};
+
+impl Reader {
+    /// If the value at the reader's place is escaped JSON, takes it as one bare string.
+    pub(super) fn read_escaped_json(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+    ) -> Result<bool, Stop> {
+        let is_lead = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'{' | b'[');
+        if source.byte(source.skip_while(self.at, is_lead)?)? != b'\\' {
+            return Ok(false);
+        }
+        let end = escaped_json_end(source, self.at).inspect_err(|stop| {
+            if let Stop::Fault(fault) = stop {
+                self.at = fault.at;
+            }
+        })?;
+        let node = tape.open(Kind::String, self.at);
+        tape.nodes[node].flags = Node::BARE | Node::ESCAPED | Node::MENDED;
+        self.finish_value(tape, node, end);
+        Ok(true)
+    }
+}
+
+fn escaped_json_end(source: Source, mut at: usize) -> Result<usize, Stop> {
+    let (mut depth, mut in_string, mut after_backslash) = (0usize, false, false);
+    loop {
+        let mut byte = source.byte(at)?;
+        if byte == b'"' {
+            return Cause::UnclearQuote.at(at);
+        }
+        if byte == b'\\' {
+            at += 1;
+            byte = source.byte(at)?;
+        }
+        // From here `byte` is a character of the inner text, one level of escapes down.
+        match byte {
+            END => return Cause::Cut.at(source.text.len()),
+            _ if after_backslash => after_backslash = false,
+            b'\\' => after_backslash = true,
+            b'"' => in_string = !in_string,
+            b'{' | b'[' if !in_string => depth += 1,
+            b'}' | b']' if !in_string && depth <= 1 => return Ok(at + 1),
+            b'}' | b']' if !in_string => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}

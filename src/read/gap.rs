@@ -1,0 +1,115 @@
+//! What stands between tokens: white space, invisible characters and comments.
+
+use super::lookahead::starts_comment;
+use super::reader::{Expect, Frame, Reader};
+use super::source::{END, INVISIBLE};
+use super::{Cause, Kind, Source, Stop, Tape};
+use crate::fix::FixKind;
+
+/// Words with which a comment admits that it stands for content.
+const OMISSION_WORDS: [&str; 9] = [
+    "omitted",
+    "truncated",
+    "remaining",
+    "brevity",
+    "etc",
+    "more",
+    "rest",
+    "continued",
+    "continues",
+];
+
+impl Reader {
+    /// Moves to the next token and returns its sign.
+    #[inline(always)]
+    pub(super) fn skip_gap(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        frame: Frame,
+    ) -> Result<(u8, usize), Stop> {
+        loop {
+            match source.sign(self.at)? {
+                (b' ' | b'\n' | b'\r' | b'\t', _) => self.at += 1,
+                (INVISIBLE | 0x0b | 0x0c, width) => {
+                    tape.fix(FixKind::InvisibleCharacter, frame.node, self.at, self.at + width);
+                    self.at += width;
+                }
+                (b'/' | b'#', _) if starts_comment(source, self.at)? => {
+                    self.skip_comment(source, tape, frame)?;
+                }
+                token => return Ok(token),
+            }
+        }
+    }
+
+    fn skip_comment(&mut self, source: Source, tape: &mut Tape, frame: Frame) -> Result<(), Stop> {
+        let start = self.at;
+        let is_block = source.has(start, "/*")?;
+        let end = if is_block {
+            block_comment_end(source, start)?
+        } else {
+            source.skip_while(start, |byte| !matches!(byte, b'\n' | b'\r'))?
+        };
+        let body = &source.text[start..end];
+        // `#fff` or `#12` where a value belongs is that value, unquoted.
+        if self.expect != Expect::Separator && is_hash_value(body) {
+            return Cause::ExpectedValue.at(start);
+        }
+        let follows_string = self.expect == Expect::Separator
+            && tape.nodes.last().is_some_and(|last| last.kind == Kind::String)
+            && !source.text.as_bytes()[self.value_end..start]
+                .iter()
+                .rev()
+                .take(64)
+                .any(|&b| b == b'\n');
+        if follows_string && !is_block && ends_a_string(body, source.byte(self.value_end - 1)?) {
+            return Cause::UnclearQuote.at(self.value_end - 1);
+        }
+        let alone = source.opens_line(start);
+        let in_list = frame.closer != b'}';
+        let words = body.trim_start_matches(['/', '*', '#', ' ']);
+        let admits_omission = || {
+            words.contains("...")
+                || words
+                    .split(|c: char| !c.is_ascii_alphabetic())
+                    .any(|word| OMISSION_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
+        };
+        let stands_as_entry = alone || in_list && is_block && self.expect == Expect::Entry;
+        if words.starts_with("..") || words.starts_with('…') || stands_as_entry && admits_omission()
+        {
+            return Cause::Placeholder.at(start);
+        }
+        if alone || frame.node + 1 == tape.nodes.len() || in_list && admits_omission() {
+            self.closing_comment = Some(start);
+        }
+        tape.fix(FixKind::Comment, frame.node, start, end);
+        self.at = end;
+        Ok(())
+    }
+}
+
+fn block_comment_end(source: Source, start: usize) -> Result<usize, Stop> {
+    let mut at = start + 2;
+    loop {
+        at = source.skip_while(at, |byte| byte != b'*')?;
+        match source.byte(at + 1)? {
+            b'/' => return Ok(at + 2),
+            END => return Cause::Cut.at(source.text.len()),
+            _ => at += 1,
+        }
+    }
+}
+
+fn is_hash_value(comment: &str) -> bool {
+    let word = comment.strip_prefix('#').and_then(|rest| rest.split([',', ']', '}']).next());
+    word.is_some_and(|word| !word.is_empty() && !word.trim_end().contains(' '))
+}
+
+/// Whether a comment reads as the rest of the string before it, as in `"a 5" #10 screw",`.
+fn ends_a_string(comment: &str, quote: u8) -> bool {
+    let bytes = comment.trim_end().as_bytes();
+    let is_unpaired = bytes.iter().filter(|&&byte| byte == quote).count() % 2 == 1;
+    is_unpaired && bytes.last() == Some(&quote)
+        || bytes.windows(2).any(|pair| pair[0] == quote && matches!(pair[1], b',' | b'}' | b']'))
+}

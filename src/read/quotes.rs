@@ -1,0 +1,169 @@
+//! Decides whether an unescaped quote ends its string.
+//!
+//! A quote that JSON's punctuation follows ends the string, and so does one where a comma is
+//! missing. Any other must explain itself as half of a pair, an inch mark or an apostrophe.
+
+use super::lookahead::{starts_comment, starts_item, starts_member};
+use super::source::{CURLY_SINGLE, END, is_quote, is_word_byte};
+use super::{Cause, Source, Stop};
+
+/// How far back a `„` may stand from the straight quote that closes it.
+const MAX_QUOTATION_BYTES: usize = 200;
+
+#[derive(PartialEq)]
+pub(super) enum QuoteRole {
+    End,
+    Text,
+}
+
+/// The quotes that a string has taken as text so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct InnerQuotes {
+    pub first: Option<usize>,
+    latest: usize,
+    in_pair: bool,
+}
+
+pub(super) struct Quote<'a> {
+    pub source: Source<'a>,
+    pub sign: u8,
+    pub at: usize,
+    pub width: usize,
+    pub content_start: usize,
+    /// The bracket that will close the container, for a value inside one.
+    pub closer: Option<u8>,
+}
+
+/// What follows a quote: the very next sign, and the first that is not blank, with its place.
+struct After {
+    next: u8,
+    token: u8,
+    token_at: usize,
+}
+
+impl Quote<'_> {
+    #[inline]
+    pub fn role(&self, inner: &mut InnerQuotes) -> Result<QuoteRole, Stop> {
+        let is_single = matches!(self.sign, b'\'' | CURLY_SINGLE);
+        if !is_single && self.closer.is_none() {
+            return Ok(QuoteRole::End);
+        }
+        let next = self.source.sign(self.at + self.width)?.0;
+        if !inner.in_pair && matches!(next, b',' | b'}' | b']') {
+            return Ok(QuoteRole::End);
+        }
+        self.weigh(inner, next, is_single)
+    }
+
+    fn weigh(&self, inner: &mut InnerQuotes, next: u8, is_single: bool) -> Result<QuoteRole, Stop> {
+        let before = self.before();
+        if is_single && before.is_some_and(is_word_char) && is_word_byte(next) {
+            return Ok(QuoteRole::Text);
+        }
+        let Some(closer) = self.closer else { return Ok(QuoteRole::End) };
+        let token_at = self.source.skip_blank(self.at + self.width)?;
+        let after = After { next, token: self.source.sign(token_at)?.0, token_at };
+        if !inner.in_pair && self.ends_string(closer, &after)? {
+            return Ok(QuoteRole::End);
+        }
+        // A colon makes the quoted text a key, and a plus makes the strings a sum.
+        let earlier = self.source.text[self.content_start..self.at].trim_end_matches(' ');
+        let is_code = matches!(after.token, b':' | b'+') || earlier.ends_with('+');
+        let in_list = closer != b'}';
+        if is_code {
+            return Cause::UnclearQuote.at(self.at);
+        } else if inner.in_pair {
+            if !self.can_close_pair(in_list, &after)? {
+                return Cause::UnclearQuote.at(self.at);
+            }
+            inner.in_pair = false;
+        } else if self.closes_typographic_pair(inner.latest) {
+            // `„Ruhetag"`: nothing is left open.
+        } else if self.can_open_pair(next) {
+            // In a list, `"a", "b"` within a string may be the border between two items.
+            if in_list && inner.first.is_some() && earlier.ends_with([',', '[']) {
+                return Cause::UnclearQuote.at(self.at);
+            }
+            inner.in_pair = true;
+        } else if !before.is_some_and(|c| c.is_ascii_digit() || is_single && c == 's') {
+            // Neither `3/8"` nor `the dogs' bowl`.
+            return Cause::UnclearQuote.at(self.at);
+        }
+        inner.first.get_or_insert(self.at);
+        inner.latest = self.at;
+        Ok(QuoteRole::Text)
+    }
+
+    fn before(&self) -> Option<char> {
+        self.source.char_before(self.at).filter(|_| self.at > self.content_start)
+    }
+
+    fn ends_string(&self, closer: u8, after: &After) -> Result<bool, Stop> {
+        let (source, at) = (self.source, after.token_at);
+        let is_apart = at > self.at + self.width;
+        if matches!(after.token, b',' | b'}' | b']' | END) || after.token == closer {
+            return Ok(true);
+        }
+        if starts_comment(source, at)? {
+            // `"use "#fff" here"` quotes a colour.
+            return Ok(is_apart || !self.before().is_some_and(leads_into_quotation));
+        }
+        if is_apart && (source.has_fence(at)? || source.has(at, "...")?) {
+            return Ok(true);
+        }
+        if closer == b'}' {
+            Ok((is_apart || is_quote(after.token)) && starts_member(source, at)?)
+        } else {
+            Ok(is_apart && starts_item(source, at)?)
+        }
+    }
+
+    fn can_open_pair(&self, next: u8) -> bool {
+        let leads_in = self.before().is_none_or(|c| leads_into_quotation(c) || !c.is_ascii());
+        !next.is_ascii_whitespace() && (leads_in || next.is_ascii_alphanumeric())
+    }
+
+    fn can_close_pair(&self, in_list: bool, after: &After) -> Result<bool, Stop> {
+        let source = self.source;
+        if self.before().is_some_and(char::is_whitespace) || after.next.is_ascii_alphanumeric() {
+            return Ok(false);
+        }
+        if in_list && is_quote(after.token) && after.token != after.next {
+            return Ok(false);
+        }
+        if !matches!(after.token, b',' | b']' | b'}') {
+            return Ok(true);
+        }
+        // The string may really end here, with the pair never closed.
+        let beyond = source.skip_blank(after.token_at + source.sign(after.token_at)?.1)?;
+        let sign = source.sign(beyond)?.0;
+        Ok(match after.token {
+            b',' if in_list => !starts_item(source, beyond)?,
+            b',' => !starts_member(source, beyond)?,
+            _ => {
+                let line_ends = source.text[after.token_at..beyond].contains('\n');
+                !line_ends && !matches!(sign, b',' | b']' | b'}' | b'{' | b'[' | END)
+            }
+        })
+    }
+
+    fn closes_typographic_pair(&self, since: usize) -> bool {
+        let from = since.max(self.content_start).max(self.at.saturating_sub(MAX_QUOTATION_BYTES));
+        let recent = self.source.text.get(self.source.text.ceil_char_boundary(from)..self.at);
+        let mut marks = recent.unwrap_or("").chars().rev().filter(|c| matches!(c, '„' | '“' | '”'));
+        let is_open = match marks.next() {
+            Some('„') => true,
+            Some('“') => marks.next() != Some('„'),
+            _ => false,
+        };
+        self.sign == b'"' && is_open && !self.before().is_some_and(char::is_whitespace)
+    }
+}
+
+fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || !c.is_ascii()
+}
+
+fn leads_into_quotation(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '(' | '[' | '{' | '=' | ':' | ',' | '/' | '-' | '>' | '*')
+}

@@ -1,0 +1,280 @@
+//! The structure of a value: brackets, commas and colons, on an explicit stack.
+
+use super::lookahead::{bare_key_end, starts_item};
+use super::source::{END, is_quote, is_word_byte};
+use super::string::{Backslashes, OpenString};
+use super::{Cause, Kind, Node, NodeId, Source, Stop, Tape};
+use crate::fix::FixKind;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expect {
+    Value,
+    /// An item or a key, or the closing bracket.
+    Entry,
+    Colon,
+    Separator,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub node: NodeId,
+    pub closer: u8,
+    doubled: bool,
+    has_comma: bool,
+    /// How many fixes the tape had when this container opened.
+    fixes_before: usize,
+}
+
+/// Reads one value. Call [`Reader::advance`] again whenever it stops for more text.
+pub struct Reader {
+    pub(super) at: usize,
+    pub(super) stack: Vec<Frame>,
+    pub(super) expect: Expect,
+    pub(super) string: Option<OpenString>,
+    pub(super) backslashes: Backslashes,
+    /// A comment that, if the list ends after it, stands for items left out.
+    pub(super) closing_comment: Option<usize>,
+    /// The comma that the next entry will follow.
+    comma: Option<(usize, usize)>,
+    /// Where the latest value ended.
+    pub(super) value_end: usize,
+    max_depth: usize,
+}
+
+impl Reader {
+    /// A reader for the value whose first byte is at `start`.
+    pub fn new(start: usize, max_depth: usize) -> Self {
+        Reader {
+            at: start,
+            stack: Vec::new(),
+            expect: Expect::Value,
+            string: None,
+            backslashes: Backslashes::default(),
+            closing_comment: None,
+            comma: None,
+            value_end: start,
+            max_depth,
+        }
+    }
+
+    /// How far the text has been consumed.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Whether the reader is inside a string.
+    pub fn in_string(&self) -> bool {
+        self.string.is_some()
+    }
+
+    /// Reads on, and returns the byte after the value once it is whole.
+    pub fn advance(&mut self, source: Source, tape: &mut Tape) -> Result<usize, Stop> {
+        loop {
+            if self.string.is_some() {
+                self.read_string(source, tape)?;
+            }
+            let Some(&frame) = self.stack.last() else {
+                if self.expect == Expect::Separator {
+                    return self.backslashes.check().map(|()| self.at);
+                }
+                self.read_value(source, tape, source.sign(self.at)?)?;
+                continue;
+            };
+            let (sign, width) = self.skip_gap(source, tape, frame)?;
+            match (self.expect, sign) {
+                (_, END) => return Cause::Cut.at(self.at),
+                (_, b'`' | b'~') if source.has_fence(self.at)? => return Cause::Cut.at(self.at),
+                (Expect::Entry | Expect::Separator, _) if sign == frame.closer => {
+                    self.close(source, tape, frame, width)?;
+                }
+                (Expect::Separator, b',') => {
+                    self.comma = Some((self.at, self.at + width));
+                    self.update_frame(|frame| frame.has_comma = true);
+                    self.take_punctuation(tape, frame.node, width, Expect::Entry);
+                }
+                (Expect::Colon, b':') => {
+                    self.take_punctuation(tape, frame.node, width, Expect::Value);
+                }
+                (Expect::Colon, _) => return Cause::ExpectedColon.at(self.at),
+                _ if self.has_ellipsis(source, sign)? => return Cause::Placeholder.at(self.at),
+                (Expect::Separator, _) => self.supply_comma(source, tape, frame, sign)?,
+                (Expect::Entry, _) if frame.closer == b'}' => {
+                    self.read_key(source, tape, frame, (sign, width))?;
+                }
+                _ => self.read_value(source, tape, (sign, width))?,
+            }
+        }
+    }
+
+    /// Closes whatever is open after a fault, so that the tape can still be walked. Returns where
+    /// the unread text starts, outside any string, and how many brackets are open there.
+    pub fn abandon(&self, tape: &mut Tape) -> (usize, usize) {
+        let mut resume = self.at;
+        if let Some(string) = &self.string {
+            resume = tape.nodes[string.node].start;
+            tape.nodes.truncate(string.node);
+            tape.fixes.truncate(string.fixes_before);
+        }
+        let mut depth = 0;
+        for frame in &self.stack {
+            tape.close(frame.node, self.at);
+            depth += usize::from(frame.closer != b')') + usize::from(frame.doubled);
+        }
+        (resume, depth)
+    }
+
+    pub(super) fn finish_value(&mut self, tape: &mut Tape, node: NodeId, end: usize) {
+        tape.close(node, end);
+        self.expect = if tape.nodes[node].is_key() { Expect::Colon } else { Expect::Separator };
+        (self.at, self.value_end) = (end, end);
+        (self.comma, self.closing_comment) = (None, None);
+    }
+
+    fn update_frame(&mut self, update: impl FnOnce(&mut Frame)) {
+        self.stack.last_mut().map(update);
+    }
+
+    fn take_punctuation(&mut self, tape: &mut Tape, node: NodeId, width: usize, then: Expect) {
+        if width > 1 {
+            tape.fix(FixKind::FullWidthPunctuation, node, self.at, self.at + width);
+        }
+        self.at += width;
+        self.expect = then;
+    }
+
+    fn has_ellipsis(&self, source: Source, sign: u8) -> Result<bool, Stop> {
+        Ok(sign == b'.' && source.has(self.at, "..")?
+            || sign == 0xe2 && source.has(self.at, "…")?)
+    }
+
+    fn read_value(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        (sign, width): (u8, usize),
+    ) -> Result<(), Stop> {
+        let (kind, closer) = match sign {
+            b'{' => (Kind::Object, b'}'),
+            b'[' => (Kind::List, b']'),
+            b'(' if !self.stack.is_empty() => (Kind::List, b')'),
+            _ if is_quote(sign) => return self.open_string(source, tape, (sign, width), 0),
+            _ => return self.read_word(source, tape),
+        };
+        if self.stack.is_empty() && self.read_escaped_json(source, tape)? {
+            return Ok(());
+        }
+        if self.stack.len() >= self.max_depth {
+            return Cause::TooDeep.at(self.at);
+        }
+        let node = tape.open(kind, self.at);
+        let fixes_before = tape.fixes.len();
+        self.stack.push(Frame { node, closer, doubled: false, has_comma: false, fixes_before });
+        (self.comma, self.closing_comment) = (None, None);
+        self.take_punctuation(tape, node, width, Expect::Entry);
+        Ok(())
+    }
+
+    fn read_key(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        frame: Frame,
+        (sign, width): (u8, usize),
+    ) -> Result<(), Stop> {
+        if is_quote(sign) {
+            return self.open_string(source, tape, (sign, width), Node::KEY);
+        }
+        if sign == b'{' && !frame.doubled && frame.node + 1 == tape.nodes.len() {
+            tape.fix(FixKind::DoubledBraces, frame.node, self.at, self.at + width);
+            self.update_frame(|frame| frame.doubled = true);
+            self.at += width;
+            return Ok(());
+        }
+        // After a missing comma, the first of several words may belong to the value before.
+        let allow_spaces = self.comma.is_some() || frame.node + 1 == tape.nodes.len();
+        let Some(end) = bare_key_end(source, self.at, allow_spaces)? else {
+            let cause = if sign.is_ascii_digit() { Cause::BadNumber } else { Cause::ExpectedKey };
+            return cause.at(self.at);
+        };
+        let node = tape.open(Kind::String, self.at);
+        tape.nodes[node].flags = Node::KEY | Node::BARE | Node::ESCAPED;
+        tape.fix(FixKind::BareKey, node, self.at, end);
+        self.finish_value(tape, node, end);
+        Ok(())
+    }
+
+    fn supply_comma(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        frame: Frame,
+        sign: u8,
+    ) -> Result<(), Stop> {
+        let bytes = source.text.as_bytes();
+        let last = bytes[self.value_end - 1];
+        let apart = self.at > self.value_end || matches!(last, b'}' | b']');
+        let follows = match frame.closer {
+            b'}' if is_quote(sign) => true,
+            b'}' => apart && is_word_byte(sign) && bare_key_end(source, self.at, false)?.is_some(),
+            b']' => apart && starts_item(source, self.at)?,
+            // Python joins neighbouring strings in parentheses, so there it is no missing comma.
+            _ => false,
+        };
+        if !follows {
+            return Cause::ExpectedSeparator.at(self.at);
+        }
+        if last.is_ascii_digit() && !bytes[self.value_end..self.at].contains(&b'\n') {
+            // `12 500` may be one number, and `5 -2` a sum or a range.
+            let digits = source.skip_while(self.at, |byte| byte.is_ascii_digit())? - self.at;
+            if digits == 3 || sign == b'-' {
+                return Cause::BadNumber.at(self.at);
+            }
+        }
+        tape.fix(FixKind::MissingComma, frame.node, self.value_end, self.value_end);
+        self.expect = Expect::Entry;
+        Ok(())
+    }
+
+    fn close(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        frame: Frame,
+        width: usize,
+    ) -> Result<(), Stop> {
+        let node = frame.node;
+        let mut end = self.at + width;
+        if let Some(comment) = self.closing_comment.filter(|_| frame.closer != b'}') {
+            return Cause::Placeholder.at(comment);
+        }
+        // `(5)` is the number 5, or minus 5 in accounts, but no list.
+        if frame.closer == b')' && !frame.has_comma && node + 1 < tape.nodes.len() {
+            return Cause::ExpectedValue.at(tape.nodes[node].start);
+        }
+        let mut second_brace = end;
+        if frame.doubled {
+            second_brace = source.skip_blank(end)?;
+            match source.sign(second_brace)? {
+                (b'}', width) => end = second_brace + width,
+                (END, _) => return Cause::Cut.at(second_brace),
+                _ => return Cause::ExpectedSeparator.at(second_brace),
+            }
+        }
+        if let Some((start, end)) = self.comma {
+            tape.fix(FixKind::TrailingComma, node, start, end);
+        }
+        self.take_punctuation(tape, node, width, Expect::Separator);
+        if frame.doubled {
+            tape.fix(FixKind::DoubledBraces, node, second_brace, end);
+        }
+        if frame.closer == b')' {
+            tape.fix(FixKind::PythonLiteral, node, tape.nodes[node].start, end);
+        }
+        if tape.fixes.len() > frame.fixes_before {
+            tape.nodes[node].flags |= Node::MENDED;
+        }
+        self.stack.pop();
+        self.finish_value(tape, node, end);
+        Ok(())
+    }
+}

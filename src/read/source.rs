@@ -1,0 +1,147 @@
+//! The text read so far, and the characters in it that matter to JSON.
+
+use super::Stop;
+
+// None of these four occurs in UTF-8, so each can stand for a class of characters.
+/// Past the end of a complete text.
+pub const END: u8 = 0xff;
+/// A space or zero-width character that JSON does not allow.
+pub const INVISIBLE: u8 = 0xfe;
+pub(super) const CURLY_DOUBLE: u8 = 0xfd;
+pub(super) const CURLY_SINGLE: u8 = 0xfc;
+
+/// A text that may still grow. Looking past its end gives [`Stop::More`] until it is complete, so
+/// no decision depends on where a chunk ended.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    /// Everything that has arrived.
+    pub text: &'a str,
+    /// Whether nothing more will.
+    pub complete: bool,
+}
+
+impl<'a> Source<'a> {
+    /// A text that has fully arrived.
+    pub fn whole(text: &'a str) -> Self {
+        Source { text, complete: true }
+    }
+
+    /// The byte at `at`, or [`END`].
+    #[inline(always)]
+    pub fn byte(&self, at: usize) -> Result<u8, Stop> {
+        match self.text.as_bytes().get(at) {
+            Some(&byte) => Ok(byte),
+            None if self.complete => Ok(END),
+            None => Err(Stop::More),
+        }
+    }
+
+    /// The character at `at` as one byte, with its width. Full-width punctuation gives its ASCII
+    /// twin, curly quotes and invisible characters their class, and other text its first byte.
+    #[inline(always)]
+    pub fn sign(&self, at: usize) -> Result<(u8, usize), Stop> {
+        let byte = self.byte(at)?;
+        Ok(if byte < 0x80 || byte == END { (byte, 1) } else { self.wide_sign(at, byte) })
+    }
+
+    fn wide_sign(&self, at: usize, first: u8) -> (u8, usize) {
+        let Some(wide) = self.char_at(at) else { return (first, 1) };
+        let sign = match wide {
+            '“' | '”' | '„' | '‟' | '＂' => CURLY_DOUBLE,
+            '‘' | '’' => CURLY_SINGLE,
+            '｛' | '｝' | '［' | '］' | '：' | '，' => (wide as u32 - 0xfee0) as u8,
+            '\u{85}' | '\u{a0}' | '\u{ad}' | '\u{3000}' | '\u{feff}' => INVISIBLE,
+            '\u{2000}'..='\u{200f}' | '\u{2028}'..='\u{202f}' | '\u{205f}'..='\u{2069}' => {
+                INVISIBLE
+            }
+            _ => first,
+        };
+        (sign, wide.len_utf8())
+    }
+
+    /// The character that starts at `at`.
+    pub fn char_at(&self, at: usize) -> Option<char> {
+        self.text.get(at..)?.chars().next()
+    }
+
+    /// The character that ends at `at`.
+    pub fn char_before(&self, at: usize) -> Option<char> {
+        self.text.get(..at)?.chars().next_back()
+    }
+
+    /// The first place from `at` that holds neither white space nor an invisible character.
+    pub fn skip_blank(&self, mut at: usize) -> Result<usize, Stop> {
+        while let (b' ' | b'\t' | b'\n' | b'\r' | INVISIBLE, width) = self.sign(at)? {
+            at += width;
+        }
+        Ok(at)
+    }
+
+    /// The first place from `at` whose byte fails `keep`.
+    pub fn skip_while(&self, mut at: usize, keep: fn(u8) -> bool) -> Result<usize, Stop> {
+        loop {
+            let byte = self.byte(at)?;
+            if byte == END || !keep(byte) {
+                return Ok(at);
+            }
+            at += 1;
+        }
+    }
+
+    /// Whether `word` stands at `at`, in any letter case.
+    pub fn has(&self, at: usize, word: &str) -> Result<bool, Stop> {
+        for (offset, byte) in word.bytes().enumerate() {
+            if !self.byte(at + offset)?.eq_ignore_ascii_case(&byte) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a code fence starts at `at`.
+    pub fn has_fence(&self, at: usize) -> Result<bool, Stop> {
+        Ok(self.has(at, "```")? || self.has(at, "~~~")?)
+    }
+
+    /// Whether only spaces stand between the start of its line and `at`.
+    pub fn opens_line(&self, at: usize) -> bool {
+        let before = self.text.as_bytes()[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        matches!(before, None | Some(b'\n' | b'\r'))
+    }
+}
+
+/// Whether a sign can open a string.
+pub fn is_quote(sign: u8) -> bool {
+    matches!(sign, b'"' | b'\'' | CURLY_DOUBLE | CURLY_SINGLE)
+}
+
+/// Whether a sign belongs to a word. All text outside ASCII counts, which spares Unicode tables.
+pub fn is_word_byte(sign: u8) -> bool {
+    sign.is_ascii_alphanumeric() || matches!(sign, b'_' | b'$' | 0x80..CURLY_SINGLE)
+}
+
+/// The first place from `at` with a backslash, a control character or either of `stops`, or else
+/// the end. Most of a reply's bytes pass through here.
+#[inline(always)]
+pub fn find_string_stop(bytes: &[u8], mut at: usize, stops: [u8; 2]) -> usize {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    while let Some(block) = bytes.get(at..).and_then(|rest| rest.first_chunk::<16>()) {
+        use core::arch::wasm32::*;
+        // SAFETY: `block` is sixteen readable bytes, and this load needs no alignment.
+        let block = unsafe { v128_load(block.as_ptr().cast()) };
+        let is = |byte| u8x16_eq(block, u8x16_splat(byte));
+        let special = v128_or(is(b'\\'), u8x16_lt(block, u8x16_splat(0x20)));
+        let found = u8x16_bitmask(v128_or(special, v128_or(is(stops[0]), is(stops[1]))));
+        if found != 0 {
+            return at + found.trailing_zeros() as usize;
+        }
+        at += 16;
+    }
+    while let Some(&byte) = bytes.get(at) {
+        if byte < 0x20 || byte == b'\\' || byte == stops[0] || byte == stops[1] {
+            break;
+        }
+        at += 1;
+    }
+    at
+}

@@ -1,0 +1,188 @@
+//! Strings: their escapes and raw control characters. `quotes` decides where one ends.
+
+use super::quotes::{InnerQuotes, Quote, QuoteRole};
+use super::reader::Reader;
+use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, find_string_stop};
+use super::{Cause, Kind, Node, NodeId, Source, Stop, Tape};
+use crate::fix::FixKind;
+
+/// A string whose end has not been read yet.
+#[derive(Clone, Copy)]
+pub(super) struct OpenString {
+    pub node: NodeId,
+    pub fixes_before: usize,
+    quote: u8,
+    content_start: usize,
+    inner: InnerQuotes,
+    keeps_backslash: bool,
+    /// An escape that, beside a literal backslash, may be literal too: `\\`, `\b` or `\f`.
+    doubtful_escape: Option<usize>,
+}
+
+/// What the strings of one value reveal about how its writer uses backslashes.
+#[derive(Default)]
+pub(super) struct Backslashes {
+    any_kept: bool,
+    /// An escape such as the `\t` of `C:\temp`.
+    before_letter: Option<usize>,
+}
+
+impl Backslashes {
+    pub fn check(&self) -> Result<(), Stop> {
+        match self.before_letter {
+            Some(at) if self.any_kept => Cause::UnclearEscape.at(at),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Reader {
+    pub(super) fn open_string(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        (quote, width): (u8, usize),
+        flags: u8,
+    ) -> Result<(), Stop> {
+        // Python's triple quotes would otherwise read as a string that starts with two quotes.
+        if source.byte(self.at + 1)? == quote && source.byte(self.at + 2)? == quote {
+            return Cause::UnclearQuote.at(self.at);
+        }
+        let node = tape.open(Kind::String, self.at);
+        self.at += width;
+        (tape.nodes[node].flags, tape.nodes[node].end) = (flags, self.at);
+        self.string = Some(OpenString {
+            node,
+            fixes_before: tape.fixes.len(),
+            quote,
+            content_start: self.at,
+            inner: InnerQuotes::default(),
+            keeps_backslash: false,
+            doubtful_escape: None,
+        });
+        Ok(())
+    }
+
+    pub(super) fn read_string(&mut self, source: Source, tape: &mut Tape) -> Result<(), Stop> {
+        let Some(mut string) = self.string.take() else { return Ok(()) };
+        let node = string.node;
+        let end = self.find_string_end(source, tape, &mut string).inspect_err(|_| {
+            tape.nodes[node].end = self.at;
+            self.string = Some(string);
+        })?;
+        let start = tape.nodes[node].start;
+        match string.quote {
+            b'"' => {}
+            b'\'' => tape.fix(FixKind::SingleQuotes, node, start, end),
+            _ => tape.fix(FixKind::CurlyQuotes, node, start, end),
+        }
+        self.finish_value(tape, node, end);
+        Ok(())
+    }
+
+    fn find_string_end(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        string: &mut OpenString,
+    ) -> Result<usize, Stop> {
+        let stops = match string.quote {
+            CURLY_DOUBLE | CURLY_SINGLE => [0xe2, 0xef],
+            quote => [quote; 2],
+        };
+        loop {
+            self.at = find_string_stop(source.text.as_bytes(), self.at, stops);
+            let at = self.at;
+            let (sign, mut width) = source.sign(at)?;
+            match sign {
+                END => return self.fail_unclosed(source, string),
+                b'\\' => width = self.read_escape(source, tape, string)?,
+                0..0x20 => tape.fix(FixKind::ControlCharacter, string.node, at, at + 1),
+                _ if sign == string.quote => {
+                    let is_key = tape.nodes[string.node].is_key();
+                    let closer = self.stack.last().filter(|_| !is_key).map(|frame| frame.closer);
+                    let content_start = string.content_start;
+                    let quote = Quote { source, sign, at, width, content_start, closer };
+                    if quote.role(&mut string.inner)? == QuoteRole::End {
+                        return match string.doubtful_escape {
+                            Some(at) if string.keeps_backslash => Cause::UnclearEscape.at(at),
+                            _ => Ok(at + width),
+                        };
+                    }
+                    tape.fix(FixKind::InnerQuote, string.node, at, at + width);
+                }
+                _ => {}
+            }
+            self.at += width;
+        }
+    }
+
+    /// A string that runs on to a closing bracket at the very end was not cut: a quote misled us.
+    fn fail_unclosed(&self, source: Source, string: &OpenString) -> Result<usize, Stop> {
+        match string.inner.first {
+            Some(at) if source.text.trim_end().ends_with(['}', ']', '`']) => {
+                Cause::UnclearQuote.at(at)
+            }
+            _ => Cause::Cut.at(self.at),
+        }
+    }
+
+    /// Returns the escape's width.
+    fn read_escape(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        string: &mut OpenString,
+    ) -> Result<usize, Stop> {
+        let at = self.at;
+        tape.nodes[string.node].flags |= Node::ESCAPED;
+        let letter = source.byte(at + 1)?;
+        match letter {
+            b'"' | b'/' => return Ok(2),
+            b'\\' | b'b' | b'f' | b'n' | b'r' | b't' => {
+                if letter != b'\\' && starts_with_letter(source, at + 2)? {
+                    self.backslashes.before_letter.get_or_insert(at);
+                }
+                if matches!(letter, b'\\' | b'b' | b'f') {
+                    string.doubtful_escape.get_or_insert(at);
+                }
+                return Ok(2);
+            }
+            b'u' if has_hex_digits(source, at + 2)? => {
+                // A stream must not show half of a surrogate pair, so both are taken at once.
+                let is_high = source.has(at + 2, "d")?
+                    && matches!(source.byte(at + 3)? | 0x20, b'8' | b'9' | b'a' | b'b');
+                let is_pair = is_high
+                    && source.byte(at + 6)? == b'\\'
+                    && source.byte(at + 7)? == b'u'
+                    && has_hex_digits(source, at + 8)?;
+                return Ok(if is_pair { 12 } else { 6 });
+            }
+            _ => {}
+        }
+        let is_dropped = letter == b'\'' || letter == b'_' && tape.nodes[string.node].is_key();
+        if !is_dropped {
+            (string.keeps_backslash, self.backslashes.any_kept) = (true, true);
+        }
+        let width = if letter.is_ascii_graphic() { 2 } else { 1 };
+        // In single quotes `\'` is how an apostrophe is meant to be written.
+        if letter != string.quote {
+            tape.fix(FixKind::IllegalEscape, string.node, at, at + width);
+        }
+        Ok(width)
+    }
+}
+
+fn starts_with_letter(source: Source, at: usize) -> Result<bool, Stop> {
+    let sign = source.sign(at)?.0;
+    Ok(sign.is_ascii_alphabetic() || sign >= 0x80 && super::is_word_byte(sign))
+}
+
+fn has_hex_digits(source: Source, start: usize) -> Result<bool, Stop> {
+    for at in start..start + 4 {
+        if !source.byte(at)?.is_ascii_hexdigit() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,81 @@
+//! The meaning of a string's raw content, as text or as valid JSON.
+
+use crate::json::push_escaped;
+
+/// A piece of a string's content.
+enum Piece<'a> {
+    /// Text that means itself.
+    Plain(&'a str),
+    /// A legal escape, as written, with the UTF-16 unit that it means.
+    Escape(&'a str, u32),
+}
+
+fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, visit: &mut dyn FnMut(Piece<'a>)) {
+    while let Some(slash) = raw.bytes().position(|byte| byte == b'\\') {
+        visit(Piece::Plain(&raw[..slash]));
+        raw = &raw[slash..];
+        let letter = raw.as_bytes().get(1).copied().unwrap_or(0);
+        let escape = match letter {
+            b'"' | b'\\' | b'/' => Some((2, u32::from(letter))),
+            b'b' => Some((2, 8)),
+            b'f' => Some((2, 12)),
+            b'n' => Some((2, 10)),
+            b'r' => Some((2, 13)),
+            b't' => Some((2, 9)),
+            b'u' => raw.get(2..6).and_then(hex_value).map(|unit| (6, unit)),
+            _ => None,
+        };
+        let is_dropped = letter == b'\'' || letter == b'_' && is_key;
+        match escape {
+            Some((width, unit)) => visit(Piece::Escape(&raw[..width], unit)),
+            None if is_dropped => {}
+            None => visit(Piece::Plain("\\")),
+        }
+        raw = &raw[escape.map_or(1, |(width, _)| width)..];
+    }
+    visit(Piece::Plain(raw));
+}
+
+fn hex_value(digits: &str) -> Option<u32> {
+    digits.chars().try_fold(0, |value, digit| Some(value * 16 + digit.to_digit(16)?))
+}
+
+/// Appends raw content as the inside of a valid JSON string. Legal escapes stay as written.
+pub fn push_mended(out: &mut String, raw: &str, is_key: bool) {
+    for_each_piece(raw, is_key, &mut |piece| match piece {
+        Piece::Plain(text) => push_escaped(out, text),
+        Piece::Escape(written, _) => out.push_str(written),
+    });
+}
+
+/// The text that raw content means, and whether it holds half of a surrogate pair. Rust cannot
+/// hold such a half, so it becomes a private-use character that keeps it apart from all others.
+pub(super) fn unescape(raw: &str, is_key: bool) -> (String, bool) {
+    const FIRST_STAND_IN: u32 = 0x10_f800 - 0xd800;
+    let mut out = String::with_capacity(raw.len());
+    let (mut halves, mut high) = (0usize, None::<u32>);
+    for_each_piece(raw, is_key, &mut |piece| match piece {
+        Piece::Plain("") => {}
+        Piece::Plain(text) => {
+            out.push_str(text);
+            high = None;
+        }
+        Piece::Escape(_, unit) => {
+            let code = match (high.take(), unit) {
+                (Some(high), 0xdc00..0xe000) => {
+                    out.pop();
+                    halves -= 1;
+                    0x1_0000 + ((high - 0xd800) << 10) + (unit - 0xdc00)
+                }
+                (_, 0xd800..0xe000) => {
+                    high = (unit < 0xdc00).then_some(unit);
+                    halves += 1;
+                    FIRST_STAND_IN + unit
+                }
+                _ => unit,
+            };
+            out.extend(char::from_u32(code));
+        }
+    });
+    (out, halves > 0)
+}

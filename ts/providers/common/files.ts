@@ -19,7 +19,7 @@ export function readFile({ mediaType: declared, data, filename }: FilePart): Wir
   const inline = /^data:[^,]*?(;base64)?,/i.exec(url)
   if (inline) {
     const body = url.slice(inline[0].length)
-    return { ...file, base64: inline[1] ? body : percentsToBase64(body) }
+    return { ...file, base64: inline[1] ? tidyBase64(body) : percentsToBase64(body) }
   }
   if (/^[a-z][\w+.-]*:\/\//i.test(url) && !/^file:/i.test(url)) return { ...file, url }
   throw new ConfigError(
@@ -38,6 +38,15 @@ export function toUrl(file: WireFile): string {
 
 function toBase64(bytes: Uint8Array): string {
   return btoa(toByteString(bytes))
+}
+
+/** Base64 without line breaks and with its padding, which is the only form that all APIs take. */
+function tidyBase64(text: string): string {
+  try {
+    return btoa(atob(text))
+  } catch (cause) {
+    throw new ConfigError("A file part's `data:` URL does not hold valid base64.", { cause })
+  }
 }
 
 function percentsToBase64(text: string): string {

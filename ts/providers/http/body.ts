@@ -21,24 +21,26 @@ export async function readBody(
   if (!reader) return
   const release = () => void reader.cancel().catch(() => {})
   const decoder = new TextDecoder()
-  const declared = Number(response.headers.get('content-length')) || 0
   signal?.addEventListener('abort', release)
   try {
     signal?.throwIfAborted()
+    if (Number(response.headers.get('content-length')) > maxBytes) throw tooLarge(maxBytes)
     for (let received = 0; ; ) {
       const { value } = await reader.read().catch((cause) => {
         throw networkFault(cause, 'The connection broke before the reply was finished. Try again.')
       })
       signal?.throwIfAborted()
       received += value?.length ?? 0
-      if (Math.max(received, declared) > maxBytes) {
-        const summary = `The response is over ${maxBytes} bytes. Raise \`maxResponseBytes\`.`
-        throw new Fault('response_too_large', false, summary)
-      }
+      if (received > maxBytes) throw tooLarge(maxBytes)
       if (take(decoder.decode(value, { stream: value !== undefined })) || !value) return
     }
   } finally {
     signal?.removeEventListener('abort', release)
     release()
   }
+}
+
+function tooLarge(maxBytes: number): Fault {
+  const summary = `The response is over ${maxBytes} bytes. Raise \`maxResponseBytes\`.`
+  return new Fault('response_too_large', false, summary)
 }

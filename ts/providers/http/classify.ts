@@ -46,6 +46,9 @@ export function classify(body: unknown, httpStatus: number, sentFormat: boolean)
   if (/model_not_found/.test(labels) || (status === 404 && /model/i.test(said))) {
     return fault('model_not_found', false, 'The model was not found. Check its id and `baseUrl`.')
   }
+  if (error.code === 'tool_use_failed') {
+    return fault('bad_response', true, 'The model garbled a tool call. Try again.')
+  }
   if (sentFormat && [400, 422, 500, 501].includes(status) && blamesFormat(error, said)) {
     const summary = "The native output format was refused. Use `outputMode` 'tool' or 'prompt'."
     return fault('format_rejected', false, summary)

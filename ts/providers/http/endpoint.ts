@@ -16,7 +16,13 @@ export function checkedBaseUrl(
   }
   need(typeof modelId === 'string' && modelId.trim() !== '', 'Give a model id as first argument.')
   need(typeof settings === 'object' && settings !== null, "A provider's settings are an object.")
-  const { apiKey = '', baseUrl = defaultUrl, fetch, maxResponseBytes = 1 } = settings
+  // Other libraries spell it `baseURL`. Ignoring that would send the call to the default host.
+  const misspelt = Object.keys(settings).find(
+    (key) => key !== 'baseUrl' && /^base_?url$/i.test(key),
+  )
+  need(!misspelt, `The setting is spelt \`baseUrl\`, not \`${misspelt}\`.`)
+  const { apiKey = '', baseUrl = defaultUrl, headers, fetch, maxResponseBytes = 1 } = settings
+  need(headers === undefined || typeof headers === 'object', '`headers` must be an object.')
   need(typeof apiKey === 'string', '`apiKey` must be a string.')
   need(fetch === undefined || typeof fetch === 'function', '`fetch` must be a function.')
   need(maxResponseBytes > 0, '`maxResponseBytes` must be a positive number.')

@@ -13,7 +13,10 @@ export function toProviderError(
   // Anything shorter is a placeholder, and hiding it would garble the message.
   const spellings = secrets
     .filter((secret) => secret.length > 3)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
+    .flatMap((secret) => {
+      const inJson = JSON.stringify(secret).slice(1, -1)
+      return [secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')]
+    })
     .sort((a, b) => b.length - a.length)
   const clean = (text: string) =>
     spellings

@@ -109,7 +109,8 @@ function eventReader(reception: Reception): EventReader {
     end() {
       // Some servers leave out the blank line after their last event.
       parser.feed('\n\n')
-      if (!started && stray && !stray.includes('{')) throw notThisApi(stray)
+      // Plain text is a sign of a wrong address, unless it is a stream cut in its first word.
+      if (!started && stray.length > 'event'.length && !stray.includes('{')) throw notThisApi(stray)
       refuseStray()
     },
     closed: () => closed,

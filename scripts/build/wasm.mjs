@@ -1,4 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { progress, run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
@@ -13,6 +15,10 @@ export const BINARIES = {
 }
 
 const INPUTS = ['src', 'Cargo.toml', 'Cargo.lock', '.cargo/config.toml', 'scripts/build/wasm.mjs']
+
+// Panic locations would otherwise put the builder's home folder in the binary.
+const CARGO_HOME = process.env.CARGO_HOME ?? join(homedir(), '.cargo')
+const REMAP = JSON.stringify([`--remap-path-prefix=${join(CARGO_HOME, 'registry', 'src')}=`])
 
 /** Where a binary is built. */
 export const wasmFile = (name) => inProject('build/wasm', name, 'trueshape_bg.wasm')
@@ -33,6 +39,7 @@ export async function buildWasm(name, { fast = false } = {}) {
     await run('cargo', [
       ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
       ...['--profile', profile, '--no-default-features', '--features', feature],
+      ...(fast ? [] : ['--config', `target.${WASM_TARGET}.rustflags=${REMAP}`]),
     ])
     const target = process.env.CARGO_TARGET_DIR ?? 'target'
     await run('wasm-bindgen', [

@@ -1,0 +1,7 @@
+export * as main from 'trueshape'
+export * as aiSdk from 'trueshape/ai-sdk'
+export * as jsonSchema from 'trueshape/json-schema'
+export * as providers from 'trueshape/providers'
+export * as react from 'trueshape/react'
+export * as sessions from 'trueshape/sessions'
+export * as testing from 'trueshape/testing'

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { gzipSync } from 'node:zlib'
+import { build } from 'esbuild'
+import { inProject } from '../../scripts/lib/paths.mjs'
+
+/** The size reached, with a little room for another compiler version. Lower it when you can. */
+const MAX_GZIPPED_BYTES = 114_000
+
+/** A minified browser bundle, and the binaries that it holds. */
+async function bundle(contents) {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents, resolveDir: inProject() },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    platform: 'browser',
+    external: ['react'],
+    outfile: 'app.js',
+    write: false,
+    metafile: true,
+  })
+  const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs)
+  const binaries = inputs.flatMap((file) => file.match(/loaders\/(\w+)\./)?.[1] ?? [])
+  return { bytes: gzipSync(outputFiles[0].contents, { level: 9 }).length, binaries }
+}
+
+for (const provider of ['openai', 'anthropic', 'google', 'ollama', 'openaiCompatible']) {
+  test(`Agent and ${provider} fit the budget, and hold only the small binary`, async (t) => {
+    const { bytes, binaries } = await bundle(
+      `export { Agent } from 'trueshape'; export { ${provider} } from 'trueshape/providers'`,
+    )
+    t.diagnostic(`${bytes} bytes gzipped`)
+    assert.deepEqual(binaries, ['core'])
+    assert.ok(bytes <= MAX_GZIPPED_BYTES, `${bytes} bytes gzipped`)
+  })
+}
+
+const BINARIES_BY_ENTRY = {
+  providers: [],
+  testing: [],
+  sessions: [],
+  react: ['core'],
+  'json-schema': ['validator'],
+}
+
+for (const [entry, expected] of Object.entries(BINARIES_BY_ENTRY)) {
+  test(`trueshape/${entry} holds only the wasm that it needs`, async () => {
+    assert.deepEqual((await bundle(`export * from 'trueshape/${entry}'`)).binaries, expected)
+  })
+}

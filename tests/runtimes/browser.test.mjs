@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { run } from '../../scripts/lib/commands.mjs'
+import { startServer } from '../../scripts/lib/server.mjs'
+import { describeInChromium } from '../support/chromium.mjs'
+import { baseUrl, JOB, JOB_RESULT, serve, TICKET } from '../support/scripted-server.mjs'
+import { freshProject } from '../support/tarball.mjs'
+import { resultOnPage } from './pages.mjs'
+
+const VITE = 'node_modules/vite/bin/vite.js'
+
+function serveFiles(folder, headers) {
+  return serve(async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://127.0.0.1')
+    const file = pathname === '/' ? 'index.html' : pathname
+    const body = await readFile(join(folder, file)).catch(() => undefined)
+    const type = file.endsWith('.html') ? 'text/html' : 'text/javascript'
+    response.writeHead(body ? 200 : 404, { 'content-type': type, ...headers }).end(body)
+  })
+}
+
+async function startVite(t, cwd) {
+  const args = [VITE, '--host', '127.0.0.1', '--strictPort', '--port']
+  const launch = (port) => ({ command: process.execPath, args: [...args, String(port)], cwd })
+  const { url, stop } = await startServer(launch, { ready: '/' })
+  t.after(stop)
+  return url
+}
+
+describeInChromium('Chromium', (newPage) => {
+  const viteProject = (files) => freshProject(['tests/runtimes/projects/vite', files])
+
+  async function resultWithNoBundler(scriptSources) {
+    const project = await freshProject([JOB, 'tests/runtimes/projects/plain'])
+    const policy = `script-src 'self' 'unsafe-inline' ${scriptSources}`
+    const url = await serveFiles(project, { 'content-security-policy': policy })
+    return resultOnPage(await newPage(), url)
+  }
+
+  test("a page with no bundler, whose CSP allows 'wasm-unsafe-eval' but not eval", async () => {
+    assert.deepEqual(await resultWithNoBundler("'wasm-unsafe-eval'"), JOB_RESULT)
+  })
+
+  test('a CSP that forbids wasm gets an error that names the cure', async () => {
+    const { name, code, message } = await resultWithNoBundler('')
+    assert.deepEqual({ name, code }, { name: 'WasmError', code: 'wasm_unavailable' })
+    assert.match(message, /Add 'wasm-unsafe-eval' to script-src/)
+  })
+
+  test('Vite, dev server', async (t) => {
+    const url = await startVite(t, await viteProject(JOB))
+    assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
+  })
+
+  test('Vite, build', async () => {
+    const cwd = await viteProject(JOB)
+    await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
+    const url = await serveFiles(join(cwd, 'dist'))
+    assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
+  })
+
+  test('the browser example', async (t) => {
+    const page = await newPage()
+    await page.goto(await startVite(t, await viteProject('examples/browser')))
+    await page.getByLabel('Server').fill(baseUrl)
+    await page.getByRole('button').click()
+    await page.getByText('Valid after 2 model calls.').waitFor()
+    assert.deepEqual(JSON.parse(await page.locator('pre').textContent()), TICKET)
+  })
+})

@@ -1,0 +1,6 @@
+import { Agent, tool } from 'trueshape'
+import { jsonSchema } from 'trueshape/json-schema'
+import { openaiCompatible } from 'trueshape/providers'
+import { job } from './job.mjs'
+
+export const importedJob = (baseUrl) => job({ Agent, tool, openaiCompatible, jsonSchema }, baseUrl)

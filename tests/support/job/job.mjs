@@ -1,0 +1,33 @@
+// The job that every runtime does. The package is passed in, so that `require` can run it too.
+export async function job({ Agent, tool, openaiCompatible, jsonSchema }, baseUrl) {
+  const object = (properties) =>
+    jsonSchema({ type: 'object', properties, required: Object.keys(properties) })
+  const agent = new Agent({
+    name: 'triage',
+    model: openaiCompatible('scripted', { baseUrl }),
+    tools: [
+      tool({
+        name: 'find_order',
+        description: 'Finds an order.',
+        inputSchema: object({ id: { type: 'integer' } }),
+        execute: ({ id }) => ({ id, charges: 2 }),
+      }),
+    ],
+    outputSchema: object({
+      summary: { type: 'string' },
+      severity: { type: 'integer', minimum: 1, maximum: 5 },
+    }),
+  })
+  const digest = ({ output, steps, fixes }) => ({
+    output,
+    steps: steps.map(({ kind }) => kind),
+    toolResults: steps.flatMap(({ toolResults }) => toolResults).length,
+    mended: fixes.length > 0,
+  })
+
+  const whole = digest(await agent.run('I was charged twice for order 7.'))
+  const stream = agent.stream('I was charged twice for order 7.', { partials: true })
+  let lastDraft
+  for await (const draft of stream.partials()) lastDraft = draft
+  return { whole, streamed: digest(await stream), lastDraft }
+}

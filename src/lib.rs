@@ -3,6 +3,8 @@
 pub mod fix;
 pub mod json;
 pub mod read;
+#[cfg(feature = "validate")]
+pub mod validate;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

@@ -48,6 +48,7 @@ export async function buildWasm(name, { fast = false } = {}) {
       ...['--omit-default-module-path', '--experimental-reset-state-function'],
     ])
     writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
+    silenceStaleCallbacks(`${folder}/trueshape.js`)
     if (fast) return
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)
@@ -57,4 +58,13 @@ export async function buildWasm(name, { fast = false } = {}) {
   const bytes = readFileSync(wasmFile(name))
   const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`
   progress(`${name} wasm: ${kilobytes(bytes)}, ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped`)
+}
+
+/**
+ * A fetch may settle after a trap has replaced the instance that began it. The glue would then throw
+ * where nobody can catch it, though the shim has already rejected that load.
+ */
+function silenceStaleCallbacks(glue) {
+  const stale = "throw new Error('Cannot invoke closure from previous WASM instance');"
+  writeFileSync(glue, readFileSync(glue, 'utf8').replaceAll(stale, 'return;'))
 }

@@ -1,0 +1,83 @@
+//! The exports that compile JSON Schemas and judge values. A value comes as a tape's two arrays.
+
+use std::cell::RefCell;
+
+use jsonschema::Draft;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::validate::{Compiled, Issue, Tape, draft_named, draft_uri};
+
+thread_local! {
+    /// A handle is an index into this table.
+    static SCHEMAS: RefCell<Vec<Option<Compiled>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// How compiling went. A bad schema is a value, since the shim takes any throw for a trap.
+#[derive(Serialize, Tsify)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Compilation {
+    Ready { handle: usize, draft_uri: String },
+    Failed { fault: String },
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Refusal {
+    issues: Vec<Issue>,
+}
+
+/// Compiles a schema, by the draft named `assumed` if it names none itself.
+#[wasm_bindgen(js_name = compileSchema)]
+pub fn compile_schema(
+    cells: &[u32],
+    text: &[u8],
+    assumed: &str,
+    check_formats: bool,
+) -> Result<Ts<Compilation>, JsError> {
+    let schema = Tape::new(cells, str::from_utf8(text)?).root().to_tree();
+    let assumed = draft_named(assumed).unwrap_or(Draft::Draft202012);
+    let compilation = match Compiled::new(&schema, assumed, check_formats) {
+        Ok(compiled) => {
+            let draft_uri = draft_uri(compiled.draft()).to_owned();
+            Compilation::Ready { handle: store(compiled), draft_uri }
+        }
+        Err(fault) => Compilation::Failed { fault: fault.0 },
+    };
+    Ok(compilation.into_ts()?)
+}
+
+/// Judges a value. Returns nothing if it fits.
+#[wasm_bindgen(js_name = judgeValue)]
+pub fn judge_value(
+    handle: usize,
+    cells: &[u32],
+    text: &[u8],
+) -> Result<Option<Ts<Refusal>>, JsError> {
+    let tape = Tape::new(cells, str::from_utf8(text)?);
+    SCHEMAS.with_borrow(|schemas| {
+        let schema = schemas.get(handle).and_then(Option::as_ref);
+        let schema = schema.ok_or_else(|| JsError::new("no schema has this handle"))?;
+        if schema.accepts(tape.root()) {
+            return Ok(None);
+        }
+        Ok(Some(Refusal { issues: schema.issues(tape.root()) }.into_ts()?))
+    })
+}
+
+/// Frees a compiled schema.
+#[wasm_bindgen(js_name = releaseSchema)]
+pub fn release_schema(handle: usize) {
+    SCHEMAS.with_borrow_mut(|schemas| schemas.get_mut(handle).map(Option::take));
+}
+
+fn store(compiled: Compiled) -> usize {
+    SCHEMAS.with_borrow_mut(|schemas| {
+        let handle = schemas.iter().position(Option::is_none).unwrap_or(schemas.len());
+        if handle == schemas.len() {
+            schemas.push(None);
+        }
+        schemas[handle] = Some(compiled);
+        handle
+    })
+}

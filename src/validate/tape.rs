@@ -1,0 +1,300 @@
+//! A JavaScript value as the shim lays it out (`ts/core/validator/tape.ts`), read in place. Unlike JSON
+//! text it needs no number printed or parsed, no string escaped, and no tree built.
+
+use std::borrow::Cow;
+
+use jsonschema::JsonType;
+use jsonschema::json::{Array, Json, JsonNumber, Node, NodeIdentity, Object, cmp};
+use serde_json::{Number, Value};
+
+/// A kind and two words: a string's start and end in the text, the halves of a number, or a
+/// container's length and the index after its last descendant. A key is the cell before its value.
+type Cell = [u32; 3];
+
+const NULL: u32 = 0;
+const FALSE: u32 = 1;
+const TRUE: u32 = 2;
+const NUMBER: u32 = 3;
+const STRING: u32 = 4;
+const ARRAY: u32 = 5;
+const OBJECT: u32 = 6;
+
+/// The cells of one value, in document order, and the text of all its strings.
+pub struct Tape<'a> {
+    cells: &'a [Cell],
+    text: &'a str,
+}
+
+impl<'a> Tape<'a> {
+    /// Reads `words` as cells.
+    pub fn new(words: &'a [u32], text: &'a str) -> Self {
+        Self { cells: words.as_chunks().0, text }
+    }
+
+    /// The whole value.
+    pub fn root(&self) -> TapeNode<'_> {
+        TapeNode::Cell(self, 0)
+    }
+}
+
+/// One value on a tape.
+#[derive(Clone, Copy)]
+pub enum TapeNode<'a> {
+    /// The value whose cell has this index.
+    Cell(&'a Tape<'a>, usize),
+    /// A key, which `propertyNames` judges as a string.
+    Name(&'a str),
+}
+
+impl<'a> TapeNode<'a> {
+    fn cell(self) -> Cell {
+        match self {
+            Self::Cell(tape, index) => tape.cells[index],
+            Self::Name(_) => [STRING, 0, 0],
+        }
+    }
+
+    /// The place of this value's cell. Parts of a container come after it and before its `end`.
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Cell(_, index) => index,
+            Self::Name(_) => usize::MAX,
+        }
+    }
+
+    pub(super) fn end(self) -> usize {
+        match self.cell() {
+            [ARRAY | OBJECT, _, end] => end as usize,
+            _ => self.index().saturating_add(1),
+        }
+    }
+
+    pub(super) fn text(self) -> Option<&'a str> {
+        match (self, self.cell()) {
+            (Self::Name(name), _) => Some(name),
+            (Self::Cell(tape, _), [STRING, start, end]) => {
+                tape.text.get(start as usize..end as usize)
+            }
+            _ => None,
+        }
+    }
+
+    fn children(self, kind: u32) -> Option<Children<'a>> {
+        match (self, self.cell()) {
+            (Self::Cell(tape, index), [found, length, _]) if found == kind => {
+                Some(Children { tape, next: index + 1, left: length as usize })
+            }
+            _ => None,
+        }
+    }
+
+    /// Builds the value as a tree.
+    pub fn to_tree(self) -> Value {
+        if let Some(members) = self.as_object() {
+            return members.map(|(key, value)| (key, value.to_tree())).collect();
+        }
+        if let Some(items) = self.as_array() {
+            return items.map(Self::to_tree).collect();
+        }
+        if let Some(number) = self.as_number() {
+            return Value::Number(number.to_number().into_owned());
+        }
+        self.text().map_or_else(|| self.as_boolean().into(), Value::from)
+    }
+}
+
+/// The items of an array.
+#[derive(Clone, Copy)]
+pub struct Children<'a> {
+    tape: &'a Tape<'a>,
+    next: usize,
+    left: usize,
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = TapeNode<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.left = self.left.checked_sub(1)?;
+        let node = TapeNode::Cell(self.tape, self.next);
+        self.next = node.end();
+        Some(node)
+    }
+}
+
+/// The keys and values of an object.
+#[derive(Clone, Copy)]
+pub struct Members<'a>(Children<'a>);
+
+impl<'a> Iterator for Members<'a> {
+    type Item = (&'a str, TapeNode<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let key = TapeNode::Cell(self.0.tape, self.0.next);
+        self.0.next += 1;
+        let value = self.0.next()?;
+        Some((key.text()?, value))
+    }
+}
+
+impl<'a> Members<'a> {
+    pub(super) fn value_of(mut self, key: &str) -> Option<TapeNode<'a>> {
+        self.find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
+}
+
+/// A finite JavaScript number, in which `1.0` and `1` are the same.
+pub struct Double(f64);
+
+impl JsonNumber for Double {
+    fn as_u64(&self) -> Option<u64> {
+        (self.is_integer() && self.0 >= 0.0 && self.0 < u64::MAX as f64).then_some(self.0 as u64)
+    }
+
+    fn as_i64(&self) -> Option<i64> {
+        (self.is_integer() && self.0.abs() < i64::MAX as f64).then_some(self.0 as i64)
+    }
+
+    fn as_f64(&self) -> Option<f64> {
+        Some(self.0)
+    }
+
+    fn as_str(&self) -> Cow<'_, str> {
+        Cow::Owned(self.to_number().to_string())
+    }
+
+    fn to_number(&self) -> Cow<'_, Number> {
+        let integer = self.as_u64().map(Number::from).or_else(|| self.as_i64().map(Number::from));
+        Cow::Owned(integer.or_else(|| Number::from_f64(self.0)).unwrap_or_else(|| 0.into()))
+    }
+
+    fn is_integer(&self) -> bool {
+        self.0.trunc() == self.0
+    }
+
+    fn is_written_as_integer(&self) -> bool {
+        self.is_integer()
+    }
+}
+
+/// Lets the `jsonschema` crate read tapes.
+pub struct TapeJson;
+
+impl Json for TapeJson {
+    type Node<'a> = TapeNode<'a>;
+    type PreparedKey = Box<str>;
+    type StringBuffer = ();
+
+    // A lookup is itself a pass over the members, so one pass for all keys is never worse.
+    const KEYS_PER_LOOKUP: usize = 1024;
+    const MEMBERS_PER_PROPERTY: usize = 1024;
+    const ACYCLIC: bool = true;
+
+    fn prepare_key(key: &str) -> Box<str> {
+        key.into()
+    }
+
+    fn with_string_node<T>((): &mut (), string: &str, judge: impl FnOnce(TapeNode<'_>) -> T) -> T {
+        judge(TapeNode::Name(string))
+    }
+}
+
+impl<'a> Node<'a, TapeJson> for TapeNode<'a> {
+    type Object = Members<'a>;
+    type Array = Children<'a>;
+    type Number = Double;
+
+    fn as_object(&self) -> Option<Members<'a>> {
+        self.children(OBJECT).map(Members)
+    }
+
+    fn as_array(&self) -> Option<Children<'a>> {
+        self.children(ARRAY)
+    }
+
+    fn as_string(&self) -> Option<Cow<'a, str>> {
+        self.text().map(Cow::Borrowed)
+    }
+
+    fn as_number(&self) -> Option<Double> {
+        let [kind, low, high] = self.cell();
+        (kind == NUMBER).then(|| Double(f64::from_bits(u64::from(high) << 32 | u64::from(low))))
+    }
+
+    fn as_boolean(&self) -> Option<bool> {
+        let [kind, ..] = self.cell();
+        matches!(kind, FALSE | TRUE).then_some(kind == TRUE)
+    }
+
+    fn is_null(&self) -> bool {
+        self.cell()[0] == NULL
+    }
+
+    fn json_type(&self) -> JsonType {
+        match self.cell()[0] {
+            FALSE | TRUE => JsonType::Boolean,
+            NUMBER => JsonType::Number,
+            STRING => JsonType::String,
+            ARRAY => JsonType::Array,
+            OBJECT => JsonType::Object,
+            _ => JsonType::Null,
+        }
+    }
+
+    // The default builds a tree, which would cost a large value's size for each `enum` entry.
+    fn equals_value(&self, expected: &Value) -> bool {
+        match expected {
+            Value::String(text) => self.text() == Some(text),
+            Value::Array(wanted) => self.as_array().is_some_and(|items| {
+                items.left == wanted.len() && items.zip(wanted).all(|(a, b)| a.equals_value(b))
+            }),
+            Value::Object(wanted) => self.as_object().is_some_and(|mut members| {
+                members.0.left == wanted.len()
+                    && members.all(|(key, a)| wanted.get(key).is_some_and(|b| a.equals_value(b)))
+            }),
+            _ => self.cell()[0] < STRING && cmp::equal(&self.to_tree(), expected),
+        }
+    }
+
+    fn to_value(&self) -> Cow<'a, Value> {
+        Cow::Owned(self.to_tree())
+    }
+
+    fn identity(&self) -> Option<NodeIdentity> {
+        Some(match self {
+            Self::Cell(_, index) => NodeIdentity::new(*index),
+            Self::Name(name) => NodeIdentity::tagged(name.as_ptr().addr(), name.len() as u32 + 1),
+        })
+    }
+}
+
+impl<'a> Object<'a, TapeJson> for Members<'a> {
+    type Node = TapeNode<'a>;
+    type MemberName = &'a str;
+    type MembersIter = Self;
+
+    fn len(&self) -> usize {
+        self.0.left
+    }
+
+    fn get(&self, key: &Box<str>) -> Option<TapeNode<'a>> {
+        self.value_of(key)
+    }
+
+    fn members(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a> Array<'a, TapeJson> for Children<'a> {
+    type Node = TapeNode<'a>;
+    type ElementsIter = Self;
+
+    fn len(&self) -> usize {
+        self.left
+    }
+
+    fn elements(&self) -> Self {
+        *self
+    }
+}

@@ -1,0 +1,43 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { serve } from './serve.mjs'
+
+const SUITE = fileURLToPath(new URL('../../../shared/json-schema-suite', import.meta.url))
+const SUITE_ORIGIN = 'http://localhost:1234'
+
+/** The suite's folder for each draft. */
+export const DRAFTS = {
+  'draft-04': 'draft4',
+  'draft-07': 'draft7',
+  'draft-2020-12': 'draft2020-12',
+}
+
+/** The `skip` option for tests that need the suite, which is not part of this repository. */
+export const skip = !existsSync(SUITE) && 'the official suite is not in ../shared/json-schema-suite'
+
+/** Serves the suite's remote documents on a port of our own, and reads its groups to match. */
+export async function openSuite() {
+  const server = await serve()
+  const read = (...path) =>
+    JSON.parse(readFileSync(join(SUITE, ...path), 'utf8').replaceAll(SUITE_ORIGIN, server.origin))
+  const files = (folder, recursive) =>
+    readdirSync(join(SUITE, folder), { recursive }).filter((name) => name.endsWith('.json'))
+  for (const name of files('remotes', true)) {
+    server.routes[`/${name.replaceAll(sep, '/')}`] = read('remotes', name)
+  }
+  let published = 0
+  return {
+    close: server.close,
+    /** Puts `schema` on the server, and gives its URL. */
+    publish(schema) {
+      const path = `/schema-${published++}.json`
+      server.routes[path] = schema
+      return server.origin + path
+    },
+    groups: (draft) =>
+      files(`tests/${DRAFTS[draft]}`, false).flatMap((file) =>
+        read('tests', DRAFTS[draft], file).map((group) => ({ ...group, file })),
+      ),
+  }
+}

@@ -1,0 +1,78 @@
+import { compileSchema, judgeValue, releaseSchema } from '#wasm/validator'
+import { SchemaError } from '../../errors.js'
+import type { Issue } from '../../model/issue.js'
+import { validator } from '../validator.js'
+import { restoreSurrogates, writeTape } from './tape.js'
+
+/** After a value whose tape is longer than this, the memory that it took is given back. */
+const LARGE_TAPE = 1 << 19
+
+/** What a schema holds in the wasm. It outlives the schema, so that it can be freed. */
+interface Holding {
+  handle: number
+  generation: number
+  bytes: number
+}
+
+let finalizer: FinalizationRegistry<Holding> | undefined
+
+/** A JSON Schema in the validator's wasm, compiled again whenever that instance was replaced. */
+export class CompiledSchema {
+  /** The `$schema` of the draft that it was read by. */
+  readonly draftUri: string
+  readonly #holding: Holding = { handle: 0, generation: 0, bytes: 0 }
+  readonly #text: string
+  readonly #draft: string
+  readonly #checkFormats: boolean
+
+  /** Throws `invalid_schema` if `text` is no JSON Schema. `draft` is for one that names none. */
+  constructor(text: string, draft: string, checkFormats: boolean) {
+    this.#text = text
+    this.#draft = draft
+    this.#checkFormats = checkFormats
+    validator.trim()
+    this.draftUri = this.#compile()
+    this.#holding.bytes = text.length
+    validator.liveBytes += text.length
+    finalizer ??= new FinalizationRegistry(release)
+    finalizer.register(this, this.#holding)
+  }
+
+  /** What is wrong with `value`, or `undefined` if it fits. */
+  judge(value: unknown): Issue[] | undefined {
+    // Compiling writes a tape too, so it must not come between this tape's writing and its use.
+    if (this.#holding.generation !== validator.generation) this.#compile()
+    const tape = writeTape(value)
+    if ('message' in tape) return [tape]
+    // A getter in `value` may have caused another replacement.
+    if (this.#holding.generation !== validator.generation) return this.judge(structuredClone(value))
+    const refusal = validator.call(() => judgeValue(this.#holding.handle, tape.cells, tape.text))
+    if (tape.cells.byteLength + tape.text.length > LARGE_TAPE) validator.trim()
+    return refusal?.issues.map(({ path, message }) => ({
+      path: path.map((step) => (typeof step === 'string' ? restoreSurrogates(step) : step)),
+      message: restoreSurrogates(message),
+    }))
+  }
+
+  #compile(): string {
+    const tape = writeTape(JSON.parse(this.#text))
+    if ('message' in tape) {
+      throw new SchemaError(
+        'invalid_schema',
+        'The schema is nested too deeply. Move parts to $defs.',
+      )
+    }
+    const result = validator.call(() =>
+      compileSchema(tape.cells, tape.text, this.#draft, this.#checkFormats),
+    )
+    if ('fault' in result) throw new SchemaError('invalid_schema', restoreSurrogates(result.fault))
+    this.#holding.handle = result.handle
+    this.#holding.generation = validator.generation
+    return result.draftUri
+  }
+}
+
+function release({ handle, generation, bytes }: Holding): void {
+  validator.liveBytes -= bytes
+  if (generation === validator.generation) validator.call(() => releaseSchema(handle))
+}

@@ -1,0 +1,95 @@
+import { CompiledSchema } from '../core/validator/compiled-schema.js'
+import { SchemaError } from '../errors.js'
+import type { Issue } from '../model/issue.js'
+import type { JsonSchemaConverter } from '../schema/standard.js'
+import type { FromJsonSchema } from './from-json-schema.js'
+import { type JsonSchemaOptions, readOptions } from './options.js'
+
+const DEFAULT_DRAFT_URI = 'https://json-schema.org/draft/2020-12/schema'
+
+/** A plain JSON Schema as a Standard Schema. It validates synchronously and changes no value. */
+export interface JsonSchemaValidator<T = unknown> {
+  readonly '~standard': {
+    readonly version: 1
+    readonly vendor: 'trueshape'
+    readonly validate: (
+      value: unknown,
+    ) => { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] }
+    readonly jsonSchema: JsonSchemaConverter
+    readonly types?: { readonly input: T; readonly output: T } | undefined
+  }
+}
+
+/**
+ * Makes a Standard Schema of a plain JSON Schema. The type is inferred from a literal or an
+ * `as const` schema, or can be stated: `jsonSchema<Ticket>(schema)`. It never fetches, and throws
+ * a `SchemaError` at once for a schema that is not valid.
+ *
+ * @example
+ * const City = jsonSchema({ type: 'object', properties: { name: { type: 'string' } } })
+ */
+export function jsonSchema<T = never, const Schema extends object | boolean = object | boolean>(
+  schema: Schema,
+  options: JsonSchemaOptions = {},
+): JsonSchemaValidator<[T] extends [never] ? FromJsonSchema<Schema> : NoInfer<T>> {
+  return fromText(textOf(schema), options)
+}
+
+/** The validator for a JSON Schema's text. */
+export function fromText<T>(text: string, options: JsonSchemaOptions): JsonSchemaValidator<T> {
+  const { draft, checkFormats } = readOptions(options)
+  const compiled = new CompiledSchema(text, draft, checkFormats)
+  const describe = () => withDraft(JSON.parse(text), compiled.draftUri)
+  return {
+    '~standard': {
+      version: 1,
+      vendor: 'trueshape',
+      validate(value) {
+        const issues = compiled.judge(value)
+        return issues ? { issues } : { value: value as T }
+      },
+      jsonSchema: { input: describe, output: describe },
+    },
+  }
+}
+
+/** The schema is kept as text, so that changing the object later changes nothing. */
+function textOf(schema: unknown): string {
+  const isObject = typeof schema === 'object' && schema !== null && !Array.isArray(schema)
+  if (typeof schema === 'string') {
+    throw invalid('It is a string: pass JSON.parse(text), or use loadJsonSchema(url).')
+  }
+  if (isObject && 'then' in schema && typeof schema.then === 'function') {
+    throw invalid('It is a promise: await it first.')
+  }
+  if (
+    Object(schema)['~standard'] &&
+    (!isObject ||
+      !['type', '$schema'].some((key) => key in schema) ||
+      '_zod' in schema ||
+      '~run' in schema)
+  ) {
+    throw invalid('It is already a Standard Schema: use it as it is.')
+  }
+  if (!isObject && typeof schema !== 'boolean') throw invalid('Pass an object or a boolean.')
+  try {
+    return JSON.stringify(schema)
+  } catch (cause) {
+    throw invalid('It is circular or holds a bigint. Write recursion with $ref.', cause)
+  }
+}
+
+function invalid(reason: string, cause?: unknown): SchemaError {
+  return new SchemaError('invalid_schema', `jsonSchema() needs a JSON Schema. ${reason}`, { cause })
+}
+
+/** Whoever reads the schema next must read it by the same draft as the validator. */
+function withDraft(
+  schema: Record<string, unknown> | boolean,
+  draftUri: string,
+): Record<string, unknown> {
+  if (typeof schema === 'boolean') return schema ? {} : { not: {} }
+  if (schema.$schema === undefined && draftUri === DEFAULT_DRAFT_URI) return schema
+  const { $schema: _declared, ...keywords } = schema
+  return { $schema: draftUri, ...keywords }
+}

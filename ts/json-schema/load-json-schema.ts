@@ -1,0 +1,87 @@
+import { fetchBundle } from '../core/validator/fetch-bundle.js'
+import { AbortError, AgentError, ConfigError, SchemaError } from '../errors.js'
+import { fromText, type JsonSchemaValidator } from './json-schema.js'
+import { type LoadJsonSchemaOptions, readOptions } from './options.js'
+
+/** A timer set for longer than this fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+/**
+ * Fetches a JSON Schema and the documents that its `$ref`s reach, and bundles them into one schema,
+ * so that the model sees the whole. A fragment picks a part: `openapi.json#/components/schemas/Pet`.
+ * Only the schema's own origin is asked, unless `allowedOrigins` names others.
+ *
+ * @example
+ * const Invoice = await loadJsonSchema<Invoice>('https://example.com/schemas/invoice.json')
+ */
+export async function loadJsonSchema<T = unknown>(
+  url: string | URL,
+  options: LoadJsonSchemaOptions = {},
+): Promise<JsonSchemaValidator<T>> {
+  const { draft } = readOptions(options)
+  const { allowedOrigins = [], signal } = options
+  if (!Array.isArray(allowedOrigins)) throw new ConfigError('`allowedOrigins` must be an array.')
+  const root = httpUrl(url, "The schema's URL", globalThis.location?.href)
+  const others = allowedOrigins.map((origin) => httpUrl(origin, 'Each of `allowedOrigins`').origin)
+  const plan = {
+    url: root.href,
+    origins: [root.origin, ...others],
+    draft,
+    maxDocuments: bound(options, 'maxDocuments', 64),
+    maxBytes: bound(options, 'maxBytes', 4 * 1024 * 1024),
+  }
+  const headers = headersOf(options)
+  const timeoutMs = Math.min(bound(options, 'timeoutMs', 15_000), LONGEST_TIMER_MS)
+
+  const stop = new AbortController()
+  const abort = () =>
+    stop.abort(
+      new AbortError('aborted', 'Loading the schema was aborted.', { cause: signal?.reason }),
+    )
+  const timer = setTimeout(
+    stop.abort.bind(stop),
+    timeoutMs,
+    `It took more than ${timeoutMs} ms. Raise \`timeoutMs\`.`,
+  )
+  if (signal?.aborted) abort()
+  signal?.addEventListener('abort', abort)
+  try {
+    return fromText(await fetchBundle(plan, headers, stop.signal), options)
+  } catch (cause) {
+    if (cause instanceof AgentError) throw cause
+    // The query is left out, since it may hold a key.
+    const shown = root.origin + root.pathname
+    const reason = String(cause).replace(`${shown}: `, '')
+    throw new SchemaError('schema_load_failed', `Could not load the schema at ${shown}. ${reason}`)
+  } finally {
+    clearTimeout(timer)
+    signal?.removeEventListener('abort', abort)
+  }
+}
+
+function httpUrl(text: string | URL, what: string, base?: string): URL {
+  const url = text && URL.canParse(text, base) ? new URL(text, base) : undefined
+  if (url?.protocol === 'https:' || url?.protocol === 'http:') return url
+  throw new ConfigError(
+    `${what} must start with https:// or http://. For a local file, read it and call jsonSchema().`,
+  )
+}
+
+function bound(
+  options: LoadJsonSchemaOptions,
+  name: 'maxDocuments' | 'maxBytes' | 'timeoutMs',
+  fallback: number,
+): number {
+  const value = options[name] ?? fallback
+  if (typeof value === 'number' && value > 0) return value
+  throw new ConfigError(`\`${name}\` must be a number above 0.`)
+}
+
+function headersOf(options: LoadJsonSchemaOptions): Headers {
+  try {
+    return new Headers(options.headers)
+  } catch {
+    // The platform's error quotes the value, which may be a key.
+    throw new ConfigError('`headers` holds a name or a value that HTTP does not allow.')
+  }
+}

@@ -1,0 +1,43 @@
+import { ConfigError } from '../errors.js'
+
+const DRAFTS = ['draft-04', 'draft-06', 'draft-07', 'draft-2019-09', 'draft-2020-12'] as const
+
+/** A version of JSON Schema. */
+export type JsonSchemaDraft = (typeof DRAFTS)[number]
+
+/** How `jsonSchema` reads a schema. */
+export interface JsonSchemaOptions {
+  /** The draft of a schema whose `$schema` names none. Default: `'draft-2020-12'`. */
+  draft?: JsonSchemaDraft
+  /** Whether a string must fit its `format`. Default: `true`. */
+  checkFormats?: boolean
+}
+
+/** Where `loadJsonSchema` may fetch from, and how much. */
+export interface LoadJsonSchemaOptions extends JsonSchemaOptions {
+  /** Origins that a `$ref` or a redirect may lead to, besides the schema's own. Default: none. */
+  allowedOrigins?: readonly string[]
+  /** Sent to the schema's own origin, and to no other. */
+  headers?: Record<string, string>
+  /** The most documents to fetch. Default: 64. */
+  maxDocuments?: number
+  /** The most bytes in all documents together. Default: 4 MiB. */
+  maxBytes?: number
+  /** The time allowed for the whole load. Default: 15,000. */
+  timeoutMs?: number
+  /** Cancels the load. */
+  signal?: AbortSignal
+}
+
+/** The options with their defaults. Throws `ConfigError` for a wrong one. */
+export function readOptions(options: JsonSchemaOptions): Required<JsonSchemaOptions> {
+  if (typeof options !== 'object' || options === null) {
+    throw new ConfigError("The options must be an object, such as { draft: 'draft-07' }.")
+  }
+  const { draft = 'draft-2020-12', checkFormats = true } = options
+  if (!DRAFTS.includes(draft)) {
+    throw new ConfigError(`\`draft\` must be one of ${DRAFTS.join(', ')}, not ${String(draft)}.`)
+  }
+  if (typeof checkFormats !== 'boolean') throw new ConfigError('`checkFormats` must be a boolean.')
+  return { draft, checkFormats }
+}

@@ -1,3 +1,4 @@
+export type { Telemetry } from './agent/telemetry.js'
 export {
   AbortError,
   AgentError,

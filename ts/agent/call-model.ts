@@ -4,6 +4,7 @@ import { attempt } from './attempt.js'
 import { buildRequest } from './build-request.js'
 import type { Reply, Run } from './run-state.js'
 import { refusesFormat, rememberRefusedFormat } from './step-down.js'
+import { traceAttempt } from './tracing.js'
 
 const FIRST_DELAY_MS = 500
 const LONGEST_DELAY_MS = 8000
@@ -53,7 +54,7 @@ async function callWithRetries(
   while (true) {
     const call = buildRequest(run, model, toolChoice, !knownToRefuse && !steppedDown)
     try {
-      const reply = await attempt(run, model, call)
+      const reply = await traceAttempt(run, model, call.request, () => attempt(run, model, call))
       if (steppedDown) rememberRefusedFormat(run, model)
       return reply
     } catch (error) {

@@ -4,7 +4,7 @@ import type { AgentInput } from './options.js'
 
 /** A test, and what to tell the user whose value fails it. */
 type Rule = readonly [test: (value: unknown) => boolean, expected: string]
-type Rules = Readonly<Record<string, Rule>>
+export type Rules = Readonly<Record<string, Rule>>
 
 /** The longest delay that `setTimeout` honours. */
 const MAX_DELAY_MS = 2 ** 31 - 1
@@ -19,11 +19,11 @@ const oneOf = (...choices: string[]): Rule => [
   (value) => choices.includes(value as string),
   `one of '${choices.join("', '")}'`,
 ]
-const count = (least: number): Rule => [
+export const count = (least: number): Rule => [
   (value) => value === Infinity || (Number.isInteger(value) && (value as number) >= least),
   `a whole number, ${least} or more`,
 ]
-const CHECKED_ELSEWHERE: Rule = [() => true, '']
+export const CHECKED_ELSEWHERE: Rule = [() => true, '']
 const TEXT: Rule = [(value) => typeof value === 'string', 'a string']
 const NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a non-empty string']
 const FUNCTION: Rule = [(value) => typeof value === 'function', 'a function']
@@ -74,6 +74,12 @@ const SETTINGS: Rules = {
   session: [
     (value) => hasMethods(value, 'load', 'append', 'clear'),
     'a store with load, append and clear, such as memorySession()',
+  ],
+  telemetry: [
+    (value) =>
+      hasMethods(field(value, 'tracer'), 'startActiveSpan') &&
+      typeof (field(value, 'recordContent') ?? false) === 'boolean',
+    '{ tracer, recordContent?: boolean }, with an OpenTelemetry tracer',
   ],
 }
 

@@ -5,6 +5,7 @@ import { type RunResult, sumUsage } from './result.js'
 import type { OutputContract, Run } from './run-state.js'
 import { runTools } from './run-tools.js'
 import { replayOf, type Taken, takeStep } from './take-step.js'
+import { traceRepair } from './tracing.js'
 
 /**
  * The loop: turns, for as long as the model calls tools, and then repairs, until the answer is
@@ -77,7 +78,7 @@ async function getValidAnswer(
 
     run.relay?.discard(last !== undefined)
     run.history.push(...repairMessages(run, verdict, last))
-    last = await takeStep(run, 'repair', 'none')
+    last = await traceRepair(run, verdict, (run) => takeStep(run, 'repair', 'none'))
   }
 }
 

@@ -7,6 +7,7 @@ import type { OutputMode } from '../output/plan-format.js'
 import type { Limits, Mend } from '../output/result.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import type { AgentEvent } from './events.js'
+import type { Telemetry } from './telemetry.js'
 import type { Tool } from './tool.js'
 
 /** What a run starts from: a user's message, or messages. */
@@ -64,6 +65,8 @@ export interface AgentSettings<Schema extends StandardSchema | undefined, Contex
   providerOptions?: Readonly<Record<string, Readonly<Record<string, unknown>>>>
   /** Where runs with a `sessionId` keep their conversation. The default is in memory. */
   session?: SessionStore
+  /** Records OpenTelemetry spans for runs, model calls, tools and repairs. */
+  telemetry?: Telemetry
 }
 
 /** The argument of `new Agent()`. */

@@ -6,6 +6,7 @@ import type { StandardSchema } from '../schema/standard.js'
 import type { AbortScope } from './abort-scope.js'
 import type { Emit } from './events.js'
 import type { Settings } from './settings.js'
+import type { Trace } from './telemetry.js'
 
 /** What a run with a schema asks for. */
 export interface OutputContract {
@@ -56,6 +57,7 @@ export interface Run {
   readonly settings: Settings
   readonly scope: AbortScope
   readonly emit: Emit
+  readonly trace: Trace | undefined
   readonly output: OutputContract | undefined
   readonly relay: Relay | undefined
   /** Fixed for the run: some models refuse a history whose beginning has changed. */

@@ -6,6 +6,7 @@ import { readArguments } from './read-reply.js'
 import type { Reply, Run } from './run-state.js'
 import type { Taken } from './take-step.js'
 import type { Tool } from './tool.js'
+import { traceTool } from './tracing.js'
 
 /** How one call ended. */
 interface Outcome {
@@ -67,15 +68,16 @@ async function serveCall(
   let outcome: Outcome
   if (tool && input?.success) {
     run.emit({ type: 'tool.start', toolName, toolCallId, input: input.data, fixes: input.fixes })
-    outcome = await execute(run, tool, call, input.data)
+    outcome = await traceTool(run, call, input.fixes.length, () =>
+      execute(run, tool, call, input.data),
+    )
   } else {
     run.emit({ type: 'tool.start', toolName, toolCallId, input: written.input, fixes: [] })
     const known = tools.map(({ name }) => name).join(', ') || 'none'
-    outcome = refuse(
+    outcome =
       input && !input.success
-        ? toolArgumentsText(input, toolName)
-        : `There is no such tool. The tools are: ${known}.`,
-    )
+        ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(input, toolName)))
+        : refuse(`There is no such tool. The tools are: ${known}.`)
   }
   const { output, isError = false } = outcome.result
   run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })

@@ -13,6 +13,7 @@ import type { Run } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
 import { OutputRelay } from './stream/output-relay.js'
 import { TextRelay } from './stream/text-relay.js'
+import { traceRun } from './tracing.js'
 
 /** One call of an agent's method, with its arguments still unchecked. */
 export interface Invocation {
@@ -37,9 +38,13 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     watchForAbort(scope, settings)
     emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
 
-    const result = await scope.race(() => converse(invocation, settings, input, steps, emit))
-    // Saving is not raced: a run that reports an abort must not turn up in the store later.
-    await saveConversation(settings, result)
+    const result = await traceRun(settings, input, steps, async (trace) => {
+      const run = { settings, steps, emit, trace }
+      const result = await scope.race(() => converse(invocation, input, run))
+      // Saving is not raced: a run that reports an abort must not turn up in the store later.
+      await saveConversation(settings, result)
+      return result
+    })
     const { output, text, stopReason, turns, usage } = result
     emit({ type: 'run.finish', output, text, stopReason, turns, usage })
     return result
@@ -56,10 +61,8 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
 
 async function converse(
   { method, scope }: Invocation,
-  settings: Settings,
   input: readonly Message[],
-  steps: Step[],
-  emit: Emit,
+  { settings, steps, emit, trace }: Pick<Run, 'settings' | 'steps' | 'emit' | 'trace'>,
 ): Promise<RunResult<unknown>> {
   const output = outputContract(settings)
   const earlier = await loadConversation(settings)
@@ -74,6 +77,7 @@ async function converse(
     settings,
     scope,
     emit,
+    trace,
     output,
     relay:
       method !== 'stream'

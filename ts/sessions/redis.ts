@@ -1,6 +1,13 @@
+import { checkOptions, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
 import type { SessionStore } from '../model/session.js'
-import { checkCount, recordStore, type SharedSessionOptions, timeoutOf } from './store.js'
+import {
+  COUNT,
+  DEFAULT_TIMEOUT_MS,
+  recordStore,
+  SHARED_RULES,
+  type SharedSessionOptions,
+} from './store.js'
 
 /** What trueshape uses of a node-redis or an ioredis client. */
 export type RedisClient =
@@ -25,6 +32,12 @@ export interface RedisSessionOptions extends SharedSessionOptions {
   ttlSeconds?: number
 }
 
+const RULES: Rules = {
+  ...SHARED_RULES,
+  prefix: [(value) => typeof value === 'string', 'a string'],
+  ttlSeconds: COUNT,
+}
+
 // Unlike MULTI, a script stops at a failed push, so a key of another type never gets an expiry.
 const PUSH_AND_EXPIRE =
   "redis.call('RPUSH', KEYS[1], ARGV[1]) return redis.call('EXPIRE', KEYS[1], ARGV[2])"
@@ -37,10 +50,8 @@ const PUSH_AND_EXPIRE =
  * const session = redisSession(await createClient().connect(), { ttlSeconds: 86_400 })
  */
 export function redisSession(client: RedisClient, options: RedisSessionOptions = {}): SessionStore {
-  const { prefix = 'trueshape:session:', ttlSeconds } = options
-  const timeoutMs = timeoutOf(options)
-  checkCount('ttlSeconds', ttlSeconds)
-  if (typeof prefix !== 'string') throw new ConfigError('prefix must be a string.')
+  checkOptions(options, RULES, 'redisSession()')
+  const { prefix = 'trueshape:session:', ttlSeconds, timeoutMs = DEFAULT_TIMEOUT_MS } = options
   const commands = commandsOf(client)
 
   // While a server is down, both clients queue commands instead of failing them.

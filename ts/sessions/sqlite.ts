@@ -1,6 +1,12 @@
+import { checkOptions, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
 import type { SessionStore } from '../model/session.js'
-import { recordStore, type SharedSessionOptions, timeoutOf } from './store.js'
+import {
+  DEFAULT_TIMEOUT_MS,
+  recordStore,
+  SHARED_RULES,
+  type SharedSessionOptions,
+} from './store.js'
 
 /** What trueshape uses of a `node:sqlite`, better-sqlite3 or `bun:sqlite` database. */
 export interface SqliteDatabase {
@@ -18,6 +24,15 @@ export interface SqliteSessionOptions extends SharedSessionOptions {
 
 type Statements = Record<'read' | 'add' | 'remove', ReturnType<SqliteDatabase['prepare']>>
 
+const RULES: Rules = {
+  ...SHARED_RULES,
+  // A name cannot be bound as a parameter, so it is held to what is safe in a query's text.
+  table: [
+    (value) => typeof value === 'string' && /^[A-Za-z_]\w*$/.test(value),
+    'a name of letters, digits and underscores',
+  ],
+}
+
 const MAX_LOCK_PAUSE_MS = 20
 
 /**
@@ -31,16 +46,12 @@ export function sqliteSession(
   db: SqliteDatabase,
   options: SqliteSessionOptions = {},
 ): SessionStore {
-  const { table = 'trueshape_sessions' } = options
-  const timeoutMs = timeoutOf(options)
+  checkOptions(options, RULES, 'sqliteSession()')
+  const { table = 'trueshape_sessions', timeoutMs = DEFAULT_TIMEOUT_MS } = options
   if (typeof db?.prepare !== 'function') {
     throw new ConfigError(
       'sqliteSession needs an open database from node:sqlite, better-sqlite3 or bun:sqlite.',
     )
-  }
-  // A name cannot be bound as a parameter, so it is held to what is safe in a query's text.
-  if (typeof table !== 'string' || !/^[A-Za-z_]\w*$/.test(table)) {
-    throw new ConfigError('table must be a name of letters, digits and underscores.')
   }
 
   let statements: Statements | undefined

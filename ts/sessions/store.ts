@@ -1,3 +1,4 @@
+import type { Rules } from '../agent/check-options.js'
 import { ConfigError, SessionError } from '../errors.js'
 import { capHistory } from '../model/history.js'
 import type { Message } from '../model/message.js'
@@ -28,12 +29,19 @@ export interface RecordLog {
 }
 
 /** The longest delay that `setTimeout` honours. */
-const MAX_OPTION = 2 ** 31 - 1
+const MAX_COUNT = 2 ** 31 - 1
+
+export const DEFAULT_TIMEOUT_MS = 10_000
+
+export const COUNT: Rules[string] = [
+  (value) => Number.isInteger(value) && (value as number) > 0 && (value as number) <= MAX_COUNT,
+  `a whole number from 1 to ${MAX_COUNT}`,
+]
+
+export const SHARED_RULES: Rules = { maxMessages: COUNT, timeoutMs: COUNT }
 
 /** Makes a session store of a log. A run is one record, so one write saves it whole. */
 export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOptions): SessionStore {
-  checkCount('maxMessages', maxMessages)
-
   async function attempt<Result>(action: string, work: Promise<Result>): Promise<Result> {
     try {
       return await work
@@ -76,18 +84,6 @@ function messagesOf(records: unknown[]): Message[] {
   // A client that reconnects may send a write again, so a record counts once.
   const runs = new Map(records.map(decodeRecord).map(({ id, messages }) => [id, messages]))
   return [...runs.values()].flat()
-}
-
-/** The `timeoutMs` option, checked, or its default. */
-export function timeoutOf({ timeoutMs = 10_000 }: SharedSessionOptions): number {
-  checkCount('timeoutMs', timeoutMs)
-  return timeoutMs
-}
-
-/** Refuses an option that is given and is not a positive whole number. */
-export function checkCount(name: string, value: number | undefined): void {
-  if (value === undefined || (Number.isInteger(value) && value > 0 && value <= MAX_OPTION)) return
-  throw new ConfigError(`${name} must be a whole number from 1 to ${MAX_OPTION}.`)
 }
 
 function checkId(id: string): void {

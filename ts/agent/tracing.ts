@@ -1,0 +1,220 @@
+// OpenTelemetry spans by the GenAI semantic conventions. Without `telemetry`, each function here
+// only calls its work.
+import { AgentError } from '../errors.js'
+import type { FailureReason } from '../model/issue.js'
+import type { Message, Part } from '../model/message.js'
+import type { ModelRequest, ModelToolCall, Provider } from '../model/provider.js'
+import type { Step } from '../model/step.js'
+import type { Usage } from '../model/usage.js'
+import { type RunResult, sumUsage } from './result.js'
+import type { Reply, Run } from './run-state.js'
+import type { Settings } from './settings.js'
+import type { SpanAttributes, TelemetrySpan, Trace } from './telemetry.js'
+
+const INTERNAL_KIND = 0
+const CLIENT_KIND = 2
+const ERROR_STATUS = 2
+
+// Registered symbols are how separate copies of @opentelemetry/api find each other, and so how we
+// reach it without depending on it.
+const API = Symbol.for('opentelemetry.js.api.1')
+const ACTIVE_SPAN = Symbol.for('OpenTelemetry Context Key SPAN')
+
+/** The span of a whole run, under the caller's active span. */
+export function traceRun(
+  settings: Settings,
+  input: readonly Message[],
+  steps: Step[],
+  work: (trace?: Trace) => Promise<RunResult<unknown>>,
+): Promise<RunResult<unknown>> {
+  const { telemetry, name, model, sessionId, outputSchema } = settings
+  if (!telemetry) return work()
+  const attributes = {
+    ...modelAttributes(model),
+    'gen_ai.operation.name': 'invoke_agent',
+    'gen_ai.agent.name': name,
+    'gen_ai.conversation.id': sessionId,
+    'gen_ai.output.type': outputSchema ? 'json' : 'text',
+    'gen_ai.input.messages': content(telemetry, () => input.map(toConvention)),
+  }
+  return inSpan(telemetry, `invoke_agent ${name}`, INTERNAL_KIND, attributes, async (span) => {
+    try {
+      const result = await work({ ...telemetry, parent: span })
+      span.setAttributes({
+        'trueshape.fixes': result.fixes.length,
+        'trueshape.fix_kinds': [...new Set(result.fixes.map(({ kind }) => kind))],
+        'gen_ai.output.messages': content(telemetry, () => [
+          { ...toConvention({ role: 'assistant', content: result.text }), finish_reason: 'stop' },
+        ]),
+      })
+      return result
+    } finally {
+      const repairs = steps.filter(({ kind }) => kind === 'repair').length
+      span.setAttributes({
+        ...usageAttributes(sumUsage(steps.map(({ usage }) => usage))),
+        'trueshape.turns': steps.length - repairs,
+        'trueshape.repairs': repairs,
+      })
+    }
+  })
+}
+
+/** The span of one attempt at a model call. */
+export function traceAttempt(
+  { trace, relay }: Run,
+  model: Provider,
+  request: ModelRequest,
+  work: () => Promise<Reply>,
+): Promise<Reply> {
+  if (!trace) return work()
+  const { system } = request
+  const attributes = {
+    ...modelAttributes(model),
+    'gen_ai.operation.name': 'chat',
+    'gen_ai.request.max_tokens': request.maxOutputTokens,
+    'gen_ai.request.temperature': request.temperature,
+    'gen_ai.request.stream': relay && true,
+    'gen_ai.output.type': request.responseFormat && 'json',
+    'gen_ai.system_instructions':
+      system && content(trace, () => [{ type: 'text', content: system }]),
+    'gen_ai.input.messages': content(trace, () => request.messages.map(toConvention)),
+  }
+  return inSpan(trace, `chat ${model.modelId}`, CLIENT_KIND, attributes, async (span) => {
+    const reply = await work()
+    const { text, toolCalls, finishReason } = reply
+    span.setAttributes({
+      ...usageAttributes(reply.usage),
+      'gen_ai.response.model': reply.modelId,
+      'gen_ai.response.finish_reasons': [finishReason],
+      'gen_ai.output.messages': content(trace, () => [
+        {
+          role: 'assistant',
+          parts: [
+            ...(text ? [{ type: 'text', content: text }] : []),
+            ...toolCalls.map((call) => toolCall(call, call.arguments)),
+          ],
+          finish_reason: finishReason === 'tool_calls' ? 'tool_call' : finishReason,
+        },
+      ]),
+    })
+    return reply
+  })
+}
+
+/** The span of a call to a known tool, whether it ran or its arguments were refused. */
+export function traceTool<
+  Outcome extends { result: { output: unknown }; ran: boolean; thrown?: { cause: unknown } },
+>(
+  { trace }: Run,
+  call: ModelToolCall,
+  fixes: number,
+  work: () => Outcome | Promise<Outcome>,
+): Outcome | Promise<Outcome> {
+  if (!trace) return work()
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': call.toolName,
+    'gen_ai.tool.type': 'function',
+    'gen_ai.tool.call.id': call.toolCallId,
+    'gen_ai.tool.call.arguments': trace.recordContent ? call.arguments : undefined,
+    'trueshape.fixes': fixes,
+  }
+  return inSpan(trace, `execute_tool ${call.toolName}`, INTERNAL_KIND, attributes, async (span) => {
+    const outcome = await work()
+    span.setAttributes({ 'gen_ai.tool.call.result': content(trace, () => outcome.result.output) })
+    if (outcome.thrown) markFailed(span, errorType(outcome.thrown.cause))
+    else if (!outcome.ran) markFailed(span, 'invalid_arguments')
+    return outcome
+  })
+}
+
+/** The span of a repair, which holds the attempts at its model call. */
+export function traceRepair<Result>(
+  run: Run,
+  { reason, issues }: { reason: FailureReason; issues: readonly unknown[] },
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const { trace } = run
+  if (!trace) return work(run)
+  const attributes = { 'trueshape.repair.reason': reason, 'trueshape.repair.issues': issues.length }
+  return inSpan(trace, 'repair', INTERNAL_KIND, attributes, (parent) =>
+    work({ ...run, trace: { ...trace, parent } }),
+  )
+}
+
+/** The span is active during `work`, so spans that a tool or `fetch` makes fall under it. */
+function inSpan<Result>(
+  { tracer, parent }: Trace,
+  name: string,
+  kind: number,
+  attributes: SpanAttributes,
+  work: (span: TelemetrySpan) => Promise<Result>,
+): Promise<Result> {
+  // Browsers lose the active span at each `await`, so the parent is always named.
+  const active = Reflect.get(globalThis, API)?.context?.active() ?? contextOf(new Map())
+  const context = parent ? active.setValue(ACTIVE_SPAN, parent) : active
+  return tracer.startActiveSpan(name, { kind, attributes }, context as never, async (span) => {
+    try {
+      return await work(span)
+    } catch (error) {
+      markFailed(span, errorType(error))
+      throw error
+    } finally {
+      span.end()
+    }
+  })
+}
+
+/** OpenTelemetry's `Context`, for an application that has registered no context manager. */
+function contextOf(values: Map<symbol, unknown>): object {
+  const setValue = (key: symbol, value?: unknown) => contextOf(new Map(values).set(key, value))
+  return { getValue: (key: symbol) => values.get(key), setValue, deleteValue: setValue }
+}
+
+/** An error's message may quote a prompt or a reply, so only its type is recorded. */
+function markFailed(span: TelemetrySpan, type: string): void {
+  span.setAttributes({ 'error.type': type })
+  span.setStatus({ code: ERROR_STATUS })
+}
+
+function errorType(error: unknown): string {
+  return error instanceof AgentError ? error.code : error instanceof Error ? error.name : '_OTHER'
+}
+
+function modelAttributes({ name, modelId }: Provider): SpanAttributes {
+  return {
+    'gen_ai.provider.name': name === 'google' ? 'gcp.gemini' : name,
+    'gen_ai.request.model': modelId,
+  }
+}
+
+function usageAttributes(usage: Partial<Usage> | undefined): SpanAttributes {
+  return {
+    'gen_ai.usage.input_tokens': usage?.inputTokens,
+    'gen_ai.usage.output_tokens': usage?.outputTokens,
+    'gen_ai.usage.cache_read.input_tokens': usage?.cachedInputTokens,
+    'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
+  }
+}
+
+function content({ recordContent }: Trace, describe: () => unknown): string | undefined {
+  return recordContent ? JSON.stringify(describe()) : undefined
+}
+
+function toConvention({ role, content }: Message) {
+  const parts: Part[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  return { role, parts: parts.flatMap(toConventionPart) }
+}
+
+/** A file's bytes and opaque reasoning are never recorded. */
+function toConventionPart(part: Part): object | [] {
+  if (part.type === 'text') return { type: 'text', content: part.text }
+  if (part.type === 'file') return { type: 'attachment', mime_type: part.mediaType }
+  if (part.type === 'tool-call') return toolCall(part, part.input)
+  if (part.type === 'reasoning') return []
+  return { type: 'tool_call_response', id: part.toolCallId, response: part.output }
+}
+
+function toolCall(call: { toolCallId: string; toolName: string }, input: unknown): object {
+  return { type: 'tool_call', id: call.toolCallId, name: call.toolName, arguments: input }
+}

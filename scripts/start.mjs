@@ -5,6 +5,7 @@ import { buildAll } from './build/all.mjs'
 import { main, progress } from './lib/commands.mjs'
 import { inProject } from './lib/paths.mjs'
 import { installModel, MODEL_ID, startModel } from './setup/model.mjs'
+import { useRust } from './setup/rust.mjs'
 
 const RECORDING = inProject('examples/triage/recorded-replies.json')
 
@@ -51,7 +52,8 @@ await main(async () => {
     await buildAll()
     return triageAt(TRUESHAPE_MODEL, { baseUrl: TRUESHAPE_BASE_URL, apiKey: TRUESHAPE_API_KEY })
   }
-  // The model downloads while Rust compiles.
+  // Rust is installed first, so that it compiles while the model downloads.
+  await useRust()
   const [[model]] = await Promise.all([Promise.allSettled([installModel()]), buildAll()])
   if (model.status === 'fulfilled') return triageLocally(values)
   console.log(`\nThe local model could not be installed: ${model.reason.message}`)

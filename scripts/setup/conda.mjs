@@ -1,33 +1,44 @@
-import { existsSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { findProgram, progress, run } from '../lib/commands.mjs'
 import { inCache } from '../lib/paths.mjs'
 
 // micromamba locks its package cache, so installs take turns.
 let queue = Promise.resolve()
 
+/** A file that stands for as long as an install does, so that an interrupted one is done again. */
+const unfinished = (folder) => inCache(`${folder}.unfinished`)
+
+function isInstalled({ folder, programs }) {
+  const exists = (name) => existsSync(inCache(folder, 'bin', name))
+  return programs.every(exists) && !existsSync(unfinished(folder))
+}
+
+async function install({ folder, packages, programs }) {
+  if (!findProgram('micromamba')) {
+    throw new Error(`Install ${programs.join(', ')}, or micromamba so that set-up can do it.`)
+  }
+  progress(`Installing ${packages.join(', ')} from conda-forge into ${inCache(folder)} (once)`)
+  mkdirSync(inCache(), { recursive: true })
+  writeFileSync(unfinished(folder), '')
+  rmSync(inCache(folder), { recursive: true, force: true })
+  const args = ['create', '-y', '-p', inCache(folder), '--override-channels', '-c', 'conda-forge']
+  await run('micromamba', [...args, ...packages], { quiet: true })
+  rmSync(unfinished(folder))
+}
+
+/** Whether the tools are in the cache, or micromamba is there to install them. */
+export const condaCanSupply = (tools) =>
+  isInstalled(tools) || findProgram('micromamba') !== undefined
+
 /**
- * Installs conda-forge packages in a folder of the cache, unless all `programs` are there already.
+ * Installs conda-forge `packages` in a `folder` of the cache, unless their `programs` are there.
  * Resolves with the folder that holds the programs.
  */
-export async function condaTools({ folder, packages, programs }) {
-  const bin = inCache(folder, 'bin')
-  const install = async () => {
-    if (programs.every((name) => existsSync(join(bin, name)))) return
-    if (!findProgram('micromamba')) {
-      throw new Error(`Install ${programs.join(', ')}, or micromamba so that set-up can do it.`)
-    }
-    progress(`Installing ${packages.join(', ')} from conda-forge into ${inCache(folder)}`)
-    const args = ['create', '-y', '-p', inCache(folder), '--override-channels', '-c', 'conda-forge']
-    try {
-      rmSync(inCache(folder), { recursive: true, force: true })
-      await run('micromamba', [...args, ...packages], { quiet: true })
-    } catch (error) {
-      rmSync(inCache(folder), { recursive: true, force: true })
-      throw error
-    }
+export async function condaTools(tools) {
+  if (!isInstalled(tools)) {
+    const next = () => install(tools)
+    queue = queue.then(next, next)
+    await queue
   }
-  queue = queue.then(install, install)
-  await queue
-  return bin
+  return inCache(tools.folder, 'bin')
 }

@@ -4,6 +4,13 @@ import { inProject } from '../lib/paths.mjs'
 
 const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined)
 
+/** Runs an npm command that installs. */
+export function npm(args, options) {
+  // Under `npm pack --dry-run` or `npm install --global`, those flags would reach this install.
+  const flags = ['--no-dry-run', '--no-global', '--ignore-scripts', '--no-audit', '--no-fund']
+  return run('npm', [...args, ...flags], options)
+}
+
 /** Installs the dependencies of a folder's manifest, unless those of its lock file are there. */
 export async function installDependencies(folder = '.') {
   const locked = readJson(inProject(folder, 'package-lock.json')).packages
@@ -13,7 +20,5 @@ export async function installDependencies(folder = '.') {
     path === '' || (installed[path] ? installed[path].version === version : optional)
   if (Object.entries(locked).every(isThere)) return
   progress(`Installing the npm dependencies of ${folder === '.' ? 'the project' : folder}`)
-  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']
-  // Under `npm pack --dry-run` or `npm install --global`, those flags would reach this install.
-  await run('npm', [...args, '--no-dry-run', '--no-global'], { cwd: inProject(folder) })
+  await npm(['ci', '--include=dev'], { cwd: inProject(folder) })
 }

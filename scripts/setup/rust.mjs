@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { attempt, findProgram, prependPath, progress, run } from '../lib/commands.mjs'
 import { inCache, inProject } from '../lib/paths.mjs'
-import { condaTools } from './conda.mjs'
+import { condaCanSupply, condaTools } from './conda.mjs'
+import { npm } from './dependencies.mjs'
 
 export const WASM_TARGET = 'wasm32-unknown-unknown'
 
@@ -9,6 +10,12 @@ const CONDA_RUST = {
   folder: 'rust-1.96',
   packages: ['rust=1.96', `rust-std-${WASM_TARGET}=1.96`, 'wasm-pack'],
   programs: ['cargo', 'rustc', 'wasm-pack'],
+}
+
+const CONDA_BINARYEN = {
+  folder: 'binaryen-121',
+  packages: ['binaryen=121'],
+  programs: ['wasm-opt'],
 }
 
 async function hasWasmTarget() {
@@ -27,7 +34,7 @@ async function cargoInstall(crate, version, folder) {
 /** Puts a Rust toolchain that has the wasm target on PATH. */
 export async function useRust() {
   if (await hasWasmTarget()) return
-  if (findProgram('micromamba') || existsSync(inCache(CONDA_RUST.folder))) {
+  if (condaCanSupply(CONDA_RUST)) {
     prependPath(await condaTools(CONDA_RUST))
   } else if (findProgram('rustup')) {
     progress(`Adding the ${WASM_TARGET} target with rustup`)
@@ -50,10 +57,14 @@ export async function useWasmBindgen() {
   if (stdout.split(/\s/)[1] !== version) await cargoInstall('wasm-bindgen-cli', version, folder)
 }
 
-/** Puts binaryen's wasm-opt on PATH. */
+/** Puts wasm-opt on PATH: conda-forge's, or else npm's, which takes over twice as long. */
 export async function useWasmOpt() {
-  const binaryen = { folder: 'binaryen-121', packages: ['binaryen=121'], programs: ['wasm-opt'] }
-  prependPath(await condaTools(binaryen))
+  if (condaCanSupply(CONDA_BINARYEN)) return prependPath(await condaTools(CONDA_BINARYEN))
+  const folder = inCache('binaryen-npm')
+  prependPath(`${folder}/node_modules/.bin`)
+  if (existsSync(`${folder}/node_modules/.bin/wasm-opt`)) return
+  progress(`Installing binaryen from npm into ${folder}`)
+  await npm(['install', 'binaryen@132', '--prefix', folder])
 }
 
 /** Puts wasm-pack on PATH. */

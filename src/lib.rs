@@ -1,7 +1,7 @@
 //! The core of trueshape. Text goes in and decisions come out: only `bindings` knows JavaScript.
 
-pub mod fix;
 pub mod dialect;
+pub mod fix;
 pub mod json;
 pub mod read;
 #[cfg(feature = "validate")]

@@ -1,4 +1,5 @@
 export type { Telemetry } from './agent/telemetry.js'
+export type { UnenforcedKeyword } from './core/dialect.js'
 export {
   AbortError,
   AgentError,
@@ -44,6 +45,7 @@ export type {
 export type { SessionStore } from './model/session.js'
 export type { Step } from './model/step.js'
 export type { Usage } from './model/usage.js'
+export { explainSchema, type SchemaExplanation } from './output/explain-schema.js'
 export type { OutputMode } from './output/plan-format.js'
 export type { InferInput, InferOutput, StandardSchema } from './schema/standard.js'
 export { withJsonSchema } from './schema/with-json-schema.js'

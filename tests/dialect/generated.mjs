@@ -126,7 +126,12 @@ function realiseMap(entry) {
 
 function realiseTuple(items, rest) {
   const prefixItems = items.map(({ schema }) => schema)
-  const schema = { type: 'array', prefixItems, items: rest?.schema ?? false, minItems: items.length }
+  const schema = {
+    type: 'array',
+    prefixItems,
+    items: rest?.schema ?? false,
+    minItems: items.length,
+  }
   const samples = (depth) => {
     const fixed = fc.tuple(...items.map((item) => item.samples(depth)))
     if (rest) {
@@ -134,7 +139,9 @@ function realiseTuple(items, rest) {
       return fc.tuple(fixed, more).map((parts) => listSample(parts.flat()))
     }
     return fixed.map((parts) =>
-      sample(valuesOf(parts), (wire) => Object.assign(wire.strict ? {} : [], spellAll(parts, wire))),
+      sample(valuesOf(parts), (wire) =>
+        Object.assign(wire.strict ? {} : [], spellAll(parts, wire)),
+      ),
     )
   }
   return { schema, samples }

@@ -14,11 +14,14 @@ function spellings(value, strict) {
 }
 
 for (const dialect of ['object-root', 'inlined', 'gemini', 'openai-strict', 'anthropic-strict']) {
-  test(`${dialect} allows the JSON Schema Test Suite's valid values`, { skip: withoutSuite }, (t) => {
+  test(`${dialect} allows the JSON Schema Test Suite's valid values`, {
+    skip: withoutSuite,
+  }, (t) => {
     let checked = 0
     for (const { name, schema, valid } of suiteGroups()) {
       const plan = explain(schema, dialect)
-      if (plan.via === 'prompt' || /"(\$ref|\$dynamicRef)":"[^#]/.test(JSON.stringify(schema))) continue
+      if (plan.via === 'prompt' || /"(\$ref|\$dynamicRef)":"[^#]/.test(JSON.stringify(schema)))
+        continue
       const rewritten = jsonSchema(plan.schema, { formats: false })
       for (const value of valid) {
         const forms = spellings(value, plan.strict)

@@ -16,7 +16,7 @@ export function suiteGroups() {
     readdirSync(new URL(draft, FOLDER))
       .filter((file) => file.endsWith('.json'))
       .flatMap((file) => JSON.parse(readFileSync(new URL(`${draft}/${file}`, FOLDER), 'utf8')))
-      .filter(({ schema }) => typeof schema === 'object' && ($schema === (schema.$schema ?? $schema)))
+      .filter(({ schema }) => typeof schema === 'object' && $schema === (schema.$schema ?? $schema))
       .map(({ description, schema, tests }) => ({
         name: `${draft}: ${description}`,
         schema: { $schema, ...schema },

@@ -60,7 +60,7 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
   generate<RunSchema extends StandardSchema | undefined = Schema>(
     options: WithContext<GenerateOptions<RunSchema, Context>, Context>,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    const { prompt, messages, ...rest } = options ?? {}
+    const { prompt, messages, ...rest } = (typeof options === 'object' && options) || {}
     // Given both, the run gets no input, and says that it needs one.
     const input = prompt !== undefined && messages ? undefined : (prompt ?? messages)
     return this.#start('generate', input, rest)

@@ -1,7 +1,14 @@
-import type { ModelRequest, Provider, ToolChoice, ToolDefinition } from '../model/provider.js'
+import type {
+  ModelRequest,
+  Provider,
+  ProviderCapabilities,
+  ToolChoice,
+  ToolDefinition,
+} from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import type { Run } from './run-state.js'
-import { formatSchema, toolSchema } from './wire-schemas.js'
+import { StrictAllowance } from './strict-allowance.js'
+import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
 
 /** A request, with what is needed to read its reply. */
 export interface PreparedCall {
@@ -18,35 +25,21 @@ export function buildRequest(
   allowFormat: boolean,
 ): PreparedCall {
   const { settings, output } = run
-  const { outputMode } = settings
   const capabilities = model.capabilities ?? {}
-  const tools: ToolDefinition[] = []
-  const toolUndo = new Map<string, number>()
-
-  function offer(name: string, description: string, source: object, jsonSchemaText: string) {
-    const { schema, strict, undo } = toolSchema(source, jsonSchemaText, capabilities, outputMode)
-    tools.push({ name, description, inputSchema: schema, strict })
-    toolUndo.set(name, undo)
-    return undo
-  }
-  for (const { name, description, inputSchema } of settings.tools) {
-    offer(name, description, inputSchema, deriveJsonSchema(inputSchema))
-  }
+  const format = output && formatSchema(output, capabilities, settings.outputMode)
+  const { tools, toolUndo } = describeTools(run, capabilities, format)
 
   const request: ModelRequest = { system: run.system, messages: [...run.history], tools }
-  const mayCallTools = tools.length > 0 && toolChoice !== 'none'
+  const mayCallTools = settings.tools.length > 0 && toolChoice !== 'none'
   let undo = 0
   if (output?.answerTool) {
-    undo = offer(output.answerTool, 'Give the final answer.', output.source, output.jsonSchemaText)
+    undo = toolUndo.get(output.answerTool) ?? 0
     if (!mayCallTools) toolChoice = { type: 'tool', name: output.answerTool }
     else if (!isForced(toolChoice)) toolChoice = 'required'
-  } else if (output && allowFormat && (!mayCallTools || capabilities.formatWithTools)) {
-    const format = formatSchema(output, capabilities, outputMode)
-    if (format) {
-      const { schema, strict } = format
-      request.responseFormat = { type: 'json_schema', name: 'output', schema, strict }
-      undo = format.undo
-    }
+  } else if (format && allowFormat && (!mayCallTools || capabilities.formatWithTools)) {
+    const { schema, strict } = format
+    request.responseFormat = { type: 'json_schema', name: 'output', schema, strict }
+    undo = format.undo
   }
   if (tools.length > 0 && toolChoice) {
     const refused = isForced(toolChoice) && capabilities.forcedToolChoice === false
@@ -57,6 +50,36 @@ export function buildRequest(
   request.temperature = settings.temperature
   request.providerOptions = settings.providerOptions?.[model.name]
   return { request, undo, toolUndo }
+}
+
+/** The same list on every call of a run to one model. */
+function describeTools(
+  { settings, output }: Run,
+  capabilities: ProviderCapabilities,
+  format: WireSchema | undefined,
+) {
+  const tools: ToolDefinition[] = []
+  const toolUndo = new Map<string, number>()
+  const wantsStrict = settings.outputMode === 'strict'
+  const isCapped = wantsStrict && capabilities.strictTool === 'anthropic-strict'
+  const allowance = isCapped ? new StrictAllowance() : undefined
+  if (format) allowance?.take(format.schema, false)
+
+  function offer(name: string, description: string, source: object, jsonSchemaText: string) {
+    let wire = toolSchema(source, jsonSchemaText, capabilities, wantsStrict)
+    if (wire.strict && allowance && !allowance.take(wire.schema, true)) {
+      wire = toolSchema(source, jsonSchemaText, capabilities, false)
+    }
+    tools.push({ name, description, inputSchema: wire.schema, strict: wire.strict })
+    toolUndo.set(name, wire.undo)
+  }
+  for (const { name, description, inputSchema } of settings.tools) {
+    offer(name, description, inputSchema, deriveJsonSchema(inputSchema))
+  }
+  if (output?.answerTool) {
+    offer(output.answerTool, 'Give the final answer.', output.source, output.jsonSchemaText)
+  }
+  return { tools, toolUndo }
 }
 
 function isForced(toolChoice: ToolChoice | undefined): boolean {

@@ -129,7 +129,9 @@ export function checkOptions(
 export function checkInput(input: AgentInput | undefined): readonly Message[] {
   if (typeof input === 'string') return [{ role: 'user', content: input }]
   if (!Array.isArray(input) || input.length === 0) {
-    throw new ConfigError('A run needs an input: a string, or a list of at least one message.')
+    throw new ConfigError(
+      'A run needs an input: a string, or a list of at least one message. generate() takes it as either `prompt` or `messages`.',
+    )
   }
   const wrong = input.findIndex((message) => !isMessage(message))
   if (wrong < 0) return input

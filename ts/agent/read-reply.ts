@@ -29,6 +29,9 @@ export async function readOutput(
   if (calls.some((call) => wasCut(reply, call))) return cutOff(rawText)
 
   const answer = await read(run, rawText, schema, reply.undo, reply.finishReason)
+  // Reasoning can use up the token limit before any JSON is written.
+  const isAbsent = !answer.success && answer.reason === 'no-json'
+  if (isAbsent && reply.finishReason === 'length') return cutOff(rawText)
   if (!answer.success || !run.settings.validateOutput) return answer
   const issues = await furtherIssues(run, answer.data)
   return issues.length > 0 ? { success: false, reason: 'invalid', issues, rawText } : answer

@@ -1,12 +1,15 @@
 import { toolArgumentsText } from '../core/prompts.js'
 import { ToolError } from '../errors.js'
-import type { ToolCallPart, ToolResultPart } from '../model/message.js'
+import type { ToolResultPart } from '../model/message.js'
 import type { ModelToolCall } from '../model/provider.js'
+import type { Step } from '../model/step.js'
 import { readArguments } from './read-reply.js'
 import type { Reply, Run } from './run-state.js'
-import type { Taken } from './take-step.js'
+import { objectIn, type Taken } from './take-step.js'
 import type { Tool } from './tool.js'
 import { traceTool } from './tracing.js'
+
+type RecordedCall = Step['toolCalls'][number]
 
 /** How one call ended. */
 interface Outcome {
@@ -21,7 +24,7 @@ export async function runTools(run: Run, { reply, step }: Taken): Promise<string
   // Every call ends before the run can fail, so that no side effect goes on unseen.
   const settled = await Promise.allSettled(
     reply.toolCalls.map((call, index) =>
-      serveCall(run, reply, call, step.toolCalls[index] as ToolCallPart),
+      serveCall(run, reply, call, step.toolCalls[index] as RecordedCall),
     ),
   )
   const outcomes = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
@@ -51,7 +54,7 @@ async function serveCall(
   run: Run,
   reply: Reply,
   call: ModelToolCall,
-  written: ToolCallPart,
+  recorded: RecordedCall,
 ): Promise<Outcome> {
   const { toolCallId, toolName } = call
   const refuse = (message: string): Outcome => ({ result: errorResult(call, message), ran: false })
@@ -67,12 +70,16 @@ async function serveCall(
 
   let outcome: Outcome
   if (tool && input?.success) {
+    if (input.fixes.length > 0) {
+      recorded.fixes = input.fixes
+      recorded.input = objectIn(call.arguments) ?? objectIn(input.text) ?? recorded.input
+    }
     run.emit({ type: 'tool.start', toolName, toolCallId, input: input.data, fixes: input.fixes })
     outcome = await traceTool(run, call, input.fixes.length, () =>
       execute(run, tool, call, input.data),
     )
   } else {
-    run.emit({ type: 'tool.start', toolName, toolCallId, input: written.input, fixes: [] })
+    run.emit({ type: 'tool.start', toolName, toolCallId, input: recorded.input, fixes: [] })
     const known = tools.map(({ name }) => name).join(', ') || 'none'
     outcome =
       input && !input.success

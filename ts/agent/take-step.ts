@@ -49,20 +49,22 @@ export function replayOf({ reply, step }: Taken): Message[] {
   if (!hasText && step.toolCalls.length === 0) return []
   const parts: Part[] = [...reasoning]
   if (hasText) parts.push({ type: 'text', text })
-  parts.push(...step.toolCalls)
+  for (const { fixes: _, ...call } of step.toolCalls) parts.push(call)
   return [{ role: 'assistant', content: hasText && parts.length === 1 ? text : parts }]
 }
 
-/** Providers want arguments back as an object, so anything else is wrapped in one. */
 function toolCallPart({ toolCallId, toolName, arguments: text }: ModelToolCall): ToolCallPart {
-  let input: unknown
+  return { type: 'tool-call', toolCallId, toolName, input: objectIn(text) ?? { unparsed: text } }
+}
+
+/** Providers want a call's arguments back as an object, which the model may not have written. */
+export function objectIn(text: string): object | undefined {
   try {
-    input = JSON.parse(text.trim() || '{}')
+    const input = JSON.parse(text.trim() || '{}')
     // Too deep a value parses, but would overflow the stack of the provider that sends it back.
     if (text.length > 1000) JSON.stringify(input)
+    return input && typeof input === 'object' && !Array.isArray(input) ? input : undefined
   } catch {
-    input = undefined
+    return undefined
   }
-  const isObject = !!input && typeof input === 'object' && !Array.isArray(input)
-  return { type: 'tool-call', toolCallId, toolName, input: isObject ? input : { unparsed: text } }
 }

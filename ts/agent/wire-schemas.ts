@@ -35,9 +35,9 @@ export function toolSchema(
   source: object,
   jsonSchemaText: string,
   capabilities: ProviderCapabilities,
-  mode: OutputMode,
+  wantsStrict: boolean,
 ): WireSchema {
-  const strict = mode === 'strict' ? capabilities.strictTool : undefined
+  const strict = wantsStrict ? capabilities.strictTool : undefined
   return cached(source, `tool ${strict} ${capabilities.tool}`, () => {
     const dialects: (Dialect | undefined)[] = [strict, capabilities.tool, 'object-root', 'plain']
     for (const dialect of dialects) {

@@ -1,3 +1,4 @@
+import type { Fix } from '../output/result.js'
 import type { ToolCallPart, ToolResultPart } from './message.js'
 import type { FinishReason } from './provider.js'
 import type { Usage } from './usage.js'
@@ -7,7 +8,8 @@ export interface Step {
   kind: 'turn' | 'repair'
   /** The reply as the model wrote it. */
   text: string
-  toolCalls: ToolCallPart[]
+  /** A call whose arguments were mended has the `fixes`. */
+  toolCalls: (ToolCallPart & { fixes?: Fix[] })[]
   toolResults: ToolResultPart[]
   modelId: string
   finishReason: FinishReason

@@ -7,6 +7,8 @@ use trueshape::dialect::{self, meets_strict_rules};
 use trueshape::json::Json;
 
 const ENFORCED: [Dialect; 3] = [OpenAiStrict, AnthropicStrict, Gemini];
+const LOOK_ALIKE: &str =
+    "a value may take two forms that look alike once rewritten, such as a map and a list";
 
 fn read(schema: &Value) -> Json {
     Json::parse(&schema.to_string()).unwrap()
@@ -180,7 +182,7 @@ fn an_absent_key_travels_as_null_unless_null_is_a_value() {
 fn a_union_is_refused_only_where_its_branches_could_be_confused() {
     let (a_map, a_list) = (map(of("string")), list(of("string")));
     let under = |tag: &str, x: &Value| object(json!({"tag": {"const": tag}, "x": x}));
-    let reason = "two branches of a union could not be told apart once rewritten (at #/anyOf)";
+    let reason = format!("{LOOK_ALIKE} (at #/anyOf)");
     for branches in [json!([a_map, a_list]), json!([under("a", &a_map), under("a", &a_list)])] {
         assert_eq!(refusal(&json!({"anyOf": branches}), OpenAiStrict), reason);
         assert_eq!(rewrite(&json!({"anyOf": branches}), Gemini).1, ROOT);
@@ -262,7 +264,7 @@ fn what_has_no_form_is_refused_with_its_place() {
         (json!({"const": [1]}), "a fixed value is an object or a list (at #/const)"),
         (optional(json!({"a/b": {"$ref": "#/nowhere"}})), "a reference leads nowhere (at #/properties/a~1b/$ref)"),
         (json!({"$ref": "other.json"}), "it has a reference that is not a JSON Pointer from its root"),
-        (json!({"minLength": 1}), "a value may be a map or a list: give its schema one `type`"),
+        (json!({"minLength": 1}), &format!("{LOOK_ALIKE} (at #/minLength)")),
         (object(json!({"a": false})), "it allows no value"),
         (json!(false), "it allows no value"),
     ] {

@@ -203,7 +203,8 @@ impl<'a> Builder<'a, '_> {
             types &= !INTEGER;
         }
         let literals = self.literals(&rules.list);
-        let mut union = Form { kind: Kind::Union, ..Form::default() };
+        let source = rules.list.first().map(|rule| rule.value);
+        let mut union = Form { kind: Kind::Union, source, ..Form::default() };
         for bit in (0..7).map(|index| 1 << index).filter(|bit| types & bit != 0) {
             let mut form = Form::default();
             if let Some(rule) = literals {

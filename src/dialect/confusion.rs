@@ -6,7 +6,8 @@ use super::budget::Budget;
 use super::form::{Field, Form, Graph, Id, Kind, Presence};
 use super::pointer::{Marks, address};
 
-const CONFUSED: &str = "two branches of a union could not be told apart once rewritten";
+const CONFUSED: &str =
+    "a value may take two forms that look alike once rewritten, such as a map and a list";
 
 struct Check<'a, 'b> {
     forms: &'b mut [Form<'a>],
@@ -40,15 +41,12 @@ pub fn settle<'a>(graph: &mut Graph<'a>, dialect: Dialect, budget: &mut Budget<'
                     graph.unenforced.insert(address(source));
                 }
                 if dialect.is_strict() && check.confused(field.form, other) {
-                    let reason = if source.is_some() { CONFUSED } else { UNTYPED };
-                    check.budget.refuse(reason, source);
+                    check.budget.refuse(CONFUSED, source);
                 }
             }
         }
     }
 }
-
-const UNTYPED: &str = "a value may be a map or a list: give its schema one `type`";
 
 impl Check<'_, '_> {
     /// Has an optional field marked by `$omit` if the form `rival` could give it a real `null`.

@@ -115,7 +115,9 @@ impl<'a> Builder<'a, '_> {
             }
             source = Some(rule.value);
         }
-        let source = source?;
+        let unmatched_are_free =
+            !self.dialect.is_strict() && find(rules, Keyword::AdditionalProperties).is_none();
+        let source = source.filter(|_| !unmatched_are_free)?;
         Some((if patterns.is_some() { self.add(any_of) } else { self.form(all_of) }, source))
     }
 

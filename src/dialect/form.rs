@@ -69,7 +69,7 @@ pub struct Form<'a> {
     /// The keywords that go out as they are, as JSON members, each followed by a comma.
     pub kept: Text,
     pub description: Text,
-    /// The `anyOf` or `oneOf` that made this union.
+    /// The `anyOf` or `oneOf` that made this union, or else the first keyword of its schema.
     pub source: Option<&'a Json>,
     /// Whether that was a `oneOf`.
     pub exclusive: bool,

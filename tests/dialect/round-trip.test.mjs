@@ -42,7 +42,7 @@ describe('rewriting and undoing loses nothing', () => {
         const plan = explain(schema, dialect)
         if (plan.via === 'prompt') {
           assert.match(dialect, /strict/)
-          return assert.match(plan.reason, /told apart|recursive|more than (16|24|10) /)
+          return assert.match(plan.reason, /look alike|recursive|more than (16|24|10) /)
         }
         expressed++
         const [standard, fits] = [jsonSchema(schema), compile(plan.schema)]

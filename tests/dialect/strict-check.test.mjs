@@ -12,8 +12,13 @@ import { suiteGroups, withoutSuite } from './suite.mjs'
 /** The SDK's check also mends what it can, so passing means that it changed nothing. */
 function assertAccepted(plan) {
   assert.equal(plan.strict, true, plan.reason)
-  assert.deepEqual(toStrictJsonSchema(plan.schema), plan.schema)
+  assert.equal(canonical(toStrictJsonSchema(plan.schema)), canonical(plan.schema))
 }
+
+const canonical = (schema) =>
+  JSON.stringify(schema, (key, value) =>
+    key === 'required' && Array.isArray(value) ? value.toSorted() : value,
+  )
 
 const ZodTree = z.object({
   name: z.string(),

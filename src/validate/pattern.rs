@@ -78,15 +78,26 @@ fn escape(rest: &str, in_class: bool) -> (String, usize) {
                 kept(6)
             }
         }
+        'x' if after.get(..2).is_some_and(|hex| u8::from_str_radix(hex, 16).is_ok()) => kept(4),
+        'k' if after.starts_with('<') => kept(length),
+        'B' if !in_class => kept(length),
+        '0'..='7' if in_class || letter == '0' => octal(&rest[1..]),
         'b' if in_class => (r"\x08".to_owned(), length),
         // The anchors of other languages, likewise never meant as letters.
         'A' if !in_class => ("^".to_owned(), length),
         'Z' | 'z' if !in_class => ("$".to_owned(), length),
-        _ if letter.is_ascii_digit() || r"bBcdDfknpPrsStvwWx^$\.*+?()[]{}|-".contains(letter) => {
+        _ if letter.is_ascii_digit() || r"bcdDfnpPrsStvwW^$\.*+?()[]{}|-".contains(letter) => {
             kept(length)
         }
         _ => (letter.to_string(), length),
     }
+}
+
+fn octal(text: &str) -> (String, usize) {
+    let most = if text.starts_with(['0', '1', '2', '3']) { 3 } else { 2 };
+    let digits = text.bytes().take(most).take_while(|digit| (b'0'..=b'7').contains(digit)).count();
+    let code = u8::from_str_radix(&text[..digits], 8).unwrap_or_default();
+    (format!(r"\x{code:02X}"), 1 + digits)
 }
 
 /// The validator matches characters, where a lax pattern counts UTF-16 units.

@@ -112,6 +112,12 @@ pub(super) fn translated(schema: &Value, draft: Draft) -> Value {
             modernise_bounds(keywords);
         }
         gather_required_flags(keywords);
+        if keywords.get("type").is_some_and(|name| name == "any") {
+            keywords.shift_remove("type");
+        }
+        if let Some(Value::String(uri)) = keywords.get_mut("$ref") {
+            *uri = uri.replace("#definitions/", "#/definitions/");
+        }
     });
     let mut schema = tidied(&schema);
     // Generators give every part an id, not knowing that this changes what `#` means within it.
@@ -189,7 +195,9 @@ fn drop_malformed_notes(keywords: &mut Keywords) {
         _ => keywords.shift_remove("$schema"),
     };
     keywords.retain(|keyword, value| match keyword.as_str() {
-        "title" | "description" | "$comment" | "format" | "id" | "$id" => value.is_string(),
+        "title" | "description" | "$comment" | "format" | "$id" => value.is_string(),
+        // After draft 4 this is an unknown keyword, under which a `$ref` may find a schema.
+        "id" => value.is_string() || value.is_object(),
         "readOnly" | "writeOnly" | "deprecated" => value.is_boolean(),
         "examples" => value.is_array(),
         _ => true,

@@ -129,8 +129,8 @@ fn describe(finding: &Finding) -> String {
 }
 
 fn gather_alternatives(findings: &[Finding], wanted: &mut Vec<String>) {
-    // Each alternative takes a character at least, so no more than this many could be shown.
     let mut waiting: Vec<&Finding> = findings.iter().rev().collect();
+    // Unions that share branches can nest to an exponential number of them.
     for _ in 0..MAX_LIST {
         match waiting.pop().map(|finding| &finding.problem) {
             Some(Problem::Rule(keyword @ ("type" | "const" | "enum"), rule)) => {

@@ -6,6 +6,8 @@ use super::Json;
 pub const DATE_KEYWORD: &str = "x-trueshape-date";
 /// Marks a value that the validator would coerce from any other type.
 pub const COERCED_KEYWORD: &str = "x-trueshape-coerced";
+/// Marks a value that has a default which cannot be shown as `default`.
+pub const DEFAULT_KEYWORD: &str = "x-trueshape-default";
 
 impl Json {
     /// The target of a local reference such as `#/$defs/node`, from this root.
@@ -49,7 +51,9 @@ pub fn strip_private_keywords(schema: &mut Json) {
     match schema {
         Json::List(items) => items.iter_mut().for_each(strip_private_keywords),
         Json::Object(members) => {
-            members.retain(|(key, _)| key != DATE_KEYWORD && key != COERCED_KEYWORD);
+            members.retain(|(key, _)| {
+                ![DATE_KEYWORD, COERCED_KEYWORD, DEFAULT_KEYWORD].contains(&&**key)
+            });
             members.iter_mut().for_each(|(_, value)| strip_private_keywords(value));
         }
         _ => {}

@@ -3,7 +3,12 @@ import { describeArkType } from './derive/arktype.js'
 import { settle } from './derive/settle.js'
 import { describeValibot } from './derive/valibot.js'
 import { describeZod } from './derive/zod.js'
-import type { DescribedSchema, JsonSchemaConverter, StandardSchema } from './standard.js'
+import {
+  type DescribedSchema,
+  effectLine,
+  type JsonSchemaConverter,
+  type StandardSchema,
+} from './standard.js'
 import { isValibot } from './valibot-node.js'
 
 const derived = new WeakMap<StandardSchema, string | SchemaError>()
@@ -44,7 +49,7 @@ function describe(schema: StandardSchema): unknown {
   if (typeof jsonSchema?.input !== 'function') {
     throw new SchemaError(
       'undescribable_schema',
-      `This ${vendor} schema cannot describe itself to a model. In its place pass withJsonSchema(schema, ${converterCall(schema)}), from 'trueshape'.`,
+      `This ${vendor} schema cannot describe itself to a model. In its place pass ${describingLine(schema)}.`,
     )
   }
   if (vendor === 'zod') return settle(describeZod(jsonSchema))
@@ -61,11 +66,11 @@ function describeOther(converter: JsonSchemaConverter): unknown {
   }
 }
 
-function converterCall(schema: StandardSchema): string {
+function describingLine(schema: StandardSchema): string {
   const { vendor } = schema['~standard']
-  if (vendor === 'effect') return 'JSONSchema.make(schema)'
-  if (vendor !== 'zod') return 'yourJsonSchema'
+  if (vendor === 'effect') return effectLine(schema)
+  if (vendor !== 'zod') return 'withJsonSchema(schema, yourJsonSchema)'
   return '_zod' in schema
-    ? "z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })"
-    : "zodToJsonSchema(schema, { pipeStrategy: 'input' })"
+    ? "withJsonSchema(schema, z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }))"
+    : "withJsonSchema(schema, zodToJsonSchema(schema, { pipeStrategy: 'input' }))"
 }

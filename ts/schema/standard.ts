@@ -66,10 +66,17 @@ function cureFor(value: unknown): string {
   const object = value as Record<string, unknown>
   if (typeof object.then === 'function') return 'It is a promise: await it first.'
   if (object.ast) {
-    return 'For Effect, pass withJsonSchema(Schema.standardSchemaV1(schema), JSONSchema.make(schema)).'
+    return `For Effect, pass ${effectLine(object)}.`
   }
   if (Object.values(object).some((field) => Object(field)['~standard'])) {
     return 'It is a plain object of schemas: wrap it, as in z.object({ ... }).'
   }
   return "For a plain JSON Schema, pass jsonSchema(schema) from 'trueshape/json-schema'."
+}
+
+/** The line that makes an Effect schema usable. Effect 4 renamed `annotations` to `annotate`. */
+export function effectLine(schema: object): string {
+  return 'annotate' in schema
+    ? 'Schema.toStandardJSONSchemaV1(Schema.toStandardSchemaV1(schema))'
+    : 'withJsonSchema(Schema.standardSchemaV1(schema), JSONSchema.make(schema))'
 }

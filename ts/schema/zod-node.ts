@@ -5,9 +5,10 @@ export interface ZodNode extends StandardSchema {
   _zod: {
     def: ZodDefinition
     bag: { Class?: { name: string } }
+    traits: Set<string>
     innerType?: ZodNode
     constr: new (definition: ZodDefinition) => ZodNode
-    run(payload: ZodPayload, context: { async: boolean }): ZodPayload | Promise<ZodPayload>
+    run(payload: ZodPayload, context: { async?: boolean }): ZodPayload | Promise<ZodPayload>
   }
 }
 
@@ -19,7 +20,7 @@ interface ZodDefinition {
   pattern?: RegExp
   values?: unknown[]
   in?: ZodNode
-  transform?: unknown
+  transform?: (value: unknown) => unknown
 }
 
 /** A value on its way through Zod, with issues that have no messages yet. */

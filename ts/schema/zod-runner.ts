@@ -10,8 +10,7 @@ const MAX_NODES = 10_000
 
 /** Runs a Zod 4 schema once. The result is a promise only if the user's code made one. */
 export function zodRunner(schema: ZodNode) {
-  // Zod's async mode stays synchronous until it meets a promise, but it is the slower one.
-  const async = mayWait(schema)
+  let async = modeFor(schema)
   let reporter: ZodNode | undefined
 
   function finish(payload: ZodPayload): StandardResult | Promise<StandardResult> {
@@ -22,19 +21,37 @@ export function zodRunner(schema: ZodNode) {
     return reporter['~standard'].validate(payload)
   }
 
+  function run(value: unknown): ZodPayload | Promise<ZodPayload> {
+    try {
+      return schema._zod.run({ value, issues: [] }, { async })
+    } catch (error) {
+      if (async || !String(error).includes('Encountered Promise')) throw error
+      async = true
+      return run(value)
+    }
+  }
+
   return (value: unknown) => {
-    const payload = schema._zod.run({ value, issues: [] }, { async })
+    const payload = run(value)
     return payload instanceof Promise ? payload.then(finish) : finish(payload)
   }
 }
 
-/** Whether the schema holds a refinement or transform, any of which may return a promise. */
-function mayWait(schema: ZodNode): boolean {
+/**
+ * Zod's `async` setting for a schema. `false` is the fastest, for one with no code of the user's.
+ * `true` stays synchronous until it meets a promise, but for Zod Mini's transforms, which it always
+ * defers. Unset, it defers nothing, and refuses a promise only from those transforms.
+ */
+function modeFor(schema: ZodNode): boolean | undefined {
+  let hasUserCode = false
+  let hasMiniTransform = false
   const nodes = new Set([schema])
   for (const { _zod } of nodes) {
     const { def } = _zod
-    if (def.check === 'custom' || def.transform || def.type === 'promise') return true
-    if (nodes.size > MAX_NODES) return true
+    if (def.type === 'promise' || def.transform?.constructor.name === 'AsyncFunction') return true
+    if (nodes.size > MAX_NODES) return undefined
+    hasUserCode ||= def.check === 'custom' || def.transform !== undefined
+    hasMiniTransform ||= def.type === 'transform' && !_zod.traits.has('ZodTransform')
     if (def.type === 'lazy' && _zod.innerType) nodes.add(_zod.innerType)
     for (const key in def) {
       // Reading a default would call the user's function.
@@ -47,7 +64,7 @@ function mayWait(schema: ZodNode): boolean {
       for (const child of children) if (isZod(child)) nodes.add(child)
     }
   }
-  return false
+  return hasMiniTransform ? undefined : hasUserCode
 }
 
 interface Zod3Schema extends StandardSchema {

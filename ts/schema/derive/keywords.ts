@@ -7,6 +7,9 @@ export const COERCED = 'x-trueshape-coerced'
 /** Tells the core that the validator wants a `Date` for this string. */
 export const DATE: Keywords = { type: 'string', format: 'date-time', 'x-trueshape-date': true }
 
+/** Tells the core that leaving this value out would not leave it empty, where no `default` says so. */
+export const HIDDEN_DEFAULT = 'x-trueshape-default'
+
 // The marks below pass from a library's converter to `settle`, which removes them.
 
 /** Names a type that JSON cannot carry, such as "Map". */
@@ -15,8 +18,11 @@ export const UNFIT = 'x-trueshape-unfit'
 /** Marks a type that only leaving the value out can satisfy, such as `undefined`. */
 export const ABSENT = 'x-trueshape-absent'
 
-/** Marks where the user deals with bad input: for all below (`'deep'`), or for this value alone. */
-export const HANDLED = 'x-trueshape-handled'
+/** Marks a schema whose failures the user catches, and so asks for no refusal within it. */
+export const CAUGHT = 'x-trueshape-caught'
+
+/** Marks a schema that sees its value only after a function of the user's has converted it. */
+export const PREPROCESSED = 'x-trueshape-preprocessed'
 
 /** The schema for instances of a class, or for a primitive that JSON lacks. */
 export function instancesOf(name: string): Keywords {

@@ -1,30 +1,49 @@
 import { SchemaError } from '../../errors.js'
-import { ABSENT, COERCED, HANDLED, type Keywords, UNFIT } from './keywords.js'
+import { ABSENT, CAUGHT, COERCED, type Keywords, PREPROCESSED, UNFIT } from './keywords.js'
+
+/** What the schemas around a part mean for it. */
+interface Setting {
+  /** The user deals with input that coercion would misread. */
+  isLenient?: unknown
+  isCaught?: unknown
+  isPreprocessed?: unknown
+}
 
 /**
  * Resolves the marks that a library's converter left. It works on a copy, since a library gives one
  * object for every use of a schema, and what a mark means depends on where it stands.
  */
 export function settle(schema: Keywords): Keywords {
-  return settleAt(schema, '', undefined)
+  return settleAt(schema, '', {})
 }
 
-function settleAt(source: Keywords, path: string, handledAbove: unknown): Keywords {
+function settleAt(source: Keywords, path: string, outer: Setting): Keywords {
   if (typeof source !== 'object') return source
-  const { [UNFIT]: unfit, [ABSENT]: absent, [HANDLED]: handledHere, ...schema } = source
-  if (unfit) throw cannotCarry(String(unfit), path)
+  const {
+    [UNFIT]: unfit,
+    [ABSENT]: absent,
+    [CAUGHT]: caught,
+    [PREPROCESSED]: preprocessed,
+    ...schema
+  } = source
+  const isCaught = outer.isCaught || caught
+  const isPreprocessed = outer.isPreprocessed || preprocessed
+  const isLenient = outer.isLenient || isCaught || preprocessed
+  // A preprocessing step may well build a Set or a bigint out of JSON.
+  if (unfit && !isPreprocessed) throw cannotCarry(String(unfit), path)
   if (absent) return { not: {} }
-  const handled = handledAbove === 'deep' ? handledAbove : (handledHere ?? handledAbove)
-  if (handled) delete schema[COERCED]
+  if (isLenient) delete schema[COERCED]
 
   const part = (child: unknown, step: string) =>
-    settleAt(child as Keywords, path + step, handled === 'deep' ? handled : undefined)
+    settleAt(child as Keywords, path + step, { isCaught, isPreprocessed })
 
   for (const keyword of ['anyOf', 'oneOf', 'allOf']) {
     const branches = schema[keyword] as Keywords[] | undefined
     if (!branches) continue
     const kept = keyword === 'allOf' ? branches : writable(branches)
-    schema[keyword] = kept.map((branch) => settleAt(branch, path, handled))
+    schema[keyword] = kept.map((branch) =>
+      settleAt(branch, path, { isLenient, isCaught, isPreprocessed }),
+    )
   }
   for (const keyword of ['properties', 'patternProperties', '$defs']) {
     const members = schema[keyword] as Record<string, Keywords> | undefined

@@ -3,7 +3,7 @@
 // `v.isoDateTime()` a format of which Valibot accepts no string.
 
 import type { ValibotNode } from '../valibot-node.js'
-import { ABSENT, instancesOf, type Keywords, UNFIT } from './keywords.js'
+import { ABSENT, HIDDEN_DEFAULT, instancesOf, type Keywords, UNFIT } from './keywords.js'
 import { applyActions } from './valibot-actions.js'
 
 const OPTIONAL = ['optional', 'exact_optional', 'nullish']
@@ -37,6 +37,8 @@ export function describeValibot(root: ValibotNode): Keywords {
       if (value instanceof Promise) value.catch(() => {})
       else if (typeof value !== 'bigint') schema.default = value
     }
+    const hasDefault = node.default !== undefined || 'fallback' in node
+    if (hasDefault && schema.default === undefined) schema[HIDDEN_DEFAULT] = true
     applyActions(schema, stepsOf(node).slice(1))
     return schema
   }
@@ -104,7 +106,10 @@ export function describeValibot(root: ValibotNode): Keywords {
 
   function describeRest({ type, rest }: ValibotNode): Keywords | boolean | undefined {
     if (rest) return describe(rest)
-    return type.startsWith('strict') ? false : type.startsWith('loose') || undefined
+    // A plain tuple would drop further items in silence, so the model is told to write none.
+    return type.startsWith('strict') || type === 'tuple'
+      ? false
+      : type.startsWith('loose') || undefined
   }
 
   function describeWrapper(type: string, wrapped: ValibotNode): Keywords {

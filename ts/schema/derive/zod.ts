@@ -3,13 +3,15 @@ import type { ZodNode } from '../zod-node.js'
 import {
   ABSENT,
   addNote,
+  CAUGHT,
   COERCED,
   DATE,
-  HANDLED,
+  HIDDEN_DEFAULT,
   instancesOf,
   type Keywords,
   needsFlags,
   noteLaterRules,
+  PREPROCESSED,
   UNFIT,
 } from './keywords.js'
 
@@ -36,6 +38,10 @@ export function describeZod(converter: JsonSchemaConverter): Keywords {
 
 function correct({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: Keywords }): void {
   Object.assign(jsonSchema, marksOf(zodSchema))
+  // JSON cannot print a bigint, and Zod leaves out the default of anything that is transformed.
+  if (typeof jsonSchema.default === 'bigint') delete jsonSchema.default
+  const hasDefault = /^(default|prefault|catch)$/.test(zodSchema._zod.def.type ?? '')
+  if (hasDefault && jsonSchema.default === undefined) jsonSchema[HIDDEN_DEFAULT] = true
   // To a model, `readOnly` would say "do not write this".
   delete jsonSchema.readOnly
   // Every `z.int()` carries these, which cost tokens and tell a model nothing.
@@ -75,9 +81,9 @@ function marksOf({ _zod: { def, bag } }: ZodNode): Keywords | undefined {
     case 'custom':
       return bag.Class && instancesOf(bag.Class.name)
     case 'catch':
-      return { [HANDLED]: 'deep' }
+      return { [CAUGHT]: true }
     case 'pipe':
-      return def.in?._zod.def.type === 'transform' ? { [HANDLED]: 'here' } : {}
+      return def.in?._zod.def.type === 'transform' ? { [PREPROCESSED]: true } : {}
     default:
       return undefined
   }

@@ -3,8 +3,8 @@ import { explainUnion, type Fault, type Finding } from './nearest-branch.js'
 import { pathOf, type ReportedIssue } from './reported.js'
 import { BARE_MESSAGE, messageOf } from './wording.js'
 
-/** What each library says of a union when the user gave it no message. */
-const STOCK_UNION_MESSAGE = /^Invalid (input$|type: Expected )|must /
+/** What Zod and Valibot say of a union when the user gave it no message. */
+const STOCK_UNION_MESSAGE = /^Invalid (input$|type: Expected )/
 
 /** Turns a validator's issues about `value` into ours: plain paths, and no opaque unions. */
 export function normaliseIssues(reported: readonly ReportedIssue[], value: unknown): Issue[] {
@@ -21,7 +21,8 @@ function findingsOf(reported: readonly ReportedIssue[], base: Path, root: unknow
     const path = base.concat(pathOf(issue))
     const finding = { path, message: messageOf(issue), fault: faultOf(issue, valueAt(root, path)) }
     const branches = branchesOf(issue, path, root)
-    if (!branches || !STOCK_UNION_MESSAGE.test(issue.message)) findings.push(finding)
+    const isStock = issue.code === 'union' || STOCK_UNION_MESSAGE.test(issue.message)
+    if (!branches || !isStock) findings.push(finding)
     if (!branches) continue
     for (const nearest of explainUnion(branches, path, valueAt(root, path))) findings.push(nearest)
   }
@@ -33,8 +34,7 @@ function branchesOf(issue: ReportedIssue, path: Path, root: unknown): Finding[][
   if (code !== 'invalid_union' && code !== 'union' && type !== 'union') return undefined
   // Paths start at the root in Zod 3 and ArkType, and at the union in the others.
   const base = unionErrors || code === 'union' ? [] : path
-  const lists =
-    unionErrors?.map((error) => error.issues) ?? issue.errors ?? issue.issues?.map((one) => [one])
+  const lists = unionErrors?.map((error) => error.issues) ?? issue.errors
   return lists?.length ? lists.map((list) => findingsOf([list].flat(), base, root)) : undefined
 }
 

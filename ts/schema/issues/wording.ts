@@ -1,7 +1,9 @@
-import type { ReportedIssue } from './reported.js'
+import { pathOf, type ReportedIssue } from './reported.js'
 
 /** All that Zod says for a union, for a refinement with no message, and in Zod Mini for anything. */
 export const BARE_MESSAGE = 'Invalid input'
+
+const MAX_JOINED = 10
 
 /** The validator's own message, with whatever a model would still need in order to act on it. */
 export function messageOf(issue: ReportedIssue): string {
@@ -16,6 +18,13 @@ export function messageOf(issue: ReportedIssue): string {
   }
   if (code === 'invalid_key' && issue.issues) {
     return `Invalid key: ${issue.issues.map(messageOf).join('; ')}`
+  }
+  // The branches of Valibot's async unions cannot be told apart, so all their issues are given.
+  if (issue.type === 'union' && issue.issues && !issue.errors) {
+    const faults = issue.issues
+      .slice(0, MAX_JOINED)
+      .map((inner) => `${pathOf(inner).join('.') || 'the value'}: ${messageOf(inner)}`)
+    return `${message}. Its branches found: ${faults.join('; ')}`
   }
   const detail = message === BARE_MESSAGE && zodDetail(issue)
   return detail ? `${message}: ${detail}` : message

@@ -1,9 +1,19 @@
 //! The core of trueshape. Text goes in and decisions come out: only `bindings` knows JavaScript.
+//!
+//! A reply passes through [`locate`], [`read`] and [`align`], which [`answer`] drives for a whole
+//! reply and [`stream`] for one that is still arriving.
 
+pub mod align;
+pub mod answer;
 pub mod dialect;
 pub mod fix;
 pub mod json;
+pub mod locate;
+pub mod problem;
+pub mod prompt;
 pub mod read;
+pub mod shape;
+pub mod stream;
 #[cfg(feature = "validate")]
 pub mod validate;
 

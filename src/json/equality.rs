@@ -11,10 +11,10 @@ impl Json {
             (Json::List(a), Json::List(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.means(b))
             }
-            (Json::Object(a), Json::Object(b)) => {
+            (Json::Object(a), Json::Object(b)) if a.len() == b.len() => {
                 let (names_a, names_b) = (names(a), names(b));
                 let mut pairs = names_a.entries().iter().zip(names_b.entries());
-                a.len() == b.len() && pairs.all(|(x, y)| x.0 == y.0 && a[x.1].1.means(&b[y.1].1))
+                pairs.all(|(x, y)| x.0 == y.0 && a[x.1].1.means(&b[y.1].1))
             }
             _ => self == other,
         }

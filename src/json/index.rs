@@ -46,11 +46,3 @@ impl Index {
         &self.0
     }
 }
-
-/// A quick hash, for uses where a collision costs time or a provisional value, never an answer.
-pub fn hash(seed: u64, bytes: &[u8]) -> u64 {
-    let mix = |hash: u64, &byte: &u8| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-    };
-    bytes.iter().fold(seed ^ 0xcbf2_9ce4_8422_2325, mix)
-}

@@ -19,9 +19,7 @@ pub fn bare_key_end(
         if is_word_byte(sign) || inside && matches!(sign, b'-' | b'.') && at == end {
             at += width;
             end = at;
-        } else if sign == b'\\' && source.byte(at + 1)? == b'_' {
-            at += 1;
-        } else if sign == b' ' && inside && allow_spaces {
+        } else if sign == b' ' && inside && allow_spaces || source.has(at, "\\_")? {
             at += 1;
         } else {
             let next = source.sign(source.skip_blank(end)?)?.0;

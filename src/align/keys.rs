@@ -1,0 +1,136 @@
+//! Matches the keys that were written with the keys that were declared.
+
+use super::fit::Fit;
+use super::undo::is_omit_marker;
+use super::{Aligner, Mode, Undo};
+use crate::read::{Kind, NodeId};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, fold_key};
+
+/// What a written key stands for. A number is the place of a declared property.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slot {
+    /// That property, spelt exactly.
+    Declared(usize),
+    /// That property, in another case or with other separators.
+    Respelt(usize),
+    /// One of several properties, or one that several keys claim.
+    Unclear,
+    /// No property.
+    Other,
+}
+
+/// The slot of one key, without regard to its neighbours.
+pub fn find_slot(object: &ObjectShape, key: &str, guess: usize, may_respell: bool) -> Slot {
+    if let Some(place) = object.find(key, guess) {
+        return Slot::Declared(place);
+    }
+    if !may_respell || matches!(object.other_keys, OtherKeys::Allowed(_)) {
+        return Slot::Other;
+    }
+    match object.folded_names.find(&fold_key(key)) {
+        [] => Slot::Other,
+        [(_, place)] => Slot::Respelt(*place),
+        _ => Slot::Unclear,
+    }
+}
+
+/// The keys of one object.
+pub(super) struct Members {
+    /// Each key, with its slot.
+    pub slots: Vec<(NodeId, Slot)>,
+    /// How many required properties have no key.
+    pub missing: usize,
+}
+
+impl Members {
+    pub fn is_stranger(&self, object: &ObjectShape) -> bool {
+        object.other_keys == OtherKeys::Unstated
+            && !self.slots.is_empty()
+            && self.slots.iter().all(|(_, slot)| *slot == Slot::Other)
+    }
+}
+
+/// Why a member is left out.
+#[derive(PartialEq)]
+pub(super) enum Absence {
+    /// The provider made the model write something.
+    Undone,
+    /// The model wrote `null` for an optional field.
+    Fixed,
+}
+
+impl Absence {
+    pub fn fit(&self, value: NodeId) -> Fit {
+        match self {
+            Absence::Undone => Fit::exact_change(value, ""),
+            Absence::Fixed => Fit::fixed(value, ""),
+        }
+    }
+}
+
+impl Aligner<'_> {
+    pub(super) fn members(&mut self, node: NodeId, object: &ObjectShape) -> Members {
+        let document = self.document;
+        if self.claims.len() < object.properties.len() {
+            self.claims.resize(object.properties.len(), 0);
+        }
+        let mut slots = Vec::with_capacity(object.properties.len().min(16));
+        let (mut guess, mut missing) = (0, object.required);
+        for key in document.children(node) {
+            let slot = find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off);
+            slots.push((key, slot));
+            if let Slot::Declared(place) = slot {
+                guess = place + 1;
+                let is_first = std::mem::replace(&mut self.claims[place], slots.len()) == 0;
+                missing -= usize::from(is_first && object.properties[place].required);
+            }
+        }
+        for at in 0..slots.len() {
+            let (key, Slot::Respelt(place)) = slots[at] else { continue };
+            let property = &object.properties[place];
+            let is_idle = object.other_keys == OtherKeys::Unstated && self.absence(key + 1, property).is_some();
+            match self.claims[place].checked_sub(1).map(|rival| slots[rival]) {
+                Some((_, Slot::Declared(_))) => slots[at].1 = Slot::Other,
+                Some((rival, _)) if document.string(rival) == document.string(key) => {}
+                Some(_) => slots[at].1 = Slot::Unclear,
+                None if is_idle => slots[at].1 = Slot::Other,
+                None => {
+                    self.claims[place] = at + 1;
+                    missing -= usize::from(property.required && self.settings.mode == Mode::Align);
+                }
+            }
+        }
+        for (_, slot) in &slots {
+            if let Slot::Declared(place) | Slot::Respelt(place) = slot {
+                self.claims[*place] = 0;
+            }
+        }
+        Members { slots, missing }
+    }
+
+    /// Whether the value of an optional property stands for its absence.
+    pub(super) fn absence(&self, value: NodeId, property: &Property) -> Option<Absence> {
+        if property.required {
+            None
+        } else if self.is_undone_absence(value, property.shape) {
+            Some(Absence::Undone)
+        } else {
+            let may_fix = self.settings.mode == Mode::Align && !property.has_default;
+            (may_fix && self.is_stray_null(value, property.shape)).then_some(Absence::Fixed)
+        }
+    }
+
+    /// Whether a finished value of this property leaves the property out.
+    pub fn leaves_out(&self, value: NodeId, property: &Property) -> bool {
+        self.absence(value, property).is_some()
+    }
+
+    pub(super) fn is_undone_absence(&self, value: NodeId, shape: usize) -> bool {
+        self.settings.undo.has(Undo::OPTIONAL_KEYS)
+            && (self.is_stray_null(value, shape) || is_omit_marker(self.document, value))
+    }
+
+    fn is_stray_null(&self, value: NodeId, shape: usize) -> bool {
+        self.document.node(value).kind == Kind::Null && !self.schema.shape(shape).has(Accepts::NULL)
+    }
+}

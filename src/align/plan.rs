@@ -1,0 +1,255 @@
+//! Decides how each value is read. Decisions on containers are remembered, so nested unions cost
+//! no more than the value's size times the schema's.
+
+use super::fit::{Choice, Contest, Fit, Grade, Plan, Rank};
+use super::scalar::is_one_item;
+use super::undo::{entry, json_text, places};
+use super::{Mode, Settings, Slot, Undo, find_slot};
+use crate::read::{Document, Kind, NodeId, OwnedDocument};
+use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape, ShapeId};
+
+/// How many strings may hold one another's JSON, which bounds how often text is reread.
+const MAX_STRINGS_AROUND: usize = 3;
+
+struct Remembered {
+    question: usize,
+    plan: Plan,
+    /// The node's earlier decision, counted from one.
+    earlier: usize,
+}
+
+/// Plans the values of one document.
+pub struct Aligner<'a> {
+    pub(super) document: Document<'a>,
+    pub(super) schema: &'a Schema,
+    pub(super) settings: Settings,
+    /// Scratch space for `members`: which key claims each property, counted from one.
+    pub(super) claims: Vec<usize>,
+    /// How many strings this document is inside.
+    strings_around: usize,
+    root: NodeId,
+    /// Each node's latest decision, counted from one.
+    latest: Vec<usize>,
+    remembered: Vec<Remembered>,
+}
+
+impl<'a> Aligner<'a> {
+    /// An aligner for `root` and the nodes after it.
+    pub fn new(document: Document<'a>, root: NodeId, schema: &'a Schema, settings: Settings) -> Self {
+        let (claims, latest, remembered) = (Vec::new(), Vec::new(), Vec::new());
+        Aligner { document, schema, settings, claims, strings_around: 0, root, latest, remembered }
+    }
+
+    /// Whether a finished value can be read as this shape.
+    pub fn admits(&mut self, node: NodeId, shape: ShapeId) -> bool {
+        self.plan(node, shape, true).fit.grade != Grade::Misfit
+    }
+
+    /// `may_wrap` is false for a list's items: `[1, 2]` could be `[[1], [2]]` or `[[1, 2]]`.
+    #[inline]
+    pub(super) fn plan(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
+        let shape = self.schema.shape(id);
+        let is_exact = match self.document.node(node).kind {
+            Kind::String => shape.has(Accepts::STRING),
+            Kind::Number => shape.has_number(&self.document.number(node)),
+            Kind::True => shape.has(Accepts::TRUE),
+            Kind::False => shape.has(Accepts::FALSE),
+            Kind::Null | Kind::Hole => shape.has(Accepts::NULL),
+            Kind::List | Kind::Object => return self.recall(node, id, may_wrap),
+        };
+        if is_exact { Plan::as_written(Fit::default()) } else { self.decide(node, id, may_wrap) }
+    }
+
+    fn recall(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
+        let (place, question) = (node - self.root, id * 2 + usize::from(may_wrap));
+        let mut link = self.latest.get(place).copied().unwrap_or(0);
+        while let Some(known) = self.remembered.get(link.wrapping_sub(1)) {
+            if known.question == question {
+                return known.plan;
+            }
+            link = known.earlier;
+        }
+        let plan = self.decide(node, id, may_wrap);
+        if self.latest.len() <= place {
+            self.latest.resize(place + 1, 0);
+        }
+        self.remembered.push(Remembered { question, plan, earlier: self.latest[place] });
+        self.latest[place] = self.remembered.len();
+        plan
+    }
+
+    fn decide(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
+        let shape = self.schema.shape(id);
+        if shape.is_any {
+            let text = json_text(self.document, node).filter(|_| self.settings.undo.has(Undo::JSON_TEXT));
+            return match text {
+                Some(_) => Plan { fit: Fit::exact_change(node, "$json"), choice: Choice::JsonText },
+                None => Plan::as_written(Fit::default()),
+            };
+        }
+        let mut contest = Contest::new();
+        let kind = self.document.node(node).kind;
+        match kind {
+            Kind::Object => self.enter_object(&mut contest, node, shape),
+            Kind::List => self.enter_list(&mut contest, node, shape),
+            Kind::String => self.enter_string(&mut contest, node, id, may_wrap),
+            _ => {}
+        }
+        let is_wrappable = !matches!(kind, Kind::Null | Kind::List);
+        if may_wrap && is_wrappable && self.settings.mode == Mode::Align && !contest.is_settled() {
+            self.enter_wrapped(&mut contest, node, shape);
+        }
+        let is_tag = shape.words.entries().len() + shape.numbers.len() == 1 && shape.scalars == 0
+            || matches!(shape.scalars, Accepts::TRUE | Accepts::FALSE);
+        contest.winner(if is_tag { Fit::WRONG_TAG } else { 1 })
+    }
+
+    fn enter_object(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
+        for (branch, object) in shape.objects.iter().enumerate() {
+            let (fit, discards) = self.fit_object(node, object, &shape.objects);
+            contest.enter_at(Rank::of(fit, discards), fit, Choice::Object(branch as u32));
+            if contest.is_settled() {
+                return;
+            }
+        }
+        for (branch, list) in shape.lists.iter().enumerate() {
+            if let Some(items) = self.tuple_items(node, list) {
+                let fit = self.fit_items(&mut items.into_iter(), list);
+                contest.enter(fit.with(Fit::exact_change(node, "0")), Choice::TupleObject(branch as u32));
+            }
+        }
+    }
+
+    fn enter_list(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
+        let document = self.document;
+        for (branch, list) in shape.lists.iter().enumerate() {
+            contest.enter(self.fit_items(&mut document.children(node), list), Choice::List(branch as u32));
+            if contest.is_settled() {
+                return;
+            }
+        }
+        for (branch, object) in shape.objects.iter().enumerate() {
+            if self.settings.undo.has(Undo::MAP_ENTRIES)
+                && let Some(fit) = self.fit_entries(node, object)
+            {
+                contest.enter(fit, Choice::MapEntries(branch as u32));
+            }
+        }
+    }
+
+    fn enter_wrapped(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
+        let document = self.document;
+        for (branch, list) in shape.lists.iter().enumerate() {
+            let is_one = match document.node(node).kind {
+                Kind::String => is_one_item(&document.string(node), self.schema.shape(list.rest)),
+                Kind::Object => document.children(node).next().is_some(),
+                _ => true,
+            };
+            if !is_one || !list.prefix.is_empty() || list.min > 1 {
+                continue;
+            }
+            let item = self.plan(node, list.rest, false).fit;
+            if item.grade != Grade::Misfit && !item.is_stranger {
+                let rank = if item.grade == Grade::Exact { Rank::Fixed } else { Rank::FixedAndWrapped };
+                contest.enter_at(rank, item.with(Fit::fixed(node, "[]")), Choice::Wrap(branch as u32));
+            }
+        }
+    }
+
+    /// Also returns whether the branch ignores what the object says.
+    fn fit_object(&mut self, node: NodeId, object: &ObjectShape, branches: &[ObjectShape]) -> (Fit, bool) {
+        let members = self.members(node, object);
+        let is_stranger = members.is_stranger(object);
+        let mut fit = Fit { needs_visit: is_stranger, is_stranger, ..Fit::default() };
+        let mut discards = is_stranger;
+        if members.missing > 0 {
+            fit.add(Fit::misfit(members.missing as u32));
+        }
+        for &(key, slot) in &members.slots {
+            let aligns = self.settings.mode == Mode::Align;
+            match slot {
+                Slot::Respelt(place) if aligns => {
+                    fit.add(Fit::fixed(key, &object.properties[place].name));
+                    fit.add(self.fit_property(key + 1, object, place));
+                }
+                Slot::Declared(place) => fit.add(self.fit_property(key + 1, object, place)),
+                Slot::Unclear if aligns => fit.add(Fit::unclear()),
+                _ => {
+                    fit.needs_visit |= slot != Slot::Other;
+                    fit.add(self.plan(key + 1, object.other_values(), true).fit);
+                    if branches.len() > 1 && object.other_keys == OtherKeys::Unstated && !discards {
+                        let name = self.document.string(key);
+                        let declares = |other: &ObjectShape| {
+                            !std::ptr::eq(other, object) && find_slot(other, &name, 0, aligns) != Slot::Other
+                        };
+                        discards = branches.iter().any(declares);
+                    }
+                }
+            }
+        }
+        (fit, discards)
+    }
+
+    fn fit_property(&mut self, value: NodeId, object: &ObjectShape, place: usize) -> Fit {
+        let property = &object.properties[place];
+        match self.absence(value, property) {
+            Some(absence) => absence.fit(value),
+            None => self.plan(value, property.shape, true).fit,
+        }
+    }
+
+    fn fit_items(&mut self, items: &mut dyn Iterator<Item = NodeId>, list: &ListShape) -> Fit {
+        let (mut fit, mut count) = (Fit::default(), 0);
+        for item in items {
+            fit.add(self.plan(item, list.item(count), false).fit);
+            count += 1;
+        }
+        if (list.min..=list.max).contains(&count) { fit } else { fit.with(Fit::misfit(1)) }
+    }
+
+    fn fit_entries(&mut self, node: NodeId, object: &ObjectShape) -> Option<Fit> {
+        let OtherKeys::Allowed(_) = object.other_keys else { return None };
+        let mut fit = Fit::exact_change(node, "key");
+        for item in self.document.children(node) {
+            let (key, value) = entry(self.document, item)?;
+            fit.add(self.plan(value, object.value_of(&self.document.string(key)), true).fit);
+        }
+        Some(fit)
+    }
+
+    /// The items of a tuple that travelled as an object.
+    pub(super) fn tuple_items(&self, node: NodeId, list: &ListShape) -> Option<Vec<NodeId>> {
+        if !self.settings.undo.has(Undo::TUPLE_OBJECT) || list.prefix.is_empty() && list.max > 0 {
+            return None;
+        }
+        let mut items = places(self.document, node)?;
+        while let Some(&last) = items.last()
+            && items.len() > list.min
+            && self.is_undone_absence(last, list.item(items.len() - 1))
+        {
+            items.pop();
+        }
+        Some(items)
+    }
+
+    /// Reads the JSON in a string, unless strings already nest too deeply.
+    pub(super) fn read_inside(&self, node: NodeId) -> Option<OwnedDocument> {
+        let may_read = self.strings_around < MAX_STRINGS_AROUND;
+        may_read.then(|| self.document.read_inside(node, self.settings.max_depth).ok())?
+    }
+
+    /// An aligner for the JSON in one of this document's strings.
+    pub(super) fn inside<'b>(&self, document: &'b OwnedDocument) -> Aligner<'b>
+    where
+        'a: 'b,
+    {
+        let strings_around = self.strings_around + 1;
+        Aligner { strings_around, ..Aligner::new(document.view(), 0, self.schema, self.settings) }
+    }
+
+    pub(super) fn plan_inside(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Option<Fit> {
+        let document = self.read_inside(node)?;
+        let plan = self.inside(&document).plan(0, id, may_wrap);
+        (plan.choice != Choice::AsWritten || plan.fit.fits()).then_some(plan.fit)
+    }
+}

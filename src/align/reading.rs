@@ -1,0 +1,126 @@
+//! The outcome of aligning one value. A reply can need a fix for every few bytes, so paths share
+//! their prefixes and their keys.
+
+use std::cell::Cell;
+
+use crate::fix::FixKind;
+use crate::json::hash;
+use crate::problem::{Problem, Step};
+
+/// A path in [`Paths`]. Zero is the root.
+pub type PathId = u32;
+
+/// One value, ready for the validator.
+#[derive(Default)]
+pub struct Reading {
+    /// Its JSON, unless that is just what was written.
+    pub json: Option<String>,
+    /// Each change: those of syntax, then those of alignment.
+    pub fixes: Vec<Fix>,
+    /// The strings that are to become dates.
+    pub dates: Vec<PathId>,
+    /// Objects whose content the validator must not drop.
+    pub watches: Vec<Watch>,
+    /// The paths that the lists above refer to.
+    pub paths: Paths,
+    /// If the validator refuses the value, the better explanation.
+    pub doubt: Option<Problem>,
+    /// Whether a reading with [`super::Mode::AsWritten`] would differ.
+    pub has_other_reading: bool,
+    /// Whether it fits the shape.
+    pub fits: bool,
+}
+
+/// One change.
+#[derive(Clone, Copy, Debug)]
+pub struct Fix {
+    /// What was changed.
+    pub kind: FixKind,
+    /// Where, in the value that comes out.
+    pub path: PathId,
+    /// The first byte of the text that was changed.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+}
+
+/// An object that says something under keys which the schema does not declare. The value is
+/// wrong if the validator keeps none of `keys` and fills no more than `defaults` others.
+pub struct Watch {
+    /// Where the object is.
+    pub path: PathId,
+    /// Places in [`Paths::names`].
+    pub keys: Vec<u32>,
+    /// How many keys the validator can fill by itself.
+    pub defaults: u32,
+}
+
+/// A place in the value being written, as a chain up the call stack.
+pub(super) struct Place<'a> {
+    parent: Option<&'a Place<'a>>,
+    step: Result<&'a str, usize>,
+    id: Cell<PathId>,
+}
+
+impl<'a> Place<'a> {
+    pub fn root() -> Self {
+        Place { parent: None, step: Err(0), id: Cell::new(0) }
+    }
+
+    pub fn key(&'a self, key: &'a str) -> Self {
+        Place { parent: Some(self), step: Ok(key), id: Cell::new(0) }
+    }
+
+    pub fn index(&'a self, index: usize) -> Self {
+        Place { parent: Some(self), step: Err(index), id: Cell::new(0) }
+    }
+}
+
+/// A tree of paths.
+#[derive(Default)]
+pub struct Paths {
+    /// For each path after the root: its parent, then twice its index or, for a key, one more
+    /// than twice its place in `names`.
+    pub steps: Vec<u32>,
+    /// The keys.
+    pub names: Vec<String>,
+    /// Recent names by their hash, counted from one.
+    recent: Vec<u32>,
+}
+
+impl Paths {
+    pub(super) fn id(&mut self, place: &Place) -> PathId {
+        if let (Some(parent), 0) = (place.parent, place.id.get()) {
+            let parent = self.id(parent);
+            let step = match place.step {
+                Ok(key) => self.name(key) * 2 + 1,
+                Err(index) => index as u32 * 2,
+            };
+            self.steps.extend_from_slice(&[parent, step]);
+            place.id.set(self.steps.len() as u32 / 2);
+        }
+        place.id.get()
+    }
+
+    /// The place of this name in `names`, where it is added if need be.
+    pub fn name(&mut self, name: &str) -> u32 {
+        self.recent.resize(128, 0);
+        let recent = &mut self.recent[(hash(0, name.as_bytes()) >> 57) as usize];
+        if self.names.get((*recent as usize).wrapping_sub(1)).is_none_or(|known| known != name) {
+            self.names.push(name.to_owned());
+            *recent = self.names.len() as u32;
+        }
+        *recent - 1
+    }
+
+    /// The steps of one path.
+    pub fn resolve(&self, id: PathId) -> Vec<Step> {
+        let Some(at) = (id as usize * 2).checked_sub(2) else { return Vec::new() };
+        let (mut path, step) = (self.resolve(self.steps[at]), self.steps[at + 1]);
+        path.push(match step % 2 {
+            0 => Step::Index(step / 2),
+            _ => Step::Key(self.names[step as usize / 2].clone()),
+        });
+        path
+    }
+}

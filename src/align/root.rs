@@ -1,0 +1,124 @@
+//! Aligns a whole answer, first taking off what stands around it.
+
+use super::audit::audit;
+use super::fit::{Choice, Grade};
+use super::reading::Place;
+use super::write::{Output, Writer};
+use super::{Aligner, Mode, Reading, Settings, Undo, path_to};
+use crate::fix::FixKind;
+use crate::problem::Problem;
+use crate::read::{Document, Kind, NodeId, SyntaxFix};
+use crate::shape::{Schema, ShapeId, fold_key};
+
+const MAX_WRAPPERS: usize = 3;
+
+/// Keys under which a model puts something other than the answer.
+const NOT_WRAPPERS: [&str; 7] =
+    ["error", "errors", "warning", "warnings", "example", "examples", "refusal"];
+
+/// A finished value to align.
+pub struct Subject<'a> {
+    /// The document that holds it.
+    pub document: Document<'a>,
+    /// Its node.
+    pub node: NodeId,
+    /// The shape that it should have.
+    pub shape: ShapeId,
+    /// Whether it is a whole answer, which alone may have wrappers.
+    pub is_answer: bool,
+    /// Whether it may be one item written for a list.
+    pub may_wrap: bool,
+    /// The reader's fixes within it, if they are to be reported.
+    pub syntax: Option<&'a [SyntaxFix]>,
+    /// If it was double-encoded, the span of the string that held it.
+    pub outer_span: Option<(usize, usize)>,
+}
+
+/// Fits a value to its shape as far as it can. What still does not fit is left as written, for
+/// the validator to judge.
+pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Reading, Problem> {
+    let Subject { document, mut node, outer_span, .. } = subject;
+    audit(document, node).map_err(|(flaw, culprit)| {
+        let at = document.node(culprit).start;
+        Problem { flaw, path: path_to(document, node, at), at: Some(outer_span.map_or(at, |span| span.0)) }
+    })?;
+    let root = Place::root();
+    let mut output = Output { is_changed: document.node(node).is_mended(), ..Output::default() };
+    let aligner = Aligner::new(document, node, schema, settings);
+    let mut writer = Writer { aligner, output: &mut output, outer_span, owners: Vec::new() };
+    if outer_span.is_some() {
+        writer.fix(FixKind::DoubleEncoded, node, &root);
+    }
+    if subject.is_answer {
+        if let Some(inner) = writer.aligner.rewritten_root(node) {
+            (node, writer.output.is_changed) = (inner, true);
+        }
+        for _ in 0..writer.aligner.count_wrappers(node, 0).unwrap_or(0) {
+            writer.fix(FixKind::Wrapper, node, &root);
+            node += if document.node(node).kind == Kind::Object { 2 } else { 1 };
+        }
+    }
+    let fit = writer.aligner.plan(node, subject.shape, subject.may_wrap).fit;
+    if fit.needs_visit || writer.output.is_changed {
+        writer.output.json.reserve(document.raw(node).len());
+        writer.value(node, subject.shape, subject.may_wrap, &root)?;
+        writer.record_syntax(subject.syntax.unwrap_or_default(), &root);
+    }
+    let Output { json, reading, is_changed } = output;
+    Ok(Reading { json: is_changed.then_some(json), fits: fit.fits(), ..reading })
+}
+
+/// Whether a sole key with this name may be a wrapper around the answer.
+pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
+    !schema.outline.declares(key) && !NOT_WRAPPERS.contains(&fold_key(key).as_str())
+}
+
+impl Aligner<'_> {
+    fn rewritten_root(&mut self, node: NodeId) -> Option<NodeId> {
+        let is_rewritten = self.settings.undo.has(Undo::ROOT_VALUE);
+        let inner = self.document.sole_member(node, "value").filter(|_| is_rewritten)?;
+        let root = self.schema.root;
+        let outer = self.plan(node, root, true).fit;
+        // The original form may have a key named `value` too.
+        (self.admits(inner, root) || !outer.fits() || outer.is_stranger).then_some(inner)
+    }
+
+    /// How many wrappers stand around an attempt at the answer, if there is one inside.
+    fn count_wrappers(&mut self, node: NodeId, around: usize) -> Option<usize> {
+        let document = self.document;
+        let plan = self.plan(node, self.schema.root, true);
+        let is_wrapped = matches!(plan.choice, Choice::Wrap(_));
+        let fits = plan.fit.grade != Grade::Misfit && !plan.fit.is_stranger;
+        if (!fits || is_wrapped)
+            && around < MAX_WRAPPERS
+            && self.settings.mode == Mode::Align
+            && let Some(inner) = self.wrapped(node)
+            && let Some(count) = self.count_wrappers(inner, around + 1)
+        {
+            return Some(count);
+        }
+        let outline = &self.schema.outline;
+        let is_attempt = match document.node(node).kind {
+            Kind::Object => document.children(node).any(|key| outline.declares(&document.string(key)))
+                // A map has no keys to be known by, and a key around one may be its own.
+                || fits && document.node(node.saturating_sub(1)).kind == Kind::List,
+            Kind::List => fits || matches!(plan.choice, Choice::List(_)) && outline.keyless_lists != document.children(node).any(|item| document.node(item).is_container()),
+            Kind::Null => false,
+            _ => fits && !is_wrapped && around == 1,
+        };
+        is_attempt.then_some(around)
+    }
+
+    /// What a sole key or a one-item list holds, if it may be a wrapper.
+    fn wrapped(&self, node: NodeId) -> Option<NodeId> {
+        let document = self.document;
+        let child = document.sole_child(node).filter(|_| document.node(node).is_container())?;
+        if document.node(node).kind == Kind::List {
+            return Some(child);
+        }
+        let (key, inner) = (document.string(child), child + 1);
+        let is_repeated = document.member(inner, &key).is_some() && self.schema.outline.declares(&key);
+        let is_wrapper = may_be_wrapper(self.schema, &key) || is_repeated;
+        (document.node(inner).is_container() && is_wrapper).then_some(inner)
+    }
+}

@@ -1,0 +1,66 @@
+//! The readings of a string where the shape wants something else.
+
+use super::date::is_iso_date;
+use super::fit::{Choice, Contest, Fit};
+use super::{Aligner, Mode};
+use crate::fix::FixKind;
+use crate::json::number::{fits_javascript, is_plain_number};
+use crate::read::NodeId;
+use crate::shape::{Accepts, Shape, ShapeId, fold_case};
+
+/// Strings that say there is nothing, and so are not a list's one item.
+const NO_VALUE_WORDS: [&str; 10] =
+    ["none", "null", "nil", "n/a", "na", "nothing", "unknown", "undefined", "empty", "not applicable"];
+
+impl Aligner<'_> {
+    pub(super) fn enter_string(&mut self, contest: &mut Contest, node: NodeId, id: ShapeId, may_wrap: bool) {
+        let shape = self.schema.shape(id);
+        let text = self.document.string(node);
+        if shape.words.contains(&text) {
+            return contest.enter(Fit::default(), Choice::AsWritten);
+        }
+        if shape.has(Accepts::DATE) && is_iso_date(&text) {
+            return contest.enter(Fit::exact_change(node, "date"), Choice::Date);
+        }
+        if self.settings.mode != Mode::Align {
+            return;
+        }
+        if let Some(kind) = unquoted_kind(shape, text.trim()) {
+            contest.enter(Fit::fixed(node, kind.name()), Choice::Unquote(kind));
+        }
+        if shape.has_literals() {
+            for &(_, place) in shape.folded_words.find(&fold_case(&text)) {
+                let word = &shape.words.entries()[place].0;
+                contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
+            }
+        }
+        let wants_container = !shape.lists.is_empty() || !shape.objects.is_empty();
+        if wants_container
+            && text.trim_start().starts_with(['{', '['])
+            && let Some(inside) = self.plan_inside(node, id, may_wrap)
+        {
+            contest.enter(Fit::fixed(node, "json").with(inside), Choice::JsonInString);
+        }
+    }
+}
+
+fn unquoted_kind(shape: &Shape, text: &str) -> Option<FixKind> {
+    let is = |word, accepts| shape.has(accepts) && text.eq_ignore_ascii_case(word);
+    if is("true", Accepts::TRUE) || is("false", Accepts::FALSE) {
+        Some(FixKind::BooleanInString)
+    } else {
+        let is_number = is_plain_number(text) && fits_javascript(text) && shape.has_number(text);
+        is_number.then_some(FixKind::NumberInString)
+    }
+}
+
+/// Whether a string is surely one item: not several, not broken JSON, and not "there are none".
+pub(super) fn is_one_item(text: &str, item: &Shape) -> bool {
+    let trimmed = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '-' | '…'));
+    let says_none = NO_VALUE_WORDS.iter().any(|word| trimmed.eq_ignore_ascii_case(word));
+    let is_separator = |c| matches!(c, ',' | ';' | '\n' | '\r' | '，' | '；' | '、' | '\u{2028}');
+    !trimmed.is_empty()
+        && !trimmed.starts_with(['[', '{', '(', '［', '｛'])
+        && !text.contains(is_separator)
+        && (!says_none || !item.has(Accepts::STRING))
+}

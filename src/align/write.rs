@@ -1,0 +1,318 @@
+//! Writes a value as its plan says, and records each change.
+
+use super::audit::{audit, conflict};
+use super::fit::{Choice, Grade};
+use super::keys::{Absence, Members};
+use super::reading::Place;
+use super::undo::{entry, json_text};
+use super::{Aligner, Fix, Mode, PathId, Reading, Slot, Watch};
+use crate::fix::FixKind;
+use crate::json::push_quoted;
+use crate::problem::{Flaw, Problem};
+use crate::read::{Cause, Kind, NodeId, SyntaxFix};
+use crate::shape::{ANY, Accepts, ListShape, ObjectShape, Shape, ShapeId};
+
+/// What the writers of a value, and of the JSON in its strings, share.
+#[derive(Default)]
+pub(super) struct Output {
+    pub json: String,
+    pub reading: Reading,
+    /// Whether `json` differs from the text in more than layout.
+    pub is_changed: bool,
+}
+
+pub(super) struct Writer<'a, 'o> {
+    pub aligner: Aligner<'a>,
+    pub output: &'o mut Output,
+    /// In JSON that stood in a string, that string's span: the only one that the reply has.
+    pub outer_span: Option<(usize, usize)>,
+    /// The nodes that own a syntax fix, in order, with their paths.
+    pub owners: Vec<(NodeId, PathId)>,
+}
+
+type Written = Result<(), Problem>;
+
+impl Writer<'_, '_> {
+    pub fn value(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
+        let plan = self.aligner.plan(node, id, may_wrap);
+        if !plan.fit.needs_visit {
+            self.copy(node, place);
+            return Ok(());
+        }
+        let (document, shape) = (self.aligner.document, self.aligner.schema.shape(id));
+        self.claim(node, place);
+        match plan.choice {
+            Choice::AsWritten | Choice::Unclear | Choice::Date => {
+                match plan.choice {
+                    Choice::Date => {
+                        let path = self.output.reading.paths.id(place);
+                        self.output.reading.dates.push(path);
+                    }
+                    Choice::Unclear => self.doubt(Flaw::UnclearValue, node, place),
+                    _ if plan.fit.grade == Grade::Misfit => self.guard(node, shape, place)?,
+                    _ => {}
+                }
+                self.copy(node, place);
+            }
+            Choice::Unquote(kind) => {
+                self.fix(kind, node, place);
+                let text = document.string(node);
+                self.output.json.extend(text.trim().chars().map(|c| c.to_ascii_lowercase()));
+            }
+            Choice::Word(word) => {
+                self.fix(FixKind::EnumCase, node, place);
+                push_quoted(&mut self.output.json, &shape.words.entries()[word as usize].0);
+            }
+            Choice::JsonInString => {
+                self.fix(FixKind::JsonInString, node, place);
+                self.inside(node, id, may_wrap, place)?;
+            }
+            Choice::JsonText => self.inside(json_text(document, node).unwrap_or(node), ANY, false, place)?,
+            Choice::Object(branch) => self.object(node, &shape.objects[branch as usize], place)?,
+            Choice::MapEntries(branch) => self.entries(node, &shape.objects[branch as usize], place)?,
+            Choice::List(branch) => {
+                self.list(&mut document.children(node), &shape.lists[branch as usize], place)?;
+            }
+            Choice::Wrap(branch) => {
+                self.fix(FixKind::SingleItem, node, place);
+                self.list(&mut Some(node).into_iter(), &shape.lists[branch as usize], place)?;
+            }
+            Choice::TupleObject(branch) => {
+                let list = &shape.lists[branch as usize];
+                let items = self.aligner.tuple_items(node, list).unwrap_or_default();
+                self.output.is_changed = true;
+                self.list(&mut items.into_iter(), list, place)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn fix(&mut self, kind: FixKind, node: NodeId, place: &Place) {
+        let node = self.aligner.document.node(node);
+        let (start, end) = self.outer_span.unwrap_or((node.start, node.end));
+        let reading = &mut self.output.reading;
+        let path = reading.paths.id(place);
+        reading.fixes.push(Fix { kind, path, start, end });
+        (reading.has_other_reading, self.output.is_changed) = (true, true);
+    }
+
+    /// Records the reader's fixes, now that the paths of their nodes are known.
+    pub fn record_syntax(&mut self, fixes: &[SyntaxFix], place: &Place) {
+        let Some(first) = fixes.iter().map(|fix| fix.node).min() else { return };
+        let last = fixes.iter().map(|fix| fix.node).max().unwrap_or(first);
+        let mut paths = vec![self.output.reading.paths.id(place); last - first + 1];
+        for &(node, path) in &self.owners {
+            paths[node - first] = path;
+        }
+        for fix in fixes {
+            let (start, end) = self.outer_span.unwrap_or((fix.start, fix.end));
+            self.output.reading.fixes.push(Fix { kind: fix.kind, path: paths[fix.node - first], start, end });
+        }
+        self.output.is_changed = true;
+    }
+
+    fn claim(&mut self, node: NodeId, place: &Place) {
+        if self.aligner.document.node(node).owns_fix() {
+            self.owners.push((node, self.output.reading.paths.id(place)));
+        }
+    }
+
+    fn problem(&mut self, flaw: Flaw, node: NodeId, place: &Place) -> Problem {
+        let paths = &mut self.output.reading.paths;
+        let path = paths.id(place);
+        let at = self.outer_span.map_or(self.aligner.document.node(node).start, |span| span.0);
+        Problem { flaw, path: paths.resolve(path), at: Some(at) }
+    }
+
+    fn doubt(&mut self, flaw: Flaw, node: NodeId, place: &Place) {
+        if self.output.reading.doubt.is_none() {
+            self.output.reading.doubt = Some(self.problem(flaw, node, place));
+        }
+    }
+
+    /// Refuses a misfit that the validator would misread rather than refuse.
+    fn guard(&mut self, node: NodeId, shape: &Shape, place: &Place) -> Written {
+        let document = self.aligner.document;
+        let is_harmless = match document.node(node).kind {
+            Kind::Number if shape.has(Accepts::BOOLEAN) => matches!(document.raw(node), "0" | "1"),
+            Kind::Number => true,
+            Kind::True | Kind::False => shape.has(Accepts::STRING),
+            _ => false,
+        };
+        if shape.has(Accepts::DATE) {
+            Err(self.problem(Flaw::NotADate, node, place))
+        } else if shape.coerced && !is_harmless && self.aligner.settings.mode != Mode::Off {
+            Err(self.problem(Flaw::WouldBeCoerced, node, place))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes a value that needs no alignment.
+    fn copy(&mut self, node: NodeId, place: &Place) {
+        let document = self.aligner.document;
+        self.claim(node, place);
+        let is_object = document.node(node).kind == Kind::Object;
+        if !document.node(node).is_container() || !document.node(node).is_mended() {
+            return document.write_scalar(node, &mut self.output.json);
+        }
+        self.output.json.push(if is_object { '{' } else { '[' });
+        for (index, child) in document.children(node).enumerate() {
+            if is_object {
+                let name = document.string(child);
+                let place = place.key(&name);
+                self.key(child, None, &place);
+                self.copy(child + 1, &place);
+            } else {
+                self.separate();
+                self.copy(child, &place.index(index));
+            }
+        }
+        self.output.json.push(if is_object { '}' } else { ']' });
+    }
+
+    fn separate(&mut self) {
+        if !matches!(self.output.json.as_bytes().last(), Some(b'{' | b'[')) {
+            self.output.json.push(',');
+        }
+    }
+
+    fn key(&mut self, key: NodeId, respelt: Option<&str>, place: &Place) {
+        self.separate();
+        self.claim(key, place);
+        match respelt {
+            Some(quoted) => self.output.json.push_str(quoted),
+            None => self.aligner.document.write_scalar(key, &mut self.output.json),
+        }
+        self.output.json.push(':');
+    }
+
+    fn list(&mut self, items: &mut dyn Iterator<Item = NodeId>, list: &ListShape, place: &Place) -> Written {
+        self.output.json.push('[');
+        for (index, item) in items.enumerate() {
+            self.separate();
+            self.value(item, list.item(index), false, &place.index(index))?;
+        }
+        self.output.json.push(']');
+        Ok(())
+    }
+
+    fn object(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {
+        let members = self.aligner.members(node, object);
+        self.guard_missing(node, object, &members, place)?;
+        if members.is_stranger(object) {
+            let defaults = object.properties.iter().filter(|property| property.has_default).count();
+            self.watch(&members.slots, defaults as u32, place);
+        }
+        self.output.json.push('{');
+        for &(key, slot) in &members.slots {
+            match slot {
+                Slot::Declared(at) => self.property(key, object, at, false, place)?,
+                Slot::Respelt(at) if self.aligner.settings.mode == Mode::Align => {
+                    self.property(key, object, at, true, place)?;
+                }
+                _ => {
+                    if slot != Slot::Other {
+                        self.watch(&[(key, slot)], u32::MAX, place);
+                    }
+                    let name = self.aligner.document.string(key);
+                    let place = place.key(&name);
+                    if slot == Slot::Unclear {
+                        self.doubt(Flaw::UnclearKey, key, &place);
+                    }
+                    self.key(key, None, &place);
+                    self.value(key + 1, object.other_values(), true, &place)?;
+                }
+            }
+        }
+        self.output.json.push('}');
+        Ok(())
+    }
+
+    fn property(&mut self, key: NodeId, object: &ObjectShape, at: usize, is_respelt: bool, place: &Place) -> Written {
+        let property = &object.properties[at];
+        let place = place.key(&property.name);
+        if is_respelt {
+            self.fix(FixKind::KeySpelling, key, &place);
+        }
+        let Some(absence) = self.aligner.absence(key + 1, property) else {
+            self.key(key, is_respelt.then_some(&property.quoted), &place);
+            return self.value(key + 1, property.shape, true, &place);
+        };
+        self.claim(key, &place);
+        self.claim(key + 1, &place);
+        self.output.is_changed = true;
+        if absence == Absence::Fixed {
+            self.fix(FixKind::NullOptional, key + 1, &place);
+        }
+        Ok(())
+    }
+
+    /// Coercion turns a missing key into `false` or `"undefined"`.
+    fn guard_missing(&mut self, node: NodeId, object: &ObjectShape, members: &Members, place: &Place) -> Written {
+        if members.missing == 0 || self.aligner.settings.mode == Mode::Off {
+            return Ok(());
+        }
+        for (at, property) in object.properties.iter().enumerate() {
+            let has_key = |(_, slot): &(NodeId, Slot)| {
+                *slot == Slot::Declared(at)
+                    || *slot == Slot::Respelt(at) && self.aligner.settings.mode == Mode::Align
+            };
+            let is_coerced = self.aligner.schema.shape(property.shape).coerced;
+            if property.required && is_coerced && !members.slots.iter().any(has_key) {
+                return Err(self.problem(Flaw::Missing, node, &place.key(&property.name)));
+            }
+        }
+        Ok(())
+    }
+
+    fn watch(&mut self, members: &[(NodeId, Slot)], defaults: u32, place: &Place) {
+        let reading = &mut self.output.reading;
+        let mut keys = Vec::new();
+        for &(key, _) in members {
+            keys.push(reading.paths.name(&self.aligner.document.string(key)));
+        }
+        let path = reading.paths.id(place);
+        reading.watches.push(Watch { path, keys, defaults });
+    }
+
+    fn entries(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {
+        let document = self.aligner.document;
+        let entries = document.children(node).filter_map(|item| entry(document, item));
+        if let Some(value) = conflict(document, &mut entries.clone()) {
+            return Err(self.problem(Flaw::RepeatedKey, value, place));
+        }
+        self.output.is_changed = true;
+        self.output.json.push('{');
+        for (key, value) in entries {
+            let name = document.string(key);
+            let place = place.key(&name);
+            self.key(key, None, &place);
+            self.value(value, object.value_of(&name), true, &place)?;
+        }
+        self.output.json.push('}');
+        Ok(())
+    }
+
+    /// Writes the JSON that a string holds in place of the string.
+    fn inside(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
+        let Some(document) = self.aligner.read_inside(node) else {
+            return Err(self.problem(Flaw::Syntax(Cause::ExpectedValue), node, place));
+        };
+        if let Err((flaw, _)) = audit(document.view(), 0) {
+            return Err(self.problem(flaw, node, place));
+        }
+        let string = self.aligner.document.node(node);
+        let outer_span = self.outer_span.or(Some((string.start, string.end)));
+        let mut aligner = self.aligner.inside(&document);
+        if id == ANY {
+            // Inside `$json`, nothing was rewritten.
+            aligner.settings.undo = Default::default();
+        }
+        self.output.is_changed = true;
+        let mut writer = Writer { aligner, output: self.output, outer_span, owners: Vec::new() };
+        writer.value(0, id, may_wrap, place)?;
+        writer.record_syntax(&document.view().tape.fixes, place);
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Recognises a model that repeats the schema instead of answering.
+
+use crate::json::Json;
+use crate::read::{Document, Kind, NodeId};
+
+/// Keywords that mark an object as a schema.
+const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"];
+
+/// Keywords under which a schema goes on describing the answer's outermost object.
+const LEADING_KEYWORDS: [&str; 5] = ["items", "anyOf", "oneOf", "$defs", "definitions"];
+
+/// Whether a finished value is the schema, perhaps with small changes, or its `properties`.
+pub(super) fn is_echo(document: Document, node: NodeId, schema: &Json) -> bool {
+    if document.node(node).kind != Kind::Object {
+        return false;
+    }
+    let shares_keywords = document.children(node).all(|key| {
+        let key = document.string(key);
+        schema.get(&key).is_some()
+            || matches!(&*key, "$schema" | "type" | "title" | "description" | "required" | "additionalProperties")
+    });
+    let is_described = document.children(node).all(|key| document.node(key + 1).kind == Kind::Object);
+    if !shares_keywords && !is_described || document.children(node).next().is_none() {
+        return false;
+    }
+    let value = document.to_json(node);
+    shares_keywords && repeats(&value, schema)
+        || schema.get("properties").is_some_and(|declared| {
+            value.members().len() == declared.members().len()
+                && value.members().iter().all(|(name, described)| {
+                    let own = declared.get(name);
+                    is_schema(described) && own.is_some_and(|own| restates(described, own))
+                })
+        })
+}
+
+fn repeats(value: &Json, schema: &Json) -> bool {
+    if let (Some(written), Some(declared)) = (value.get("properties"), schema.get("properties"))
+        && !declared.members().is_empty()
+    {
+        let (written, count) = (written.members(), declared.members().len());
+        // A schema that itself describes schemas is echoed only by all of its own keys.
+        let is_enough = written.len() == count || !written.is_empty() && declared.get("properties").is_none();
+        let is_declared = |(name, described): &(String, Json)| {
+            declared.get(name).is_some_and(|own| is_schema(described) || described.means(own))
+        };
+        return is_enough && written.iter().all(is_declared);
+    }
+    let is_deeper = LEADING_KEYWORDS.iter().any(|keyword| {
+        value.get(keyword).zip(schema.get(keyword)).is_some_and(|(value, schema)| {
+            !matches!(value, Json::Bool(_)) && (value.means(schema) || repeats(value, schema))
+        })
+    });
+    is_deeper || is_schema(value) && restates(value, schema) && restates(schema, value)
+}
+
+fn is_schema(value: &Json) -> bool {
+    SCHEMA_KEYWORDS.iter().any(|keyword| value.get(keyword).is_some())
+}
+
+/// Whether `schema` says all that `value` says.
+fn restates(value: &Json, schema: &Json) -> bool {
+    let agrees = |(key, part): &(String, Json)| key == "$schema" || schema.get(key).is_some_and(|own| own.means(part));
+    value.members().iter().all(agrees)
+}

@@ -1,0 +1,119 @@
+//! Gathers a reply's candidates, and refuses the reply where no validator could save it.
+
+use super::{Options, Standing, read_candidate, standing};
+use crate::align::Reading;
+use crate::locate::{Locator, Span, is_fragment};
+use crate::problem::{Flaw, Problem};
+use crate::read::{Cause, Document, Kind, Source};
+use crate::shape::Schema;
+
+/// A reply with more different attempts than this has no one answer. It also bounds the
+/// validator's work.
+const MAX_CANDIDATES: usize = 64;
+
+/// A value that may be the answer.
+pub struct Candidate {
+    /// Its first byte.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+    /// Whether the whole reply fails if the validator refuses it.
+    pub is_attempt: bool,
+    /// What the validator is to see.
+    pub reading: Reading,
+}
+
+/// The candidates of a whole reply, at least one. The answer is the one distinct value among
+/// them that the validator accepts, provided that it refuses no attempt.
+pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<Candidate>, Problem> {
+    let mut locator = Locator::new(options.max_depth);
+    locator.advance(Source::whole(text));
+    if let Some(at) = locator.too_deep {
+        return Err(Problem { at: Some(at), ..Flaw::TooDeep(options.max_depth).into() });
+    }
+    let document = Document { text, tape: &locator.tape };
+    let cut = Problem { at: Some(text.len()), ..Flaw::Syntax(Cause::Cut).into() };
+    if let Some(last) = locator.spans.last()
+        && ends_inside(document, last, schema, options, locator.spans.len() > 1)
+    {
+        let path = read_candidate(document, last, schema, options).err().map(|problem| problem.path);
+        return Err(Problem { path: path.unwrap_or_default(), ..cut });
+    }
+    let mut pool = Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
+    let mut rivals = Vec::new();
+    for (index, span) in locator.spans.iter().enumerate() {
+        match standing(document, span, schema) {
+            Standing::Ignored => {}
+            Standing::Echo => drop(pool.excuse.get_or_insert(Flaw::SchemaEcho.into())),
+            Standing::Rival => rivals.push(span),
+            standing => {
+                let next_start = locator.spans.get(index + 1).map_or(text.len(), |next| next.start);
+                pool.offer(span, next_start, standing == Standing::Attempt, schema, options)?;
+            }
+        }
+    }
+    if pool.candidates.is_empty() {
+        let is_cut = options.hit_token_limit && locator.in_reasoning();
+        return Err(pool.excuse.unwrap_or(if is_cut { cut } else { Flaw::NoJson.into() }));
+    }
+    // An answer in a fence is set apart from the prose, so notation there does not contest it.
+    for span in rivals.into_iter().filter(|_| !pool.has_fenced).take(MAX_CANDIDATES) {
+        if let Ok(reading) = read_candidate(document, span, schema, options)
+            && reading.fits
+            && !reading.has_other_reading
+        {
+            pool.candidates.push(Candidate { start: span.start, end: span.end, is_attempt: false, reading });
+        }
+    }
+    Ok(pool.candidates)
+}
+
+fn ends_inside(document: Document, span: &Span, schema: &Schema, options: Options, has_earlier: bool) -> bool {
+    if span.end < document.text.len() {
+        return false;
+    }
+    let Some(fault) = span.fault else {
+        return options.hit_token_limit && document.node(span.nodes.start).kind == Kind::Number;
+    };
+    let is_closed = document.text.trim_end().ends_with(['}', ']', '`']);
+    let is_cut = fault.cause == Cause::Cut || options.hit_token_limit && !is_closed;
+    let is_sole_bracket = !has_earlier && !span.is_scalar && fault.cause == Cause::Cut;
+    is_sole_bracket || is_cut && standing(document, span, schema) != Standing::Ignored
+}
+
+struct Pool<'a> {
+    document: Document<'a>,
+    candidates: Vec<Candidate>,
+    attempts: usize,
+    has_fenced: bool,
+    /// What to report if no candidate is left.
+    excuse: Option<Problem>,
+}
+
+impl Pool<'_> {
+    fn offer(&mut self, span: &Span, next_start: usize, is_attempt: bool, schema: &Schema, options: Options) -> Result<(), Problem> {
+        let text = self.document.text;
+        let written = &text[span.start..span.end];
+        let outcome = if span.fault.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
+            Err(Problem { at: Some(span.end), ..Flaw::Syntax(Cause::Fragment).into() })
+        } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
+            return Ok(());
+        } else if is_attempt && self.attempts == MAX_CANDIDATES {
+            return Err(Flaw::SeveralAnswers.into());
+        } else if !is_attempt && self.candidates.len() >= MAX_CANDIDATES {
+            return Ok(());
+        } else {
+            read_candidate(self.document, span, schema, options)
+        };
+        match outcome {
+            Ok(reading) => {
+                self.attempts += usize::from(is_attempt);
+                self.has_fenced |= span.fenced && is_attempt;
+                self.candidates.push(Candidate { start: span.start, end: span.end, is_attempt, reading });
+            }
+            Err(problem) if is_attempt && problem.flaw != Flaw::SchemaEcho => return Err(problem),
+            Err(problem) => drop(self.excuse.get_or_insert(problem)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,260 @@
+//! The resumable walk over a reply that hands each outermost value to the reader.
+
+use std::ops::Range;
+
+use super::lead::{Lead, lead};
+use super::reasoning::{Tag, may_start_tag, tag_at};
+use super::skip::Skipper;
+use crate::read::{Cause, END, Fault, INVISIBLE, NodeId, Reader, Source, Stop, Tape, is_quote};
+
+/// An outermost bracketed span, or a scalar that fills the reply or a fence.
+#[derive(Clone)]
+pub struct Span {
+    /// Its first byte.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+    /// Its nodes on the tape. The first is its root, and a broken span may have none.
+    pub nodes: Range<NodeId>,
+    /// Its fixes on the tape.
+    pub fixes: Range<usize>,
+    /// What stopped the reader, if anything did.
+    pub fault: Option<Fault>,
+    /// Whether it stands in a code fence.
+    pub fenced: bool,
+    /// Whether it is the first thing in the reply (reasoning aside) or in its fence.
+    pub leads: bool,
+    /// Whether it is a scalar rather than bracketed.
+    pub is_scalar: bool,
+}
+
+enum State {
+    Prose,
+    Reasoning { family: usize },
+    Reading(Reader, Span),
+    Skipping(Skipper, Span),
+}
+
+/// Finds the spans of a reply. Call [`Locator::advance`] each time the text grows.
+pub struct Locator {
+    /// The nodes and fixes of every span.
+    pub tape: Tape,
+    /// The finished spans.
+    pub spans: Vec<Span>,
+    /// Rises whenever spans, finished or not, are withdrawn.
+    pub withdrawals: usize,
+    /// Where nesting passed the limit. Nothing after that is read.
+    pub too_deep: Option<usize>,
+    at: usize,
+    state: State,
+    /// The open fence's character and length.
+    fence: Option<(u8, usize)>,
+    leads: bool,
+    has_reasoned: bool,
+    max_depth: usize,
+}
+
+impl Locator {
+    /// A locator at the start of a reply.
+    pub fn new(max_depth: usize) -> Self {
+        Locator {
+            tape: Tape::default(),
+            spans: Vec::new(),
+            withdrawals: 0,
+            too_deep: None,
+            at: 0,
+            state: State::Prose,
+            fence: None,
+            leads: true,
+            has_reasoned: false,
+            max_depth,
+        }
+    }
+
+    /// Goes as far as the text allows.
+    pub fn advance(&mut self, source: Source) {
+        while self.too_deep.is_none() && self.step(source) == Ok(true) {}
+    }
+
+    /// How far the text has been consumed.
+    pub fn position(&self) -> usize {
+        match &self.state {
+            State::Reading(reader, _) => reader.position(),
+            State::Skipping(skipper, _) => skipper.at,
+            _ => self.at,
+        }
+    }
+
+    /// The span being read, if it has no fault so far.
+    pub fn open_span(&self) -> Option<&Span> {
+        if let State::Reading(_, span) = &self.state { Some(span) } else { None }
+    }
+
+    /// Whether the text so far ends inside a string.
+    pub fn in_string(&self) -> bool {
+        matches!(&self.state, State::Reading(reader, _) if reader.in_string())
+    }
+
+    /// Whether the text so far ends inside reasoning.
+    pub fn in_reasoning(&self) -> bool {
+        matches!(self.state, State::Reasoning { .. })
+    }
+
+    /// Returns false at the end of a complete text.
+    fn step(&mut self, source: Source) -> Result<bool, Stop> {
+        let outcome = match &mut self.state {
+            State::Prose => return self.step_prose(source),
+            &mut State::Reasoning { family } => return self.step_reasoning(source, family),
+            State::Reading(reader, _) => reader.advance(source, &mut self.tape),
+            State::Skipping(skipper, _) => skipper.advance(source, self.max_depth),
+        };
+        let outcome = match outcome {
+            Err(Stop::More) => return Err(Stop::More),
+            Err(Stop::Fault(fault)) => Err(fault),
+            Ok(end) => Ok(end),
+        };
+        if self.open_span().is_some_and(|span| span.is_scalar) && !self.fills(source, outcome)? {
+            self.withdraw_scalar(source);
+            return Ok(true);
+        }
+        match (std::mem::replace(&mut self.state, State::Prose), outcome) {
+            (_, Err(Fault { cause: Cause::TooDeep, at })) => self.too_deep = Some(at),
+            (State::Reading(_, span) | State::Skipping(_, span), Ok(end)) => self.finish(span, end),
+            (State::Reading(reader, mut span), Err(fault)) => {
+                let (resume, depth) = reader.abandon(&mut self.tape);
+                span.fault = Some(fault);
+                let is_whole = depth == 0 && self.tape.nodes.len() > span.nodes.start;
+                match fault.cause {
+                    Cause::Cut => self.finish(span, fault.at),
+                    _ if is_whole => self.finish(span, resume),
+                    _ => self.state = State::Skipping(Skipper::new(resume, depth), span),
+                }
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn finish(&mut self, mut span: Span, end: usize) {
+        (span.end, self.at) = (end, end);
+        (span.nodes.end, span.fixes.end) = (self.tape.nodes.len(), self.tape.fixes.len());
+        self.spans.push(span);
+    }
+
+    /// Whether a scalar is all that the reply or its fence holds.
+    fn fills(&self, source: Source, outcome: Result<usize, Fault>) -> Result<bool, Stop> {
+        let end = match outcome {
+            Ok(end) => source.skip_blank(end)?,
+            // An unclosed string is cut off, unless it has swallowed a bracketed answer.
+            Err(fault) => {
+                let start = self.open_span().map_or(0, |span| span.start);
+                let swallowed = source.text[start..].contains(['}', ']']);
+                return Ok(fault.cause == Cause::Cut && !swallowed);
+            }
+        };
+        Ok(source.byte(end)? == END || self.fence.is_some() && source.has_fence(end)?)
+    }
+
+    fn withdraw_scalar(&mut self, source: Source) {
+        if let State::Reading(_, span) = std::mem::replace(&mut self.state, State::Prose) {
+            self.withdrawals += usize::from(self.tape.nodes.len() > span.nodes.start);
+            self.tape.nodes.truncate(span.nodes.start);
+            self.tape.fixes.truncate(span.fixes.start);
+            self.at = span.start + source.char_at(span.start).map_or(1, char::len_utf8);
+        }
+    }
+
+    fn step_reasoning(&mut self, source: Source, family: usize) -> Result<bool, Stop> {
+        loop {
+            let byte = source.byte(self.at)?;
+            if byte == END {
+                return Ok(false);
+            }
+            if may_start_tag(byte)
+                && let Some(tag) = tag_at(source, self.at)?
+                && tag.closes
+                && tag.family == family
+            {
+                (self.at, self.state) = (tag.end, State::Prose);
+                return Ok(true);
+            }
+            self.at += 1;
+        }
+    }
+
+    fn step_prose(&mut self, source: Source) -> Result<bool, Stop> {
+        let at = self.at;
+        let (sign, width) = source.sign(at)?;
+        // A tag in backticks is being talked about, not used.
+        if may_start_tag(sign)
+            && source.char_before(at) != Some('`')
+            && let Some(tag) = tag_at(source, at)?
+        {
+            self.take_tag(tag);
+            return Ok(true);
+        }
+        match sign {
+            END => return Ok(false),
+            b' ' | b'\t' | b'\n' | b'\r' | INVISIBLE => self.at += width,
+            b'`' | b'~' if source.has_fence(at)? => self.take_fence(source, sign)?,
+            b'{' | b'[' => match lead(source, at, self.max_depth)? {
+                Lead::Json => self.start_span(false),
+                Lead::Prose(resume) => (self.at, self.leads) = (resume, false),
+            },
+            _ if self.leads && (is_quote(sign) || b"-0123456789tfnTFN".contains(&sign)) => {
+                self.start_span(true);
+            }
+            _ => (self.at, self.leads) = (at + width, false),
+        }
+        Ok(true)
+    }
+
+    fn start_span(&mut self, is_scalar: bool) {
+        let (node, fix) = (self.tape.nodes.len(), self.tape.fixes.len());
+        let span = Span {
+            start: self.at,
+            end: self.at,
+            nodes: node..node,
+            fixes: fix..fix,
+            fault: None,
+            fenced: self.fence.is_some(),
+            leads: std::mem::take(&mut self.leads),
+            is_scalar,
+        };
+        self.state = State::Reading(Reader::new(self.at, self.max_depth), span);
+    }
+
+    fn take_tag(&mut self, tag: Tag) {
+        self.at = tag.end;
+        if !tag.closes {
+            self.state = State::Reasoning { family: tag.family };
+        } else if !self.has_reasoned {
+            // The opening tag was part of the prompt, so all before this was reasoning.
+            (self.tape, self.spans) = (Tape::default(), Vec::new());
+            (self.fence, self.leads) = (None, true);
+            self.withdrawals += 1;
+        }
+        self.has_reasoned = true;
+    }
+
+    fn take_fence(&mut self, source: Source, mark: u8) -> Result<(), Stop> {
+        let is_mark: fn(u8) -> bool = if mark == b'`' { |b| b == b'`' } else { |b| b == b'~' };
+        let mut end = source.skip_while(self.at, is_mark)?;
+        let length = end - self.at;
+        match self.fence {
+            Some((open, least)) => {
+                self.fence = self.fence.filter(|_| open != mark || length < least);
+                self.leads = false;
+            }
+            None => {
+                let language_end = source.skip_while(end, |byte| byte.is_ascii_alphanumeric())?;
+                if source.byte(end)?.is_ascii_alphabetic() && source.byte(language_end)? != mark {
+                    end = language_end;
+                }
+                (self.fence, self.leads) = (Some((mark, length)), true);
+            }
+        }
+        self.at = end;
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! Finds where answers may stand in a reply: past reasoning, in fences and in prose.
+
+mod lead;
+mod locator;
+mod reasoning;
+mod setting;
+mod skip;
+
+pub use locator::{Locator, Span};
+pub use setting::{Role, is_fragment, role};

@@ -1,0 +1,81 @@
+//! The tags that models put around their reasoning.
+
+use crate::read::{END, Source, Stop};
+
+/// Names used as `<name>…</name>`.
+const NAMES: [&str; 10] = [
+    "think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "reflection",
+    "scratchpad",
+    "analysis",
+    "seed:think",
+    "inner_monologue",
+];
+
+/// Markers of other forms, as opener and closer.
+const PAIRS: [(&str, &str); 5] = [
+    ("[think]", "[/think]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|start_thinking|>", "<|end_thinking|>"),
+    ("<|channel|>analysis", "<|channel|>final"),
+];
+
+const MAX_ATTRIBUTE_BYTES: usize = 100;
+
+/// An opening or closing tag.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    /// Equal for a tag and its partner.
+    pub family: usize,
+    pub closes: bool,
+    pub end: usize,
+}
+
+/// Whether a tag can start with this byte.
+pub(super) fn may_start_tag(byte: u8) -> bool {
+    matches!(byte, b'<' | b'[' | 0xe2)
+}
+
+/// The reasoning tag at `at`, in any letter case.
+pub(super) fn tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
+    if source.byte(at)? == b'<' {
+        let closes = source.byte(at + 1)? == b'/';
+        let name_start = at + 1 + usize::from(closes);
+        for (family, name) in NAMES.iter().enumerate() {
+            if source.has(name_start, name)?
+                && let Some(end) = tag_end(source, name_start + name.len())?
+            {
+                return Ok(Some(Tag { family, closes, end }));
+            }
+        }
+    }
+    for (index, (opener, closer)) in PAIRS.iter().enumerate() {
+        for (marker, closes) in [(opener, false), (closer, true)] {
+            if source.has(at, marker)? {
+                let family = NAMES.len() + index;
+                return Ok(Some(Tag { family, closes, end: at + marker.len() }));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn tag_end(source: Source, name_end: usize) -> Result<Option<usize>, Stop> {
+    if !matches!(source.byte(name_end)?, b'>' | b' ') {
+        return Ok(None);
+    }
+    for at in name_end..name_end + MAX_ATTRIBUTE_BYTES {
+        match source.byte(at)? {
+            b'>' => return Ok(Some(at + 1)),
+            b'/' if source.byte(at + 1)? == b'>' => break,
+            b'\n' | b'<' | END => break,
+            _ => {}
+        }
+    }
+    Ok(None)
+}

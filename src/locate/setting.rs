@@ -1,0 +1,131 @@
+//! What the text around a span says about it.
+
+use super::Span;
+use super::reasoning::{may_start_tag, tag_at};
+use crate::read::{Document, END, Kind, Source};
+
+/// Words after which a short list is stated, not cited.
+const STATING_WORDS: [&str; 8] = ["is", "are", "was", "were", "be", "answer", "result", "output"];
+/// Words whose colon introduces a citation.
+const CITING_WORDS: [&str; 7] =
+    ["source", "sources", "see", "ref", "refs", "reference", "references"];
+
+/// The part that a well-formed span plays in its sentence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It may be the answer.
+    Candidate,
+    /// It may be the answer or mere notation: enough to contest another answer, not to be one.
+    Rival,
+    /// A citation, an index, a link or empty brackets in a sentence.
+    Notation,
+}
+
+/// Tells brackets that belong to the prose from those that may hold an answer.
+pub fn role(document: Document, span: &Span) -> Role {
+    let root = span.nodes.start;
+    let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
+    let is_markup = |c: char| matches!(c, ' ' | '\t' | '`' | '*');
+    let (lead_in, rest) = (before.trim_end_matches(is_markup), after.trim_start_matches(is_markup));
+    let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r']);
+    let opens_line = span.leads || lead_in.is_empty() || lead_in.ends_with(['\n', '\r']);
+    if !document.node(root).is_container() || opens_line && ends_line || span.leads && span.fenced {
+        return Role::Candidate;
+    }
+    let is_list = document.node(root).kind == Kind::List;
+    let count = document.children(root).take(2).count();
+    let is_index = count == 1 && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    if is_list && (is_index || after.starts_with('(')) {
+        return Role::Notation;
+    }
+    let is_citation = is_list && is_rising_numbers(document, root);
+    if count > 0 && !is_citation {
+        return Role::Candidate;
+    }
+    let has_colon = lead_in.ends_with([':', '：', '=']);
+    let phrase = lead_in.trim_end_matches([':', '：', '=', '*', ' ']);
+    let word = &phrase[phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
+    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let is_stated = is_among(&STATING_WORDS) || has_colon && !is_among(&CITING_WORDS);
+    let in_mid_sentence = !word.is_empty() && rest.starts_with(|c: char| c.is_ascii_lowercase());
+    match count {
+        _ if is_among(&CITING_WORDS) => Role::Notation,
+        2 if is_stated || !in_mid_sentence => Role::Candidate,
+        2 => Role::Rival,
+        _ if is_stated && has_colon && (ends_line || rest.starts_with(['.', ';'])) => {
+            Role::Candidate
+        }
+        _ if is_stated => Role::Rival,
+        _ => Role::Notation,
+    }
+}
+
+/// `[1]` or `[2, 7]`: what a citation looks like.
+fn is_rising_numbers(document: Document, list: usize) -> bool {
+    let mut last = None;
+    document.children(list).all(|item| {
+        let number = document.raw(item).parse::<usize>().ok().filter(|&number| number < 3000);
+        number.is_some() && std::mem::replace(&mut last, number) < number
+    })
+}
+
+/// Whether the text around a span shows it to be a piece of a larger value that lost a bracket
+/// or closed too early. `next_start` is where the following span starts.
+pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
+    let after = text[span.end..].trim_start();
+    let goes_on = after.strip_prefix(',').is_some_and(|rest| starts_with_key(rest.trim_start()));
+    let is_member = !span.leads
+        && text_before_key(&text[..span.start])
+            .is_some_and(|before| before.ends_with([',', '，']) || after.starts_with([',', '}']));
+    goes_on || is_member || has_stray_closer(text, span.end, next_start)
+}
+
+fn starts_with_key(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix(['"', '\'']) else { return false };
+    let close = rest.bytes().take(200).position(|byte| byte == text.as_bytes()[0]);
+    close.is_some_and(|close| rest[close + 1..].trim_start().starts_with(':'))
+}
+
+/// If the text ends with `"key":`, what stands before that.
+fn text_before_key(text: &str) -> Option<&str> {
+    let key = text.trim_end().strip_suffix(':')?.trim_end();
+    let quote = *key.as_bytes().last().filter(|quote| matches!(quote, b'"' | b'\''))?;
+    let length = key.bytes().rev().skip(1).take(200).position(|byte| byte == quote)?;
+    Some(key[..key.len() - length - 2].trim_end())
+}
+
+/// Whether more JSON follows, up to a closing bracket that nothing opened: `…} "b": 2}`.
+fn has_stray_closer(text: &str, start: usize, end: usize) -> bool {
+    let source = Source::whole(text);
+    let (mut depth, mut has_json, mut previous) = (0usize, false, END);
+    for (at, &byte) in text.as_bytes().iter().enumerate().take(end).skip(start) {
+        let is_border = matches!(byte, b'`' | b'~') && source.has_fence(at) == Ok(true)
+            || may_start_tag(byte) && matches!(tag_at(source, at), Ok(Some(_)));
+        match byte {
+            _ if is_border => break,
+            b' ' | b'\t' | b'\n' | b'\r' => continue,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth > 0 => depth -= 1,
+            b'}' | b']' if previous == END => continue,
+            b'}' | b']' => {
+                let is_quoted =
+                    source.byte(at + 1) == Ok(previous) && matches!(previous, b'"' | b'\'');
+                if has_json && !is_quoted && previous != b';' {
+                    return true;
+                }
+            }
+            _ => {
+                has_json |=
+                    byte == b'"' || previous == b',' && !has_json && is_first(text, start, at)
+            }
+        }
+        previous = byte;
+    }
+    false
+}
+
+/// Whether only closing brackets and one comma stand between `start` and `at`.
+fn is_first(text: &str, start: usize, at: usize) -> bool {
+    let mut gap = text.as_bytes()[start..at].iter().rev().filter(|b| !b.is_ascii_whitespace());
+    gap.nth(1).is_none_or(|byte| matches!(byte, b'}' | b']'))
+}

@@ -1,0 +1,113 @@
+//! Why a reply gives no value, in the cases that need no validator.
+
+use crate::read::Cause;
+
+/// The five reasons that users see.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// The reply holds no answer.
+    NoJson,
+    /// It ends inside one.
+    Truncated,
+    /// Its answer is wrong.
+    Invalid,
+    /// It can be read in more than one way.
+    Ambiguous,
+    /// It is past a limit.
+    TooLarge,
+}
+
+impl Reason {
+    /// The reason that users know by this name.
+    pub fn named(name: &str) -> Reason {
+        match name {
+            "no-json" => Reason::NoJson,
+            "truncated" => Reason::Truncated,
+            "ambiguous" => Reason::Ambiguous,
+            "too-large" => Reason::TooLarge,
+            _ => Reason::Invalid,
+        }
+    }
+}
+
+/// A key or a list index.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged)]
+pub enum Step {
+    /// A key.
+    Key(String),
+    /// A list index.
+    Index(u32),
+}
+
+/// What is wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    /// Nothing in the reply may be the answer.
+    NoJson,
+    /// The text has no safe reading.
+    Syntax(Cause),
+    /// The reply is longer than this many bytes.
+    TooLong(usize),
+    /// It nests deeper than this.
+    TooDeep(usize),
+    /// It repeats the schema and gives no answer.
+    SchemaEcho,
+    /// It gives different answers.
+    SeveralAnswers,
+    /// One key has two different values.
+    RepeatedKey,
+    /// Several keys could be one declared key, or the reverse.
+    UnclearKey,
+    /// Several fixes would make the value fit.
+    UnclearValue,
+    /// A JavaScript number cannot hold this number.
+    LostDigits,
+    /// A value that must become a `Date` is no ISO date.
+    NotADate,
+    /// The validator would force this value into a type that it does not have.
+    WouldBeCoerced,
+    /// The validator would make up a value for this missing key.
+    Missing,
+    /// The validator would drop what this object says.
+    UnknownKeys,
+    /// Half of a surrogate pair stands in text that must be rewritten.
+    BrokenCharacter,
+}
+
+impl Flaw {
+    /// The reason that it is reported under.
+    pub fn reason(self) -> Reason {
+        match self {
+            Flaw::NoJson => Reason::NoJson,
+            Flaw::Syntax(Cause::Cut) => Reason::Truncated,
+            Flaw::Syntax(Cause::TooDeep) | Flaw::TooLong(_) | Flaw::TooDeep(_) => Reason::TooLarge,
+            Flaw::Syntax(Cause::UnclearEscape)
+            | Flaw::SeveralAnswers
+            | Flaw::RepeatedKey
+            | Flaw::UnclearKey
+            | Flaw::UnclearValue => Reason::Ambiguous,
+            _ => Reason::Invalid,
+        }
+    }
+}
+
+/// A flaw and its place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    /// What is wrong.
+    pub flaw: Flaw,
+    /// Where, in the value.
+    pub path: Vec<Step>,
+    /// Where, in the reply's bytes.
+    pub at: Option<usize>,
+}
+
+impl From<Flaw> for Problem {
+    fn from(flaw: Flaw) -> Self {
+        Problem { flaw, path: Vec::new(), at: None }
+    }
+}

@@ -1,0 +1,203 @@
+//! The compiled form of a schema.
+
+use super::Outline;
+use crate::json::number::Decimal;
+use crate::json::{Index, Json};
+
+/// A shape's place in its schema.
+pub type ShapeId = usize;
+
+/// The shape of every value.
+pub const ANY: ShapeId = 0;
+/// The shape of no value.
+pub const NEVER: ShapeId = 1;
+
+/// A compiled schema.
+pub struct Schema {
+    pub(super) shapes: Vec<Shape>,
+    /// The shape of the whole answer.
+    pub root: ShapeId,
+    /// The schema as the model saw it, or `None` where the validator cannot describe itself.
+    pub source: Option<Json>,
+    /// What marks a value as an attempt at the answer.
+    pub outline: Outline,
+}
+
+impl Schema {
+    /// The shape with this id.
+    #[inline(always)]
+    pub fn shape(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id]
+    }
+}
+
+/// A set of JSON types.
+pub struct Accepts;
+
+#[allow(missing_docs)]
+impl Accepts {
+    pub const NULL: u16 = 1;
+    pub const TRUE: u16 = 2;
+    pub const FALSE: u16 = 4;
+    pub const INTEGER: u16 = 8;
+    pub const FRACTION: u16 = 16;
+    pub const STRING: u16 = 32;
+    pub const LIST: u16 = 64;
+    pub const OBJECT: u16 = 128;
+    /// A string that becomes a `Date`.
+    pub const DATE: u16 = 256;
+    pub const BOOLEAN: u16 = Accepts::TRUE | Accepts::FALSE;
+    pub const NUMBER: u16 = Accepts::INTEGER | Accepts::FRACTION;
+    pub const ALL: u16 = 255;
+}
+
+/// The values that may stand in one place: the branches of a union, sorted by type.
+#[derive(Default)]
+pub struct Shape {
+    /// The scalar types that are accepted whatever their value.
+    pub scalars: u16,
+    /// The numbers that are accepted by `enum` or `const`.
+    pub numbers: Vec<Decimal>,
+    /// The strings that are accepted by `enum` or `const`.
+    pub words: Index,
+    /// The same without letter case, each with its place in `words`.
+    pub folded_words: Index,
+    /// The branches that are lists.
+    pub lists: Vec<ListShape>,
+    /// The branches that are objects.
+    pub objects: Vec<ObjectShape>,
+    /// Whether the validator would force a value of another type into this one.
+    pub coerced: bool,
+    /// Whether it accepts every value.
+    pub is_any: bool,
+}
+
+impl Shape {
+    /// Whether it accepts any of these scalar types, whatever the value.
+    #[inline(always)]
+    pub fn has(&self, types: u16) -> bool {
+        self.scalars & types != 0
+    }
+
+    /// Whether it accepts this JSON number.
+    #[inline]
+    pub fn has_number(&self, number: &str) -> bool {
+        self.has(Accepts::FRACTION)
+            || self.has(Accepts::INTEGER) && !number.bytes().any(|b| b == b'.' || b | 0x20 == b'e')
+            || self.has_decimal(&Decimal::new(number))
+    }
+
+    fn has_decimal(&self, number: &Decimal) -> bool {
+        self.has(Accepts::INTEGER) && number.is_integer() || self.numbers.contains(number)
+    }
+
+    /// Whether it lists strings or numbers by value, as the tag of a union does.
+    pub fn has_literals(&self) -> bool {
+        !self.words.entries().is_empty() || !self.numbers.is_empty()
+    }
+}
+
+/// A list or a tuple.
+pub struct ListShape {
+    /// The shapes of a tuple's places.
+    pub prefix: Vec<ShapeId>,
+    /// The shape of all other items.
+    pub rest: ShapeId,
+    /// The fewest items.
+    pub min: usize,
+    /// The most items.
+    pub max: usize,
+}
+
+impl ListShape {
+    /// The shape of the item at `index`.
+    #[inline(always)]
+    pub fn item(&self, index: usize) -> ShapeId {
+        self.prefix.get(index).copied().unwrap_or(self.rest)
+    }
+}
+
+/// An object or a map.
+pub struct ObjectShape {
+    /// The declared keys, in the schema's order.
+    pub properties: Vec<Property>,
+    /// Their names, each with its place in `properties`.
+    pub names: Index,
+    /// The same without case and separators.
+    pub folded_names: Index,
+    /// How many of them are required.
+    pub required: usize,
+    /// What the schema says of other keys.
+    pub other_keys: OtherKeys,
+}
+
+impl ObjectShape {
+    /// The place of the property with exactly this name. `guess` is tried first, since models
+    /// mostly keep the schema's order.
+    #[inline]
+    pub fn find(&self, name: &str, guess: usize) -> Option<usize> {
+        match self.properties.get(guess) {
+            Some(property) if property.name == name => Some(guess),
+            _ => self.names.find(name).first().map(|entry| entry.1),
+        }
+    }
+
+    /// The shape of the value of exactly this key.
+    pub fn value_of(&self, key: &str) -> ShapeId {
+        self.find(key, 0).map_or(self.other_values(), |place| self.properties[place].shape)
+    }
+
+    /// The shape of a value whose key is not declared.
+    pub fn other_values(&self) -> ShapeId {
+        match self.other_keys {
+            OtherKeys::Forbidden => NEVER,
+            OtherKeys::Unstated => ANY,
+            OtherKeys::Allowed(shape) => shape,
+        }
+    }
+}
+
+/// What a schema says of keys that it does not declare.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OtherKeys {
+    /// They are refused.
+    Forbidden,
+    /// Nothing: the validator may keep them or strip them.
+    Unstated,
+    /// They are meant to be there, with values of this shape.
+    Allowed(ShapeId),
+}
+
+/// A declared key.
+pub struct Property {
+    /// Its name.
+    pub name: String,
+    /// The name in quotes, as JSON writes it.
+    pub quoted: String,
+    pub(super) head: (u128, u128),
+    /// The shape of its value.
+    pub shape: ShapeId,
+    /// Whether it must be present.
+    pub required: bool,
+    /// Whether leaving it out gives a default.
+    pub has_default: bool,
+}
+
+impl Property {
+    /// Whether its quoted name stands at `at`.
+    #[inline(always)]
+    pub fn is_at(&self, bytes: &[u8], at: usize) -> bool {
+        let length = self.quoted.len();
+        match bytes.get(at..).and_then(|rest| rest.first_chunk::<16>()) {
+            // Two word compares: wasm has no quick `memcmp`.
+            Some(block) if length <= 16 => u128::from_le_bytes(*block) & self.head.1 == self.head.0,
+            _ => bytes.get(at..at + length) == Some(self.quoted.as_bytes()),
+        }
+    }
+}
+
+/// The first sixteen bytes of a name, and a mask of those that it has.
+pub(super) fn head_of(name: &str) -> (u128, u128) {
+    let push = |(head, mask): (u128, u128), byte: u8| (head << 8 | u128::from(byte), mask << 8 | 0xff);
+    name.bytes().take(16).rev().fold((0, 0), push)
+}

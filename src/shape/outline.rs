@@ -1,0 +1,66 @@
+//! What marks a value as an attempt at the answer, whether or not it is valid.
+
+use super::{NEVER, OtherKeys, Shape, ShapeId, fold_key};
+use crate::json::{Index, Json};
+
+/// How many times longer than the compact schema an indented echo may be.
+const ECHO_GROWTH: usize = 16;
+
+/// The keys and types at the top of an answer.
+pub struct Outline {
+    /// The folded keys of the root object, or of the objects in the root list.
+    keys: Index,
+    /// Whether an object with none of those keys may be the answer.
+    pub keyless_objects: bool,
+    /// Whether a list with none of those keys may be the answer.
+    pub keyless_lists: bool,
+    /// The length of the longest echo of the schema that could pass for an answer.
+    pub longest_echo: usize,
+}
+
+impl Outline {
+    pub(super) fn new(shapes: &[Shape], root: ShapeId, source: Option<&Json>) -> Self {
+        let root = &shapes[root];
+        let mut keys = Vec::new();
+        let mut add_keys = |shape: &Shape| {
+            for object in &shape.objects {
+                keys.extend_from_slice(object.folded_names.entries());
+            }
+            shape.objects.iter().any(|object| object.properties.is_empty())
+        };
+        let keyless_objects = add_keys(root);
+        let mut keyless_lists = false;
+        for list in &root.lists {
+            for &item in list.prefix.iter().chain([&list.rest]).filter(|&&item| item != NEVER) {
+                let item = &shapes[item];
+                let has_others = item.scalars > 1 || item.has_literals() || !item.lists.is_empty();
+                keyless_lists |= add_keys(item) || has_others;
+            }
+        }
+        let longest_echo = source
+            .filter(|_| admits_echo(shapes, root))
+            .map_or(0, |source| source.to_text().len() * ECHO_GROWTH);
+        Outline { keys: Index::new(keys), keyless_objects, keyless_lists, longest_echo }
+    }
+
+    /// Whether this key, however spelt, is declared at the top of the answer.
+    pub fn declares(&self, key: &str) -> bool {
+        !self.keys.entries().is_empty() && self.keys.contains(&fold_key(key))
+    }
+}
+
+/// Whether the root could take a schema's keywords as keys, or schemas as all of its values.
+fn admits_echo(shapes: &[Shape], root: &Shape) -> bool {
+    root.objects.iter().any(|object| {
+        let takes_schema = |shape: ShapeId| {
+            let open = |inner: &super::ObjectShape| {
+                matches!(inner.other_keys, OtherKeys::Allowed(_))
+                    || ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"].iter().any(|key| inner.names.contains(key))
+            };
+            shapes[shape].objects.iter().any(open)
+        };
+        matches!(object.other_keys, OtherKeys::Allowed(_))
+            || ["properties", "items", "anyOf", "oneOf", "$defs", "definitions", "$ref"].iter().any(|key| object.names.contains(key))
+            || object.properties.iter().all(|property| takes_schema(property.shape))
+    })
+}

@@ -9,6 +9,7 @@ pub mod dialect;
 pub mod fix;
 pub mod json;
 pub mod locate;
+pub mod offsets;
 pub mod problem;
 pub mod prompt;
 pub mod read;

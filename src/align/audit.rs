@@ -17,7 +17,8 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (Flaw, NodeI
                 seen.clear();
                 let is_new = |key| seen.insert(hash(0, document.string(key).as_bytes()));
                 if !document.children(id).all(is_new)
-                    && let Some(value) = conflict(document, &mut document.children(id).map(|key| (key, key + 1)))
+                    && let Some(value) =
+                        conflict(document, &mut document.children(id).map(|key| (key, key + 1)))
                 {
                     return Err((Flaw::RepeatedKey, value));
                 }

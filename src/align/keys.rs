@@ -77,7 +77,8 @@ impl Aligner<'_> {
         let mut slots = Vec::with_capacity(object.properties.len().min(16));
         let (mut guess, mut missing) = (0, object.required);
         for key in document.children(node) {
-            let slot = find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off);
+            let slot =
+                find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off);
             slots.push((key, slot));
             if let Slot::Declared(place) = slot {
                 guess = place + 1;
@@ -88,7 +89,8 @@ impl Aligner<'_> {
         for at in 0..slots.len() {
             let (key, Slot::Respelt(place)) = slots[at] else { continue };
             let property = &object.properties[place];
-            let is_idle = object.other_keys == OtherKeys::Unstated && self.absence(key + 1, property).is_some();
+            let is_idle = object.other_keys == OtherKeys::Unstated
+                && self.absence(key + 1, property).is_some();
             match self.claims[place].checked_sub(1).map(|rival| slots[rival]) {
                 Some((_, Slot::Declared(_))) => slots[at].1 = Slot::Other,
                 Some((rival, _)) if document.string(rival) == document.string(key) => {}

@@ -19,7 +19,7 @@ pub use keys::{Slot, find_slot};
 pub use plan::Aligner;
 pub use reading::{Fix, PathId, Paths, Reading, Watch};
 pub use root::{Subject, align, may_be_wrapper};
-pub use undo::Undo;
+pub use undo::{Undo, entry};
 
 /// How far a value may be changed to fit.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -35,7 +35,12 @@ pub struct Aligner<'a> {
 
 impl<'a> Aligner<'a> {
     /// An aligner for `root` and the nodes after it.
-    pub fn new(document: Document<'a>, root: NodeId, schema: &'a Schema, settings: Settings) -> Self {
+    pub fn new(
+        document: Document<'a>,
+        root: NodeId,
+        schema: &'a Schema,
+        settings: Settings,
+    ) -> Self {
         let (claims, latest, remembered) = (Vec::new(), Vec::new(), Vec::new());
         Aligner { document, schema, settings, claims, strings_around: 0, root, latest, remembered }
     }
@@ -81,7 +86,8 @@ impl<'a> Aligner<'a> {
     fn decide(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
         let shape = self.schema.shape(id);
         if shape.is_any {
-            let text = json_text(self.document, node).filter(|_| self.settings.undo.has(Undo::JSON_TEXT));
+            let text =
+                json_text(self.document, node).filter(|_| self.settings.undo.has(Undo::JSON_TEXT));
             return match text {
                 Some(_) => Plan { fit: Fit::exact_change(node, "$json"), choice: Choice::JsonText },
                 None => Plan::as_written(Fit::default()),
@@ -115,7 +121,10 @@ impl<'a> Aligner<'a> {
         for (branch, list) in shape.lists.iter().enumerate() {
             if let Some(items) = self.tuple_items(node, list) {
                 let fit = self.fit_items(&mut items.into_iter(), list);
-                contest.enter(fit.with(Fit::exact_change(node, "0")), Choice::TupleObject(branch as u32));
+                contest.enter(
+                    fit.with(Fit::exact_change(node, "0")),
+                    Choice::TupleObject(branch as u32),
+                );
             }
         }
     }
@@ -123,7 +132,10 @@ impl<'a> Aligner<'a> {
     fn enter_list(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
         let document = self.document;
         for (branch, list) in shape.lists.iter().enumerate() {
-            contest.enter(self.fit_items(&mut document.children(node), list), Choice::List(branch as u32));
+            contest.enter(
+                self.fit_items(&mut document.children(node), list),
+                Choice::List(branch as u32),
+            );
             if contest.is_settled() {
                 return;
             }
@@ -150,14 +162,24 @@ impl<'a> Aligner<'a> {
             }
             let item = self.plan(node, list.rest, false).fit;
             if item.grade != Grade::Misfit && !item.is_stranger {
-                let rank = if item.grade == Grade::Exact { Rank::Fixed } else { Rank::FixedAndWrapped };
-                contest.enter_at(rank, item.with(Fit::fixed(node, "[]")), Choice::Wrap(branch as u32));
+                let rank =
+                    if item.grade == Grade::Exact { Rank::Fixed } else { Rank::FixedAndWrapped };
+                contest.enter_at(
+                    rank,
+                    item.with(Fit::fixed(node, "[]")),
+                    Choice::Wrap(branch as u32),
+                );
             }
         }
     }
 
     /// Also returns whether the branch ignores what the object says.
-    fn fit_object(&mut self, node: NodeId, object: &ObjectShape, branches: &[ObjectShape]) -> (Fit, bool) {
+    fn fit_object(
+        &mut self,
+        node: NodeId,
+        object: &ObjectShape,
+        branches: &[ObjectShape],
+    ) -> (Fit, bool) {
         let members = self.members(node, object);
         let is_stranger = members.is_stranger(object);
         let mut fit = Fit { needs_visit: is_stranger, is_stranger, ..Fit::default() };
@@ -180,7 +202,8 @@ impl<'a> Aligner<'a> {
                     if branches.len() > 1 && object.other_keys == OtherKeys::Unstated && !discards {
                         let name = self.document.string(key);
                         let declares = |other: &ObjectShape| {
-                            !std::ptr::eq(other, object) && find_slot(other, &name, 0, aligns) != Slot::Other
+                            !std::ptr::eq(other, object)
+                                && find_slot(other, &name, 0, aligns) != Slot::Other
                         };
                         discards = branches.iter().any(declares);
                     }

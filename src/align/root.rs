@@ -40,7 +40,11 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
     let Subject { document, mut node, outer_span, .. } = subject;
     audit(document, node).map_err(|(flaw, culprit)| {
         let at = document.node(culprit).start;
-        Problem { flaw, path: path_to(document, node, at), at: Some(outer_span.map_or(at, |span| span.0)) }
+        Problem {
+            flaw,
+            path: path_to(document, node, at),
+            at: Some(outer_span.map_or(at, |span| span.0)),
+        }
     })?;
     let root = Place::root();
     let mut output = Output { is_changed: document.node(node).is_mended(), ..Output::default() };
@@ -99,10 +103,16 @@ impl Aligner<'_> {
         }
         let outline = &self.schema.outline;
         let is_attempt = match document.node(node).kind {
-            Kind::Object => document.children(node).any(|key| outline.declares(&document.string(key)))
+            Kind::Object => {
+                document.children(node).any(|key| outline.declares(&document.string(key)))
                 // A map has no keys to be known by, and a key around one may be its own.
-                || fits && document.node(node.saturating_sub(1)).kind == Kind::List,
-            Kind::List => fits || matches!(plan.choice, Choice::List(_)) && outline.keyless_lists != document.children(node).any(|item| document.node(item).is_container()),
+                || fits && document.node(node.saturating_sub(1)).kind == Kind::List
+            }
+            Kind::List => {
+                fits || matches!(plan.choice, Choice::List(_))
+                    && outline.keyless_lists
+                        != document.children(node).any(|item| document.node(item).is_container())
+            }
             Kind::Null => false,
             _ => fits && !is_wrapped && around == 1,
         };
@@ -117,7 +127,8 @@ impl Aligner<'_> {
             return Some(child);
         }
         let (key, inner) = (document.string(child), child + 1);
-        let is_repeated = document.member(inner, &key).is_some() && self.schema.outline.declares(&key);
+        let is_repeated =
+            document.member(inner, &key).is_some() && self.schema.outline.declares(&key);
         let is_wrapper = may_be_wrapper(self.schema, &key) || is_repeated;
         (document.node(inner).is_container() && is_wrapper).then_some(inner)
     }

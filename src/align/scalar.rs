@@ -9,11 +9,27 @@ use crate::read::NodeId;
 use crate::shape::{Accepts, Shape, ShapeId, fold_case};
 
 /// Strings that say there is nothing, and so are not a list's one item.
-const NO_VALUE_WORDS: [&str; 10] =
-    ["none", "null", "nil", "n/a", "na", "nothing", "unknown", "undefined", "empty", "not applicable"];
+const NO_VALUE_WORDS: [&str; 10] = [
+    "none",
+    "null",
+    "nil",
+    "n/a",
+    "na",
+    "nothing",
+    "unknown",
+    "undefined",
+    "empty",
+    "not applicable",
+];
 
 impl Aligner<'_> {
-    pub(super) fn enter_string(&mut self, contest: &mut Contest, node: NodeId, id: ShapeId, may_wrap: bool) {
+    pub(super) fn enter_string(
+        &mut self,
+        contest: &mut Contest,
+        node: NodeId,
+        id: ShapeId,
+        may_wrap: bool,
+    ) {
         let shape = self.schema.shape(id);
         let text = self.document.string(node);
         if shape.words.contains(&text) {

@@ -33,8 +33,9 @@ pub(super) fn json_text(document: Document, node: NodeId) -> Option<NodeId> {
 }
 
 /// The key and the value of a map's entry.
-pub(super) fn entry(document: Document, node: NodeId) -> Option<(NodeId, NodeId)> {
-    let key = document.member(node, "key").filter(|&key| document.node(key).kind == Kind::String)?;
+pub fn entry(document: Document, node: NodeId) -> Option<(NodeId, NodeId)> {
+    let key =
+        document.member(node, "key").filter(|&key| document.node(key).kind == Kind::String)?;
     (document.children(node).count() == 2).then_some((key, document.member(node, "value")?))
 }
 

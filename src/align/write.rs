@@ -67,9 +67,13 @@ impl Writer<'_, '_> {
                 self.fix(FixKind::JsonInString, node, place);
                 self.inside(node, id, may_wrap, place)?;
             }
-            Choice::JsonText => self.inside(json_text(document, node).unwrap_or(node), ANY, false, place)?,
+            Choice::JsonText => {
+                self.inside(json_text(document, node).unwrap_or(node), ANY, false, place)?
+            }
             Choice::Object(branch) => self.object(node, &shape.objects[branch as usize], place)?,
-            Choice::MapEntries(branch) => self.entries(node, &shape.objects[branch as usize], place)?,
+            Choice::MapEntries(branch) => {
+                self.entries(node, &shape.objects[branch as usize], place)?
+            }
             Choice::List(branch) => {
                 self.list(&mut document.children(node), &shape.lists[branch as usize], place)?;
             }
@@ -106,7 +110,12 @@ impl Writer<'_, '_> {
         }
         for fix in fixes {
             let (start, end) = self.outer_span.unwrap_or((fix.start, fix.end));
-            self.output.reading.fixes.push(Fix { kind: fix.kind, path: paths[fix.node - first], start, end });
+            self.output.reading.fixes.push(Fix {
+                kind: fix.kind,
+                path: paths[fix.node - first],
+                start,
+                end,
+            });
         }
         self.output.is_changed = true;
     }
@@ -187,7 +196,12 @@ impl Writer<'_, '_> {
         self.output.json.push(':');
     }
 
-    fn list(&mut self, items: &mut dyn Iterator<Item = NodeId>, list: &ListShape, place: &Place) -> Written {
+    fn list(
+        &mut self,
+        items: &mut dyn Iterator<Item = NodeId>,
+        list: &ListShape,
+        place: &Place,
+    ) -> Written {
         self.output.json.push('[');
         for (index, item) in items.enumerate() {
             self.separate();
@@ -229,7 +243,14 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn property(&mut self, key: NodeId, object: &ObjectShape, at: usize, is_respelt: bool, place: &Place) -> Written {
+    fn property(
+        &mut self,
+        key: NodeId,
+        object: &ObjectShape,
+        at: usize,
+        is_respelt: bool,
+        place: &Place,
+    ) -> Written {
         let property = &object.properties[at];
         let place = place.key(&property.name);
         if is_respelt {
@@ -249,7 +270,13 @@ impl Writer<'_, '_> {
     }
 
     /// Coercion turns a missing key into `false` or `"undefined"`.
-    fn guard_missing(&mut self, node: NodeId, object: &ObjectShape, members: &Members, place: &Place) -> Written {
+    fn guard_missing(
+        &mut self,
+        node: NodeId,
+        object: &ObjectShape,
+        members: &Members,
+        place: &Place,
+    ) -> Written {
         if members.missing == 0 || self.aligner.settings.mode == Mode::Off {
             return Ok(());
         }

@@ -11,12 +11,21 @@ use crate::shape::{Accepts, Schema};
 const MAX_ENCODINGS: usize = 3;
 
 /// The span's value, mended and aligned, or why it has none.
-pub fn read_candidate(document: Document, span: &Span, schema: &Schema, options: Options) -> Result<Reading, Problem> {
+pub fn read_candidate(
+    document: Document,
+    span: &Span,
+    schema: &Schema,
+    options: Options,
+) -> Result<Reading, Problem> {
     let (node, syntax) = (span.nodes.start, &document.tape.fixes[span.fixes.clone()]);
     let hole = span.nodes.clone().map(|id| document.node(id)).find(|node| node.kind == Kind::Hole);
-    let mut fault = span.fault.or(hole.map(|hole| Fault { cause: Cause::Placeholder, at: hole.start }));
+    let mut fault =
+        span.fault.or(hole.map(|hole| Fault { cause: Cause::Placeholder, at: hole.start }));
     if fault.is_none() && options.mend == Mend::None && document.node(node).is_mended() {
-        fault = Some(Fault { cause: Cause::NotMended, at: syntax.first().map_or(span.start, |fix| fix.start) });
+        fault = Some(Fault {
+            cause: Cause::NotMended,
+            at: syntax.first().map_or(span.start, |fix| fix.start),
+        });
     }
     if let Some(Fault { cause, at }) = fault {
         let path = if span.nodes.is_empty() { Vec::new() } else { path_to(document, node, at) };
@@ -34,24 +43,37 @@ pub fn read_candidate(document: Document, span: &Span, schema: &Schema, options:
     read_value(subject, schema, options, 0)
 }
 
-fn read_value(subject: Subject, schema: &Schema, options: Options, encodings: usize) -> Result<Reading, Problem> {
+fn read_value(
+    subject: Subject,
+    schema: &Schema,
+    options: Options,
+    encodings: usize,
+) -> Result<Reading, Problem> {
     let Subject { document, node, .. } = subject;
-    let is_encoded = options.mend != Mend::None && encodings < MAX_ENCODINGS && holds_json(document, node);
+    let is_encoded =
+        options.mend != Mend::None && encodings < MAX_ENCODINGS && holds_json(document, node);
     let root = schema.shape(schema.root);
     // With no JSON Schema, only the validator knows whether a string is wanted.
     let is_undecided = is_encoded && schema.source.is_none() && !options.second_reading;
     let wants_string = match schema.source {
-        Some(_) => root.has(Accepts::STRING) || is_encoded && root.words.contains(&document.string(node)),
+        Some(_) => {
+            root.has(Accepts::STRING) || is_encoded && root.words.contains(&document.string(node))
+        }
         None => is_undecided,
     };
     if !is_encoded || wants_string && !document.node(node).is_bare() {
         let reading = align(subject, schema, options.settings())?;
-        return Ok(Reading { has_other_reading: reading.has_other_reading || is_undecided, ..reading });
+        return Ok(Reading {
+            has_other_reading: reading.has_other_reading || is_undecided,
+            ..reading
+        });
     }
     let string = document.node(node);
     let outer_span = subject.outer_span.unwrap_or((string.start, string.end));
     let problem = |flaw| Problem { flaw, path: Vec::new(), at: Some(outer_span.0) };
-    let inner = document.read_inside(node, options.max_depth).map_err(|cause| problem(Flaw::Syntax(cause)))?;
+    let inner = document
+        .read_inside(node, options.max_depth)
+        .map_err(|cause| problem(Flaw::Syntax(cause)))?;
     let document = inner.view();
     if schema.source.as_ref().is_some_and(|source| is_echo(document, 0, source)) {
         return Err(problem(Flaw::SchemaEcho));
@@ -63,5 +85,6 @@ fn read_value(subject: Subject, schema: &Schema, options: Options, encodings: us
 
 fn holds_json(document: Document, node: NodeId) -> bool {
     document.node(node).kind == Kind::String
-        && (document.node(node).is_bare() || document.string(node).trim_start().starts_with(['{', '[', '"']))
+        && (document.node(node).is_bare()
+            || document.string(node).trim_start().starts_with(['{', '[', '"']))
 }

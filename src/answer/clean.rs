@@ -23,15 +23,18 @@ pub fn scan_clean(text: &str, schema: &Schema, max_depth: usize) -> Option<(usiz
     if !matches!(bytes.get(start), Some(b'{' | b'[')) {
         return None;
     }
-    let mut scan = Scan { text, schema, budget: bytes.len() * MAX_PASSES, seen: Seen::default(), objects: 0 };
+    let mut scan =
+        Scan { text, schema, budget: bytes.len() * MAX_PASSES, seen: Seen::default(), objects: 0 };
     let end = scan.value(start, schema.shape(schema.root), max_depth)?;
     let mut rest = skip_space(bytes, end);
     if is_fenced {
         rest = skip_space(bytes, rest + usize::from(bytes[rest..].starts_with(b"```")) * 3);
     }
     let written = &bytes[start..end];
-    (rest == bytes.len() && !may_be_echo(written, schema) && !(is_fenced && may_be_template(written)))
-        .then_some((start, end))
+    (rest == bytes.len()
+        && !may_be_echo(written, schema)
+        && !(is_fenced && may_be_template(written)))
+    .then_some((start, end))
 }
 
 /// An echo is about the schema's size and holds a keyword of schemas as a key.
@@ -73,7 +76,8 @@ impl Scan<'_> {
     fn value(&mut self, at: usize, shape: &Shape, depth: usize) -> Option<usize> {
         let bytes = self.text.as_bytes();
         let literal = |word: &[u8], accepts| {
-            (shape.has(accepts) && bytes.get(at..at + word.len()) == Some(word)).then_some(at + word.len())
+            (shape.has(accepts) && bytes.get(at..at + word.len()) == Some(word))
+                .then_some(at + word.len())
         };
         match *bytes.get(at)? {
             b'"' if shape.has(Accepts::STRING) => string_end(bytes, at + 1),
@@ -102,7 +106,9 @@ impl Scan<'_> {
             };
             match outcome {
                 Ok(end) => return Some(end),
-                Err(reached) => self.budget = self.budget.checked_sub(reached - at + 8).unwrap_or(0),
+                Err(reached) => {
+                    self.budget = self.budget.saturating_sub(reached - at + 8)
+                }
             }
             if self.budget == 0 {
                 break;
@@ -116,7 +122,7 @@ impl Scan<'_> {
         let bytes = self.text.as_bytes();
         let (mut at, mut count) = (skip_space(bytes, start + 1), 0);
         while count > 0 || bytes.get(at) != Some(&b']') {
-            at = self.value(at, self.schema.shape(list.item(count)), depth).ok_or(at)?;
+            at = self.value(at, self.schema.shape(list.item(count)), depth).ok_or_else(|| reach(bytes, at))?;
             (at, count) = (skip_space(bytes, at), count + 1);
             match bytes.get(at) {
                 Some(b',') => at = skip_space(bytes, at + 1),
@@ -136,7 +142,9 @@ impl Scan<'_> {
         while !is_empty || bytes.get(at) != Some(&b'}') {
             is_empty = false;
             let (place, end) = match object.properties.get(next) {
-                Some(expected) if expected.is_at(bytes, at) => (Some(next), at + expected.quoted.len()),
+                Some(expected) if expected.is_at(bytes, at) => {
+                    (Some(next), at + expected.quoted.len())
+                }
                 _ => {
                     let (name, end) = self.plain_string(at).ok_or(at)?;
                     (object.find(name, next + 1), end)
@@ -165,7 +173,7 @@ impl Scan<'_> {
                 return Err(at);
             }
             at = skip_space(bytes, at + 1);
-            at = skip_space(bytes, self.value(at, self.schema.shape(shape), depth).ok_or(at)?);
+            at = skip_space(bytes, self.value(at, self.schema.shape(shape), depth).ok_or_else(|| reach(bytes, at))?);
             match bytes.get(at) {
                 Some(b',') => at = skip_space(bytes, at + 1),
                 Some(b'}') => break,
@@ -182,6 +190,15 @@ impl Scan<'_> {
         let close = find_string_stop(bytes, at + 1, [b'"'; 2]);
         let is_plain = bytes.get(at) == Some(&b'"') && bytes.get(close) == Some(&b'"');
         Some((self.text.get(at + 1..close).filter(|_| is_plain)?, close + 1))
+    }
+}
+
+/// How far a value that failed was scanned. A container accounts for its own work.
+#[cold]
+fn reach(bytes: &[u8], at: usize) -> usize {
+    match bytes.get(at) {
+        Some(b'"') => string_end(bytes, at + 1).unwrap_or(bytes.len()),
+        _ => json_number_end(bytes, at).unwrap_or(at),
     }
 }
 

@@ -17,9 +17,13 @@ pub(super) fn is_echo(document: Document, node: NodeId, schema: &Json) -> bool {
     let shares_keywords = document.children(node).all(|key| {
         let key = document.string(key);
         schema.get(&key).is_some()
-            || matches!(&*key, "$schema" | "type" | "title" | "description" | "required" | "additionalProperties")
+            || matches!(
+                &*key,
+                "$schema" | "type" | "title" | "description" | "required" | "additionalProperties"
+            )
     });
-    let is_described = document.children(node).all(|key| document.node(key + 1).kind == Kind::Object);
+    let is_described =
+        document.children(node).all(|key| document.node(key + 1).kind == Kind::Object);
     if !shares_keywords && !is_described || document.children(node).next().is_none() {
         return false;
     }
@@ -40,7 +44,8 @@ fn repeats(value: &Json, schema: &Json) -> bool {
     {
         let (written, count) = (written.members(), declared.members().len());
         // A schema that itself describes schemas is echoed only by all of its own keys.
-        let is_enough = written.len() == count || !written.is_empty() && declared.get("properties").is_none();
+        let is_enough =
+            written.len() == count || !written.is_empty() && declared.get("properties").is_none();
         let is_declared = |(name, described): &(String, Json)| {
             declared.get(name).is_some_and(|own| is_schema(described) || described.means(own))
         };
@@ -60,6 +65,8 @@ fn is_schema(value: &Json) -> bool {
 
 /// Whether `schema` says all that `value` says.
 fn restates(value: &Json, schema: &Json) -> bool {
-    let agrees = |(key, part): &(String, Json)| key == "$schema" || schema.get(key).is_some_and(|own| own.means(part));
+    let agrees = |(key, part): &(String, Json)| {
+        key == "$schema" || schema.get(key).is_some_and(|own| own.means(part))
+    };
     value.members().iter().all(agrees)
 }

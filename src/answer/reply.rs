@@ -25,7 +25,11 @@ pub struct Candidate {
 
 /// The candidates of a whole reply, at least one. The answer is the one distinct value among
 /// them that the validator accepts, provided that it refuses no attempt.
-pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<Candidate>, Problem> {
+pub fn read_reply(
+    text: &str,
+    schema: &Schema,
+    options: Options,
+) -> Result<Vec<Candidate>, Problem> {
     let mut locator = Locator::new(options.max_depth);
     locator.advance(Source::whole(text));
     if let Some(at) = locator.too_deep {
@@ -36,10 +40,12 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
     if let Some(last) = locator.spans.last()
         && ends_inside(document, last, schema, options, locator.spans.len() > 1)
     {
-        let path = read_candidate(document, last, schema, options).err().map(|problem| problem.path);
+        let path =
+            read_candidate(document, last, schema, options).err().map(|problem| problem.path);
         return Err(Problem { path: path.unwrap_or_default(), ..cut });
     }
-    let mut pool = Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
+    let mut pool =
+        Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
     let mut rivals = Vec::new();
     for (index, span) in locator.spans.iter().enumerate() {
         match standing(document, span, schema) {
@@ -62,13 +68,24 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
             && reading.fits
             && !reading.has_other_reading
         {
-            pool.candidates.push(Candidate { start: span.start, end: span.end, is_attempt: false, reading });
+            pool.candidates.push(Candidate {
+                start: span.start,
+                end: span.end,
+                is_attempt: false,
+                reading,
+            });
         }
     }
     Ok(pool.candidates)
 }
 
-fn ends_inside(document: Document, span: &Span, schema: &Schema, options: Options, has_earlier: bool) -> bool {
+fn ends_inside(
+    document: Document,
+    span: &Span,
+    schema: &Schema,
+    options: Options,
+    has_earlier: bool,
+) -> bool {
     if span.end < document.text.len() {
         return false;
     }
@@ -91,25 +108,38 @@ struct Pool<'a> {
 }
 
 impl Pool<'_> {
-    fn offer(&mut self, span: &Span, next_start: usize, is_attempt: bool, schema: &Schema, options: Options) -> Result<(), Problem> {
+    fn offer(
+        &mut self,
+        span: &Span,
+        next_start: usize,
+        is_attempt: bool,
+        schema: &Schema,
+        options: Options,
+    ) -> Result<(), Problem> {
         let text = self.document.text;
         let written = &text[span.start..span.end];
-        let outcome = if span.fault.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
-            Err(Problem { at: Some(span.end), ..Flaw::Syntax(Cause::Fragment).into() })
-        } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
-            return Ok(());
-        } else if is_attempt && self.attempts == MAX_CANDIDATES {
-            return Err(Flaw::SeveralAnswers.into());
-        } else if !is_attempt && self.candidates.len() >= MAX_CANDIDATES {
-            return Ok(());
-        } else {
-            read_candidate(self.document, span, schema, options)
-        };
+        let outcome =
+            if span.fault.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
+                Err(Problem { at: Some(span.end), ..Flaw::Syntax(Cause::Fragment).into() })
+            } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
+                return Ok(());
+            } else if is_attempt && self.attempts == MAX_CANDIDATES {
+                return Err(Flaw::SeveralAnswers.into());
+            } else if !is_attempt && self.candidates.len() >= MAX_CANDIDATES {
+                return Ok(());
+            } else {
+                read_candidate(self.document, span, schema, options)
+            };
         match outcome {
             Ok(reading) => {
                 self.attempts += usize::from(is_attempt);
                 self.has_fenced |= span.fenced && is_attempt;
-                self.candidates.push(Candidate { start: span.start, end: span.end, is_attempt, reading });
+                self.candidates.push(Candidate {
+                    start: span.start,
+                    end: span.end,
+                    is_attempt,
+                    reading,
+                });
             }
             Err(problem) if is_attempt && problem.flaw != Flaw::SchemaEcho => return Err(problem),
             Err(problem) => drop(self.excuse.get_or_insert(problem)),

@@ -26,7 +26,8 @@ pub enum Standing {
 pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = span.nodes.start;
     let after = document.text[span.end..].trim_start_matches([' ', '\t']);
-    let stands_alone = span.fenced || span.leads && (after.is_empty() || after.starts_with(['\n', '\r']));
+    let stands_alone =
+        span.fenced || span.leads && (after.is_empty() || after.starts_with(['\n', '\r']));
     let fills_reply = stands_alone && !span.fenced && after.trim_start().is_empty();
     if is_template(document, span, fills_reply) {
         return Standing::Ignored;
@@ -46,7 +47,8 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         Role::Candidate => {}
     }
     let outline = &schema.outline;
-    let is_declared = |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
+    let is_declared =
+        |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
     let is_object = document.node(root).kind == Kind::Object;
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
     if is_keyless_answer || span.nodes.clone().any(is_declared) {
@@ -57,7 +59,12 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         && document.sole_child(root).is_some_and(|key| document.node(key + 1).kind == Kind::List);
     if holds_list && stands_alone {
         Standing::Attempt
-    } else if !is_object || stands_alone || holds_list || span.nodes.len() == 1 || has_map_items(schema) {
+    } else if !is_object
+        || stands_alone
+        || holds_list
+        || span.nodes.len() == 1
+        || has_map_items(schema)
+    {
         Standing::Bystander
     } else {
         Standing::Ignored
@@ -82,12 +89,19 @@ fn scalar_standing(document: Document, span: &Span, schema: &Schema) -> Standing
 }
 
 /// The standing of a span whose keys are not all on the tape.
-fn unread_standing(document: Document, span: &Span, schema: &Schema, stands_alone: bool) -> Standing {
+fn unread_standing(
+    document: Document,
+    span: &Span,
+    schema: &Schema,
+    stands_alone: bool,
+) -> Standing {
     let text = &document.text[span.start..span.end];
     let is_list = Source::whole(text).sign(0).is_ok_and(|(sign, _)| sign == b'[');
     let is_cut = span.fault.is_some_and(|fault| fault.cause == Cause::Cut);
     // `[3 items]` and `[red, green]` in a sentence are prose.
-    let is_phrase = is_list && span.nodes.len() <= 2 && !text.trim_start_matches('[').contains(['"', '\'', '{', '[']);
+    let is_phrase = is_list
+        && span.nodes.len() <= 2
+        && !text.trim_start_matches('[').contains(['"', '\'', '{', '[']);
     let outline = &schema.outline;
     let is_keyless_answer = if is_list { outline.keyless_lists } else { outline.keyless_objects };
     if mentions_declared_key(text, schema) {
@@ -106,7 +120,10 @@ fn unread_standing(document: Document, span: &Span, schema: &Schema, stands_alon
 fn mentions_declared_key(text: &str, schema: &Schema) -> bool {
     text.split([':', '：', '=']).any(|before| {
         let before = before.trim_end_matches(|c: char| c.is_whitespace() || "\"'\\”’“".contains(c));
-        let ends_key = |c: char| !is_word_byte(c as u8) && c.is_ascii() && !matches!(c, ' ' | '-') || matches!(c, '“' | '”' | '‘' | '，' | '｛');
+        let ends_key = |c: char| {
+            !is_word_byte(c as u8) && c.is_ascii() && !matches!(c, ' ' | '-')
+                || matches!(c, '“' | '”' | '‘' | '，' | '｛')
+        };
         let key = before.rsplit(ends_key).next().unwrap_or("");
         key.len() <= MAX_KEY_BYTES && schema.outline.declares(key)
     })
@@ -124,7 +141,9 @@ fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
         Kind::String => is_quoted_placeholder(document, id),
         kind => kind == Kind::Hole,
     };
-    values.next().is_some_and(is_placeholder) && values.all(is_placeholder) && (!fills_reply || has_hole())
+    values.next().is_some_and(is_placeholder)
+        && values.all(is_placeholder)
+        && (!fills_reply || has_hole())
 }
 
 /// `"<string>"`, `"<your answer>"` or the key's own name in angle brackets, but not `"<br>"`.
@@ -133,7 +152,9 @@ fn is_quoted_placeholder(document: Document, id: NodeId) -> bool {
     let Some(name) = content.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) else {
         return false;
     };
-    let is_own_key = id > 0 && document.node(id - 1).is_key() && document.content(id - 1).eq_ignore_ascii_case(name);
+    let is_own_key = id > 0
+        && document.node(id - 1).is_key()
+        && document.content(id - 1).eq_ignore_ascii_case(name);
     let is_type = matches!(name, "string" | "number" | "integer" | "boolean" | "value");
     !name.contains(['<', '>', '=', '/']) && (is_own_key || is_type || name.contains([' ', '_']))
 }

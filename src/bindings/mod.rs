@@ -4,5 +4,13 @@
 mod dialect;
 #[cfg(feature = "validate")]
 mod load;
+#[cfg(feature = "core")]
+mod prompt;
+#[cfg(feature = "core")]
+mod reply;
+#[cfg(feature = "core")]
+mod state;
+#[cfg(feature = "core")]
+mod stream;
 #[cfg(feature = "validate")]
 mod validate;

@@ -7,7 +7,8 @@ const MAX_PROBES: usize = 128;
 
 /// Hashes `bytes`. It is not keyed, so nothing that rests on it may be worse than a slow path.
 pub fn hash(seed: usize, bytes: &[u8]) -> u64 {
-    let mix = |hash: u64, &byte: &u8| (hash.rotate_left(23) ^ u64::from(byte)).wrapping_mul(MULTIPLIER);
+    let mix =
+        |hash: u64, &byte: &u8| (hash.rotate_left(23) ^ u64::from(byte)).wrapping_mul(MULTIPLIER);
     bytes.iter().fold((seed as u64 + 1).wrapping_mul(MULTIPLIER), mix)
 }
 

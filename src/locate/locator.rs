@@ -41,8 +41,6 @@ pub struct Locator {
     pub tape: Tape,
     /// The finished spans.
     pub spans: Vec<Span>,
-    /// Rises whenever spans, finished or not, are withdrawn.
-    pub withdrawals: usize,
     /// Where nesting passed the limit. Nothing after that is read.
     pub too_deep: Option<usize>,
     at: usize,
@@ -60,7 +58,6 @@ impl Locator {
         Locator {
             tape: Tape::default(),
             spans: Vec::new(),
-            withdrawals: 0,
             too_deep: None,
             at: 0,
             state: State::Prose,
@@ -88,6 +85,15 @@ impl Locator {
     /// The span being read, if it has no fault so far.
     pub fn open_span(&self) -> Option<&Span> {
         if let State::Reading(_, span) = &self.state { Some(span) } else { None }
+    }
+
+    /// Whether the span that starts at this byte still stands. One is withdrawn when it turns
+    /// out to be reasoning, or a scalar with prose after it.
+    pub fn has_span(&self, start: usize) -> bool {
+        match &self.state {
+            State::Reading(_, span) | State::Skipping(_, span) if span.start == start => true,
+            _ => self.spans.binary_search_by_key(&start, |span| span.start).is_ok(),
+        }
     }
 
     /// Whether the text so far ends inside a string.
@@ -157,7 +163,6 @@ impl Locator {
 
     fn withdraw_scalar(&mut self, source: Source) {
         if let State::Reading(_, span) = std::mem::replace(&mut self.state, State::Prose) {
-            self.withdrawals += usize::from(self.tape.nodes.len() > span.nodes.start);
             self.tape.nodes.truncate(span.nodes.start);
             self.tape.fixes.truncate(span.fixes.start);
             self.at = span.start + source.char_at(span.start).map_or(1, char::len_utf8);
@@ -232,7 +237,6 @@ impl Locator {
             // The opening tag was part of the prompt, so all before this was reasoning.
             (self.tape, self.spans) = (Tape::default(), Vec::new());
             (self.fence, self.leads) = (None, true);
-            self.withdrawals += 1;
         }
         self.has_reasoned = true;
     }

@@ -19,7 +19,10 @@ pub fn explain(problem: &Problem, reply: &str) -> String {
         out.push_str(" (line ");
         push_integer(&mut out, 1 + before.bytes().filter(|&byte| byte == b'\n').count());
         out.push_str(", column ");
-        push_integer(&mut out, 1 + before[line_start..].bytes().filter(|byte| byte & 0xc0 != 0x80).count());
+        push_integer(
+            &mut out,
+            1 + before[line_start..].bytes().filter(|byte| byte & 0xc0 != 0x80).count(),
+        );
         let line_end = after.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
         let excerpt = after[..line_end.unwrap_or(after.len())].trim();
         if !excerpt.is_empty() {
@@ -38,32 +41,62 @@ fn advice(flaw: Flaw) -> &'static str {
         Flaw::TooLong(_) => "The reply has more bytes than limits.maxBytes, which is ",
         Flaw::TooDeep(_) => "The JSON nests deeper than limits.maxDepth, which is ",
         Flaw::SchemaEcho => "This repeats the schema. Write a value that fits it instead",
-        Flaw::SeveralAnswers => "There are several different answers. Give exactly one, with no example or draft",
+        Flaw::SeveralAnswers => {
+            "There are several different answers. Give exactly one, with no example or draft"
+        }
         Flaw::RepeatedKey => "A key occurs twice with different values. Write each key once",
-        Flaw::UnclearKey => "This key has no single match. Spell each key exactly as the schema does",
-        Flaw::UnclearValue => "This could mean more than one allowed value. Use the schema's exact type and letter case",
-        Flaw::LostDigits => "This number has more digits than can be kept. If it is an identifier and the schema allows, write it as a string",
-        Flaw::NotADate => "Expected a real ISO 8601 date, such as 2025-03-14 or, with its offset, 2025-03-14T09:30:00Z",
+        Flaw::UnclearKey => {
+            "This key has no single match. Spell each key exactly as the schema does"
+        }
+        Flaw::UnclearValue => {
+            "This could mean more than one allowed value. Use the schema's exact type and letter case"
+        }
+        Flaw::LostDigits => {
+            "This number has more digits than can be kept. If it is an identifier and the schema allows, write it as a string"
+        }
+        Flaw::NotADate => {
+            "Expected a real ISO 8601 date, such as 2025-03-14 or, with its offset, 2025-03-14T09:30:00Z"
+        }
         Flaw::WouldBeCoerced => "Expected a plain value of the type that the schema gives",
         Flaw::Missing => "This required key is missing",
-        Flaw::UnknownKeys => "This object uses keys that the schema does not have. Use the schema's own keys",
-        Flaw::BrokenCharacter => "The text holds half of a Unicode character. Write whole characters",
+        Flaw::UnknownKeys => {
+            "This object uses keys that the schema does not have. Use the schema's own keys"
+        }
+        Flaw::BrokenCharacter => {
+            "The text holds half of a Unicode character. Write whole characters"
+        }
     }
 }
 
 fn syntax_advice(cause: Cause) -> &'static str {
     match cause {
-        Cause::Cut => "The JSON stops here unfinished. Write all of it, and close every string and bracket",
+        Cause::Cut => {
+            "The JSON stops here unfinished. Write all of it, and close every string and bracket"
+        }
         Cause::TooDeep => "The JSON nests deeper than limits.maxDepth",
-        Cause::ExpectedValue => "Expected a JSON value: a string in double quotes, a number, true, false, null, an object or an array",
+        Cause::ExpectedValue => {
+            "Expected a JSON value: a string in double quotes, a number, true, false, null, an object or an array"
+        }
         Cause::ExpectedKey => "Expected a key in double quotes",
         Cause::ExpectedColon => "Expected a colon after the key",
         Cause::ExpectedSeparator => "Expected a comma or the matching closing bracket",
-        Cause::BadNumber => "Expected a plain number, with no thousands separator, leading zero, unit or arithmetic",
-        Cause::Placeholder => "A placeholder or comment stands for content that was left out. Write every value in full",
-        Cause::UnclearQuote => "It is unclear where this string ends. Close each string, and write a quote inside one as \\\"",
-        Cause::UnclearEscape => "It is unclear which backslashes are escapes. Write each literal backslash as \\\\",
-        Cause::Fragment => "The brackets do not match, so this is only a part of the value. Write one whole JSON value",
-        Cause::NotMended => "This is not strict JSON. Use double quotes, with no comments and no trailing commas",
+        Cause::BadNumber => {
+            "Expected a plain number, with no thousands separator, leading zero, unit or arithmetic"
+        }
+        Cause::Placeholder => {
+            "A placeholder or comment stands for content that was left out. Write every value in full"
+        }
+        Cause::UnclearQuote => {
+            "It is unclear where this string ends. Close each string, and write a quote inside one as \\\""
+        }
+        Cause::UnclearEscape => {
+            "It is unclear which backslashes are escapes. Write each literal backslash as \\\\"
+        }
+        Cause::Fragment => {
+            "The brackets do not match, so this is only a part of the value. Write one whole JSON value"
+        }
+        Cause::NotMended => {
+            "This is not strict JSON. Use double quotes, with no comments and no trailing commas"
+        }
     }
 }

@@ -10,8 +10,13 @@ pub fn output_instructions(mut schema: Json, answer_tool: Option<&str>) -> Strin
     }
     let mut out = String::new();
     match answer_tool {
-        Some(tool) => push_all(&mut out, &["Give your final answer by calling the tool ", tool, " once. The answer"]),
-        None => out.push_str("Give your final answer as JSON only, with no prose and no code fence. It"),
+        Some(tool) => push_all(
+            &mut out,
+            &["Give your final answer by calling the tool ", tool, " once. The answer"],
+        ),
+        None => {
+            out.push_str("Give your final answer as JSON only, with no prose and no code fence. It")
+        }
     }
     out.push_str(" must fit the JSON Schema below. Write a value, not the schema.\n\n");
     schema.write(&mut out);
@@ -20,7 +25,8 @@ pub fn output_instructions(mut schema: Json, answer_tool: Option<&str>) -> Strin
 
 /// The message that asks for the answer when the turns are spent.
 pub fn final_answer_request(answer_tool: Option<&str>) -> String {
-    let mut out = String::from("There are no turns left for further work. From what you know now, ");
+    let mut out =
+        String::from("There are no turns left for further work. From what you know now, ");
     match answer_tool {
         Some(tool) => push_all(&mut out, &["call ", tool, " with your final answer."]),
         None => out.push_str("give your final answer as JSON only."),

@@ -37,7 +37,11 @@ pub(super) fn push_path(out: &mut String, path: &[Step]) {
             Step::Key(key) => {
                 let mut short = String::new();
                 push_line(&mut short, key, MAX_KEY_CHARS);
-                if !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$' | b'-')) {
+                if !key.is_empty()
+                    && key
+                        .bytes()
+                        .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$' | b'-'))
+                {
                     out.push_str(if place > 0 { "." } else { "" });
                     out.push_str(&short);
                 } else {

@@ -54,7 +54,9 @@ impl Failure {
         let mut out = self.report("Your last reply");
         match answer_tool {
             Some(tool) => push_all(&mut out, &["Call ", tool, " with the whole corrected answer."]),
-            None => out.push_str("Send the whole corrected JSON only, with no prose and no code fence."),
+            None => {
+                out.push_str("Send the whole corrected JSON only, with no prose and no code fence.")
+            }
         }
         out
     }

@@ -198,6 +198,7 @@ impl Property {
 
 /// The first sixteen bytes of a name, and a mask of those that it has.
 pub(super) fn head_of(name: &str) -> (u128, u128) {
-    let push = |(head, mask): (u128, u128), byte: u8| (head << 8 | u128::from(byte), mask << 8 | 0xff);
+    let push =
+        |(head, mask): (u128, u128), byte: u8| (head << 8 | u128::from(byte), mask << 8 | 0xff);
     name.bytes().take(16).rev().fold((0, 0), push)
 }

@@ -55,12 +55,16 @@ fn admits_echo(shapes: &[Shape], root: &Shape) -> bool {
         let takes_schema = |shape: ShapeId| {
             let open = |inner: &super::ObjectShape| {
                 matches!(inner.other_keys, OtherKeys::Allowed(_))
-                    || ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"].iter().any(|key| inner.names.contains(key))
+                    || ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"]
+                        .iter()
+                        .any(|key| inner.names.contains(key))
             };
             shapes[shape].objects.iter().any(open)
         };
         matches!(object.other_keys, OtherKeys::Allowed(_))
-            || ["properties", "items", "anyOf", "oneOf", "$defs", "definitions", "$ref"].iter().any(|key| object.names.contains(key))
+            || ["properties", "items", "anyOf", "oneOf", "$defs", "definitions", "$ref"]
+                .iter()
+                .any(|key| object.names.contains(key))
             || object.properties.iter().all(|property| takes_schema(property.shape))
     })
 }

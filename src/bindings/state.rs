@@ -1,0 +1,113 @@
+//! What the core keeps between calls: the input buffer, compiled schemas and open streams.
+
+use std::cell::RefCell;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::align::Undo;
+use crate::answer::{DEPTH_CEILING, Mend, Options};
+use crate::json::Json;
+use crate::shape::Schema;
+use crate::stream::OutputStream;
+
+/// Values behind integer handles.
+pub struct Table<T> {
+    slots: Vec<Option<Box<T>>>,
+    free: Vec<usize>,
+}
+
+impl<T> Table<T> {
+    const fn new() -> Self {
+        Table { slots: Vec::new(), free: Vec::new() }
+    }
+
+    pub fn insert(&mut self, value: T) -> usize {
+        let handle = self.free.pop().unwrap_or(self.slots.len());
+        if handle == self.slots.len() {
+            self.slots.push(None);
+        }
+        self.slots[handle] = Some(Box::new(value));
+        handle
+    }
+
+    pub fn get(&mut self, handle: usize) -> &mut T {
+        match self.slots.get_mut(handle) {
+            Some(Some(value)) => value,
+            _ => wasm_bindgen::throw_str("stale handle"),
+        }
+    }
+
+    pub fn remove(&mut self, handle: usize) {
+        if self.slots.get_mut(handle).and_then(Option::take).is_some() {
+            self.free.push(handle);
+        }
+    }
+}
+
+/// Text that the shim writes straight into our memory, which is several times quicker than
+/// passing a string through the generated glue.
+pub struct Input(Vec<u8>);
+
+impl Input {
+    pub fn text(&self, length: usize) -> &str {
+        // SAFETY: the shim fills these bytes with `TextEncoder.encodeInto`, which writes only whole
+        // characters of valid UTF-8. Checking again would cost as much as the scan itself.
+        unsafe { std::str::from_utf8_unchecked(&self.0[..length]) }
+    }
+}
+
+pub struct State {
+    pub input: Input,
+    pub schemas: Table<Schema>,
+    pub streams: Table<OutputStream>,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = const {
+        RefCell::new(State { input: Input(Vec::new()), schemas: Table::new(), streams: Table::new() })
+    };
+}
+
+pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> T {
+    STATE.with_borrow_mut(work)
+}
+
+/// Unpacks the options. `flags` holds, from the lowest bit: two for `mend`, one for the second
+/// reading, one for the token limit, and the rewrites to undo.
+pub fn options(flags: u32, max_depth: usize) -> Options {
+    Options {
+        mend: match flags & 3 {
+            0 => Mend::All,
+            1 => Mend::Syntax,
+            _ => Mend::None,
+        },
+        second_reading: flags & 4 != 0,
+        hit_token_limit: flags & 8 != 0,
+        undo: Undo((flags >> 4) as u8),
+        max_depth: max_depth.min(DEPTH_CEILING),
+    }
+}
+
+/// Resizes the input buffer, keeping its content, and returns its address.
+#[wasm_bindgen(js_name = resizeInput)]
+pub fn resize_input(length: usize) -> *mut u8 {
+    with_state(|state| {
+        let buffer = &mut state.input.0;
+        buffer.reserve_exact(length.saturating_sub(buffer.len()));
+        buffer.resize(length, 0);
+        buffer.as_mut_ptr()
+    })
+}
+
+/// Compiles a JSON Schema and returns its handle. Text that is no JSON stands for no schema.
+#[wasm_bindgen(js_name = compileSchema)]
+pub fn compile_schema(text: &str) -> usize {
+    let schema = Schema::compile(Json::parse(text));
+    with_state(|state| state.schemas.insert(schema))
+}
+
+/// Frees a compiled schema.
+#[wasm_bindgen(js_name = releaseSchema)]
+pub fn release_schema(handle: usize) {
+    with_state(|state| state.schemas.remove(handle));
+}

@@ -1,0 +1,12 @@
+//! Turns a reply that is still arriving into patches that build its answer.
+//!
+//! Patches are provisional: the whole-text path alone decides what a reply says.
+
+mod branch;
+mod output;
+mod patches;
+mod projector;
+mod runaway;
+mod start;
+
+pub use output::{OutputStream, Progress};

@@ -1,0 +1,163 @@
+//! One reply, as it arrives.
+
+use super::patches::{Key, Patches};
+use super::projector::{Pass, Projector};
+use super::runaway::Run;
+use super::start::answer_node;
+use crate::answer::{Mend, Options, Standing, read_candidate, standing};
+use crate::locate::{Locator, Span};
+use crate::read::{Document, Source};
+use crate::shape::Schema;
+
+/// A token that waits on more text than this is not tried again at every chunk.
+const PATIENT_BYTES: usize = 256;
+
+/// What one chunk brought.
+pub struct Progress<'a> {
+    /// Whether all earlier patches are void.
+    pub reset: bool,
+    /// Whether the model should be stopped.
+    pub runaway: bool,
+    /// The new patches as a JSON list, or nothing if there are none.
+    pub patches: &'a str,
+}
+
+/// Takes a reply in chunks and gives patches.
+pub struct OutputStream {
+    text: String,
+    locator: Locator,
+    view: View,
+    run: Run,
+    /// The length at which reading is worth trying again.
+    retry_at: usize,
+}
+
+/// What the consumer has been shown.
+struct View {
+    options: Options,
+    patches: Patches,
+    reset: bool,
+    /// The start of the span that the patches so far came from.
+    shown: Option<usize>,
+    /// The open span's start, with its projector.
+    live: Option<(usize, Projector)>,
+    /// Spans that start before this byte have been dealt with.
+    settled: usize,
+}
+
+impl OutputStream {
+    /// A stream at the start of a reply.
+    pub fn new(options: Options) -> Self {
+        let view = View {
+            options,
+            patches: Patches::default(),
+            reset: false,
+            shown: None,
+            live: None,
+            settled: 0,
+        };
+        let locator = Locator::new(options.max_depth);
+        OutputStream { text: String::new(), locator, view, run: Run::default(), retry_at: 0 }
+    }
+
+    /// Reads one more chunk.
+    pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress<'_> {
+        self.text.push_str(chunk);
+        self.run.extend(chunk);
+        self.view.patches.0.clear();
+        self.view.reset = false;
+        if self.text.len() >= self.retry_at {
+            self.locator.advance(Source { text: &self.text, complete: false });
+            // Waiting for a share of the pending text keeps its rereading linear.
+            let pending = self.text.len() - self.locator.position();
+            self.retry_at = if pending > PATIENT_BYTES { self.text.len() + pending / 8 } else { 0 };
+            self.view.update(
+                Document { text: &self.text, tape: &self.locator.tape },
+                &self.locator,
+                schema,
+            );
+        }
+        let patches = &mut self.view.patches.0;
+        if !patches.is_empty() {
+            patches.replace_range(..1, "[");
+            patches.push(']');
+        }
+        let runaway =
+            self.run.is_runaway(self.locator.in_string()) || self.locator.too_deep.is_some();
+        Progress { reset: self.view.reset, runaway, patches }
+    }
+}
+
+impl View {
+    fn update(&mut self, document: Document, locator: &Locator, schema: &Schema) {
+        if self.shown.is_some_and(|start| !locator.has_span(start)) {
+            self.withdraw();
+        }
+        let fresh =
+            locator.spans.iter().rev().take_while(|span| span.start >= self.settled).count();
+        for span in &locator.spans[locator.spans.len() - fresh..] {
+            self.settled = span.end;
+            if span.fault.is_none() && !self.follow(document, span, span.nodes.end, schema) {
+                self.show_whole(document, span, schema);
+            }
+        }
+        if let Some(span) = locator.open_span()
+            && !self.follow(document, span, document.tape.nodes.len(), schema)
+            && let Some(node) = answer_node(document, span, schema, self.options.settings())
+        {
+            self.live = Some((span.start, Projector::new(node)));
+            self.follow(document, span, document.tape.nodes.len(), schema);
+        }
+    }
+
+    /// Runs the span's projector, and returns whether it has one. `end` is that of its nodes.
+    fn follow(&mut self, document: Document, span: &Span, end: usize, schema: &Schema) -> bool {
+        let Some((_, projector)) = self.live.as_mut().filter(|(start, _)| *start == span.start)
+        else {
+            return false;
+        };
+        let root = document.node(projector.root);
+        if !root.is_open() && root.next < end {
+            // What looked like a wrapper has a second member.
+            self.live = None;
+            if self.shown == Some(span.start) {
+                self.withdraw();
+            }
+            return false;
+        }
+        if self.options.mend == Mend::None && document.tape.fixes.len() > span.fixes.start {
+            return true;
+        }
+        let before = self.patches.0.len();
+        projector.run(&mut Pass {
+            document,
+            schema,
+            settings: self.options.settings(),
+            patches: &mut self.patches,
+        });
+        if self.patches.0.len() > before && self.shown != Some(span.start) {
+            self.patches.0.drain(..before);
+            self.reset |= self.shown.replace(span.start).is_some();
+        }
+        // A projector that has shown nothing by the span's end leaves it to the whole-text rules.
+        self.shown == Some(span.start) || span.end == span.start
+    }
+
+    fn show_whole(&mut self, document: Document, span: &Span, schema: &Schema) {
+        let standing = standing(document, span, schema);
+        if matches!(standing, Standing::Attempt | Standing::Bystander)
+            && let Ok(reading) = read_candidate(document, span, schema, self.options)
+            && (standing == Standing::Attempt || reading.fits && reading.watches.is_empty())
+        {
+            self.withdraw();
+            self.shown = Some(span.start);
+            self.patches.set(document, Key::Root, &document.text[span.start..span.end], &reading);
+        }
+    }
+
+    fn withdraw(&mut self) {
+        self.patches.0.clear();
+        self.reset |= self.shown.take().is_some();
+        self.live = None;
+    }
+}

@@ -1,0 +1,236 @@
+//! Follows the tape as it grows, and emits each part of the answer once its reading is decided.
+
+use super::branch::Narrowing;
+use super::patches::{Key, Patches};
+use crate::align::{Aligner, Mode, Settings, Slot, Subject, Undo, align, entry, find_slot};
+use crate::json::{Seen, hash};
+use crate::read::{Document, Kind, NodeId};
+use crate::shape::{Accepts, ObjectShape, Schema, ShapeId};
+
+/// How an open node's children are emitted.
+#[derive(Clone, Copy)]
+enum Role {
+    /// With the length of the content sent so far.
+    String(usize),
+    /// With the number of items sent so far.
+    List(usize),
+    /// With the branch, and the property that is likely to come next.
+    Object(usize, usize),
+    /// A map that travels as a list of entries.
+    Entries,
+    /// One such entry, which the answer does not show.
+    Entry,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    node: NodeId,
+    shape: ShapeId,
+    role: Role,
+}
+
+/// What one pass over the tape works with.
+pub(super) struct Pass<'a> {
+    pub document: Document<'a>,
+    pub schema: &'a Schema,
+    pub settings: Settings,
+    pub patches: &'a mut Patches,
+}
+
+/// Projects one value. Its methods return `None` when they must wait for more text.
+pub(super) struct Projector {
+    pub root: NodeId,
+    /// The next node to emit.
+    cursor: NodeId,
+    frames: Vec<Frame>,
+    keys: Seen,
+    narrowing: Narrowing,
+    /// Set when the value turns out to be one that the whole-text path may refuse.
+    is_stalled: bool,
+}
+
+impl Projector {
+    pub fn new(root: NodeId) -> Self {
+        let (keys, narrowing) = (Seen::default(), Narrowing::default());
+        Projector { root, cursor: root, frames: Vec::new(), keys, narrowing, is_stalled: false }
+    }
+
+    /// Emits all that is decided.
+    pub fn run(&mut self, pass: &mut Pass) {
+        while !self.is_stalled && self.step(pass).is_some() {}
+    }
+
+    fn step(&mut self, pass: &mut Pass) -> Option<()> {
+        let (document, schema) = (pass.document, pass.schema);
+        let Some(&Frame { node, shape, role }) = self.frames.last() else {
+            (self.cursor == self.root).then_some(())?;
+            return self.value(pass, self.root, schema.root, Key::Root, None);
+        };
+        let depth = self.frames.len() - 1;
+        if let Role::String(sent) = role {
+            let content = document.content(node);
+            pass.patches.append(&content[sent..]);
+            self.frames[depth].role = Role::String(content.len());
+        }
+        if !document.node(node).is_open() && self.cursor >= document.node(node).next {
+            self.frames.pop();
+            if !matches!(role, Role::Entry) {
+                pass.patches.close();
+            }
+            return Some(());
+        }
+        let (child, shape) = (self.cursor, schema.shape(shape));
+        document.tape.nodes.get(child)?;
+        match role {
+            Role::String(_) | Role::Entry => None,
+            Role::List(count) => {
+                self.value(pass, child, shape.lists[0].item(count), Key::Index(count), None)?;
+                self.frames[depth].role = Role::List(count + 1);
+                Some(())
+            }
+            Role::Object(branch, guess) => {
+                let guess = self.member(pass, node, &shape.objects[branch], guess)?;
+                self.frames[depth].role = Role::Object(branch, guess);
+                Some(())
+            }
+            Role::Entries => self.entry(pass, node, &shape.objects[0]),
+        }
+    }
+
+    /// Returns the property that is likely to come next.
+    fn member(
+        &mut self,
+        pass: &mut Pass,
+        parent: NodeId,
+        object: &ObjectShape,
+        guess: usize,
+    ) -> Option<usize> {
+        let (document, key, value) = (pass.document, self.cursor, self.cursor + 1);
+        let is_open = document.tape.nodes.get(value)?.is_open();
+        let name = document.string(key);
+        match find_slot(object, &name, guess, pass.settings.mode == Mode::Align) {
+            Slot::Declared(place) | Slot::Respelt(place) => {
+                let property = &object.properties[place];
+                if !is_open
+                    && Aligner::new(document, value, pass.schema, pass.settings)
+                        .leaves_out(value, property)
+                {
+                    self.cursor = document.node(value).next;
+                } else {
+                    let identity = hash(parent, property.name.as_bytes());
+                    self.value(
+                        pass,
+                        value,
+                        property.shape,
+                        Key::Quoted(&property.quoted),
+                        Some(identity),
+                    )?;
+                }
+                Some(place + 1)
+            }
+            _ => {
+                let identity = hash(parent, name.as_bytes());
+                self.value(pass, value, object.other_values(), Key::Written(key), Some(identity))?;
+                Some(guess)
+            }
+        }
+    }
+
+    fn entry(&mut self, pass: &mut Pass, parent: NodeId, map: &ObjectShape) -> Option<()> {
+        let (document, node) = (pass.document, self.cursor);
+        let nodes = &document.tape.nodes;
+        let (key, value) = entry(document, node)
+            .filter(|&(key, value)| key < value && value < nodes.len() || !nodes[node].is_open())?;
+        let (name, depth) = (document.string(key), self.frames.len());
+        self.value(
+            pass,
+            value,
+            map.value_of(&name),
+            Key::Written(key),
+            Some(hash(parent, name.as_bytes())),
+        )?;
+        if nodes[node].is_open() {
+            self.frames.insert(depth, Frame { node, shape: 0, role: Role::Entry });
+        } else {
+            self.cursor = nodes[node].next;
+        }
+        Some(())
+    }
+
+    /// Emits a finished value whole, or opens one whose reading is decided. `identity` is that of
+    /// its key, since a repeated key would contradict what was shown.
+    fn value(
+        &mut self,
+        pass: &mut Pass,
+        node: NodeId,
+        shape: ShapeId,
+        key: Key,
+        identity: Option<u64>,
+    ) -> Option<()> {
+        let document = pass.document;
+        let opening =
+            if document.node(node).is_open() { Some(self.role(pass, node, shape)?) } else { None };
+        self.is_stalled = identity.is_some_and(|identity| !self.keys.insert(identity));
+        (!self.is_stalled).then_some(())?;
+        if let Some(role) = opening {
+            let empty = match role {
+                Role::String(_) => "\"\"",
+                Role::List(_) => "[]",
+                _ => "{}",
+            };
+            pass.patches.open(document, key, empty);
+            self.frames.push(Frame { node, shape, role });
+            self.cursor = node + 1;
+            return Some(());
+        }
+        let may_wrap = !matches!(key, Key::Index(_));
+        let subject = Subject {
+            document,
+            node,
+            shape,
+            is_answer: false,
+            may_wrap,
+            syntax: None,
+            outer_span: None,
+        };
+        let reading = align(subject, pass.schema, pass.settings).ok();
+        self.is_stalled = reading.is_none();
+        pass.patches.set(document, key, document.raw(node), &reading?);
+        self.cursor = document.node(node).next;
+        Some(())
+    }
+
+    fn role(&mut self, pass: &Pass, node: NodeId, shape: ShapeId) -> Option<Role> {
+        let (document, undo, shape) = (pass.document, pass.settings.undo, pass.schema.shape(shape));
+        let takes_entries =
+            undo.has(Undo::MAP_ENTRIES) && !shape.objects.is_empty() && !shape.is_any;
+        match (document.node(node).kind, shape.lists.len(), shape.objects.len()) {
+            (Kind::String, ..) => shape.has(Accepts::STRING).then_some(Role::String(0)),
+            (Kind::List, 1, _) if !takes_entries => Some(Role::List(0)),
+            (Kind::List, 0, 1) if takes_entries => Some(Role::Entries),
+            (Kind::Object, _, branches @ 1..) => {
+                // Until its first key is read, it may be one of a rewrite's markers.
+                if undo != Undo(0)
+                    && matches!(
+                        &*document.string(document.children(node).next()?),
+                        "$omit" | "$json"
+                    )
+                {
+                    return None;
+                }
+                let branch = match branches {
+                    1 => 0,
+                    _ => self.narrowing.branch(
+                        document,
+                        node,
+                        &shape.objects,
+                        pass.schema,
+                        pass.settings,
+                    )?,
+                };
+                Some(Role::Object(branch, 0))
+            }
+            _ => None,
+        }
+    }
+}

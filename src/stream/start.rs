@@ -1,0 +1,64 @@
+//! Decides when an open span has shown itself to be the answer, and which node that is.
+
+use crate::align::{Mode, Settings, Undo, may_be_wrapper};
+use crate::locate::Span;
+use crate::read::{Document, Kind, NodeId};
+use crate::shape::Schema;
+
+/// An object whose first keys are all undeclared waits for its end.
+const MAX_KEYS_TO_WEIGH: usize = 32;
+const MAX_LAYERS: usize = 4;
+
+/// The node to project: the span's root, or what its wrappers hold.
+pub(super) fn answer_node(
+    document: Document,
+    span: &Span,
+    schema: &Schema,
+    settings: Settings,
+) -> Option<NodeId> {
+    let nodes = &document.tape.nodes;
+    let root = schema.shape(schema.root);
+    let mut node = span.nodes.start;
+    for layer in 0..MAX_LAYERS {
+        let kind = nodes.get(node)?.kind;
+        if !nodes[node].is_container() {
+            // A finished scalar is the answer only if nothing follows it.
+            return (layer > 0 || nodes[node].is_open()).then_some(node);
+        }
+        let first = document.children(node).next()?;
+        let is_sole = document.children(node).nth(1).is_none();
+        if kind == Kind::List {
+            let takes_entries = settings.undo.has(Undo::MAP_ENTRIES) && !root.objects.is_empty();
+            if !root.lists.is_empty() || takes_entries {
+                // `[1` in a sentence may be a citation.
+                let may_be_notation =
+                    layer == 0 && !span.leads && is_sole && nodes[first].kind == Kind::Number;
+                return (!may_be_notation).then_some(node);
+            }
+            node = Some(first).filter(|&item| {
+                is_sole && settings.mode == Mode::Align && nodes[item].is_container()
+            })?;
+            continue;
+        }
+        let name = document.string(first);
+        if layer == 0 && is_sole && settings.undo.has(Undo::ROOT_VALUE) && name == "value" {
+            node = first + 1;
+            continue;
+        }
+        let mut keys = document.children(node).take(MAX_KEYS_TO_WEIGH);
+        let is_known = schema.outline.keyless_objects
+            || keys.any(|key| schema.outline.declares(&document.string(key)));
+        if is_known && !root.objects.is_empty() {
+            return Some(node);
+        }
+        // Under `properties` a model far more often repeats the schema than answers it.
+        let is_wrapper = is_sole
+            && settings.mode == Mode::Align
+            && name != "properties"
+            && may_be_wrapper(schema, &name);
+        node = Some(first + 1).filter(|&inner| {
+            is_wrapper && nodes.get(inner).is_some_and(|inner| inner.is_container())
+        })?;
+    }
+    None
+}

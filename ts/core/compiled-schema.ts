@@ -1,0 +1,26 @@
+import { compileSchema, releaseSchema } from '#wasm/core'
+import { core } from './core.js'
+import { Leases, newLease } from './leases.js'
+
+const leases = /* @__PURE__ */ new Leases(releaseSchema)
+
+/** A JSON Schema in the core. Its handle is a cache, rebuilt from the text when it is gone. */
+export class CompiledSchema {
+  readonly #text: string
+  readonly #lease = newLease()
+
+  /** With no text, every value fits. */
+  constructor(text = '') {
+    this.#text = text
+  }
+
+  /** Read it inside a `core.call`. */
+  get handle(): number {
+    const lease = this.#lease
+    if (lease.generation !== core.generation) {
+      leases.grant(this, lease, compileSchema(this.#text))
+      leases.charge(lease, this.#text.length)
+    }
+    return lease.handle
+  }
+}

@@ -1,0 +1,45 @@
+import {
+  type CandidateRecord,
+  describeFlaw,
+  type Refusal,
+  type ReplyRecord,
+  readReply,
+  scanClean,
+} from '#wasm/core'
+import type { CompiledSchema } from './compiled-schema.js'
+import { core } from './core.js'
+import { writeInput } from './input.js'
+import { type CoreSettings, flagsOf } from './settings.js'
+
+export type { CandidateRecord, Refusal, ReplyRecord }
+
+/** Below this, a reply cannot have grown the memory enough to be worth checking. */
+const TRIM_AFTER_LENGTH = 16 * 1024
+
+/**
+ * Finds what a reply holds. A string is its one answer, which needs nothing but `JSON.parse`.
+ * `secondReading` asks for the candidates as written, after the validator refused one as aligned.
+ */
+export function findAnswer(
+  text: string,
+  schema: CompiledSchema,
+  settings: CoreSettings,
+  secondReading = false,
+): string | ReplyRecord {
+  const found = core.call((exports): string | ReplyRecord => {
+    const { handle } = schema
+    const { maxBytes, maxDepth } = settings
+    const length = writeInput(exports, text, maxBytes)
+    if (length < 0) return { candidates: [], refusal: describeFlaw('too-long', maxBytes) }
+    const margins = settings.undo || secondReading ? -1 : scanClean(handle, length, maxDepth)
+    if (margins < 0) return readReply(handle, length, flagsOf(settings, secondReading), maxDepth)
+    return margins === 0 ? text : text.slice(margins >> 15, text.length - (margins & 0x7fff))
+  })
+  if (text.length > TRIM_AFTER_LENGTH) core.trim()
+  return found
+}
+
+/** The core's words for a flaw that only the shim can see. */
+export function refusalFor(flaw: Parameters<typeof describeFlaw>[0]): Refusal {
+  return core.call(() => describeFlaw(flaw, 0))
+}

@@ -1,0 +1,15 @@
+import type { Path } from './issue.js'
+
+/** Where a value goes in the innermost open container. `null` is the root. */
+type Key = string | number | null
+
+/**
+ * One step in building a partial answer. Patches drive a stack, so none repeats a path:
+ * `open` starts an object, a list or a string, `append` grows the open string, `close` finishes
+ * the innermost open value, and `set` gives a finished one, with the paths of any dates in it.
+ */
+export type OutputPatch =
+  | [type: 'open', key: Key, empty: Record<string, never> | [] | '']
+  | [type: 'set', key: Key, value: unknown, dates?: Path[]]
+  | [type: 'append', text: string]
+  | [type: 'close']

@@ -1,0 +1,46 @@
+import type { CoreSettings } from '../core/settings.js'
+import { ConfigError } from '../errors.js'
+import type { ParseOptions } from './result.js'
+
+/** The public options, and the rewrites of the schema that the answer may follow. */
+export interface ReadOptions extends ParseOptions {
+  undo?: number
+}
+
+const DEFAULTS: CoreSettings = {
+  mend: 'all',
+  hitTokenLimit: false,
+  undo: 0,
+  maxBytes: 16 * 1024 * 1024,
+  maxDepth: 256,
+}
+
+/** Offsets in wasm have 32 bits, and reading needs room beside the text. */
+const CEILING = 2 ** 29
+
+/** Checks the options and fills in the defaults. */
+export function settingsOf(options: ReadOptions | undefined): CoreSettings {
+  if (options === undefined) return DEFAULTS
+  if (typeof options !== 'object' || options === null) {
+    throw new ConfigError('The options must be an object, such as { mend: "syntax" }.')
+  }
+  const { mend = 'all', limits = {} } = options
+  if (mend !== 'all' && mend !== 'syntax' && mend !== 'none') {
+    throw new ConfigError("`mend` must be 'all', 'syntax' or 'none'.")
+  }
+  if (typeof limits !== 'object' || limits === null) {
+    throw new ConfigError('`limits` must be an object, such as { maxBytes: 1_000_000 }.')
+  }
+  return {
+    mend,
+    hitTokenLimit: options.finishReason === 'length',
+    undo: options.undo ?? 0,
+    maxBytes: limit('maxBytes', limits.maxBytes),
+    maxDepth: limit('maxDepth', limits.maxDepth),
+  }
+}
+
+function limit(name: 'maxBytes' | 'maxDepth', value = DEFAULTS[name]): number {
+  if (typeof value === 'number' && value >= 1) return Math.min(Math.floor(value), CEILING)
+  throw new ConfigError(`\`limits.${name}\` must be a number of at least 1.`)
+}

@@ -1,0 +1,22 @@
+import { instructionsText, repairText } from '../core/prompts.js'
+import { ConfigError } from '../errors.js'
+import { deriveJsonSchema } from '../schema/derive.js'
+import { assertSchema, type StandardSchema } from '../schema/standard.js'
+import type { ParseFailure } from './result.js'
+
+/** The text to add to a system prompt: it asks for JSON and shows the schema's input side. */
+export function outputInstructions(schema: StandardSchema): string {
+  assertSchema(schema, 'The schema')
+  return instructionsText(deriveJsonSchema(schema))
+}
+
+/**
+ * The user message that asks a model to correct its reply. It takes a failed parse result or an
+ * `InvalidOutputError`.
+ */
+export function repairPrompt(failure: Pick<ParseFailure, 'reason' | 'issues'>): string {
+  if (typeof failure?.reason !== 'string' || !Array.isArray(failure.issues)) {
+    throw new ConfigError('repairPrompt takes a failed result of parseStructuredOutput.')
+  }
+  return repairText(failure)
+}

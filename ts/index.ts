@@ -18,6 +18,7 @@ export {
   WasmError,
   type WasmErrorCode,
 } from './errors.js'
+export type { Fix, FixKind } from './model/fix.js'
 export type { FailureReason, Issue, Path } from './model/issue.js'
 export type {
   FilePart,
@@ -28,6 +29,7 @@ export type {
   ToolCallPart,
   ToolResultPart,
 } from './model/message.js'
+export type { OutputPatch } from './model/patch.js'
 export type {
   Dialect,
   FinishReason,
@@ -45,7 +47,19 @@ export type {
 export type { SessionStore } from './model/session.js'
 export type { Step } from './model/step.js'
 export type { Usage } from './model/usage.js'
+export type { DeepPartial } from './output/deep-partial.js'
 export { explainSchema, type SchemaExplanation } from './output/explain-schema.js'
+export { createOutputParser, type OutputParser } from './output/output-parser.js'
+export { parseStructuredOutput, parseStructuredOutputAsync } from './output/parse.js'
 export type { OutputMode } from './output/plan-format.js'
+export { outputInstructions, repairPrompt } from './output/prompts.js'
+export type {
+  Limits,
+  Mend,
+  ParseFailure,
+  ParseOptions,
+  ParseResult,
+  ParseSuccess,
+} from './output/result.js'
 export type { InferInput, InferOutput, StandardSchema } from './schema/standard.js'
 export { withJsonSchema } from './schema/with-json-schema.js'

@@ -7,7 +7,7 @@ use super::{
     ShapeId, fold_case, fold_key,
 };
 use crate::json::number::Decimal;
-use crate::json::{COERCED_KEYWORD, DATE_KEYWORD, Index, Json, push_quoted};
+use crate::json::{COERCED_KEYWORD, DATE_KEYWORD, DEFAULT_KEYWORD, Index, Json, push_quoted};
 
 /// Past this many shapes and branches, the rest of a schema is left to the validator.
 const MAX_PARTS: usize = 100_000;
@@ -190,8 +190,8 @@ impl<'a> Compiler<'a> {
 
     fn has_default(&self, schema: &'a Json) -> bool {
         let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema.get(key));
-        first(&[schema, self.expander.follow(schema)], "default").is_some()
-            || branches.flat_map(Json::items).any(|branch| branch.get("default").is_some())
+        has_default(schema) || has_default(self.expander.follow(schema))
+            || branches.flat_map(Json::items).any(has_default)
     }
 
     fn other_keys(&mut self, term: &[&'a Json], declares_none: bool) -> OtherKeys {
@@ -233,6 +233,10 @@ fn index_of(names: &mut dyn Iterator<Item = String>) -> Index {
         entries.push((name, entries.len()));
     }
     Index::new(entries)
+}
+
+fn has_default(schema: &Json) -> bool {
+    schema.get("default").or(schema.get(DEFAULT_KEYWORD)).is_some()
 }
 
 fn first<'a>(term: &[&'a Json], keyword: &str) -> Option<&'a Json> {

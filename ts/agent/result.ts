@@ -1,7 +1,7 @@
+import type { Fix } from '../model/fix.js'
 import type { Message } from '../model/message.js'
 import type { Step } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
-import type { Fix } from '../output/result.js'
 
 /** Why the turns ended: the model stopped calling tools, or `maxTurns` or `maxSteps` ran out. */
 export type StopReason = 'finish' | 'max_turns'

@@ -1,5 +1,5 @@
 import { ConfigError } from '../errors.js'
-import { checkParseOptions } from '../output/options.js'
+import { settingsOf } from '../output/options.js'
 import { assertSchema } from '../schema/standard.js'
 import type { AnyOptions } from './options.js'
 import { checkTool } from './tool.js'
@@ -56,7 +56,7 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
 /** Checks the options that have parts of their own. */
 export function checkParts({ outputSchema, tools = [], mend, limits }: AnyOptions): void {
   if (outputSchema !== undefined) assertSchema(outputSchema, 'outputSchema')
-  checkParseOptions({ mend, limits })
+  settingsOf({ mend, limits })
   const names = new Set<string>()
   for (const tool of tools) {
     checkTool(tool)

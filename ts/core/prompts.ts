@@ -38,8 +38,11 @@ export function summaryText(failure: Failure): string {
 
 function word(form: Parameters<typeof wordFailure>[0], failure: Failure, tool?: string): string {
   const { reason, issues } = failure
-  const shorten = (part: unknown) => (typeof part === 'number' ? part : `${part}`.slice(0, MAX_TEXT))
+  const shorten = (part: unknown) =>
+    typeof part === 'number' ? part : `${part}`.slice(0, MAX_TEXT)
   const first = issues.slice(0, MAX_ISSUES)
-  const json = JSON.stringify(first.map(({ path, message }) => [path.map(shorten), shorten(message)]))
+  const json = JSON.stringify(
+    first.map(({ path, message }) => [path.map(shorten), shorten(message)]),
+  )
   return core.call(() => wordFailure(form, reason, json, issues.length, tool))
 }

@@ -1,4 +1,4 @@
-import type { Fix } from '../output/result.js'
+import type { Fix } from './fix.js'
 import type { ToolCallPart, ToolResultPart } from './message.js'
 import type { FinishReason } from './provider.js'
 import type { Usage } from './usage.js'

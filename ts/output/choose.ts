@@ -95,7 +95,8 @@ function isSameAnswer(a: Accepted<unknown>, b: Accepted<unknown>): boolean {
 }
 
 function withDoubt({ doubt }: CandidateRecord, issues: Issue[]): Rejected {
-  const doubted = doubt ? rejection(doubt) : { reason: 'invalid' as const, issues: [] }
+  if (!doubt) return { success: false, reason: 'invalid', issues }
+  const doubted = rejection(doubt)
   return { success: false, reason: doubted.reason, issues: doubted.issues.concat(issues) }
 }
 

@@ -16,13 +16,7 @@ export function parseStructuredOutput<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): ParseResult<InferOutput<Schema>> {
-  const answer = readAnswer(text, schema, options)
-  if (!(answer instanceof Promise)) return resultOf(answer)
-  answer.catch(() => {})
-  throw new SchemaError(
-    'async_schema',
-    "This schema validates asynchronously. Use parseStructuredOutputAsync, or a parser's endAsync.",
-  )
+  return resultOf(settledNow(readAnswer(text, schema, options)))
 }
 
 /** `parseStructuredOutput` for schemas that validate asynchronously. It takes any schema. */
@@ -34,6 +28,17 @@ export async function parseStructuredOutputAsync<Schema extends StandardSchema>(
   return resultOf(await readAnswer(text, schema, options))
 }
 
-function resultOf<T>(answer: Answer<T>): ParseResult<T> {
+/** The answer of a validator that must not be asynchronous. */
+export function settledNow<T>(answer: Answer<T> | Promise<Answer<T>>): Answer<T> {
+  if (!(answer instanceof Promise)) return answer
+  answer.catch(() => {})
+  throw new SchemaError(
+    'async_schema',
+    "This schema validates asynchronously. Use parseStructuredOutputAsync, or a parser's endAsync.",
+  )
+}
+
+/** An answer without what only the agent needs. */
+export function resultOf<T>(answer: Answer<T>): ParseResult<T> {
   return answer.success ? { success: true, data: answer.data, fixes: answer.fixes } : answer
 }

@@ -11,7 +11,13 @@ export function isContainer(value: unknown): value is Container {
 /** Sets a member. `__proto__` is ordinary data, which plain assignment would not make it. */
 export function put(container: Container, key: string | number, value: unknown): void {
   if (key !== '__proto__') container[key] = value
-  else Object.defineProperty(container, key, { value, writable: true, enumerable: true, configurable: true })
+  else
+    Object.defineProperty(container, key, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    })
 }
 
 /** The part of a value that a path leads to, through own keys only. */

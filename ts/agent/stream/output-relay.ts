@@ -1,7 +1,8 @@
-import { PatchStream } from '../../core/stream.js'
 import type { Path } from '../../model/issue.js'
+import type { OutputPatch } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
-import type { OutputPatch } from '../../output/patch.js'
+import { PatchStream } from '../../output/patch-stream.js'
+import { isSameValue } from '../../output/values.js'
 import type { Emit } from '../events.js'
 import type { OutputContract, Relay, Tap } from '../run-state.js'
 import type { Settings } from '../settings.js'
@@ -63,7 +64,7 @@ export class OutputRelay implements Relay {
   settle({ text, dates }: { text: string; dates?: Path[] }): void {
     if (!this.#settings.partials) return
     const whole = wholeAnswer(text, dates)
-    if (this.#shown.length > 0 && isSame(build(this.#shown), build([whole]))) {
+    if (this.#shown.length > 0 && isSameValue(build(this.#shown), build([whole]))) {
       let open = 0
       for (const [kind] of this.#shown) open += kind === 'open' ? 1 : kind === 'close' ? -1 : 0
       this.#show(Array.from({ length: open }, () => ['close']))
@@ -89,23 +90,4 @@ function build(patches: readonly OutputPatch[]): unknown {
   const draft = new Draft()
   draft.apply(patches)
   return draft.snapshot()
-}
-
-/** Compares JSON values that may hold dates, on a stack of its own since `maxDepth` can be raised. */
-function isSame(first: unknown, second: unknown): boolean {
-  const pending: [unknown, unknown][] = [[first, second]]
-  for (let pair = pending.pop(); pair; pair = pending.pop()) {
-    const [a, b] = pair as [Record<string, unknown>, Record<string, unknown>]
-    if (a === b) continue
-    if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return false
-    if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false
-    if (a instanceof Date && +a !== +b) return false
-    const keys = Object.keys(a)
-    if (keys.length !== Object.keys(b).length) return false
-    for (const key of keys) {
-      if (!Object.hasOwn(b, key)) return false
-      pending.push([a[key], b[key]])
-    }
-  }
-  return true
 }

@@ -1,6 +1,6 @@
 import { AbortError, InvalidOutputError } from '../../errors.js'
 import type { Usage } from '../../model/usage.js'
-import { checkParseOptions } from '../../output/options.js'
+import { settingsOf } from '../../output/options.js'
 import { readAnswer } from '../../output/read-answer.js'
 import type { Limits } from '../../output/result.js'
 import { assertSchema, type InferOutput, type StandardSchema } from '../../schema/standard.js'
@@ -43,7 +43,7 @@ export function readOutputStream<Schema extends StandardSchema>(
   { limits }: { limits?: Limits } = {},
 ): OutputStream<Schema> {
   assertSchema(schema, 'The schema of readOutputStream()')
-  checkParseOptions({ limits })
+  settingsOf({ limits })
   const log = new EventLog<WireEvent>()
   const scope = new AbortScope()
 

@@ -106,9 +106,7 @@ impl Scan<'_> {
             };
             match outcome {
                 Ok(end) => return Some(end),
-                Err(reached) => {
-                    self.budget = self.budget.saturating_sub(reached - at + 8)
-                }
+                Err(reached) => self.budget = self.budget.saturating_sub(reached - at + 8),
             }
             if self.budget == 0 {
                 break;
@@ -122,7 +120,9 @@ impl Scan<'_> {
         let bytes = self.text.as_bytes();
         let (mut at, mut count) = (skip_space(bytes, start + 1), 0);
         while count > 0 || bytes.get(at) != Some(&b']') {
-            at = self.value(at, self.schema.shape(list.item(count)), depth).ok_or_else(|| reach(bytes, at))?;
+            at = self
+                .value(at, self.schema.shape(list.item(count)), depth)
+                .ok_or_else(|| reach(bytes, at))?;
             (at, count) = (skip_space(bytes, at), count + 1);
             match bytes.get(at) {
                 Some(b',') => at = skip_space(bytes, at + 1),
@@ -173,7 +173,10 @@ impl Scan<'_> {
                 return Err(at);
             }
             at = skip_space(bytes, at + 1);
-            at = skip_space(bytes, self.value(at, self.schema.shape(shape), depth).ok_or_else(|| reach(bytes, at))?);
+            at = skip_space(
+                bytes,
+                self.value(at, self.schema.shape(shape), depth).ok_or_else(|| reach(bytes, at))?,
+            );
             match bytes.get(at) {
                 Some(b',') => at = skip_space(bytes, at + 1),
                 Some(b'}') => break,

@@ -11,5 +11,5 @@ mod value;
 pub use hash::{Seen, hash};
 pub use index::Index;
 pub use quote::{push_escaped, push_quoted};
-pub use schema::{COERCED_KEYWORD, DATE_KEYWORD, strip_private_keywords};
+pub use schema::{COERCED_KEYWORD, DATE_KEYWORD, DEFAULT_KEYWORD, strip_private_keywords};
 pub use value::Json;

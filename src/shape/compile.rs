@@ -190,7 +190,8 @@ impl<'a> Compiler<'a> {
 
     fn has_default(&self, schema: &'a Json) -> bool {
         let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema.get(key));
-        has_default(schema) || has_default(self.expander.follow(schema))
+        has_default(schema)
+            || has_default(self.expander.follow(schema))
             || branches.flat_map(Json::items).any(has_default)
     }
 

@@ -40,7 +40,7 @@ pub(super) const NEWER_KEYWORDS: [&str; 16] = [
 pub fn draft_named(name: &str) -> Option<Draft> {
     let name = name.trim().to_ascii_lowercase();
     let name = match name.split_once("json-schema.org/") {
-        Some((_, path)) => path.split("schema").next()?,
+        Some((_, path)) => path.split("schema").next()?.trim_end_matches("hyper-"),
         None => &name,
     };
     match name.strip_prefix("draft")?.trim_matches(['-', '/', '0']) {

@@ -11,8 +11,9 @@ use super::draft::{NEWER_KEYWORDS, draft_uri};
 use super::error::SchemaFault;
 use super::tidy::{Holds, Keywords, holds, modernise_bounds};
 
-/// A schema is copied once for each binding of its dynamic anchors, which could be very many.
-const MAX_DEFINITIONS: usize = 50_000;
+/// A part is copied for each reference to a schema around it, and for each binding of its dynamic
+/// anchors, so a small input could make a vast copy.
+const MAX_COPIED_BYTES: usize = 32 * 1024 * 1024;
 
 /// The keywords that only serve references, and so have no use once those are resolved.
 const SCAFFOLDING: [&str; 9] = [
@@ -67,11 +68,14 @@ pub(super) fn flatten(
         boolean => return Ok(boolean),
     }
     let mut definitions = Keywords::new();
+    let mut copied_bytes = 0;
     while let Some((name, place, bindings)) = flattener.waiting.pop() {
-        if definitions.len() == MAX_DEFINITIONS {
-            return Err(SchemaFault(format!("The schema has over {MAX_DEFINITIONS} definitions.")));
+        let copy = flattener.copy(&place, &bindings)?;
+        copied_bytes += name.len() + copy.to_string().len();
+        if copied_bytes > MAX_COPIED_BYTES {
+            return Err(SchemaFault("Its references make the bundle larger than 32 MiB.".into()));
         }
-        definitions.insert(name, flattener.copy(&place, &bindings)?);
+        definitions.insert(name, copy);
     }
     if !definitions.is_empty() {
         flat.insert("$defs".to_owned(), definitions.into());

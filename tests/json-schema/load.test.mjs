@@ -142,6 +142,17 @@ test('the size limit covers all documents together', async (t) => {
   await assert.rejects(load('/a.json', { maxBytes: 1000 }), failed(/b\.json: .*`maxBytes`/))
 })
 
+test('a small document cannot swell into a vast bundle', async (t) => {
+  let items = { title: 'x'.repeat(1_000_000) }
+  const anyOf = []
+  for (let depth = 1; depth <= 40; depth++) {
+    items = { items }
+    anyOf.push({ $ref: `#${'/items'.repeat(depth)}` })
+  }
+  const { load } = await site(t, { '/a.json': { items, anyOf } })
+  await assert.rejects(load('/a.json'), failed(/larger than 32 MiB/))
+})
+
 test('a load can time out or be aborted', async (t) => {
   const controller = new AbortController()
   const { load } = await site(t, {

@@ -62,13 +62,8 @@ function textOf(schema: unknown): string {
   if (isObject && 'then' in schema && typeof schema.then === 'function') {
     throw invalid('It is a promise: await it first.')
   }
-  if (
-    Object(schema)['~standard'] &&
-    (!isObject ||
-      !['type', '$schema'].some((key) => key in schema) ||
-      '_zod' in schema ||
-      '~run' in schema)
-  ) {
+  // What `z.toJSONSchema` returns is both, and is known by its `$schema`.
+  if (Object(schema)['~standard'] && !Object(schema).$schema) {
     throw invalid('It is already a Standard Schema: use it as it is.')
   }
   if (!isObject && typeof schema !== 'boolean') throw invalid('Pass an object or a boolean.')

@@ -116,7 +116,7 @@ test('a message is completed where a model could not act on it', async () => {
     [type({ at: 'Date' }), { at: 'soon' }, /ISO 8601/],
     [z.record(z.string().min(2), z.number()), { a: 1 }, /^Invalid key: .*>=2 characters/],
     [v.strictObject({ a: v.number() }), { a: 1, b: 1 }, /^Unknown key: remove it$/],
-    [z.xor([z.number(), z.int()]), 1, /exactly one/],
+    [z.xor([z.number(), z.int()]), 1, /more than one/],
   ]
   for (const [schema, value, message] of cases) {
     assert.match((await issuesOf(schema, value))[0].message, message)

@@ -8,10 +8,10 @@ import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
 
-/** The two binaries of the crate: the cargo feature that selects each, and its wasm-opt level. */
+/** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
-  core: { feature: 'core', optimize: '-Os' },
-  validator: { feature: 'validate', optimize: '-Os' },
+  core: { feature: 'core', level: 'z' },
+  validator: { feature: 'validate', level: 's' },
 }
 
 const INPUTS = ['src', 'Cargo.toml', 'Cargo.lock', '.cargo/config.toml', 'scripts/build/wasm.mjs']
@@ -28,7 +28,7 @@ export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
-  const { feature, optimize } = BINARIES[name]
+  const { feature, level } = BINARIES[name]
   const profile = fast ? 'fast' : 'release'
   const folder = inProject('build/wasm', name)
   await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
@@ -40,6 +40,7 @@ export async function buildWasm(name, { fast = false } = {}) {
       ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
       ...['--profile', profile, '--no-default-features', '--features', feature],
       ...(fast ? [] : ['--config', `target.${WASM_TARGET}.rustflags=${REMAP}`]),
+      ...['--', '-C', `opt-level=${level}`],
     ])
     const target = process.env.CARGO_TARGET_DIR ?? 'target'
     await run('wasm-bindgen', [
@@ -53,7 +54,7 @@ export async function buildWasm(name, { fast = false } = {}) {
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)
     const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
-    await run('wasm-opt', [wasmFile(name), optimize, ...strip, '-o', wasmFile(name)])
+    await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
   })
   const bytes = readFileSync(wasmFile(name))
   const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`

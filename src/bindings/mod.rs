@@ -14,3 +14,7 @@ mod state;
 mod stream;
 #[cfg(feature = "validate")]
 mod validate;
+
+// Smaller and quicker than the default allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -196,6 +196,11 @@ test('coercion may not misread a value, unless the user deals with bad ones', ()
   assert.equal(parse({ cleaned: '1,234' }).data.cleaned, 1234)
 })
 
+test('a preprocessing step is given a date as the model wrote it', () => {
+  const schema = z.preprocess((day) => new Date(day.split('/').reverse().join('-')), z.date())
+  assert.deepEqual(parseStructuredOutput('"31/01/2030"', schema).data, new Date('2030-01-31'))
+})
+
 test('null does not turn into a default that cannot be shown', () => {
   const schema = z.object({ a: z.string(), size: z.string().transform(Number).default(10) })
   assert.deepEqual(described(schema).properties.size, text)

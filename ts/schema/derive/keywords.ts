@@ -5,7 +5,10 @@ export type Keywords = Record<string, unknown>
 export const COERCED = 'x-trueshape-coerced'
 
 /** Tells the core that the validator wants a `Date` for this string. */
-export const DATE: Keywords = { type: 'string', format: 'date-time', 'x-trueshape-date': true }
+export const WANTS_DATE = 'x-trueshape-date'
+
+/** The schema of a `Date`. */
+export const DATE: Keywords = { type: 'string', format: 'date-time', [WANTS_DATE]: true }
 
 /** Tells the core that leaving this value out would not leave it empty, where no `default` says so. */
 export const HIDDEN_DEFAULT = 'x-trueshape-default'

@@ -1,12 +1,21 @@
 import { SchemaError } from '../../errors.js'
-import { ABSENT, CAUGHT, COERCED, type Keywords, PREPROCESSED, UNFIT } from './keywords.js'
+import {
+  ABSENT,
+  CAUGHT,
+  COERCED,
+  type Keywords,
+  PREPROCESSED,
+  UNFIT,
+  WANTS_DATE,
+} from './keywords.js'
 
 /** What the schemas around a part mean for it. */
 interface Setting {
-  /** The user deals with input that coercion would misread. */
-  isLenient?: unknown
   isCaught?: unknown
+  /** A function of the user's is given this value, or one around it. */
   isPreprocessed?: unknown
+  /** That function is given this very value, and expects it as the model wrote it. */
+  isRaw?: unknown
 }
 
 /**
@@ -28,11 +37,12 @@ function settleAt(source: Keywords, path: string, outer: Setting): Keywords {
   } = source
   const isCaught = outer.isCaught || caught
   const isPreprocessed = outer.isPreprocessed || preprocessed
-  const isLenient = outer.isLenient || isCaught || preprocessed
+  const isRaw = outer.isRaw || preprocessed
   // A preprocessing step may well build a Set or a bigint out of JSON.
   if (unfit && !isPreprocessed) throw cannotCarry(String(unfit), path)
   if (absent) return { not: {} }
-  if (isLenient) delete schema[COERCED]
+  if (isCaught || isRaw) delete schema[COERCED]
+  if (isRaw) delete schema[WANTS_DATE]
 
   const part = (child: unknown, step: string) =>
     settleAt(child as Keywords, path + step, { isCaught, isPreprocessed })
@@ -42,7 +52,7 @@ function settleAt(source: Keywords, path: string, outer: Setting): Keywords {
     if (!branches) continue
     const kept = keyword === 'allOf' ? branches : writable(branches)
     schema[keyword] = kept.map((branch) =>
-      settleAt(branch, path, { isLenient, isCaught, isPreprocessed }),
+      settleAt(branch, path, { isCaught, isPreprocessed, isRaw }),
     )
   }
   for (const keyword of ['properties', 'patternProperties', '$defs']) {

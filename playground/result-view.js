@@ -1,0 +1,60 @@
+import { repairPrompt } from '../dist/esm/index.js'
+import { columns, count, element, jsonBlock, notice, quiet, rows, section } from './dom.js'
+import { fixNumber, lightFix, markedReply } from './marked-reply.js'
+
+const MAX_FIXES_SHOWN = 200
+
+const REFUSALS = {
+  'no-json': 'The reply holds no JSON',
+  truncated: 'The reply was cut off',
+  invalid: 'The answer cannot be used as it is',
+  ambiguous: 'The reply has more than one reading',
+  'too-large': 'The reply is past the limits',
+}
+
+/** A result in a few words, and the tone to show them in. */
+export function verdictOf(result) {
+  if (!result.success) return { tone: 'refused', text: `Refused: ${result.reason}` }
+  if (result.fixes.length === 0) return { tone: 'valid', text: 'Valid as written' }
+  return { tone: 'mended', text: `Valid after ${count(result.fixes.length, 'fix', 'fixes')}` }
+}
+
+/** The value and its fixes, or the refusal and the message that asks for a repair. */
+export function resultView(reply, result) {
+  if (!result.success) {
+    return [
+      notice('refused', REFUSALS[result.reason], result.error),
+      section('Repair message', element('pre', {}, repairPrompt(result))),
+      quiet('An agent sends this message back to the model, which costs one more call.'),
+    ]
+  }
+  const value = section('Value', jsonBlock(result.data))
+  if (result.fixes.length === 0) {
+    return [notice('valid', 'Nothing to mend', 'The JSON was used as the model wrote it.'), value]
+  }
+  const shown = result.fixes.slice(0, MAX_FIXES_SHOWN)
+  const marked = markedReply(reply, shown)
+  const more = result.fixes.length - shown.length
+  const list = rows(shown.map((fix, index) => fixRow(fix, index, marked)))
+  return [
+    section('Marked reply', marked),
+    columns(section('Fixes', list, more > 0 && quiet(`and ${more} more, not marked`)), value),
+  ]
+}
+
+function fixRow({ kind, path }, index, marked) {
+  const row = element('button', { type: 'button', class: 'row' }, [
+    fixNumber(index),
+    element('span', {}, kind),
+    element('code', {}, pathText(path)),
+  ])
+  row.onpointerenter = row.onfocus = () => lightFix(marked, index)
+  row.onpointerleave = row.onblur = () => lightFix(marked)
+  row.onclick = () => lightFix(marked, index)?.scrollIntoView({ block: 'nearest' })
+  return row
+}
+
+function pathText(path) {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
+  return steps.join('').replace(/^\./, '') || '(root)'
+}

@@ -1,0 +1,169 @@
+import assert from 'node:assert/strict'
+import { once } from 'node:events'
+import { get } from 'node:http'
+import { after, before, test } from 'node:test'
+import { parseStructuredOutput, repairPrompt } from 'trueshape'
+import { jsonSchema } from 'trueshape/json-schema'
+import { EXAMPLES } from '../../playground/examples.js'
+import { servePlayground } from '../../scripts/lib/playground-server.mjs'
+import { describeInChromium } from '../support/chromium.mjs'
+
+let server
+before(async () => {
+  server = await servePlayground(0)
+})
+after(() => server.close())
+
+test('the server gives the page and the package, and nothing else of the project', async () => {
+  const { hostname, port } = new URL(server.url)
+  for (const [path, status] of [
+    ['/', 302],
+    ['/playground/', 200],
+    ['/dist/esm/index.js?v=1', 200],
+    ['/playground/absent.js', 404],
+    ['/package.json', 404],
+    ['/playground/../pkg-template/inline.js', 404],
+    ['/playground/%2e%2e/pkg-template/inline.js', 404],
+  ]) {
+    const [response] = await once(get({ hostname, port, path }), 'response')
+    assert.equal(response.resume().statusCode, status, path)
+  }
+})
+
+describeInChromium('the playground', (newPage) => {
+  /** Opens the page. The test fails if the page logs an error or asks another origin. */
+  async function open(t, options) {
+    const page = await newPage(options)
+    const faults = []
+    page.on('pageerror', (error) => faults.push(error.message))
+    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
+    page.on('request', (request) => {
+      if (new URL(request.url()).origin !== new URL(server.url).origin) faults.push(request.url())
+    })
+    t.after(async () => {
+      await page.close()
+      assert.deepEqual(faults, [])
+    })
+    await page.goto(server.url)
+    return page
+  }
+
+  const block = (page, name) => page.getByRole('region', { name, exact: true }).locator('pre')
+  const json = async (page, name) => JSON.parse(await block(page, name).textContent())
+  const pick = (page, name) => page.getByRole('button', { name }).click()
+  const show = (page, name) => page.getByRole('tab', { name }).click()
+  const verdict = (page, hasText) => page.getByRole('status').filter({ hasText }).waitFor()
+
+  test('shows for each example what the package returns', async (t) => {
+    const page = await open(t)
+    const outcomes = []
+    for (const { name, reply, schema, cut } of EXAMPLES) {
+      const finishReason = cut ? 'length' : 'stop'
+      const result = parseStructuredOutput(reply, jsonSchema(JSON.parse(schema)), { finishReason })
+      outcomes.push(result.reason ?? (result.fixes.length > 0 ? 'mended' : 'valid'))
+      await pick(page, name)
+      if (result.success) assert.deepEqual(await json(page, 'Value'), result.data)
+      else assert.equal(await block(page, 'Repair message').textContent(), repairPrompt(result))
+      for (const [index, { kind, span }] of (result.fixes ?? []).entries()) {
+        assert.equal(await block(page, 'Marked reply').textContent(), reply)
+        const row = page.locator('button.row').nth(index)
+        await row.focus()
+        assert.equal(await row.locator('span').last().textContent(), kind)
+        const lit = await page.locator('mark.lit').allTextContents()
+        assert.ok(lit.length > 0)
+        assert.equal(lit.join(''), reply.slice(...span))
+      }
+    }
+    const refusals = ['invalid', 'ambiguous', 'truncated']
+    assert.deepEqual(outcomes, ['mended', 'valid', 'mended', 'mended', ...refusals])
+  })
+
+  test('pasted text stays text in every view', async (t) => {
+    const page = await open(t)
+    const markup = '<img src=x class=pasted></pre><b class=pasted>😀'
+    const properties = { [markup]: { type: 'string', minLength: 1, description: markup } }
+    await page.fill('#schema', JSON.stringify({ type: 'object', properties }))
+    const reply = `${markup}\n{"${markup}": '${markup}'}`
+    await page.fill('#reply', reply)
+    await verdict(page, 'Valid after 1 fix')
+    assert.equal(await block(page, 'Marked reply').textContent(), reply)
+    assert.deepEqual(await json(page, 'Value'), { [markup]: markup })
+    await show(page, 'Providers')
+    assert.ok(markup in (await json(page, 'Schema as sent')).properties)
+    await show(page, 'Stream')
+    await page.locator('#position').press('End')
+    assert.deepEqual(await json(page, 'Snapshot'), { [markup]: markup })
+    assert.equal(await page.locator('.pasted').count(), 0)
+  })
+
+  test('names the fault of a bad schema, and recovers', async (t) => {
+    const page = await open(t)
+    for (const [schema, hasText] of [
+      ['{"type": ', 'This is not JSON'],
+      ['{"type": "text"}', 'type'],
+    ]) {
+      await page.fill('#schema', schema)
+      await page.locator('#schema-fault').filter({ hasText }).waitFor()
+      await verdict(page, 'Bad schema')
+    }
+    await page.fill('#schema', '')
+    await verdict(page, 'Valid after')
+    assert.equal(await page.locator('#schema-fault').isVisible(), false)
+  })
+
+  test('follows the mend option', async (t) => {
+    const page = await open(t)
+    await page.getByLabel('none').check()
+    await verdict(page, 'Refused: invalid')
+  })
+
+  test('shows the schema as each provider gets it', async (t) => {
+    const page = await open(t)
+    await show(page, 'Providers')
+    assert.equal((await json(page, 'Schema as sent')).required.length, 5)
+    await page.getByLabel('Anthropic').check()
+    assert.equal((await json(page, 'Schema as sent')).required.length, 3)
+    const unenforced = page.getByRole('region', { name: 'Left to your validator' })
+    assert.match(await unenforced.textContent(), /maximum#\/properties\/severity/)
+    await page.getByLabel('prompt').check()
+    assert.match(await block(page, 'Instructions').textContent(), /needsReply/)
+  })
+
+  test('replays a reply as a stream, forwards and back', async (t) => {
+    const page = await open(t)
+    await pick(page, 'After reasoning')
+    const value = await json(page, 'Value')
+    await show(page, 'Stream')
+    for (const vendor of ['Northwind Pa', 'North']) {
+      await page.fill('#position', String(EXAMPLES[1].reply.indexOf(vendor) + vendor.length))
+      assert.deepEqual(await json(page, 'Snapshot'), { vendor })
+    }
+    await pick(page, 'Play')
+    await page.locator('#replay .notice').waitFor()
+    assert.deepEqual(await json(page, 'Snapshot'), value)
+  })
+
+  test('the tabs follow the arrow keys', async (t) => {
+    const page = await open(t)
+    await page.getByRole('tab', { name: 'Result' }).focus()
+    for (const [key, id] of [
+      ['ArrowLeft', 'stream'],
+      ['ArrowRight', 'result'],
+      ['ArrowRight', 'providers'],
+    ]) {
+      await page.keyboard.press(key)
+      assert.equal(await page.getByRole('tabpanel').getAttribute('id'), id)
+    }
+  })
+
+  test('fits a narrow screen', async (t) => {
+    const page = await open(t, { viewport: { width: 340, height: 700 } })
+    for (const name of ['Result', 'Providers', 'Stream']) {
+      await show(page, name)
+      const overflowing = await page.$$eval('html, .card, .panel', (boxes) =>
+        boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className),
+      )
+      assert.deepEqual(overflowing, [], name)
+    }
+  })
+})

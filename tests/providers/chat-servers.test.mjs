@@ -118,13 +118,12 @@ describe('odd replies', () => {
     assert.equal((await replyTo(t, whole({ content }))).text, 'ab')
   })
 
-  test('chunks of other choices, and chunks with none', async (t) => {
-    const other = { choices: [{ index: 1, delta: { content: 'no' }, finish_reason: 'length' }] }
-    const reply = await replyTo(
-      t,
-      sse([{}, { choices: [] }, chunk({ content: 'a' }, 'stop'), other]),
-    )
-    assert.deepEqual([reply.text, reply.finishReason], ['a', 'stop'])
+  test('chunks with no choice, or with a second one that was or was not asked for', async (t) => {
+    const second = { choices: [{ index: 1, delta: { content: 'b' } }] }
+    const stream = sse([{}, { choices: [] }, chunk({ content: 'a' }), second, chunk({}, 'stop')])
+    const { provider } = await connect(t, COMPATIBLE, stream)
+    assert.equal((await ask(provider, { providerOptions: { n: 2 } })).text, 'a')
+    assert.equal((await ask(provider)).text, 'ab')
   })
 
   test('[DONE] without a finish reason vouches for no arguments', async (t) => {

@@ -193,8 +193,13 @@ describe('openai', () => {
     assertDeltasAddUp(reply)
   })
 
+  test('a response that is still queued is not an empty answer', async (t) => {
+    const { provider } = await connect(t, OPENAI, json({ status: 'queued', output: [] }))
+    assert.match((await failureOf(ask(provider))).message, /status 'queued'/)
+  })
+
   test('an item that was never finished keeps its text', async (t) => {
-    const response = { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }
+    const response = { incomplete_details: { reason: 'max_output_tokens' } }
     const events = [
       added(0, message('')),
       delta(0, '{"a'),

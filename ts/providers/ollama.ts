@@ -36,7 +36,7 @@ export function ollama(modelId: string, settings: ProviderSettings = {}): Provid
       prepare: (request, reply) => ({
         path: '/chat/completions',
         body: chatBody(request, self, { adapt: withoutToolChoice }),
-        reader: chatReader(reply),
+        reader: chatReader(reply, request),
       }),
     },
     settings,

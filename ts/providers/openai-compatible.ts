@@ -45,7 +45,7 @@ export function openaiCompatible(
       prepare: (request, reply) => ({
         path: '/chat/completions',
         body: chatBody(request, self, server),
-        reader: chatReader(reply),
+        reader: chatReader(reply, request),
       }),
     },
     settings,

@@ -13,6 +13,7 @@ export interface CallDelta {
 export function callJoiner(reply: Reply): (delta: CallDelta) => OpenCall {
   const byIndex = new Map<number | undefined, OpenCall>()
   const byId = new Map<string, OpenCall>()
+  const endInBrace = new Set<OpenCall>()
   let namedAgain: OpenCall | undefined
 
   return (delta) => {
@@ -27,14 +28,16 @@ export function callJoiner(reply: Reply): (delta: CallDelta) => OpenCall {
       else namedAgain = call
     }
     // A name may be repeated on every piece, so it starts a call only with a second object.
-    if (call && call === namedAgain && /^\s*\{/.test(piece) && tryParse(call.arguments)) {
-      call = reply.addCall(id, call.name)
+    if (call && call === namedAgain && endInBrace.has(call) && /^\s*\{/.test(piece)) {
+      if (tryParse(call.arguments)) call = reply.addCall(id, call.name)
     }
     call ??= reply.addCall(id)
     call.id ||= id
     call.name ||= name
     byIndex.set(index, call)
     if (id) byId.set(`${index} ${id}`, call)
+    if (piece.trimEnd().endsWith('}')) endInBrace.add(call)
+    else if (piece.trim()) endInBrace.delete(call)
     reply.addArguments(call, piece)
     return call
   }

@@ -1,4 +1,4 @@
-import type { FinishReason } from '../../model/provider.js'
+import type { FinishReason, ModelRequest } from '../../model/provider.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type OpenCall, type Reply, reopen, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
@@ -36,7 +36,7 @@ interface ChatPayload {
   } | null
 }
 
-export function chatReader(reply: Reply): ReplyReader<ChatPayload> {
+export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<ChatPayload> {
   const join = callJoiner(reply)
   const echo: JsonObject = {}
   const details: JsonObject[] = []
@@ -45,6 +45,14 @@ export function chatReader(reply: Reply): ReplyReader<ChatPayload> {
   let answered = false
   let refusal = ''
   let reason: string | undefined
+
+  // Some gateways misnumber their only choice, so the index counts only when several were asked for.
+  const several = Number(request.providerOptions?.n) > 1
+  const choiceOf = ({ choices }: ChatPayload) => choices?.find(({ index }) => !(several && index))
+  const messageOf = (payload: ChatPayload) => {
+    const choice = choiceOf(payload)
+    return choice?.delta ?? choice?.message ?? undefined
+  }
 
   const readMessage = (message: ChatMessage, whole: boolean, source: string) => {
     const { content, tool_calls: calls, extra_content } = message
@@ -97,16 +105,6 @@ export function chatReader(reply: Reply): ReplyReader<ChatPayload> {
     },
     recover: (error) => recoverGeneration(error, reply),
   }
-}
-
-/** With `n` above 1, chunks of other choices come in the same stream. */
-function choiceOf(payload: ChatPayload) {
-  return payload.choices?.find((choice) => !choice.index)
-}
-
-function messageOf(payload: ChatPayload): ChatMessage | undefined {
-  const choice = choiceOf(payload)
-  return choice?.delta ?? choice?.message ?? undefined
 }
 
 /** OpenRouter streams a reasoning block in pieces, and wants it back whole with its signature. */

@@ -76,7 +76,8 @@ export function geminiReader(reply: Reply): ReplyReader<GeminiPayload> {
         const summary = `The model's reply could not be used (${finishReason}). Try again.`
         throw new Fault('bad_response', true, summary, { said })
       }
-      if (finishReason) reason = finishReasonOf(finishReason)
+      if (finishReason && !finishReason.endsWith('UNSPECIFIED'))
+        reason = finishReasonOf(finishReason)
       return false
     },
     finish(closed) {

@@ -105,7 +105,7 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
       const reason = finishReasonOf(ending.stop_reason)
       const last = all.at(-1)?.call
       const cut = reason !== 'stop' && last !== undefined
-      if (cut && parsedByServer.has(last)) reopen(last)
+      if (cut && reason === 'length' && parsedByServer.has(last)) reopen(last)
       if (reason === 'refusal') reply.text = ending.stop_details?.explanation ?? reply.text
       return reply.finish(reason, echoOf(all, asked.digest), cut)
     },

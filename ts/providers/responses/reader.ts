@@ -82,12 +82,13 @@ export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
         if (entry) write(entry, textOf(payload.delta))
       } else if (!type || /^response\.(completed|incomplete|failed)$/.test(type)) {
         const response = payload.response ?? payload
-        if (response.error || response.status === 'failed' || response.status === 'cancelled') {
-          throw new Reported(response.error ?? `The response has the status ${response.status}.`)
+        const status = response.status ?? type?.slice('response.'.length) ?? 'completed'
+        if (response.error || (status !== 'completed' && status !== 'incomplete')) {
+          throw new Reported(response.error ?? `The response has the status '${status}'.`)
         }
         if (!type && !response.output) return false
         response.output?.forEach((output, at) => void close(at, output))
-        ended = response
+        ended = { ...response, status }
       }
       return ended !== undefined
     },
@@ -122,10 +123,7 @@ function partsText(item: Item, field: 'text' | 'refusal'): string {
   return (item.content ?? []).map((part) => textOf(part[field])).join('')
 }
 
-function finishReasonOf({
-  status = 'completed',
-  incomplete_details,
-}: ResponseObject): FinishReason {
+function finishReasonOf({ status, incomplete_details }: ResponseObject): FinishReason {
   if (status === 'completed') return 'stop'
   const reason = incomplete_details?.reason
   return reason === 'max_output_tokens' ? 'length' : reason === 'content_filter' ? reason : 'other'

@@ -175,6 +175,13 @@ describe('format_rejected', () => {
     }
   })
 
+  test('is for a schema that llama.cpp could not compile', async (t) => {
+    const error = { code: 500, message: 'Failed to parse input at pos 22: Your credit balance' }
+    assert.equal(await codeOf(t, error, 500, FORMAT), 'format_rejected')
+    assert.equal(await codeOf(t, error, 200, FORMAT), 'format_rejected')
+    assert.equal(await codeOf(t, error, 500, undefined), 'server_error')
+  })
+
   test('is for no other 400', async (t) => {
     for (const error of others) {
       assert.equal(await codeOf(t, error, 400, FORMAT), 'bad_request', error.message)

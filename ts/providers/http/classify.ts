@@ -31,7 +31,17 @@ export function classify(body: unknown, httpStatus: number, sentFormat: boolean)
   const retryAfterMs = delay ? Math.round(Number(delay) * 1000) : undefined
   const fault = (code: ProviderErrorCode, retryable: boolean, summary: string) =>
     new Fault(code, retryable, summary, { said, cause: body, retryAfterMs })
+  const formatRejected = () => {
+    const summary = "The native output format was refused. Use `outputMode` 'tool' or 'prompt'."
+    return fault('format_rejected', false, summary)
+  }
 
+  // When llama.cpp cannot compile a schema (a `maxLength` in the thousands will do), it runs without
+  // one and then fails to parse the reply. It quotes that reply, so no other words here count.
+  if (said.startsWith('Failed to parse input at pos')) {
+    if (sentFormat) return formatRejected()
+    return fault('server_error', true, "The server could not parse the model's reply. Try again.")
+  }
   if (status === 402 || QUOTA.test(all)) {
     return fault('quota_exceeded', false, "The quota or credit is spent. Check the account's plan.")
   }
@@ -50,8 +60,7 @@ export function classify(body: unknown, httpStatus: number, sentFormat: boolean)
     return fault('bad_response', true, 'The model garbled a tool call. Try again.')
   }
   if (sentFormat && [400, 422, 500, 501].includes(status) && blamesFormat(error, said)) {
-    const summary = "The native output format was refused. Use `outputMode` 'tool' or 'prompt'."
-    return fault('format_rejected', false, summary)
+    return formatRejected()
   }
   if (status === 408 || status === 409 || status >= 500) {
     return status === 501 || (status === 500 && PERMANENT.test(said))

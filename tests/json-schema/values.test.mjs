@@ -68,7 +68,12 @@ test('what JSON cannot hold is refused, not converted', () => {
 
 test('values are judged to a depth of 512, and refused past it', () => {
   const nested = (depth, core) => JSON.parse('['.repeat(depth) + core + ']'.repeat(depth))
-  const schema = { anyOf: [{ type: 'number' }, { type: 'array', items: { $ref: '#' } }] }
+  // Each level of the value passes through several schemas, as in generated ones.
+  const list = { type: 'array', items: { allOf: [{ $ref: '#' }] } }
+  const schema = {
+    anyOf: [{ type: 'number' }, { oneOf: [{ $ref: '#/$defs/list' }] }],
+    $defs: { list },
+  }
   assert.equal(judge(schema, nested(512, '1')).issues, undefined)
   assert.equal(judge(schema, nested(512, 'null')).issues[0].path.length, 512)
   assert.match(judge(schema, nested(513, '1')).issues[0].message, /more than 512 levels/)

@@ -28,6 +28,9 @@ const STEPS_PER_CELL: usize = 32;
 /// A result that took fewer steps is cheaper to work out again than to keep.
 const STEPS_WORTH_KEEPING: usize = 32;
 
+/// Each schema within a schema takes about 1 KB of the engine's stack, which holds under 1 MB.
+const MAX_NESTING: usize = 200;
+
 const PLAIN_RULES: [&str; 17] = [
     "type",
     "const",
@@ -63,9 +66,26 @@ impl Explainer {
 
     pub(super) fn explain<'a>(&'a self, value: TapeNode<'a>) -> Vec<Finding<'a>> {
         let steps_left = BASE_STEPS.saturating_add(value.end().saturating_mul(STEPS_PER_CELL));
-        let mut walk =
-            Walk { explainer: self, steps_left, known: HashMap::new(), open: Vec::new() };
-        walk.findings(&self.schema, Subject { value, depth: 0 }, MAX_FINDINGS)
+        let mut walk = Walk {
+            explainer: self,
+            steps_left,
+            known: HashMap::new(),
+            open: Vec::new(),
+            nesting: 0,
+            too_deep: None,
+        };
+        // A task that meets one too deep for the stack is begun again once that one is done.
+        let mut tasks = vec![(&self.schema, Subject { value, depth: 0 }, MAX_FINDINGS)];
+        let mut findings = Vec::new();
+        while let Some(task @ (schema, subject, room)) = tasks.pop() {
+            findings = walk.findings(schema, subject, room);
+            if let Some(deeper) = walk.too_deep.take() {
+                tasks.extend([task, deeper]);
+            } else {
+                walk.known.insert((visit_of(schema, subject), room), findings.clone());
+            }
+        }
+        findings
     }
 
     /// Whether `value` meets one rule. `name` is the rule's own text in the schema.
@@ -122,6 +142,10 @@ impl<'a> Report<'a> {
 /// A schema, by address, and the cell that it is judging.
 type Visit = (*const Value, usize);
 
+fn visit_of(schema: &Value, subject: Subject) -> Visit {
+    (std::ptr::from_ref(schema), subject.value.index())
+}
+
 struct Walk<'a> {
     explainer: &'a Explainer,
     steps_left: usize,
@@ -129,6 +153,9 @@ struct Walk<'a> {
     known: HashMap<(Visit, usize), Vec<Finding<'a>>>,
     /// The references being followed.
     open: Vec<Visit>,
+    nesting: usize,
+    /// The check that the walk stopped at, and the findings wanted of it. Those so far are void.
+    too_deep: Option<(&'a Value, Subject<'a>, usize)>,
 }
 
 impl<'a> Walk<'a> {
@@ -148,10 +175,22 @@ impl<'a> Walk<'a> {
     }
 
     fn check(&mut self, schema: &'a Value, subject: Subject<'a>, report: &mut Report<'a>) {
-        if report.is_full() || self.steps_left == 0 {
+        if report.is_full() || self.steps_left == 0 || self.too_deep.is_some() {
             return;
         }
         self.steps_left -= 1;
+        if self.nesting < MAX_NESTING {
+            self.nesting += 1;
+            self.check_keywords(schema, subject, report);
+            self.nesting -= 1;
+        } else if let Some(findings) = self.known.get(&(visit_of(schema, subject), report.room)) {
+            report.extend(findings.iter().cloned());
+        } else {
+            self.too_deep = Some((schema, subject, report.room));
+        }
+    }
+
+    fn check_keywords(&mut self, schema: &'a Value, subject: Subject<'a>, report: &mut Report<'a>) {
         let Value::Object(keywords) = schema else {
             if *schema == false {
                 report.add(subject, Problem::Forbidden);
@@ -215,7 +254,7 @@ impl<'a> Walk<'a> {
     }
 
     fn follow(&mut self, target: &'a Value, subject: Subject<'a>, report: &mut Report<'a>) {
-        let visit = (std::ptr::from_ref(target), subject.value.index());
+        let visit = visit_of(target, subject);
         if self.open.iter().rev().take_while(|open| open.1 == visit.1).any(|open| *open == visit) {
             return;
         }
@@ -227,7 +266,7 @@ impl<'a> Walk<'a> {
         self.open.push(visit);
         let findings = self.findings(target, subject, report.room);
         self.open.pop();
-        if steps_before - self.steps_left >= STEPS_WORTH_KEEPING {
+        if steps_before - self.steps_left >= STEPS_WORTH_KEEPING && self.too_deep.is_none() {
             self.known.insert(key, findings.clone());
         }
         report.extend(findings);

@@ -12,6 +12,7 @@ pub mod locate;
 pub mod offsets;
 pub mod problem;
 pub mod prompt;
+pub mod quick;
 pub mod read;
 pub mod shape;
 pub mod stream;

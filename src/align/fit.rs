@@ -138,6 +138,10 @@ impl Contest {
         matches!(self.best, Some((Rank::Exact, _)))
     }
 
+    pub fn has_exact(&self) -> bool {
+        self.best.is_some_and(|(_, plan)| plan.fit.grade == Grade::Exact)
+    }
+
     pub fn enter(&mut self, fit: Fit, choice: Choice) {
         self.enter_at(Rank::of(fit, false), fit, choice);
     }

@@ -17,7 +17,7 @@ mod write;
 pub use audit::path_to;
 pub use keys::{Slot, find_slot};
 pub use plan::Aligner;
-pub use reading::{Fix, PathId, Paths, Reading, Watch};
+pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, may_be_wrapper};
 pub use undo::{Undo, entry};
 

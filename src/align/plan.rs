@@ -102,7 +102,7 @@ impl<'a> Aligner<'a> {
             _ => {}
         }
         let is_wrappable = !matches!(kind, Kind::Null | Kind::List);
-        if may_wrap && is_wrappable && self.settings.mode == Mode::Align && !contest.is_settled() {
+        if may_wrap && is_wrappable && self.settings.mode == Mode::Align && !contest.has_exact() {
             self.enter_wrapped(&mut contest, node, shape);
         }
         let is_tag = shape.words.entries().len() + shape.numbers.len() == 1 && shape.scalars == 0
@@ -157,7 +157,7 @@ impl<'a> Aligner<'a> {
                 Kind::Object => document.children(node).next().is_some(),
                 _ => true,
             };
-            if !is_one || !list.prefix.is_empty() || list.min > 1 {
+            if !is_one || !list.is_stated || !list.prefix.is_empty() || list.min > 1 {
                 continue;
             }
             let item = self.plan(node, list.rest, false).fit;

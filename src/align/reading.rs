@@ -4,7 +4,6 @@
 use std::cell::Cell;
 
 use crate::fix::FixKind;
-use crate::json::hash;
 use crate::problem::{Problem, Step};
 
 /// A path in [`Paths`]. Zero is the root.
@@ -56,21 +55,26 @@ pub struct Watch {
 }
 
 /// A place in the value being written, as a chain up the call stack.
-pub(super) struct Place<'a> {
+pub struct Place<'a> {
     parent: Option<&'a Place<'a>>,
     step: Result<&'a str, usize>,
     id: Cell<PathId>,
 }
 
 impl<'a> Place<'a> {
+    /// The whole value.
     pub fn root() -> Self {
         Place { parent: None, step: Err(0), id: Cell::new(0) }
     }
 
+    /// A member of this value.
+    #[inline(always)]
     pub fn key(&'a self, key: &'a str) -> Self {
         Place { parent: Some(self), step: Ok(key), id: Cell::new(0) }
     }
 
+    /// An item of this value.
+    #[inline(always)]
     pub fn index(&'a self, index: usize) -> Self {
         Place { parent: Some(self), step: Err(index), id: Cell::new(0) }
     }
@@ -81,31 +85,40 @@ impl<'a> Place<'a> {
 pub struct Paths {
     /// For each path after the root: its parent, then twice its index or, for a key, one more
     /// than twice its place in `names`.
-    pub steps: Vec<u32>,
+    pub steps: Vec<[u32; 2]>,
     /// The keys.
     pub names: Vec<String>,
-    /// Recent names by their hash, counted from one.
+    /// Recent names by a few of their letters, counted from one.
     recent: Vec<u32>,
 }
 
 impl Paths {
-    pub(super) fn id(&mut self, place: &Place) -> PathId {
+    /// The id of a place's path, which is added if need be.
+    pub fn id(&mut self, place: &Place) -> PathId {
         if let (Some(parent), 0) = (place.parent, place.id.get()) {
-            let parent = self.id(parent);
+            let parent = if parent.id.get() == 0 { self.id(parent) } else { parent.id.get() };
             let step = match place.step {
                 Ok(key) => self.name(key) * 2 + 1,
                 Err(index) => index as u32 * 2,
             };
-            self.steps.extend_from_slice(&[parent, step]);
-            place.id.set(self.steps.len() as u32 / 2);
+            self.steps.push([parent, step]);
+            place.id.set(self.steps.len() as u32);
         }
         place.id.get()
     }
 
     /// The place of this name in `names`, where it is added if need be.
     pub fn name(&mut self, name: &str) -> u32 {
-        self.recent.resize(128, 0);
-        let recent = &mut self.recent[(hash(0, name.as_bytes()) >> 57) as usize];
+        if self.recent.is_empty() {
+            self.recent = vec![0; 256];
+        }
+        let slot = match name.as_bytes() {
+            bytes @ [first, .., last] => {
+                first.wrapping_mul(31) ^ last.wrapping_mul(7) ^ bytes[bytes.len() / 2] << 2
+            }
+            bytes => bytes.first().copied().unwrap_or(0),
+        };
+        let recent = &mut self.recent[usize::from(slot.wrapping_add(name.len() as u8))];
         if self.names.get((*recent as usize).wrapping_sub(1)).is_none_or(|known| known != name) {
             self.names.push(name.to_owned());
             *recent = self.names.len() as u32;
@@ -115,8 +128,10 @@ impl Paths {
 
     /// The steps of one path.
     pub fn resolve(&self, id: PathId) -> Vec<Step> {
-        let Some(at) = (id as usize * 2).checked_sub(2) else { return Vec::new() };
-        let (mut path, step) = (self.resolve(self.steps[at]), self.steps[at + 1]);
+        let Some(&[parent, step]) = self.steps.get((id as usize).wrapping_sub(1)) else {
+            return Vec::new();
+        };
+        let mut path = self.resolve(parent);
         path.push(match step % 2 {
             0 => Step::Index(step / 2),
             _ => Step::Key(self.names[step as usize / 2].clone()),

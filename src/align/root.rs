@@ -102,18 +102,21 @@ impl Aligner<'_> {
             return Some(count);
         }
         let outline = &self.schema.outline;
-        let is_attempt = match document.node(node).kind {
-            Kind::Object => {
-                document.children(node).any(|key| outline.declares(&document.string(key)))
+        let in_list = document.node(node.saturating_sub(1)).kind == Kind::List;
+        let is_attempt = match (document.node(node).kind, plan.choice) {
+            (Kind::Object, _) => {
                 // A map has no keys to be known by, and a key around one may be its own.
-                || fits && document.node(node.saturating_sub(1)).kind == Kind::List
+                fits && in_list
+                    || document.children(node).any(|key| outline.declares(&document.string(key)))
             }
-            Kind::List => {
-                fits || matches!(plan.choice, Choice::List(_))
-                    && outline.keyless_lists
-                        != document.children(node).any(|item| document.node(item).is_container())
+            (Kind::List, Choice::List(branch)) => {
+                let has_records =
+                    document.children(node).any(|item| document.node(item).is_container());
+                let is_stated =
+                    self.schema.shape(self.schema.root).lists[branch as usize].is_stated;
+                is_stated && (fits || outline.keyless_lists != has_records)
             }
-            Kind::Null => false,
+            (Kind::List | Kind::Null, _) => false,
             _ => fits && !is_wrapped && around == 1,
         };
         is_attempt.then_some(around)

@@ -4,7 +4,7 @@ use super::date::is_iso_date;
 use super::fit::{Choice, Contest, Fit};
 use super::{Aligner, Mode};
 use crate::fix::FixKind;
-use crate::json::number::{fits_javascript, is_plain_number};
+use crate::json::number::{fits_javascript, is_json_number, is_plain_number};
 use crate::read::NodeId;
 use crate::shape::{Accepts, Shape, ShapeId, fold_case};
 
@@ -32,7 +32,8 @@ impl Aligner<'_> {
     ) {
         let shape = self.schema.shape(id);
         let text = self.document.string(node);
-        if shape.words.contains(&text) {
+        let is_digits = || is_json_number(&text) && !text.contains(['.', 'e', 'E']);
+        if shape.words.contains(&text) || shape.has(Accepts::DIGITS) && is_digits() {
             return contest.enter(Fit::default(), Choice::AsWritten);
         }
         if shape.has(Accepts::DATE) && is_iso_date(&text) {

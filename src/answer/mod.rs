@@ -1,13 +1,11 @@
 //! Turns a whole reply into the readings that the validator is to judge, or into a refusal.
 
 mod candidate;
-mod clean;
 mod echo;
 mod reply;
 mod standing;
 
 pub use candidate::read_candidate;
-pub use clean::scan_clean;
 pub use reply::{Candidate, read_reply};
 pub use standing::{Standing, standing};
 

@@ -55,7 +55,7 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         return Standing::Attempt;
     }
     let holds_list = is_object
-        && !schema.shape(schema.root).lists.is_empty()
+        && schema.shape(schema.root).lists.iter().any(|list| list.is_stated)
         && document.sole_child(root).is_some_and(|key| document.node(key + 1).kind == Kind::List);
     if holds_list && stands_alone {
         Standing::Attempt
@@ -72,7 +72,8 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
 }
 
 fn has_map_items(schema: &Schema) -> bool {
-    let mut items = schema.shape(schema.root).lists.iter().map(|list| schema.shape(list.rest));
+    let lists = schema.shape(schema.root).lists.iter().filter(|list| list.is_stated);
+    let mut items = lists.map(|list| schema.shape(list.rest));
     items.any(|item| item.objects.iter().any(|object| object.properties.is_empty()))
 }
 

@@ -6,11 +6,12 @@ use wasm_bindgen::UnwrapThrowExt;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use super::state::{options, with_state};
-use crate::answer::{Candidate, DEPTH_CEILING, read_reply, scan_clean};
+use crate::answer::{Candidate, read_reply};
 use crate::json::push_quoted;
 use crate::offsets::Offsets;
 use crate::problem::{Flaw, Problem, Reason, Step};
 use crate::prompt::explain;
+use crate::quick::read_quickly;
 
 /// Why a reply or a value is refused.
 #[derive(Serialize, Tsify)]
@@ -49,37 +50,26 @@ pub struct ReplyRecord {
     refusal: Option<Refusal>,
 }
 
-/// If the input needs nothing but `JSON.parse`, the lengths of the ASCII text before and after
-/// its JSON, fifteen bits each. Otherwise minus one.
-#[wasm_bindgen(js_name = scanClean)]
-pub fn scan_clean_input(schema: usize, length: usize, max_depth: usize) -> i32 {
-    let span = with_state(|state| {
-        scan_clean(
-            state.input.text(length),
-            state.schemas.get(schema),
-            max_depth.min(DEPTH_CEILING),
-        )
-    });
-    match span {
-        Some((start, end)) if start | (length - end) < 1 << 15 => {
-            (start << 15 | (length - end)) as i32
-        }
-        _ => -1,
-    }
-}
-
-/// Reads the input as a whole reply.
-#[wasm_bindgen(js_name = readReply)]
-pub fn read_reply_input(
-    schema: usize,
-    length: usize,
-    flags: u32,
-    max_depth: usize,
-) -> Ts<ReplyRecord> {
-    let record = with_state(|state| {
-        let text = state.input.text(length);
+/// Reads the input as a whole reply. If it needs nothing but `JSON.parse`, the result is a number:
+/// the lengths of the ASCII text before and after its JSON, fifteen bits each.
+#[wasm_bindgen(js_name = readReply, unchecked_return_type = "ReplyRecord | number")]
+pub fn read_reply_input(schema: usize, length: usize, flags: u32, max_depth: usize) -> JsValue {
+    with_state(|state| {
+        let (text, schema) = (state.input.text(length), &*state.schemas.get(schema));
+        let options = options(flags, max_depth);
+        let outcome = match read_quickly(text, schema, options) {
+            Some(Candidate { start, end, ref reading, .. })
+                if reading.json.is_none()
+                    && start | (length - end) < 1 << 15
+                    && !options.second_reading =>
+            {
+                return ((start << 15 | (length - end)) as u32).into();
+            }
+            Some(candidate) => Ok(vec![candidate]),
+            None => read_reply(text, schema, options),
+        };
         let mut record = ReplyRecord { candidates: Vec::new(), refusal: None };
-        match read_reply(text, state.schemas.get(schema), options(flags, max_depth)) {
+        match outcome {
             Ok(candidates) => {
                 let offsets = Offsets::new(text);
                 for candidate in candidates {
@@ -88,9 +78,8 @@ pub fn read_reply_input(
             }
             Err(problem) => record.refusal = Some(refusal(problem, text)),
         }
-        record
-    });
-    record.into_ts().ok().unwrap_throw()
+        record.into_ts().ok().unwrap_throw().into()
+    })
 }
 
 /// Words a flaw that only the shim can see. `limit` is the one that a reply is past.
@@ -117,18 +106,18 @@ fn refusal(problem: Problem, text: &str) -> Refusal {
 
 fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> CandidateRecord {
     let mut reading = candidate.reading;
-    let mut tables = Vec::with_capacity(reading.paths.steps.len() + reading.fixes.len() * 4 + 4);
-    tables.push(reading.paths.steps.len() as u32);
-    tables.append(&mut reading.paths.steps);
-    tables.push(reading.fixes.len() as u32 * 4);
     let mut kinds = [None; 32];
+    let mut fixes = Vec::with_capacity(reading.fixes.len());
     for fix in &reading.fixes {
         let kind =
             *kinds[fix.kind as usize].get_or_insert_with(|| reading.paths.name(fix.kind.name()));
-        tables.extend_from_slice(&[kind, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
+        fixes.push([kind, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
     }
-    tables.push(reading.dates.len() as u32);
-    tables.append(&mut reading.dates);
+    let mut tables = Vec::new();
+    for list in [reading.paths.steps.as_flattened(), fixes.as_flattened(), &reading.dates] {
+        tables.push(list.len() as u32);
+        tables.extend_from_slice(list);
+    }
     tables.push(reading.watches.iter().map(|watch| 3 + watch.keys.len() as u32).sum());
     for watch in &reading.watches {
         tables.extend_from_slice(&[watch.path, watch.defaults, watch.keys.len() as u32]);

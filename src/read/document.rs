@@ -42,7 +42,7 @@ impl<'a> Document<'a> {
     /// The node with this id.
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &'a Node {
-        &self.tape.nodes[id]
+        &self.tape.nodes.as_slice()[id]
     }
 
     /// A list's items or an object's finished keys, as far as they have been read. A key's value

@@ -32,14 +32,20 @@ impl Schema {
             shapes.push(compiler.shape(&schemas));
         }
         let outline = Outline::new(&shapes, root, source.as_ref());
-        Schema { shapes, root, source, outline }
+        Schema { shapes: shapes.into(), root, source, outline }
     }
 }
 
 fn any_shape() -> Shape {
     Shape {
         scalars: Accepts::ALL & !Accepts::LIST & !Accepts::OBJECT,
-        lists: vec![ListShape { prefix: Vec::new(), rest: ANY, min: 0, max: usize::MAX }],
+        lists: vec![ListShape {
+            prefix: Vec::new(),
+            rest: ANY,
+            min: 0,
+            max: usize::MAX,
+            is_stated: true,
+        }],
         objects: vec![object_shape(Vec::new(), OtherKeys::Allowed(ANY))],
         is_any: true,
         ..Shape::default()
@@ -95,6 +101,9 @@ impl<'a> Compiler<'a> {
                 types ^= Accepts::STRING | Accepts::DATE;
             }
             shape.coerced |= first(term, COERCED_KEYWORD).is_some();
+            if shape.coerced && types == Accepts::INTEGER | Accepts::STRING {
+                types ^= Accepts::STRING | Accepts::DIGITS;
+            }
             shape.scalars |= types & !Accepts::LIST & !Accepts::OBJECT;
             let list = (types & Accepts::LIST != 0).then(|| self.list(term));
             let object = (types & Accepts::OBJECT != 0).then(|| self.object(term));
@@ -147,7 +156,9 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let (min, max) = (bound("minItems").unwrap_or(0), bound("maxItems").unwrap_or(usize::MAX));
-        ListShape { prefix, rest, min, max }
+        let is_stated =
+            ["type", "items", "prefixItems"].iter().any(|key| first(term, key).is_some());
+        ListShape { prefix, rest, min, max, is_stated }
     }
 
     fn object(&mut self, term: &[&'a Json]) -> ObjectShape {
@@ -223,7 +234,7 @@ fn object_shape(properties: Vec<Property>, other_keys: OtherKeys) -> ObjectShape
         names: index_of(&mut properties.iter().map(|property| property.name.clone())),
         folded_names: index_of(&mut properties.iter().map(|property| fold_key(&property.name))),
         required: properties.iter().filter(|property| property.required).count(),
-        properties,
+        properties: properties.into(),
         other_keys,
     }
 }

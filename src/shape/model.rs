@@ -14,7 +14,7 @@ pub const NEVER: ShapeId = 1;
 
 /// A compiled schema.
 pub struct Schema {
-    pub(super) shapes: Vec<Shape>,
+    pub(super) shapes: Box<[Shape]>,
     /// The shape of the whole answer.
     pub root: ShapeId,
     /// The schema as the model saw it, or `None` where the validator cannot describe itself.
@@ -46,6 +46,8 @@ impl Accepts {
     pub const OBJECT: u16 = 128;
     /// A string that becomes a `Date`.
     pub const DATE: u16 = 256;
+    /// A string of digits, which the validator reads as a big integer.
+    pub const DIGITS: u16 = 512;
     pub const BOOLEAN: u16 = Accepts::TRUE | Accepts::FALSE;
     pub const NUMBER: u16 = Accepts::INTEGER | Accepts::FRACTION;
     pub const ALL: u16 = 255;
@@ -107,6 +109,8 @@ pub struct ListShape {
     pub min: usize,
     /// The most items.
     pub max: usize,
+    /// Whether the schema asks for a list, rather than merely failing to forbid one.
+    pub is_stated: bool,
 }
 
 impl ListShape {
@@ -120,7 +124,7 @@ impl ListShape {
 /// An object or a map.
 pub struct ObjectShape {
     /// The declared keys, in the schema's order.
-    pub properties: Vec<Property>,
+    pub properties: Box<[Property]>,
     /// Their names, each with its place in `properties`.
     pub names: Index,
     /// The same without case and separators.

@@ -30,7 +30,7 @@ impl Outline {
         };
         let keyless_objects = add_keys(root);
         let mut keyless_lists = false;
-        for list in &root.lists {
+        for list in root.lists.iter().filter(|list| list.is_stated) {
             for &item in list.prefix.iter().chain([&list.rest]).filter(|&&item| item != NEVER) {
                 let item = &shapes[item];
                 let has_others = item.scalars > 1 || item.has_literals() || !item.lists.is_empty();

@@ -29,7 +29,7 @@ pub(super) fn answer_node(
         let is_sole = document.children(node).nth(1).is_none();
         if kind == Kind::List {
             let takes_entries = settings.undo.has(Undo::MAP_ENTRIES) && !root.objects.is_empty();
-            if !root.lists.is_empty() || takes_entries {
+            if root.lists.iter().any(|list| list.is_stated) || takes_entries {
                 // `[1` in a sentence may be a citation.
                 let may_be_notation =
                     layer == 0 && !span.leads && is_sole && nodes[first].kind == Kind::Number;

@@ -4,7 +4,6 @@ import {
   type Refusal,
   type ReplyRecord,
   readReply,
-  scanClean,
 } from '#wasm/core'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
@@ -31,9 +30,9 @@ export function findAnswer(
     const { maxBytes, maxDepth } = settings
     const length = writeInput(exports, text, maxBytes)
     if (length < 0) return { candidates: [], refusal: describeFlaw('too-long', maxBytes) }
-    const margins = settings.undo || secondReading ? -1 : scanClean(handle, length, maxDepth)
-    if (margins < 0) return readReply(handle, length, flagsOf(settings, secondReading), maxDepth)
-    return margins === 0 ? text : text.slice(margins >> 15, text.length - (margins & 0x7fff))
+    const result = readReply(handle, length, flagsOf(settings, secondReading), maxDepth)
+    if (typeof result !== 'number') return result
+    return result === 0 ? text : text.slice(result >> 15, text.length - (result & 0x7fff))
   })
   if (text.length > TRIM_AFTER_LENGTH) core.trim()
   return found

@@ -1,0 +1,95 @@
+//! The fast path: one pass, guided by the shape, over a reply that is just one object or list.
+//!
+//! It knows strict JSON, and the four commonest slips in their plainest forms. It turns down all
+//! else, and may turn down anything. What it accepts, the full path reads the same way.
+
+mod scan;
+mod token;
+
+use crate::align::{Fix, Reading};
+use crate::answer::{Candidate, Mend, Options};
+use crate::fix::FixKind;
+use crate::shape::Schema;
+use token::{skip_space, string_end};
+
+/// The one candidate of a reply, bare or fenced, whose value fits without alignment.
+pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Candidate> {
+    let bytes = text.as_bytes();
+    let mut start = skip_space(bytes, 0);
+    let is_fenced = matches!(bytes.get(start..), Some([b'`', b'`', b'`', ..]));
+    if is_fenced {
+        start += if bytes[start + 3..].starts_with(b"json") { 7 } else { 3 };
+        start = skip_space(bytes, start);
+    }
+    if !matches!(bytes.get(start), Some(b'{' | b'[')) || options.undo.0 != 0 {
+        return None;
+    }
+    let mut reading = Reading { fits: true, ..Reading::default() };
+    let end = scan::scan(text, start, schema, options.max_depth, &mut reading)?;
+    let mut rest = skip_space(bytes, end);
+    if is_fenced && bytes[rest..].starts_with(b"```") {
+        rest = skip_space(bytes, rest + 3);
+    }
+    let may_be_echo = bytes[start] == b'{' && end - start <= schema.outline.longest_echo;
+    if rest < bytes.len() || may_be_echo || options.mend == Mend::None && !reading.fixes.is_empty()
+    {
+        return None;
+    }
+    if !reading.fixes.is_empty() {
+        reading.json = Some(splice(bytes, start, end, &reading.fixes));
+    }
+    let json = reading.json.as_ref().map_or(&bytes[start..end], |json| json.as_bytes());
+    (!is_fenced || !may_be_template(json)).then_some(Candidate {
+        start,
+        end,
+        is_attempt: true,
+        reading,
+    })
+}
+
+fn splice(bytes: &[u8], mut copied: usize, end: usize, fixes: &[Fix]) -> String {
+    let mut json = vec![0; end - copied + fixes.len() * 2];
+    let mut length = 0;
+    let mut put = |piece: &[u8]| {
+        json[length..][..piece.len()].copy_from_slice(piece);
+        length += piece.len();
+    };
+    for fix in fixes {
+        put(&bytes[copied..fix.start]);
+        copied = fix.end;
+        match (fix.kind, bytes[fix.start]) {
+            (FixKind::TrailingComma, _) => {}
+            (FixKind::PythonLiteral, b'T') => put(b"true"),
+            (FixKind::PythonLiteral, b'F') => put(b"false"),
+            (FixKind::PythonLiteral, _) => put(b"null"),
+            (kind, _) => {
+                let margin = usize::from(kind == FixKind::SingleQuotes);
+                put(b"\"");
+                put(&bytes[fix.start + margin..fix.end - margin]);
+                put(b"\"");
+            }
+        }
+    }
+    put(&bytes[copied..end]);
+    json.truncate(length);
+    String::from_utf8(json).unwrap_or_default()
+}
+
+/// Whether the first value in valid JSON is a string that starts as a placeholder does.
+fn may_be_template(json: &[u8]) -> bool {
+    let mut at = 0;
+    while let Some(&byte) = json.get(at) {
+        match byte {
+            b'"' => {
+                let end = string_end(json, at + 1).unwrap_or(json.len());
+                if json.get(skip_space(json, end)) != Some(&b':') {
+                    return json.get(at + 1) == Some(&b'<');
+                }
+                at = end;
+            }
+            b'0'..=b'9' | b'a'..=b'z' => return false,
+            _ => at += 1,
+        }
+    }
+    false
+}

@@ -1,0 +1,214 @@
+//! Walks a value and its shape together.
+
+use super::token::{bare_key, byte_at, plain_string, skip_space, string_end};
+use crate::align::{Fix, Place, Reading};
+use crate::fix::FixKind;
+use crate::json::number::{fits_javascript, json_number_end};
+use crate::json::{Seen, hash};
+use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape};
+
+/// How many times over the text may be scanned in trying a union's branches.
+const MAX_PASSES: usize = 4;
+
+/// The end of the container at `start`, if it fits. Its slips are recorded in `reading`.
+pub(super) fn scan(
+    text: &str,
+    start: usize,
+    schema: &Schema,
+    max_depth: usize,
+    reading: &mut Reading,
+) -> Option<usize> {
+    let budget = text.len() * MAX_PASSES;
+    let mut scan = Scan { text, schema, reading, budget, seen: Seen::default(), objects: 0 };
+    scan.container(start, schema.shape(schema.root), max_depth, &Place::root())
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    schema: &'a Schema,
+    reading: &'a mut Reading,
+    budget: usize,
+    /// The keys that no bit mask covers, each hashed with the number of its object.
+    seen: Seen,
+    objects: usize,
+}
+
+/// The byte after a value, or the byte that a failed scan had reached.
+type Scanned = Result<usize, usize>;
+
+impl Scan<'_> {
+    #[inline(always)]
+    fn value(&mut self, at: usize, shape: &Shape, depth: usize, place: &Place) -> Scanned {
+        let bytes = self.text.as_bytes();
+        match byte_at(bytes, at) {
+            b'"' if shape.has(Accepts::STRING) => string_end(bytes, at + 1).ok_or(bytes.len()),
+            // A container accounts for its own work.
+            b'{' | b'[' => self.container(at, shape, depth, place).ok_or(at),
+            b'-' | b'0'..=b'9' => self.number(at, shape),
+            b'"' | b'\'' => self.word(at, shape, place),
+            _ => self.literal(at, shape, place),
+        }
+    }
+
+    fn number(&self, at: usize, shape: &Shape) -> Scanned {
+        let bytes = self.text.as_bytes();
+        let digits_end = |mut end| {
+            while byte_at(bytes, end).is_ascii_digit() {
+                end += 1;
+            }
+            end
+        };
+        // Most numbers are short and positive, and need no closer look.
+        let (mut end, mut accepts) = (digits_end(at), Accepts::NUMBER);
+        let is_whole_plain = end == at + 1 || end > at && bytes[at] != b'0';
+        if byte_at(bytes, end) == b'.' && byte_at(bytes, end + 1).is_ascii_digit() {
+            (end, accepts) = (digits_end(end + 1), Accepts::FRACTION);
+        }
+        if is_whole_plain
+            && end - at <= 15
+            && byte_at(bytes, end) | 0x20 != b'e'
+            && shape.has(accepts)
+        {
+            return Ok(end);
+        }
+        let end = json_number_end(bytes, at).ok_or(end)?;
+        let number = &self.text[at..end];
+        if shape.has_number(number) && fits_javascript(number) { Ok(end) } else { Err(end) }
+    }
+
+    fn word(&mut self, at: usize, shape: &Shape, place: &Place) -> Scanned {
+        let (word, end) = plain_string(self.text, at).ok_or(self.text.len())?;
+        if !shape.has(Accepts::STRING) && !shape.words.contains(word) {
+            return Err(end);
+        }
+        if self.text.as_bytes()[at] == b'\'' {
+            self.fix(FixKind::SingleQuotes, at, end, place);
+        }
+        Ok(end)
+    }
+
+    fn literal(&mut self, at: usize, shape: &Shape, place: &Place) -> Scanned {
+        let bytes = self.text.as_bytes();
+        let (accepts, end) = match bytes.get(at..).ok_or(at)? {
+            [b't' | b'T', b'r', b'u', b'e', ..] => (Accepts::TRUE, at + 4),
+            [b'f' | b'F', b'a', b'l', b's', b'e', ..] => (Accepts::FALSE, at + 5),
+            [b'n', b'u', b'l', b'l', ..] | [b'N', b'o', b'n', b'e', ..] => (Accepts::NULL, at + 4),
+            _ => return Err(at),
+        };
+        if bytes[at] < b'a' {
+            self.fix(FixKind::PythonLiteral, at, end, place);
+        }
+        if shape.has(accepts) { Ok(end) } else { Err(end) }
+    }
+
+    fn container(
+        &mut self,
+        at: usize,
+        shape: &Shape,
+        depth: usize,
+        place: &Place,
+    ) -> Option<usize> {
+        let depth = depth.checked_sub(1)?;
+        let is_object = self.text.as_bytes()[at] == b'{';
+        let fixes_before = self.reading.fixes.len();
+        let mut branch = 0;
+        while self.budget > 0 {
+            let scanned = match is_object {
+                true => self.object(at, shape.objects.get(branch)?, depth, place),
+                false => self.list(at, shape.lists.get(branch)?, depth, place),
+            };
+            let Err(reached) = scanned else { return scanned.ok() };
+            self.budget = self.budget.saturating_sub(reached - at + 8);
+            self.reading.fixes.truncate(fixes_before);
+            branch += 1;
+        }
+        None
+    }
+
+    fn list(&mut self, start: usize, list: &ListShape, depth: usize, place: &Place) -> Scanned {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut count) = (skip_space(bytes, start + 1), 0);
+        while byte_at(bytes, at) != b']' {
+            at = self.value(at, self.schema.shape(list.item(count)), depth, &place.index(count))?;
+            at = self.separator(at, b']', place)?;
+            count += 1;
+        }
+        if list.min <= count && count <= list.max { Ok(at + 1) } else { Err(at) }
+    }
+
+    fn object(
+        &mut self,
+        start: usize,
+        object: &ObjectShape,
+        depth: usize,
+        place: &Place,
+    ) -> Scanned {
+        let bytes = self.text.as_bytes();
+        let mut at = skip_space(bytes, start + 1);
+        let (mut next, mut present, mut required) = (0, 0u64, 0);
+        self.objects += 1;
+        let number = self.objects;
+        while byte_at(bytes, at) != b'}' {
+            let (name, found, end) = match object.properties.get(next) {
+                Some(expected) if expected.is_at(bytes, at) => {
+                    (expected.name.as_str(), Some(next), at + expected.quoted.len())
+                }
+                _ => {
+                    let key = if bytes.get(at) > Some(&b'\'') { bare_key } else { plain_string };
+                    let (name, end) = key(self.text, at).ok_or(bytes.len())?;
+                    (name, object.find(name, next), end)
+                }
+            };
+            let is_new = match found {
+                Some(found @ 0..64) => {
+                    let is_new = present & 1 << found == 0;
+                    present |= 1 << found;
+                    is_new
+                }
+                _ => self.seen.insert(hash(number, name.as_bytes())),
+            };
+            let shape = match (found, object.other_keys) {
+                (Some(found), _) if is_new => {
+                    let property = &object.properties[found];
+                    (next, required) = (found + 1, required + usize::from(property.required));
+                    property.shape
+                }
+                (None, OtherKeys::Allowed(shape)) if is_new => shape,
+                _ => return Err(end),
+            };
+            let member = place.key(name);
+            match bytes[at] {
+                b'"' => {}
+                b'\'' => self.fix(FixKind::SingleQuotes, at, end, &member),
+                _ => self.fix(FixKind::BareKey, at, end, &member),
+            }
+            at = skip_space(bytes, end);
+            if byte_at(bytes, at) != b':' {
+                return Err(at);
+            }
+            at = self.value(skip_space(bytes, at + 1), self.schema.shape(shape), depth, &member)?;
+            at = self.separator(at, b'}', place)?;
+        }
+        if required == object.required { Ok(at + 1) } else { Err(at) }
+    }
+
+    /// Moves from the end of a value to the next entry, or to the closing bracket.
+    #[inline(always)]
+    fn separator(&mut self, end: usize, closer: u8, place: &Place) -> Scanned {
+        let bytes = self.text.as_bytes();
+        let at = skip_space(bytes, end);
+        if byte_at(bytes, at) != b',' {
+            return if byte_at(bytes, at) == closer { Ok(at) } else { Err(at) };
+        }
+        let next = skip_space(bytes, at + 1);
+        if byte_at(bytes, next) == closer {
+            self.fix(FixKind::TrailingComma, at, at + 1, place);
+        }
+        Ok(next)
+    }
+
+    fn fix(&mut self, kind: FixKind, start: usize, end: usize, place: &Place) {
+        let path = self.reading.paths.id(place);
+        self.reading.fixes.push(Fix { kind, path, start, end });
+    }
+}

@@ -1,0 +1,57 @@
+//! Where the fast path's tokens end.
+
+use crate::read::find_string_stop;
+
+const MAX_BARE_KEY_BYTES: usize = 64;
+
+/// The byte at `at`, or zero past the end.
+#[inline(always)]
+pub(super) fn byte_at(bytes: &[u8], at: usize) -> u8 {
+    if at < bytes.len() { bytes[at] } else { 0 }
+}
+
+#[inline(always)]
+pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
+    while let byte @ ..=b' ' = byte_at(bytes, at)
+        && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
+    {
+        at += 1;
+    }
+    at
+}
+
+/// The end of a strict string whose content starts at `at`.
+pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at = find_string_stop(bytes, at, [b'"'; 2]);
+        at += match (byte_at(bytes, at), byte_at(bytes, at + 1)) {
+            (b'"', _) => return Some(at + 1),
+            (b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => 2,
+            (b'\\', b'u') if bytes.get(at + 2..at + 6)?.iter().all(u8::is_ascii_hexdigit) => 6,
+            _ => return None,
+        };
+    }
+}
+
+/// The content and the end of the string at `at`, if it holds no escape and no double quote.
+pub(super) fn plain_string(text: &str, at: usize) -> Option<(&str, usize)> {
+    let bytes = text.as_bytes();
+    let quote = byte_at(bytes, at);
+    let close = find_string_stop(bytes, at + 1, [b'"', quote]);
+    if !matches!(quote, b'"' | b'\'') || byte_at(bytes, close) != quote {
+        return None;
+    }
+    Some((text.get(at + 1..close)?, close + 1))
+}
+
+/// The unquoted ASCII name at `start`, and its end.
+pub(super) fn bare_key(text: &str, start: usize) -> Option<(&str, usize)> {
+    let mut end = start;
+    while matches!(byte_at(text.as_bytes(), end), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+        end += 1;
+    }
+    if end == start || end - start > MAX_BARE_KEY_BYTES {
+        return None;
+    }
+    Some((text.get(start..end)?, end))
+}

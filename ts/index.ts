@@ -1,4 +1,27 @@
-export type { Telemetry } from './agent/telemetry.js'
+export { Agent } from './agent/agent.js'
+export type { AgentEvent } from './agent/events.js'
+export { type MemorySessionOptions, memorySession } from './agent/memory-session.js'
+export type {
+  AgentConfig,
+  AgentInput,
+  AgentSettings,
+  GenerateOptions,
+  OutputIssues,
+  RunOptions,
+  StreamOptions,
+} from './agent/options.js'
+export type { RunResult, StopReason } from './agent/result.js'
+export type { AgentStream } from './agent/stream/agent-stream.js'
+export type { OutputElement } from './agent/stream/elements.js'
+export { readEventStream } from './agent/stream/read-event-stream.js'
+export {
+  type OutputStream,
+  type RemoteResult,
+  readOutputStream,
+} from './agent/stream/read-output-stream.js'
+export type { EventDetails, WireError, WireEvent } from './agent/stream/wire-event.js'
+export type { Telemetry, Telemetry } from './agent/telemetry.js'
+export { type Tool, type ToolCallOptions, tool } from './agent/tool.js'
 export type { UnenforcedKeyword } from './core/dialect.js'
 export {
   AbortError,

@@ -20,7 +20,7 @@ export {
   readOutputStream,
 } from './agent/stream/read-output-stream.js'
 export type { EventDetails, WireError, WireEvent } from './agent/stream/wire-event.js'
-export type { Telemetry, Telemetry } from './agent/telemetry.js'
+export type { Telemetry } from './agent/telemetry.js'
 export { type Tool, type ToolCallOptions, tool } from './agent/tool.js'
 export type { UnenforcedKeyword } from './core/dialect.js'
 export {

@@ -1,0 +1,14 @@
+import { readFileSync } from 'node:fs'
+import { jsonSchema } from 'trueshape/json-schema'
+
+function load(file) {
+  const lines = readFileSync(new URL(`../fixtures/corpus/${file}`, import.meta.url), 'utf8')
+  return lines
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .map((entry) => ({ ...entry, schema: jsonSchema(entry.schema) }))
+}
+
+/** Labelled replies: those written to be hard, then those of real models. */
+export const corpus = [...load('cases.jsonl'), ...load('real-replies.jsonl')]

@@ -34,7 +34,10 @@ const PLACES = `{
   "type": "object",
   "additionalProperties": {
     "type": "array",
-    "prefixItems": [{ "type": "number" }, { "type": "number" }],
+    "prefixItems": [
+      { "type": "number", "maximum": 90 },
+      { "type": "number", "maximum": 180 }
+    ],
     "items": false,
     "minItems": 2
   }

@@ -25,7 +25,7 @@ export function resultView(reply, result) {
     return [
       notice('refused', REFUSALS[result.reason], result.error),
       section('Repair message', element('pre', {}, repairPrompt(result))),
-      quiet('An agent sends this message back to the model, which costs one more call.'),
+      quiet('An agent sends this back to the model, unless the token limit cut the reply off.'),
     ]
   }
   const value = section('Value', jsonBlock(result.data))

@@ -74,13 +74,24 @@ async function runtimeEntries(entry) {
   })
 }
 
+/** Bytes as the text that `pkg-template/inline.js` reads. */
+function encode(bytes) {
+  const text = Buffer.alloc(bytes.length * 2)
+  let length = 0
+  for (const byte of bytes) {
+    if (byte >= 86) text[length++] = 36 + Math.floor(byte / 86)
+    text[length++] = 41 + (byte % 86)
+  }
+  return text.toString('ascii', 0, length)
+}
+
 async function writeLoaders(binary) {
   const bytes = existsSync(wasmFile(binary)) ? readFileSync(wasmFile(binary)) : Buffer.alloc(0)
   write(`dist/wasm/${binary}.wasm`, bytes)
   for (const runtime of RUNTIMES) {
     const code = readFileSync(inProject(`pkg-template/${runtime}.js`), 'utf8')
       .replace('__BINARY__', binary)
-      .replace('__BASE64__', () => bytes.toString('base64'))
+      .replace("'__TEXT__'", () => JSON.stringify(encode(bytes)))
     const path = `loaders/${binary}.${runtime}.js`
     if (runtime === 'inline') await writeBothFormats(path, code)
     else write(`dist/esm/${path}`, code)

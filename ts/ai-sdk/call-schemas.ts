@@ -1,0 +1,56 @@
+import { ConfigError } from '../errors.js'
+import { jsonSchema } from '../json-schema/index.js'
+import type { JsonSchemaObject } from '../model/provider.js'
+import { deriveJsonSchema } from '../schema/derive.js'
+import type { StandardSchema } from '../schema/standard.js'
+
+const MAX_CACHED_SCHEMAS = 128
+
+/** `Output.array` and `Output.choice` ask the model for an object with just this key. */
+const ENVELOPE_KEYS = ['elements', 'result']
+
+// The AI SDK derives a new JSON Schema object for each call, so the text is the key.
+const compiled = new Map<string, StandardSchema>()
+
+/** A validator for a JSON Schema that a call carries. Without one, any JSON is valid. */
+export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema {
+  return compile(JSON.stringify(schema ?? {}))
+}
+
+/**
+ * The same schema, ignoring keys that it does not declare. The AI SDK closes every object in what
+ * it sends, even where the user's validator would only drop such keys.
+ */
+export function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
+  return compile(
+    JSON.stringify(schema ?? {}, (key, value) =>
+      key === 'additionalProperties' && value === false ? undefined : value,
+    ),
+  )
+}
+
+/** Whether a value is an object with keys, none of which the schema declares. */
+export function isForeign(value: unknown, schema: JsonSchemaObject | undefined): boolean {
+  const declared = schema?.properties
+  const keys = Object.keys(Object(value))
+  return !!declared && keys.length > 0 && !keys.some((key) => Object.hasOwn(declared, key))
+}
+
+/** Refuses a user's schema that describes what is inside the envelope the model is asked for. */
+export function checkEnvelope(schema: StandardSchema, sent: JsonSchemaObject | undefined): void {
+  const [key, ...others] = Object.keys(sent?.properties ?? {})
+  if (key === undefined || others.length > 0 || !ENVELOPE_KEYS.includes(key)) return
+  if (deriveJsonSchema(schema).includes(`"${key}":`)) return
+  throw new ConfigError(
+    `This call asks the model for { "${key}": … }, as Output.array and Output.choice do. Give trueshapeMiddleware a schema of that whole object, or no schema.`,
+  )
+}
+
+function compile(text: string): StandardSchema {
+  const schema = compiled.get(text) ?? jsonSchema(JSON.parse(text))
+  // A map keeps the order of insertion, so the first key is the one used longest ago.
+  compiled.delete(text)
+  compiled.set(text, schema)
+  if (compiled.size > MAX_CACHED_SCHEMAS) compiled.delete(compiled.keys().next().value as string)
+  return schema
+}

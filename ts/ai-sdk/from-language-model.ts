@@ -1,0 +1,172 @@
+import type {
+  ModelDelta,
+  ModelRequest,
+  ModelResponse,
+  Provider,
+  ProviderCapabilities,
+} from '../model/provider.js'
+import { earlyEndError, fromSdkError } from './errors.js'
+import { toEcho, toPrompt } from './prompt.js'
+import {
+  answerText,
+  endedEarly,
+  finishReasonOf,
+  isAnswerText,
+  isLocalCall,
+  ReplyBuilder,
+  usageOf,
+} from './reply.js'
+import {
+  type CallOptions,
+  type LanguageModel,
+  type ProviderData,
+  type Reply,
+  type SdkModel,
+  type StreamResult,
+  sdkModel,
+} from './specification.js'
+
+/** The options of `fromLanguageModel`. */
+export interface FromLanguageModelOptions {
+  /** Corrects what trueshape assumes, from the provider's name, about how schemas can travel. */
+  capabilities?: ProviderCapabilities
+}
+
+/**
+ * Makes an AI SDK model a provider for `Agent`. Its entry of `providerOptions`, such as `openai`,
+ * holds the AI SDK provider's own options.
+ *
+ * @example
+ * const agent = new Agent({ name: 'triage', model: fromLanguageModel(mistral('mistral-large')) })
+ */
+export function fromLanguageModel(
+  languageModel: LanguageModel,
+  options: FromLanguageModelOptions = {},
+): Provider {
+  const model = sdkModel(languageModel)
+  const name = model.provider.split('.')[0] as string
+  return {
+    name,
+    modelId: model.modelId,
+    capabilities: { ...assumedCapabilities(name, model), ...options.capabilities },
+    async generate(request) {
+      let reply: Reply
+      try {
+        const call = callOptions(request, name, model)
+        reply = request.onDelta
+          ? await readStream(await model.doStream(call), request.onDelta)
+          : await model.doGenerate(call)
+      } catch (error) {
+        request.signal?.throwIfAborted()
+        throw fromSdkError(error, name, !!request.responseFormat)
+      }
+      if (endedEarly(reply)) throw earlyEndError(name, reply)
+      return toResponse(reply, model)
+    },
+  }
+}
+
+function isOpenAi(name: string): boolean {
+  return name === 'openai' || name === 'azure'
+}
+
+/** Many servers stop calling tools when given a format, so that is assumed unless we know better. */
+function assumedCapabilities(name: string, { provider }: SdkModel): ProviderCapabilities {
+  if (name === 'anthropic') return { format: 'anthropic-strict', strictTool: 'anthropic-strict' }
+  if (!isOpenAi(name)) return { format: 'object-root' }
+  return {
+    format: 'object-root',
+    strictFormat: 'openai-strict',
+    strictTool: 'openai-strict',
+    formatWithTools: provider.endsWith('.responses'),
+  }
+}
+
+function callOptions(request: ModelRequest, name: string, model: SdkModel): CallOptions {
+  const { responseFormat: format, tools, toolChoice } = request
+  const providerOptions: ProviderData = { [name]: { ...request.providerOptions } }
+  if (format && isOpenAi(name)) {
+    // These send every schema as strict by default, and the API then refuses any optional key.
+    providerOptions[name] = { strictJsonSchema: format.strict, ...request.providerOptions }
+    providerOptions.openai = providerOptions[name]
+  }
+  const call: CallOptions = {
+    prompt: toPrompt(request, model),
+    maxOutputTokens: request.maxOutputTokens,
+    temperature: request.temperature,
+    providerOptions,
+    abortSignal: request.signal,
+  }
+  if (format) call.responseFormat = { type: 'json', name: format.name, schema: format.schema }
+  if (tools.length === 0) return call
+
+  // OpenAI may try strict rules on a tool that does not say; others warn of a flag they lack.
+  const strict = (flag: boolean) => (flag || isOpenAi(name) ? flag : undefined)
+  call.tools = tools.map((tool) => ({ type: 'function', ...tool, strict: strict(tool.strict) }))
+  call.toolChoice =
+    typeof toolChoice === 'object'
+      ? { type: 'tool', toolName: toolChoice.name }
+      : { type: toolChoice ?? 'auto' }
+  return call
+}
+
+async function readStream(
+  { stream }: StreamResult,
+  onDelta: (delta: ModelDelta) => void,
+): Promise<Reply> {
+  const builder = new ReplyBuilder()
+  const calls = new Map<string, { index: number; toolName: string; streamed: boolean }>()
+  const begin = (id: string, toolName: string) => {
+    if (!calls.has(id)) calls.set(id, { index: calls.size, toolName, streamed: false })
+  }
+  const writeArguments = (id: string, text: string) => {
+    const call = calls.get(id)
+    if (!call || !text) return
+    call.streamed = true
+    onDelta({ type: 'tool-arguments', index: call.index, toolName: call.toolName, text })
+  }
+
+  const reader = stream.getReader()
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      const part = next.value
+      const block = builder.add(part)
+      if (part.type === 'error') throw part.error
+      if (part.type === 'text-delta' && part.delta && block && isAnswerText(block)) {
+        onDelta({ type: 'text', text: part.delta })
+      } else if (part.type === 'tool-input-start' && !part.providerExecuted) {
+        begin(part.id, part.toolName)
+      } else if (part.type === 'tool-input-delta') {
+        writeArguments(part.id, part.delta)
+      } else if (isLocalCall(part)) {
+        begin(part.toolCallId, part.toolName)
+        if (!calls.get(part.toolCallId)?.streamed) writeArguments(part.toolCallId, part.input)
+      }
+    }
+  } finally {
+    // After a fault the provider would go on writing, and be paid for it.
+    reader.cancel().catch(() => {})
+  }
+
+  // A delta's index is the call's place in the response, but calls may finish in another order.
+  const { content } = builder.reply
+  const place = (id: string) => calls.get(id)?.index ?? 0
+  const begun = content
+    .filter(isLocalCall)
+    .sort((a, b) => place(a.toolCallId) - place(b.toolCallId))
+  builder.reply.content = content.map((part) => (isLocalCall(part) && begun.shift()) || part)
+  return builder.reply
+}
+
+function toResponse(reply: Reply, model: SdkModel): ModelResponse {
+  return {
+    text: answerText(reply),
+    toolCalls: reply.content
+      .filter(isLocalCall)
+      .map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, arguments: input })),
+    reasoning: toEcho(reply.content, model),
+    finishReason: finishReasonOf(reply),
+    usage: usageOf(reply.usage),
+    modelId: reply.response?.modelId,
+  }
+}

@@ -1,0 +1,48 @@
+import { earlyEndError } from './errors.js'
+import type { MendedCall } from './mended-call.js'
+import { answerText, endedEarly, isAnswerText, isLocalCall } from './reply.js'
+import type { Content, Reply, SdkModel } from './specification.js'
+
+/** Gives the reply with its tool calls and its answer mended, after any repairs that takes. */
+export async function mendWhole(first: Reply, call: MendedCall, model: SdkModel): Promise<Reply> {
+  // What the provider did for a refused reply, such as a web search, still backs the repaired one.
+  const kept: Content[] = []
+  const finish = (reply: Reply, content: Content[]): Reply => ({
+    ...reply,
+    ...call.totals(reply),
+    content: [...kept, ...content],
+  })
+
+  for (let reply = first; ; ) {
+    call.count(reply)
+    if (!call.structured || reply.content.some(isLocalCall)) {
+      const content: Content[] = []
+      for (const part of reply.content) {
+        content.push(isLocalCall(part) ? await call.mendTool(part) : part)
+      }
+      return finish(reply, content)
+    }
+    if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
+
+    const verdict = await call.judge(reply)
+    if (verdict.next === 'fail') throw verdict.error
+    if (verdict.next === 'accept') {
+      const content = withAnswer(reply, verdict.text)
+      return finish({ ...reply, structuredOutputText: verdict.text }, content)
+    }
+    kept.push(...reply.content.filter(({ type }) => type !== 'text' && type !== 'reasoning'))
+    reply = await model.doGenerate(verdict.params)
+  }
+}
+
+/** The AI SDK may join all text parts before parsing them, so the answer becomes the only one. */
+function withAnswer(reply: Reply, text: string): Content[] {
+  const answer = reply.content.findLast(isAnswerText)
+  const others = reply.content.filter((part) => part.type !== 'text')
+  // Citations hold offsets, which are right only for text that is unchanged.
+  const whole = answer?.text === text && answerText(reply) === text
+  return [
+    ...others,
+    whole ? answer : { type: 'text', text, providerMetadata: answer?.providerMetadata },
+  ]
+}

@@ -1,0 +1,125 @@
+import { instructionsText, repairText } from '../core/prompts.js'
+import { type AgentError, InvalidOutputError, RefusalError } from '../errors.js'
+import type { Fix } from '../model/fix.js'
+import type { JsonSchemaObject } from '../model/provider.js'
+import { type Answer, readAnswer } from '../output/read-answer.js'
+import type { ParseFailure, ParseOptions } from '../output/result.js'
+import type { StandardSchema } from '../schema/standard.js'
+import { checkEnvelope, isForeign, openedSchema, sentSchema } from './call-schemas.js'
+import { addUsage, answerText, finishReasonOf, NO_USAGE, usageOf } from './reply.js'
+import type { CallOptions, Finish, PromptMessage, Reply, SdkToolCall } from './specification.js'
+import { mendToolCall } from './tool-arguments.js'
+
+export interface MendSettings {
+  schema: StandardSchema | undefined
+  parse: ParseOptions
+  maxOutputRetries: number
+}
+
+/** What to do about a reply: hand over its answer, call the model again, or fail. */
+export type Verdict =
+  | { next: 'accept'; text: string }
+  | { next: 'repair'; params: CallOptions }
+  | { next: 'fail'; error: AgentError }
+
+/** One call of the AI SDK's, with the repairs that it takes. It decides, and does no I/O. */
+export class MendedCall {
+  /** Whether the caller asked for structured output. */
+  readonly structured: boolean
+  readonly #settings: MendSettings
+  readonly #sent: JsonSchemaObject | undefined
+  readonly #schema: StandardSchema | undefined
+  #params: CallOptions
+  #usage = NO_USAGE
+  #repairs = 0
+  readonly #fixes: (Fix & { toolCallId?: string })[] = []
+
+  constructor(params: CallOptions, settings: MendSettings) {
+    const format = params.responseFormat
+    this.#params = params
+    this.#settings = settings
+    this.structured = format?.type === 'json'
+    if (format?.type !== 'json') return
+    this.#sent = format.schema
+    if (settings.schema) checkEnvelope(settings.schema, format.schema)
+    this.#schema = settings.schema ?? sentSchema(format.schema)
+  }
+
+  /** Counts the tokens of one call to the model. */
+  count({ usage }: Finish): void {
+    this.#usage = addUsage(this.#usage, usage)
+  }
+
+  /** The fields of the last reply that speak for all the calls made. */
+  totals({ providerMetadata }: Finish): Pick<Finish, 'usage' | 'providerMetadata'> {
+    const trueshape = { fixes: this.#fixes, repairs: this.#repairs }
+    return { usage: this.#usage, providerMetadata: { ...providerMetadata, trueshape } }
+  }
+
+  async mendTool(original: SdkToolCall): Promise<SdkToolCall> {
+    const { call, fixes } = await mendToolCall(original, this.#params.tools, this.#settings.parse)
+    for (const fix of fixes) this.#fixes.push({ ...fix, toolCallId: call.toolCallId })
+    return call
+  }
+
+  /** Judges a reply of a structured call that asks for no tool. */
+  async judge(reply: Reply): Promise<Verdict> {
+    const rawText = answerText(reply)
+    const finishReason = finishReasonOf(reply)
+    if (finishReason === 'refusal' || finishReason === 'content_filter') {
+      const message = 'The model declined to answer, or a content filter stopped it.'
+      return this.#fail(new RefusalError(message, { reason: finishReason, rawText }))
+    }
+
+    const mayRepair = finishReason !== 'length' && this.#repairs < this.#settings.maxOutputRetries
+    const answer = await this.#read(rawText, finishReason, mayRepair)
+    if (answer.success) {
+      for (const fix of answer.fixes) this.#fixes.push(fix)
+      return { next: 'accept', text: answer.text }
+    }
+    if (mayRepair && answer.reason !== 'too-large') return this.#repair(rawText, answer)
+
+    const cure =
+      finishReason === 'length'
+        ? 'The token limit cut the reply: raise maxOutputTokens.'
+        : answer.reason === 'too-large'
+          ? 'Raise `limits` if replies of this size are expected.'
+          : 'See `issues` and `rawText`; a higher maxOutputRetries allows more repairs.'
+    const { reason, issues } = answer
+    const attempts = this.#repairs
+    const message = `The model gave no valid answer (${reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure}`
+    return this.#fail(new InvalidOutputError(message, { reason, issues, rawText, attempts }))
+  }
+
+  async #read(text: string, finishReason: string, mayRepair: boolean): Promise<Answer<unknown>> {
+    const options = { ...this.#settings.parse, finishReason }
+    const answer = await readAnswer(text, this.#schema as StandardSchema, options)
+    if (answer.success || mayRepair || this.#settings.schema) return answer
+    // Extra keys alone must not fail a call that worked without us: its own validator decides.
+    const opened = await readAnswer(text, openedSchema(this.#sent), options)
+    return opened.success && !isForeign(opened.data, this.#sent) ? opened : answer
+  }
+
+  #repair(rawText: string, failure: ParseFailure): Verdict {
+    const say = (role: PromptMessage['role'], text: string) => ({
+      role,
+      content: [{ type: 'text', text }],
+    })
+    // A provider may have dropped the format, in which case the model has not seen the schema.
+    const reminder =
+      this.#repairs === 0 && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
+    const prompt = [
+      ...this.#params.prompt,
+      ...(rawText.trim() ? [say('assistant', rawText)] : []),
+      say('user', reminder + repairText(failure)),
+    ]
+    this.#repairs++
+    this.#params = { ...this.#params, prompt }
+    return { next: 'repair', params: this.#params }
+  }
+
+  #fail(error: AgentError): Verdict {
+    error.usage = usageOf(this.#usage)
+    return { next: 'fail', error }
+  }
+}

@@ -1,0 +1,91 @@
+import { CHECKED_ELSEWHERE, checkOptions, count, type Rules } from '../agent/check-options.js'
+import { ConfigError } from '../errors.js'
+import { settingsOf } from '../output/options.js'
+import type { Limits, Mend } from '../output/result.js'
+import { assertSchema, type StandardSchema } from '../schema/standard.js'
+import { mendStream } from './mend-stream.js'
+import { mendWhole } from './mend-whole.js'
+import { MendedCall } from './mended-call.js'
+import {
+  type CallOptions,
+  type LanguageModel,
+  type Reply,
+  type StreamResult,
+  sdkModel,
+} from './specification.js'
+
+/** The options of `trueshapeMiddleware`. */
+export interface TrueshapeMiddlewareOptions {
+  /**
+   * The validator that judges answers, refinements included. By default each call is judged by the
+   * JSON Schema that it sends to the model.
+   */
+  schema?: StandardSchema
+  /** How many times the model may be asked again. The default is 1. */
+  maxOutputRetries?: number
+  /** What may be mended locally. The default is `'all'`. */
+  mend?: Mend
+  /** The size and depth past which a reply is refused. */
+  limits?: Limits
+}
+
+/** A middleware for `wrapLanguageModel`, of `ai` 6 or 7. */
+export interface TrueshapeMiddleware {
+  readonly specificationVersion: 'v3'
+  wrapGenerate<Result>(call: {
+    doGenerate: () => PromiseLike<Result>
+    params: object
+    model: LanguageModel
+  }): Promise<Result>
+  wrapStream<Result>(call: {
+    doStream: () => PromiseLike<Result>
+    params: object
+    model: LanguageModel
+  }): Promise<Result>
+}
+
+const RULES: Rules = {
+  schema: CHECKED_ELSEWHERE,
+  maxOutputRetries: count(0),
+  mend: CHECKED_ELSEWHERE,
+  limits: CHECKED_ELSEWHERE,
+}
+
+/**
+ * Makes `generateText` and `streamText` mend tool arguments and structured output, validate the
+ * output, and ask the model again when it is wrong. A stream holds structured text until it is
+ * valid. Usage is summed, and `providerMetadata.trueshape` has the `fixes` and `repairs`.
+ *
+ * @example
+ * const model = wrapLanguageModel({ model: openai('gpt-5'), middleware: trueshapeMiddleware() })
+ */
+export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): TrueshapeMiddleware {
+  if ('~standard' in Object(options)) {
+    throw new ConfigError('Pass the schema as an option: trueshapeMiddleware({ schema }).')
+  }
+  checkOptions(options, RULES, 'trueshapeMiddleware()')
+  const { schema, maxOutputRetries = 1, mend, limits } = options
+  if (schema !== undefined) assertSchema(schema, 'schema')
+  const settings = { schema, maxOutputRetries, parse: { mend, limits } }
+  settingsOf(settings.parse)
+
+  const begin = (params: object) => new MendedCall(params as CallOptions, settings)
+  const hasTools = (params: object) => !!(params as CallOptions).tools?.length
+
+  return {
+    specificationVersion: 'v3',
+    async wrapGenerate({ doGenerate, params, model }) {
+      const call = begin(params)
+      const result = await doGenerate()
+      if (!call.structured && !hasTools(params)) return result
+      return (await mendWhole(result as Reply, call, sdkModel(model))) as typeof result
+    },
+    async wrapStream({ doStream, params, model }) {
+      const call = begin(params)
+      const result = await doStream()
+      if (!call.structured && !hasTools(params)) return result
+      const stream = mendStream((result as StreamResult).stream, call, sdkModel(model))
+      return { ...result, stream }
+    },
+  }
+}

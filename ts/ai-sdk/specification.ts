@@ -1,0 +1,117 @@
+// What we use of the AI SDK's model specifications v3 and v4, written out so that neither the code
+// nor the published types need `ai`. Parts of other types occur too, and are passed on unread.
+import { ConfigError } from '../errors.js'
+import type { JsonSchemaObject } from '../model/provider.js'
+
+/** A language model of any `@ai-sdk/*` provider, for `ai` 6 or 7. */
+export interface LanguageModel {
+  readonly specificationVersion: 'v3' | 'v4'
+  readonly provider: string
+  readonly modelId: string
+  doGenerate(options: never): PromiseLike<unknown>
+  doStream(options: never): PromiseLike<unknown>
+}
+
+export interface SdkModel extends LanguageModel {
+  doGenerate(options: CallOptions): PromiseLike<Reply>
+  doStream(options: CallOptions): PromiseLike<StreamResult>
+}
+
+/** A provider's own data, under its name. It comes as metadata and goes back as options. */
+export type ProviderData = Record<string, Record<string, unknown>>
+
+export interface CallOptions {
+  prompt: PromptMessage[]
+  responseFormat?: { type: 'text' } | { type: 'json'; schema?: JsonSchemaObject; name?: string }
+  tools?: SdkTool[]
+  toolChoice?: { type: 'auto' | 'none' | 'required' } | { type: 'tool'; toolName: string }
+  maxOutputTokens?: number
+  temperature?: number
+  providerOptions?: ProviderData
+  abortSignal?: AbortSignal
+}
+
+export interface SdkTool {
+  type: 'function' | 'provider'
+  name: string
+  description?: string
+  inputSchema?: JsonSchemaObject
+  strict?: boolean
+}
+
+export interface PromptMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  content: string | PromptPart[]
+}
+
+export interface PromptPart {
+  type: string
+  toolCallId?: string
+  providerOptions?: ProviderData
+  [field: string]: unknown
+}
+
+export interface Prose {
+  type: 'text' | 'reasoning'
+  text: string
+  providerMetadata?: ProviderData
+}
+
+export interface SdkToolCall {
+  type: 'tool-call'
+  toolCallId: string
+  toolName: string
+  input: string
+  providerExecuted?: boolean
+  providerMetadata?: ProviderData
+}
+
+export type Content = Prose | SdkToolCall
+
+export interface SdkUsage {
+  inputTokens: Record<string, number | undefined>
+  outputTokens: Record<string, number | undefined>
+}
+
+export interface Finish {
+  finishReason: { unified: string; raw?: string }
+  usage: SdkUsage
+  providerMetadata?: ProviderData
+}
+
+export interface Reply extends Finish {
+  content: Content[]
+  /** The part of the text that is the answer, where the provider can tell (v4). */
+  structuredOutputText?: string
+  response?: { modelId?: string }
+}
+
+export type StreamPart =
+  | {
+      type: `${Prose['type']}-${'start' | 'delta' | 'end'}`
+      id: string
+      delta?: string
+      providerMetadata?: ProviderData
+    }
+  | { type: 'tool-input-start'; id: string; toolName: string; providerExecuted?: boolean }
+  | { type: 'tool-input-delta'; id: string; delta: string }
+  | SdkToolCall
+  | { type: 'stream-start' }
+  | { type: 'response-metadata'; modelId?: string }
+  | ({ type: 'finish' } & Finish)
+  | { type: 'error'; error: unknown }
+
+export interface StreamResult {
+  stream: ReadableStream<StreamPart>
+}
+
+/** Checks that a value is a model of a specification that we know. */
+export function sdkModel(model: LanguageModel): SdkModel {
+  const version = model?.specificationVersion
+  if (version === 'v3' || version === 'v4') return model as SdkModel
+  throw new ConfigError(
+    version === undefined
+      ? "Expected an AI SDK language model, such as openai('gpt-5'). For a model's name alone, use gateway(name)."
+      : `This model follows the AI SDK's specification ${version}; trueshape supports v3 (ai 6) and v4 (ai 7). Use a provider package made for one of those.`,
+  )
+}

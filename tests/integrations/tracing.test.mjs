@@ -1,0 +1,231 @@
+import assert from 'node:assert/strict'
+import { after, before, describe, test } from 'node:test'
+import { context, SpanKind, SpanStatusCode } from '@opentelemetry/api'
+import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks'
+import {
+  BasicTracerProvider,
+  InMemorySpanExporter,
+  SimpleSpanProcessor,
+} from '@opentelemetry/sdk-trace-base'
+import * as conventions from '@opentelemetry/semantic-conventions/incubating'
+import { Agent, ProviderError, tool } from 'trueshape'
+import { mockProvider } from 'trueshape/testing'
+import { z } from 'zod'
+
+const SCRIPT = [
+  { toolCalls: [{ toolName: 'lookUp', input: "{id: 'PRIVATE'}", toolCallId: 'call_a' }] },
+  { text: '{"note":"PRIVATE","urgency":9}' },
+  {
+    text: '{"note":"PRIVATE","urgency":"2"}',
+    usage: { inputTokens: 30, outputTokens: 5, cachedInputTokens: 8 },
+  },
+]
+
+function setUp({
+  script = SCRIPT,
+  execute = () => 'PRIVATE result',
+  recordContent,
+  ...options
+} = {}) {
+  const exporter = new InMemorySpanExporter()
+  const provider = new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] })
+  const tracer = provider.getTracer('test')
+  const inputSchema = z.object({ id: z.string() })
+  const agent = new Agent({
+    name: 'triage',
+    model: mockProvider(script),
+    instructions: 'PRIVATE instructions',
+    tools: [tool({ name: 'lookUp', description: 'Finds', inputSchema, execute })],
+    outputSchema: z.object({ note: z.string(), urgency: z.number().max(5) }),
+    telemetry: { tracer, recordContent },
+    ...options,
+  })
+  const spans = () => exporter.getFinishedSpans()
+  const named = (start) => spans().filter(({ name }) => name.startsWith(start))
+  /** Each span as `parent > child`, in the order in which they ended. */
+  const edges = () =>
+    spans().map(({ name, parentSpanContext }) => {
+      const parent = spans().find((span) => span.spanContext().spanId === parentSpanContext?.spanId)
+      return parent ? `${parent.name} > ${name}` : name
+    })
+  return { agent, tracer, spans, named, edges }
+}
+
+const TREE = [
+  'invoke_agent triage > chat mock-model',
+  'invoke_agent triage > execute_tool lookUp',
+  'invoke_agent triage > chat mock-model',
+  'repair > chat mock-model',
+  'invoke_agent triage > repair',
+]
+
+const failureOf = ({ status, attributes }) =>
+  status.code === SpanStatusCode.ERROR ? attributes['error.type'] : undefined
+
+describe('spans, with no context manager', () => {
+  for (const way of ['run', 'stream']) {
+    test(`nest in agent.${way}`, async () => {
+      const { agent, edges } = setUp()
+      await agent[way]('PRIVATE question')
+      assert.deepEqual(edges(), [...TREE, 'invoke_agent triage'])
+    })
+  }
+
+  test('carry the attributes of the conventions, and the counts of fixes and repairs', async () => {
+    const { agent, named } = setUp({ temperature: 0, maxOutputTokens: 50 })
+    const { fixes } = await agent.run('PRIVATE question', { sessionId: 'chat-1' })
+    const model = { 'gen_ai.provider.name': 'mock', 'gen_ai.request.model': 'mock-model' }
+    const [run] = named('invoke_agent')
+    assert.deepEqual(run.attributes, {
+      ...model,
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': 'triage',
+      'gen_ai.conversation.id': 'chat-1',
+      'gen_ai.output.type': 'json',
+      'gen_ai.usage.input_tokens': 50,
+      'gen_ai.usage.output_tokens': 15,
+      'gen_ai.usage.cache_read.input_tokens': 8,
+      'trueshape.fixes': 1,
+      'trueshape.fix_kinds': [fixes[0].kind],
+      'trueshape.turns': 2,
+      'trueshape.repairs': 1,
+    })
+    const [chat] = named('chat')
+    assert.deepEqual(chat.attributes, {
+      ...model,
+      'gen_ai.operation.name': 'chat',
+      'gen_ai.request.max_tokens': 50,
+      'gen_ai.request.temperature': 0,
+      'gen_ai.output.type': 'json',
+      'gen_ai.response.model': 'mock-model',
+      'gen_ai.response.finish_reasons': ['tool_calls'],
+      'gen_ai.usage.input_tokens': 10,
+      'gen_ai.usage.output_tokens': 5,
+    })
+    assert.deepEqual(named('execute_tool')[0].attributes, {
+      'gen_ai.operation.name': 'execute_tool',
+      'gen_ai.tool.name': 'lookUp',
+      'gen_ai.tool.type': 'function',
+      'gen_ai.tool.call.id': 'call_a',
+      'trueshape.fixes': 2,
+    })
+    assert.deepEqual(named('repair')[0].attributes, {
+      'trueshape.repair.reason': 'invalid',
+      'trueshape.repair.issues': 1,
+    })
+    assert.deepEqual([run.kind, chat.kind], [SpanKind.INTERNAL, SpanKind.CLIENT])
+  })
+
+  test('hold no prompt, reply or error text by default', async () => {
+    const execute = () => Promise.reject(new RangeError('PRIVATE failure'))
+    const { agent, spans } = setUp({ execute, maxOutputRetries: 0 })
+    await assert.rejects(agent.run('PRIVATE question'), { code: 'invalid_output' })
+    assert.deepEqual(spans().map(failureOf), [undefined, 'RangeError', undefined, 'invalid_output'])
+    const recorded = spans().map(({ name, attributes, events, status }) => [
+      name,
+      attributes,
+      events,
+      status,
+    ])
+    assert.doesNotMatch(JSON.stringify(recorded), /PRIVATE/)
+    assert.equal(spans().at(-1).attributes['gen_ai.usage.input_tokens'], 20)
+  })
+
+  test('hold them when asked to, under names that the conventions know', async () => {
+    const { agent, spans, named } = setUp({ recordContent: true })
+    const file = { type: 'file', mediaType: 'image/png', data: new Uint8Array(9) }
+    await agent.stream([{ role: 'user', content: [{ type: 'text', text: 'Why?' }, file] }])
+
+    const { attributes } = named('chat')[1]
+    const [question, call, result] = JSON.parse(attributes['gen_ai.input.messages'])
+    assert.deepEqual(question.parts, [
+      { type: 'text', content: 'Why?' },
+      { type: 'attachment', mime_type: 'image/png' },
+    ])
+    assert.deepEqual([call.parts[0].type, call.parts[0].name], ['tool_call', 'lookUp'])
+    assert.deepEqual(result.parts, [
+      { type: 'tool_call_response', id: 'call_a', response: 'PRIVATE result' },
+    ])
+    assert.deepEqual(JSON.parse(attributes['gen_ai.output.messages']), [
+      {
+        role: 'assistant',
+        parts: [{ type: 'text', content: SCRIPT[1].text }],
+        finish_reason: 'stop',
+      },
+    ])
+    assert.match(attributes['gen_ai.system_instructions'], /PRIVATE instructions/)
+    assert.equal(
+      named('execute_tool')[0].attributes['gen_ai.tool.call.arguments'],
+      "{id: 'PRIVATE'}",
+    )
+
+    const known = new Set(Object.values(conventions))
+    const names = spans().flatMap((span) => Object.keys(span.attributes))
+    assert.deepEqual(
+      names.filter((name) => !name.startsWith('trueshape.') && !known.has(name)),
+      [],
+    )
+  })
+
+  test('show each failed attempt, and a call whose arguments were refused', async () => {
+    const details = { provider: 'mock', retryable: true, retryAfterMs: 0 }
+    const script = [
+      { error: new ProviderError('rate_limited', 'Slow down', details) },
+      { toolCalls: [{ toolName: 'lookUp', input: {} }] },
+      SCRIPT[2],
+    ]
+    const { agent, spans } = setUp({ script })
+    await agent.run('Hi')
+    assert.deepEqual(spans().map(failureOf), [
+      'rate_limited',
+      undefined,
+      'invalid_arguments',
+      undefined,
+      undefined,
+    ])
+  })
+
+  test('end when a run is aborted in a tool that never returns', async () => {
+    const controller = new AbortController()
+    const { agent, named } = setUp({ execute: () => new Promise(() => controller.abort()) })
+    await assert.rejects(agent.run('Hi', { signal: controller.signal }), { code: 'aborted' })
+    assert.deepEqual(named('invoke_agent').map(failureOf), ['aborted'])
+  })
+
+  test('need a tracer', () => {
+    assert.throws(() => setUp({ telemetry: {} }), { code: 'invalid_config', message: /tracer/ })
+  })
+})
+
+describe('spans, with a context manager', () => {
+  before(() => context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable()))
+  after(() => context.disable())
+
+  const within = (tracer, name, work) =>
+    tracer.startActiveSpan(name, async (span) => {
+      await work()
+      span.end()
+    })
+
+  for (const way of ['run', 'stream']) {
+    test(`fall under the caller's span in agent.${way}, and over a tool's own`, async () => {
+      const { agent, tracer, edges } = setUp({ execute: () => within(tracer, 'query', () => {}) })
+      await within(tracer, 'request', () => agent[way]('Hi'))
+      assert.deepEqual(edges(), [
+        ...TREE.toSpliced(1, 0, 'execute_tool lookUp > query'),
+        'request > invoke_agent triage',
+        'request',
+      ])
+    })
+  }
+
+  test('of runs at the same time stay in their own traces', async () => {
+    const { agent, tracer, spans } = setUp()
+    const ask = (name) =>
+      within(tracer, name, () => agent.run('Hi', { model: mockProvider(SCRIPT) }))
+    await Promise.all([ask('first'), ask('second')])
+    const traceIds = spans().map((span) => span.spanContext().traceId)
+    const sizes = [...new Set(traceIds)].map((id) => traceIds.filter((each) => each === id).length)
+    assert.deepEqual(sizes, [7, 7])
+  })
+})

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
@@ -8,15 +8,8 @@ import { BINARIES, wasmFile } from './wasm.mjs'
 /** The ways to get a compiled module, each a file of `pkg-template/`. */
 const RUNTIMES = ['inline', 'workerd', 'edge-light']
 
-const missingWasm = {
-  name: 'missing-wasm',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^#wasm\// }, ({ path }) =>
-      existsSync(wasmFile(path.slice(6))) ? undefined : { path, namespace: 'missing' },
-    )
-    bundler.onLoad({ filter: /./, namespace: 'missing' }, () => ({ contents: 'module.exports={}' }))
-  },
-}
+// esbuild keeps these for the order of side effects. Chunks have none, and users' bundlers warn.
+const BARE_CHUNK_IMPORT = /^import "\.\/shared-\w+\.js";\n/gm
 
 const OPTIONS = {
   absWorkingDir: inProject(),
@@ -30,7 +23,6 @@ const OPTIONS = {
   logLevel: 'error',
   metafile: true,
   write: false,
-  plugins: [missingWasm],
 }
 
 function write(path, contents) {
@@ -56,11 +48,8 @@ async function binariesOf({ name, source, wasm }) {
 
 /** Writes an entry's files for each runtime: they only say how that runtime gets its modules. */
 async function runtimeEntries(entry) {
-  if (!entry.wasm) {
-    await binariesOf(entry)
-    return [{ in: entry.source, out: entry.name }]
-  }
   const binaries = await binariesOf(entry)
+  if (!entry.wasm) return [{ in: entry.source, out: entry.name }]
   return RUNTIMES.map((runtime) => {
     const out = runtime === 'inline' ? entry.name : `${entry.name}.${runtime}`
     const lines = binaries.flatMap((binary) => [
@@ -86,7 +75,7 @@ function encode(bytes) {
 }
 
 async function writeLoaders(binary) {
-  const bytes = existsSync(wasmFile(binary)) ? readFileSync(wasmFile(binary)) : Buffer.alloc(0)
+  const bytes = readFileSync(wasmFile(binary))
   write(`dist/wasm/${binary}.wasm`, bytes)
   for (const runtime of RUNTIMES) {
     const code = readFileSync(inProject(`pkg-template/${runtime}.js`), 'utf8')
@@ -110,9 +99,10 @@ export async function bundle() {
   })
   for (const file of outputFiles) {
     const path = relative(inProject('dist/esm'), file.path)
+    const code = file.text.replace(BARE_CHUNK_IMPORT, '')
     const edgeOnly = /\.(workerd|edge-light)\.js$/.test(path)
-    if (edgeOnly) write(`dist/esm/${path}`, file.text)
-    else await writeBothFormats(path, file.text)
+    if (edgeOnly) write(`dist/esm/${path}`, code)
+    else await writeBothFormats(path, code)
   }
   await Promise.all(Object.keys(BINARIES).map(writeLoaders))
   write('dist/cjs/package.json', '{ "type": "commonjs" }\n')

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { posix } from 'node:path'
-import { attempt } from '../lib/commands.mjs'
+import { run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
 
@@ -10,7 +10,7 @@ const SPECIFIER = /(?<=from ['"]|import\(['"])(?:\.[^'"]+\.js|#wasm\/\w+)(?=['"]
 function publish(path, published) {
   const glue = path.match(/^wasm\/(\w+)\.d\.ts$/)
   const source = inProject(glue ? `build/wasm/${glue[1]}/trueshape.d.ts` : `build/types/${path}`)
-  if (published.has(path) || !existsSync(source)) return
+  if (published.has(path)) return
   published.add(path)
   const folder = posix.dirname(path)
   const text = readFileSync(source, 'utf8').replace(SPECIFIER, (specifier) => {
@@ -27,7 +27,7 @@ function publish(path, published) {
 /** Writes the declarations that the entries reach, for ES modules and for CommonJS. */
 export async function writeDeclarations() {
   rmSync(inProject('build/types'), { recursive: true, force: true })
-  await attempt(process.execPath, [
+  await run(process.execPath, [
     inProject('node_modules/typescript/bin/tsc'),
     ...['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'build/types'],
   ])

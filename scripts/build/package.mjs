@@ -5,7 +5,7 @@ import { unlessFresh } from '../lib/stamp.mjs'
 import { bundle } from './bundle.mjs'
 import { writeDeclarations } from './declarations.mjs'
 import { writeNotices } from './notices.mjs'
-import { BINARIES, noticesFile } from './wasm.mjs'
+import { BINARIES, noticesFile, wasmFile } from './wasm.mjs'
 
 const INPUTS = [
   ...['ts', 'pkg-template', 'build/wasm', 'scripts/build'],
@@ -14,11 +14,14 @@ const INPUTS = [
 
 /** Builds `dist/` from `ts/` and the wasm already built, unless it is up to date. */
 export async function buildPackage() {
+  if (!Object.keys(BINARIES).map(wasmFile).every(existsSync)) {
+    throw new Error('The wasm has not been built yet. Run `npm run build`.')
+  }
   await unlessFresh({ stamp: inProject('dist/.stamp'), inputs: INPUTS }, async () => {
     progress('Bundling the package')
     rmSync(inProject('dist'), { recursive: true, force: true })
     const [bundledFiles] = await Promise.all([bundle(), writeDeclarations()])
-    const files = Object.keys(BINARIES).map(noticesFile).filter(existsSync)
+    const files = Object.keys(BINARIES).map(noticesFile)
     const crates = files.flatMap((file) => JSON.parse(readFileSync(file, 'utf8')))
     writeNotices(crates, bundledFiles)
   })

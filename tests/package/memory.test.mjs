@@ -6,7 +6,7 @@ import { z } from 'zod'
 import { memories } from './wasm-instances.mjs'
 
 const Rows = z.array(z.object({ id: z.number() }))
-const HUGE = `[${'{id: "1"}, '.repeat(1_400_000)}]`
+const HUGE = `[${`{id: "1", note: '${'x'.repeat(120)}'}, `.repeat(100_000)}]`
 const MIB = 1024 * 1024
 
 /** Checks that `work` grew an instance's memory, and that a small instance has taken its place. */
@@ -25,7 +25,7 @@ test('small replies keep one instance', () => {
 test('the memory of one huge reply is given back, and an open parser carries on', () => {
   const parser = createOutputParser(Rows)
   parser.push('[{id: 1}, {i')
-  assertGivesBack(() => assert.equal(parseStructuredOutput(HUGE, Rows).data.length, 1_400_000))
+  assertGivesBack(() => assert.equal(parseStructuredOutput(HUGE, Rows).data.length, 100_000))
   parser.push('d: "2"}]')
   assert.deepEqual(parser.snapshot(), [{ id: 1 }, { id: 2 }])
   assert.ok(parser.end().success)

@@ -9,7 +9,7 @@ const MAX_GZIPPED_BYTES = 114_000
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {
-  const { outputFiles, metafile } = await build({
+  const { outputFiles, metafile, warnings } = await build({
     stdin: { contents, resolveDir: inProject() },
     bundle: true,
     minify: true,
@@ -20,6 +20,7 @@ async function bundle(contents) {
     write: false,
     metafile: true,
   })
+  assert.deepEqual(warnings, [])
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs)
   const binaries = inputs.flatMap((file) => file.match(/loaders\/(\w+)\./)?.[1] ?? [])
   return { bytes: gzipSync(outputFiles[0].contents, { level: 9 }).length, binaries }

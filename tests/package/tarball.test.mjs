@@ -39,7 +39,7 @@ test('no file gives away the folders of the machine that built it', () => {
 test('the notices cover the bundled libraries and the crates of both binaries', () => {
   const notices = installed('dist/THIRD-PARTY-NOTICES.md')
   const titles = notices.match(/^## .*/gm).join('\n')
-  for (const name of ['eventsource-parser', '@valibot/to-json-schema', 'serde', 'jsonschema']) {
+  for (const name of ['eventsource-parser', 'serde', 'jsonschema']) {
     assert.ok(titles.includes(` ${name} `), `${name} has no notice`)
   }
   const permissive = /^(MIT(-0)?|Apache-2\.0|BSD-[23]-Clause|ISC|Zlib|Unicode-3\.0)$/

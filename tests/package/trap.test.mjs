@@ -55,7 +55,10 @@ test('an open parser carries on, wherever in its text the trap comes', () => {
 test('a parser whose own chunk traps fails alone', () => {
   const [sound, doomed] = [createOutputParser(Note), createOutputParser(Note, { limits })]
   sound.push(SLOPPY.slice(0, 11))
-  assert.throws(() => doomed.push(HUGE), isTrap)
+  assert.throws(() => {
+    doomed.push(HUGE)
+    doomed.snapshot()
+  }, isTrap)
   sound.push(SLOPPY.slice(11))
   assert.deepEqual(sound.snapshot(), NOTE)
 })

@@ -1,0 +1,124 @@
+// The React example, and so `useOutput`, in a real browser. The test writes the model's chunks.
+import assert from 'node:assert/strict'
+import { EventEmitter, on, once } from 'node:events'
+import { test } from 'node:test'
+import { serveExample } from '../../examples/streaming/server.mjs'
+import { fault } from '../agent/support.mjs'
+import { describeInChromium } from '../support/chromium.mjs'
+
+/** A model whose calls wait for the test to write them. */
+function puppet() {
+  const emitter = new EventEmitter()
+  const calls = on(emitter, 'call')
+  function generate({ onDelta, signal, messages }) {
+    return new Promise((resolve, fail) => {
+      let text = ''
+      function write(chunk) {
+        text += chunk
+        onDelta({ type: 'text', text: chunk })
+      }
+      const end = () => resolve({ text, finishReason: 'stop' })
+      emitter.emit('call', { write, end, fail, messages, aborted: once(signal, 'abort') })
+    })
+  }
+  const nextCall = async () => (await calls.next()).value[0]
+  return { name: 'puppet', modelId: 'puppet', generate, nextCall }
+}
+
+const invoice = (customer, quantity = 2) =>
+  JSON.stringify({ customer, lines: [{ description: 'Rye', quantity, unitPrice: 4 }], note: '' })
+
+describeInChromium('the streaming example', (newPage) => {
+  async function open(t) {
+    const model = puppet()
+    const { url, close } = await serveExample(model)
+    const page = await newPage()
+    const pageErrors = []
+    page.on('pageerror', (error) => pageErrors.push(error))
+    t.after(async () => {
+      await page.close()
+      close()
+      assert.deepEqual(pageErrors, [])
+    })
+    await page.goto(url)
+    const click = (name) => page.getByRole('button', { name }).click()
+    return {
+      page,
+      model,
+      click,
+      shows: (text) => page.getByText(text, { exact: true }).waitFor(),
+      start: () => click('Write invoice').then(model.nextCall),
+    }
+  }
+
+  test('the page fills in as the model writes, and totals only the validated answer', async (t) => {
+    const { page, shows, start } = await open(t)
+    await page.getByLabel('Order').fill('Rye for Harbour')
+    const call = await start()
+    assert.equal(call.messages[0].content, 'Rye for Harbour')
+    call.write('Sure:\n```json\n{"customer": "Harb')
+    await shows('Harb')
+    call.write('our <b>", "lines": [{"description": "Rye", "quantity": 1')
+    await shows('Rye')
+    assert.deepEqual(await page.locator('td').allTextContents(), ['Rye', '', ''])
+    call.write('2, "unitPrice": "2.5",}], "note": "Thanks"}\n```')
+    await shows('Thanks')
+    assert.deepEqual(await page.locator('td').allTextContents(), ['Rye', '12', '2.50'])
+    assert.equal(await page.getByText('Total').count(), 0)
+    call.end()
+    await shows('Total 30.00')
+    await shows('Validated')
+    await shows('Harbour <b>')
+  })
+
+  test('a repair clears the draft', async (t) => {
+    const { page, model, shows, start } = await open(t)
+    const first = await start()
+    first.write(invoice('First', -2))
+    await shows('First')
+    first.end()
+    const repair = await model.nextCall()
+    await page.locator('article').waitFor({ state: 'detached' })
+    repair.write(invoice('Second'))
+    repair.end()
+    await shows('Total 8.00')
+  })
+
+  test('Stop aborts the model call, keeps the draft and is no error', async (t) => {
+    const { page, click, shows, start } = await open(t)
+    const call = await start()
+    call.write('{"customer": "Harb')
+    await shows('Harb')
+    await click('Stop')
+    await call.aborted
+    await shows('Ready')
+    await shows('Harb')
+    assert.equal(await page.getByRole('alert').count(), 0)
+  })
+
+  test('a second request replaces the first, and leaving the page ends it', async (t) => {
+    const { page, shows, start } = await open(t)
+    const first = await start()
+    const second = await start()
+    await first.aborted
+    second.write('{"customer": "Second')
+    await shows('Second')
+    await shows('Writing')
+    await page.goto('about:blank')
+    await second.aborted
+  })
+
+  test("a failed run shows its code, without the provider's words or the draft", async (t) => {
+    const { page, click, shows, start } = await open(t)
+    const call = await start()
+    call.write('{"customer": "Harb')
+    await shows('Harb')
+    call.fail(fault('quota_exceeded', { retryable: false, providerMessage: 'org-123 is broke' }))
+    await shows('The run failed on the server (quota_exceeded).')
+    assert.equal(await page.locator('article').count(), 0)
+
+    await page.getByLabel('Order').fill('')
+    await click('Write invoice')
+    await page.getByText('status 400').waitFor()
+  })
+})

@@ -7,6 +7,7 @@ import { inProject } from '../lib/paths.mjs'
 import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
+import { snipPanics } from './snip.mjs'
 
 /** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
@@ -14,7 +15,14 @@ export const BINARIES = {
   validator: { feature: 'validate', level: 's' },
 }
 
-const INPUTS = ['src', 'Cargo.toml', 'Cargo.lock', '.cargo/config.toml', 'scripts/build/wasm.mjs']
+const INPUTS = [
+  'src',
+  'Cargo.toml',
+  'Cargo.lock',
+  '.cargo/config.toml',
+  'scripts/build/wasm.mjs',
+  'scripts/build/snip.mjs',
+]
 
 // Panic locations would otherwise put the builder's home folder in the binary.
 const CARGO_HOME = process.env.CARGO_HOME ?? join(homedir(), '.cargo')
@@ -53,6 +61,7 @@ export async function buildWasm(name, { fast = false } = {}) {
     if (fast) return
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)
+    writeFileSync(wasmFile(name), snipPanics(readFileSync(wasmFile(name))))
     const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
     await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
   })

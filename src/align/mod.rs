@@ -19,6 +19,7 @@ pub use keys::{Slot, find_slot};
 pub use plan::Aligner;
 pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, may_be_wrapper};
+pub use scalar::fits_as_scalar;
 pub use undo::{Undo, entry};
 
 /// How far a value may be changed to fit.

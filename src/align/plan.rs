@@ -2,7 +2,7 @@
 //! no more than the value's size times the schema's.
 
 use super::fit::{Choice, Contest, Fit, Grade, Plan, Rank};
-use super::scalar::is_one_item;
+use super::scalar::{fits_as_scalar, is_one_item};
 use super::undo::{entry, json_text, places};
 use super::{Mode, Settings, Slot, Undo, find_slot};
 use crate::read::{Document, Kind, NodeId, OwnedDocument};
@@ -53,16 +53,13 @@ impl<'a> Aligner<'a> {
     /// `may_wrap` is false for a list's items: `[1, 2]` could be `[[1], [2]]` or `[[1, 2]]`.
     #[inline]
     pub(super) fn plan(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
-        let shape = self.schema.shape(id);
-        let is_exact = match self.document.node(node).kind {
-            Kind::String => shape.has(Accepts::STRING),
-            Kind::Number => shape.has_number(&self.document.number(node)),
-            Kind::True => shape.has(Accepts::TRUE),
-            Kind::False => shape.has(Accepts::FALSE),
-            Kind::Null | Kind::Hole => shape.has(Accepts::NULL),
-            Kind::List | Kind::Object => return self.recall(node, id, may_wrap),
-        };
-        if is_exact { Plan::as_written(Fit::default()) } else { self.decide(node, id, may_wrap) }
+        if self.document.node(node).is_container() {
+            self.recall(node, id, may_wrap)
+        } else if fits_as_scalar(self.document, node, self.schema.shape(id)) {
+            Plan::as_written(Fit::default())
+        } else {
+            self.decide(node, id, may_wrap)
+        }
     }
 
     fn recall(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {

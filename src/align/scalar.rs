@@ -5,7 +5,7 @@ use super::fit::{Choice, Contest, Fit};
 use super::{Aligner, Mode};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, is_json_number, is_plain_number};
-use crate::read::NodeId;
+use crate::read::{Document, Kind, NodeId};
 use crate::shape::{Accepts, Shape, ShapeId, fold_case};
 
 /// Strings that say there is nothing, and so are not a list's one item.
@@ -22,6 +22,18 @@ const NO_VALUE_WORDS: [&str; 10] = [
     "not applicable",
 ];
 
+/// Whether a value is a scalar that the shape accepts as written.
+pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
+    match document.node(node).kind {
+        Kind::String => shape.has(Accepts::STRING) || shape.words.contains(&document.string(node)),
+        Kind::Number => shape.has(Accepts::FRACTION) || shape.has_number(&document.number(node)),
+        Kind::True => shape.has(Accepts::TRUE),
+        Kind::False => shape.has(Accepts::FALSE),
+        Kind::Null => shape.has(Accepts::NULL),
+        Kind::List | Kind::Object | Kind::Hole => false,
+    }
+}
+
 impl Aligner<'_> {
     pub(super) fn enter_string(
         &mut self,
@@ -33,7 +45,7 @@ impl Aligner<'_> {
         let shape = self.schema.shape(id);
         let text = self.document.string(node);
         let is_digits = || is_json_number(&text) && !text.contains(['.', 'e', 'E']);
-        if shape.words.contains(&text) || shape.has(Accepts::DIGITS) && is_digits() {
+        if shape.has(Accepts::DIGITS) && is_digits() {
             return contest.enter(Fit::default(), Choice::AsWritten);
         }
         if shape.has(Accepts::DATE) && is_iso_date(&text) {

@@ -60,11 +60,13 @@ pub struct State {
     pub input: Input,
     pub schemas: Table<Schema>,
     pub streams: Table<OutputStream>,
+    /// What the shim reads after each chunk.
+    pub progress: [usize; 3],
 }
 
 thread_local! {
     static STATE: RefCell<State> = const {
-        RefCell::new(State { input: Input(Vec::new()), schemas: Table::new(), streams: Table::new() })
+        RefCell::new(State { input: Input(Vec::new()), schemas: Table::new(), streams: Table::new(), progress: [0; 3] })
     };
 }
 

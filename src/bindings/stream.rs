@@ -11,28 +11,27 @@ pub fn open_stream(flags: u32, max_depth: usize) -> usize {
     with_state(|state| state.streams.insert(OutputStream::new(options(flags, max_depth))))
 }
 
-/// Takes the input as a stream's next chunk. Returns JSON: the patches, or in the rare case
-/// `{ reset, runaway, patches }`. Returns nothing if there is no news.
-#[wasm_bindgen(js_name = pushInput, unchecked_return_type = "string | undefined")]
-pub fn push_input(stream: usize, schema: usize, length: usize) -> JsValue {
+/// Takes the input as a stream's next chunk. Returns the address of three numbers: the address
+/// of its patches, their count, and bits that say reset (1), runaway (2) and has extras (4).
+#[wasm_bindgen(js_name = pushInput)]
+pub fn push_input(stream: usize, schema: usize, length: usize) -> *const usize {
     with_state(|state| {
-        let progress =
-            state.streams.get(stream).push(state.input.text(length), state.schemas.get(schema));
-        if !progress.reset && !progress.runaway {
-            return if progress.patches.is_empty() {
-                JsValue::UNDEFINED
-            } else {
-                progress.patches.into()
-            };
-        }
-        let mut news =
-            String::from(if progress.reset { "{\"reset\":true" } else { "{\"reset\":false" });
-        news.push_str(if progress.runaway { ",\"runaway\":true" } else { ",\"runaway\":false" });
-        news.push_str(",\"patches\":");
-        news.push_str(if progress.patches.is_empty() { "[]" } else { progress.patches });
-        news.push('}');
-        news.as_str().into()
+        let stream = state.streams.get(stream);
+        let progress = stream.push(state.input.text(length), state.schemas.get(schema));
+        let patches = stream.patches();
+        let has_extras = !patches.extras.is_empty();
+        let bits = usize::from(progress.reset)
+            | usize::from(progress.runaway) << 1
+            | usize::from(has_extras) << 2;
+        state.progress = [patches.cells.as_ptr() as usize, patches.cells.len(), bits];
+        state.progress.as_ptr()
     })
+}
+
+/// The extras of a stream's latest patches.
+#[wasm_bindgen(js_name = streamExtras, unchecked_return_type = "string")]
+pub fn stream_extras(stream: usize) -> JsValue {
+    with_state(|state| state.streams.get(stream).patches().extras.as_str().into())
 }
 
 /// Frees a stream.

@@ -78,23 +78,28 @@ impl<'a> Document<'a> {
         &self.text[node.start..node.end]
     }
 
+    /// The span of a string's text between its quotes.
+    pub fn content_span(&self, id: NodeId) -> (usize, usize) {
+        let node = self.node(id);
+        let quote = match self.text.as_bytes()[node.start] {
+            _ if node.is_bare() => 0,
+            // Every curly quote is three bytes.
+            0x80.. => 3,
+            _ => 1,
+        };
+        (node.start + quote, if node.is_open() { node.end } else { node.end - quote })
+    }
+
     /// A string's text as written, without its quotes.
     pub fn content(&self, id: NodeId) -> &'a str {
-        let node = self.node(id);
-        let mut chars = self.raw(id).chars();
-        if !node.is_bare() {
-            chars.next();
-            if !node.is_open() {
-                chars.next_back();
-            }
-        }
-        chars.as_str()
+        let (start, end) = self.content_span(id);
+        &self.text[start..end]
     }
 
     /// What a string means.
     pub fn string(&self, id: NodeId) -> Cow<'a, str> {
         let node = self.node(id);
-        if node.flags & Node::ESCAPED == 0 {
+        if !node.has_escapes() {
             Cow::Borrowed(self.content(id))
         } else {
             Cow::Owned(unescape(self.content(id), node.is_key()).0)

@@ -21,7 +21,7 @@ impl Reader {
             }
         })?;
         let node = tape.open(Kind::String, self.at);
-        tape.nodes[node].flags = Node::BARE | Node::ESCAPED | Node::MENDED;
+        tape.node(node).flags = Node::BARE | Node::ESCAPED | Node::MENDED;
         self.finish_value(tape, node, end);
         Ok(true)
     }

@@ -111,7 +111,7 @@ impl Reader {
     pub fn abandon(&self, tape: &mut Tape) -> (usize, usize) {
         let mut resume = self.at;
         if let Some(string) = &self.string {
-            resume = tape.nodes[string.node].start;
+            resume = tape.node(string.node).start;
             tape.nodes.truncate(string.node);
             tape.fixes.truncate(string.fixes_before);
         }
@@ -125,7 +125,7 @@ impl Reader {
 
     pub(super) fn finish_value(&mut self, tape: &mut Tape, node: NodeId, end: usize) {
         tape.close(node, end);
-        self.expect = if tape.nodes[node].is_key() { Expect::Colon } else { Expect::Separator };
+        self.expect = if tape.node(node).is_key() { Expect::Colon } else { Expect::Separator };
         (self.at, self.value_end) = (end, end);
         (self.comma, self.closing_comment) = (None, None);
     }
@@ -142,6 +142,7 @@ impl Reader {
         self.expect = then;
     }
 
+    #[inline(always)]
     fn has_ellipsis(&self, source: Source, sign: u8) -> Result<bool, Stop> {
         Ok(sign == b'.' && source.has(self.at, "..")?
             || sign == 0xe2 && source.has(self.at, "…")?)
@@ -197,7 +198,9 @@ impl Reader {
             return cause.at(self.at);
         };
         let node = tape.open(Kind::String, self.at);
-        tape.nodes[node].flags = Node::KEY | Node::BARE | Node::ESCAPED;
+        let has_escapes = source.text.as_bytes()[self.at..end].contains(&b'\\');
+        tape.node(node).flags =
+            Node::KEY | Node::BARE | if has_escapes { Node::ESCAPED } else { 0 };
         tape.fix(FixKind::BareKey, node, self.at, end);
         self.finish_value(tape, node, end);
         Ok(())
@@ -249,7 +252,7 @@ impl Reader {
         }
         // `(5)` is the number 5, or minus 5 in accounts, but no list.
         if frame.closer == b')' && !frame.has_comma && node + 1 < tape.nodes.len() {
-            return Cause::ExpectedValue.at(tape.nodes[node].start);
+            return Cause::ExpectedValue.at(tape.node(node).start);
         }
         let mut second_brace = end;
         if frame.doubled {
@@ -268,10 +271,11 @@ impl Reader {
             tape.fix(FixKind::DoubledBraces, node, second_brace, end);
         }
         if frame.closer == b')' {
-            tape.fix(FixKind::PythonLiteral, node, tape.nodes[node].start, end);
+            let start = tape.node(node).start;
+            tape.fix(FixKind::PythonLiteral, node, start, end);
         }
         if tape.fixes.len() > frame.fixes_before {
-            tape.nodes[node].flags |= Node::MENDED;
+            tape.node(node).flags |= Node::MENDED;
         }
         self.stack.pop();
         self.finish_value(tape, node, end);

@@ -50,7 +50,8 @@ impl Reader {
         }
         let node = tape.open(Kind::String, self.at);
         self.at += width;
-        (tape.nodes[node].flags, tape.nodes[node].end) = (flags, self.at);
+        let opened = tape.node(node);
+        (opened.flags, opened.end) = (flags, self.at);
         self.string = Some(OpenString {
             node,
             fixes_before: tape.fixes.len(),
@@ -67,10 +68,10 @@ impl Reader {
         let Some(mut string) = self.string.take() else { return Ok(()) };
         let node = string.node;
         let end = self.find_string_end(source, tape, &mut string).inspect_err(|_| {
-            tape.nodes[node].end = self.at;
+            tape.node(node).end = self.at;
             self.string = Some(string);
         })?;
-        let start = tape.nodes[node].start;
+        let start = tape.node(node).start;
         match string.quote {
             b'"' => {}
             b'\'' => tape.fix(FixKind::SingleQuotes, node, start, end),
@@ -99,7 +100,7 @@ impl Reader {
                 b'\\' => width = self.read_escape(source, tape, string)?,
                 0..0x20 => tape.fix(FixKind::ControlCharacter, string.node, at, at + 1),
                 _ if sign == string.quote => {
-                    let is_key = tape.nodes[string.node].is_key();
+                    let is_key = tape.node(string.node).is_key();
                     let closer = self.stack.last().filter(|_| !is_key).map(|frame| frame.closer);
                     let content_start = string.content_start;
                     let quote = Quote { source, sign, at, width, content_start, closer };
@@ -135,7 +136,7 @@ impl Reader {
         string: &mut OpenString,
     ) -> Result<usize, Stop> {
         let at = self.at;
-        tape.nodes[string.node].flags |= Node::ESCAPED;
+        tape.node(string.node).flags |= Node::ESCAPED;
         let letter = source.byte(at + 1)?;
         match letter {
             b'"' | b'/' => return Ok(2),
@@ -160,7 +161,7 @@ impl Reader {
             }
             _ => {}
         }
-        let is_dropped = letter == b'\'' || letter == b'_' && tape.nodes[string.node].is_key();
+        let is_dropped = letter == b'\'' || letter == b'_' && tape.node(string.node).is_key();
         if !is_dropped {
             (string.keeps_backslash, self.backslashes.any_kept) = (true, true);
         }

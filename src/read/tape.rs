@@ -62,6 +62,11 @@ impl Node {
         self.flags & Node::BARE != 0
     }
 
+    /// Whether it is a string that may hold a backslash.
+    pub fn has_escapes(&self) -> bool {
+        self.flags & Node::ESCAPED != 0
+    }
+
     /// Whether it is an object's key.
     pub fn is_key(&self) -> bool {
         self.flags & Node::KEY != 0
@@ -101,6 +106,12 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// A build for size would otherwise index through a call.
+    #[inline(always)]
+    pub(super) fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes.as_mut_slice()[id]
+    }
+
     pub(super) fn open(&mut self, kind: Kind, start: usize) -> NodeId {
         self.nodes.push(Node { kind, flags: 0, start, end: start, next: 0 });
         self.nodes.len() - 1
@@ -108,12 +119,12 @@ impl Tape {
 
     pub(super) fn close(&mut self, node: NodeId, end: usize) {
         let next = self.nodes.len();
-        let node = &mut self.nodes[node];
+        let node = self.node(node);
         (node.end, node.next) = (end, next);
     }
 
     pub(super) fn fix(&mut self, kind: FixKind, node: NodeId, start: usize, end: usize) {
-        self.nodes[node].flags |= Node::MENDED | Node::OWNS_FIX;
+        self.node(node).flags |= Node::MENDED | Node::OWNS_FIX;
         match self.fixes.last_mut() {
             Some(last) if last.end == start && last.node == node && last.kind == kind => {
                 last.end = end;

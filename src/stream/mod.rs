@@ -10,3 +10,4 @@ mod runaway;
 mod start;
 
 pub use output::{OutputStream, Progress};
+pub use patches::{Action, Patches};

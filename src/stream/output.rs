@@ -13,13 +13,11 @@ use crate::shape::Schema;
 const PATIENT_BYTES: usize = 256;
 
 /// What one chunk brought.
-pub struct Progress<'a> {
+pub struct Progress {
     /// Whether all earlier patches are void.
     pub reset: bool,
     /// Whether the model should be stopped.
     pub runaway: bool,
-    /// The new patches as a JSON list, or nothing if there are none.
-    pub patches: &'a str,
 }
 
 /// Takes a reply in chunks and gives patches.
@@ -61,10 +59,10 @@ impl OutputStream {
     }
 
     /// Reads one more chunk.
-    pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress<'_> {
+    pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress {
         self.text.push_str(chunk);
         self.run.extend(chunk);
-        self.view.patches.0.clear();
+        self.view.patches.begin(self.text.as_bytes());
         self.view.reset = false;
         if self.text.len() >= self.retry_at {
             self.locator.advance(Source { text: &self.text, complete: false });
@@ -77,14 +75,14 @@ impl OutputStream {
                 schema,
             );
         }
-        let patches = &mut self.view.patches.0;
-        if !patches.is_empty() {
-            patches.replace_range(..1, "[");
-            patches.push(']');
-        }
         let runaway =
             self.run.is_runaway(self.locator.in_string()) || self.locator.too_deep.is_some();
-        Progress { reset: self.view.reset, runaway, patches }
+        Progress { reset: self.view.reset, runaway }
+    }
+
+    /// The patches of the latest chunk.
+    pub fn patches(&self) -> &Patches {
+        &self.view.patches
     }
 }
 
@@ -128,15 +126,15 @@ impl View {
         if self.options.mend == Mend::None && document.tape.fixes.len() > span.fixes.start {
             return true;
         }
-        let before = self.patches.0.len();
+        let before = self.patches.length();
         projector.run(&mut Pass {
             document,
             schema,
             settings: self.options.settings(),
             patches: &mut self.patches,
         });
-        if self.patches.0.len() > before && self.shown != Some(span.start) {
-            self.patches.0.drain(..before);
+        if self.patches.length().0 > before.0 && self.shown != Some(span.start) {
+            self.patches.drop_first(before);
             self.reset |= self.shown.replace(span.start).is_some();
         }
         // A projector that has shown nothing by the span's end leaves it to the whole-text rules.
@@ -151,12 +149,12 @@ impl View {
         {
             self.withdraw();
             self.shown = Some(span.start);
-            self.patches.set(document, Key::Root, &document.text[span.start..span.end], &reading);
+            self.patches.set(document, Key::Root, span.nodes.start, Some(&reading));
         }
     }
 
     fn withdraw(&mut self) {
-        self.patches.0.clear();
+        self.patches.clear();
         self.reset |= self.shown.take().is_some();
         self.live = None;
     }

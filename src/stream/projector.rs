@@ -1,11 +1,14 @@
 //! Follows the tape as it grows, and emits each part of the answer once its reading is decided.
 
 use super::branch::Narrowing;
-use super::patches::{Key, Patches};
-use crate::align::{Aligner, Mode, Settings, Slot, Subject, Undo, align, entry, find_slot};
+use super::patches::{Action, Key, Patches};
+use crate::align::{
+    Aligner, Mode, Settings, Slot, Subject, Undo, align, entry, find_slot, fits_as_scalar,
+};
+use crate::json::number::fits_javascript;
 use crate::json::{Seen, hash};
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, ObjectShape, Schema, ShapeId};
+use crate::shape::{Accepts, ObjectShape, Schema, Shape, ShapeId};
 
 /// How an open node's children are emitted.
 #[derive(Clone, Copy)]
@@ -68,9 +71,11 @@ impl Projector {
         };
         let depth = self.frames.len() - 1;
         if let Role::String(sent) = role {
-            let content = document.content(node);
-            pass.patches.append(&content[sent..]);
-            self.frames[depth].role = Role::String(content.len());
+            let (start, end) = document.content_span(node);
+            if start + sent < end {
+                pass.patches.append(document, node, sent);
+                self.frames[depth].role = Role::String(end - start);
+            }
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
             self.frames.pop();
@@ -112,17 +117,22 @@ impl Projector {
             Slot::Declared(place) | Slot::Respelt(place) => {
                 let property = &object.properties[place];
                 if !is_open
+                    && !property.required
                     && Aligner::new(document, value, pass.schema, pass.settings)
                         .leaves_out(value, property)
                 {
                     self.cursor = document.node(value).next;
                 } else {
-                    let identity = hash(parent, property.name.as_bytes());
+                    let identity = hash(parent, &(place as u32).to_le_bytes());
                     self.value(
                         pass,
                         value,
                         property.shape,
-                        Key::Quoted(&property.quoted),
+                        if *name == property.name {
+                            Key::Written(key)
+                        } else {
+                            Key::Declared(&property.name)
+                        },
                         Some(identity),
                     )?;
                 }
@@ -173,29 +183,33 @@ impl Projector {
         self.is_stalled = identity.is_some_and(|identity| !self.keys.insert(identity));
         (!self.is_stalled).then_some(())?;
         if let Some(role) = opening {
-            let empty = match role {
-                Role::String(_) => "\"\"",
-                Role::List(_) => "[]",
-                _ => "{}",
+            let action = match role {
+                Role::String(_) => Action::OpenString,
+                Role::List(_) => Action::OpenList,
+                _ => Action::OpenObject,
             };
-            pass.patches.open(document, key, empty);
+            pass.patches.open(action, document, key);
             self.frames.push(Frame { node, shape, role });
             self.cursor = node + 1;
             return Some(());
         }
-        let may_wrap = !matches!(key, Key::Index(_));
-        let subject = Subject {
-            document,
-            node,
-            shape,
-            is_answer: false,
-            may_wrap,
-            syntax: None,
-            outer_span: None,
-        };
-        let reading = align(subject, pass.schema, pass.settings).ok();
-        self.is_stalled = reading.is_none();
-        pass.patches.set(document, key, document.raw(node), &reading?);
+        if is_plain_scalar(document, node, pass.schema.shape(shape)) {
+            pass.patches.set(document, key, node, None);
+        } else {
+            let may_wrap = !matches!(key, Key::Index(_));
+            let subject = Subject {
+                document,
+                node,
+                shape,
+                is_answer: false,
+                may_wrap,
+                syntax: None,
+                outer_span: None,
+            };
+            let reading = align(subject, pass.schema, pass.settings).ok();
+            self.is_stalled = reading.is_none();
+            pass.patches.set(document, key, node, Some(&reading?));
+        }
         self.cursor = document.node(node).next;
         Some(())
     }
@@ -233,4 +247,12 @@ impl Projector {
             _ => None,
         }
     }
+}
+
+/// Whether a finished value can go out as written, with no alignment to set up.
+fn is_plain_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
+    let found = document.node(node);
+    !found.is_mended()
+        && fits_as_scalar(document, node, shape)
+        && (found.kind != Kind::Number || fits_javascript(document.raw(node)))
 }

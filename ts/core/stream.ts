@@ -1,19 +1,10 @@
 import { closeStream, type InitOutput, openStream, pushInput } from '#wasm/core'
-import type { OutputPatch } from '../model/patch.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
 import { Leases, newLease } from './leases.js'
+import { type Progress, readProgress } from './progress.js'
 import { type CoreSettings, flagsOf } from './settings.js'
-
-/** What one chunk brought. */
-export interface Progress {
-  /** Whether all earlier patches are void. The new ones apply after that. */
-  reset: boolean
-  patches: OutputPatch[]
-  /** Whether the model should be stopped. */
-  runaway: boolean
-}
 
 const TRIM_AFTER_BYTES = 16 * 1024
 
@@ -40,10 +31,8 @@ export class CoreStream {
     const last = text.charCodeAt(text.length - 1)
     this.#held = last >= 0xd800 && last < 0xdc00 ? text.slice(-1) : ''
     if (this.#held) text = text.slice(0, -1)
-    const news = this.#isOver ? undefined : core.call((exports) => this.#send(exports, text))
-    if (news === undefined) return { reset: false, patches: [], runaway: this.#isOver }
-    const progress: OutputPatch[] | Progress = JSON.parse(news)
-    return Array.isArray(progress) ? { reset: false, patches: progress, runaway: false } : progress
+    const progress = this.#isOver ? undefined : core.call((exports) => this.#send(exports, text))
+    return progress ?? { reset: false, patches: [], runaway: true }
   }
 
   /** Frees the stream's wasm memory. It can be called again. */
@@ -55,7 +44,7 @@ export class CoreStream {
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }
 
-  #send(exports: InitOutput, text: string): string | undefined {
+  #send(exports: InitOutput, text: string): Progress | undefined {
     if (this.#lease.generation !== core.generation) {
       const settings = this.#settings
       leases.grant(this, this.#lease, openStream(flagsOf(settings), settings.maxDepth))
@@ -65,9 +54,9 @@ export class CoreStream {
     const length = writeInput(exports, text, this.#settings.maxBytes - this.#lease.bytes)
     this.#isOver = length < 0
     if (this.#isOver) return undefined
-    const news = pushInput(this.#lease.handle, handle, length)
+    const address = pushInput(this.#lease.handle, handle, length)
     this.#chunks.push(text)
     leases.charge(this.#lease, length)
-    return news
+    return readProgress(exports, this.#lease.handle, address, this.#chunks)
   }
 }

@@ -28,13 +28,15 @@ export class Tables {
     const fixes: Fix[] = []
     let isSorted = true
     let previous = 0
-    for (let [at, end] = this.#list(1); at < end; at += 4) {
-      const kind = this.#name(this.#cell(at)) as FixKind
-      const id = this.#cell(at + 1)
-      const span: Fix['span'] = [this.#cell(at + 2), this.#cell(at + 3)]
+    const cells = this.#cells
+    const [start, end] = this.#list(1)
+    for (let at = start; at < end; at += 4) {
+      const kind = this.#names[cells[at] as number] as FixKind
+      const id = cells[at + 1] as number
+      const span: Fix['span'] = [cells[at + 2] as number, cells[at + 3] as number]
       const path = this.#path(id, MAX_EAGER_DEPTH)
       fixes.push(path ? { kind, path, span } : this.#deepFix(kind, id, span))
-      isSorted &&= previous <= span[0]
+      if (span[0] < previous) isSorted = false
       previous = span[0]
     }
     return isSorted ? fixes : fixes.sort((a, b) => a.span[0] - b.span[0])
@@ -72,12 +74,15 @@ export class Tables {
   }
 
   #path(id: number, maxDepth: number): Path | undefined {
+    const cells = this.#cells
     let depth = 0
-    for (let at = id; at > 0; at = this.#cell(at * 2 - 1)) if (++depth > maxDepth) return undefined
+    for (let at = id; at > 0; at = cells[at * 2 - 1] as number) {
+      if (++depth > maxDepth) return undefined
+    }
     const path: Path = new Array(depth)
-    for (let at = id; at > 0; at = this.#cell(at * 2 - 1)) {
-      const step = this.#cell(at * 2)
-      path[--depth] = step & 1 ? this.#name(step >>> 1) : step >>> 1
+    for (let at = id; at > 0; at = cells[at * 2 - 1] as number) {
+      const step = cells[at * 2] as number
+      path[--depth] = step & 1 ? (this.#names[step >> 1] as string) : step >> 1
     }
     return path
   }

@@ -2,11 +2,15 @@ import type { Path } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
 import { type Container, put, reviveDates } from './values.js'
 
+/** From this width, engines keep an object as a hash table, which a spread copies slowly. */
+const WIDE = 32
+
 /** An object or list that is still being written. */
 interface Frame {
   /** Its members so far. No snapshot holds this very object while it can still change. */
   members: Container
-  width: number
+  /** An object's finished keys. */
+  keys: (string | number)[]
   /** Its key in its parent. */
   key: string | number
 }
@@ -23,7 +27,10 @@ export class Draft {
 
   /** What the next snapshot would copy: the width of the open containers. */
   get cost(): number {
-    return this.#frames.reduce((sum, frame) => sum + frame.width, 0)
+    return this.#frames.reduce(
+      (sum, { members, keys }) => sum + (Array.isArray(members) ? members : keys).length,
+      0,
+    )
   }
 
   apply(patches: readonly OutputPatch[]): void {
@@ -41,7 +48,7 @@ export class Draft {
         this.#string = { key: patch[1] ?? 0, text: '' }
       } else {
         const members = (Array.isArray(patch[2]) ? [] : {}) as Container
-        this.#frames.push({ members, width: 0, key: patch[1] ?? 0 })
+        this.#frames.push({ members, keys: [], key: patch[1] ?? 0 })
       }
     }
   }
@@ -61,8 +68,8 @@ export class Draft {
       const frame = this.#frames[depth] as Frame
       const { members } = frame
       // The open child takes its place before the copy, which then never has to grow.
-      if (key !== undefined) put(members, key, value)
-      value = Array.isArray(members) ? members.slice() : { ...members }
+      if (key !== undefined) place(members, key, value)
+      value = Array.isArray(members) ? members.slice() : copy(frame, key)
       key = frame.key
     }
     this.#isStale = false
@@ -84,8 +91,7 @@ export class Draft {
   #finish(key: string | number, value: unknown): void {
     const frames = this.#frames
     const parent = frames[frames.length - 1] as Frame
-    put(parent.members, key, value)
-    parent.width++
+    if (!place(parent.members, key, value)) parent.keys.push(key)
     if (!this.onFinished) return
     const path = frames.slice(2).map((frame) => frame.key)
     if (frames.length > 1) path.push(key)
@@ -93,6 +99,22 @@ export class Draft {
   }
 }
 
+/** Returns whether the container is a list. Lists have a store of their own, which stays quick. */
+function place(members: Container, key: string | number, value: unknown): boolean {
+  const isList = typeof key === 'number' && Array.isArray(members)
+  if (isList) members[key] = value
+  else put(members, key, value)
+  return isList
+}
+
+function copy({ members, keys }: Frame, openKey: string | number | undefined): Container {
+  if (keys.length < WIDE) return { ...members }
+  const result: Container = {}
+  for (const key of keys) put(result, key, members[key])
+  if (openKey !== undefined) put(result, openKey, members[openKey])
+  return result
+}
+
 function holder(): Frame {
-  return { members: {}, width: 0, key: 0 }
+  return { members: {}, keys: [], key: 0 }
 }

@@ -1,4 +1,5 @@
-import { CoreStream, type Progress } from '../core/stream.js'
+import type { Progress } from '../core/progress.js'
+import { CoreStream } from '../core/stream.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { compiledOf } from './compiled.js'
 import { type ReadOptions, settingsOf } from './options.js'

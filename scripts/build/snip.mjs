@@ -1,0 +1,73 @@
+// A panic is a trap here, and nobody reads its message. Stable Rust builds the message anyway, so
+// the functions that do are cut out, and wasm-opt then drops the formatting code behind them.
+
+const CODE_SECTION = 10
+const FUNCTION_NAMES = 1
+/** A body of three bytes: no locals, `unreachable`, `end`. */
+const TRAP = [3, 0, 0, 0x0b]
+
+/** Functions of the standard library that never return. */
+const NEVER_RETURNS =
+  /^(core|alloc|std)(\[\w+\])?::(panicking::(panic|assert_failed)|(\w+::)*(slice_\w+_fail|\w+_failed|len_mismatch_fail|handle_alloc_error|handle_error|capacity_overflow|panic_already_\w+)\b)/
+
+function reader(bytes, at = 0) {
+  return {
+    at,
+    get done() {
+      return this.at >= bytes.length
+    },
+    number() {
+      let value = 0
+      for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
+        byte = bytes[this.at++]
+        value += (byte & 0x7f) * 2 ** shift
+      }
+      return value
+    },
+    /** Bytes that follow their length. */
+    block() {
+      const length = this.number()
+      this.at += length
+      return bytes.subarray(this.at - length, this.at)
+    },
+  }
+}
+
+function encoded(value) {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...encoded(value >>> 7)]
+}
+
+function* sections(bytes, start) {
+  for (const input = reader(bytes, start); !input.done; ) yield [input.number(), input.block()]
+}
+
+function panickingFunctions(module) {
+  const names = Buffer.from(WebAssembly.Module.customSections(module, 'name')[0])
+  const input = reader(new Map(sections(names)).get(FUNCTION_NAMES))
+  const imported = WebAssembly.Module.imports(module).filter(({ kind }) => kind === 'function')
+  const found = new Set()
+  for (let count = input.number(); count > 0; count--) {
+    const index = input.number() - imported.length
+    if (NEVER_RETURNS.test(input.block().toString())) found.add(index)
+  }
+  return found
+}
+
+/** The binary, which must still have its names, with each panicking function reduced to a trap. */
+export function snipPanics(bytes) {
+  const panicking = panickingFunctions(new WebAssembly.Module(bytes))
+  const parts = [bytes.subarray(0, 8)]
+  for (let [id, content] of sections(bytes, 8)) {
+    if (id === CODE_SECTION) {
+      const input = reader(content)
+      const count = input.number()
+      const bodies = Array.from({ length: count }, (_, index) => {
+        const body = input.block()
+        return Buffer.from(panicking.has(index) ? TRAP : [...encoded(body.length), ...body])
+      })
+      content = Buffer.concat([Buffer.from(encoded(count)), ...bodies])
+    }
+    parts.push(Buffer.from([id, ...encoded(content.length)]), content)
+  }
+  return Buffer.concat(parts)
+}

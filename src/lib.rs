@@ -16,6 +16,7 @@ pub mod quick;
 pub mod read;
 pub mod shape;
 pub mod stream;
+pub mod text;
 #[cfg(feature = "validate")]
 pub mod validate;
 

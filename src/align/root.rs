@@ -12,9 +12,9 @@ use crate::shape::{Schema, ShapeId, fold_key};
 
 const MAX_WRAPPERS: usize = 3;
 
-/// Keys under which a model puts something other than the answer.
-const NOT_WRAPPERS: [&str; 7] =
-    ["error", "errors", "warning", "warnings", "example", "examples", "refusal"];
+/// A key that starts or ends with one of these is where a model puts something other than
+/// the answer.
+const NOT_WRAPPERS: [&str; 5] = ["error", "warning", "exception", "example", "refusal"];
 
 /// A finished value to align.
 pub struct Subject<'a> {
@@ -74,7 +74,10 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
 
 /// Whether a sole key with this name may be a wrapper around the answer.
 pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
-    !schema.outline.declares(key) && !NOT_WRAPPERS.contains(&fold_key(key).as_str())
+    let folded = fold_key(key);
+    let name = folded.strip_suffix('s').unwrap_or(&folded);
+    !schema.outline.declares(key)
+        && !NOT_WRAPPERS.iter().any(|word| name.starts_with(word) || name.ends_with(word))
 }
 
 impl Aligner<'_> {

@@ -6,6 +6,7 @@ use crate::locate::{Locator, Span, is_fragment};
 use crate::problem::{Flaw, Problem};
 use crate::read::{Cause, Document, Kind, Source};
 use crate::shape::Schema;
+use crate::text::Text;
 
 /// A reply with more different attempts than this has no one answer. It also bounds the
 /// validator's work.
@@ -117,11 +118,15 @@ impl Pool<'_> {
         options: Options,
     ) -> Result<(), Problem> {
         let text = self.document.text;
-        let written = &text[span.start..span.end];
+        let written = text.between(span.start, span.end);
         let outcome =
             if span.fault.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
                 Err(Problem { at: Some(span.end), ..Flaw::Syntax(Cause::Fragment).into() })
-            } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
+            } else if self
+                .candidates
+                .iter()
+                .any(|known| text.between(known.start, known.end) == written)
+            {
                 return Ok(());
             } else if is_attempt && self.attempts == MAX_CANDIDATES {
                 return Err(Flaw::SeveralAnswers.into());

@@ -4,6 +4,7 @@ use super::echo::is_echo;
 use crate::locate::{Role, Span, role};
 use crate::read::{Cause, Document, Kind, NodeId, Source, is_word_byte};
 use crate::shape::{Accepts, Schema};
+use crate::text::Text;
 
 const MAX_KEY_BYTES: usize = 100;
 
@@ -25,7 +26,7 @@ pub enum Standing {
 /// The standing of a finished span.
 pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = span.nodes.start;
-    let after = document.text[span.end..].trim_start_matches([' ', '\t']);
+    let after = document.text.after(span.end).trim_start_matches([' ', '\t']);
     let stands_alone =
         span.fenced || span.leads && (after.is_empty() || after.starts_with(['\n', '\r']));
     let fills_reply = stands_alone && !span.fenced && after.trim_start().is_empty();
@@ -79,7 +80,8 @@ fn has_map_items(schema: &Schema) -> bool {
 
 fn scalar_standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = schema.shape(schema.root);
-    let content = document.text[span.start..span.end].trim_start_matches(['"', '\'', '\\', ' ']);
+    let content =
+        document.text.between(span.start, span.end).trim_start_matches(['"', '\'', '\\', ' ']);
     if root.has(!Accepts::NULL) || root.has_literals() || content.starts_with(['{', '[']) {
         Standing::Attempt
     } else if span.fault.is_some() {
@@ -96,7 +98,7 @@ fn unread_standing(
     schema: &Schema,
     stands_alone: bool,
 ) -> Standing {
-    let text = &document.text[span.start..span.end];
+    let text = document.text.between(span.start, span.end);
     let is_list = Source::whole(text).sign(0).is_ok_and(|(sign, _)| sign == b'[');
     let is_cut = span.fault.is_some_and(|fault| fault.cause == Cause::Cut);
     // `[3 items]` and `[red, green]` in a sentence are prose.
@@ -120,7 +122,9 @@ fn unread_standing(
 
 fn mentions_declared_key(text: &str, schema: &Schema) -> bool {
     text.split([':', '：', '=']).any(|before| {
-        let before = before.trim_end_matches(|c: char| c.is_whitespace() || "\"'\\”’“".contains(c));
+        let before = before.trim_end_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '"' | '\'' | '\\' | '”' | '’' | '“')
+        });
         let ends_key = |c: char| {
             !is_word_byte(c as u8) && c.is_ascii() && !matches!(c, ' ' | '-')
                 || matches!(c, '“' | '”' | '‘' | '，' | '｛')
@@ -147,7 +151,8 @@ fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
         && (!fills_reply || has_hole())
 }
 
-/// `"<string>"`, `"<your answer>"` or the key's own name in angle brackets, but not `"<br>"`.
+/// `"<string>"`, `"<your answer>"` or the key's own name in angle brackets, but not `"<br>"` or
+/// `"<not found>"`.
 fn is_quoted_placeholder(document: Document, id: NodeId) -> bool {
     let content = document.content(id);
     let Some(name) = content.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) else {
@@ -157,5 +162,5 @@ fn is_quoted_placeholder(document: Document, id: NodeId) -> bool {
         && document.node(id - 1).is_key()
         && document.content(id - 1).eq_ignore_ascii_case(name);
     let is_type = matches!(name, "string" | "number" | "integer" | "boolean" | "value");
-    !name.contains(['<', '>', '=', '/']) && (is_own_key || is_type || name.contains([' ', '_']))
+    is_own_key || is_type || name.starts_with("your ") || name.starts_with("insert ")
 }

@@ -1,6 +1,7 @@
 //! Schema dialects. A rewrite crosses as JSON text, since most of it is a schema.
 
 use crate::dialect::{self, Dialect, Rewrite};
+use crate::json::number::push_integer;
 use crate::json::{Json, push_quoted, strip_private_keywords};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -29,13 +30,15 @@ pub fn rewrite_schema(schema: &str, dialect: &str) -> String {
 }
 
 fn write(out: &mut String, rewrite: &Rewrite, dialect: Dialect) {
+    let mut undo = String::new();
+    push_integer(&mut undo, usize::from(rewrite.undo));
     for piece in [
         r#"{"expressible":true,"schema":"#,
         &rewrite.schema,
         r#","strict":"#,
         if dialect.is_strict() { "true" } else { "false" },
         r#","undo":"#,
-        &usize::from(rewrite.undo).to_string(),
+        &undo,
         r#","unenforced":["#,
     ] {
         out.push_str(piece);

@@ -49,7 +49,10 @@ pub fn is_plain_number(text: &str) -> bool {
         text.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
             whole.len() <= 3 && whole != "0" && rest.len() == 3 && !rest.contains(['e', 'E'])
         });
-    is_json_number(text) && !may_be_grouped
+    // `1e-999` would be rounded to zero.
+    let is_extreme =
+        text.bytes().rev().position(|byte| byte | 0x20 == b'e').is_some_and(|size| size > 3);
+    is_json_number(text) && !may_be_grouped && !is_extreme
 }
 
 /// Appends a whole number's digits.

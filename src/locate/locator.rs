@@ -1,5 +1,6 @@
 //! The resumable walk over a reply that hands each outermost value to the reader.
 
+use crate::text::Text;
 use std::ops::Range;
 
 use super::lead::{Lead, lead};
@@ -154,7 +155,7 @@ impl Locator {
             // An unclosed string is cut off, unless it has swallowed a bracketed answer.
             Err(fault) => {
                 let start = self.open_span().map_or(0, |span| span.start);
-                let swallowed = source.text[start..].contains(['}', ']']);
+                let swallowed = source.text.after(start).contains(['}', ']']);
                 return Ok(fault.cause == Cause::Cut && !swallowed);
             }
         };

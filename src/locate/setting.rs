@@ -3,12 +3,16 @@
 use super::Span;
 use super::reasoning::{may_start_tag, tag_at};
 use crate::read::{Document, END, Kind, Source};
+use crate::text::Text;
 
 /// Words after which a short list is stated, not cited.
 const STATING_WORDS: [&str; 8] = ["is", "are", "was", "were", "be", "answer", "result", "output"];
 /// Words whose colon introduces a citation.
 const CITING_WORDS: [&str; 7] =
     ["source", "sources", "see", "ref", "refs", "reference", "references"];
+
+/// Words after which rising numbers are a citation or a range.
+const PLACING_WORDS: [&str; 8] = ["in", "from", "of", "by", "per", "within", "range", "interval"];
 
 /// The part that a well-formed span plays in its sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +28,7 @@ pub enum Role {
 /// Tells brackets that belong to the prose from those that may hold an answer.
 pub fn role(document: Document, span: &Span) -> Role {
     let root = span.nodes.start;
-    let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
+    let (before, after) = (document.text.before(span.start), document.text.after(span.end));
     let is_markup = |c: char| matches!(c, ' ' | '\t' | '`' | '*');
     let (lead_in, rest) = (before.trim_end_matches(is_markup), after.trim_start_matches(is_markup));
     let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r']);
@@ -44,13 +48,13 @@ pub fn role(document: Document, span: &Span) -> Role {
     }
     let has_colon = lead_in.ends_with([':', '：', '=']);
     let phrase = lead_in.trim_end_matches([':', '：', '=', '*', ' ']);
-    let word = &phrase[phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
+    let word = phrase.after(phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let is_stated = is_among(&STATING_WORDS) || has_colon && !is_among(&CITING_WORDS);
     let in_mid_sentence = !word.is_empty() && rest.starts_with(|c: char| c.is_ascii_lowercase());
     match count {
         _ if is_among(&CITING_WORDS) => Role::Notation,
-        2 if is_stated || !in_mid_sentence => Role::Candidate,
+        2 if is_stated || !in_mid_sentence && !is_among(&PLACING_WORDS) => Role::Candidate,
         2 => Role::Rival,
         _ if is_stated && has_colon && (ends_line || rest.starts_with(['.', ';'])) => {
             Role::Candidate
@@ -72,18 +76,22 @@ fn is_rising_numbers(document: Document, list: usize) -> bool {
 /// Whether the text around a span shows it to be a piece of a larger value that lost a bracket
 /// or closed too early. `next_start` is where the following span starts.
 pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
-    let after = text[span.end..].trim_start();
+    let after = text.after(span.end).trim_start();
     let goes_on = after.strip_prefix(',').is_some_and(|rest| starts_with_key(rest.trim_start()));
     let is_member = !span.leads
-        && text_before_key(&text[..span.start])
+        && text_before_key(text.before(span.start))
             .is_some_and(|before| before.ends_with([',', '，']) || after.starts_with([',', '}']));
-    goes_on || is_member || has_stray_closer(text, span.end, next_start)
+    let is_operand = matches!(
+        text.as_bytes()[span.end..],
+        [b' ', b'+' | b'*', b' ', b'[' | b'{' | b'0'..=b'9', ..] | [b'+', b'[', ..]
+    );
+    goes_on || is_member || is_operand || has_stray_closer(text, span.end, next_start)
 }
 
 fn starts_with_key(text: &str) -> bool {
     let Some(rest) = text.strip_prefix(['"', '\'']) else { return false };
     let close = rest.bytes().take(200).position(|byte| byte == text.as_bytes()[0]);
-    close.is_some_and(|close| rest[close + 1..].trim_start().starts_with(':'))
+    close.is_some_and(|close| rest.after(close + 1).trim_start().starts_with(':'))
 }
 
 /// If the text ends with `"key":`, what stands before that.
@@ -91,7 +99,7 @@ fn text_before_key(text: &str) -> Option<&str> {
     let key = text.trim_end().strip_suffix(':')?.trim_end();
     let quote = *key.as_bytes().last().filter(|quote| matches!(quote, b'"' | b'\''))?;
     let length = key.bytes().rev().skip(1).take(200).position(|byte| byte == quote)?;
-    Some(key[..key.len() - length - 2].trim_end())
+    Some(key.before(key.len() - length - 2).trim_end())
 }
 
 /// Whether more JSON follows, up to a closing bracket that nothing opened: `…} "b": 2}`.

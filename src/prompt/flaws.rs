@@ -4,6 +4,7 @@ use super::line::push_line;
 use crate::json::number::push_integer;
 use crate::problem::{Flaw, Problem};
 use crate::read::Cause;
+use crate::text::Text;
 
 /// How much of the reply is quoted at a fault.
 const EXCERPT_CHARS: usize = 30;
@@ -21,10 +22,10 @@ pub fn explain(problem: &Problem, reply: &str) -> String {
         out.push_str(", column ");
         push_integer(
             &mut out,
-            1 + before[line_start..].bytes().filter(|byte| byte & 0xc0 != 0x80).count(),
+            1 + before.after(line_start).bytes().filter(|byte| byte & 0xc0 != 0x80).count(),
         );
         let line_end = after.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
-        let excerpt = after[..line_end.unwrap_or(after.len())].trim();
+        let excerpt = after.before(line_end.unwrap_or(after.len())).trim();
         if !excerpt.is_empty() {
             out.push_str(", at: ");
             push_line(&mut out, excerpt, EXCERPT_CHARS);

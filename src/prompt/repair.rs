@@ -103,7 +103,7 @@ impl Failure {
             push_line(out, &issue.message, MAX_MESSAGE_CHARS);
         }
         if self.count > shown.len() {
-            push_all(out, &[between.trim_end_matches("• "), "(and "]);
+            push_all(out, &[if between.starts_with('\n') { "\n" } else { between }, "(and "]);
             push_integer(out, self.count - shown.len());
             out.push_str(" more)");
         }

@@ -1,5 +1,6 @@
 //! Walks a tape together with the text that it points into.
 
+use crate::text::Text;
 use std::borrow::Cow;
 
 use super::unescape::unescape;
@@ -75,7 +76,7 @@ impl<'a> Document<'a> {
     /// A node's text as written.
     pub fn raw(&self, id: NodeId) -> &'a str {
         let node = self.node(id);
-        &self.text[node.start..node.end]
+        self.text.between(node.start, node.end)
     }
 
     /// The span of a string's text between its quotes.
@@ -93,7 +94,7 @@ impl<'a> Document<'a> {
     /// A string's text as written, without its quotes.
     pub fn content(&self, id: NodeId) -> &'a str {
         let (start, end) = self.content_span(id);
-        &self.text[start..end]
+        self.text.between(start, end)
     }
 
     /// What a string means.

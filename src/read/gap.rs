@@ -5,6 +5,7 @@ use super::reader::{Expect, Frame, Reader};
 use super::source::{END, INVISIBLE};
 use super::{Cause, Kind, Source, Stop, Tape};
 use crate::fix::FixKind;
+use crate::text::Text;
 
 /// Words with which a comment admits that it stands for content.
 const OMISSION_WORDS: [&str; 9] = [
@@ -51,7 +52,7 @@ impl Reader {
         } else {
             source.skip_while(start, |byte| !matches!(byte, b'\n' | b'\r'))?
         };
-        let body = &source.text[start..end];
+        let body = source.text.between(start, end);
         // `#fff` or `#12` where a value belongs is that value, unquoted.
         if self.expect != Expect::Separator && is_hash_value(body) {
             return Cause::ExpectedValue.at(start);
@@ -70,7 +71,7 @@ impl Reader {
         let in_list = frame.closer != b'}';
         let words = body.trim_start_matches(['/', '*', '#', ' ']);
         let admits_omission = || {
-            words.contains("...")
+            words.as_bytes().windows(3).any(|part| part == b"...")
                 || words
                     .split(|c: char| !c.is_ascii_alphabetic())
                     .any(|word| OMISSION_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
@@ -103,7 +104,7 @@ fn block_comment_end(source: Source, start: usize) -> Result<usize, Stop> {
 
 fn is_hash_value(comment: &str) -> bool {
     let word = comment.strip_prefix('#').and_then(|rest| rest.split([',', ']', '}']).next());
-    word.is_some_and(|word| !word.is_empty() && !word.trim_end().contains(' '))
+    word.is_some_and(|word| !word.is_empty() && !word.trim_end().as_bytes().contains(&b' '))
 }
 
 /// Whether a comment reads as the rest of the string before it, as in `"a 5" #10 screw",`.

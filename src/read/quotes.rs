@@ -6,6 +6,7 @@
 use super::lookahead::{starts_comment, starts_item, starts_member};
 use super::source::{CURLY_SINGLE, END, is_quote, is_word_byte};
 use super::{Cause, Source, Stop};
+use crate::text::Text;
 
 /// How far back a `„` may stand from the straight quote that closes it.
 const MAX_QUOTATION_BYTES: usize = 200;
@@ -67,7 +68,7 @@ impl Quote<'_> {
             return Ok(QuoteRole::End);
         }
         // A colon makes the quoted text a key, and a plus makes the strings a sum.
-        let earlier = self.source.text[self.content_start..self.at].trim_end_matches(' ');
+        let earlier = self.source.text.between(self.content_start, self.at).trim_end_matches(' ');
         let is_code = matches!(after.token, b':' | b'+') || earlier.ends_with('+');
         let in_list = closer != b'}';
         if is_code {
@@ -141,7 +142,8 @@ impl Quote<'_> {
             b',' if in_list => !starts_item(source, beyond)?,
             b',' => !starts_member(source, beyond)?,
             _ => {
-                let line_ends = source.text[after.token_at..beyond].contains('\n');
+                let line_ends =
+                    source.text.between(after.token_at, beyond).as_bytes().contains(&b'\n');
                 !line_ends && !matches!(sign, b',' | b']' | b'}' | b'{' | b'[' | END)
             }
         })

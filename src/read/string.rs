@@ -15,7 +15,8 @@ pub(super) struct OpenString {
     content_start: usize,
     inner: InnerQuotes,
     keeps_backslash: bool,
-    /// An escape that, beside a literal backslash, may be literal too: `\\`, `\b` or `\f`.
+    /// An escape that, beside a literal backslash, may be literal too: `\\`, `\b`, `\f`, or
+    /// one before a digit.
     doubtful_escape: Option<usize>,
 }
 
@@ -144,7 +145,7 @@ impl Reader {
                 if letter != b'\\' && starts_with_letter(source, at + 2)? {
                     self.backslashes.before_letter.get_or_insert(at);
                 }
-                if matches!(letter, b'\\' | b'b' | b'f') {
+                if matches!(letter, b'\\' | b'b' | b'f') || source.byte(at + 2)?.is_ascii_digit() {
                     string.doubtful_escape.get_or_insert(at);
                 }
                 return Ok(2);

@@ -5,6 +5,7 @@ use super::source::{END, is_word_byte};
 use super::{Cause, Kind, Source, Stop, Tape};
 use crate::fix::FixKind;
 use crate::json::number::{is_json_number, without_python_spelling};
+use crate::text::Text;
 
 /// Words that stand for a value in a template, as in `{"age": number}`.
 const TYPE_NAMES: [&str; 8] =
@@ -33,7 +34,7 @@ impl Reader {
         if !self.stack.is_empty() && source.byte(end)? == END {
             return Cause::Cut.at(end);
         }
-        let word = &source.text[start..end];
+        let word = source.text.between(start, end);
         let (kind, is_python) = if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
             if is_json_number(word) {
                 (Kind::Number, false)

@@ -9,6 +9,7 @@ use crate::json::number::push_integer;
 use crate::json::push_quoted;
 use crate::problem::Step;
 use crate::read::{Document, Kind, NodeId, push_mended};
+use crate::text::Text;
 
 /// Where a value goes in the innermost open container.
 #[derive(Clone, Copy)]
@@ -83,7 +84,7 @@ impl Patches {
     /// Drops the first patches, and their extras.
     pub(super) fn drop_first(&mut self, (cells, extras): (usize, usize)) {
         self.cells = self.cells[cells..].to_vec();
-        self.extras = self.extras[extras..].to_owned();
+        self.extras = self.extras.after(extras).to_owned();
     }
 
     pub(super) fn length(&self) -> (usize, usize) {
@@ -171,7 +172,7 @@ impl Patches {
             return slice;
         }
         self.extras.push('"');
-        push_mended(&mut self.extras, &document.text[start + skip..end], found.is_key());
+        push_mended(&mut self.extras, document.text.between(start + skip, end), found.is_key());
         self.extras.push('"');
         self.end_extra()
     }

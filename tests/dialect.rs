@@ -142,6 +142,12 @@ fn shapes_that_strict_dialects_lack_change_form() {
     for dialect in [OpenAiStrict, AnthropicStrict] {
         check_keys(dialect, &[
             (json!(true), json_text(), ANY, &[]),
+            (json!({"type": "object", "required": ["a"]}), closed(json!({"a": json_text()})), ANY, &[]),
+            (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "required": ["a"], "additionalProperties": of("null")}), {
+                let mut record = closed(json!({"a": of("null")}));
+                record["description"] = json!("(propertyNames: {\"enum\":[\"a\"]})");
+                record
+            }, 0, &["propertyNames"]),
             (json!({"anyOf": [of("null"), {}]}), json_text(), ANY, &[]),
             (of("array"), list(json_text()), ANY, &[]),
             (optional(json!({})), closed(json!({})), 0, &[]),
@@ -261,6 +267,7 @@ fn what_has_no_form_is_refused_with_its_place() {
         (keyed(json!({"if": true, "then": {"properties": {"b": {}}}})), "an object has keys that only a condition declares (at #/allOf/1/then)"),
         (keyed(json!({"dependentRequired": {"a": ["b"]}})), "an object has keys that only a condition declares (at #/allOf/1/dependentRequired)"),
         (optional(json!({"$json": {}})), "the keys $omit and $json are reserved (at #/properties)"),
+        (json!({"type": "object", "patternProperties": {"^x": {}}}), "what a map holds depends on which pattern a key matches (at #/patternProperties)"),
         (json!({"const": [1]}), "a fixed value is an object or a list (at #/const)"),
         (optional(json!({"a/b": {"$ref": "#/nowhere"}})), "a reference leads nowhere (at #/properties/a~1b/$ref)"),
         (json!({"$ref": "other.json"}), "it has a reference that is not a JSON Pointer from its root"),

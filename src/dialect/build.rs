@@ -264,15 +264,12 @@ impl<'a> Builder<'a, '_> {
                 Keyword::Other | Keyword::Not | Keyword::Conditional => {}
                 Keyword::PatternProperties | Keyword::UnevaluatedProperties => {}
                 Keyword::PropertyNames if form.kind != Kind::Map => {}
-                Keyword::Required if form.kind == Kind::Map => {}
                 _ => continue,
             }
             self.budget.spend(index);
             match rules[..index].iter().find(|earlier| std::ptr::eq(earlier.entry, entry)) {
                 Some(earlier) if matches!(value, Json::Number(_)) && earlier.value == value => {}
-                None if entry.keyword != Keyword::Required
-                    && supports(self.dialect, entry, value) =>
-                {
+                None if supports(self.dialect, entry, value) => {
                     form.kept.quote(entry.name, ":");
                     form.kept.value(value);
                     self.budget.spend(4 * form.kept.0.len());

@@ -10,6 +10,7 @@ use crate::json::Json;
 
 const OPEN_OBJECT: &str = "an object has declared keys and also allows others";
 const CONDITIONAL_KEY: &str = "an object has keys that only a condition declares";
+const PATTERNED_MAP: &str = "what a map holds depends on which pattern a key matches";
 const RESERVED_KEY: &str = "the keys $omit and $json are reserved";
 
 impl<'a> Builder<'a, '_> {
@@ -20,13 +21,20 @@ impl<'a> Builder<'a, '_> {
         form.rest = others.map(|(id, _)| id);
         let open = others.filter(|&(id, _)| !self.graph.forms[id].is_never());
         self.declare(form, rules, Keyword::Properties);
+        let only_required = form.fields.is_empty();
+        self.declare(form, rules, Keyword::Required);
         let free_form = others.is_none() && find(rules, Keyword::Properties).is_none();
         if strict && form.fields.is_empty() && (open.is_some() || free_form) {
             return self.map(form, rules);
         }
-        self.declare(form, rules, Keyword::Required);
         if strict {
-            if let Some((_, keyword)) = open {
+            // A record that requires every key that it allows has no others.
+            let names = find(rules, Keyword::PropertyNames).and_then(|it| it.value.get("enum"));
+            let complete =
+                only_required && names.is_some_and(|it| it.items().len() == form.fields.len());
+            if complete {
+                form.rest = None;
+            } else if let Some((_, keyword)) = open {
                 self.budget.refuse(OPEN_OBJECT, Some(keyword));
             }
             for rule in rules.iter().filter(|rule| rule.entry.keyword == Keyword::Conditional) {
@@ -125,6 +133,13 @@ impl<'a> Builder<'a, '_> {
         let mut key = Rules { excluded: ALL_TYPES & !STRING, ..Rules::default() };
         for rule in rules.iter().filter(|rule| rule.entry.keyword == Keyword::PropertyNames) {
             self.gather(rule.value, &mut key);
+        }
+        for rule in rules.iter().filter(|rule| rule.entry.keyword == Keyword::PatternProperties) {
+            // The reader runs no patterns, so it knows a value's form only if there is just one.
+            let closed = matches!(rule.owner.get("additionalProperties"), Some(Json::Bool(false)));
+            if !closed || rule.value.members().len() > 1 {
+                self.budget.refuse(PATTERNED_MAP, Some(rule.value));
+            }
         }
         form.kind = Kind::Map;
         form.fields.push(Field::unnamed(self.form(key)));

@@ -2,10 +2,10 @@ import { Agent } from 'trueshape'
 import { z } from 'zod'
 
 export const Ticket = z.object({
-  summary: z.string().min(1).max(160).describe('The problem, in one short sentence'),
+  summary: z.string().min(1).max(160),
   category: z.enum(['billing', 'bug', 'account']),
   severity: z.number().int().min(1).max(5).describe('1 is a nuisance, 5 is an outage'),
-  customer: z.string().min(1).max(40).describe('The name of the person who wrote'),
+  customer: z.string().min(1).max(40),
 })
 
 export const EMAIL =

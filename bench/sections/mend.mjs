@@ -5,11 +5,10 @@ import { checkSame, compare } from '../lib/measure.mjs'
 import { Orders, orders, received, STYLES } from '../lib/records.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS, size } from '../lib/report.mjs'
 
-/** Slips that all three libraries mend. */
+/** Slips that all three mend. Many trailing commas are left out: each makes jsonrepair copy its output. */
 const DAMAGE = {
   'one trailing comma': (text) => text.replace(/\s*}$/, ',$&'),
-  'bare keys and trailing commas throughout': (text) =>
-    text.replace(/"(\w+)":/g, '$1:').replace(/\s*[}\]]/g, ',$&'),
+  'bare keys throughout': (text) => text.replace(/"(\w+)":/g, '$1:'),
 }
 
 export async function run() {

@@ -1,9 +1,10 @@
 //! Faults that `JSON.parse` would hide from any validator: repeated keys and lost digits.
+//! A placeholder is caught here too, since a stream aligns values before their span is judged.
 
 use crate::json::number::fits_javascript;
 use crate::json::{Index, Seen, hash};
 use crate::problem::{Flaw, Step};
-use crate::read::{Document, Kind, NodeId};
+use crate::read::{Cause, Document, Kind, NodeId};
 
 /// The first such fault in a finished value.
 pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (Flaw, NodeId)> {
@@ -13,6 +14,7 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (Flaw, NodeI
             Kind::Number if !fits_javascript(&document.number(id)) => {
                 return Err((Flaw::LostDigits, id));
             }
+            Kind::Hole => return Err((Flaw::Syntax(Cause::Placeholder), id)),
             Kind::Object => {
                 seen.clear();
                 let is_new = |key| seen.insert(hash(0, document.string(key).as_bytes()));

@@ -30,7 +30,7 @@ impl Reader {
         frame: Frame,
     ) -> Result<(u8, usize), Stop> {
         loop {
-            match source.sign(self.at)? {
+            match source.hot_sign(self.at)? {
                 (b' ' | b'\n' | b'\r' | b'\t', _) => self.at += 1,
                 (INVISIBLE | 0x0b | 0x0c, width) => {
                     tape.fix(FixKind::InvisibleCharacter, frame.node, self.at, self.at + width);

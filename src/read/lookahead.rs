@@ -15,7 +15,7 @@ pub fn bare_key_end(
 ) -> Result<Option<usize>, Stop> {
     let (mut at, mut end) = (start, start);
     while at - start <= MAX_KEY_BYTES {
-        let (sign, width) = source.sign(at)?;
+        let (sign, width) = source.hot_sign(at)?;
         let inside = at > start;
         if is_word_byte(sign) || inside && matches!(sign, b'-' | b'.') && at == end {
             at += width;

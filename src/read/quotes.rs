@@ -49,7 +49,7 @@ impl Quote<'_> {
         if !is_single && self.closer.is_none() {
             return Ok(QuoteRole::End);
         }
-        let next = self.source.sign(self.at + self.width)?.0;
+        let next = self.source.hot_sign(self.at + self.width)?.0;
         if !inner.in_pair && matches!(next, b',' | b'}' | b']') {
             return Ok(QuoteRole::End);
         }

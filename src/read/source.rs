@@ -27,7 +27,6 @@ impl<'a> Source<'a> {
     }
 
     /// The byte at `at`, or [`END`].
-    #[inline(always)]
     pub fn byte(&self, at: usize) -> Result<u8, Stop> {
         match self.text.as_bytes().get(at) {
             Some(&byte) => Ok(byte),
@@ -38,10 +37,16 @@ impl<'a> Source<'a> {
 
     /// The character at `at` as one byte, with its width. Full-width punctuation gives its ASCII
     /// twin, curly quotes and invisible characters their class, and other text its first byte.
-    #[inline(always)]
     pub fn sign(&self, at: usize) -> Result<(u8, usize), Stop> {
         let byte = self.byte(at)?;
         Ok(if byte < 0x80 || byte == END { (byte, 1) } else { self.wide_sign(at, byte) })
+    }
+
+    /// [`Source::sign`] without a call for ASCII, for the loops that see every token.
+    #[inline(always)]
+    pub(super) fn hot_sign(&self, at: usize) -> Result<(u8, usize), Stop> {
+        let bytes = self.text.as_bytes();
+        if at < bytes.len() && bytes[at] < 0x80 { Ok((bytes[at], 1)) } else { self.sign(at) }
     }
 
     fn wide_sign(&self, at: usize, first: u8) -> (u8, usize) {

@@ -46,7 +46,7 @@ impl Reader {
         flags: u8,
     ) -> Result<(), Stop> {
         // Python's triple quotes would otherwise read as a string that starts with two quotes.
-        if source.byte(self.at + 1)? == quote && source.byte(self.at + 2)? == quote {
+        if source.hot_sign(self.at + 1)?.0 == quote && source.byte(self.at + 2)? == quote {
             return Cause::UnclearQuote.at(self.at);
         }
         let node = tape.open(Kind::String, self.at);
@@ -95,7 +95,7 @@ impl Reader {
         loop {
             self.at = find_string_stop(source.text.as_bytes(), self.at, stops);
             let at = self.at;
-            let (sign, mut width) = source.sign(at)?;
+            let (sign, mut width) = source.hot_sign(at)?;
             match sign {
                 END => return self.fail_unclosed(source, string),
                 b'\\' => width = self.read_escape(source, tape, string)?,

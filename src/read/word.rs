@@ -61,7 +61,7 @@ impl Reader {
 
 fn word_end(source: Source, mut at: usize) -> Result<usize, Stop> {
     loop {
-        let (sign, width) = source.sign(at)?;
+        let (sign, width) = source.hot_sign(at)?;
         if !is_word_byte(sign) && !matches!(sign, b'.' | b'-' | b'+') {
             return Ok(at);
         }

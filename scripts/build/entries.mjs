@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs'
-import { inProject } from '../lib/paths.mjs'
-
 /** The package's entries, as in the export map. `wasm` says that one may load a binary. */
 export const ENTRIES = [
   { name: 'index', source: 'ts/index.ts', wasm: true },
@@ -10,4 +7,4 @@ export const ENTRIES = [
   { name: 'sessions', source: 'ts/sessions/index.ts' },
   { name: 'react', source: 'ts/react.ts', wasm: true, directive: 'use client' },
   { name: 'ai-sdk', source: 'ts/ai-sdk/index.ts', wasm: true },
-].filter(({ source }) => existsSync(inProject(source)))
+]

@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { parseStructuredOutput } from 'trueshape'
+import * as z from 'zod'
+
+const Item = z
+  .object({
+    é: z.string(),
+    n: z.number(),
+    ok: z.boolean(),
+    size: z.enum(['s']),
+    myList: z.array(z.int()),
+  })
+  .partial()
+
+// «» mark the span of each fix.
+const FIXES = [
+  ['trailing-comma', ['myList'], '{"myList": [1«,»]}'],
+  ['missing-comma', [], '{"n": 1«» "ok": true}'],
+  ['comment', [], '{«/* 🍜 */» "n": 1}'],
+  ['single-quotes', ['é'], `{"é": «'茶'»}`],
+  ['curly-quotes', ['é'], '{"é": «“茶”»}'],
+  ['bare-key', ['é'], '{«é»: "x"}'],
+  ['python-literal', ['ok'], '{"ok": «True»}'],
+  ['control-character', ['é'], '{"é": "🍜«\n»b"}'],
+  ['illegal-escape', ['é'], '{"é": "🍜«\\d»"}'],
+  ['inner-quote', ['é'], '{"é": "6«"» nail"}'],
+  ['doubled-braces', [], '{«{»"n": 1}«}»'],
+  ['double-encoded', [], '«"{\\"n\\": 1}"»'],
+  ['invisible-character', [], '{«\u00a0»"n": 1}'],
+  ['full-width-punctuation', [], '{"n": 1«，»"ok": true}'],
+  ['number-in-string', ['myList', 1], '{"é": "🍜", "myList": [1, «"2"»]}'],
+  ['boolean-in-string', ['ok'], '{"ok": «"true"»}'],
+  ['json-in-string', ['myList'], '{"myList": «"[1]"»}'],
+  ['enum-case', ['size'], '{"size": «"S"»}'],
+  ['key-spelling', ['myList'], '{«"my_list"»: []}'],
+  ['null-optional', ['n'], '{"ok": true, "n": «null»}'],
+  ['wrapper', [], '«{"item": {"n": 1}}»'],
+  ['single-item', ['myList'], '{"myList": «1»}'],
+]
+
+for (const [kind, path, json] of FIXES) {
+  test(`${kind} has its path, and its span in string offsets`, () => {
+    for (const marked of [json, `Voilà 🎉\n\`\`\`json\n${json}\n\`\`\``]) {
+      const expected = [...marked.matchAll(/«([^»]*)»/g)].map(({ index, 1: inside }, place) => {
+        const start = index - 2 * place
+        return { kind, path, span: [start, start + inside.length] }
+      })
+      const { fixes } = parseStructuredOutput(marked.replace(/[«»]/g, ''), Item)
+      assert.deepEqual(
+        fixes?.map((fix) => ({ ...fix })),
+        expected,
+      )
+    }
+  })
+}
+
+test('the path of a fix is in the mended value', () => {
+  const { fixes } = parseStructuredOutput('{"item": {"my_list": [1, 2,]}}', Item)
+  assert.deepEqual(fixes.find(({ kind }) => kind === 'trailing-comma').path, ['myList'])
+})

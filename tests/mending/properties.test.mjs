@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import fc from 'fast-check'
+import { parseStructuredOutput, repairPrompt } from 'trueshape'
+import * as z from 'zod'
+import { holds, noise, setting, typedContainer, typedValue } from './generated.mjs'
+import { damage, habits } from './slips.mjs'
+
+const indent = fc.constantFrom(0, 2, '\t')
+
+test('valid JSON that fits comes back equal, with no fixes', () => {
+  holds(typedValue, indent, ({ schema, value }, space) => {
+    const result = parseStructuredOutput(JSON.stringify(value, null, space), schema)
+    assert.deepEqual(result, { success: true, data: value, fixes: [] })
+  })
+})
+
+test('so it does in a fence or after reasoning, unless it looks like a template', () => {
+  holds(typedContainer, indent, setting, ({ schema, value }, space, place) => {
+    const json = JSON.stringify(value, null, space)
+    fc.pre(!/"<.*>"/.test(json))
+    const result = parseStructuredOutput(place(json), schema)
+    assert.deepEqual(result, { success: true, data: value, fixes: [] })
+  })
+})
+
+test('a value written with slips of syntax comes back equal or is refused', () => {
+  const seen = { all: 0, recovered: 0 }
+  holds(typedContainer, habits, setting, ({ schema, value }, habit, place) => {
+    const text = place(damage(value, habit))
+    const result = parseStructuredOutput(text, schema)
+    seen.all++
+    if (!result.success) return
+    seen.recovered++
+    assert.deepEqual(result.data, value, `${text}\ngave ${JSON.stringify(result)}`)
+  })
+  assert.ok(seen.recovered > seen.all * 0.9, JSON.stringify(seen))
+})
+
+const Order = z.object({
+  order_id: z.string(),
+  lines: z.array(z.object({ unit_price: z.number(), size: z.enum(['small', 'extra-large']) })),
+  isPaid: z.boolean(),
+  note: z.string().optional(),
+})
+const order = fc.record({
+  order_id: fc.constantFrom('7', 'true', 'A-1', '[1]', ''),
+  lines: fc.array(
+    fc.record({
+      unit_price: fc.integer().map((cents) => cents / 100),
+      size: fc.constantFrom('small', 'extra-large'),
+    }),
+    { maxLength: 3 },
+  ),
+  isPaid: fc.boolean(),
+})
+
+function misalign({ order_id, lines, isPaid }, slips) {
+  const pick = (place, right, wrong) => (slips[place] ? wrong : right)
+  const items = lines.map(({ unit_price, size }) => ({
+    [pick(0, 'unit_price', 'unitPrice')]: pick(1, unit_price, String(unit_price)),
+    size: pick(2, size, size.toUpperCase()),
+  }))
+  const list = items.length === 1 ? pick(3, items, items[0]) : items
+  const body = {
+    [pick(4, 'order_id', 'Order-ID')]: order_id,
+    lines: pick(5, list, JSON.stringify(items)),
+    isPaid: pick(6, isPaid, String(isPaid).toUpperCase()),
+    ...pick(7, {}, { note: null }),
+  }
+  return pick(8, body, pick(9, { result: body }, [body]))
+}
+
+test('a value with any mix of slips of shape comes back equal', () => {
+  holds(order, fc.array(fc.boolean(), { minLength: 10, maxLength: 10 }), (value, slips) => {
+    const text = JSON.stringify(misalign(value, slips))
+    const result = parseStructuredOutput(text, Order)
+    assert.deepEqual(result.data, JSON.parse(JSON.stringify(value)), `${text} ${result.error}`)
+  })
+})
+
+test('with slips of syntax as well, it comes back equal or is refused', () => {
+  const flags = fc.array(fc.boolean(), { minLength: 10, maxLength: 10 })
+  holds(order, flags, habits, (value, slips, habit) => {
+    const text = damage(misalign(value, slips), habit)
+    const result = parseStructuredOutput(text, Order)
+    if (result.success) assert.deepEqual(result.data, JSON.parse(JSON.stringify(value)), text)
+  })
+})
+
+test('no proper prefix of an object or a list is accepted', () => {
+  holds(typedContainer, indent, fc.constantFrom('', '```json\n'), (typed, space, lead) => {
+    const json = JSON.stringify(typed.value, null, space)
+    for (let length = 0; length < json.length; length++) {
+      for (const schema of [typed.schema, z.unknown()]) {
+        const text = lead + json.slice(0, length)
+        assert.equal(parseStructuredOutput(text, schema).success, false, text)
+      }
+    }
+  })
+})
+
+test('no text throws, and every refusal can be explained', () => {
+  const mend = fc.constantFrom('all', 'syntax', 'none')
+  holds(typedValue, noise, fc.nat(), mend, ({ schema, value }, junk, seed, mend) => {
+    const json = JSON.stringify(value)
+    const at = seed % json.length
+    for (const text of [junk, json.slice(0, at) + junk + json.slice(at)]) {
+      const result = parseStructuredOutput(text, schema, { mend })
+      if (result.success) assert.ok(schema.safeParse(result.data).success, text)
+      else assert.match(repairPrompt(result), /^Your last reply /)
+    }
+  })
+})

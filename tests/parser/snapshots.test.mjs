@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { ConfigError, createOutputParser } from 'trueshape'
+import * as z from 'zod'
+
+/** Each step is a chunk and the snapshot after it. */
+function shows(schema, steps, options) {
+  const parser = createOutputParser(schema, options)
+  for (const [chunk, expected] of steps) {
+    parser.push(chunk)
+    assert.deepEqual(
+      parser.snapshot(),
+      expected,
+      `after ${chunk}: ${JSON.stringify(parser.snapshot())}`,
+    )
+  }
+  return parser
+}
+
+test('strings grow by whole characters', () => {
+  shows(z.object({ a: z.string() }), [
+    ['{"a": "x', { a: 'x' }],
+    ['\ud83c', { a: 'x' }],
+    ['\udf5c\\', { a: 'x🍜' }],
+    ['n1\\ud83c', { a: 'x🍜\n1' }],
+    ['\\udf5c.', { a: 'x🍜\n1🍜.' }],
+  ])
+})
+
+test('numbers, booleans and enum values appear only when complete', () => {
+  shows(z.object({ n: z.number(), ok: z.boolean(), size: z.enum(['s', 'small']) }), [
+    ['{"n": 1', {}],
+    ['25, "ok": "fal', { n: 125 }],
+    ['se", "size": "S', { n: 125, ok: false }],
+    ['mall"}', { n: 125, ok: false, size: 'small' }],
+  ])
+})
+
+test('a value waits while its branch is undecided', () => {
+  const Shape = z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('code'), size: z.string() }),
+    z.object({ kind: z.literal('box'), size: z.number(), label: z.string() }),
+  ])
+  shows(z.object({ shape: Shape }), [
+    ['{"shape": {"size": "3", "kind": "b', {}],
+    ['ox", "label": "x', { shape: { size: 3, kind: 'box', label: 'x' } }],
+  ])
+})
+
+test('reasoning, prose and a wrapper are never shown', () => {
+  shows(z.object({ myText: z.string() }), [
+    ['<think>{"myText": "draft"}', undefined],
+    ['</think>For {"id": 4}:\n```json\n{"result": ', undefined],
+    ["{my_text: 'he", { myText: 'he' }],
+  ])
+})
+
+test('snapshots share what is unchanged', () => {
+  const parser = createOutputParser(z.array(z.object({ n: z.number() })))
+  parser.push('[{"n": 1}, {"n": 2')
+  const first = parser.snapshot()
+  parser.push('0')
+  assert.equal(parser.snapshot(), first)
+  parser.push('}, ')
+  assert.equal(parser.snapshot()[0], first[0])
+  assert.deepEqual(first, [{ n: 1 }, {}])
+})
+
+test('a re-reading gives undefined once and raises the attempt', () => {
+  const parser = shows(z.object({ n: z.number() }), [
+    ['Maybe {"n": 1}, or not.', { n: 1 }],
+    ['\n</think>\n{"n": 2}\n', undefined],
+    ['', { n: 2 }],
+  ])
+  assert.equal(parser.attempt, 1)
+  assert.deepEqual(parser.end().data, { n: 2 })
+})
+
+test('options and limits hold', () => {
+  const cut = shows(z.number(), [['12', undefined]])
+  assert.equal(cut.end({ finishReason: 'length' }).reason, 'truncated')
+  const long = shows(z.array(z.number()), [['[1, 2, 3]', undefined]], { limits: { maxBytes: 4 } })
+  assert.equal(long.end().reason, 'too-large')
+})
+
+test('bytes, and text after the end, are a ConfigError', () => {
+  const parser = createOutputParser(z.number())
+  assert.throws(() => parser.push(new Uint8Array(1)), ConfigError)
+  parser.end()
+  assert.throws(() => parser.push('1'), ConfigError)
+})
+
+test('interleaved parsers each get their own result', () => {
+  const List = z.array(z.number())
+  const parsers = Array.from({ length: 1000 }, () => createOutputParser(List))
+  for (const chunk of ['[#', ', #', ']\n']) {
+    for (const [n, parser] of parsers.entries()) {
+      parser.push(chunk.replace('#', n))
+      parser.snapshot()
+    }
+  }
+  for (const [n, parser] of parsers.entries()) {
+    assert.deepEqual(
+      [parser.snapshot(), parser.end().data],
+      [
+        [n, n],
+        [n, n],
+      ],
+    )
+  }
+})

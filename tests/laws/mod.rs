@@ -1,0 +1,167 @@
+//! What must hold for every text. The native tests, the browser tests and the fuzzers share it.
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use trueshape::align::{Reading, Undo};
+use trueshape::answer::{Candidate, Mend, Options, read_reply};
+use trueshape::json::Json;
+use trueshape::locate::Locator;
+use trueshape::problem::Flaw;
+use trueshape::prompt::explain;
+use trueshape::quick::read_quickly;
+use trueshape::read::Source;
+use trueshape::shape::Schema;
+use trueshape::stream::{Action, OutputStream, Patches};
+
+// The operands of a patch that are no slices of the text.
+const INDEX: i32 = -1;
+const ROOT: i32 = -2;
+const EXTRA: i32 = -3;
+
+/// Compiles the text of a JSON Schema. Any other text stands for a validator without one.
+pub fn schema(text: &str) -> Schema {
+    Schema::compile(Json::parse(text))
+}
+
+/// Every combination of options, from the bits of a number.
+pub fn options(bits: u16) -> Options {
+    Options {
+        mend: [Mend::All, Mend::All, Mend::Syntax, Mend::None][usize::from(bits & 3)],
+        second_reading: bits & 4 != 0,
+        hit_token_limit: bits & 8 != 0,
+        undo: Undo(if bits & 16 == 0 { 0 } else { (bits >> 5) as u8 & 31 }),
+        ..Options::default()
+    }
+}
+
+/// Checks each law, with the text split about every `chunk_bytes` bytes.
+pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) {
+    let outcome = read_reply(text, schema, options);
+    match &outcome {
+        Ok(candidates) => candidates.iter().for_each(|one| is_well_formed(text, one)),
+        Err(problem) => assert!(!explain(problem, text).contains(['\n', '\r']), "{text:?}"),
+    }
+    if let Some(quick) = read_quickly(text, schema, options) {
+        let full = outcome.as_deref().unwrap_or_default();
+        assert_eq!(full.len(), 1, "only the fast path accepts {text:?}");
+        assert_eq!(account(text, &quick), account(text, &full[0]), "the paths differ on {text:?}");
+    }
+    locates_alike_in_chunks(text, chunk_bytes);
+    streams_sound_patches(text, schema, options, chunk_bytes);
+    agrees_with_serde(text);
+}
+
+fn json_of<'a>(text: &'a str, candidate: &'a Candidate) -> &'a str {
+    candidate.reading.json.as_deref().unwrap_or(&text[candidate.start..candidate.end])
+}
+
+/// Checks the grammar alone: JavaScript takes depths, numbers and escapes that `Value` cannot hold.
+fn assert_json(json: &str, text: &str) {
+    let parsed = serde_json::from_str::<IgnoredAny>(json);
+    assert!(parsed.is_ok(), "{text:?} gave {json:?}");
+}
+
+fn is_well_formed(text: &str, candidate: &Candidate) {
+    assert_json(json_of(text, candidate), text);
+    for fix in &candidate.reading.fixes {
+        let is_inside = candidate.start <= fix.start && fix.end <= candidate.end;
+        assert!(is_inside && text.get(fix.start..fix.end).is_some(), "{fix:?} in {text:?}");
+    }
+}
+
+/// All that the shim can see of a candidate.
+fn account(text: &str, candidate: &Candidate) -> impl PartialEq + std::fmt::Debug + use<> {
+    let Reading { fixes, paths, dates, watches, .. } = &candidate.reading;
+    let mut fixes: Vec<_> = fixes
+        .iter()
+        .map(|fix| (fix.start, fix.end, fix.kind.name(), paths.resolve(fix.path)))
+        .collect();
+    fixes.sort_by_key(|&(start, end, kind, _)| (start, end, kind));
+    let value = serde_json::from_str::<Value>(json_of(text, candidate)).ok();
+    (candidate.start, candidate.end, value, fixes, dates.len(), watches.len())
+}
+
+fn chunk_ends(text: &str, chunk_bytes: usize) -> impl Iterator<Item = usize> {
+    let inner = (0..text.len()).step_by(chunk_bytes).filter(|&at| text.is_char_boundary(at));
+    inner.chain([text.len()])
+}
+
+fn locates_alike_in_chunks(text: &str, chunk_bytes: usize) {
+    let (mut whole, mut chunked) = (Locator::new(256), Locator::new(256));
+    for end in chunk_ends(text, chunk_bytes) {
+        chunked.advance(Source { text: &text[..end], complete: false });
+    }
+    let [whole, chunked] = [&mut whole, &mut chunked].map(|locator| {
+        locator.advance(Source::whole(text));
+        let spans = locator.spans.iter().map(|span| {
+            let nodes = locator.tape.nodes[span.nodes.clone()].iter();
+            let fixes = locator.tape.fixes[span.fixes.clone()].iter();
+            let nodes: Vec<_> = nodes.map(|node| (node.kind, node.start, node.end)).collect();
+            let fixes: Vec<_> = fixes.map(|fix| (fix.kind, fix.start, fix.end)).collect();
+            (span.start, span.end, span.fault, span.fenced, span.leads, nodes, fixes)
+        });
+        (spans.collect::<Vec<_>>(), locator.too_deep)
+    });
+    assert_eq!(whole, chunked, "{text:?} in chunks of {chunk_bytes}");
+}
+
+fn streams_sound_patches(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) {
+    let mut stream = OutputStream::new(options);
+    let mut open = Vec::new();
+    let mut start = 0;
+    for end in chunk_ends(text, chunk_bytes) {
+        if stream.push(&text[start..end], schema).reset {
+            open.clear();
+        }
+        start = end;
+        let Patches { cells, extras, .. } = stream.patches();
+        let extras = serde_json::from_str::<Vec<IgnoredAny>>(&format!("[{extras}0]"));
+        let operands = cells.iter().flat_map(|cell| [cell[1], cell[3]]);
+        let wanted = operands.filter(|&operand| operand == EXTRA).count();
+        assert_eq!(extras.map(|list| list.len() - 1).ok(), Some(wanted), "extras of {text:?}");
+        cells.iter().for_each(|&cell| apply(cell, &mut open, &text[..end]));
+    }
+}
+
+fn apply([action, key, key_end, value, value_end]: [i32; 5], open: &mut Vec<Action>, text: &str) {
+    use Action::*;
+    let slice = |from: i32, to: i32| {
+        let slice = &text[text.len() - from as usize..text.len() - to as usize];
+        assert!(text[text.len() - from as usize..].is_ascii(), "a wide slice of {text:?}");
+        slice
+    };
+    let actions = [Close, Append, OpenObject, OpenList, OpenString, Set, SetJson, SetWithDates];
+    let action = actions.into_iter().find(|&known| known as i32 == action).unwrap();
+    let is_in_place = match (action, open.last()) {
+        (Close, _) => open.pop().is_some(),
+        (Append, innermost) => innermost == Some(&OpenString),
+        (_, None) => key == ROOT,
+        (_, Some(OpenList)) => key == INDEX,
+        (_, Some(OpenObject)) => key == EXTRA || key >= 0 && !slice(key, key_end).contains('\\'),
+        _ => false,
+    };
+    assert!(is_in_place, "{action:?} is out of place for {text:?}");
+    match action {
+        OpenObject | OpenList | OpenString => open.push(action),
+        SetJson => assert_json(slice(value, value_end), text),
+        _ => {}
+    }
+}
+
+/// A strict object or list that any value would fit comes back as serde_json reads it.
+fn agrees_with_serde(text: &str) {
+    let Ok(expected @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(text) else {
+        return;
+    };
+    match read_reply(text, &schema("true"), Options::default()).as_deref() {
+        Ok([one]) => {
+            assert!(one.reading.fixes.is_empty(), "{text:?} was mended");
+            assert_eq!(serde_json::from_str(json_of(text, one)).ok(), Some(expected), "{text:?}");
+        }
+        Ok(_) => panic!("{text:?} has several candidates"),
+        Err(problem) => {
+            let is_exception = matches!(problem.flaw, Flaw::RepeatedKey | Flaw::LostDigits);
+            assert!(is_exception, "{text:?} was refused: {problem:?}");
+        }
+    }
+}

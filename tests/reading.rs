@@ -1,0 +1,62 @@
+//! The laws of reading, on the corpus, on each of its texts less one character, and on fuzzers' finds.
+
+mod laws;
+
+use serde_json::Value;
+use trueshape::answer::Options;
+use trueshape::quick::read_quickly;
+
+/// Schemas with replies that once broke a law.
+const AWKWARD: &[(&str, &str)] = &[("", r#"{"s":number, "t":<think>, "#), ("true", "[<think>, 1")];
+
+fn corpus() -> impl Iterator<Item = (String, String)> {
+    include_str!("fixtures/corpus/cases.jsonl").lines().map(|line| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        (case["schema"].to_string(), case["text"].as_str().unwrap().to_owned())
+    })
+}
+
+fn check_with_every_option(schema: &str, text: &str) {
+    let schema = laws::schema(schema);
+    for bits in (0..16).chain([1, 2, 4, 8, 16, 31].map(|undo| undo << 5 | 16)) {
+        laws::check(text, &schema, laws::options(bits), usize::from(bits % 16) + 1);
+    }
+}
+
+#[test]
+fn the_laws_hold_on_the_corpus() {
+    for (schema, text) in corpus() {
+        check_with_every_option(&schema, &text);
+        check_with_every_option("", &text);
+    }
+}
+
+#[test]
+fn the_laws_hold_with_any_one_character_missing() {
+    for (schema, text) in corpus() {
+        let schema = laws::schema(&schema);
+        for (at, missing) in text.char_indices() {
+            let damaged = [&text[..at], &text[at + missing.len_utf8()..]].concat();
+            laws::check(&damaged, &schema, Options::default(), at % 5 + 1);
+        }
+    }
+}
+
+#[test]
+fn the_laws_hold_on_awkward_replies() {
+    AWKWARD.iter().for_each(|(schema, text)| check_with_every_option(schema, text));
+}
+
+#[test]
+fn the_fast_path_takes_clean_json_and_the_commonest_slips() {
+    let schema = r#"{"type":"array","items":{"properties":{"ok":{"type":"boolean"}}}}"#;
+    for (text, fixes) in [
+        (r#"[{"ok": true}]"#, 0),
+        ("```json\n[{\"ok\": true}]\n```", 0),
+        ("[{ok: True}, {'ok': false},]", 4),
+    ] {
+        let candidate = read_quickly(text, &laws::schema(schema), Options::default());
+        assert_eq!(candidate.map(|one| one.reading.fixes.len()), Some(fixes), "{text}");
+        check_with_every_option(schema, text);
+    }
+}

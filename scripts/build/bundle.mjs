@@ -65,11 +65,16 @@ async function runtimeEntries(entry) {
 
 /** Bytes as the text that `pkg-template/inline.js` reads. */
 function encode(bytes) {
-  const text = Buffer.alloc(bytes.length * 2)
+  const counts = new Uint32Array(256)
+  for (const byte of bytes) counts[byte]++
+  const values = Buffer.from([...counts.keys()].sort((a, b) => counts[b] - counts[a]))
+  const places = values.map((_, byte) => values.indexOf(byte))
+  const numbers = Buffer.concat([values, bytes.map((byte) => places[byte])])
+  const text = Buffer.alloc(numbers.length * 2)
   let length = 0
-  for (const byte of bytes) {
-    if (byte >= 86) text[length++] = 36 + Math.floor(byte / 86)
-    text[length++] = 41 + (byte % 86)
+  for (const number of numbers) {
+    if (number >= 86) text[length++] = 36 + Math.floor(number / 86)
+    text[length++] = 41 + (number % 86)
   }
   return text.toString('ascii', 0, length)
 }

@@ -20,7 +20,8 @@ function writeSamples(page) {
     const [, declarations = '', language, code] = match
     const line = text.slice(0, match.indices[3][0]).split('\n').length
     const file = `${page.replaceAll('/', '-')}.${line}.${language === 'tsx' ? 'tsx' : 'ts'}`
-    writeFileSync(join(folder, file), `${'\n'.repeat(line - 1)}${code}\n${declarations}\n`)
+    const padding = '\n'.repeat(line - declarations.split('\n').length)
+    writeFileSync(join(folder, file), declarations + padding + code)
     return file
   })
 }

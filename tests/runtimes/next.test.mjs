@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { run } from '../../scripts/lib/commands.mjs'
 import { startServer } from '../../scripts/lib/server.mjs'
@@ -11,10 +13,14 @@ const NEXT = 'node_modules/next/dist/bin/next'
 const env = { NEXT_TELEMETRY_DISABLED: '1' }
 const cwd = await freshProject([JOB, 'tests/runtimes/projects/next'])
 
-for (const bundler of ['turbopack', 'webpack']) {
+// Middleware runs at the edge too. With webpack, this Next.js fails to build even an empty edge route.
+const ROUTES = { turbopack: ['server', 'edge', 'middleware'], webpack: ['server', 'middleware'] }
+
+for (const [bundler, routes] of Object.entries(ROUTES)) {
   describe(`Next.js with ${bundler}`, () => {
     let server
     before(async () => {
+      if (!routes.includes('edge')) rmSync(join(cwd, 'app/edge'), { recursive: true })
       await run(process.execPath, [NEXT, 'build', `--${bundler}`], { cwd, env, quiet: true })
       const args = [NEXT, 'start', '--hostname', '127.0.0.1', '--port']
       const launch = (port) => ({ command: process.execPath, args: [...args, `${port}`], cwd, env })
@@ -22,7 +28,7 @@ for (const bundler of ['turbopack', 'webpack']) {
     })
     after(() => server?.stop())
 
-    for (const route of ['server', 'edge']) {
+    for (const route of routes) {
       test(`${route} route`, async () => {
         const response = await fetch(`${server.url}/${route}`, { headers: { 'base-url': baseUrl } })
         assert.equal(response.status, 200)

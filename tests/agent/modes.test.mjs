@@ -122,6 +122,25 @@ describe('native formats', () => {
     assert.match(system, /Anything goes\./)
   })
 
+  test('an outputJsonSchema gets no rewrite that a looser validator would leave in place', async () => {
+    const Counts = z.object({ counts: z.record(z.string(), z.number()) })
+    const outputJsonSchema = z.toJSONSchema(Counts)
+    const config = { outputSchema: z.object({ counts: z.unknown() }), outputJsonSchema }
+    const script = [{ text: '{"counts":{"a":1}}' }]
+
+    const strict = scripted(script, { ...config, outputMode: 'strict' })
+    await strict.agent.run('x')
+    const { schema, strict: isStrict } = strict.model.calls[0].responseFormat
+    assert.deepEqual([schema.properties.counts.type, isStrict], ['object', false])
+
+    const mock = { capabilities: { format: 'anthropic-strict', tool: 'anthropic-strict' } }
+    const { agent, model } = scripted(script, { ...config, mock })
+    await agent.run('x')
+    await agent.run('x', { outputMode: 'tool' })
+    assert.equal(model.calls[0].responseFormat, undefined)
+    assert.equal(model.calls[1].tools[0].inputSchema.properties.counts.type, 'object')
+  })
+
   test('an outputJsonSchema describes a validator that cannot describe itself', async () => {
     const opaque = { '~standard': { version: 1, vendor: 'own', validate: (value) => ({ value }) } }
     const { agent } = scripted([GOOD], { outputSchema: opaque })

@@ -66,9 +66,10 @@ function describeTools(
   if (format) allowance?.take(format.schema, false)
 
   function offer(name: string, description: string, source: object, jsonSchemaText: string) {
-    let wire = toolSchema(source, jsonSchemaText, capabilities, wantsStrict)
+    const isGiven = source === settings.outputJsonSchema
+    let wire = toolSchema(source, jsonSchemaText, capabilities, wantsStrict, isGiven)
     if (wire.strict && allowance && !allowance.take(wire.schema, true)) {
-      wire = toolSchema(source, jsonSchemaText, capabilities, false)
+      wire = toolSchema(source, jsonSchemaText, capabilities, false, isGiven)
     }
     tools.push({ name, description, inputSchema: wire.schema, strict: wire.strict })
     toolUndo.set(name, wire.undo)

@@ -4,6 +4,8 @@ import { type OutputMode, outputDialect, planFormat } from '../output/plan-forma
 import { cached } from './cached.js'
 import type { OutputContract } from './run-state.js'
 
+const WRAPPED_ROOT = 1
+
 /** A schema in the form that a provider takes, and the rewrite to undo in what comes back. */
 export interface WireSchema {
   schema: JsonSchemaObject
@@ -20,13 +22,17 @@ export function formatSchema(
   const dialect = outputDialect(capabilities, mode)
   if (!dialect || mode === 'tool') return undefined
   // An `outputJsonSchema` that is strict already is sent as it stands.
-  const strict = source === schema ? undefined : capabilities.strictFormat
+  const isGiven = source !== schema
+  const strict = isGiven ? capabilities.strictFormat : undefined
   return cached(source, `format ${dialect} ${strict}`, () => {
     if (strict && meetsStrictRules(jsonSchemaText, strict)) {
       return { schema: JSON.parse(jsonSchemaText), strict: true, undo: 0 }
     }
-    const plan = planFormat(jsonSchemaText, capabilities, mode)
-    return plan.via === 'prompt' ? undefined : plan.rewrite
+    for (const each of isGiven ? [mode, 'auto' as const] : [mode]) {
+      const plan = planFormat(jsonSchemaText, capabilities, each)
+      if (plan.via !== 'prompt' && canUndo(plan.rewrite, isGiven)) return plan.rewrite
+    }
+    return undefined
   })
 }
 
@@ -36,14 +42,23 @@ export function toolSchema(
   jsonSchemaText: string,
   capabilities: ProviderCapabilities,
   wantsStrict: boolean,
+  isGiven: boolean,
 ): WireSchema {
   const strict = wantsStrict ? capabilities.strictTool : undefined
   return cached(source, `tool ${strict} ${capabilities.tool}`, () => {
     const dialects: (Dialect | undefined)[] = [strict, capabilities.tool, 'object-root', 'plain']
     for (const dialect of dialects) {
       const rewrite = dialect && rewriteSchema(jsonSchemaText, dialect)
-      if (rewrite?.expressible) return rewrite
+      if (rewrite?.expressible && canUndo(rewrite, isGiven)) return rewrite
     }
     return { schema: JSON.parse(jsonSchemaText), strict: false, undo: 0 }
   })
+}
+
+/**
+ * Rewrites are undone by the validator's own shape, which an `outputJsonSchema` need not match: a
+ * map could come back as a list of pairs. So that is never rewritten beyond wrapping its root.
+ */
+function canUndo({ undo }: WireSchema, isGiven: boolean): boolean {
+  return !isGiven || undo <= WRAPPED_ROOT
 }

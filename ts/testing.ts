@@ -51,7 +51,11 @@ export interface MockProvider extends Provider {
  * const model = mockProvider([{ text: 'no idea' }, { text: '{"severity":4}' }])
  */
 export function mockProvider(script: readonly MockTurn[], options: MockOptions = {}): MockProvider {
-  if (!Array.isArray(script) || script.length === 0) {
+  if (
+    !Array.isArray(script) ||
+    script.length === 0 ||
+    script.some((turn) => Object(turn) !== turn)
+  ) {
     throw new ConfigError("mockProvider needs a list of turns, such as [{ text: 'Hello' }].")
   }
   const calls: ModelRequest[] = []

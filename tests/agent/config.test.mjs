@@ -98,3 +98,13 @@ test('instanceof works across copies of the package', async () => {
   assert.ok(error instanceof copy.InvalidOutputError && error instanceof copy.AgentError)
   assert.ok(!(error instanceof copy.ConfigError))
 })
+
+test('an issue whose path is no list is blamed on validateOutput', async () => {
+  const validateOutput = () => [{ path: 'severity', message: 'Too high.' }]
+  const error = await failure(triage([GOOD], { validateOutput }).agent.run('x'))
+  assert.equal(error.code, 'validator_threw')
+})
+
+test('a script of bare strings is refused, rather than played as empty replies', () => {
+  assert.throws(() => mockProvider(['Hello']), refusedWith(/text: 'Hello'/))
+})

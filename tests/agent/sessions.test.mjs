@@ -86,6 +86,30 @@ test('an abort that comes while saving does not report a stored run as failed', 
   assert.deepEqual(await store.load(sessionId), messages)
 })
 
+test('a save that never answers cannot outlast an abort, and the error has the result', async (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout'] })
+  const controller = new AbortController()
+  function append() {
+    controller.abort()
+    queueMicrotask(() => t.mock.timers.tick(2000))
+    return new Promise(() => {})
+  }
+  const { agent } = triage([GOOD], { session: { ...memorySession(), append } })
+  const error = await failure(agent.run('x', { sessionId, signal: controller.signal }))
+  assert.deepEqual([error.code, error.cause.code], ['session_unavailable', 'aborted'])
+  assert.deepEqual(error.result.output, TICKET)
+})
+
+test('messages added to the input after the call are neither sent nor stored', async () => {
+  const { agent, model } = scripted([{ text: 'one' }])
+  const messages = [user('a')]
+  const running = agent.run(messages, { sessionId })
+  messages.push(assistant(''))
+  await running
+  assert.deepEqual(model.calls[0].messages, [user('a')])
+  assert.deepEqual(await agent.session.load(sessionId), [user('a'), assistant('one')])
+})
+
 test('memorySession forgets the least used conversation, and the oldest exchanges', async () => {
   const store = memorySession({ maxSessions: 2, maxMessages: 3 })
   await store.append('a', [user('1'), assistant('1')])

@@ -97,7 +97,7 @@ test('a throw, or a result that is not JSON, goes back to the model as an error'
   for (const [execute, told] of [
     [() => assert.fail('database down'), /^database down$/],
     [() => Promise.reject('plain text'), /^plain text$/],
-    [() => ({ id: 1n }), /BigInt/],
+    [() => ({ toJSON: () => assert.fail('no JSON') }), /^no JSON$/],
   ]) {
     const { steps } = await scripted([LOOKUP, DONE], { tools: [lookupTool(execute)] }).agent.run(
       'x',
@@ -146,4 +146,22 @@ test("toolChoice: 'none' runs nothing, even if the server ignores it", async () 
   const { agent } = scripted([{ ...LOOKUP, ...DONE }], { tools: [lookup], toolChoice: 'none' })
   const result = await agent.run('x')
   assert.deepEqual([result.messages.at(-1).content, lookup.inputs], ['Done.', []])
+})
+
+test('a bigint, Map or Set in a result reaches the model whole', async () => {
+  const result = { id: 2n ** 64n, stock: new Map([['bolt', 3]]), tags: new Set(['new']) }
+  const { agent } = scripted([LOOKUP, DONE], { tools: [lookupTool(() => result)] })
+  const [{ output }] = (await agent.run('x')).steps[0].toolResults
+  assert.deepEqual(output, { id: '18446744073709551616', stock: [['bolt', 3]], tags: ['new'] })
+})
+
+test('a call without arguments does not run if the reply stopped for an unknown reason', async () => {
+  for (const [finishReason, expected] of [
+    ['other', []],
+    ['tool_calls', [{}]],
+  ]) {
+    const lookup = { ...lookupTool(), inputSchema: z.object({ id: z.number().optional() }) }
+    await scripted([{ ...calling(''), finishReason }, DONE], { tools: [lookup] }).agent.run('x')
+    assert.deepEqual(lookup.inputs, expected)
+  }
 })

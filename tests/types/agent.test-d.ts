@@ -4,6 +4,7 @@ import {
   type AgentEvent,
   InvalidOutputError,
   type Issue,
+  type Message,
   type Provider,
   readOutputStream,
   type ToolCallOptions,
@@ -137,3 +138,20 @@ export const ownProvider: Provider = {
   modelId: 'echo',
   generate: async ({ system = '' }) => ({ text: system, finishReason: 'stop' }),
 }
+
+export async function extract<T>(outputSchema: z.ZodType<T>): Promise<T> {
+  return (await new Agent({ name: 'generic', model, outputSchema }).run('x')).output
+}
+
+const stored = new Map<string, Message[]>()
+export const withOwnStoreAndCheck = new Agent({
+  name: 'own',
+  model,
+  outputSchema: Ticket,
+  validateOutput: () => [{ message: 'An issue needs no path.' }],
+  session: {
+    load: (id) => stored.get(id) ?? [],
+    append: async (id, messages) => stored.set(id, [...(stored.get(id) ?? []), ...messages]),
+    clear: async (id) => stored.delete(id),
+  },
+})

@@ -29,6 +29,12 @@ export class AbortScope {
     this.#controller.abort(reason)
   }
 
+  /** Tells `follower` of the abort, at once if that is past. */
+  onAbort(follower: (reason: Error) => void): void {
+    if (this.reason) follower(this.reason)
+    else this.#followers.add(follower as Follower)
+  }
+
   abortAfter(delayMs: number, reason: () => Error): void {
     const timer = setTimeout(() => this.abort(reason()), delayMs)
     this.#cleanups.push(() => clearTimeout(timer))

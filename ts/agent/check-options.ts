@@ -134,7 +134,8 @@ export function checkInput(input: AgentInput | undefined): readonly Message[] {
     )
   }
   const wrong = input.findIndex((message) => !isMessage(message))
-  if (wrong < 0) return input
+  // A caller may go on adding to its list while the run is starting.
+  if (wrong < 0) return [...input]
   throw new ConfigError(
     `Message ${wrong} of the input must be { role, content }, with the role 'system', 'user', 'assistant' or 'tool', and a string or a list of parts such as { type: 'text', text } and { type: 'file', mediaType, data }.`,
   )

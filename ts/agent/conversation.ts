@@ -1,8 +1,12 @@
 import { AgentError, SessionError } from '../errors.js'
 import type { Message } from '../model/message.js'
+import { AbortScope } from './abort-scope.js'
 import { isMessage } from './check-options.js'
 import type { RunResult } from './result.js'
 import type { Settings } from './settings.js'
+
+/** How long a save may go on once its run is aborted or out of time. */
+const SAVE_GRACE_MS = 2000
 
 /** The messages before this run. */
 export async function loadConversation({
@@ -28,19 +32,27 @@ export async function loadConversation({
   )
 }
 
-/** Adds a finished run. The answer has been paid for, so a failure carries it. */
+/**
+ * Adds a finished run. The answer has been paid for, so a failure carries it. A run that reports an
+ * abort must not turn up in the store later, so an abort waits for the save, or reports the store.
+ */
 export async function saveConversation(
   { session, sessionId }: Settings,
   result: RunResult<unknown>,
+  scope: AbortScope,
 ): Promise<void> {
   if (sessionId === undefined) return
+  const saving = new AbortScope()
+  scope.onAbort((reason) => saving.abortAfter(SAVE_GRACE_MS, () => reason))
   try {
-    await session.append(sessionId, result.messages)
+    await saving.race(() => session.append(sessionId, result.messages))
   } catch (cause) {
     throw new SessionError(
       cause instanceof SessionError ? cause.code : 'session_unavailable',
-      "The run succeeded, but the session store could not save it. `result` has the answer, and `cause` the store's own error.",
+      'The run succeeded, but the session store failed to save it, or did not answer. `result` has the answer, and `cause` says why.',
       { cause, result },
     )
+  } finally {
+    saving.close()
   }
 }

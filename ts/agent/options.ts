@@ -17,7 +17,8 @@ export type AgentInput = string | readonly Message[]
 export type OutputOf<Schema> = Schema extends StandardSchema ? InferOutput<Schema> : string
 
 /** What `validateOutput` found. A string is an issue with the whole answer. */
-export type OutputIssues = string | readonly (string | Issue)[] | undefined
+export type OutputIssues =
+  string | readonly (string | { path?: Issue['path']; message: string })[] | undefined
 
 /** What an agent and each of its runs may set. A run's setting replaces the agent's. */
 export interface AgentSettings<Schema extends StandardSchema | undefined, Context> {

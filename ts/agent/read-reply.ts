@@ -65,9 +65,13 @@ function argumentsOf(call: ModelToolCall): string {
   return call.arguments.trim() === '' ? '{}' : call.arguments
 }
 
-/** A server may close the brackets of a call that the token limit cut, so its looks prove nothing. */
-function wasCut(reply: Reply, call: ModelToolCall): boolean {
-  return reply.finishReason === 'length' && call === reply.toolCalls.at(-1)
+/**
+ * A server may close the brackets of a call that the token limit cut, so its looks prove nothing.
+ * A reply that stopped for an unknown reason may have stopped before the arguments began.
+ */
+function wasCut({ finishReason, toolCalls }: Reply, call: ModelToolCall): boolean {
+  const mayBeCut = finishReason === 'length' || (finishReason === 'other' && !call.arguments.trim())
+  return mayBeCut && call === toolCalls.at(-1)
 }
 
 /** The verdict on a reply that the token limit cut. */
@@ -89,12 +93,12 @@ async function furtherIssues({ settings, steps, scope }: Run, output: unknown): 
   }
   return [(found ?? []) as NonNullable<OutputIssues>].flat().map((issue) => {
     if (typeof issue === 'string') return { path: [], message: issue }
-    if (typeof issue?.message === 'string')
-      return { path: issue.path ?? [], message: issue.message }
+    const { path = [], message } = issue ?? {}
+    if (typeof message === 'string' && Array.isArray(path)) return { path, message }
     // Reading `false` or a mistyped issue as a pass would let a wrong answer through.
     throw new SchemaError(
       'validator_threw',
-      '`validateOutput` must return nothing, a string, or a list of strings or { path, message }.',
+      '`validateOutput` must return nothing, a string, or a list of strings or { path: [], message }.',
     )
   })
 }

@@ -6,6 +6,7 @@ import type { Step } from '../model/step.js'
 import { readArguments } from './read-reply.js'
 import type { Reply, Run } from './run-state.js'
 import { objectIn, type Taken } from './take-step.js'
+import { toJson } from './to-json.js'
 import type { Tool } from './tool.js'
 import { traceTool } from './tracing.js'
 
@@ -104,7 +105,7 @@ async function execute(
     signal.throwIfAborted()
     const value = await tool.execute(input as never, { context, signal, toolCallId })
     // What the model gets is what is stored, whatever happens to the tool's object later.
-    const output = typeof value === 'string' ? value : JSON.parse(JSON.stringify(value) ?? 'null')
+    const output = typeof value === 'string' ? value : JSON.parse(toJson(value))
     return { result: { type: 'tool-result', toolCallId, toolName, output }, ran: true }
   } catch (cause) {
     const { message = cause } = Object(cause)

@@ -41,8 +41,7 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     const result = await traceRun(settings, input, steps, async (trace) => {
       const run = { settings, steps, emit, trace }
       const result = await scope.race(() => converse(invocation, input, run))
-      // Saving is not raced: a run that reports an abort must not turn up in the store later.
-      await saveConversation(settings, result)
+      await saveConversation(settings, result, scope)
       return result
     })
     const { output, text, stopReason, turns, usage } = result

@@ -7,8 +7,8 @@ import type { Message } from './message.js'
 export interface SessionStore {
   /** The conversation's messages, oldest first. An unknown id has none. */
   load(id: string): readonly Message[] | Promise<readonly Message[]>
-  /** Adds one run's messages, all of them or none. */
-  append(id: string, messages: readonly Message[]): void | Promise<void>
+  /** Adds one run's messages, all of them or none. A promise is awaited. */
+  append(id: string, messages: readonly Message[]): unknown
   /** Forgets the conversation. */
-  clear(id: string): void | Promise<void>
+  clear(id: string): unknown
 }

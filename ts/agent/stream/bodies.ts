@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../events.js'
+import { toJson } from '../to-json.js'
 import { type EventDetails, toWireEvent } from './wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
@@ -25,7 +26,7 @@ export function eventBody(
 ) {
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
   const frame = (event: AgentEvent) =>
-    `event: ${event.type}\ndata: ${JSON.stringify(toWireEvent(event, include), withBigInts)}\n\n`
+    `event: ${event.type}\ndata: ${toJson(toWireEvent(event, include))}\n\n`
   async function* chunks() {
     for await (const batch of batches) {
       yield batch.map(frame).join('')
@@ -86,9 +87,4 @@ function bodyOf(
       abort(reason)
     },
   })
-}
-
-/** A tool's schema may turn its input into a bigint, which JSON cannot hold. */
-function withBigInts(_key: string, value: unknown): unknown {
-  return typeof value === 'bigint' ? `${value}` : value
 }

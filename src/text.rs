@@ -1,5 +1,13 @@
-//! Parts of a text. Indexing a `str` would link the Unicode tables of its panic message, which are
-//! a twentieth of the binary, so the core takes its slices here.
+//! Operations on text whose standard forms would link Unicode tables, which weigh a tenth of the
+//! binary. Even indexing a `str` does, for its panic message.
+
+/// `text` in lower case.
+pub fn lowercase(text: &str) -> String {
+    #[cfg(target_arch = "wasm32")]
+    return crate::bindings::host_lowercase(text);
+    #[cfg(not(target_arch = "wasm32"))]
+    text.to_lowercase()
+}
 
 /// Slices by byte offsets, which must lie between characters.
 pub trait Text {

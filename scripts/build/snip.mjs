@@ -2,6 +2,7 @@
 // the functions that do are cut out, and wasm-opt then drops the formatting code behind them.
 
 const CODE_SECTION = 10
+const DATA_SECTION = 11
 const FUNCTION_NAMES = 1
 /** A body of three bytes: no locals, `unreachable`, `end`. */
 const TRAP = [3, 0, 0, 0x0b]
@@ -53,11 +54,33 @@ function panickingFunctions(module) {
   return found
 }
 
+/** Blanks each panic's location, a record of (address of a path, length, line, column). */
+function blankLocations(section) {
+  const input = reader(section)
+  input.number()
+  // The first segment holds the constants: its flags, `i32.const`, its address and `end`.
+  input.at += 2
+  const base = input.number()
+  input.at++
+  const data = input.block()
+  const blanks = []
+  for (let at = (4 - (base % 4)) % 4; at + 16 <= data.length; at += 4) {
+    const start = data.readUInt32LE(at) - base
+    const end = start + data.readUInt32LE(at + 4)
+    const isPath = start >= 0 && end - start < 200 && data[end] === 0
+    if (isPath && /^[\w/.-]+\.rs$/.test(data.toString('latin1', start, end))) {
+      blanks.push([start, end], [at, at + 16])
+    }
+  }
+  for (const [start, end] of blanks) data.fill(0, start, end)
+}
+
 /** The binary, which must still have its names, with each panicking function reduced to a trap. */
 export function snipPanics(bytes) {
   const panicking = panickingFunctions(new WebAssembly.Module(bytes))
   const parts = [bytes.subarray(0, 8)]
   for (let [id, content] of sections(bytes, 8)) {
+    if (id === DATA_SECTION) blankLocations(content)
     if (id === CODE_SECTION) {
       const input = reader(content)
       const count = input.number()

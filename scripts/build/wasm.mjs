@@ -1,6 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { progress, run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
@@ -24,10 +22,6 @@ const INPUTS = [
   'scripts/build/snip.mjs',
 ]
 
-// Panic locations would otherwise put the builder's home folder in the binary.
-const CARGO_HOME = process.env.CARGO_HOME ?? join(homedir(), '.cargo')
-const REMAP = JSON.stringify([`--remap-path-prefix=${join(CARGO_HOME, 'registry', 'src')}=`])
-
 /** Where a binary is built. */
 export const wasmFile = (name) => inProject('build/wasm', name, 'trueshape_bg.wasm')
 
@@ -47,7 +41,6 @@ export async function buildWasm(name, { fast = false } = {}) {
     await run('cargo', [
       ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
       ...['--profile', profile, '--no-default-features', '--features', feature],
-      ...(fast ? [] : ['--config', `target.${WASM_TARGET}.rustflags=${REMAP}`]),
       ...['--', '-C', `opt-level=${level}`],
     ])
     const target = process.env.CARGO_TARGET_DIR ?? 'target'

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::json::{Json, strip_private_keywords};
+use crate::json::Json;
 use crate::problem::Reason;
 use crate::prompt::{Failure, final_answer_request, output_instructions};
 
@@ -37,12 +37,4 @@ pub fn word_failure(
         ("tool", Some(tool)) => failure.tool_message(tool),
         (_, tool) => failure.repair_message(tool),
     }
-}
-
-/// A schema without our private keywords.
-#[wasm_bindgen(js_name = publicSchema)]
-pub fn public_schema(schema: &str) -> String {
-    let mut schema = parse(schema);
-    strip_private_keywords(&mut schema);
-    schema.to_text()
 }

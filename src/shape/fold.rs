@@ -1,9 +1,15 @@
 //! The forms in which two spellings of a name compare equal.
 
+use crate::text::lowercase;
+
 /// Text without its letter case.
 pub fn fold_case(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|c| push_lowercase(&mut folded, c));
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let mut folded = String::new();
+    // Greek has a second small sigma for the end of a word.
+    lowercase(text).chars().for_each(|c| folded.push(if c == 'ς' { 'σ' } else { c }));
     folded
 }
 
@@ -23,16 +29,8 @@ pub fn fold_key(key: &str) -> String {
             folded.extend((0..pending).map(|_| '_'));
         }
         (pending, has_word) = (0, true);
-        push_lowercase(&mut folded, c);
+        folded.push(c);
     }
     folded.extend((0..pending).map(|_| '_'));
-    folded
-}
-
-fn push_lowercase(out: &mut String, c: char) {
-    match c {
-        // Greek has a second small sigma for the end of a word.
-        'ς' => out.push('σ'),
-        _ => c.to_lowercase().for_each(|lower| out.push(lower)),
-    }
+    fold_case(&folded)
 }

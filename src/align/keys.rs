@@ -6,6 +6,9 @@ use super::{Aligner, Mode, Undo};
 use crate::read::{Kind, NodeId};
 use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, fold_key};
 
+/// Marks the claim on a property that two different keys could stand for.
+const CONTESTED: usize = 1 << 31;
+
 /// What a written key stands for. A number is the place of a declared property.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Slot {
@@ -91,10 +94,10 @@ impl Aligner<'_> {
             let property = &object.properties[place];
             let is_idle = object.other_keys == OtherKeys::Unstated
                 && self.absence(key + 1, property).is_some();
-            match self.claims[place].checked_sub(1).map(|rival| slots[rival]) {
+            match (self.claims[place] & !CONTESTED).checked_sub(1).map(|rival| slots[rival]) {
                 Some((_, Slot::Declared(_))) => slots[at].1 = Slot::Other,
                 Some((rival, _)) if document.string(rival) == document.string(key) => {}
-                Some(_) => slots[at].1 = Slot::Unclear,
+                Some(_) => self.claims[place] |= CONTESTED,
                 None if is_idle => slots[at].1 = Slot::Other,
                 None => {
                     self.claims[place] = at + 1;
@@ -102,11 +105,20 @@ impl Aligner<'_> {
                 }
             }
         }
-        for (_, slot) in &slots {
-            if let Slot::Declared(place) | Slot::Respelt(place) = slot {
-                self.claims[*place] = 0;
+        let mut claimed = Vec::new();
+        for (_, slot) in &mut slots {
+            match *slot {
+                Slot::Declared(place) => self.claims[place] = 0,
+                Slot::Respelt(place) => {
+                    claimed.push(place);
+                    if self.claims[place] & CONTESTED != 0 {
+                        *slot = Slot::Unclear;
+                    }
+                }
+                _ => {}
             }
         }
+        claimed.into_iter().for_each(|place| self.claims[place] = 0);
         Members { slots, missing }
     }
 

@@ -103,7 +103,7 @@ fn unread_standing(
     let is_cut = span.fault.is_some_and(|fault| fault.cause == Cause::Cut);
     // `[3 items]` and `[red, green]` in a sentence are prose.
     let is_phrase = is_list
-        && span.nodes.len() <= 2
+        && (span.nodes.len() <= 2 || text.ends_with(')'))
         && !text.trim_start_matches('[').contains(['"', '\'', '{', '[']);
     let outline = &schema.outline;
     let is_keyless_answer = if is_list { outline.keyless_lists } else { outline.keyless_objects };
@@ -162,5 +162,8 @@ fn is_quoted_placeholder(document: Document, id: NodeId) -> bool {
         && document.node(id - 1).is_key()
         && document.content(id - 1).eq_ignore_ascii_case(name);
     let is_type = matches!(name, "string" | "number" | "integer" | "boolean" | "value");
-    is_own_key || is_type || name.starts_with("your ") || name.starts_with("insert ")
+    let is_description = name.as_bytes().contains(&b' ')
+        && !name.starts_with("no")
+        && !name.contains(['<', '=', '/']);
+    is_own_key || is_type || is_description
 }

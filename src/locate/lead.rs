@@ -27,8 +27,13 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
         b'}' | b']' => sign == innermost + 2,
         b'\\' => source.byte(at + 1)? == b'"' || source.has(at + 1, "n ")?,
         b'/' => matches!(source.byte(at + 1)?, b'/' | b'*' | END),
-        b'#' => source.byte(at + 1)? == b' ',
-        b'.' if source.has(at, "...")? => source.byte(at + 3)? == b',',
+        b'#' => innermost == b'{' || source.byte(at + 1)? == b' ',
+        b'`' => innermost == b'{',
+        b'>' => source.opens_line(at),
+        b'.' if source.has(at, "...")? => matches!(
+            source.byte(source.skip_blank(at + 3)?)?,
+            b',' | b'{' | b'[' | b'"' | b'0'..=b'9'
+        ),
         b',' => true,
         _ if is_quote(sign) => true,
         _ if innermost == b'{' => opens_object(source, at)?,
@@ -41,7 +46,8 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
 
 fn opens_object(source: Source, at: usize) -> Result<bool, Stop> {
     let (word_end, next) = word_and_next(source, at)?;
-    if word_end > at && matches!(next, b':' | b'=' | END) {
+    let is_prefixed_string = word_end == at + 1 && matches!(source.byte(word_end)?, b'"' | b'\'');
+    if word_end > at && matches!(next, b':' | b'=' | END) || is_prefixed_string {
         return Ok(true);
     }
     // Several words are a key only if a value follows their colon: `{first name: "Ann"}`.

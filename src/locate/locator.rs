@@ -133,6 +133,15 @@ impl Locator {
                 let is_whole = depth == 0 && self.tape.nodes.len() > span.nodes.start;
                 match fault.cause {
                     Cause::Cut => self.finish(span, fault.at),
+                    // `[0, 10)` is an interval.
+                    _ if depth == 1
+                        && source.byte(resume) == Ok(b')')
+                        && source.byte(span.start) == Ok(b'[')
+                        && self.tape.nodes.len() == span.nodes.start + 3
+                        && source.char_before(resume).is_some_and(|c| c.is_ascii_digit()) =>
+                    {
+                        self.finish(span, resume + 1)
+                    }
                     _ if is_whole => self.finish(span, resume),
                     _ => self.state = State::Skipping(Skipper::new(resume, depth), span),
                 }
@@ -178,11 +187,14 @@ impl Locator {
             }
             if may_start_tag(byte)
                 && let Some(tag) = tag_at(source, self.at)?
-                && tag.closes
                 && tag.family == family
             {
-                (self.at, self.state) = (tag.end, State::Prose);
-                return Ok(true);
+                if tag.closes {
+                    (self.at, self.state) = (tag.end, State::Prose);
+                    return Ok(true);
+                }
+                // The block may be nested, so a further closing tag may end it after all.
+                self.has_reasoned = false;
             }
             self.at += 1;
         }

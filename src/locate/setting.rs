@@ -6,13 +6,13 @@ use crate::read::{Document, END, Kind, Source};
 use crate::text::Text;
 
 /// Words after which a short list is stated, not cited.
-const STATING_WORDS: [&str; 8] = ["is", "are", "was", "were", "be", "answer", "result", "output"];
+const STATING_WORDS: [&str; 14] = [
+    "is", "are", "was", "were", "be", "answer", "result", "output", "found", "get", "got", "gives",
+    "return", "returns",
+];
 /// Words whose colon introduces a citation.
 const CITING_WORDS: [&str; 7] =
     ["source", "sources", "see", "ref", "refs", "reference", "references"];
-
-/// Words after which rising numbers are a citation or a range.
-const PLACING_WORDS: [&str; 8] = ["in", "from", "of", "by", "per", "within", "range", "interval"];
 
 /// The part that a well-formed span plays in its sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,10 +51,9 @@ pub fn role(document: Document, span: &Span) -> Role {
     let word = phrase.after(phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let is_stated = is_among(&STATING_WORDS) || has_colon && !is_among(&CITING_WORDS);
-    let in_mid_sentence = !word.is_empty() && rest.starts_with(|c: char| c.is_ascii_lowercase());
     match count {
         _ if is_among(&CITING_WORDS) => Role::Notation,
-        2 if is_stated || !in_mid_sentence && !is_among(&PLACING_WORDS) => Role::Candidate,
+        2 if is_stated || word.is_empty() => Role::Candidate,
         2 => Role::Rival,
         _ if is_stated && has_colon && (ends_line || rest.starts_with(['.', ';'])) => {
             Role::Candidate
@@ -77,7 +76,19 @@ fn is_rising_numbers(document: Document, list: usize) -> bool {
 /// or closed too early. `next_start` is where the following span starts.
 pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
     let after = text.after(span.end).trim_start();
-    let goes_on = after.strip_prefix(',').is_some_and(|rest| starts_with_key(rest.trim_start()));
+    let rest = after.strip_prefix(',').unwrap_or(after);
+    let has_comma = rest.len() < after.len();
+    let goes_on =
+        text_after_string(rest.trim_start()).is_some_and(|rest| match rest.strip_prefix(':') {
+            Some(value) => {
+                has_comma || value.trim_start().starts_with(|c: char| !c.is_ascii_alphabetic())
+            }
+            None => {
+                has_comma
+                    && text.as_bytes()[span.start] == b'['
+                    && (rest.is_empty() || rest.starts_with(','))
+            }
+        });
     let is_member = !span.leads
         && text_before_key(text.before(span.start))
             .is_some_and(|before| before.ends_with([',', '，']) || after.starts_with([',', '}']));
@@ -88,10 +99,11 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
     goes_on || is_member || is_operand || has_stray_closer(text, span.end, next_start)
 }
 
-fn starts_with_key(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix(['"', '\'']) else { return false };
-    let close = rest.bytes().take(200).position(|byte| byte == text.as_bytes()[0]);
-    close.is_some_and(|close| rest.after(close + 1).trim_start().starts_with(':'))
+/// If the text starts with a short string, what stands after that.
+fn text_after_string(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(['"', '\''])?;
+    let close = rest.bytes().take(200).position(|byte| byte == text.as_bytes()[0])?;
+    Some(rest.after(close + 1).trim_start())
 }
 
 /// If the text ends with `"key":`, what stands before that.

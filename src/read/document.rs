@@ -82,13 +82,14 @@ impl<'a> Document<'a> {
     /// The span of a string's text between its quotes.
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
-        let quote = match self.text.as_bytes()[node.start] {
+        // Every curly quote is three bytes.
+        let width = |at: usize| match self.text.as_bytes()[at] {
             _ if node.is_bare() => 0,
-            // Every curly quote is three bytes.
             0x80.. => 3,
             _ => 1,
         };
-        (node.start + quote, if node.is_open() { node.end } else { node.end - quote })
+        let end = if node.is_open() { node.end } else { node.end - width(node.end - 1) };
+        (node.start + width(node.start), end)
     }
 
     /// A string's text as written, without its quotes.

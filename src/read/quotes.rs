@@ -56,6 +56,23 @@ impl Quote<'_> {
         self.weigh(inner, next, is_single)
     }
 
+    /// Whether this straight quote ends a string that a curly one opened, as in `“Fen",`. Only the
+    /// first can, since a second may be its partner.
+    pub fn closes_curly(&self, inner: &mut InnerQuotes) -> Result<bool, Stop> {
+        let source = self.source;
+        let token_at = source.skip_blank(self.at + 1)?;
+        let beyond = || source.skip_blank(token_at + 1);
+        let is_end = match (self.closer, source.byte(token_at)?) {
+            _ if inner.first.is_some() || self.before().is_some_and(leads_into_quotation) => false,
+            (None, token) => token == b':',
+            (Some(b'}'), b',') => starts_member(source, beyond()?)?,
+            (Some(_), b',') => is_quote(source.sign(beyond()?)?.0),
+            (Some(closer), token) => token == closer,
+        };
+        inner.first.get_or_insert(self.at);
+        Ok(is_end)
+    }
+
     fn weigh(&self, inner: &mut InnerQuotes, next: u8, is_single: bool) -> Result<QuoteRole, Stop> {
         let before = self.before();
         if is_single && before.is_some_and(is_word_char) && is_word_byte(next) {
@@ -113,7 +130,9 @@ impl Quote<'_> {
             return Ok(true);
         }
         if closer == b'}' {
-            Ok((is_apart || is_quote(after.token)) && starts_member(source, at)?)
+            // In `"27""}` the second quote starts no key.
+            let may_be_key = is_apart || is_quote(after.token) && source.byte(at + 1)? != b'}';
+            Ok(may_be_key && starts_member(source, at)?)
         } else {
             Ok(is_apart && starts_item(source, at)?)
         }

@@ -226,10 +226,11 @@ impl Reader {
         if !follows {
             return Cause::ExpectedSeparator.at(self.at);
         }
-        if last.is_ascii_digit() && !bytes[self.value_end..self.at].contains(&b'\n') {
+        let gap = &bytes[self.value_end..self.at];
+        if last.is_ascii_digit() && !gap.contains(&b'\n') {
             // `12 500` may be one number, and `5 -2` a sum or a range.
             let digits = source.skip_while(self.at, |byte| byte.is_ascii_digit())? - self.at;
-            if digits == 3 || sign == b'-' {
+            if digits == 3 || sign == b'-' || !gap.contains(&b' ') {
                 return Cause::BadNumber.at(self.at);
             }
         }

@@ -89,7 +89,7 @@ impl Reader {
         string: &mut OpenString,
     ) -> Result<usize, Stop> {
         let stops = match string.quote {
-            CURLY_DOUBLE | CURLY_SINGLE => [0xe2, 0xef],
+            CURLY_DOUBLE | CURLY_SINGLE => [source.byte(string.content_start - 3)?, b'"'],
             quote => [quote; 2],
         };
         loop {
@@ -100,18 +100,24 @@ impl Reader {
                 END => return self.fail_unclosed(source, string),
                 b'\\' => width = self.read_escape(source, tape, string)?,
                 0..0x20 => tape.fix(FixKind::ControlCharacter, string.node, at, at + 1),
-                _ if sign == string.quote => {
+                _ if sign == string.quote || string.quote == CURLY_DOUBLE && sign == b'"' => {
                     let is_key = tape.node(string.node).is_key();
                     let closer = self.stack.last().filter(|_| !is_key).map(|frame| frame.closer);
                     let content_start = string.content_start;
                     let quote = Quote { source, sign, at, width, content_start, closer };
-                    if quote.role(&mut string.inner)? == QuoteRole::End {
+                    let is_end = match sign == string.quote {
+                        true => quote.role(&mut string.inner)? == QuoteRole::End,
+                        false => quote.closes_curly(&mut string.inner)?,
+                    };
+                    if is_end {
                         return match string.doubtful_escape {
                             Some(at) if string.keeps_backslash => Cause::UnclearEscape.at(at),
                             _ => Ok(at + width),
                         };
                     }
-                    tape.fix(FixKind::InnerQuote, string.node, at, at + width);
+                    if sign == string.quote {
+                        tape.fix(FixKind::InnerQuote, string.node, at, at + width);
+                    }
                 }
                 _ => {}
             }
@@ -159,6 +165,14 @@ impl Reader {
                     && source.byte(at + 7)? == b'u'
                     && has_hex_digits(source, at + 8)?;
                 return Ok(if is_pair { 12 } else { 6 });
+            }
+            // In Python's quotes these are escapes, and in a path they are not.
+            b'x' | b'U'
+                if string.quote == b'\''
+                    && source.byte(at + 2)?.is_ascii_hexdigit()
+                    && source.byte(at + 3)?.is_ascii_hexdigit() =>
+            {
+                return Cause::UnclearEscape.at(at);
             }
             _ => {}
         }

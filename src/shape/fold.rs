@@ -19,7 +19,8 @@ pub fn fold_key(key: &str) -> String {
     let is_separator = |c: char| matches!(c, '_' | '-' | ' ');
     let mut folded = String::with_capacity(key.len());
     let (mut pending, mut has_word) = (0, false);
-    for c in key.trim_matches(' ').chars() {
+    let is_visible = |c: &char| !matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}');
+    for c in key.trim_matches(' ').chars().filter(is_visible) {
         if is_separator(c) {
             pending += 1;
             continue;

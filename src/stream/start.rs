@@ -3,7 +3,7 @@
 use crate::align::{Mode, Settings, Undo, may_be_wrapper};
 use crate::locate::Span;
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::Schema;
+use crate::shape::{Accepts, ListShape, Schema};
 
 /// An object whose first keys are all undeclared waits for its end.
 const MAX_KEYS_TO_WEIGH: usize = 32;
@@ -23,7 +23,8 @@ pub(super) fn answer_node(
         let kind = nodes.get(node)?.kind;
         if !nodes[node].is_container() {
             // A finished scalar is the answer only if nothing follows it.
-            return (layer > 0 || nodes[node].is_open()).then_some(node);
+            return (layer > 0 || nodes[node].is_open() && root.has(Accepts::STRING))
+                .then_some(node);
         }
         let first = document.children(node).next()?;
         let is_sole = document.children(node).nth(1).is_none();
@@ -33,7 +34,12 @@ pub(super) fn answer_node(
                 // `[1` in a sentence may be a citation.
                 let may_be_notation =
                     layer == 0 && !span.leads && is_sole && nodes[first].kind == Kind::Number;
-                return (!may_be_notation).then_some(node);
+                let takes_lists = |list: &ListShape| !schema.shape(list.item(0)).lists.is_empty();
+                let may_be_wrapper = is_sole
+                    && nodes[first].kind == Kind::List
+                    && !root.lists.iter().any(takes_lists)
+                    && settings.undo == Undo(0);
+                return (!may_be_notation && !may_be_wrapper).then_some(node);
             }
             node = Some(first).filter(|&item| {
                 is_sole && settings.mode == Mode::Align && nodes[item].is_container()

@@ -70,6 +70,10 @@ pub enum Flaw {
     NotADate,
     /// The validator would force this value into a type that it does not have.
     WouldBeCoerced,
+    /// The validator would take this list for an object, or drop its last items.
+    MisreadList,
+    /// The answer's values stand inside a copy of the schema.
+    InsideSchema,
     /// The validator would make up a value for this missing key.
     Missing,
     /// The validator would drop what this object says.

@@ -95,7 +95,10 @@ impl Aligner<'_> {
             let is_idle = object.other_keys == OtherKeys::Unstated
                 && self.absence(key + 1, property).is_some();
             match (self.claims[place] & !CONTESTED).checked_sub(1).map(|rival| slots[rival]) {
-                Some((_, Slot::Declared(_))) => slots[at].1 = Slot::Other,
+                Some((rival, Slot::Declared(_))) => {
+                    let is_empty = self.absence(rival + 1, property).is_some();
+                    slots[at].1 = if is_empty { Slot::Unclear } else { Slot::Other };
+                }
                 Some((rival, _)) if document.string(rival) == document.string(key) => {}
                 Some(_) => self.claims[place] |= CONTESTED,
                 None if is_idle => slots[at].1 = Slot::Other,

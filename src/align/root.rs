@@ -100,6 +100,7 @@ impl Aligner<'_> {
             && around < MAX_WRAPPERS
             && self.settings.mode == Mode::Align
             && let Some(inner) = self.wrapped(node)
+            && (!plan.fit.is_stranger || !plan.fit.fits() || self.has_only_declared_keys(inner))
             && let Some(count) = self.count_wrappers(inner, around + 1)
         {
             return Some(count);
@@ -123,6 +124,14 @@ impl Aligner<'_> {
             _ => fits && !is_wrapped && around == 1,
         };
         is_attempt.then_some(around)
+    }
+
+    /// Whether a value is surely the answer, and not data that merely shares a key with it.
+    fn has_only_declared_keys(&self, node: NodeId) -> bool {
+        let document = self.document;
+        let is_declared = |key| self.schema.outline.declares(&document.string(key));
+        document.node(node).kind == Kind::Object
+            && (document.sole_child(node).is_some() || document.children(node).all(is_declared))
     }
 
     /// What a sole key or a one-item list holds, if it may be a wrapper.

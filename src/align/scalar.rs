@@ -86,10 +86,13 @@ fn unquoted_kind(shape: &Shape, text: &str) -> Option<FixKind> {
 /// Whether a string is surely one item: not several, not broken JSON, and not "there are none".
 pub(super) fn is_one_item(text: &str, item: &Shape) -> bool {
     let trimmed = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '-' | '…'));
-    let says_none = NO_VALUE_WORDS.iter().any(|word| trimmed.eq_ignore_ascii_case(word));
-    let is_separator = |c| matches!(c, ',' | ';' | '\n' | '\r' | '，' | '；' | '、' | '\u{2028}');
+    let says_none = NO_VALUE_WORDS.iter().any(|word| trimmed.eq_ignore_ascii_case(word))
+        || trimmed.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("none "));
+    let is_separator =
+        |c| matches!(c, ',' | ';' | '\n' | '\r' | '，' | '；' | '、' | '،' | '|' | '\u{2028}');
     !trimmed.is_empty()
         && !trimmed.starts_with(['[', '{', '(', '［', '｛'])
+        && !trimmed.ends_with(']')
         && !text.contains(is_separator)
         && (!says_none || !item.has(Accepts::STRING))
 }

@@ -36,7 +36,8 @@ pub(super) fn json_text(document: Document, node: NodeId) -> Option<NodeId> {
 pub fn entry(document: Document, node: NodeId) -> Option<(NodeId, NodeId)> {
     let key =
         document.member(node, "key").filter(|&key| document.node(key).kind == Kind::String)?;
-    (document.children(node).count() == 2).then_some((key, document.member(node, "value")?))
+    (document.children(node).count() == 2 && !document.node(key).is_open())
+        .then_some((key, document.member(node, "value")?))
 }
 
 /// The values of an object whose keys are the places `0` to `n - 1`, in that order.

@@ -10,7 +10,7 @@ use crate::fix::FixKind;
 use crate::json::push_quoted;
 use crate::problem::{Flaw, Problem};
 use crate::read::{Cause, Kind, NodeId, SyntaxFix};
-use crate::shape::{ANY, Accepts, ListShape, ObjectShape, Shape, ShapeId};
+use crate::shape::{ANY, Accepts, ListShape, NEVER, ObjectShape, Shape, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
@@ -148,7 +148,12 @@ impl Writer<'_, '_> {
             Kind::True | Kind::False => shape.has(Accepts::STRING),
             _ => false,
         };
-        if shape.has(Accepts::DATE) {
+        let is_list_for_object = document.node(node).kind == Kind::List
+            && shape.lists.is_empty()
+            && !shape.objects.is_empty();
+        if is_list_for_object && self.aligner.schema.misreads_lists {
+            Err(self.problem(Flaw::MisreadList, node, place))
+        } else if shape.has(Accepts::DATE) {
             Err(self.problem(Flaw::NotADate, node, place))
         } else if shape.coerced && !is_harmless && self.aligner.settings.mode != Mode::Off {
             Err(self.problem(Flaw::WouldBeCoerced, node, place))
@@ -204,6 +209,9 @@ impl Writer<'_, '_> {
     ) -> Written {
         self.output.json.push('[');
         for (index, item) in items.enumerate() {
+            if list.item(index) == NEVER && self.aligner.schema.misreads_lists {
+                return Err(self.problem(Flaw::MisreadList, item, place));
+            }
             self.separate();
             self.value(item, list.item(index), false, &place.index(index))?;
         }

@@ -1,6 +1,6 @@
 //! Reads one span as the answer.
 
-use super::echo::is_echo;
+use super::echo::{is_echo, is_inside_schema};
 use super::{Mend, Options};
 use crate::align::{Reading, Subject, align, path_to};
 use crate::locate::Span;
@@ -36,11 +36,21 @@ pub fn read_candidate(
         node,
         shape: schema.root,
         is_answer: true,
-        may_wrap: true,
+        may_wrap: is_only_value(document, span),
         syntax: Some(syntax),
         outer_span: None,
     };
     read_value(subject, schema, options, 0)
+}
+
+/// Whether a span may be a list's one item: not one of several, nor the first of a written list.
+fn is_only_value(document: Document, span: &Span) -> bool {
+    let before = &document.text.as_bytes()[..span.start];
+    let has_bullet = matches!(
+        before,
+        [.., b'0'..=b'9', b'.' | b')', b' '] | [.., b'\n', b'-' | b'*', b' '] | [b'-' | b'*', b' ']
+    );
+    span.nodes.len() == document.tape.nodes.len() && !has_bullet
 }
 
 fn read_value(
@@ -62,6 +72,9 @@ fn read_value(
         None => is_undecided,
     };
     if !is_encoded || wants_string && !document.node(node).is_bare() {
+        if is_inside_schema(document, node, schema) {
+            return Err(Flaw::InsideSchema.into());
+        }
         let reading = align(subject, schema, options.settings())?;
         return Ok(Reading {
             has_other_reading: reading.has_other_reading || is_undecided,
@@ -75,7 +88,7 @@ fn read_value(
         .read_inside(node, options.max_depth)
         .map_err(|cause| problem(Flaw::Syntax(cause)))?;
     let document = inner.view();
-    if schema.source.as_ref().is_some_and(|source| is_echo(document, 0, source)) {
+    if is_echo(document, 0, schema) {
         return Err(problem(Flaw::SchemaEcho));
     }
     let syntax = Some(&document.tape.fixes[..]);

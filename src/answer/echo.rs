@@ -2,6 +2,7 @@
 
 use crate::json::Json;
 use crate::read::{Document, Kind, NodeId};
+use crate::shape::Schema;
 
 /// Keywords that mark an object as a schema.
 const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"];
@@ -9,8 +10,47 @@ const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf", "o
 /// Keywords under which a schema goes on describing the answer's outermost object.
 const LEADING_KEYWORDS: [&str; 5] = ["items", "anyOf", "oneOf", "$defs", "definitions"];
 
+const MAX_WRAPPERS: usize = 3;
+
+/// Whether a finished value is the schema or its items' schema, bare or in a wrapper.
+pub(super) fn is_echo(document: Document, mut node: NodeId, schema: &Schema) -> bool {
+    let Some(source) = &schema.source else { return false };
+    for _ in 0..=MAX_WRAPPERS {
+        let items = source.get("items").filter(|items| items.get("properties").is_some());
+        if is_copy(document, node, source)
+            || items.is_some_and(|items| is_copy(document, node, items))
+        {
+            return true;
+        }
+        let is_declared = |key| schema.outline.declares(&document.string(key));
+        let inner = match document.node(node).kind {
+            Kind::List if schema.shape(schema.root).lists.is_empty() => document.sole_child(node),
+            Kind::Object if !document.children(node).any(is_declared) => {
+                document.member(node, "schema").or(document.sole_child(node).map(|key| key + 1))
+            }
+            _ => None,
+        };
+        let Some(inner) = inner else { break };
+        node = inner;
+    }
+    false
+}
+
+/// Whether a model filled in the schema's `properties` instead of writing a value. The schema's
+/// own `title` and `description` might otherwise pass for the answer's.
+pub(super) fn is_inside_schema(document: Document, node: NodeId, schema: &Schema) -> bool {
+    let outline = &schema.outline;
+    let is_declared = |key| outline.declares(&document.string(key));
+    document.member(node, "properties").is_some_and(|values| {
+        document.node(values).kind == Kind::Object
+            && !outline.declares("properties")
+            && document.children(values).any(is_declared)
+            && document.member(node, "type").is_some_and(|kind| document.raw(kind) == "\"object\"")
+    })
+}
+
 /// Whether a finished value is the schema, perhaps with small changes, or its `properties`.
-pub(super) fn is_echo(document: Document, node: NodeId, schema: &Json) -> bool {
+fn is_copy(document: Document, node: NodeId, schema: &Json) -> bool {
     if document.node(node).kind != Kind::Object {
         return false;
     }

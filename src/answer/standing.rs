@@ -39,7 +39,7 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     if span.fault.is_some() || document.node(root).is_bare() {
         return unread_standing(document, span, schema, stands_alone);
     }
-    if schema.source.as_ref().is_some_and(|source| is_echo(document, root, source)) {
+    if is_echo(document, root, schema) {
         return Standing::Echo;
     }
     match role(document, span) {
@@ -54,6 +54,10 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
     if is_keyless_answer || span.nodes.clone().any(is_declared) {
         return Standing::Attempt;
+    }
+    let is_subscript = !is_object && span.nodes.len() == 2 && !stands_alone;
+    if is_subscript && schema.shape(schema.root).lists.is_empty() {
+        return Standing::Ignored;
     }
     let holds_list = is_object
         && schema.shape(schema.root).lists.iter().any(|list| list.is_stated)
@@ -143,7 +147,10 @@ fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
     });
     let has_hole = || span.nodes.clone().any(|id| document.node(id).kind == Kind::Hole);
     let is_placeholder = |id: NodeId| match document.node(id).kind {
-        Kind::String => is_quoted_placeholder(document, id),
+        Kind::String => {
+            is_quoted_placeholder(document, id)
+                && (span.nodes.len() > 3 || document.content(id).starts_with('<'))
+        }
         kind => kind == Kind::Hole,
     };
     values.next().is_some_and(is_placeholder)
@@ -155,15 +162,15 @@ fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
 /// `"<not found>"`.
 fn is_quoted_placeholder(document: Document, id: NodeId) -> bool {
     let content = document.content(id);
+    let is_type = |name: &str| matches!(name, "string" | "number" | "integer" | "boolean");
     let Some(name) = content.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) else {
-        return false;
+        return is_type(content) && id > 0 && document.node(id - 1).is_key();
     };
     let is_own_key = id > 0
         && document.node(id - 1).is_key()
         && document.content(id - 1).eq_ignore_ascii_case(name);
-    let is_type = matches!(name, "string" | "number" | "integer" | "boolean" | "value");
     let is_description = name.as_bytes().contains(&b' ')
         && !name.starts_with("no")
         && !name.contains(['<', '=', '/']);
-    is_own_key || is_type || is_description
+    is_own_key || is_type(name) || is_description
 }

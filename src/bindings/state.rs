@@ -103,8 +103,9 @@ pub fn resize_input(length: usize) -> *mut u8 {
 
 /// Compiles a JSON Schema and returns its handle. Text that is no JSON stands for no schema.
 #[wasm_bindgen(js_name = compileSchema)]
-pub fn compile_schema(text: &str) -> usize {
-    let schema = Schema::compile(Json::parse(text));
+pub fn compile_schema(text: &str, misreads_lists: bool) -> usize {
+    let mut schema = Schema::compile(Json::parse(text));
+    schema.misreads_lists = misreads_lists;
     with_state(|state| state.schemas.insert(schema))
 }
 

@@ -2,7 +2,7 @@
 
 use super::Span;
 use super::reasoning::{may_start_tag, tag_at};
-use crate::read::{Document, END, Kind, Source};
+use crate::read::{Document, END, Kind, Source, bare_key_end};
 use crate::text::Text;
 
 /// Words after which a short list is stated, not cited.
@@ -94,9 +94,29 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
             .is_some_and(|before| before.ends_with([',', '，']) || after.starts_with([',', '}']));
     let is_operand = matches!(
         text.as_bytes()[span.end..],
-        [b' ', b'+' | b'*', b' ', b'[' | b'{' | b'0'..=b'9', ..] | [b'+', b'[', ..]
+        [b' ', b'+' | b'*', b' ', b'[' | b'{' | b'0'..=b'9', ..]
+            | [b'+', b'[', ..]
+            | [b'*', b'0'..=b'9', ..]
     );
-    goes_on || is_member || is_operand || has_stray_closer(text, span.end, next_start)
+    let before = text.before(span.start).trim_end();
+    let is_entry = after.starts_with([']', '}'])
+        && (before.ends_with(',') || before.ends_with("...") || before.ends_with(">:"));
+    let has_more = has_comma && starts_with_more(text, text.len() - rest.trim_start().len());
+    goes_on
+        || is_member
+        || is_operand
+        || is_entry
+        || has_more
+        || has_stray_closer(text, span.end, next_start)
+}
+
+/// Whether an ellipsis, or a bare key with a quoted value or a number, stands at `at`.
+fn starts_with_more(text: &str, at: usize) -> bool {
+    let member = bare_key_end(Source::whole(text), at, false).ok().flatten();
+    let value = member.map(|end| text.after(end).trim_start_matches([':', ' ']));
+    text.after(at).starts_with("...")
+        || value
+            .is_some_and(|value| value.starts_with(|c: char| matches!(c, '"' | '\'' | '0'..='9')))
 }
 
 /// If the text starts with a short string, what stands after that.

@@ -59,6 +59,10 @@ fn advice(flaw: Flaw) -> &'static str {
             "Expected a real ISO 8601 date, such as 2025-03-14 or, with its offset, 2025-03-14T09:30:00Z"
         }
         Flaw::WouldBeCoerced => "Expected a plain value of the type that the schema gives",
+        Flaw::MisreadList => {
+            "Expected an object here, or an array with no more items than the schema gives"
+        }
+        Flaw::InsideSchema => "Write the values directly, not under the schema's \"properties\"",
         Flaw::Missing => "This required key is missing",
         Flaw::UnknownKeys => {
             "This object uses keys that the schema does not have. Use the schema's own keys"

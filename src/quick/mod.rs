@@ -75,7 +75,7 @@ fn splice(bytes: &[u8], mut copied: usize, end: usize, fixes: &[Fix]) -> String 
     String::from_utf8(json).unwrap_or_default()
 }
 
-/// Whether the first value in valid JSON is a string that starts as a placeholder does.
+/// Whether the first value in valid JSON is a string that may be a placeholder.
 fn may_be_template(json: &[u8]) -> bool {
     let mut at = 0;
     while let Some(&byte) = json.get(at) {
@@ -83,7 +83,10 @@ fn may_be_template(json: &[u8]) -> bool {
             b'"' => {
                 let end = string_end(json, at + 1).unwrap_or(json.len());
                 if json.get(skip_space(json, end)) != Some(&b':') {
-                    return json.get(at + 1) == Some(&b'<');
+                    return matches!(
+                        json.get(at + 1..end),
+                        Some([b'<', ..] | b"string\"" | b"number\"" | b"integer\"" | b"boolean\"")
+                    );
                 }
                 at = end;
             }

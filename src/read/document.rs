@@ -65,7 +65,7 @@ impl<'a> Document<'a> {
     pub fn member(&self, id: NodeId, name: &str) -> Option<NodeId> {
         let is_object = self.node(id).kind == Kind::Object;
         let key = self.children(id).find(|&key| is_object && self.string(key) == name)?;
-        Some(key + 1)
+        (key + 1 < self.tape.nodes.len()).then_some(key + 1)
     }
 
     /// The value of an object that has this member and no other.

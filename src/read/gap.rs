@@ -1,24 +1,12 @@
 //! What stands between tokens: white space, invisible characters and comments.
 
 use super::lookahead::starts_comment;
+use super::omission::admits_omission;
 use super::reader::{Expect, Frame, Reader};
 use super::source::{END, INVISIBLE};
 use super::{Cause, Kind, Source, Stop, Tape};
 use crate::fix::FixKind;
 use crate::text::Text;
-
-/// Words with which a comment admits that it stands for content.
-const OMISSION_WORDS: [&str; 9] = [
-    "omitted",
-    "truncated",
-    "remaining",
-    "brevity",
-    "etc",
-    "more",
-    "rest",
-    "continued",
-    "continues",
-];
 
 impl Reader {
     /// Moves to the next token and returns its sign.
@@ -54,7 +42,9 @@ impl Reader {
         };
         let body = source.text.between(start, end);
         // `#fff` or `#12` where a value belongs is that value, unquoted.
-        if self.expect != Expect::Separator && is_hash_value(body) {
+        let in_list = frame.closer != b'}';
+        let expects_value = self.expect == Expect::Value || in_list && self.expect == Expect::Entry;
+        if expects_value && is_hash_value(body) {
             return Cause::ExpectedValue.at(start);
         }
         let follows_string = self.expect == Expect::Separator
@@ -68,20 +58,14 @@ impl Reader {
             return Cause::UnclearQuote.at(self.value_end - 1);
         }
         let alone = source.opens_line(start);
-        let in_list = frame.closer != b'}';
         let words = body.trim_start_matches(['/', '*', '#', ' ']);
-        let admits_omission = || {
-            words.as_bytes().windows(3).any(|part| part == b"...")
-                || words
-                    .split(|c: char| !c.is_ascii_alphabetic())
-                    .any(|word| OMISSION_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
-        };
-        let stands_as_entry = alone || in_list && is_block && self.expect == Expect::Entry;
-        if words.starts_with("..") || words.starts_with('…') || stands_as_entry && admits_omission()
+        let is_item = in_list && (alone || is_block && self.expect == Expect::Entry);
+        let is_omission = admits_omission(words, is_item);
+        if words.starts_with("..") || words.starts_with('…') || is_omission && (alone || is_item)
         {
             return Cause::Placeholder.at(start);
         }
-        if alone || frame.node + 1 == tape.nodes.len() || in_list && admits_omission() {
+        if alone || is_omission || frame.node + 1 == tape.nodes.len() {
             self.closing_comment = Some(start);
         }
         tape.fix(FixKind::Comment, frame.node, start, end);
@@ -111,6 +95,7 @@ fn is_hash_value(comment: &str) -> bool {
 fn ends_a_string(comment: &str, quote: u8) -> bool {
     let bytes = comment.trim_end().as_bytes();
     let is_unpaired = bytes.iter().filter(|&&byte| byte == quote).count() % 2 == 1;
-    is_unpaired && bytes.last() == Some(&quote)
-        || bytes.windows(2).any(|pair| pair[0] == quote && matches!(pair[1], b',' | b'}' | b']'))
+    let closes = |pair: &[u8]| pair[0] == quote && matches!(pair[1], b',' | b'}' | b']');
+    is_unpaired && (bytes.last() == Some(&quote) || bytes.windows(2).any(closes))
+        || bytes.windows(2).next_back().is_some_and(closes)
 }

@@ -6,6 +6,7 @@ mod escaped;
 mod fault;
 mod gap;
 mod lookahead;
+mod omission;
 mod quotes;
 mod reader;
 mod source;

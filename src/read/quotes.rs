@@ -86,7 +86,8 @@ impl Quote<'_> {
         }
         // A colon makes the quoted text a key, and a plus makes the strings a sum.
         let earlier = self.source.text.between(self.content_start, self.at).trim_end_matches(' ');
-        let is_code = matches!(after.token, b':' | b'+') || earlier.ends_with('+');
+        let is_code =
+            matches!(after.token, b':' | b'+') || !inner.in_pair && earlier.ends_with('+');
         let in_list = closer != b'}';
         if is_code {
             return Cause::UnclearQuote.at(self.at);

@@ -32,7 +32,7 @@ impl Schema {
             shapes.push(compiler.shape(&schemas));
         }
         let outline = Outline::new(&shapes, root, source.as_ref());
-        Schema { shapes: shapes.into(), root, source, outline }
+        Schema { shapes: shapes.into(), root, source, outline, misreads_lists: false }
     }
 }
 
@@ -156,6 +156,7 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let (min, max) = (bound("minItems").unwrap_or(0), bound("maxItems").unwrap_or(usize::MAX));
+        let rest = if max <= prefix.len() && !prefix.is_empty() { NEVER } else { rest };
         let is_stated =
             ["type", "items", "prefixItems"].iter().any(|key| first(term, key).is_some());
         ListShape { prefix, rest, min, max, is_stated }

@@ -21,6 +21,8 @@ pub struct Schema {
     pub source: Option<Json>,
     /// What marks a value as an attempt at the answer.
     pub outline: Outline,
+    /// Whether the validator takes a list for an object and cuts a tuple to length, as Valibot does.
+    pub misreads_lists: bool,
 }
 
 impl Schema {

@@ -145,7 +145,8 @@ impl View {
         let standing = standing(document, span, schema);
         if matches!(standing, Standing::Attempt | Standing::Bystander)
             && let Ok(reading) = read_candidate(document, span, schema, self.options)
-            && (standing == Standing::Attempt || reading.fits && reading.watches.is_empty())
+            && reading.fits
+            && reading.watches.is_empty()
         {
             self.withdraw();
             self.shown = Some(span.start);

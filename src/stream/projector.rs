@@ -3,12 +3,12 @@
 use super::branch::Narrowing;
 use super::patches::{Action, Key, Patches};
 use crate::align::{
-    Aligner, Mode, Settings, Slot, Subject, Undo, align, entry, find_slot, fits_as_scalar,
+    Aligner, Mode, Reading, Settings, Slot, Subject, Undo, align, entry, find_slot, fits_as_scalar,
 };
 use crate::json::number::fits_javascript;
 use crate::json::{Seen, hash};
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, ObjectShape, Schema, Shape, ShapeId};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, Schema, Shape, ShapeId};
 
 /// How an open node's children are emitted.
 #[derive(Clone, Copy)]
@@ -78,6 +78,13 @@ impl Projector {
             }
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
+            if let Role::Object(branch, 0) = role {
+                // It has no declared key, so the validator may strip it bare.
+                let may_strip =
+                    schema.shape(shape).objects[branch].other_keys == OtherKeys::Unstated;
+                self.is_stalled = may_strip && self.cursor > node + 1;
+                (!self.is_stalled).then_some(())?;
+            }
             self.frames.pop();
             if !matches!(role, Role::Entry) {
                 pass.patches.close();
@@ -206,7 +213,8 @@ impl Projector {
                 syntax: None,
                 outer_span: None,
             };
-            let reading = align(subject, pass.schema, pass.settings).ok();
+            let is_sound = |reading: &Reading| reading.fits && reading.watches.is_empty();
+            let reading = align(subject, pass.schema, pass.settings).ok().filter(is_sound);
             self.is_stalled = reading.is_none();
             pass.patches.set(document, key, node, Some(&reading?));
         }

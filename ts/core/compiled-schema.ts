@@ -7,10 +7,15 @@ const leases = /* @__PURE__ */ new Leases(releaseSchema)
 /** A JSON Schema in the core. Its handle is a cache, rebuilt from the text when it is gone. */
 export class CompiledSchema {
   readonly #text: string
+  readonly #misreadsLists: boolean
   readonly #lease = newLease()
 
-  /** With no text, every value fits. */
-  constructor(text = '') {
+  /**
+   * With no text, every value fits. `misreadsLists` is for a validator that takes a list for an
+   * object, or cuts a tuple to length.
+   */
+  constructor(text = '', misreadsLists = false) {
+    this.#misreadsLists = misreadsLists
     this.#text = text
   }
 
@@ -18,7 +23,7 @@ export class CompiledSchema {
   get handle(): number {
     const lease = this.#lease
     if (lease.generation !== core.generation) {
-      leases.grant(this, lease, compileSchema(this.#text))
+      leases.grant(this, lease, compileSchema(this.#text, this.#misreadsLists))
       leases.charge(lease, this.#text.length)
     }
     return lease.handle

@@ -10,7 +10,8 @@ export function compiledOf(schema: StandardSchema): CompiledSchema {
   let result = compiled.get(schema)
   if (!result) {
     assertSchema(schema, 'The schema')
-    result = new CompiledSchema(describe(schema))
+    const { vendor } = schema['~standard']
+    result = new CompiledSchema(describe(schema), vendor === 'valibot' || vendor === 'arktype')
     compiled.set(schema, result)
   }
   return result

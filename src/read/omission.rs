@@ -1,0 +1,29 @@
+//! Tells a comment that stands for content from one that remarks on it.
+
+/// Words that admit an omission wherever they stand.
+const ADMISSIONS: [&str; 7] =
+    ["omitted", "truncated", "brevity", "snip", "skipped", "continued", "continues"];
+/// Words that admit one when they count or name entries: `20 more`, `other fields`.
+const HINTS: [&str; 8] =
+    ["more", "remaining", "rest", "other", "others", "additional", "similar", "etc"];
+const ENTRY_NAMES: [&str; 9] =
+    ["and", "items", "rows", "entries", "elements", "records", "fields", "keys", "properties"];
+
+/// Whether a comment says that something was left out. `is_item` is for one that stands where a
+/// list's item would, which needs less to be believed.
+pub(super) fn admits_omission(comment: &str, is_item: bool) -> bool {
+    let (mut hints, mut counts, mut words) = (false, false, 0);
+    for word in comment.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
+        let is_among =
+            |known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+        if is_among(&ADMISSIONS) {
+            return true;
+        }
+        hints |= is_among(&HINTS);
+        counts |= is_among(&ENTRY_NAMES) || word.first().is_some_and(u8::is_ascii_digit);
+        words += usize::from(!word.is_empty());
+    }
+    let has_ellipsis =
+        comment.as_bytes().windows(3).any(|part| part == b"..." || part == "…".as_bytes());
+    hints && (counts || is_item || words == 1) || has_ellipsis && is_item
+}

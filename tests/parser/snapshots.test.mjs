@@ -47,6 +47,15 @@ test('a value waits while its branch is undecided', () => {
   ])
 })
 
+test('a value of the wrong type, or a placeholder, is never shown', () => {
+  for (const value of ['"many"', '<number>', 'number', '[]']) {
+    shows(z.object({ ok: z.boolean(), n: z.number() }), [
+      ['{"ok": true, ', { ok: true }],
+      [`"n": ${value}, `, { ok: true }],
+    ])
+  }
+})
+
 test('reasoning, prose and a wrapper are never shown', () => {
   shows(z.object({ myText: z.string() }), [
     ['<think>{"myText": "draft"}', undefined],

@@ -1,0 +1,67 @@
+import { type } from 'arktype'
+import * as v from 'valibot'
+import * as z from 'zod'
+import { ambiguous, invalid, noJson, refused, rule, unclear } from './table.mjs'
+
+const Book = z.object({ title: z.string(), year: z.int() })
+const book = { title: 'Fen', year: 1981 }
+const BOOK = JSON.stringify(book)
+const notTaken = refused('invalid', 'ambiguous', 'no-json', 'truncated')
+
+rule('no item is lost to the wrapping of another', z.array(Book), [
+  [BOOK, [book]],
+  [`${BOOK}\n${BOOK}`, unclear],
+  [`${BOOK},\n...`, unclear],
+  [`[... ${BOOK}]`, unclear],
+  [`[{title": "Ash", "year": 2}, ${BOOK}]`, unclear],
+  [`[{title "Ash", "year": 2}, ${BOOK}]`, unclear],
+])
+
+rule('no member is lost to an early closing bracket', z.unknown(), [
+  ['{"a": "x"}\n"b": "y"', invalid],
+  ['["a"], "b"', invalid],
+  ['{"a": {"b": "x"}}"c": [1], "d": "y"}', invalid],
+])
+
+rule('a comment that admits an omission', z.array(z.string()), [
+  ['["a",\n// items 2-9 …\n"z"]', invalid],
+  ['["a",\n// 20 other rows\n"z"]', invalid],
+  ['["a", /* snip */ "z"]', invalid],
+  ['["a", // first letter\n"z"]', ['a', 'z']],
+])
+
+rule('quotes, escapes and gaps that look like others', z.unknown(), [
+  ['{"a": “Fen", "b": 1}', { a: 'Fen', b: 1 }],
+  ['{"a": "27""}', { a: '27"' }],
+  ["{'a': '\\xa0b'}", ambiguous],
+  ['{"a": [1\u200b2]}', invalid],
+  ['{"a": [1\u00ad2]}', invalid],
+])
+
+rule('templates, intervals and nested reasoning', Book, [
+  [`Format: {"title": "<book title>", "year": "<release year>"}\n${BOOK}`, book],
+  [`The range [0, 10) applies. ${BOOK}`, book],
+  [`<think>a <think>b</think> ${BOOK} </think>`, noJson],
+])
+
+const Article = z.object({ title: z.string(), description: z.string() })
+const described = Article.meta({ title: 'Article', description: 'A news article' })
+const echo = z.toJSONSchema(described, { io: 'input' })
+
+rule('an echo of the schema, however it is dressed', described, [
+  [JSON.stringify({ schema: echo }), invalid],
+  [JSON.stringify([echo]), invalid],
+  [JSON.stringify({ ...echo, properties: { title: 'Real', description: 'Real' } }), invalid],
+  ['Use the form {"title": "<the title>", "description": "<a summary>"}. Send the text.', notTaken],
+])
+
+rule('a list is no object for Valibot', v.object({ o: v.object({ a: v.optional(v.string()) }) }), [
+  ['{"o": [{"a": "x"}]}', invalid],
+])
+rule('a list is no object for ArkType', type({ 'a?': 'number' }), [['[1]', notTaken]])
+rule('a tuple drops no item', v.tuple([v.string(), v.number()]), [['["a", 1, 2]', invalid]])
+rule('z.coerce.bigint() misreads nothing', z.object({ a: z.coerce.bigint() }), [
+  ['{"a": "12"}', { a: 12n }],
+  ['{"a": ""}', invalid],
+  ['{"a": true}', invalid],
+])

@@ -164,6 +164,13 @@ describe("'tool' mode", () => {
     assert.deepEqual(result.messages.at(-1), { role: 'assistant', content: GOOD.text })
   })
 
+  test('two broken answer calls are not spliced into one answer', async () => {
+    const toolCalls = ['{"ids":[1', '2]}'].map((input) => ({ toolName: 'final_answer', input }))
+    const outputSchema = z.object({ ids: z.array(z.number()) })
+    const { agent } = scripted([{ toolCalls }], { outputSchema, outputMode })
+    assert.equal((await failure(agent.run('x'))).reason, 'truncated')
+  })
+
   test('beside tools some call is required, and a repair answers the failed call', async () => {
     const script = [LOOKUP, answering(BAD.text), answering(TICKET)]
     const { agent, model } = triage(script, { outputMode, tools: [lookupTool()] })

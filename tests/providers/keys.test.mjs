@@ -165,6 +165,8 @@ test('bad settings are refused at once, without being quoted', () => {
     ['m', { baseUrl: KEY }],
     ['m', { baseUrl: 'https://user:0123456789@example.com' }],
     ['m', { baseURL: LOCAL, apiKey: KEY }],
+    ['m', { host: LOCAL }],
+    ['m', { baseUrl: LOCAL, api_key: KEY }],
   ]
   for (const { factory } of PROVIDERS) {
     for (const args of wrong) {

@@ -27,6 +27,11 @@ export async function readOutput(
   const calls = reply.toolCalls.filter(({ toolName }) => toolName === answerTool)
   const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : reply.text
   if (calls.some((call) => wasCut(reply, call))) return cutOff(rawText)
+  if (calls[0] && calls[1]) {
+    // Two broken calls must not be spliced into an answer that neither holds.
+    const first = await read(run, argumentsOf(calls[0]), schema, reply.undo)
+    if (!first.success) return { ...first, rawText }
+  }
 
   const answer = await read(run, rawText, schema, reply.undo, reply.finishReason)
   // Reasoning can use up the token limit before any JSON is written.

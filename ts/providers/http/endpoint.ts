@@ -2,6 +2,15 @@ import { ConfigError, ProviderError } from '../../errors.js'
 import type { ProviderSettings } from '../settings.js'
 import type { Api } from './api.js'
 
+const SETTINGS = [
+  'apiKey',
+  'baseUrl',
+  'headers',
+  'fetch',
+  'maxResponseBytes',
+  'capabilities',
+  'name',
+]
 const SECRET_NAME = /auth|key|token|secret|cookie|sig|pass|credential/i
 
 /** Checks a factory's arguments, and gives the base URL. One with no path gets `defaultPath`. */
@@ -16,11 +25,11 @@ export function checkedBaseUrl(
   }
   need(typeof modelId === 'string' && modelId.trim() !== '', 'Give a model id as first argument.')
   need(typeof settings === 'object' && settings !== null, "A provider's settings are an object.")
-  // Other libraries spell it `baseURL`. Ignoring that would send the call to the default host.
-  const misspelt = Object.keys(settings).find(
-    (key) => key !== 'baseUrl' && /^base_?url$/i.test(key),
-  )
-  need(!misspelt, `The setting is spelt \`baseUrl\`, not \`${misspelt}\`.`)
+  // Ignoring another library's `baseURL` or `host` would send the call to the default host.
+  for (const key of Object.keys(settings)) {
+    const cure = `The settings are: ${SETTINGS.join(', ')}.`
+    need(SETTINGS.includes(key), `There is no setting \`${key}\`. ${cure}`)
+  }
   const { apiKey = '', baseUrl = defaultUrl, headers, fetch, maxResponseBytes = 1 } = settings
   need(headers === undefined || typeof headers === 'object', '`headers` must be an object.')
   need(typeof apiKey === 'string', '`apiKey` must be a string.')

@@ -7,7 +7,14 @@ use trueshape::answer::Options;
 use trueshape::quick::read_quickly;
 
 /// Schemas with replies that once broke a law.
-const AWKWARD: &[(&str, &str)] = &[("", r#"{"s":number, "t":<think>, "#), ("true", "[<think>, 1")];
+const AWKWARD: &[(&str, &str)] = &[
+    ("", r#"{"s":number, "t":<think>, "#),
+    ("true", "[<think>, 1"),
+    (
+        r#"{"type":"object","additionalProperties":{"type":"string"}}"#,
+        r#"[{"key":"a","value":"x"},{"key":"b","value":"y"}]"#,
+    ),
+];
 
 fn corpus() -> impl Iterator<Item = (String, String)> {
     include_str!("fixtures/corpus/cases.jsonl").lines().map(|line| {

@@ -7,6 +7,7 @@ use crate::locate::Span;
 use crate::problem::{Flaw, Problem};
 use crate::read::{Cause, Document, Fault, Kind, NodeId};
 use crate::shape::{Accepts, Schema};
+use crate::text::Text;
 
 const MAX_ENCODINGS: usize = 3;
 
@@ -50,7 +51,9 @@ fn is_only_value(document: Document, span: &Span) -> bool {
         before,
         [.., b'0'..=b'9', b'.' | b')', b' '] | [.., b'\n', b'-' | b'*', b' '] | [b'-' | b'*', b' ']
     );
-    span.nodes.len() == document.tape.nodes.len() && !has_bullet
+    span.nodes.len() == document.tape.nodes.len()
+        && !has_bullet
+        && !document.text.after(span.end).trim_start().starts_with([',', ']'])
 }
 
 fn read_value(

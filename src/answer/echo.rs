@@ -41,11 +41,18 @@ pub(super) fn is_echo(document: Document, mut node: NodeId, schema: &Schema) -> 
 pub(super) fn is_inside_schema(document: Document, node: NodeId, schema: &Schema) -> bool {
     let outline = &schema.outline;
     let is_declared = |key| outline.declares(&document.string(key));
+    let copies = |keyword| {
+        let own = schema.source.as_ref().and_then(|source| source.get(keyword));
+        document
+            .member(node, keyword)
+            .zip(own)
+            .is_some_and(|(value, own)| document.to_json(value).means(own))
+    };
     document.member(node, "properties").is_some_and(|values| {
         document.node(values).kind == Kind::Object
             && !outline.declares("properties")
             && document.children(values).any(is_declared)
-            && document.member(node, "type").is_some_and(|kind| document.raw(kind) == "\"object\"")
+            && ["type", "title", "description"].into_iter().any(copies)
     })
 }
 
@@ -96,7 +103,10 @@ fn repeats(value: &Json, schema: &Json) -> bool {
             !matches!(value, Json::Bool(_)) && (value.means(schema) || repeats(value, schema))
         })
     });
-    is_deeper || is_schema(value) && restates(value, schema) && restates(schema, value)
+    is_deeper
+        || is_schema(value)
+            && restates(value, schema)
+            && (value.members().len() > 2 || restates(schema, value))
 }
 
 fn is_schema(value: &Json) -> bool {

@@ -104,6 +104,10 @@ fn unread_standing(
 ) -> Standing {
     let text = document.text.between(span.start, span.end);
     let is_list = Source::whole(text).sign(0).is_ok_and(|(sign, _)| sign == b'[');
+    let is_index = is_list
+        && !span.leads
+        && !schema.outline.keyless_lists
+        && document.text.before(span.start).ends_with(|c: char| c.is_ascii_lowercase());
     let is_cut = span.fault.is_some_and(|fault| fault.cause == Cause::Cut);
     // `[3 items]` and `[red, green]` in a sentence are prose.
     let is_phrase = is_list
@@ -113,7 +117,7 @@ fn unread_standing(
     let is_keyless_answer = if is_list { outline.keyless_lists } else { outline.keyless_objects };
     if mentions_declared_key(text, schema) {
         Standing::Attempt
-    } else if is_phrase && !stands_alone && !(is_cut && is_keyless_answer) {
+    } else if is_index || is_phrase && !stands_alone && !(is_cut && is_keyless_answer) {
         Standing::Ignored
     } else if is_keyless_answer {
         Standing::Attempt

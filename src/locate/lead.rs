@@ -24,6 +24,14 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
     let sign = source.sign(at)?.0;
     let is_json = match sign {
         END => true,
+        // `the "{" character`
+        b'"' | b'\''
+            if at == start + 1
+                && source.char_before(start) == Some(sign as char)
+                && source.byte(at + 1)? == b' ' =>
+        {
+            false
+        }
         b'}' | b']' => sign == innermost + 2,
         b'\\' => source.byte(at + 1)? == b'"' || source.has(at + 1, "n ")?,
         b'/' => matches!(source.byte(at + 1)?, b'/' | b'*' | END),
@@ -46,8 +54,9 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
 
 fn opens_object(source: Source, at: usize) -> Result<bool, Stop> {
     let (word_end, next) = word_and_next(source, at)?;
-    let is_prefixed_string = word_end == at + 1 && matches!(source.byte(word_end)?, b'"' | b'\'');
-    if word_end > at && matches!(next, b':' | b'=' | END) || is_prefixed_string {
+    if word_end > at
+        && (matches!(next, b':' | b'=' | b'"' | END) || word_end == at + 1 && next == b'\'')
+    {
         return Ok(true);
     }
     // Several words are a key only if a value follows their colon: `{first name: "Ann"}`.
@@ -65,7 +74,9 @@ fn opens_list(source: Source, at: usize) -> Result<bool, Stop> {
     let word = source.text.between(at, word_end);
     let literals = ["true", "false", "null", "True", "False", "None"];
     let is_literal = |literal: &&str| *literal == word || next == END && literal.starts_with(word);
-    Ok(word_end > at && (next == b',' || literals.iter().any(is_literal)))
+    Ok(word_end > at
+        && (matches!(next, b',' | b'"') && source.byte(word_end)? == next
+            || literals.iter().any(is_literal)))
 }
 
 /// The end of the word at `start`, and the sign of the token after it.

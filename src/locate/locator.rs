@@ -4,7 +4,7 @@ use crate::text::Text;
 use std::ops::Range;
 
 use super::lead::{Lead, lead};
-use super::reasoning::{Tag, may_start_tag, tag_at};
+use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
 use super::skip::Skipper;
 use crate::read::{Cause, END, Fault, INVISIBLE, NodeId, Reader, Source, Stop, Tape, is_quote};
 
@@ -48,6 +48,8 @@ pub struct Locator {
     state: State,
     /// The open fence's character and length.
     fence: Option<(u8, usize)>,
+    /// Whether that fence is labelled as reasoning.
+    is_fence_reasoning: bool,
     leads: bool,
     has_reasoned: bool,
     max_depth: usize,
@@ -63,6 +65,7 @@ impl Locator {
             at: 0,
             state: State::Prose,
             fence: None,
+            is_fence_reasoning: false,
             leads: true,
             has_reasoned: false,
             max_depth,
@@ -215,6 +218,7 @@ impl Locator {
             END => return Ok(false),
             b' ' | b'\t' | b'\n' | b'\r' | INVISIBLE => self.at += width,
             b'`' | b'~' if source.has_fence(at)? => self.take_fence(source, sign)?,
+            _ if self.fence.is_some() && self.is_fence_reasoning => self.at += width,
             b'{' | b'[' => match lead(source, at, self.max_depth)? {
                 Lead::Json => self.start_span(false),
                 Lead::Prose(resume) => (self.at, self.leads) = (resume, false),
@@ -261,13 +265,15 @@ impl Locator {
         match self.fence {
             Some((open, least)) => {
                 self.fence = self.fence.filter(|_| open != mark || length < least);
-                self.leads = false;
+                self.leads = self.is_fence_reasoning;
             }
             None => {
                 let language_end = source.skip_while(end, |byte| byte.is_ascii_alphanumeric())?;
                 if source.byte(end)?.is_ascii_alphabetic() && source.byte(language_end)? != mark {
                     end = language_end;
                 }
+                self.is_fence_reasoning =
+                    is_reasoning_language(source.text.between(self.at + length, end));
                 (self.fence, self.leads) = (Some((mark, length)), true);
             }
         }

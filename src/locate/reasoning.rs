@@ -3,7 +3,8 @@
 use crate::read::{END, Source, Stop};
 
 /// Names used as `<name>…</name>`.
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 11] = [
+    "reason",
     "think",
     "thinking",
     "thought",
@@ -17,7 +18,8 @@ const NAMES: [&str; 10] = [
 ];
 
 /// Markers of other forms, as opener and closer.
-const PAIRS: [(&str, &str); 5] = [
+const PAIRS: [(&str, &str); 6] = [
+    ("<|channel>thought", "<channel|>"),
     ("[think]", "[/think]"),
     ("◁think▷", "◁/think▷"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
@@ -39,6 +41,11 @@ pub(super) struct Tag {
 /// Whether a tag can start with this byte.
 pub(super) fn may_start_tag(byte: u8) -> bool {
     matches!(byte, b'<' | b'[' | 0xe2)
+}
+
+/// Whether a code fence in this language holds reasoning.
+pub(super) fn is_reasoning_language(language: &str) -> bool {
+    NAMES.iter().any(|name| language.eq_ignore_ascii_case(name))
 }
 
 /// The reasoning tag at `at`, in any letter case.

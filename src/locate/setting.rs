@@ -100,7 +100,9 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
     );
     let before = text.before(span.start).trim_end();
     let is_entry = after.starts_with([']', '}'])
-        && (before.ends_with(',') || before.ends_with("...") || before.ends_with(">:"));
+        && (before.ends_with(',')
+            || before.ends_with("...")
+            || matches!(before.as_bytes(), [.., b'>' | b']' | b'*', b':']));
     let has_more = has_comma && starts_with_more(text, text.len() - rest.trim_start().len());
     goes_on
         || is_member
@@ -150,13 +152,14 @@ fn has_stray_closer(text: &str, start: usize, end: usize) -> bool {
             b'}' | b']' => {
                 let is_quoted =
                     source.byte(at + 1) == Ok(previous) && matches!(previous, b'"' | b'\'');
-                if has_json && !is_quoted && previous != b';' {
+                if has_json && !is_quoted && !matches!(previous, b';' | b':' | b'.') {
                     return true;
                 }
             }
             _ => {
-                has_json |=
-                    byte == b'"' || previous == b',' && !has_json && is_first(text, start, at)
+                has_json |= byte == b'"'
+                    || byte == b'\'' && at == start
+                    || previous == b',' && !has_json && is_first(text, start, at)
             }
         }
         previous = byte;

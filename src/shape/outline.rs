@@ -65,6 +65,7 @@ fn admits_echo(shapes: &[Shape], root: &Shape) -> bool {
             || ["properties", "items", "anyOf", "oneOf", "$defs", "definitions", "$ref"]
                 .iter()
                 .any(|key| object.names.contains(key))
+            || object.names.contains("type") && object.names.contains("title")
             || object.properties.iter().all(|property| takes_schema(property.shape))
     })
 }

@@ -60,6 +60,7 @@ pub(super) fn answer_node(
         // Under `properties` a model far more often repeats the schema than answers it.
         let is_wrapper = is_sole
             && settings.mode == Mode::Align
+            && !settings.undo.has(Undo::TUPLE_OBJECT)
             && name != "properties"
             && may_be_wrapper(schema, &name);
         node = Some(first + 1).filter(|&inner| {

@@ -20,15 +20,21 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The reason that users know by this name.
-    pub fn named(name: &str) -> Reason {
-        match name {
-            "no-json" => Reason::NoJson,
-            "truncated" => Reason::Truncated,
-            "ambiguous" => Reason::Ambiguous,
-            "too-large" => Reason::TooLarge,
-            _ => Reason::Invalid,
+    /// The name that users know it by.
+    pub fn name(self) -> &'static str {
+        match self {
+            Reason::NoJson => "no-json",
+            Reason::Truncated => "truncated",
+            Reason::Invalid => "invalid",
+            Reason::Ambiguous => "ambiguous",
+            Reason::TooLarge => "too-large",
         }
+    }
+
+    /// The reason with this name.
+    pub fn named(name: &str) -> Reason {
+        let others = [Reason::NoJson, Reason::Truncated, Reason::Ambiguous, Reason::TooLarge];
+        others.into_iter().find(|reason| reason.name() == name).unwrap_or(Reason::Invalid)
     }
 }
 

@@ -37,7 +37,7 @@ pub fn read_candidate(
         node,
         shape: schema.root,
         is_answer: true,
-        may_wrap: is_only_value(document, span),
+        may_wrap: is_only_value(document, span) && !options.hit_token_limit,
         syntax: Some(syntax),
         outer_span: None,
     };

@@ -9,46 +9,39 @@ use super::state::{options, with_state};
 use crate::answer::{Candidate, read_reply};
 use crate::json::push_quoted;
 use crate::offsets::Offsets;
-use crate::problem::{Flaw, Problem, Reason, Step};
+use crate::problem::{Flaw, Problem, Step};
 use crate::prompt::explain;
 use crate::quick::read_quickly;
 
-/// Why a reply or a value is refused.
+// The records are tuples: for named fields, serde-wasm-bindgen links a hash map of their names.
+
+/// Why a reply or a value is refused: the reason, the path and the message.
 #[derive(Serialize, Tsify)]
-pub struct Refusal {
-    reason: Reason,
-    path: Vec<Step>,
-    message: String,
-}
+pub struct RefusalRecord(#[tsify(type = "Reason")] &'static str, Vec<Step>, String);
 
 /// A value for the validator to judge.
 #[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct CandidateRecord {
-    start: u32,
-    end: u32,
-    /// Its JSON, where that is not the text from `start` to `end`.
-    json: Option<String>,
-    /// Whether the whole reply fails if the validator refuses it.
-    is_attempt: bool,
-    has_other_reading: bool,
+pub struct CandidateRecord(
+    /// Its span.
+    (u32, u32),
+    /// Its JSON, where that is not the text of its span.
+    Option<String>,
+    /// Whether it is an attempt, and whether it has another reading.
+    (bool, bool),
     /// If the validator refuses it, the better explanation.
-    doubt: Option<Refusal>,
-    /// A JSON list of the names that `tables` refers to.
-    names: String,
-    /// Four lists, each after its length: paths as (parent, step), fixes as (kind, path, start,
+    Option<RefusalRecord>,
+    /// A JSON list of the names that the tables refer to.
+    String,
+    /// Four tables, each after its length: paths as (parent, step), fixes as (kind, path, start,
     /// end), the paths of dates, and watches as (path, defaults, number of keys, keys…).
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint32Array")]
-    tables: JsValue,
-}
+    JsValue,
+);
 
 /// What a reply holds: candidates, or else a refusal.
 #[derive(Serialize, Tsify)]
-pub struct ReplyRecord {
-    candidates: Vec<CandidateRecord>,
-    refusal: Option<Refusal>,
-}
+pub struct ReplyRecord(Vec<CandidateRecord>, Option<RefusalRecord>);
 
 /// Reads the input as a whole reply. If it needs nothing but `JSON.parse`, the result is a number:
 /// the lengths of the ASCII text before and after its JSON, fifteen bits each.
@@ -68,15 +61,15 @@ pub fn read_reply_input(schema: usize, length: usize, flags: u32, max_depth: usi
             Some(candidate) => Ok(vec![candidate]),
             None => read_reply(text, schema, options),
         };
-        let mut record = ReplyRecord { candidates: Vec::new(), refusal: None };
+        let mut record = ReplyRecord(Vec::new(), None);
         match outcome {
             Ok(candidates) => {
                 let offsets = Offsets::new(text);
                 for candidate in candidates {
-                    record.candidates.push(candidate_record(candidate, text, &offsets));
+                    record.0.push(candidate_record(candidate, text, &offsets));
                 }
             }
-            Err(problem) => record.refusal = Some(refusal(problem, text)),
+            Err(problem) => record.1 = Some(refusal(problem, text)),
         }
         record.into_ts().ok().unwrap_throw().into()
     })
@@ -90,7 +83,7 @@ pub fn describe_flaw(
     )]
     flaw: &str,
     limit: usize,
-) -> Ts<Refusal> {
+) -> Ts<RefusalRecord> {
     let flaw = match flaw {
         "too-long" => Flaw::TooLong(limit),
         "several-answers" => Flaw::SeveralAnswers,
@@ -100,8 +93,9 @@ pub fn describe_flaw(
     refusal(flaw.into(), "").into_ts().ok().unwrap_throw()
 }
 
-fn refusal(problem: Problem, text: &str) -> Refusal {
-    Refusal { reason: problem.flaw.reason(), message: explain(&problem, text), path: problem.path }
+fn refusal(problem: Problem, text: &str) -> RefusalRecord {
+    let message = explain(&problem, text);
+    RefusalRecord(problem.flaw.reason().name(), problem.path, message)
 }
 
 fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> CandidateRecord {
@@ -129,14 +123,12 @@ fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> Cand
         push_quoted(&mut names, name);
     }
     names.push(']');
-    CandidateRecord {
-        start: offsets.of(candidate.start),
-        end: offsets.of(candidate.end),
-        json: reading.json,
-        is_attempt: candidate.is_attempt,
-        has_other_reading: reading.has_other_reading,
-        doubt: reading.doubt.map(|problem| refusal(problem, text)),
+    CandidateRecord(
+        (offsets.of(candidate.start), offsets.of(candidate.end)),
+        reading.json,
+        (candidate.is_attempt, reading.has_other_reading),
+        reading.doubt.map(|problem| refusal(problem, text)),
         names,
-        tables: js_sys::Uint32Array::from(&tables[..]).into(),
-    }
+        js_sys::Uint32Array::from(&tables[..]).into(),
+    )
 }

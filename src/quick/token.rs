@@ -50,7 +50,7 @@ pub(super) fn bare_key(text: &str, start: usize) -> Option<(&str, usize)> {
     while matches!(byte_at(text.as_bytes(), end), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
         end += 1;
     }
-    if end == start || end - start > MAX_BARE_KEY_BYTES {
+    if end == start || text.as_bytes()[start].is_ascii_digit() || end - start > MAX_BARE_KEY_BYTES {
         return None;
     }
     Some((text.get(start..end)?, end))

@@ -44,7 +44,9 @@ impl Reader {
         // `#fff` or `#12` where a value belongs is that value, unquoted.
         let in_list = frame.closer != b'}';
         let expects_value = self.expect == Expect::Value || in_list && self.expect == Expect::Entry;
-        if expects_value && is_hash_value(body) {
+        let is_division =
+            start == self.value_end && matches!(body.as_bytes(), [b'/', b'/', b'0'..=b'9', ..]);
+        if expects_value && is_hash_value(body) || is_division {
             return Cause::ExpectedValue.at(start);
         }
         let follows_string = self.expect == Expect::Separator

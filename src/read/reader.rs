@@ -193,7 +193,10 @@ impl Reader {
         }
         // After a missing comma, the first of several words may belong to the value before.
         let allow_spaces = self.comma.is_some() || frame.node + 1 == tape.nodes.len();
-        let Some(end) = bare_key_end(source, self.at, allow_spaces)? else {
+        // In `1,000: …` and `12 30:45` the digits may belong to the number before them.
+        let follows_digit = source.char_before(self.value_end).is_some_and(|c| c.is_ascii_digit());
+        let is_digits = sign.is_ascii_digit() && follows_digit && self.at == self.value_end + 1;
+        let Some(end) = bare_key_end(source, self.at, allow_spaces)?.filter(|_| !is_digits) else {
             let cause = if sign.is_ascii_digit() { Cause::BadNumber } else { Cause::ExpectedKey };
             return cause.at(self.at);
         };

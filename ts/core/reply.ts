@@ -1,7 +1,7 @@
 import {
   type CandidateRecord,
   describeFlaw,
-  type Refusal,
+  type RefusalRecord,
   type ReplyRecord,
   readReply,
 } from '#wasm/core'
@@ -10,7 +10,7 @@ import { core } from './core.js'
 import { writeInput } from './input.js'
 import { type CoreSettings, flagsOf } from './settings.js'
 
-export type { CandidateRecord, Refusal, ReplyRecord }
+export type { CandidateRecord, RefusalRecord, ReplyRecord }
 
 /** Below this, a reply cannot have grown the memory enough to be worth checking. */
 const TRIM_AFTER_LENGTH = 16 * 1024
@@ -29,7 +29,7 @@ export function findAnswer(
     const { handle } = schema
     const { maxBytes, maxDepth } = settings
     const length = writeInput(exports, text, maxBytes)
-    if (length < 0) return { candidates: [], refusal: describeFlaw('too-long', maxBytes) }
+    if (length < 0) return [[], describeFlaw('too-long', maxBytes)]
     const result = readReply(handle, length, flagsOf(settings, secondReading), maxDepth)
     if (typeof result !== 'number') return result
     return result === 0 ? text : text.slice(result >> 15, text.length - (result & 0x7fff))
@@ -39,6 +39,6 @@ export function findAnswer(
 }
 
 /** The core's words for a flaw that only the shim can see. */
-export function refusalFor(flaw: Parameters<typeof describeFlaw>[0]): Refusal {
+export function refusalFor(flaw: Parameters<typeof describeFlaw>[0]): RefusalRecord {
   return core.call(() => describeFlaw(flaw, 0))
 }

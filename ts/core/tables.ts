@@ -1,6 +1,5 @@
 import type { Fix, FixKind } from '../model/fix.js'
 import type { Path } from '../model/issue.js'
-import type { CandidateRecord } from './reply.js'
 
 /** Paths deeper than this are built when read, so that memory stays linear in the reply. */
 const MAX_EAGER_DEPTH = 16
@@ -18,9 +17,9 @@ export class Tables {
   readonly #cells: Uint32Array
   readonly #names: string[]
 
-  constructor(candidate: CandidateRecord) {
-    this.#cells = candidate.tables
-    this.#names = JSON.parse(candidate.names)
+  constructor(names: string, cells: Uint32Array) {
+    this.#cells = cells
+    this.#names = JSON.parse(names)
   }
 
   /** Every change, in the order of the text. */

@@ -1,5 +1,10 @@
 import { summaryText } from '../core/prompts.js'
-import { type CandidateRecord, type Refusal, type ReplyRecord, refusalFor } from '../core/reply.js'
+import {
+  type CandidateRecord,
+  type RefusalRecord,
+  type ReplyRecord,
+  refusalFor,
+} from '../core/reply.js'
 import { Tables, type Watch } from '../core/tables.js'
 import type { FailureReason, Issue, Path } from '../model/issue.js'
 import type { Verdict } from '../schema/validate.js'
@@ -37,22 +42,23 @@ export function failure(reason: FailureReason, issues: Issue[]): ParseFailure {
  */
 export function* chooseAnswer<T>(
   text: string,
-  reply: ReplyRecord,
+  [candidates, refusal]: ReplyRecord,
   asWritten: () => CandidateRecord[],
 ): Judging<T, Answer<T>> {
-  let rejected = reply.refusal && rejection(reply.refusal)
+  let rejected = refusal && rejection(refusal)
   let answer: Accepted<T> | undefined
   let second: CandidateRecord[] | undefined
-  for (const candidate of reply.candidates) {
+  for (const candidate of candidates) {
+    const [[start], , [isAttempt, hasOtherReading]] = candidate
     let outcome = yield* judge<T>(text, candidate)
-    if (!outcome.success && candidate.hasOtherReading) {
+    if (!outcome.success && hasOtherReading) {
       second ??= asWritten()
-      const written = second.find(({ start }) => start === candidate.start)
+      const written = second.find(([span]) => span[0] === start)
       const other = written && (yield* judge<T>(text, written))
       if (other?.success) outcome = other
     }
     if (!outcome.success) {
-      if (candidate.isAttempt) return failure(outcome.reason, outcome.issues)
+      if (isAttempt) return failure(outcome.reason, outcome.issues)
       rejected ??= outcome
     } else if (!answer) {
       answer = outcome
@@ -65,19 +71,20 @@ export function* chooseAnswer<T>(
 }
 
 function* judge<T>(text: string, candidate: CandidateRecord): Judging<T, Accepted<T> | Rejected> {
-  const written = text.slice(candidate.start, candidate.end)
-  const json = candidate.json ?? written
+  const [span, mended, , doubt, names, cells] = candidate
+  const written = text.slice(...span)
+  const json = mended ?? written
   // The copy into wasm replaces half of a surrogate pair, and that must not reach the value.
   if (json !== written && json.includes('\ufffd') && LONE_SURROGATE.test(written)) {
     return rejection(refusalFor('broken-character'))
   }
-  const tables = new Tables(candidate)
+  const tables = new Tables(names, cells)
   const dates = tables.dates()
   const verdict = yield reviveDates(JSON.parse(json), dates)
-  if (verdict.issues) return withDoubt(candidate, verdict.issues)
+  if (verdict.issues) return withDoubt(doubt, verdict.issues)
   for (const watch of tables.watches()) {
     if (!wasDropped(verdict.value, watch)) continue
-    return withDoubt(candidate, [{ path: watch.path, message: refusalFor('unknown-keys').message }])
+    return withDoubt(doubt, [{ path: watch.path, message: refusalFor('unknown-keys')[2] }])
   }
   return { success: true, data: verdict.value, fixes: tables.fixes(), text: json, dates }
 }
@@ -94,12 +101,12 @@ function isSameAnswer(a: Accepted<unknown>, b: Accepted<unknown>): boolean {
   return isSameValue(JSON.parse(a.text), JSON.parse(b.text)) || isSameValue(a.data, b.data)
 }
 
-function withDoubt({ doubt }: CandidateRecord, issues: Issue[]): Rejected {
+function withDoubt(doubt: RefusalRecord | undefined, issues: Issue[]): Rejected {
   if (!doubt) return { success: false, reason: 'invalid', issues }
   const doubted = rejection(doubt)
   return { success: false, reason: doubted.reason, issues: doubted.issues.concat(issues) }
 }
 
-function rejection({ reason, path, message }: Refusal): Rejected {
+function rejection([reason, path, message]: RefusalRecord): Rejected {
   return { success: false, reason, issues: reason === 'no-json' ? [] : [{ path, message }] }
 }

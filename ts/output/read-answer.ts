@@ -28,7 +28,7 @@ export function readAnswer<Schema extends StandardSchema>(
   }
   const asWritten = () => {
     const again = findAnswer(text, compiled, settings, true)
-    return typeof again === 'string' ? [] : again.candidates
+    return typeof again === 'string' ? [] : again[0]
   }
   const judging = chooseAnswer<InferOutput<Schema>>(text, found, asWritten)
   return drive(judging, judging.next(), schema)

@@ -42,14 +42,15 @@ function* sections(bytes, start) {
   for (const input = reader(bytes, start); !input.done; ) yield [input.number(), input.block()]
 }
 
-function panickingFunctions(module) {
+function functionsMatching(module, patterns) {
   const names = Buffer.from(WebAssembly.Module.customSections(module, 'name')[0])
   const input = reader(new Map(sections(names)).get(FUNCTION_NAMES))
   const imported = WebAssembly.Module.imports(module).filter(({ kind }) => kind === 'function')
   const found = new Set()
   for (let count = input.number(); count > 0; count--) {
     const index = input.number() - imported.length
-    if (NEVER_RETURNS.test(input.block().toString())) found.add(index)
+    const name = input.block().toString()
+    if (patterns.some((pattern) => pattern.test(name))) found.add(index)
   }
   return found
 }
@@ -75,9 +76,12 @@ function blankLocations(section) {
   for (const [start, end] of blanks) data.fill(0, start, end)
 }
 
-/** The binary, which must still have its names, with each panicking function reduced to a trap. */
-export function snipPanics(bytes) {
-  const panicking = panickingFunctions(new WebAssembly.Module(bytes))
+/**
+ * The binary, which must still have its names, with each panicking function reduced to a trap.
+ * So is each that matches `unused`: code that only the function table keeps alive.
+ */
+export function snipPanics(bytes, unused = []) {
+  const panicking = functionsMatching(new WebAssembly.Module(bytes), [NEVER_RETURNS, ...unused])
   const parts = [bytes.subarray(0, 8)]
   for (let [id, content] of sections(bytes, 8)) {
     if (id === DATA_SECTION) blankLocations(content)

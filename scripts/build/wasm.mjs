@@ -9,7 +9,12 @@ import { snipPanics } from './snip.mjs'
 
 /** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
-  core: { feature: 'core', level: 'z' },
+  // The core formats nothing and hands no closure to JavaScript.
+  core: {
+    feature: 'core',
+    level: 'z',
+    unused: [/\bcore(\[\w+\])?::fmt::/, /::closures::|js_sys::futures::|::panicking::/],
+  },
   validator: { feature: 'validate', level: 's' },
 }
 
@@ -30,7 +35,7 @@ export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
-  const { feature, level } = BINARIES[name]
+  const { feature, level, unused } = BINARIES[name]
   const profile = fast ? 'fast' : 'release'
   const folder = inProject('build/wasm', name)
   await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
@@ -54,7 +59,7 @@ export async function buildWasm(name, { fast = false } = {}) {
     if (fast) return
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)
-    writeFileSync(wasmFile(name), snipPanics(readFileSync(wasmFile(name))))
+    writeFileSync(wasmFile(name), snipPanics(readFileSync(wasmFile(name)), unused))
     const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
     await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
   })

@@ -10,6 +10,7 @@ use crate::align::{Fix, Reading};
 use crate::answer::{Candidate, Mend, Options};
 use crate::fix::FixKind;
 use crate::shape::Schema;
+use crate::text::Text;
 use token::{skip_space, string_end};
 
 /// The one candidate of a reply, bare or fenced, whose value fits without alignment.
@@ -36,7 +37,7 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
         return None;
     }
     if !reading.fixes.is_empty() {
-        reading.json = Some(splice(bytes, start, end, &reading.fixes));
+        reading.json = Some(splice(text, start, end, &reading.fixes));
     }
     let json = reading.json.as_ref().map_or(&bytes[start..end], |json| json.as_bytes());
     (!is_fenced || !may_be_template(json)).then_some(Candidate {
@@ -47,32 +48,26 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
     })
 }
 
-fn splice(bytes: &[u8], mut copied: usize, end: usize, fixes: &[Fix]) -> String {
-    let mut json = vec![0; end - copied + fixes.len() * 2];
-    let mut length = 0;
-    let mut put = |piece: &[u8]| {
-        json[length..][..piece.len()].copy_from_slice(piece);
-        length += piece.len();
-    };
+fn splice(text: &str, mut copied: usize, end: usize, fixes: &[Fix]) -> String {
+    let mut json = String::with_capacity(end - copied + fixes.len() * 2);
     for fix in fixes {
-        put(&bytes[copied..fix.start]);
+        json.push_str(text.between(copied, fix.start));
         copied = fix.end;
-        match (fix.kind, bytes[fix.start]) {
+        match (fix.kind, text.as_bytes()[fix.start]) {
             (FixKind::TrailingComma, _) => {}
-            (FixKind::PythonLiteral, b'T') => put(b"true"),
-            (FixKind::PythonLiteral, b'F') => put(b"false"),
-            (FixKind::PythonLiteral, _) => put(b"null"),
+            (FixKind::PythonLiteral, b'T') => json.push_str("true"),
+            (FixKind::PythonLiteral, b'F') => json.push_str("false"),
+            (FixKind::PythonLiteral, _) => json.push_str("null"),
             (kind, _) => {
                 let margin = usize::from(kind == FixKind::SingleQuotes);
-                put(b"\"");
-                put(&bytes[fix.start + margin..fix.end - margin]);
-                put(b"\"");
+                json.push('"');
+                json.push_str(text.between(fix.start + margin, fix.end - margin));
+                json.push('"');
             }
         }
     }
-    put(&bytes[copied..end]);
-    json.truncate(length);
-    String::from_utf8(json).unwrap_or_default()
+    json.push_str(text.between(copied, end));
+    json
 }
 
 /// Whether the first value in valid JSON is a string that may be a placeholder.

@@ -12,6 +12,7 @@ rule('no item is lost to the wrapping of another', z.array(Book), [
   [BOOK, [book]],
   [`${BOOK}\n${BOOK}`, unclear],
   [`${BOOK},\n...`, unclear],
+  [`${BOOK}]`, unclear],
   [`[... ${BOOK}]`, unclear],
   [`[{title": "Ash", "year": 2}, ${BOOK}]`, unclear],
   [`[{title "Ash", "year": 2}, ${BOOK}]`, unclear],
@@ -20,6 +21,7 @@ rule('no item is lost to the wrapping of another', z.array(Book), [
 rule('no member is lost to an early closing bracket', z.unknown(), [
   ['{"a": "x"}\n"b": "y"', invalid],
   ['["a"], "b"', invalid],
+  ["['aa']'bb','cc']", invalid],
   ['{"a": {"b": "x"}}"c": [1], "d": "y"}', invalid],
 ])
 
@@ -42,6 +44,11 @@ rule('templates, intervals and nested reasoning', Book, [
   [`Format: {"title": "<book title>", "year": "<release year>"}\n${BOOK}`, book],
   [`The range [0, 10) applies. ${BOOK}`, book],
   [`<think>a <think>b</think> ${BOOK} </think>`, noJson],
+  [`\`\`\`thinking\n${BOOK}\n\`\`\`\nI cannot tell.`, noJson],
+])
+
+rule('a respelt key beside a null one', z.object({ a: z.string(), b: z.string().optional() }), [
+  ['{"a": "x", "B": "y", "b": null}', ambiguous],
 ])
 
 const Article = z.object({ title: z.string(), description: z.string() })

@@ -24,7 +24,9 @@ pub fn explain(problem: &Problem, reply: &str) -> String {
             &mut out,
             1 + before.after(line_start).bytes().filter(|byte| byte & 0xc0 != 0x80).count(),
         );
-        let line_end = after.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let ends_excerpt =
+            |&(at, c): &(usize, char)| matches!(c, '\n' | '\r') || at > EXCERPT_CHARS * 8;
+        let line_end = after.char_indices().find(ends_excerpt).map(|(at, _)| at);
         let excerpt = after.before(line_end.unwrap_or(after.len())).trim();
         if !excerpt.is_empty() {
             out.push_str(", at: ");

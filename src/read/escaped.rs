@@ -4,6 +4,9 @@ use super::reader::Reader;
 use super::source::END;
 use super::{Cause, Kind, Node, Source, Stop, Tape};
 
+/// How many brackets and spaces may stand before the first escaped quote.
+const MAX_LEAD_BYTES: usize = 256;
+
 impl Reader {
     /// If the value at the reader's place is escaped JSON, takes it as one bare string.
     pub(super) fn read_escaped_json(
@@ -12,7 +15,11 @@ impl Reader {
         tape: &mut Tape,
     ) -> Result<bool, Stop> {
         let is_lead = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'{' | b'[');
-        if source.byte(source.skip_while(self.at, is_lead)?)? != b'\\' {
+        let mut first = self.at;
+        while is_lead(source.byte(first)?) && first - self.at < MAX_LEAD_BYTES {
+            first += 1;
+        }
+        if source.byte(first)? != b'\\' {
             return Ok(false);
         }
         let end = escaped_json_end(source, self.at).inspect_err(|stop| {

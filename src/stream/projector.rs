@@ -30,6 +30,8 @@ struct Frame {
     node: NodeId,
     shape: ShapeId,
     role: Role,
+    /// Which of an object's first 64 properties have been emitted.
+    present: u64,
 }
 
 /// What one pass over the tape works with.
@@ -65,7 +67,7 @@ impl Projector {
 
     fn step(&mut self, pass: &mut Pass) -> Option<()> {
         let (document, schema) = (pass.document, pass.schema);
-        let Some(&Frame { node, shape, role }) = self.frames.last() else {
+        let Some(&Frame { node, shape, role, .. }) = self.frames.last() else {
             (self.cursor == self.root).then_some(())?;
             return self.value(pass, self.root, schema.root, Key::Root, None);
         };
@@ -120,7 +122,8 @@ impl Projector {
         let (document, key, value) = (pass.document, self.cursor, self.cursor + 1);
         let is_open = document.tape.nodes.get(value)?.is_open();
         let name = document.string(key);
-        match find_slot(object, &name, guess, pass.settings.mode == Mode::Align) {
+        let slot = find_slot(object, &name, guess, pass.settings.mode == Mode::Align);
+        match slot {
             Slot::Declared(place) | Slot::Respelt(place) => {
                 let property = &object.properties[place];
                 if !is_open
@@ -130,18 +133,18 @@ impl Projector {
                 {
                     self.cursor = document.node(value).next;
                 } else {
-                    let identity = hash(parent, &(place as u32).to_le_bytes());
-                    self.value(
-                        pass,
-                        value,
-                        property.shape,
-                        if *name == property.name {
-                            Key::Written(key)
-                        } else {
-                            Key::Declared(&property.name)
-                        },
-                        Some(identity),
-                    )?;
+                    let depth = self.frames.len() - 1;
+                    let bit = 1u64.checked_shl(place as u32).unwrap_or(0);
+                    self.is_stalled = self.frames[depth].present & bit != 0;
+                    (!self.is_stalled).then_some(())?;
+                    let identity = (bit == 0).then(|| hash(parent, property.name.as_bytes()));
+                    let key = if slot == Slot::Declared(place) {
+                        Key::Written(key)
+                    } else {
+                        Key::Declared(&property.name)
+                    };
+                    self.value(pass, value, property.shape, key, identity)?;
+                    self.frames[depth].present |= bit;
                 }
                 Some(place + 1)
             }
@@ -167,7 +170,7 @@ impl Projector {
             Some(hash(parent, name.as_bytes())),
         )?;
         if nodes[node].is_open() {
-            self.frames.insert(depth, Frame { node, shape: 0, role: Role::Entry });
+            self.frames.insert(depth, Frame { node, shape: 0, role: Role::Entry, present: 0 });
         } else {
             self.cursor = nodes[node].next;
         }
@@ -196,7 +199,7 @@ impl Projector {
                 _ => Action::OpenObject,
             };
             pass.patches.open(action, document, key);
-            self.frames.push(Frame { node, shape, role });
+            self.frames.push(Frame { node, shape, role, present: 0 });
             self.cursor = node + 1;
             return Some(());
         }

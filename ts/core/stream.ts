@@ -16,8 +16,8 @@ export class CoreStream {
   readonly #settings: CoreSettings
   readonly #lease = newLease()
   /** What the core has read, as it was split: the same chunks rebuild the same state. */
-  #chunks: string[] = []
-  /** The first half of a surrogate pair that a chunk ended with. */
+  readonly #chunks: string[] = []
+  /** What it has not: the first half of a surrogate pair, or all that is past the limit. */
   #held = ''
   #isOver = false
 
@@ -26,20 +26,30 @@ export class CoreStream {
     this.#settings = settings
   }
 
+  /** All that was pushed. */
+  get text(): string {
+    return this.#chunks.join('') + this.#held
+  }
+
   push(chunk: string): Progress {
-    let text = this.#held + chunk
-    const last = text.charCodeAt(text.length - 1)
-    this.#held = last >= 0xd800 && last < 0xdc00 ? text.slice(-1) : ''
-    if (this.#held) text = text.slice(0, -1)
-    const progress = this.#isOver ? undefined : core.call((exports) => this.#send(exports, text))
-    return progress ?? { reset: false, patches: [], runaway: true }
+    const pending = this.#held + chunk
+    this.#held = pending
+    if (!this.#isOver) {
+      const last = pending.charCodeAt(pending.length - 1)
+      const text = last >= 0xd800 && last < 0xdc00 ? pending.slice(0, -1) : pending
+      const progress = core.call((exports) => this.#send(exports, text))
+      if (progress) {
+        this.#held = pending.slice(text.length)
+        return progress
+      }
+    }
+    return { reset: false, patches: [], runaway: true }
   }
 
   /** Frees the stream's wasm memory. It can be called again. */
   close(): void {
     const { bytes } = this.#lease
     this.#isOver = true
-    this.#chunks = []
     leases.release(this.#lease)
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }
@@ -48,15 +58,20 @@ export class CoreStream {
     if (this.#lease.generation !== core.generation) {
       const settings = this.#settings
       leases.grant(this, this.#lease, openStream(flagsOf(settings), settings.maxDepth))
-      for (const earlier of this.#chunks.splice(0)) this.#send(exports, earlier)
+      for (const earlier of this.#chunks) this.#feed(exports, earlier)
     }
+    const address = this.#feed(exports, text)
+    if (address === undefined) return undefined
+    this.#chunks.push(text)
+    return readProgress(exports, this.#lease.handle, address, this.#chunks)
+  }
+
+  #feed(exports: InitOutput, text: string): number | undefined {
     const { handle } = this.#schema
     const length = writeInput(exports, text, this.#settings.maxBytes - this.#lease.bytes)
     this.#isOver = length < 0
     if (this.#isOver) return undefined
-    const address = pushInput(this.#lease.handle, handle, length)
-    this.#chunks.push(text)
     leases.charge(this.#lease, length)
-    return readProgress(exports, this.#lease.handle, address, this.#chunks)
+    return pushInput(this.#lease.handle, handle, length)
   }
 }

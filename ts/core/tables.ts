@@ -16,14 +16,26 @@ export interface Watch {
 export class Tables {
   readonly #cells: Uint32Array
   readonly #names: string[]
+  #fixes: Fix[] | undefined
 
   constructor(names: string, cells: Uint32Array) {
     this.#cells = cells
     this.#names = JSON.parse(names)
   }
 
+  /** How many changes there are. */
+  get fixCount(): number {
+    const [start, end] = this.#list(1)
+    return (end - start) / 4
+  }
+
   /** Every change, in the order of the text. */
   fixes(): Fix[] {
+    this.#fixes ??= this.#readFixes()
+    return this.#fixes
+  }
+
+  #readFixes(): Fix[] {
     const fixes: Fix[] = []
     let isSorted = true
     let previous = 0

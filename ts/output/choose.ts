@@ -9,12 +9,15 @@ import { Tables, type Watch } from '../core/tables.js'
 import type { FailureReason, Issue, Path } from '../model/issue.js'
 import type { Verdict } from '../schema/validate.js'
 import type { ParseFailure, ParseSuccess } from './result.js'
+import { successOf } from './success.js'
 import { isContainer, isSameValue, reviveDates, valueAt } from './values.js'
 
 /** A valid value, with its JSON as the validator saw it and the paths of the dates in that. */
 export interface Accepted<T> extends ParseSuccess<T> {
   text: string
   dates?: Path[]
+  /** What `fixes` comes from. */
+  tables?: Tables
 }
 
 /** What came of reading a reply. */
@@ -86,7 +89,7 @@ function* judge<T>(text: string, candidate: CandidateRecord): Judging<T, Accepte
     if (!wasDropped(verdict.value, watch)) continue
     return withDoubt(doubt, [{ path: watch.path, message: refusalFor('unknown-keys')[2] }])
   }
-  return { success: true, data: verdict.value, fixes: tables.fixes(), text: json, dates }
+  return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })
 }
 
 function wasDropped(output: unknown, { path, keys, defaults }: Watch): boolean {

@@ -2,6 +2,7 @@ import { SchemaError } from '../errors.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { type Answer, readAnswer } from './read-answer.js'
 import type { ParseOptions, ParseResult } from './result.js'
+import { successOf } from './success.js'
 
 /**
  * Finds the answer in a model's reply, mends what has one reasonable reading, and validates it.
@@ -40,5 +41,5 @@ export function settledNow<T>(answer: Answer<T> | Promise<Answer<T>>): Answer<T>
 
 /** An answer without what only the agent needs. */
 export function resultOf<T>(answer: Answer<T>): ParseResult<T> {
-  return answer.success ? { success: true, data: answer.data, fixes: answer.fixes } : answer
+  return answer.success ? successOf(answer.data, answer.tables) : answer
 }

@@ -1,4 +1,3 @@
-import type { Progress } from '../core/progress.js'
 import { CoreStream } from '../core/stream.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { compiledOf } from './compiled.js'
@@ -6,15 +5,7 @@ import { type ReadOptions, settingsOf } from './options.js'
 
 /** Turns the chunks of one reply into patches that build its answer. */
 export class PatchStream extends CoreStream {
-  /** All that was pushed. */
-  text = ''
-
   constructor(schema: StandardSchema, options?: ReadOptions) {
     super(compiledOf(schema), settingsOf(options))
-  }
-
-  override push(chunk: string): Progress {
-    this.text += chunk
-    return super.push(chunk)
   }
 }

@@ -6,6 +6,7 @@
 mod audit;
 mod date;
 mod fit;
+mod guard;
 mod keys;
 mod plan;
 mod reading;

@@ -2,15 +2,15 @@
 
 use super::audit::{audit, conflict};
 use super::fit::{Choice, Grade};
-use super::keys::{Absence, Members};
+use super::keys::Absence;
 use super::reading::Place;
 use super::undo::{entry, json_text};
-use super::{Aligner, Fix, Mode, PathId, Reading, Slot, Watch};
+use super::{Aligner, Fix, Mode, PathId, Reading, Slot};
 use crate::fix::FixKind;
 use crate::json::push_quoted;
 use crate::problem::{Flaw, Problem};
 use crate::read::{Cause, Kind, NodeId, SyntaxFix};
-use crate::shape::{ANY, Accepts, ListShape, NEVER, ObjectShape, Shape, ShapeId};
+use crate::shape::{ANY, ListShape, NEVER, ObjectShape, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(super) struct Writer<'a, 'o> {
     pub owners: Vec<(NodeId, PathId)>,
 }
 
-type Written = Result<(), Problem>;
+pub(super) type Written = Result<(), Problem>;
 
 impl Writer<'_, '_> {
     pub fn value(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
@@ -126,7 +126,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn problem(&mut self, flaw: Flaw, node: NodeId, place: &Place) -> Problem {
+    pub fn problem(&mut self, flaw: Flaw, node: NodeId, place: &Place) -> Problem {
         let paths = &mut self.output.reading.paths;
         let path = paths.id(place);
         let at = self.outer_span.map_or(self.aligner.document.node(node).start, |span| span.0);
@@ -136,29 +136,6 @@ impl Writer<'_, '_> {
     fn doubt(&mut self, flaw: Flaw, node: NodeId, place: &Place) {
         if self.output.reading.doubt.is_none() {
             self.output.reading.doubt = Some(self.problem(flaw, node, place));
-        }
-    }
-
-    /// Refuses a misfit that the validator would misread rather than refuse.
-    fn guard(&mut self, node: NodeId, shape: &Shape, place: &Place) -> Written {
-        let document = self.aligner.document;
-        let is_harmless = match document.node(node).kind {
-            Kind::Number if shape.has(Accepts::BOOLEAN) => matches!(document.raw(node), "0" | "1"),
-            Kind::Number => true,
-            Kind::True | Kind::False => shape.has(Accepts::STRING),
-            _ => false,
-        };
-        let is_list_for_object = document.node(node).kind == Kind::List
-            && shape.lists.is_empty()
-            && !shape.objects.is_empty();
-        if is_list_for_object && self.aligner.schema.misreads_lists {
-            Err(self.problem(Flaw::MisreadList, node, place))
-        } else if shape.has(Accepts::DATE) {
-            Err(self.problem(Flaw::NotADate, node, place))
-        } else if shape.coerced && !is_harmless && self.aligner.settings.mode != Mode::Off {
-            Err(self.problem(Flaw::WouldBeCoerced, node, place))
-        } else {
-            Ok(())
         }
     }
 
@@ -275,40 +252,6 @@ impl Writer<'_, '_> {
             self.fix(FixKind::NullOptional, key + 1, &place);
         }
         Ok(())
-    }
-
-    /// Coercion turns a missing key into `false` or `"undefined"`.
-    fn guard_missing(
-        &mut self,
-        node: NodeId,
-        object: &ObjectShape,
-        members: &Members,
-        place: &Place,
-    ) -> Written {
-        if members.missing == 0 || self.aligner.settings.mode == Mode::Off {
-            return Ok(());
-        }
-        for (at, property) in object.properties.iter().enumerate() {
-            let has_key = |(_, slot): &(NodeId, Slot)| {
-                *slot == Slot::Declared(at)
-                    || *slot == Slot::Respelt(at) && self.aligner.settings.mode == Mode::Align
-            };
-            let is_coerced = self.aligner.schema.shape(property.shape).coerced;
-            if property.required && is_coerced && !members.slots.iter().any(has_key) {
-                return Err(self.problem(Flaw::Missing, node, &place.key(&property.name)));
-            }
-        }
-        Ok(())
-    }
-
-    fn watch(&mut self, members: &[(NodeId, Slot)], defaults: u32, place: &Place) {
-        let reading = &mut self.output.reading;
-        let mut keys = Vec::new();
-        for &(key, _) in members {
-            keys.push(reading.paths.name(&self.aligner.document.string(key)));
-        }
-        let path = reading.paths.id(place);
-        reading.watches.push(Watch { path, keys, defaults });
     }
 
     fn entries(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {

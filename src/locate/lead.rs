@@ -33,7 +33,11 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
             false
         }
         b'}' | b']' => sign == innermost + 2,
-        b'\\' => source.byte(at + 1)? == b'"' || source.has(at + 1, "n ")?,
+        b'\\' => {
+            source.byte(at + 1)? == b'"'
+                || source.has(at + 1, "n ")?
+                || source.has(at + 1, "n\\")?
+        }
         b'/' => matches!(source.byte(at + 1)?, b'/' | b'*' | END),
         b'#' => innermost == b'{' || source.byte(at + 1)? == b' ',
         b'`' => innermost == b'{',

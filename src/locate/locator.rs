@@ -1,12 +1,14 @@
 //! The resumable walk over a reply that hands each outermost value to the reader.
 
-use crate::text::Text;
 use std::ops::Range;
 
 use super::lead::{Lead, lead};
 use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
 use super::skip::Skipper;
-use crate::read::{Cause, END, Fault, INVISIBLE, NodeId, Reader, Source, Stop, Tape, is_quote};
+use crate::read::{
+    Cause, END, Fault, INVISIBLE, Kind, NodeId, Reader, Source, Stop, Tape, is_quote,
+};
+use crate::text::Text;
 
 /// An outermost bracketed span, or a scalar that fills the reply or a fence.
 #[derive(Clone)]
@@ -52,6 +54,8 @@ pub struct Locator {
     is_fence_reasoning: bool,
     leads: bool,
     has_reasoned: bool,
+    /// How far a withdrawn scalar was read. None is tried before that, so no text is read thrice.
+    scalar_reach: usize,
     max_depth: usize,
 }
 
@@ -68,6 +72,7 @@ impl Locator {
             is_fence_reasoning: false,
             leads: true,
             has_reasoned: false,
+            scalar_reach: 0,
             max_depth,
         }
     }
@@ -136,15 +141,7 @@ impl Locator {
                 let is_whole = depth == 0 && self.tape.nodes.len() > span.nodes.start;
                 match fault.cause {
                     Cause::Cut => self.finish(span, fault.at),
-                    // `[0, 10)` is an interval.
-                    _ if depth == 1
-                        && source.byte(resume) == Ok(b')')
-                        && source.byte(span.start) == Ok(b'[')
-                        && self.tape.nodes.len() == span.nodes.start + 3
-                        && source.char_before(resume).is_some_and(|c| c.is_ascii_digit()) =>
-                    {
-                        self.finish(span, resume + 1)
-                    }
+                    _ if self.is_interval(source, &span, resume) => self.finish(span, resume + 1),
                     _ if is_whole => self.finish(span, resume),
                     _ => self.state = State::Skipping(Skipper::new(resume, depth), span),
                 }
@@ -152,6 +149,15 @@ impl Locator {
             _ => {}
         }
         Ok(true)
+    }
+
+    /// Whether the reader stopped at the `)` of `[0, 10)`.
+    fn is_interval(&self, source: Source, span: &Span, stop: usize) -> bool {
+        let nodes = &self.tape.nodes[span.nodes.start..];
+        matches!(nodes, [list, _, last] if list.kind == Kind::List && last.kind == Kind::Number)
+            && source.byte(span.start) == Ok(b'[')
+            && source.byte(stop) == Ok(b')')
+            && nodes[1].kind == Kind::Number
     }
 
     fn finish(&mut self, mut span: Span, end: usize) {
@@ -175,7 +181,8 @@ impl Locator {
     }
 
     fn withdraw_scalar(&mut self, source: Source) {
-        if let State::Reading(_, span) = std::mem::replace(&mut self.state, State::Prose) {
+        if let State::Reading(reader, span) = std::mem::replace(&mut self.state, State::Prose) {
+            self.scalar_reach = reader.position();
             self.tape.nodes.truncate(span.nodes.start);
             self.tape.fixes.truncate(span.fixes.start);
             self.at = span.start + source.char_at(span.start).map_or(1, char::len_utf8);
@@ -223,7 +230,10 @@ impl Locator {
                 Lead::Json => self.start_span(false),
                 Lead::Prose(resume) => (self.at, self.leads) = (resume, false),
             },
-            _ if self.leads && (is_quote(sign) || b"-0123456789tfnTFN".contains(&sign)) => {
+            _ if self.leads
+                && at >= self.scalar_reach
+                && (is_quote(sign) || b"-0123456789tfnTFN".contains(&sign)) =>
+            {
                 self.start_span(true);
             }
             _ => (self.at, self.leads) = (at + width, false),

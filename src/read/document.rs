@@ -1,11 +1,11 @@
 //! Walks a tape together with the text that it points into.
 
-use crate::text::Text;
 use std::borrow::Cow;
 
 use super::unescape::unescape;
 use super::{Cause, Fault, Kind, Node, NodeId, Reader, Source, Stop, Tape, push_mended};
 use crate::json::number::without_python_spelling;
+use crate::text::Text;
 
 /// A text and what was read from it.
 #[derive(Clone, Copy)]

@@ -59,3 +59,17 @@ test('the path of a fix is in the mended value', () => {
   const { fixes } = parseStructuredOutput('{"item": {"my_list": [1, 2,]}}', Item)
   assert.deepEqual(fixes.find(({ kind }) => kind === 'trailing-comma').path, ['myList'])
 })
+
+test('a long list of fixes reads, copies and compares like a short one', () => {
+  const count = 500
+  const result = parseStructuredOutput(`[${'"1",'.repeat(count - 1)}"1"]`, z.array(z.number()))
+  const fixes = Array.from({ length: count }, (_, index) => ({
+    kind: 'number-in-string',
+    path: [index],
+    span: [1 + index * 4, 4 + index * 4],
+  }))
+  const expected = { success: true, data: new Array(count).fill(1), fixes }
+  assert.deepEqual(result, expected)
+  assert.deepEqual(structuredClone(result), expected)
+  assert.equal(result.fixes, result.fixes)
+})

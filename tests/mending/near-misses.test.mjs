@@ -72,3 +72,41 @@ rule('z.coerce.bigint() misreads nothing', z.object({ a: z.coerce.bigint() }), [
   ['{"a": ""}', invalid],
   ['{"a": true}', invalid],
 ])
+
+rule('numbers in a sentence are an answer only where it states them', z.array(z.number()), [
+  ['Studies disagree [1, 2].', noJson],
+  ['I cannot tell; scores lie in [0, 1].', noJson],
+  ['I found [2, 3, 5] in the text.', [2, 3, 5]],
+  ['The range [0, 10) applies: [4, 2]', [4, 2]],
+  ['[1, 2] + [3]', invalid],
+])
+
+rule('digits that may belong to the number before them', z.record(z.string(), z.number()), [
+  ['{"a": 1,000: 2}', invalid],
+  ['{a: 12 30:45}', invalid],
+  ['{"a": 7//2\n}', invalid],
+  ['{"a": 1, 2024: 2}', { a: 1, 2024: 2 }],
+])
+
+rule('a report is no wrapper, and "none" is no item', z.array(z.string()), [
+  ['{"error_messages": ["bad"]}', invalid],
+  ['{"messages": ["fine"]}', ['fine']],
+  ['"None found"', invalid],
+  ['"x | y"', invalid],
+])
+
+rule('a comment that only remarks', Book, [
+  ['{"title": "Fen",\n// more detail below\n"year": 1981}', book],
+  ['{"title": "Fen",\n// 3 more fields\n"year": 1981}', invalid],
+  [`The "{" character opens it: ${BOOK}`, book],
+  ['{"Title": "Fen", "TITLE": "Ash", "year": 1981}', ambiguous],
+])
+
+rule('a value in angle brackets is no template', z.object({ a: z.string() }), [
+  ['```json\n{"a": "<not found>"}\n```', { a: '<not found>' }],
+  ['Example {"a": "x"}. Yours: {"a": "<no name>"}', ambiguous],
+])
+
+rule('one item cut off by the token limit may be the first of several', z.array(Book), [
+  [BOOK, invalid, { finishReason: 'length' }],
+])

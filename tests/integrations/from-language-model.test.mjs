@@ -205,3 +205,11 @@ test('fromLanguageModel names what is wrong with a model that it cannot use', ()
   })
   assert.throws(() => fromLanguageModel({ specificationVersion: 'v2' }), { message: /v2; .* v3/ })
 })
+
+test('fromLanguageModel refuses an option that it would ignore', () => {
+  const model = { specificationVersion: 'v3', provider: 'any', modelId: 'any' }
+  assert.throws(() => fromLanguageModel(model, { providerOptions: {} }), {
+    code: 'invalid_config',
+    message: /providerOptions/,
+  })
+})

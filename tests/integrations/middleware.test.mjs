@@ -123,6 +123,20 @@ for (const { name, ai, openai, anthropic } of majors) {
         assert.deepEqual((await call()).output, ticket)
       })
 
+      test('extra keys fail a call whose own JSON Schema forbids them', async (t) => {
+        const { call } = await setUp(t, texts('{"urgency":2,"mood":"calm"}'))
+        const properties = { urgency: { type: 'number' } }
+        const schema = ai.jsonSchema({ type: 'object', properties, additionalProperties: false })
+        await assert.rejects(call({ output: ai.Output.object({ schema }) }), { reason: 'invalid' })
+      })
+
+      test('a URL that is not ASCII does not fail a call that worked without it', async (t) => {
+        const page = { url: 'https://example.com/wiki/Köln' }
+        const { call } = await setUp(t, texts(JSON.stringify(page)))
+        const output = ai.Output.object({ schema: z.object({ url: z.url() }) })
+        assert.deepEqual((await call({ output })).output, page)
+      })
+
       test('an object of nothing but extra keys is no answer', async (t) => {
         const { call } = await setUp(t, texts('{"error":"I cannot tell"}'))
         const partial = ai.Output.object({ schema: Ticket.partial() })
@@ -189,7 +203,17 @@ for (const { name, ai, openai, anthropic } of majors) {
         assert.deepEqual(signatures, ['signed:second'])
       })
 
-      if (way !== 'streamText') return
+      if (way === 'generateText') {
+        test('sums the usage over a retry of the whole call', async (t) => {
+          const body = { error: { message: 'Busy.' } }
+          const busy = { status: 429, headers: { 'retry-after-ms': '1' }, body }
+          const { call } = await setUp(t, [{ text: INVALID }, busy, busy, { text: VALID }])
+          const { output, totalUsage } = await call({ maxRetries: 2 })
+          assert.deepEqual([output, totalUsage.totalTokens], [ticket, 30])
+          assert.equal((await call()).totalUsage.totalTokens, 15)
+        })
+        return
+      }
 
       test('a stream that breaks off is an error, never an answer', async (t) => {
         for (const end of ['early', 'error']) {

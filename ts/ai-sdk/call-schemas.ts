@@ -18,14 +18,17 @@ export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema
 }
 
 /**
- * The same schema, ignoring keys that it does not declare. The AI SDK closes every object in what
- * it sends, even where the user's validator would only drop such keys.
+ * The same schema, without the strictness that the AI SDK's conversion adds to a validator's: it
+ * closes objects whose extra keys would only be dropped, and calls a URL in any script a `uri`.
  */
 export function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
+  // Converters name their draft. Any other schema is the user's own, maybe with no validator behind.
+  if (!schema?.$schema) return sentSchema(schema)
   return compile(
-    JSON.stringify(schema ?? {}, (key, value) =>
-      key === 'additionalProperties' && value === false ? undefined : value,
-    ),
+    JSON.stringify(schema, (key, value) => {
+      if (key === 'additionalProperties' && value === false) return undefined
+      return key === 'format' && value === 'uri' ? 'iri' : value
+    }),
   )
 }
 

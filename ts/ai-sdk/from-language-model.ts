@@ -1,3 +1,4 @@
+import { checkOptions, type Rules } from '../agent/check-options.js'
 import type {
   ModelDelta,
   ModelRequest,
@@ -32,6 +33,8 @@ export interface FromLanguageModelOptions {
   capabilities?: ProviderCapabilities
 }
 
+const CAPABILITIES: Rules[string] = [(value) => Object(value) === value, 'an object']
+
 /**
  * Makes an AI SDK model a provider for `Agent`. Its entry of `providerOptions`, such as `openai`,
  * holds the AI SDK provider's own options.
@@ -44,6 +47,7 @@ export function fromLanguageModel(
   options: FromLanguageModelOptions = {},
 ): Provider {
   const model = sdkModel(languageModel)
+  checkOptions(options, { capabilities: CAPABILITIES }, 'fromLanguageModel()')
   const name = model.provider.split('.')[0] as string
   return {
     name,

@@ -7,7 +7,14 @@ import type { ParseFailure, ParseOptions } from '../output/result.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { checkEnvelope, isForeign, openedSchema, sentSchema } from './call-schemas.js'
 import { addUsage, answerText, finishReasonOf, NO_USAGE, usageOf } from './reply.js'
-import type { CallOptions, Finish, PromptMessage, Reply, SdkToolCall } from './specification.js'
+import type {
+  CallOptions,
+  Finish,
+  PromptMessage,
+  Reply,
+  SdkToolCall,
+  SdkUsage,
+} from './specification.js'
 import { mendToolCall } from './tool-arguments.js'
 
 export interface MendSettings {
@@ -46,8 +53,13 @@ export class MendedCall {
   }
 
   /** Counts the tokens of one call to the model. */
-  count({ usage }: Finish): void {
+  count({ usage }: Pick<Finish, 'usage'>): void {
     this.#usage = addUsage(this.#usage, usage)
+  }
+
+  /** The tokens counted so far. */
+  get usage(): SdkUsage {
+    return this.#usage
   }
 
   /** The fields of the last reply that speak for all the calls made. */
@@ -95,7 +107,7 @@ export class MendedCall {
     const options = { ...this.#settings.parse, finishReason }
     const answer = await readAnswer(text, this.#schema as StandardSchema, options)
     if (answer.success || mayRepair || this.#settings.schema) return answer
-    // Extra keys alone must not fail a call that worked without us: its own validator decides.
+    // What only the conversion refuses must not fail the call: its own validator decides.
     const opened = await readAnswer(text, openedSchema(this.#sent), options)
     return opened.success && !isForeign(opened.data, this.#sent) ? opened : answer
   }

@@ -10,6 +10,7 @@ import {
   type CallOptions,
   type LanguageModel,
   type Reply,
+  type SdkUsage,
   type StreamResult,
   sdkModel,
 } from './specification.js'
@@ -69,6 +70,8 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
   const settings = { schema, maxOutputRetries, parse: { mend, limits } }
   settingsOf(settings.parse)
 
+  // When a repair's request fails, the AI SDK starts over with the same prompt object.
+  const spentBeforeRetry = new WeakMap<object, SdkUsage>()
   const begin = (params: object) => new MendedCall(params as CallOptions, settings)
   const hasTools = (params: object) => !!(params as CallOptions).tools?.length
 
@@ -78,7 +81,16 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
       const call = begin(params)
       const result = await doGenerate()
       if (!call.structured && !hasTools(params)) return result
-      return (await mendWhole(result as Reply, call, sdkModel(model))) as typeof result
+      const { prompt } = params as CallOptions
+      const usage = spentBeforeRetry.get(prompt)
+      spentBeforeRetry.delete(prompt)
+      if (usage) call.count({ usage })
+      try {
+        return (await mendWhole(result as Reply, call, sdkModel(model))) as typeof result
+      } catch (error) {
+        if (Object(error).isRetryable) spentBeforeRetry.set(prompt, call.usage)
+        throw error
+      }
     },
     async wrapStream({ doStream, params, model }) {
       const call = begin(params)

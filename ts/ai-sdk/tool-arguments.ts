@@ -8,8 +8,8 @@ import { isForeign, openedSchema, sentSchema } from './call-schemas.js'
 import type { SdkTool, SdkToolCall } from './specification.js'
 
 /**
- * Mends a call's arguments. Those that cannot be mended are left to the AI SDK, which validates
- * them, runs nothing that is invalid, and tells the model.
+ * Mends a call's arguments. Those that cannot be mended are left to the AI SDK, which gives
+ * them to the tool's own validator and tells the model of a refusal.
  */
 export async function mendToolCall(
   call: SdkToolCall,

@@ -1,7 +1,8 @@
 // The stored format, described in docs/sessions.md. Records outlive releases: any change that an
 // older reader would misread needs a new version, and version 1 must stay readable.
 import { ConfigError, SessionError } from '../errors.js'
-import type { FilePart, Message, Part } from '../model/message.js'
+import type { Message, Part } from '../model/message.js'
+import { decodePart, encodePart } from './binary.js'
 
 const VERSION = 1
 
@@ -16,11 +17,6 @@ const STRING_FIELDS = new Map<unknown, string[]>([
   ['reasoning', ['provider']],
 ])
 
-/** Few enough to pass as the arguments of one call. */
-const BYTES_PER_SLICE = 8192
-
-type StoredFileData = string | { url: string } | { base64: string }
-
 /** One run's messages. `id` tells a record that a client sent twice from a repeated run. */
 export interface RunRecord {
   id: string
@@ -30,11 +26,11 @@ export interface RunRecord {
 /** Writes a run as one JSON text. It refuses whatever `decodeRecord` could not read back. */
 export function encodeRecord(messages: readonly Message[]): string {
   try {
-    const stored = mapFileData(messages, encodeFileData)
+    const stored = mapParts(messages, encodePart)
     return JSON.stringify({ version: VERSION, id: crypto.randomUUID(), messages: stored })
   } catch (cause) {
     throw new ConfigError(
-      'These messages cannot be stored. Each must be { role, content }, with JSON values for tool input, tool output and reasoning data, and bytes or a URL for a file.',
+      'These messages cannot be stored. Each must be { role, content }, with JSON values for tool input and output, JSON values or bytes for reasoning data, and bytes or a URL for a file.',
       { cause },
     )
   }
@@ -46,7 +42,7 @@ export function decodeRecord(text: unknown): RunRecord {
   try {
     record = Object(JSON.parse(String(text)))
     if (record.version === VERSION && typeof record.id === 'string') {
-      return { id: record.id, messages: mapFileData(record.messages, decodeFileData) as Message[] }
+      return { id: record.id, messages: mapParts(record.messages, decodePart) as Message[] }
     }
   } catch (cause) {
     throw corruptRecord(cause)
@@ -69,11 +65,8 @@ export function corruptRecord(cause: unknown): SessionError {
   )
 }
 
-/**
- * Checks the shape of messages and converts the `data` of their files. Only that position is ever
- * converted, so no value inside a tool's JSON can be mistaken for an encoded file.
- */
-function mapFileData(messages: unknown, convert: (data: never) => unknown): unknown[] {
+/** Checks the shape of messages, and converts each of their parts. */
+function mapParts(messages: unknown, convert: (part: never) => unknown): unknown[] {
   if (!Array.isArray(messages)) throw new TypeError('messages is not a list')
   return Array.from(messages, (message: Message | undefined, index) => {
     const fault = (what: string) => new TypeError(`message ${index} has ${what}`)
@@ -85,32 +78,8 @@ function mapFileData(messages: unknown, convert: (data: never) => unknown): unkn
       if (!part || !fields?.every((field) => typeof Reflect.get(part, field) === 'string')) {
         throw fault('a malformed part')
       }
-      return part.type === 'file' ? { ...part, data: convert(part.data as never) } : part
+      return convert(part as never)
     })
     return { ...message, content }
   })
-}
-
-function encodeFileData(data: FilePart['data']): StoredFileData {
-  if (typeof data === 'string') return data
-  if (data instanceof URL) return { url: data.href }
-  if (typeof data.byteLength !== 'number') throw new TypeError('a file has neither bytes nor a URL')
-  const bytes = ArrayBuffer.isView(data)
-    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
-    : new Uint8Array(data)
-  let binary = ''
-  for (let start = 0; start < bytes.length; start += BYTES_PER_SLICE) {
-    binary += String.fromCharCode(...bytes.subarray(start, start + BYTES_PER_SLICE))
-  }
-  return { base64: btoa(binary) }
-}
-
-function decodeFileData(data: StoredFileData): FilePart['data'] {
-  if (typeof data === 'string') return data
-  if ('url' in data) return new URL(data.url)
-  if (typeof data.base64 !== 'string') throw new TypeError('a file has neither bytes nor a URL')
-  const binary = atob(data.base64)
-  const bytes = new Uint8Array(binary.length)
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index)
-  return bytes
 }

@@ -3,6 +3,10 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { exchange, toolRun } from './runs.mjs'
 
+const reasoned = (data) => [
+  { role: 'assistant', content: [{ type: 'reasoning', provider: 'any', data }] },
+]
+
 /** What every session store does. Each check gets a driver and an id of its own. */
 export const storeContract = {
   async 'an unknown conversation is empty'({ session }, id) {
@@ -231,10 +235,19 @@ export const recordContract = {
     }
   },
 
+  async 'bytes in reasoning data come back as bytes'({ session }, id) {
+    const bytes = new Uint8Array([0, 255, 7])
+    const run = [...reasoned({ blocks: [{ bytes, like: 'AP8H' }] }), ...reasoned(bytes)]
+    await session().append(id, run)
+    assert.deepEqual(await session().load(id), run)
+  },
+
   async 'what could not be read back is refused before it is written'({ session }, id) {
     const store = session()
     const unreadable = [
       toolRun('big', 1n),
+      reasoned({ seen: new Map([['a', 1]]) }),
+      reasoned([Number.NaN]),
       [{ role: 'robot', content: 'beep' }],
       [{ role: 'user', content: [{ type: 'file', mediaType: 'a/b', data: new Blob(['x']) }] }],
       'hello',

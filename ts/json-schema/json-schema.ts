@@ -3,7 +3,7 @@ import { SchemaError } from '../errors.js'
 import type { Issue } from '../model/issue.js'
 import type { JsonSchemaConverter } from '../schema/standard.js'
 import type { FromJsonSchema } from './from-json-schema.js'
-import { type JsonSchemaOptions, readOptions } from './options.js'
+import { type JsonSchemaOptions, readOptions, SCHEMA_RULES } from './options.js'
 
 const DEFAULT_DRAFT_URI = 'https://json-schema.org/draft/2020-12/schema'
 
@@ -32,12 +32,14 @@ export function jsonSchema<T = never, const Schema extends object | boolean = ob
   schema: Schema,
   options: JsonSchemaOptions = {},
 ): JsonSchemaValidator<[T] extends [never] ? FromJsonSchema<Schema> : NoInfer<T>> {
-  return fromText(textOf(schema), options)
+  return fromText(textOf(schema), readOptions(options, SCHEMA_RULES, 'jsonSchema()'))
 }
 
 /** The validator for a JSON Schema's text. */
-export function fromText<T>(text: string, options: JsonSchemaOptions): JsonSchemaValidator<T> {
-  const { draft, checkFormats } = readOptions(options)
+export function fromText<T>(
+  text: string,
+  { draft, checkFormats }: Required<JsonSchemaOptions>,
+): JsonSchemaValidator<T> {
   const compiled = new CompiledSchema(text, draft, checkFormats)
   const describe = () => withDraft(JSON.parse(text), compiled.draftUri)
   return {
@@ -68,10 +70,22 @@ function textOf(schema: unknown): string {
   }
   if (!isObject && typeof schema !== 'boolean') throw invalid('Pass an object or a boolean.')
   try {
-    return JSON.stringify(schema)
+    return JSON.stringify(schema, refuseLosses)
   } catch (cause) {
+    if (cause instanceof SchemaError) throw cause
     throw invalid('It is circular or holds a bigint. Write recursion with $ref.', cause)
   }
+}
+
+/** `JSON.stringify` would write these as `null` or `{}`, and the schema would accept other values. */
+function refuseLosses(this: unknown, key: string, value: unknown): unknown {
+  const lost =
+    (typeof value === 'number' && !Number.isFinite(value)) ||
+    (value === undefined && Array.isArray(this)) ||
+    value instanceof Map ||
+    value instanceof Set
+  if (!lost) return value
+  throw invalid(`JSON cannot hold ${String(value)}${key && `, found under "${key}"`}.`)
 }
 
 function invalid(reason: string, cause?: unknown): SchemaError {

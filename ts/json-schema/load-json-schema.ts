@@ -1,7 +1,7 @@
 import { fetchBundle } from '../core/validator/fetch-bundle.js'
 import { AbortError, AgentError, ConfigError, SchemaError } from '../errors.js'
 import { fromText, type JsonSchemaValidator } from './json-schema.js'
-import { type LoadJsonSchemaOptions, readOptions } from './options.js'
+import { LOAD_RULES, type LoadJsonSchemaOptions, readOptions } from './options.js'
 
 /** A timer set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -18,7 +18,7 @@ export async function loadJsonSchema<T = unknown>(
   url: string | URL,
   options: LoadJsonSchemaOptions = {},
 ): Promise<JsonSchemaValidator<T>> {
-  const { draft } = readOptions(options)
+  const { draft, checkFormats } = readOptions(options, LOAD_RULES, 'loadJsonSchema()')
   const { allowedOrigins = [], signal } = options
   if (!Array.isArray(allowedOrigins)) throw new ConfigError('`allowedOrigins` must be an array.')
   const root = httpUrl(url, "The schema's URL", globalThis.location?.href)
@@ -46,7 +46,7 @@ export async function loadJsonSchema<T = unknown>(
   if (signal?.aborted) abort()
   signal?.addEventListener('abort', abort)
   try {
-    return fromText(await fetchBundle(plan, headers, stop.signal), options)
+    return fromText(await fetchBundle(plan, headers, stop.signal), { draft, checkFormats })
   } catch (cause) {
     if (cause instanceof AgentError) throw cause
     // The query is left out, since it may hold a key.

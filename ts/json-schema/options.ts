@@ -1,3 +1,4 @@
+import { CHECKED_ELSEWHERE, checkOptions, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
 
 const DRAFTS = ['draft-04', 'draft-06', 'draft-07', 'draft-2019-09', 'draft-2020-12'] as const
@@ -29,11 +30,28 @@ export interface LoadJsonSchemaOptions extends JsonSchemaOptions {
   signal?: AbortSignal
 }
 
-/** The options with their defaults. Throws `ConfigError` for a wrong one. */
-export function readOptions(options: JsonSchemaOptions): Required<JsonSchemaOptions> {
+export const SCHEMA_RULES: Rules = { draft: CHECKED_ELSEWHERE, checkFormats: CHECKED_ELSEWHERE }
+
+export const LOAD_RULES: Rules = {
+  ...SCHEMA_RULES,
+  allowedOrigins: CHECKED_ELSEWHERE,
+  headers: CHECKED_ELSEWHERE,
+  maxDocuments: CHECKED_ELSEWHERE,
+  maxBytes: CHECKED_ELSEWHERE,
+  timeoutMs: CHECKED_ELSEWHERE,
+  signal: [(value) => typeof Object(value).addEventListener === 'function', 'an AbortSignal'],
+}
+
+/** The options with their defaults. Throws `ConfigError` for a wrong or an unknown one. */
+export function readOptions(
+  options: JsonSchemaOptions,
+  rules: Rules,
+  owner: string,
+): Required<JsonSchemaOptions> {
   if (typeof options !== 'object' || options === null) {
     throw new ConfigError("The options must be an object, such as { draft: 'draft-07' }.")
   }
+  checkOptions(options, rules, owner)
   const { draft = 'draft-2020-12', checkFormats = true } = options
   if (!DRAFTS.includes(draft)) {
     throw new ConfigError(`\`draft\` must be one of ${DRAFTS.join(', ')}, not ${String(draft)}.`)

@@ -27,7 +27,10 @@ export interface UseOutputResult<Schema extends StandardSchema> {
   output: InferOutput<Schema> | undefined
   error: Error | undefined
   isLoading: boolean
-  /** Posts `body` as JSON, stopping any earlier request. It never rejects: see `error`. */
+  /**
+   * Posts `body` as JSON, or as it is if it is `FormData`, `URLSearchParams` or a `Blob`. It stops
+   * any earlier request, and never rejects: see `error`.
+   */
   submit: (body?: unknown) => Promise<void>
   /** Closes the connection, which aborts the model call. `partial` stays as it is. */
   stop: () => void
@@ -87,6 +90,9 @@ function post(
   signal: AbortSignal,
 ): Promise<Response> {
   const headers = new Headers(options.headers)
-  if (!headers.has('content-type')) headers.set('content-type', 'application/json')
-  return fetch(api, { method: 'POST', headers, credentials, body: JSON.stringify(body), signal })
+  // As JSON, each of these would be `{}`.
+  const isRaw = body instanceof FormData || body instanceof URLSearchParams || body instanceof Blob
+  if (!isRaw && !headers.has('content-type')) headers.set('content-type', 'application/json')
+  const sent = isRaw ? body : JSON.stringify(body)
+  return fetch(api, { method: 'POST', headers, credentials, body: sent, signal })
 }

@@ -189,6 +189,16 @@ for (const { name, ai, openai, anthropic } of majors) {
         assert.equal(requests[1].messages.filter(({ role }) => role === 'tool').length, 3)
       })
 
+      test('doubtful JSON beside a last tool call never becomes the output', async (t) => {
+        const beside = (text) => ({ text, calls: [['look', '{}']], finish: 'stop' })
+        const twice = '{"queue":"billing","urgency":1,"urgency":5}'
+        const { call } = await setUp(t, [beside(twice), beside(VALID)])
+        const tools = { look: ai.tool({ inputSchema: z.object({}), execute: () => 'seen' }) }
+        const outputOf = async () => (await call({ tools })).output
+        await assert.rejects(outputOf(), { name: 'AI_NoObjectGeneratedError' })
+        assert.deepEqual(await outputOf(), ticket)
+      })
+
       test('keeps the signature of the accepted reasoning only', async (t) => {
         const turns = [
           { thinking: 'first', text: INVALID },

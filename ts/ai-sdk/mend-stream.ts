@@ -1,7 +1,7 @@
 import { earlyEndError } from './errors.js'
 import type { MendedCall } from './mended-call.js'
-import { endedEarly, isAnswerText, isLocalCall, ReplyBuilder } from './reply.js'
-import type { Reply, SdkModel, StreamPart } from './specification.js'
+import { answerText, endedEarly, isAnswerText, isLocalCall, ReplyBuilder } from './reply.js'
+import type { ProviderData, Reply, SdkModel, StreamPart } from './specification.js'
 
 type Source = ReadableStreamDefaultReader<StreamPart>
 
@@ -33,7 +33,8 @@ export function mendStream(
       const reasoningEnds = held.filter((part) => part.type === 'reasoning-end')
       if (verdict?.next === 'accept') {
         yield* reasoningEnds
-        yield* answerParts(verdict.text, reply)
+        const { providerMetadata } = reply.content.findLast(isAnswerText) ?? {}
+        yield* textParts('trueshape-answer', verdict.text, providerMetadata)
         return yield finishPart(reply, call)
       }
       // Providers refuse signed reasoning that comes back without the reply it led to.
@@ -79,6 +80,7 @@ async function* relay(
   const builder = new ReplyBuilder()
   let held: StreamPart[] | undefined = call.structured ? [] : undefined
   let failed = false
+  let checkedLength = 0
   for (let next = await source.read(); !next.done; next = await source.read()) {
     const part = next.value
     builder.add(part)
@@ -92,6 +94,8 @@ async function* relay(
       // Text beside a tool call is no answer.
       yield* held
       held = undefined
+      yield* disclaim(builder.reply, call)
+      checkedLength = answerText(builder.reply).length
     } else if (held && part.type === 'reasoning-start') {
       // A provider may use an id again, so the block that had it must be closed first.
       yield* held.filter(({ type }) => type === 'reasoning-end')
@@ -100,12 +104,17 @@ async function* relay(
     if (held && (part.type.startsWith('text-') || part.type === 'reasoning-end')) held.push(part)
     else yield isLocalCall(part) ? await call.mendTool(part) : part
   }
+  if (!held && answerText(builder.reply).length > checkedLength)
+    yield* disclaim(builder.reply, call)
   return { reply: builder.reply, held, failed }
 }
 
-function answerParts(text: string, reply: Reply): StreamPart[] {
-  const id = 'trueshape-answer'
-  const { providerMetadata } = reply.content.findLast(isAnswerText) ?? {}
+async function* disclaim(reply: Reply, call: MendedCall): AsyncGenerator<StreamPart, void> {
+  const text = await call.disclaimer(reply)
+  if (text) yield* textParts('trueshape-disclaimer', text)
+}
+
+function textParts(id: string, text: string, providerMetadata?: ProviderData): StreamPart[] {
   return [
     { type: 'text-start', id, providerMetadata },
     { type: 'text-delta', id, delta: text },

@@ -20,7 +20,14 @@ export async function mendWhole(first: Reply, call: MendedCall, model: SdkModel)
       for (const part of reply.content) {
         content.push(isLocalCall(part) ? await call.mendTool(part) : part)
       }
-      return finish(reply, content)
+      const text = await call.disclaimer(reply)
+      if (!text) return finish(reply, content)
+      // The words join the last text, since providers want tool calls at the end of a turn.
+      const last = content.findLast(isAnswerText)
+      return finish(
+        { ...reply, structuredOutputText: undefined },
+        content.map((part) => (part === last ? { ...last, text: last.text + text } : part)),
+      )
     }
     if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
 

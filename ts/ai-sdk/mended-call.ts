@@ -6,7 +6,7 @@ import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseFailure, ParseOptions } from '../output/result.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { checkEnvelope, isForeign, openedSchema, sentSchema } from './call-schemas.js'
-import { addUsage, answerText, finishReasonOf, NO_USAGE, usageOf } from './reply.js'
+import { addUsage, answerText, finishReasonOf, isJson, NO_USAGE, usageOf } from './reply.js'
 import type {
   CallOptions,
   Finish,
@@ -72,6 +72,19 @@ export class MendedCall {
     const { call, fixes } = await mendToolCall(original, this.#params.tools, this.#settings.parse)
     for (const fix of fixes) this.#fixes.push({ ...fix, toolCallId: call.toolCallId })
     return call
+  }
+
+  /**
+   * Text beside a tool call is no answer, but the AI SDK parses it as one if no step follows. For
+   * JSON that is not valid as it stands, this gives the words to add, after which it does not parse.
+   */
+  async disclaimer(reply: Reply): Promise<string | undefined> {
+    const text = answerText(reply)
+    if (!this.structured || !isJson(text)) return undefined
+    const answer = await this.#read(text, finishReasonOf(reply), false)
+    return answer.success && answer.fixes.length === 0
+      ? undefined
+      : '\n(This is not a valid answer.)'
   }
 
   /** Judges a reply of a structured call that asks for no tool. */

@@ -40,6 +40,16 @@ export function answerText(reply: Reply): string {
   return reply.structuredOutputText ?? texts.join('')
 }
 
+/** Whether the AI SDK would parse a text. */
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
 /** The AI SDK counts a refusal as a content filter, and keeps the provider's own word beside it. */
 export function finishReasonOf({ finishReason: { unified, raw } }: Finish): FinishReason {
   return raw === 'refusal' ? raw : (FINISH_REASONS.get(unified) ?? 'other')

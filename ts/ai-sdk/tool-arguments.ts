@@ -5,6 +5,7 @@ import type { JsonSchemaObject } from '../model/provider.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseOptions } from '../output/result.js'
 import { isForeign, openedSchema, sentSchema } from './call-schemas.js'
+import { isJson } from './reply.js'
 import type { SdkTool, SdkToolCall } from './specification.js'
 
 /**
@@ -46,14 +47,5 @@ async function readAligned(
     // One tool with an unusual schema must not stop a call that worked without us.
     if (error instanceof SchemaError) return undefined
     throw error
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
   }
 }

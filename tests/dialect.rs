@@ -286,7 +286,8 @@ fn counted_limits_hold_exactly() {
         |count, width: usize| -> Vec<_> { (0..count).map(|n| format!("{n:width$}")).collect() };
     let one_of = |values: Vec<String>| object(json!({"": {"enum": values}}));
     let nullable = json!({"type": ["string", "null"]});
-    let rows: [(Dialect, usize, &dyn Fn(usize) -> Value, &str); 7] = [
+    type Row<'a> = (Dialect, usize, &'a dyn Fn(usize) -> Value, &'a str);
+    let rows: [Row; 7] = [
         (OpenAiStrict, 5000, &|n| object(numbered(n, &of("null"))), "5,000 properties"),
         (OpenAiStrict, 10, &nested, "10 deep"),
         (OpenAiStrict, 1000, &|n| one_of(words(n, 1)), "1,000 enum values"),

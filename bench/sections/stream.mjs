@@ -1,22 +1,10 @@
 import { parsePartialJson } from 'ai'
-import { parse as jsonriver } from 'jsonriver'
-import { createOutputParser } from 'trueshape'
 import { z } from 'zod'
 import { checkSame, compare } from '../lib/measure.mjs'
-import { Orders, orders, received } from '../lib/records.mjs'
+import { probe } from '../lib/probe.mjs'
+import { Orders, orders } from '../lib/records.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS } from '../lib/report.mjs'
-
-const chunksOf = (text) => text.match(/[\s\S]{1,16}/g).map(received)
-
-/** Pushes every chunk, takes a snapshot after each `every` of them, and validates the end. */
-function stream(schema, chunks, every) {
-  const parser = createOutputParser(schema)
-  for (let index = 0; index < chunks.length; index++) {
-    parser.push(chunks[index])
-    if ((index + 1) % every === 0) parser.snapshot()
-  }
-  return { draft: parser.snapshot(), data: parser.end().data }
-}
+import { chunksOf, stream } from '../lib/streaming.mjs'
 
 export async function run() {
   await besidePeers()
@@ -26,49 +14,26 @@ export async function run() {
 async function besidePeers() {
   const { value, text } = orders(1e5)
   const chunks = chunksOf(text)
-  async function* source() {
-    yield* chunks
-  }
-  const finished = (name, draft) =>
-    checkSame(name, Orders.parse(draft).orders.length, value.orders.length)
   const ours = () => stream(Orders, chunks, 1)
   checkSame('trueshape', ours(), { draft: value, data: value })
-
-  const peers = [
-    [
-      "The AI SDK's `parsePartialJson`",
-      1 / 100,
-      { minRounds: 3 },
-      async () => {
-        let [buffer, draft] = ['', undefined]
-        for (const chunk of chunks) {
-          buffer += chunk
-          draft = (await parsePartialJson(buffer)).value
-        }
-        finished('the AI SDK', draft)
-      },
-    ],
-    [
-      'jsonriver',
-      1,
-      { warmUpMs: 500, budgetMs: 1500 },
-      async () => {
-        let draft
-        for await (draft of jsonriver(source()));
-        finished('jsonriver', draft)
-      },
-    ],
-  ]
-  const rows = []
-  for (const [name, limit, options, theirs] of peers) {
-    const times = await compare({ ours, theirs }, options)
-    rows.push([
-      name,
-      duration(times.ours),
-      duration(times.theirs),
-      ...atMost(times.ours / times.theirs, limit),
-    ])
+  async function theirs() {
+    let [buffer, draft] = ['', undefined]
+    for (const chunk of chunks) {
+      buffer += chunk
+      draft = (await parsePartialJson(buffer)).value
+    }
+    checkSame('the AI SDK', Orders.parse(draft).orders.length, value.orders.length)
   }
+  const peers = [
+    ["The AI SDK's `parsePartialJson`", 1 / 100, await compare({ ours, theirs }, { minRounds: 3 })],
+    ['jsonriver', 1, probe('beside-jsonriver')],
+  ]
+  const rows = peers.map(([name, limit, times]) => [
+    name,
+    duration(times.ours),
+    duration(times.theirs),
+    ...atMost(times.ours / times.theirs, limit),
+  ])
   printTable(
     `Streaming ${value.orders.length} records (100 KB) in 16-character chunks, with a snapshot after each`,
     ['Beside', 'trueshape', 'Peer', ...RATIO_COLUMNS],

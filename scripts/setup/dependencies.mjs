@@ -12,7 +12,7 @@ export function npm(args, options) {
 }
 
 /** Installs the dependencies of a folder's manifest, unless those of its lock file are there. */
-export async function installDependencies(folder = '.') {
+export async function installDependencies(folder = '.', command = ['ci']) {
   const locked = readJson(inProject(folder, 'package-lock.json')).packages
   // npm writes this record of the tree last, so an interrupted install has none.
   const installed = readJson(inProject(folder, 'node_modules/.package-lock.json'))?.packages ?? {}
@@ -20,5 +20,5 @@ export async function installDependencies(folder = '.') {
     path === '' || (installed[path] ? installed[path].version === version : optional)
   if (Object.entries(locked).every(isThere)) return
   progress(`Installing the npm dependencies of ${folder === '.' ? 'the project' : folder}`)
-  await npm(['ci', '--include=dev'], { cwd: inProject(folder) })
+  await npm([...command, '--include=dev'], { cwd: inProject(folder) })
 }

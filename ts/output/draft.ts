@@ -2,7 +2,7 @@ import type { Path } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
 import { type Container, put, reviveDates } from './values.js'
 
-/** From this width, engines keep an object as a hash table, which a spread copies slowly. */
+/** From this width, engines keep an object as a hash table, which is slow to copy whole. */
 const WIDE = 32
 
 /** An object or list that is still being written. */
@@ -108,7 +108,9 @@ function place(members: Container, key: string | number, value: unknown): boolea
 }
 
 function copy({ members, keys }: Frame, openKey: string | number | undefined): Container {
-  if (keys.length < WIDE) return { ...members }
+  // Quicker than a spread over many shapes, but it would take `__proto__` for the prototype.
+  if (keys.length < WIDE && openKey !== '__proto__' && !keys.includes('__proto__'))
+    return Object.assign({}, members)
   const result: Container = {}
   for (const key of keys) put(result, key, members[key])
   if (openKey !== undefined) put(result, openKey, members[openKey])

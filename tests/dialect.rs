@@ -1,8 +1,8 @@
 //! Each dialect's rewrite of each kind of schema, and what it refuses.
 
 use serde_json::{Value, json};
+use trueshape::align::Undo;
 use trueshape::dialect::Dialect::{self, *};
-use trueshape::dialect::undo::{ANY, MAP, OPTIONAL, ROOT, TUPLE};
 use trueshape::dialect::{self, meets_strict_rules};
 use trueshape::json::Json;
 
@@ -141,20 +141,20 @@ fn shapes_that_strict_dialects_lack_change_form() {
     let tuple = closed(json!({"0": of("string"), "1": of("number")}));
     for dialect in [OpenAiStrict, AnthropicStrict] {
         check_keys(dialect, &[
-            (json!(true), json_text(), ANY, &[]),
-            (json!({"type": "object", "required": ["a"]}), closed(json!({"a": json_text()})), ANY, &[]),
+            (json!(true), json_text(), Undo::JSON_TEXT, &[]),
+            (json!({"type": "object", "required": ["a"]}), closed(json!({"a": json_text()})), Undo::JSON_TEXT, &[]),
             (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "required": ["a"], "additionalProperties": of("null")}), {
                 let mut record = closed(json!({"a": of("null")}));
                 record["description"] = json!("(propertyNames: {\"enum\":[\"a\"]})");
                 record
             }, 0, &["propertyNames"]),
-            (json!({"anyOf": [of("null"), {}]}), json_text(), ANY, &[]),
-            (of("array"), list(json_text()), ANY, &[]),
+            (json!({"anyOf": [of("null"), {}]}), json_text(), Undo::JSON_TEXT, &[]),
+            (of("array"), list(json_text()), Undo::JSON_TEXT, &[]),
             (optional(json!({})), closed(json!({})), 0, &[]),
-            (of("object"), pairs(of("string"), json_text()), MAP | ANY, &[]),
-            (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "additionalProperties": of("number")}), pairs(json!({"type": "string", "enum": ["a"]}), of("number")), MAP, &[]),
-            (json!({"type": "array", "prefixItems": [of("string"), of("number")], "items": false, "minItems": 2}), tuple.clone(), TUPLE, &[]),
-            (json!({"type": "array", "items": [of("string"), of("number")], "minItems": 2, "maxItems": 2}), tuple.clone(), TUPLE, &[]),
+            (of("object"), pairs(of("string"), json_text()), Undo::MAP_ENTRIES | Undo::JSON_TEXT, &[]),
+            (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "additionalProperties": of("number")}), pairs(json!({"type": "string", "enum": ["a"]}), of("number")), Undo::MAP_ENTRIES, &[]),
+            (json!({"type": "array", "prefixItems": [of("string"), of("number")], "items": false, "minItems": 2}), tuple.clone(), Undo::TUPLE_OBJECT, &[]),
+            (json!({"type": "array", "items": [of("string"), of("number")], "minItems": 2, "maxItems": 2}), tuple.clone(), Undo::TUPLE_OBJECT, &[]),
             (json!({"type": "array", "prefixItems": [of("string")], "items": of("number")}), list(json!({"anyOf": [of("string"), of("number")]})), 0, &["prefixItems"]),
             (json!({"allOf": [object(json!({"a": of("string")})), object(json!({"b": of("null")}))]}), closed(json!({"a": of("string"), "b": of("null")})), 0, &[]),
             (
@@ -175,7 +175,10 @@ fn an_absent_key_travels_as_null_unless_null_is_a_value() {
         "b": {"anyOf": [of("string"), of("null"), omit()]},
         "c": {"anyOf": [json_text(), omit()]},
     }));
-    assert_eq!(rewrite(&given, OpenAiStrict), (expected, OPTIONAL | ANY, vec![]));
+    assert_eq!(
+        rewrite(&given, OpenAiStrict),
+        (expected, Undo::OPTIONAL_KEYS | Undo::JSON_TEXT, vec![])
+    );
     assert_eq!(rewrite(&given, AnthropicStrict).0["required"], json!([]));
 
     let rivals =
@@ -191,10 +194,13 @@ fn a_union_is_refused_only_where_its_branches_could_be_confused() {
     let reason = format!("{LOOK_ALIKE} (at #/anyOf)");
     for branches in [json!([a_map, a_list]), json!([under("a", &a_map), under("a", &a_list)])] {
         assert_eq!(refusal(&json!({"anyOf": branches}), OpenAiStrict), reason);
-        assert_eq!(rewrite(&json!({"anyOf": branches}), Gemini).1, ROOT);
+        assert_eq!(rewrite(&json!({"anyOf": branches}), Gemini).1, Undo::ROOT_VALUE);
     }
     for branches in [json!([a_map, of("null")]), json!([under("a", &a_map), under("b", &a_list)])] {
-        assert_eq!(rewrite(&json!({"anyOf": branches}), OpenAiStrict).1, ROOT | MAP);
+        assert_eq!(
+            rewrite(&json!({"anyOf": branches}), OpenAiStrict).1,
+            Undo::ROOT_VALUE | Undo::MAP_ENTRIES
+        );
     }
 }
 
@@ -226,13 +232,13 @@ fn recursion_follows_each_dialect() {
     let nested = list(json!({"$ref": "#"}));
     let mut expected = closed(json!({"value": {"$ref": "#/$defs/root"}}));
     expected["$defs"] = json!({"root": list(json!({"$ref": "#/$defs/root"}))});
-    assert_eq!(rewrite(&nested, OpenAiStrict), (expected, ROOT, vec![]));
+    assert_eq!(rewrite(&nested, OpenAiStrict), (expected, Undo::ROOT_VALUE, vec![]));
     let (schema, _, unenforced) = rewrite(&nested, Gemini);
     assert_eq!(schema["$defs"]["root"], list(json!({})));
     assert_eq!(unenforced, ["/items/$ref"]);
     for dialect in [ObjectRoot, Inlined] {
         let expected = closed(json!({"value": list(json!({"$ref": "#/properties/value"}))}));
-        assert_eq!(rewrite(&nested, dialect), (expected, ROOT, vec![]));
+        assert_eq!(rewrite(&nested, dialect), (expected, Undo::ROOT_VALUE, vec![]));
     }
 }
 
@@ -252,7 +258,7 @@ fn lenient_dialects_change_only_what_they_must() {
     let mut expected =
         closed(json!({"value": {"anyOf": [{"$ref": "#/$defs/A"}, list(json!({}))]}}));
     expected["$defs"] = defs;
-    assert_eq!(rewrite(&union, ObjectRoot), (expected, ROOT, vec![]));
+    assert_eq!(rewrite(&union, ObjectRoot), (expected, Undo::ROOT_VALUE, vec![]));
     assert_eq!(rewrite(&of("object"), ObjectRoot).0, optional(json!({})));
     assert_eq!(rewrite(&json!(true), ObjectRoot).0, closed(json!({"value": {}})));
 }

@@ -2,10 +2,7 @@
 
 use crate::json::Json;
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::Schema;
-
-/// Keywords that mark an object as a schema.
-const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"];
+use crate::shape::{SCHEMA_KEYWORDS, Schema};
 
 /// Keywords under which a schema goes on describing the answer's outermost object.
 const LEADING_KEYWORDS: [&str; 5] = ["items", "anyOf", "oneOf", "$defs", "definitions"];

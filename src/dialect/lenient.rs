@@ -3,7 +3,8 @@
 use super::budget::{Budget, MAX_TEXT_BYTES};
 use super::keyword::{self, Holds, Keyword};
 use super::text::Text;
-use super::{Dialect, Rewrite, undo};
+use super::{Dialect, Rewrite};
+use crate::align::Undo;
 use crate::json::{Json, push_escaped};
 
 type Member = (String, Json);
@@ -39,7 +40,7 @@ pub fn rewrite<'a>(root: &'a Json, dialect: Dialect, budget: &mut Budget<'a>) ->
     if copier.wraps && !movable {
         budget.refuse("its root is no object, and its references do not let it move", None);
     }
-    let undo = if copier.wraps { undo::ROOT } else { 0 };
+    let undo = if copier.wraps { Undo::ROOT_VALUE } else { 0 };
     Rewrite { schema: copier.out.0, undo, unenforced: Vec::new() }
 }
 

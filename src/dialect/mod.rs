@@ -26,20 +26,6 @@ pub use strict_rules::meets_strict_rules;
 use crate::json::Json;
 use budget::Budget;
 
-/// The changes of form that a rewrite may make, as the bits of [`Rewrite::undo`].
-pub mod undo {
-    /// The root travels as `{"value": X}`.
-    pub const ROOT: u8 = 1;
-    /// An absent key travels as `null`, or as `{"$omit": true}` where `null` could be a value.
-    pub const OPTIONAL: u8 = 2;
-    /// A map travels as `[{"key": K, "value": V}]`.
-    pub const MAP: u8 = 4;
-    /// A tuple travels as `{"0": A, "1": B}`.
-    pub const TUPLE: u8 = 8;
-    /// A value that may be anything travels as `{"$json": "<its JSON text>"}`.
-    pub const ANY: u8 = 16;
-}
-
 /// The subset of JSON Schema that an API accepts. Each is a bit, for the keyword table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -82,7 +68,7 @@ impl Dialect {
 pub struct Rewrite {
     /// The schema, as JSON text.
     pub schema: String,
-    /// What the reader of an answer must [`undo`].
+    /// What the reader of an answer must [`crate::align::Undo`].
     pub undo: u8,
     /// The rules that were left out: a JSON Pointer to the schema that holds each, and its keyword.
     pub unenforced: Vec<(String, String)>,

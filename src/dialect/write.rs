@@ -1,11 +1,12 @@
 //! Spells a graph of forms in an enforced dialect, and holds it to that dialect's counted limits.
 
+use super::Dialect;
 use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
 use super::form::{Field, Form, Graph, Id, Kind, NEVER, Presence, ROOT};
 use super::keyword::{BOOLEAN, TYPE_NAMES};
 use super::pointer::Marks;
 use super::text::Text;
-use super::{Dialect, undo};
+use crate::align::Undo;
 use crate::json::Json;
 
 const NULL: &str = r#"{"type":"null"}"#;
@@ -84,7 +85,7 @@ pub fn write<'a>(graph: &mut Graph<'a>, dialect: Dialect, budget: &mut Budget<'a
         writer.progress[ROOT] = Progress::Open;
         writer.keywords(&forms[ROOT]);
     } else {
-        writer.undo = undo::ROOT;
+        writer.undo = Undo::ROOT_VALUE;
         writer.object(&[Field { key: "value", ..Field::unnamed(ROOT) }], false, None);
     }
     let definitions = std::mem::take(&mut writer.definitions.0);
@@ -142,7 +143,7 @@ impl<'a> Writer<'a, '_> {
             Progress::Open => self.key_recurs = Some(true),
         }
         self.out.push(r##""$ref":"#"##);
-        if id != ROOT || self.undo & undo::ROOT != 0 {
+        if id != ROOT || self.undo & Undo::ROOT_VALUE != 0 {
             self.out.push("/$defs/");
             self.out.push(&name);
         }
@@ -166,7 +167,7 @@ impl<'a> Writer<'a, '_> {
     fn keywords(&mut self, form: &Form<'a>) {
         match form.kind {
             Kind::Any if self.dialect.is_strict() => {
-                self.undo |= undo::ANY;
+                self.undo |= Undo::JSON_TEXT;
                 self.count(Count::Properties, 1);
                 self.deepest = self.deepest.max(self.depth + 1);
                 self.out.push(JSON_TEXT);
@@ -182,11 +183,11 @@ impl<'a> Writer<'a, '_> {
             }
             Kind::Object => self.object(&form.fields, false, form.rest),
             Kind::Tuple => {
-                self.undo |= undo::TUPLE;
+                self.undo |= Undo::TUPLE_OBJECT;
                 self.object(&form.fields, true, None);
             }
             Kind::Map => {
-                self.undo |= undo::MAP;
+                self.undo |= Undo::MAP_ENTRIES;
                 let key = Field { key: "key", ..form.fields[0] };
                 let value = Field { key: "value", form: form.rest.unwrap_or(NEVER), ..key };
                 self.out.push(r#""type":"array","items":{"#);
@@ -286,7 +287,7 @@ impl<'a> Writer<'a, '_> {
     fn property(&mut self, field: &Field) -> bool {
         let required = field.presence == Presence::Required;
         if !required && self.dialect == Dialect::OpenAiStrict {
-            self.undo |= undo::OPTIONAL;
+            self.undo |= Undo::OPTIONAL_KEYS;
             self.out.push(r#"{"anyOf":["#);
             self.branches(field.form);
             if field.presence == Presence::OmitMarked {

@@ -13,4 +13,4 @@ pub use fold::{fold_case, fold_key};
 pub use model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Schema, Shape, ShapeId,
 };
-pub use outline::Outline;
+pub use outline::{Outline, SCHEMA_KEYWORDS};

@@ -6,6 +6,9 @@ use crate::json::{Index, Json};
 /// How many times longer than the compact schema an indented echo may be.
 const ECHO_GROWTH: usize = 16;
 
+/// Keywords that mark an object as a schema.
+pub const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"];
+
 /// The keys and types at the top of an answer.
 pub struct Outline {
     /// The folded keys of the root object, or of the objects in the root list.
@@ -55,9 +58,7 @@ fn admits_echo(shapes: &[Shape], root: &Shape) -> bool {
         let takes_schema = |shape: ShapeId| {
             let open = |inner: &super::ObjectShape| {
                 matches!(inner.other_keys, OtherKeys::Allowed(_))
-                    || ["type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"]
-                        .iter()
-                        .any(|key| inner.names.contains(key))
+                    || SCHEMA_KEYWORDS.iter().any(|key| inner.names.contains(key))
             };
             shapes[shape].objects.iter().any(open)
         };

@@ -33,6 +33,41 @@ impl<'a> Offsets<'a> {
     }
 }
 
+/// The UTF-16 offsets of a text that grows. Each costs its distance from the one before.
+#[derive(Default)]
+pub struct OffsetCursor {
+    /// The length of the text's ASCII beginning, in whole chunks. There, bytes are offsets.
+    ascii_end: usize,
+    at: usize,
+    offset: u32,
+}
+
+impl OffsetCursor {
+    /// Takes note of the chunk that starts at byte `start`.
+    #[inline(always)]
+    pub fn extend(&mut self, start: usize, chunk: &str) {
+        if start == self.ascii_end && chunk.is_ascii() {
+            self.ascii_end += chunk.len();
+        }
+    }
+
+    /// The UTF-16 offset of a byte of `text`.
+    #[inline(always)]
+    pub fn of(&mut self, text: &str, at: usize) -> u32 {
+        if at <= self.ascii_end { at as u32 } else { self.move_to(text.as_bytes(), at) }
+    }
+
+    fn move_to(&mut self, bytes: &[u8], at: usize) -> u32 {
+        if at < self.at {
+            self.offset -= units(&bytes[at..self.at]);
+        } else {
+            self.offset += units(&bytes[self.at..at]);
+        }
+        self.at = at;
+        self.offset
+    }
+}
+
 fn units(bytes: &[u8]) -> u32 {
     bytes.iter().map(|&byte| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0)).sum()
 }

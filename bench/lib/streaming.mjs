@@ -1,4 +1,4 @@
-import { createOutputParser } from 'trueshape'
+import { Agent, createOutputParser } from 'trueshape'
 import { received } from './records.mjs'
 
 export const chunksOf = (text) => text.match(/[\s\S]{1,16}/g).map(received)
@@ -11,4 +11,24 @@ export function stream(schema, chunks, every) {
     if ((index + 1) % every === 0) parser.snapshot()
   }
   return { draft: parser.snapshot(), data: parser.end().data }
+}
+
+/**
+ * The same through an agent. Its model writes `every` chunks at each turn of the event loop, so
+ * `partials()` is asked for a draft after each such part.
+ */
+export async function streamRun(schema, chunks, every) {
+  async function generate({ onDelta }) {
+    for (let index = 0; index < chunks.length; index++) {
+      onDelta({ type: 'text', text: chunks[index] })
+      if ((index + 1) % every === 0) await new Promise(setImmediate)
+    }
+    return { text: chunks.join(''), finishReason: 'stop' }
+  }
+  const model = { name: 'bench', modelId: 'bench', capabilities: { format: 'plain' }, generate }
+  const agent = new Agent({ name: 'bench', model, outputSchema: schema })
+  const run = agent.stream('Write it.', { partials: true })
+  let [draft, drafts] = [undefined, 0]
+  for await (draft of run.partials()) drafts++
+  return { draft, data: (await run).output, drafts }
 }

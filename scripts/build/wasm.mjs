@@ -13,9 +13,18 @@ export const BINARIES = {
   core: {
     feature: 'core',
     level: 'z',
+    // The stack lies lowest and grows down, so the first kilobyte is reached only as it overflows.
+    passes: [
+      '--low-memory-unused',
+      '--zero-filled-memory',
+      '--flatten',
+      '--rereloop',
+      '-Os',
+      '-Os',
+    ],
     unused: [/\bcore(\[\w+\])?::fmt::/, /::closures::|js_sys::futures::|::panicking::/],
   },
-  validator: { feature: 'validate', level: 's' },
+  validator: { feature: 'validate', level: 's', passes: ['-Os'] },
 }
 
 const INPUTS = [
@@ -35,7 +44,7 @@ export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
-  const { feature, level, unused } = BINARIES[name]
+  const { feature, level, passes, unused } = BINARIES[name]
   const profile = fast ? 'fast' : 'release'
   const folder = inProject('build/wasm', name)
   await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
@@ -61,7 +70,7 @@ export async function buildWasm(name, { fast = false } = {}) {
     progress(`Optimising the ${name} wasm`)
     writeFileSync(wasmFile(name), snipPanics(readFileSync(wasmFile(name)), unused))
     const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
-    await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
+    await run('wasm-opt', [wasmFile(name), ...passes, ...strip, '-o', wasmFile(name)])
   })
   const bytes = readFileSync(wasmFile(name))
   const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`

@@ -30,6 +30,7 @@ impl<T> Table<T> {
         handle
     }
 
+    #[inline(always)]
     pub fn get(&mut self, handle: usize) -> &mut T {
         match self.slots.get_mut(handle) {
             Some(Some(value)) => value,

@@ -34,6 +34,12 @@ pub fn stream_extras(stream: usize) -> JsValue {
     with_state(|state| state.streams.get(stream).patches().extras.as_str().into())
 }
 
+/// The name of the property that a patch gives by number.
+#[wasm_bindgen(js_name = propertyName, unchecked_return_type = "string")]
+pub fn property_name(schema: usize, number: usize) -> JsValue {
+    with_state(|state| state.schemas.get(schema).names[number].as_str().into())
+}
+
 /// Frees a stream.
 #[wasm_bindgen(js_name = closeStream)]
 pub fn close_stream(stream: usize) {

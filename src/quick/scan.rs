@@ -1,10 +1,11 @@
 //! Walks a value and its shape together.
 
-use super::token::{bare_key, byte_at, plain_string, skip_space, string_end};
+use super::token::{bare_key, plain_string, skip_space, string_end};
 use crate::align::{Fix, Place, Reading};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, hash};
+use crate::read::byte_at;
 use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape};
 use crate::text::Text;
 

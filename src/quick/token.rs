@@ -1,14 +1,8 @@
 //! Where the fast path's tokens end.
 
-use crate::read::find_string_stop;
+use crate::read::{byte_at, find_string_stop};
 
 const MAX_BARE_KEY_BYTES: usize = 64;
-
-/// The byte at `at`, or zero past the end.
-#[inline(always)]
-pub(super) fn byte_at(bytes: &[u8], at: usize) -> u8 {
-    if at < bytes.len() { bytes[at] } else { 0 }
-}
 
 #[inline(always)]
 pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {

@@ -82,14 +82,16 @@ impl<'a> Document<'a> {
     /// The span of a string's text between its quotes.
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
+        if node.is_bare() {
+            return (node.start, node.end);
+        }
         // Every curly quote is three bytes.
-        let width = |at: usize| match self.text.as_bytes()[at] {
-            _ if node.is_bare() => 0,
-            0x80.. => 3,
-            _ => 1,
-        };
-        let end = if node.is_open() { node.end } else { node.end - width(node.end - 1) };
-        (node.start + width(node.start), end)
+        let bytes = self.text.as_bytes();
+        let start = node.start + if bytes[node.start] < 0x80 { 1 } else { 3 };
+        if node.is_open() {
+            return (start, node.end);
+        }
+        (start, node.end - if bytes[node.end - 1] < 0x80 { 1 } else { 3 })
     }
 
     /// A string's text as written, without its quotes.

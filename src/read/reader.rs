@@ -20,7 +20,7 @@ pub(super) struct Frame {
     pub node: NodeId,
     pub closer: u8,
     doubled: bool,
-    has_comma: bool,
+    pub has_comma: bool,
     /// How many fixes the tape had when this container opened.
     fixes_before: usize,
 }
@@ -35,7 +35,7 @@ pub struct Reader {
     /// A comment that, if the list ends after it, stands for items left out.
     pub(super) closing_comment: Option<usize>,
     /// The comma that the next entry will follow.
-    comma: Option<(usize, usize)>,
+    pub(super) comma: Option<(usize, usize)>,
     /// Where the latest value ended.
     pub(super) value_end: usize,
     max_depth: usize,
@@ -70,6 +70,7 @@ impl Reader {
     /// Reads on, and returns the byte after the value once it is whole.
     pub fn advance(&mut self, source: Source, tape: &mut Tape) -> Result<usize, Stop> {
         loop {
+            self.read_plain(source, tape)?;
             if self.string.is_some() {
                 self.read_string(source, tape)?;
             }
@@ -123,6 +124,7 @@ impl Reader {
         (resume, depth)
     }
 
+    #[inline(always)]
     pub(super) fn finish_value(&mut self, tape: &mut Tape, node: NodeId, end: usize) {
         tape.close(node, end);
         self.expect = if tape.node(node).is_key() { Expect::Colon } else { Expect::Separator };

@@ -115,6 +115,12 @@ impl<'a> Source<'a> {
     }
 }
 
+/// The byte at `at`, or zero past the end.
+#[inline(always)]
+pub fn byte_at(bytes: &[u8], at: usize) -> u8 {
+    if at < bytes.len() { bytes[at] } else { 0 }
+}
+
 /// Whether a sign can open a string.
 pub fn is_quote(sign: u8) -> bool {
     matches!(sign, b'"' | b'\'' | CURLY_DOUBLE | CURLY_SINGLE)
@@ -130,17 +136,20 @@ pub fn is_word_byte(sign: u8) -> bool {
 #[inline(always)]
 pub fn find_string_stop(bytes: &[u8], mut at: usize, stops: [u8; 2]) -> usize {
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    while let Some(block) = bytes.get(at..).and_then(|rest| rest.first_chunk::<16>()) {
+    while at < bytes.len() && bytes.len() >= 16 {
         use core::arch::wasm32::*;
-        // SAFETY: `block` is sixteen readable bytes, and this load needs no alignment.
-        let block = unsafe { v128_load(block.as_ptr().cast()) };
+        // A stream is always near its end, where the last block is taken and its head ignored.
+        let start = if at + 16 <= bytes.len() { at } else { bytes.len() - 16 };
+        // SAFETY: sixteen bytes from `start` are in `bytes`, and this load needs no alignment.
+        let block = unsafe { v128_load(bytes.as_ptr().add(start).cast()) };
         let is = |byte| u8x16_eq(block, u8x16_splat(byte));
         let special = v128_or(is(b'\\'), u8x16_lt(block, u8x16_splat(0x20)));
         let found = u8x16_bitmask(v128_or(special, v128_or(is(stops[0]), is(stops[1]))));
+        let found = u32::from(found) >> (at - start);
         if found != 0 {
             return at + found.trailing_zeros() as usize;
         }
-        at += 16;
+        at = start + 16;
     }
     while let Some(&byte) = bytes.get(at) {
         if byte < 0x20 || byte == b'\\' || byte == stops[0] || byte == stops[1] {

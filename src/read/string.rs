@@ -20,6 +20,27 @@ pub(super) struct OpenString {
     doubtful_escape: Option<usize>,
 }
 
+impl OpenString {
+    #[inline(always)]
+    pub fn new(node: NodeId, fixes_before: usize, quote: u8, content_start: usize) -> Self {
+        OpenString {
+            node,
+            fixes_before,
+            quote,
+            content_start,
+            inner: InnerQuotes::default(),
+            keeps_backslash: false,
+            doubtful_escape: None,
+        }
+    }
+
+    /// Whether nothing in it so far bears on where it ends, or on whether it can be read.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.quote == b'"' && self.inner.first.is_none() && !self.keeps_backslash
+    }
+}
+
 /// What the strings of one value reveal about how its writer uses backslashes.
 #[derive(Default)]
 pub(super) struct Backslashes {
@@ -53,15 +74,7 @@ impl Reader {
         self.at += width;
         let opened = tape.node(node);
         (opened.flags, opened.end) = (flags, self.at);
-        self.string = Some(OpenString {
-            node,
-            fixes_before: tape.fixes.len(),
-            quote,
-            content_start: self.at,
-            inner: InnerQuotes::default(),
-            keeps_backslash: false,
-            doubtful_escape: None,
-        });
+        self.string = Some(OpenString::new(node, tape.fixes.len(), quote, self.at));
         Ok(())
     }
 

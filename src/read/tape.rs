@@ -117,6 +117,7 @@ impl Tape {
         self.nodes.len() - 1
     }
 
+    #[inline(always)]
     pub(super) fn close(&mut self, node: NodeId, end: usize) {
         let next = self.nodes.len();
         let node = self.node(node);

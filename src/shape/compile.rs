@@ -25,6 +25,7 @@ impl Schema {
             known: Vec::new(),
             queue: vec![Vec::new(), Vec::new()],
             parts: 0,
+            names: Vec::new(),
         };
         let root = compiler.intern(vec![root]);
         let mut shapes = vec![any_shape(), Shape::default()];
@@ -32,7 +33,8 @@ impl Schema {
             shapes.push(compiler.shape(&schemas));
         }
         let outline = Outline::new(&shapes, root, source.as_ref());
-        Schema { shapes: shapes.into(), root, source, outline, misreads_lists: false }
+        let names = compiler.names;
+        Schema { shapes: shapes.into(), names, root, source, outline, misreads_lists: false }
     }
 }
 
@@ -59,6 +61,7 @@ struct Compiler<'a> {
     /// Each shape's schemas, by id.
     queue: Vec<Term<'a>>,
     parts: usize,
+    names: Vec<String>,
 }
 
 impl<'a> Compiler<'a> {
@@ -192,8 +195,9 @@ impl<'a> Compiler<'a> {
             let mut quoted = String::new();
             push_quoted(&mut quoted, name);
             let (name, shape) = (name.to_owned(), self.intern(schemas));
-            let head = head_of(&quoted);
-            properties.push(Property { name, quoted, head, shape, required, has_default });
+            let (number, head) = (self.names.len(), head_of(&quoted));
+            self.names.push(name.clone());
+            properties.push(Property { name, number, quoted, head, shape, required, has_default });
         }
         self.parts += properties.len() / 8;
         let other_keys = self.other_keys(term, properties.is_empty());

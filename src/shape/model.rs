@@ -15,6 +15,8 @@ pub const NEVER: ShapeId = 1;
 /// A compiled schema.
 pub struct Schema {
     pub(super) shapes: Box<[Shape]>,
+    /// The name of each property of each shape.
+    pub names: Vec<String>,
     /// The shape of the whole answer.
     pub root: ShapeId,
     /// The schema as the model saw it, or `None` where the validator cannot describe itself.
@@ -178,6 +180,8 @@ pub enum OtherKeys {
 pub struct Property {
     /// Its name.
     pub name: String,
+    /// The place of its name in [`Schema::names`].
+    pub number: usize,
     /// The name in quotes, as JSON writes it.
     pub quoted: String,
     pub(super) head: (u128, u128),

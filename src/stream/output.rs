@@ -60,9 +60,9 @@ impl OutputStream {
 
     /// Reads one more chunk.
     pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress {
+        self.view.patches.begin(self.text.len(), chunk);
         self.text.push_str(chunk);
         self.run.extend(chunk);
-        self.view.patches.begin(self.text.as_bytes());
         self.view.reset = false;
         if self.text.len() >= self.retry_at {
             self.locator.advance(Source { text: &self.text, complete: false });

@@ -7,19 +7,20 @@
 use crate::align::Reading;
 use crate::json::number::push_integer;
 use crate::json::push_quoted;
+use crate::offsets::OffsetCursor;
 use crate::problem::Step;
 use crate::read::{Document, Kind, NodeId, push_mended};
 use crate::text::Text;
 
 /// Where a value goes in the innermost open container.
 #[derive(Clone, Copy)]
-pub(super) enum Key<'a> {
+pub(super) enum Key {
     Root,
     Index(usize),
-    /// A key as the model wrote it.
+    /// An undeclared key, as the model wrote it.
     Written(NodeId),
-    /// A declared key that the model spelt otherwise.
-    Declared(&'a str),
+    /// A declared key, however it was spelt, by its property's number.
+    Declared(usize),
 }
 
 /// What a patch does.
@@ -43,12 +44,20 @@ pub enum Action {
     SetWithDates,
 }
 
-/// A key or a value: an index `[-1, n]`, the root `[-2, 0]`, the next of the extras `[-3, 0]`, or
-/// a slice of the text, as two distances from its end.
+/// A key or a value: a slice of the text, as two UTF-16 offsets, or a tag below zero and a number.
 type Operand = [i32; 2];
 
-const NONE: Operand = [-2, 0];
-const EXTRA: Operand = [-3, 0];
+/// The number itself.
+const INTEGER: i32 = -1;
+/// `null`, `false` or `true`, in that order.
+const LITERAL: i32 = -2;
+/// The next of the extras.
+const EXTRA: i32 = -3;
+/// One of the schema's names. The shim keeps each, since a new string would be hashed anew.
+const NAME: i32 = -4;
+
+/// Also the key of the root, and what stands for no operand.
+const NULL: Operand = [LITERAL, 0];
 
 /// The patches of one chunk.
 #[derive(Default)]
@@ -57,22 +66,13 @@ pub struct Patches {
     pub cells: Vec<[i32; 5]>,
     /// JSON values, each followed by a comma, for the operands that are no slices.
     pub extras: String,
-    /// The first byte that a slice may hold. From there on, bytes are UTF-16 units.
-    window_start: usize,
-    text_end: usize,
+    offsets: OffsetCursor,
 }
 
 impl Patches {
-    /// Starts on the patches of the text's latest chunk.
-    pub(super) fn begin(&mut self, text: &[u8]) {
-        let mut ascii_start = text.len();
-        while ascii_start > self.text_end && text[ascii_start - 1] < 0x80 {
-            ascii_start -= 1;
-        }
-        if ascii_start > self.text_end {
-            self.window_start = ascii_start;
-        }
-        self.text_end = text.len();
+    /// Starts on the patches of a chunk, whose first byte is at `start` in the text.
+    pub(super) fn begin(&mut self, start: usize, chunk: &str) {
+        self.offsets.extend(start, chunk);
         self.clear();
     }
 
@@ -93,11 +93,11 @@ impl Patches {
 
     pub(super) fn open(&mut self, action: Action, document: Document, key: Key) {
         let key = self.key(document, key);
-        self.push(action, key, NONE);
+        self.push(action, key, NULL);
     }
 
     pub(super) fn close(&mut self) {
-        self.push(Action::Close, NONE, NONE);
+        self.push(Action::Close, NULL, NULL);
     }
 
     /// Sets a value that was not changed, or one that was as `reading` has it.
@@ -115,13 +115,15 @@ impl Patches {
             return self.set_reading(key, json, reading);
         }
         let found = document.node(node);
-        let (action, value) = match self.slice(found.start, found.end) {
-            _ if found.kind == Kind::String => (Action::Set, self.string(document, node, 0)),
-            Some(slice) => (Action::SetJson, slice),
-            None => {
-                document.write_scalar(node, &mut self.extras);
-                (Action::Set, self.end_extra())
-            }
+        let (action, value) = match found.kind {
+            Kind::String => (Action::Set, self.string(document, node, 0)),
+            Kind::Null => (Action::Set, NULL),
+            Kind::False => (Action::Set, [LITERAL, 1]),
+            Kind::True => (Action::Set, [LITERAL, 2]),
+            _ => match small_integer(&document.text.as_bytes()[found.start..found.end]) {
+                Some(integer) => (Action::Set, [INTEGER, integer]),
+                None => (Action::SetJson, self.slice(document, found.start, found.end)),
+            },
         };
         self.push(action, key, value);
     }
@@ -129,7 +131,7 @@ impl Patches {
     /// Grows the open string by its content after the first `sent` bytes.
     pub(super) fn append(&mut self, document: Document, node: NodeId, sent: usize) {
         let text = self.string(document, node, sent);
-        self.push(Action::Append, NONE, text);
+        self.push(Action::Append, NULL, text);
     }
 
     fn set_reading(&mut self, key: Operand, json: &str, reading: &Reading) {
@@ -151,25 +153,21 @@ impl Patches {
         self.push(Action::SetWithDates, key, value);
     }
 
+    #[inline(always)]
     fn key(&mut self, document: Document, key: Key) -> Operand {
         match key {
-            Key::Root => NONE,
-            Key::Index(index) => [-1, index as i32],
+            Key::Root => NULL,
+            Key::Index(index) => [INTEGER, index as i32],
             Key::Written(node) => self.string(document, node, 0),
-            Key::Declared(name) => {
-                push_quoted(&mut self.extras, name);
-                self.end_extra()
-            }
+            Key::Declared(number) => [NAME, number as i32],
         }
     }
 
     fn string(&mut self, document: Document, node: NodeId, skip: usize) -> Operand {
         let (start, end) = document.content_span(node);
         let found = document.node(node);
-        if !found.has_escapes()
-            && let Some(slice) = self.slice(start + skip, end)
-        {
-            return slice;
+        if !found.has_escapes() {
+            return self.slice(document, start + skip, end);
         }
         self.extras.push('"');
         push_mended(&mut self.extras, document.text.between(start + skip, end), found.is_key());
@@ -178,17 +176,28 @@ impl Patches {
     }
 
     #[inline(always)]
-    fn slice(&self, start: usize, end: usize) -> Option<Operand> {
-        let distances = [(self.text_end - start) as i32, (self.text_end - end) as i32];
-        if start >= self.window_start { Some(distances) } else { None }
+    fn slice(&mut self, document: Document, start: usize, end: usize) -> Operand {
+        [self.offsets.of(document.text, start) as i32, self.offsets.of(document.text, end) as i32]
     }
 
     fn end_extra(&mut self) -> Operand {
         self.extras.push(',');
-        EXTRA
+        [EXTRA, 0]
     }
 
     fn push(&mut self, action: Action, key: Operand, value: Operand) {
         self.cells.push([action as i32, key[0], key[1], value[0], value[1]]);
     }
+}
+
+/// The value of at most nine digits.
+fn small_integer(text: &[u8]) -> Option<i32> {
+    let mut value = 0;
+    for &byte in text {
+        if !byte.is_ascii_digit() || text.len() > 9 {
+            return None;
+        }
+        value = value * 10 + i32::from(byte - b'0');
+    }
+    Some(value)
 }

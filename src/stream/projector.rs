@@ -76,8 +76,12 @@ impl Projector {
             let (start, end) = document.content_span(node);
             if start + sent < end {
                 pass.patches.append(document, node, sent);
-                self.frames[depth].role = Role::String(end - start);
+                self.frame(depth).role = Role::String(end - start);
             }
+            (!document.node(node).is_open()).then_some(())?;
+            self.frames.pop();
+            pass.patches.close();
+            return Some(());
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
             if let Role::Object(branch, 0) = role {
@@ -98,17 +102,29 @@ impl Projector {
         match role {
             Role::String(_) | Role::Entry => None,
             Role::List(count) => {
-                self.value(pass, child, shape.lists[0].item(count), Key::Index(count), None)?;
-                self.frames[depth].role = Role::List(count + 1);
+                self.value(
+                    pass,
+                    child,
+                    shape.lists.as_slice()[0].item(count),
+                    Key::Index(count),
+                    None,
+                )?;
+                self.frame(depth).role = Role::List(count + 1);
                 Some(())
             }
             Role::Object(branch, guess) => {
-                let guess = self.member(pass, node, &shape.objects[branch], guess)?;
-                self.frames[depth].role = Role::Object(branch, guess);
+                let guess = self.member(pass, node, &shape.objects.as_slice()[branch], guess)?;
+                self.frame(depth).role = Role::Object(branch, guess);
                 Some(())
             }
             Role::Entries => self.entry(pass, node, &shape.objects[0]),
         }
+    }
+
+    /// A build for size would otherwise index through a call.
+    #[inline(always)]
+    fn frame(&mut self, depth: usize) -> &mut Frame {
+        &mut self.frames.as_mut_slice()[depth]
     }
 
     /// Returns the property that is likely to come next.
@@ -121,8 +137,12 @@ impl Projector {
     ) -> Option<usize> {
         let (document, key, value) = (pass.document, self.cursor, self.cursor + 1);
         let is_open = document.tape.nodes.get(value)?.is_open();
-        let name = document.string(key);
-        let slot = find_slot(object, &name, guess, pass.settings.mode == Mode::Align);
+        let slot = match object.properties.get(guess) {
+            Some(likely) if likely.is_at(document.text.as_bytes(), document.node(key).start) => {
+                Slot::Declared(guess)
+            }
+            _ => find_slot(object, &document.string(key), guess, pass.settings.mode == Mode::Align),
+        };
         match slot {
             Slot::Declared(place) | Slot::Respelt(place) => {
                 let property = &object.properties[place];
@@ -135,21 +155,17 @@ impl Projector {
                 } else {
                     let depth = self.frames.len() - 1;
                     let bit = 1u64.checked_shl(place as u32).unwrap_or(0);
-                    self.is_stalled = self.frames[depth].present & bit != 0;
+                    self.is_stalled = self.frame(depth).present & bit != 0;
                     (!self.is_stalled).then_some(())?;
                     let identity = (bit == 0).then(|| hash(parent, property.name.as_bytes()));
-                    let key = if slot == Slot::Declared(place) {
-                        Key::Written(key)
-                    } else {
-                        Key::Declared(&property.name)
-                    };
+                    let key = Key::Declared(property.number);
                     self.value(pass, value, property.shape, key, identity)?;
-                    self.frames[depth].present |= bit;
+                    self.frame(depth).present |= bit;
                 }
                 Some(place + 1)
             }
             _ => {
-                let identity = hash(parent, name.as_bytes());
+                let identity = hash(parent, document.string(key).as_bytes());
                 self.value(pass, value, object.other_values(), Key::Written(key), Some(identity))?;
                 Some(guess)
             }

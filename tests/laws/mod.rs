@@ -14,9 +14,10 @@ use trueshape::shape::Schema;
 use trueshape::stream::{Action, OutputStream, Patches};
 
 // The operands of a patch that are no slices of the text.
-const INDEX: i32 = -1;
-const ROOT: i32 = -2;
+const INTEGER: i32 = -1;
+const LITERAL: i32 = -2;
 const EXTRA: i32 = -3;
+const NAME: i32 = -4;
 
 /// Compiles the text of a JSON Schema. Any other text stands for a validator without one.
 pub fn schema(text: &str) -> Schema {
@@ -107,43 +108,47 @@ fn locates_alike_in_chunks(text: &str, chunk_bytes: usize) {
 
 fn streams_sound_patches(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) {
     let mut stream = OutputStream::new(options);
-    let mut open = Vec::new();
+    let (mut open, mut units) = (Vec::new(), Vec::new());
     let mut start = 0;
     for end in chunk_ends(text, chunk_bytes) {
         if stream.push(&text[start..end], schema).reset {
             open.clear();
         }
+        units.extend(text[start..end].encode_utf16());
         start = end;
         let Patches { cells, extras, .. } = stream.patches();
         let extras = serde_json::from_str::<Vec<IgnoredAny>>(&format!("[{extras}0]"));
         let operands = cells.iter().flat_map(|cell| [cell[1], cell[3]]);
         let wanted = operands.filter(|&operand| operand == EXTRA).count();
         assert_eq!(extras.map(|list| list.len() - 1).ok(), Some(wanted), "extras of {text:?}");
-        cells.iter().for_each(|&cell| apply(cell, &mut open, &text[..end]));
+        cells.iter().for_each(|&cell| apply(cell, &mut open, &units, schema));
     }
 }
 
-fn apply([action, key, key_end, value, value_end]: [i32; 5], open: &mut Vec<Action>, text: &str) {
+/// `units` is the text so far, as the shim has it.
+fn apply(cell: [i32; 5], open: &mut Vec<Action>, units: &[u16], schema: &Schema) {
     use Action::*;
+    let [action, key, key_end, value, value_end] = cell;
+    let text = String::from_utf16_lossy(units);
     let slice = |from: i32, to: i32| {
-        let slice = &text[text.len() - from as usize..text.len() - to as usize];
-        assert!(text[text.len() - from as usize..].is_ascii(), "a wide slice of {text:?}");
-        slice
+        String::from_utf16(&units[from as usize..to as usize]).expect("whole characters")
     };
     let actions = [Close, Append, OpenObject, OpenList, OpenString, Set, SetJson, SetWithDates];
     let action = actions.into_iter().find(|&known| known as i32 == action).unwrap();
     let is_in_place = match (action, open.last()) {
         (Close, _) => open.pop().is_some(),
         (Append, innermost) => innermost == Some(&OpenString),
-        (_, None) => key == ROOT,
-        (_, Some(OpenList)) => key == INDEX,
+        (_, None) => [key, key_end] == [LITERAL, 0],
+        (_, Some(OpenList)) => key == INTEGER,
+        (_, Some(OpenObject)) if key == NAME => (key_end as usize) < schema.names.len(),
         (_, Some(OpenObject)) => key == EXTRA || key >= 0 && !slice(key, key_end).contains('\\'),
         _ => false,
     };
     assert!(is_in_place, "{action:?} is out of place for {text:?}");
     match action {
         OpenObject | OpenList | OpenString => open.push(action),
-        SetJson => assert_json(slice(value, value_end), text),
+        SetJson => assert_json(&slice(value, value_end), &text),
+        Append | Set if value >= 0 => assert!(!slice(value, value_end).contains('\\'), "{text:?}"),
         _ => {}
     }
 }

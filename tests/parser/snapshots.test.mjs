@@ -75,6 +75,55 @@ test('snapshots share what is unchanged', () => {
   assert.deepEqual(first, [{ n: 1 }, {}])
 })
 
+test('a value that only closes leaves the snapshot as it is', () => {
+  const parser = createOutputParser(z.array(z.object({ tags: z.array(z.string()) })))
+  parser.push('[{"tags": ["a')
+  const first = parser.snapshot()
+  parser.push('"]}, ')
+  assert.equal(parser.snapshot(), first)
+  parser.push('{"tags": []}')
+  assert.equal(parser.snapshot()[0], first[0])
+  assert.deepEqual(first, [{ tags: ['a'] }])
+})
+
+test('numbers are shown as JSON.parse reads them', () => {
+  const text = '[0, -0, 7, -7, 999999999, 4294967296, 0.5, 1e3, 9007199254740991]'
+  const parser = shows(z.array(z.number()), [['[', undefined]])
+  parser.push(`${text.slice(1, -1)},`)
+  assert.deepEqual(parser.snapshot(), JSON.parse(text))
+})
+
+for (const width of [1, 300]) {
+  test(`an open map of ${width} keys and __proto__ is a plain object`, () => {
+    const keys = ['__proto__', ...Array.from({ length: width }, (_, at) => `clé ${at} 🍜`)]
+    const map = Object.fromEntries(keys.map((key) => [key, { key }]))
+    const parser = createOutputParser(z.record(z.string(), z.object({ key: z.string() })))
+    for (const chunk of JSON.stringify(map)
+      .slice(0, -1)
+      .match(/.{1,7}/g)) {
+      parser.push(chunk)
+      parser.snapshot()
+    }
+    assert.deepEqual(parser.snapshot(), map)
+    assert.deepEqual(Object.keys(structuredClone(parser.snapshot())), keys)
+  })
+}
+
+test('members that waited for a late tag keep their text', () => {
+  const Note = z.discriminatedUnion('kind', [
+    z.looseObject({ kind: z.literal('a'), text: z.string() }),
+    z.looseObject({ kind: z.literal('b'), text: z.string() }),
+  ])
+  shows(z.object({ title: z.string(), note: Note }), [
+    ['{"title": "Café 🍜", "note": {"配', { title: 'Café 🍜' }],
+    ['達": "🚚 до", "n": [1.5, "é"], "ki', { title: 'Café 🍜' }],
+    [
+      'nd": "b", "text": "ñ',
+      { title: 'Café 🍜', note: { 配達: '🚚 до', n: [1.5, 'é'], kind: 'b', text: 'ñ' } },
+    ],
+  ])
+})
+
 test('a re-reading gives undefined once and raises the attempt', () => {
   const parser = shows(z.object({ n: z.number() }), [
     ['Maybe {"n": 1}, or not.', { n: 1 }],

@@ -1,4 +1,4 @@
-import { compileSchema, releaseSchema } from '#wasm/core'
+import { compileSchema, propertyName, releaseSchema } from '#wasm/core'
 import { core } from './core.js'
 import { Leases, newLease } from './leases.js'
 
@@ -9,6 +9,7 @@ export class CompiledSchema {
   readonly #text: string
   readonly #misreadsLists: boolean
   readonly #lease = newLease()
+  readonly #names: string[] = []
 
   /**
    * With no text, every value fits. `misreadsLists` is for a validator that takes a list for an
@@ -27,5 +28,11 @@ export class CompiledSchema {
       leases.charge(lease, this.#text.length)
     }
     return lease.handle
+  }
+
+  /** The name of a property, by its number. Call it inside a `core.call`. */
+  nameOf(number: number): string {
+    this.#names[number] ??= propertyName(this.handle, number)
+    return this.#names[number]
   }
 }

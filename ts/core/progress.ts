@@ -1,12 +1,13 @@
 import { type InitOutput, streamExtras } from '#wasm/core'
 import type { Path } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
+import type { PatchSink } from '../model/patch.js'
+import type { Chunks } from './chunks.js'
+import type { CompiledSchema } from './compiled-schema.js'
 
-/** What one chunk brought. */
+/** What one chunk brought, besides its patches. */
 export interface Progress {
   /** Whether all earlier patches are void. The new ones apply after that. */
   reset: boolean
-  patches: OutputPatch[]
   /** Whether the model should be stopped. */
   runaway: boolean
 }
@@ -20,81 +21,80 @@ const OPEN_STRING = 4
 const SET = 5
 const SET_JSON = 6
 
+// The tags of the core's `Operand`.
+const INTEGER = -1
+const LITERAL = -2
+const NAME = -4
+
+const LITERALS = [null, false, true]
+const CELLS_PER_PATCH = 5
+
 let owner: InitOutput | undefined
 let cells: Int32Array = /* @__PURE__ */ new Int32Array()
+/** The operands that the cells could not hold, last first. */
+let extras: unknown[] = []
 
-/** Reads what `pushInput` left at `address`. `chunks` is all that the stream was given. */
+/** Reads what `pushInput` left at `address`, and hands the patches to `sink`. */
 export function readProgress(
   exports: InitOutput,
   stream: number,
   address: number,
-  chunks: readonly string[],
+  text: Chunks,
+  schema: CompiledSchema,
+  sink: PatchSink,
 ): Progress {
-  const bitsAt = (address >>> 2) + 2
-  const bits = viewOf(exports)[bitsAt] as number
-  const extras: unknown[] | undefined =
-    bits & 4 ? JSON.parse(`[${streamExtras(stream)}0]`).reverse() : undefined
-  const view = viewOf(exports)
-  const patches: OutputPatch[] = []
-  let at = (view[bitsAt - 2] as number) >>> 2
-  for (const end = at + (view[bitsAt - 1] as number) * 5; at < end; at += 5) {
-    const key = operand(view, at + 1, chunks, extras) as string | number | null
-    patches.push(patchOf(view[at] as number, key, operand(view, at + 3, chunks, extras)))
+  keepView(exports)
+  let at = (cells[address >>> 2] as number) >>> 2
+  const end = at + (cells[(address >>> 2) + 1] as number) * CELLS_PER_PATCH
+  const bits = cells[(address >>> 2) + 2] as number
+  if (bits & 4) {
+    extras = JSON.parse(`[${streamExtras(stream).slice(0, -1)}]`).reverse()
+    keepView(exports)
   }
-  return { reset: (bits & 1) > 0, patches, runaway: (bits & 2) > 0 }
-}
-
-function viewOf(exports: InitOutput): Int32Array {
-  // Growing the memory detaches every view of it.
-  if (owner !== exports || cells.length === 0) {
-    owner = exports
-    cells = new Int32Array(exports.memory.buffer)
-  }
-  return cells
-}
-
-function operand(
-  view: Int32Array,
-  at: number,
-  chunks: readonly string[],
-  extras: unknown[] | undefined,
-): unknown {
-  const first = view[at] as number
-  const second = view[at + 1] as number
-  if (first >= 0) return sliceFromEnd(chunks, first, second)
-  return first === -1 ? second : first === -2 ? null : extras?.pop()
-}
-
-function sliceFromEnd(chunks: readonly string[], from: number, to: number): string {
-  let text = ''
-  for (let index = chunks.length - 1, passed = 0; passed < from; index--) {
-    const chunk = chunks[index] as string
-    passed += chunk.length
-    if (passed > to) text = chunk.slice(Math.max(passed - from, 0), passed - to) + text
-  }
-  return text
-}
-
-function patchOf(action: number, key: string | number | null, value: unknown): OutputPatch {
-  switch (action) {
-    case CLOSE:
-      return ['close']
-    case APPEND:
-      return ['append', value as string]
-    case OPEN_OBJECT:
-      return ['open', key, {}]
-    case OPEN_LIST:
-      return ['open', key, []]
-    case OPEN_STRING:
-      return ['open', key, '']
-    case SET:
-      return ['set', key, value]
-    case SET_JSON:
-      // `Number` reads any JSON number as `JSON.parse` does, and is far quicker.
-      return ['set', key, (value as string) < ':' ? Number(value) : JSON.parse(value as string)]
-    default: {
-      const [whole, ...dates] = value as [unknown, ...Path[]]
-      return dates.length > 0 ? ['set', key, whole, dates] : ['set', key, whole]
+  if (bits & 1) sink.reset()
+  for (; at < end; at += CELLS_PER_PATCH) {
+    const action = cells[at] as number
+    if (action === CLOSE) {
+      sink.close()
+    } else if (action === APPEND) {
+      sink.append(operand(at + 3, text) as string)
+    } else {
+      let key: string | number | null
+      if (cells[at + 1] === NAME) {
+        key = schema.nameOf(cells[at + 2] as number)
+        keepView(exports)
+      } else {
+        key = operand(at + 1, text) as typeof key
+      }
+      if (action > OPEN_STRING) set(sink, action, key, operand(at + 3, text))
+      else sink.open(key, action === OPEN_OBJECT ? {} : action === OPEN_LIST ? [] : '')
     }
+  }
+  return { reset: (bits & 1) > 0, runaway: (bits & 2) > 0 }
+}
+
+/** Any call into the core may grow its memory, which detaches every view of it. */
+function keepView(exports: InitOutput): void {
+  if (owner === exports && cells.length > 0) return
+  owner = exports
+  cells = new Int32Array(exports.memory.buffer)
+}
+
+function operand(at: number, text: Chunks): unknown {
+  const tag = cells[at] as number
+  const number = cells[at + 1] as number
+  if (tag >= 0) return text.slice(tag, number)
+  return tag === INTEGER ? number : tag === LITERAL ? LITERALS[number] : extras.pop()
+}
+
+function set(sink: PatchSink, action: number, key: string | number | null, value: unknown): void {
+  if (action === SET) {
+    sink.set(key, value)
+  } else if (action === SET_JSON) {
+    // `Number` reads any JSON number as `JSON.parse` does, and is far quicker.
+    sink.set(key, (value as string) < ':' ? Number(value) : JSON.parse(value as string))
+  } else {
+    const [whole, ...dates] = value as [unknown, ...Path[]]
+    sink.set(key, whole, dates)
   }
 }

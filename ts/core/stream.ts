@@ -1,4 +1,6 @@
 import { closeStream, type InitOutput, openStream, pushInput } from '#wasm/core'
+import type { PatchSink } from '../model/patch.js'
+import { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
@@ -15,8 +17,10 @@ export class CoreStream {
   readonly #schema: CompiledSchema
   readonly #settings: CoreSettings
   readonly #lease = newLease()
+  /** Stands in for the stream with the finalizer, which would keep its text until a full collection. */
+  readonly #life = {}
   /** What the core has read, as it was split: the same chunks rebuild the same state. */
-  readonly #chunks: string[] = []
+  readonly #chunks = new Chunks()
   /** What it has not: the first half of a surrogate pair, or all that is past the limit. */
   #held = ''
   #isOver = false
@@ -28,22 +32,24 @@ export class CoreStream {
 
   /** All that was pushed. */
   get text(): string {
-    return this.#chunks.join('') + this.#held
+    return this.#chunks.list.join('') + this.#held
   }
 
-  push(chunk: string): Progress {
+  /** Reads a chunk, and hands its patches to `sink`, which must not call the user's code. */
+  push(chunk: string, sink: PatchSink): Progress {
     const pending = this.#held + chunk
     this.#held = pending
     if (!this.#isOver) {
       const last = pending.charCodeAt(pending.length - 1)
-      const text = last >= 0xd800 && last < 0xdc00 ? pending.slice(0, -1) : pending
-      const progress = core.call((exports) => this.#send(exports, text))
+      const isSplit = last >= 0xd800 && last < 0xdc00
+      const text = isSplit ? pending.slice(0, -1) : pending
+      const progress = core.call((exports) => this.#send(exports, text, sink))
       if (progress) {
-        this.#held = pending.slice(text.length)
+        this.#held = isSplit ? pending.slice(-1) : ''
         return progress
       }
     }
-    return { reset: false, patches: [], runaway: true }
+    return { reset: false, runaway: true }
   }
 
   /** Frees the stream's wasm memory. It can be called again. */
@@ -54,16 +60,16 @@ export class CoreStream {
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }
 
-  #send(exports: InitOutput, text: string): Progress | undefined {
+  #send(exports: InitOutput, text: string, sink: PatchSink): Progress | undefined {
     if (this.#lease.generation !== core.generation) {
       const settings = this.#settings
-      leases.grant(this, this.#lease, openStream(flagsOf(settings), settings.maxDepth))
-      for (const earlier of this.#chunks) this.#feed(exports, earlier)
+      leases.grant(this.#life, this.#lease, openStream(flagsOf(settings), settings.maxDepth))
+      for (const earlier of this.#chunks.list) this.#feed(exports, earlier)
     }
     const address = this.#feed(exports, text)
     if (address === undefined) return undefined
-    this.#chunks.push(text)
-    return readProgress(exports, this.#lease.handle, address, this.#chunks)
+    this.#chunks.list.push(text)
+    return readProgress(exports, this.#lease.handle, address, this.#chunks, this.#schema, sink)
   }
 
   #feed(exports: InitOutput, text: string): number | undefined {

@@ -13,3 +13,13 @@ export type OutputPatch =
   | [type: 'set', key: Key, value: unknown, dates?: Path[]]
   | [type: 'append', text: string]
   | [type: 'close']
+
+/** Takes patches as calls, which spares making an array of each. */
+export interface PatchSink {
+  /** All earlier patches are void. */
+  reset(): void
+  open(key: Key, empty: Record<string, never> | [] | ''): void
+  set(key: Key, value: unknown, dates?: Path[]): void
+  append(text: string): void
+  close(): void
+}

@@ -1,122 +1,142 @@
 import type { Path } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
-import { type Container, put, reviveDates } from './values.js'
+import type { OutputPatch, PatchSink } from '../model/patch.js'
+import { type Container, reviveDates } from './values.js'
 
-/** From this width, engines keep an object as a hash table, which is slow to copy whole. */
-const WIDE = 32
+type Key = Path[number]
 
-/** An object or list that is still being written. */
+/** From this width, an object is quicker to fill while it has no prototype to look keys up in. */
+const WIDE = 128
+
+/** An object or list that is still being written. Its open member, if it has one, is the last. */
 interface Frame {
-  /** Its members so far. No snapshot holds this very object while it can still change. */
-  members: Container
-  /** An object's finished keys. */
-  keys: (string | number)[]
-  /** Its key in its parent. */
-  key: string | number
+  /** An object's keys. */
+  keys: Key[] | undefined
+  /** No snapshot holds this very array while it can still change. */
+  values: unknown[]
+  /** Whether a key is `__proto__`, which assignment would take for the prototype. */
+  hasProtoKey: boolean
 }
 
 /** The answer so far, built from patches. Snapshots are immutable and share finished parts. */
-export class Draft {
-  /** Told of each value as it is set or closed. The path is valid only during the call. */
-  onFinished: ((path: Readonly<Path>, value: unknown) => void) | undefined
-  /** The first frame holds the root, at index zero. */
-  #frames: Frame[] = [holder()]
-  #string: { key: string | number; text: string } | undefined
+export class Draft implements PatchSink {
+  /** Told of each value as it is set or closed. */
+  onFinished: ((path: Path, value: unknown) => void) | undefined
+  /** The frames around the innermost, outermost first. That one is a list that holds the root. */
+  #outer: Frame[] = []
+  #inner: Frame = frameOf(undefined)
+  #string: string | undefined
   #snapshot: unknown
   #isStale = false
 
   /** What the next snapshot would copy: the width of the open containers. */
   get cost(): number {
-    return this.#frames.reduce(
-      (sum, { members, keys }) => sum + (Array.isArray(members) ? members : keys).length,
-      0,
-    )
+    return this.#outer.reduce((sum, { values }) => sum + values.length, this.#inner.values.length)
+  }
+
+  /** How many values have been opened and not closed. */
+  get openCount(): number {
+    return this.#outer.length + (this.#string === undefined ? 0 : 1)
   }
 
   apply(patches: readonly OutputPatch[]): void {
     for (const patch of patches) {
-      this.#isStale = true
-      if (patch[0] === 'append') {
-        if (this.#string) this.#string.text += patch[1]
-      } else if (patch[0] === 'close') {
-        this.#close()
-      } else if (patch[0] === 'set') {
-        const [, key, value, dates] = patch
-        // Several drafts may share one patch, so it is never changed.
-        this.#finish(key ?? 0, dates?.length ? reviveDates(structuredClone(value), dates) : value)
-      } else if (patch[2] === '') {
-        this.#string = { key: patch[1] ?? 0, text: '' }
-      } else {
-        const members = (Array.isArray(patch[2]) ? [] : {}) as Container
-        this.#frames.push({ members, keys: [], key: patch[1] ?? 0 })
-      }
+      if (patch[0] === 'append') this.append(patch[1])
+      else if (patch[0] === 'close') this.close()
+      else if (patch[0] === 'set') this.set(patch[1], patch[2], patch[3])
+      else this.open(patch[1], patch[2])
     }
   }
 
   reset(): void {
-    this.#frames = [holder()]
-    this.#string = this.#snapshot = undefined
-    this.#isStale = false
+    this.#outer = []
+    this.#inner = frameOf(undefined)
+    this.#string = undefined
+    this.#isStale = true
   }
 
-  /** The same object until the next patch. */
+  open(key: Key | null, empty: object | ''): void {
+    this.#add(key, empty)
+    if (empty === '') {
+      this.#string = ''
+    } else {
+      this.#outer.push(this.#inner)
+      this.#inner = frameOf(Array.isArray(empty) ? undefined : [])
+    }
+  }
+
+  set(key: Key | null, value: unknown, dates?: Path[]): void {
+    // Several drafts may share one patch, so it is never changed.
+    this.#add(key, dates?.length ? reviveDates(structuredClone(value), dates) : value)
+    this.#tell()
+  }
+
+  append(text: string): void {
+    if (this.#string === undefined) return
+    this.#string += text
+    this.#isStale = true
+  }
+
+  close(): void {
+    if (this.#string !== undefined) {
+      replaceLast(this.#inner.values, this.#string)
+      this.#string = undefined
+    } else {
+      const parent = this.#outer.pop()
+      if (!parent) return
+      // Otherwise the parent holds the latest snapshot's copy, which is the finished value.
+      if (this.#isStale) replaceLast(parent.values, copyOf(this.#inner))
+      this.#inner = parent
+    }
+    this.#tell()
+  }
+
+  /** The same object until a patch adds something. */
   snapshot(): unknown {
     if (!this.#isStale) return this.#snapshot
-    let key = this.#string?.key
-    let value: unknown = this.#string?.text
-    for (let depth = this.#frames.length - 1; depth > 0; depth--) {
-      const frame = this.#frames[depth] as Frame
-      const { members } = frame
-      // The open child takes its place before the copy, which then never has to grow.
-      if (key !== undefined) place(members, key, value)
-      value = Array.isArray(members) ? members.slice() : copy(frame, key)
-      key = frame.key
+    let frame = this.#inner
+    if (this.#string !== undefined) replaceLast(frame.values, this.#string)
+    for (let depth = this.#outer.length - 1; depth >= 0; depth--) {
+      const copy = copyOf(frame)
+      frame = this.#outer[depth] as Frame
+      replaceLast(frame.values, copy)
     }
     this.#isStale = false
-    this.#snapshot = key === undefined ? this.#frames[0]?.members[0] : value
+    this.#snapshot = frame.values[frame.values.length - 1]
     return this.#snapshot
   }
 
-  #close(): void {
-    const string = this.#string
-    this.#string = undefined
-    if (string) {
-      this.#finish(string.key, string.text)
-    } else if (this.#frames.length > 1) {
-      const { key, members } = this.#frames.pop() as Frame
-      this.#finish(key, members)
+  #add(key: Key | null, value: unknown): void {
+    const frame = this.#inner
+    frame.values.push(value)
+    if (frame.keys) {
+      frame.keys.push(key ?? 0)
+      frame.hasProtoKey ||= key === '__proto__'
     }
+    this.#isStale = true
   }
 
-  #finish(key: string | number, value: unknown): void {
-    const frames = this.#frames
-    const parent = frames[frames.length - 1] as Frame
-    if (!place(parent.members, key, value)) parent.keys.push(key)
-    if (!this.onFinished) return
-    const path = frames.slice(2).map((frame) => frame.key)
-    if (frames.length > 1) path.push(key)
-    this.onFinished(path, value)
+  #tell(): void {
+    this.onFinished?.(
+      [...this.#outer, this.#inner]
+        .slice(1)
+        .map(({ keys, values }) => keys?.at(-1) ?? values.length - 1),
+      this.#inner.values.at(-1),
+    )
   }
 }
 
-/** Returns whether the container is a list. Lists have a store of their own, which stays quick. */
-function place(members: Container, key: string | number, value: unknown): boolean {
-  const isList = typeof key === 'number' && Array.isArray(members)
-  if (isList) members[key] = value
-  else put(members, key, value)
-  return isList
+function replaceLast(values: unknown[], value: unknown): void {
+  values[values.length - 1] = value
 }
 
-function copy({ members, keys }: Frame, openKey: string | number | undefined): Container {
-  // Quicker than a spread over many shapes, but it would take `__proto__` for the prototype.
-  if (keys.length < WIDE && openKey !== '__proto__' && !keys.includes('__proto__'))
-    return Object.assign({}, members)
-  const result: Container = {}
-  for (const key of keys) put(result, key, members[key])
-  if (openKey !== undefined) put(result, openKey, members[openKey])
-  return result
+function frameOf(keys: Key[] | undefined): Frame {
+  return { keys, values: [], hasProtoKey: false }
 }
 
-function holder(): Frame {
-  return { members: {}, keys: [], key: 0 }
+function copyOf({ keys, values, hasProtoKey }: Frame): unknown {
+  if (!keys) return values.slice()
+  const isBare = hasProtoKey || keys.length >= WIDE
+  const object: Container = isBare ? Object.create(null) : {}
+  for (let at = 0; at < keys.length; at++) object[keys[at] as Key] = values[at]
+  return isBare ? Object.setPrototypeOf(object, Object.prototype) : object
 }

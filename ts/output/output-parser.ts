@@ -96,10 +96,7 @@ class Parser<Schema extends StandardSchema> {
     if (this.#unread === '') return false
     const chunk = this.#unread
     this.#unread = ''
-    const { reset, patches } = this.#stream.push(chunk)
-    if (reset) this.#draft.reset()
-    this.#draft.apply(patches)
-    return reset
+    return this.#stream.push(chunk, this.#draft).reset
   }
 
   #readWhole(options: Pick<ParseOptions, 'finishReason'> | undefined) {
@@ -121,7 +118,7 @@ class Parser<Schema extends StandardSchema> {
     this.#final = undefined
     if (isSameValue(shown, value)) return false
     this.#draft.reset()
-    this.#draft.apply([['set', null, value]])
+    this.#draft.set(null, value)
     return !leadsTo(shown, value)
   }
 }

@@ -8,18 +8,6 @@ export function isContainer(value: unknown): value is Container {
   return typeof value === 'object' && value !== null
 }
 
-/** Sets a member. `__proto__` is ordinary data, which plain assignment would not make it. */
-export function put(container: Container, key: string | number, value: unknown): void {
-  if (key !== '__proto__') container[key] = value
-  else
-    Object.defineProperty(container, key, {
-      value,
-      writable: true,
-      enumerable: true,
-      configurable: true,
-    })
-}
-
 /** The part of a value that a path leads to, through own keys only. */
 export function valueAt(root: unknown, path: Readonly<Path>, steps = path.length): unknown {
   let value = root
@@ -38,7 +26,9 @@ export function reviveDates(root: unknown, paths: readonly Path[]): unknown {
     const date = new Date(text.toUpperCase())
     const key = path.at(-1)
     if (key === undefined) return date
-    put(valueAt(root, path, path.length - 1) as Container, key, date)
+    // The key is the parent's own, so even `__proto__` is assigned as data.
+    const parent = valueAt(root, path, path.length - 1) as Container
+    parent[key] = date
   }
   return root
 }

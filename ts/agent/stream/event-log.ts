@@ -32,6 +32,6 @@ export class EventLog<Event> {
   }
 
   #wake(): void {
-    for (const wake of this.#waiting.splice(0)) wake()
+    if (this.#waiting.length > 0) for (const wake of this.#waiting.splice(0)) wake()
   }
 }

@@ -1,8 +1,8 @@
 import type { Path } from '../../model/issue.js'
-import type { OutputPatch } from '../../model/patch.js'
+import type { OutputPatch, PatchSink } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
-import { isSameValue } from '../../output/values.js'
+import { isSameValue, reviveDates } from '../../output/values.js'
 import type { Emit } from '../events.js'
 import type { OutputContract, Relay, Tap } from '../run-state.js'
 import type { Settings } from '../settings.js'
@@ -17,8 +17,8 @@ export class OutputRelay implements Relay {
   readonly #output: OutputContract
   readonly #settings: Settings
   readonly #emit: Emit
-  /** The patches that have gone out since the last reset. */
-  #shown: OutputPatch[] = []
+  /** What has gone out since the last reset, if anything has. */
+  #shown: Draft | undefined
   #attempt = 0
 
   constructor(output: OutputContract, settings: Settings, emit: Emit) {
@@ -32,6 +32,8 @@ export class OutputRelay implements Relay {
     const { mend, limits } = this.#settings
     let reader: PatchStream | undefined
     let current: Source | undefined
+    const fresh: OutputPatch[] = []
+    const collector = collectInto(fresh)
     return {
       push: (delta) => {
         if (delta.type !== 'text' && delta.toolName !== answerTool) return undefined
@@ -44,9 +46,9 @@ export class OutputRelay implements Relay {
           reader = new PatchStream(schema, { mend, limits, undo })
           current = source
         }
-        const { reset, patches, runaway } = reader.push(delta.text)
+        const { reset, runaway } = reader.push(delta.text, collector)
         if (reset) this.discard(false)
-        this.#show(patches)
+        this.#show(fresh.splice(0))
         return runaway ? reader.text : undefined
       },
       // A reply that was not streamed is shown when it is settled.
@@ -56,27 +58,26 @@ export class OutputRelay implements Relay {
   }
 
   discard(always: boolean): void {
-    if (!this.#settings.partials || (!always && this.#shown.length === 0)) return
-    this.#shown = []
+    if (!this.#settings.partials || !(always || this.#shown)) return
+    this.#shown = undefined
     this.#emit({ type: 'output.reset', attempt: ++this.#attempt })
   }
 
   settle({ text, dates }: { text: string; dates?: Path[] }): void {
     if (!this.#settings.partials) return
-    const whole = wholeAnswer(text, dates)
-    if (this.#shown.length > 0 && isSameValue(build(this.#shown), build([whole]))) {
-      let open = 0
-      for (const [kind] of this.#shown) open += kind === 'open' ? 1 : kind === 'close' ? -1 : 0
-      this.#show(Array.from({ length: open }, () => ['close']))
+    const shown = this.#shown
+    if (shown && isSameValue(shown.snapshot(), reviveDates(JSON.parse(text), dates ?? []))) {
+      this.#show(Array.from({ length: shown.openCount }, () => ['close']))
     } else {
       this.discard(false)
-      this.#show([whole])
+      this.#show([wholeAnswer(text, dates)])
     }
   }
 
   #show(patches: OutputPatch[]): void {
     if (!this.#settings.partials || patches.length === 0) return
-    for (const patch of patches) this.#shown.push(patch)
+    this.#shown ??= new Draft()
+    this.#shown.apply(patches)
     this.#emit({ type: 'output.delta', patches })
   }
 }
@@ -86,8 +87,14 @@ export function wholeAnswer(text: string, dates: Path[] | undefined): OutputPatc
   return dates?.length ? ['set', null, JSON.parse(text), dates] : ['set', null, JSON.parse(text)]
 }
 
-function build(patches: readonly OutputPatch[]): unknown {
-  const draft = new Draft()
-  draft.apply(patches)
-  return draft.snapshot()
+function collectInto(patches: OutputPatch[]): PatchSink {
+  return {
+    // A reset comes before a chunk's patches.
+    reset() {},
+    open: (key, empty) => patches.push(['open', key, empty]),
+    set: (key, value, dates) =>
+      patches.push(dates?.length ? ['set', key, value, dates] : ['set', key, value]),
+    append: (text) => patches.push(['append', text]),
+    close: () => patches.push(['close']),
+  }
 }

@@ -90,7 +90,13 @@ pub(super) fn is_one_item(text: &str, item: &Shape) -> bool {
         || trimmed.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("none "));
     let is_separator =
         |c| matches!(c, ',' | ';' | '\n' | '\r' | '，' | '；' | '、' | '،' | '|' | '\u{2028}');
+    // The mark of a bulleted or numbered line may or may not belong to the item.
+    let has_mark = matches!(
+        text.trim_start().as_bytes(),
+        [b'-' | b'*', b' ', ..] | [b'1', b'.' | b')', b' ', ..] | [0xe2, 0x80, 0xa2, ..]
+    );
     !trimmed.is_empty()
+        && !has_mark
         && !trimmed.starts_with(['[', '{', '(', '［', '｛'])
         && !trimmed.ends_with(']')
         && !text.contains(is_separator)

@@ -63,6 +63,9 @@ field('one item for a list', z.array(z.string()), [
   ['x y', ['x y']],
   ['["x"]', ['x']],
   ...each(unclear, '', 'x, y', 'x; y', 'x\ny', 'x，y', 'x、y', '[x', '{x}', null),
+  ...each(unclear, '- x', ' * x', '•x', '1. x', '1) x'),
+  ['-5 °C', ['-5 °C']],
+  ['1.5 kg', ['1.5 kg']],
 ])
 
 field('an exact match beats any fix', z.union([z.number(), z.array(z.string()), z.string()]), [

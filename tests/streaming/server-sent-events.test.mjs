@@ -192,6 +192,14 @@ describe('readOutputStream', () => {
     assert.ok(!types(items).includes('run.finish'))
   })
 
+  test('an answer that mending left with only undeclared keys arrives', async () => {
+    const Order = z.object({ address: z.object({ street: z.string().optional() }) })
+    const reply = '{"address": {"street": null, "remark": "not given"}}'
+    const run = streamInvoice([writing(reply)], { outputSchema: Order })
+    assert.deepEqual((await run).output, { address: {} })
+    assert.deepEqual((await readOutputStream(run.toEventResponse(), Order)).output, { address: {} })
+  })
+
   test('a connection that the server drops is an error', async (t) => {
     const text = await streamInvoice([writing(INVOICE)])
       .toEventResponse()

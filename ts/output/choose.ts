@@ -47,13 +47,14 @@ export function* chooseAnswer<T>(
   text: string,
   [candidates, refusal]: ReplyRecord,
   asWritten: () => CandidateRecord[],
+  mayStrip?: boolean,
 ): Judging<T, Answer<T>> {
   let rejected = refusal && rejection(refusal)
   let answer: Accepted<T> | undefined
   let second: CandidateRecord[] | undefined
   for (const candidate of candidates) {
     const [[start], , [isAttempt, hasOtherReading]] = candidate
-    let outcome = yield* judge<T>(text, candidate)
+    let outcome = yield* judge<T>(text, candidate, mayStrip)
     if (!outcome.success && hasOtherReading) {
       second ??= asWritten()
       const written = second.find(([span]) => span[0] === start)
@@ -73,7 +74,11 @@ export function* chooseAnswer<T>(
   return answer ?? failure(rejected?.reason ?? 'no-json', rejected?.issues ?? [])
 }
 
-function* judge<T>(text: string, candidate: CandidateRecord): Judging<T, Accepted<T> | Rejected> {
+function* judge<T>(
+  text: string,
+  candidate: CandidateRecord,
+  mayStrip?: boolean,
+): Judging<T, Accepted<T> | Rejected> {
   const [span, mended, , doubt, names, cells] = candidate
   const written = text.slice(...span)
   const json = mended ?? written
@@ -86,7 +91,7 @@ function* judge<T>(text: string, candidate: CandidateRecord): Judging<T, Accepte
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return withDoubt(doubt, verdict.issues)
   for (const watch of tables.watches()) {
-    if (!wasDropped(verdict.value, watch)) continue
+    if (mayStrip || !wasDropped(verdict.value, watch)) continue
     return withDoubt(doubt, [{ path: watch.path, message: refusalFor('unknown-keys')[2] }])
   }
   return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })

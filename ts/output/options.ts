@@ -5,6 +5,8 @@ import type { ParseOptions } from './result.js'
 /** The public options, and the rewrites of the schema that the answer may follow. */
 export interface ReadOptions extends ParseOptions {
   undo?: number
+  /** Set for the `text` of an accepted answer, in which mending may have left only undeclared keys. */
+  mayStrip?: boolean
 }
 
 const DEFAULTS: CoreSettings = {

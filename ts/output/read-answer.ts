@@ -30,7 +30,7 @@ export function readAnswer<Schema extends StandardSchema>(
     const again = findAnswer(text, compiled, settings, true)
     return typeof again === 'string' ? [] : again[0]
   }
-  const judging = chooseAnswer<InferOutput<Schema>>(text, found, asWritten)
+  const judging = chooseAnswer<InferOutput<Schema>>(text, found, asWritten, options?.mayStrip)
   return drive(judging, judging.next(), schema)
 }
 

@@ -59,7 +59,11 @@ export function readOutputStream<Schema extends StandardSchema>(
     }
     // The reader throws unless the stream has this event.
     const { type, ...run } = finish as NonNullable<typeof finish>
-    const answer = await readAnswer(String(run.text), schema, { mend: 'none', limits })
+    const answer = await readAnswer(String(run.text), schema, {
+      mend: 'none',
+      limits,
+      mayStrip: true,
+    })
     if (!answer.success) {
       throw new InvalidOutputError(
         "The server's answer does not fit the schema given here (see `issues`). Use the same schema on both sides.",

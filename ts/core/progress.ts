@@ -4,13 +4,11 @@ import type { PatchSink } from '../model/patch.js'
 import type { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
 
-/** What one chunk brought, besides its patches. */
-export interface Progress {
-  /** Whether all earlier patches are void. The new ones apply after that. */
-  reset: boolean
-  /** Whether the model should be stopped. */
-  runaway: boolean
-}
+/** A bit of what a chunk brought: all earlier patches are void, and the new ones apply after that. */
+export const RESET = 1
+/** Another: the model should be stopped. */
+export const RUNAWAY = 2
+const HAS_EXTRAS = 4
 
 // The core's `Action`, in its order.
 const CLOSE = 0
@@ -34,7 +32,7 @@ let cells: Int32Array = /* @__PURE__ */ new Int32Array()
 /** The operands that the cells could not hold, last first. */
 let extras: unknown[] = []
 
-/** Reads what `pushInput` left at `address`, and hands the patches to `sink`. */
+/** Reads what `pushInput` left at `address`, hands the patches to `sink`, and returns the bits. */
 export function readProgress(
   exports: InitOutput,
   stream: number,
@@ -42,16 +40,16 @@ export function readProgress(
   text: Chunks,
   schema: CompiledSchema,
   sink: PatchSink,
-): Progress {
+): number {
   keepView(exports)
   let at = (cells[address >>> 2] as number) >>> 2
   const end = at + (cells[(address >>> 2) + 1] as number) * CELLS_PER_PATCH
   const bits = cells[(address >>> 2) + 2] as number
-  if (bits & 4) {
+  if (bits & HAS_EXTRAS) {
     extras = JSON.parse(`[${streamExtras(stream).slice(0, -1)}]`).reverse()
     keepView(exports)
   }
-  if (bits & 1) sink.reset()
+  if (bits & RESET) sink.reset()
   for (; at < end; at += CELLS_PER_PATCH) {
     const action = cells[at] as number
     if (action === CLOSE) {
@@ -70,7 +68,7 @@ export function readProgress(
       else sink.open(key, action === OPEN_OBJECT ? {} : action === OPEN_LIST ? [] : '')
     }
   }
-  return { reset: (bits & 1) > 0, runaway: (bits & 2) > 0 }
+  return bits
 }
 
 /** Any call into the core may grow its memory, which detaches every view of it. */

@@ -5,7 +5,7 @@ import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
 import { Leases, newLease } from './leases.js'
-import { type Progress, readProgress } from './progress.js'
+import { RUNAWAY, readProgress } from './progress.js'
 import { type CoreSettings, flagsOf } from './settings.js'
 
 const TRIM_AFTER_BYTES = 16 * 1024
@@ -35,21 +35,24 @@ export class CoreStream {
     return this.#chunks.list.join('') + this.#held
   }
 
-  /** Reads a chunk, and hands its patches to `sink`, which must not call the user's code. */
-  push(chunk: string, sink: PatchSink): Progress {
+  /**
+   * Reads a chunk, and hands its patches to `sink`, which must not call the user's code. Returns
+   * the bits `RESET` and `RUNAWAY`.
+   */
+  push(chunk: string, sink: PatchSink): number {
     const pending = this.#held + chunk
     this.#held = pending
     if (!this.#isOver) {
       const last = pending.charCodeAt(pending.length - 1)
       const isSplit = last >= 0xd800 && last < 0xdc00
       const text = isSplit ? pending.slice(0, -1) : pending
-      const progress = core.call((exports) => this.#send(exports, text, sink))
-      if (progress) {
+      const bits = core.call((exports) => this.#send(exports, text, sink))
+      if (bits !== undefined) {
         this.#held = isSplit ? pending.slice(-1) : ''
-        return progress
+        return bits
       }
     }
-    return { reset: false, runaway: true }
+    return RUNAWAY
   }
 
   /** Frees the stream's wasm memory. It can be called again. */
@@ -60,7 +63,7 @@ export class CoreStream {
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }
 
-  #send(exports: InitOutput, text: string, sink: PatchSink): Progress | undefined {
+  #send(exports: InitOutput, text: string, sink: PatchSink): number | undefined {
     if (this.#lease.generation !== core.generation) {
       const settings = this.#settings
       leases.grant(this.#life, this.#lease, openStream(flagsOf(settings), settings.maxDepth))

@@ -1,3 +1,4 @@
+import { RESET } from '../core/progress.js'
 import { ConfigError } from '../errors.js'
 import type { InferInput, InferOutput, StandardSchema } from '../schema/standard.js'
 import type { DeepPartial } from './deep-partial.js'
@@ -26,7 +27,8 @@ export interface OutputParser<Input, Output> {
 }
 
 /**
- * A parser for any source of text, in time linear in its length.
+ * A parser for any source of text. Reading takes time linear in its length, and a snapshot copies
+ * the lists and objects that are still open.
  *
  * @example
  * const parser = createOutputParser(Invoice)
@@ -96,7 +98,7 @@ class Parser<Schema extends StandardSchema> {
     if (this.#unread === '') return false
     const chunk = this.#unread
     this.#unread = ''
-    return this.#stream.push(chunk, this.#draft).reset
+    return (this.#stream.push(chunk, this.#draft) & RESET) > 0
   }
 
   #readWhole(options: Pick<ParseOptions, 'finishReason'> | undefined) {

@@ -1,3 +1,4 @@
+import { RESET, RUNAWAY } from '../../core/progress.js'
 import type { Path } from '../../model/issue.js'
 import type { OutputPatch, PatchSink } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
@@ -46,10 +47,10 @@ export class OutputRelay implements Relay {
           reader = new PatchStream(schema, { mend, limits, undo })
           current = source
         }
-        const { reset, runaway } = reader.push(delta.text, collector)
-        if (reset) this.discard(false)
+        const bits = reader.push(delta.text, collector)
+        if (bits & RESET) this.discard(false)
         this.#show(fresh.splice(0))
-        return runaway ? reader.text : undefined
+        return bits & RUNAWAY ? reader.text : undefined
       },
       // A reply that was not streamed is shown when it is settled.
       finish() {},

@@ -11,6 +11,27 @@ const TRAP = [3, 0, 0, 0x0b]
 const NEVER_RETURNS =
   /^(core|alloc|std)(\[\w+\])?::(panicking::(panic|assert_failed)|(\w+::)*(slice_\w+_fail|\w+_failed|len_mismatch_fail|handle_alloc_error|handle_error|capacity_overflow|panic_already_\w+)\b)/
 
+/** Messages that only those functions would read. */
+const PANIC_MESSAGES = [
+  'assertion failed: self.is_char_boundary(new_len)',
+  'slice index starts at ',
+  ' but ends at ',
+  'index out of bounds: the len is ',
+  ' but the index is ',
+  'range start index ',
+  'range end index ',
+  ' out of range for slice of length ',
+  'insertion index (is ',
+  ') should be <= len (is ',
+  'offsets between characters',
+  'Tried to shrink to a larger capacity',
+  'capacity overflow',
+  'RefCell already mutably borrowed',
+  'RefCell already borrowed',
+  'rwlock overflowed read locks',
+  'rwlock has not been locked for reading',
+]
+
 function reader(bytes, at = 0) {
   return {
     at,
@@ -55,8 +76,8 @@ function functionsMatching(module, patterns) {
   return found
 }
 
-/** Blanks each panic's location, a record of (address of a path, length, line, column). */
-function blankLocations(section) {
+/** Blanks each panic's message and its location: (address of a path, length, line, column). */
+function blankPanicData(section) {
   const input = reader(section)
   input.number()
   // The first segment holds the constants: its flags, `i32.const`, its address and `end`.
@@ -73,6 +94,11 @@ function blankLocations(section) {
       blanks.push([start, end], [at, at + 16])
     }
   }
+  for (const message of PANIC_MESSAGES) {
+    for (let at = data.indexOf(message); at >= 0; at = data.indexOf(message, at + 1)) {
+      blanks.push([at, at + message.length])
+    }
+  }
   for (const [start, end] of blanks) data.fill(0, start, end)
 }
 
@@ -84,7 +110,7 @@ export function snipPanics(bytes, unused = []) {
   const panicking = functionsMatching(new WebAssembly.Module(bytes), [NEVER_RETURNS, ...unused])
   const parts = [bytes.subarray(0, 8)]
   for (let [id, content] of sections(bytes, 8)) {
-    if (id === DATA_SECTION) blankLocations(content)
+    if (id === DATA_SECTION) blankPanicData(content)
     if (id === CODE_SECTION) {
       const input = reader(content)
       const count = input.number()

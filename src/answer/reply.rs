@@ -49,7 +49,7 @@ pub fn read_reply(
         Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
     let mut rivals = Vec::new();
     for (index, span) in locator.spans.iter().enumerate() {
-        match standing(document, span, schema) {
+        match standing(document, span, schema, options.undo) {
             Standing::Ignored => {}
             Standing::Echo => drop(pool.excuse.get_or_insert(Flaw::SchemaEcho.into())),
             Standing::Rival => rivals.push(span),
@@ -96,7 +96,7 @@ fn ends_inside(
     let is_closed = document.text.trim_end().ends_with(['}', ']', '`']);
     let is_cut = fault.cause == Cause::Cut || options.hit_token_limit && !is_closed;
     let is_sole_bracket = !has_earlier && !span.is_scalar && fault.cause == Cause::Cut;
-    is_sole_bracket || is_cut && standing(document, span, schema) != Standing::Ignored
+    is_sole_bracket || is_cut && standing(document, span, schema, options.undo) != Standing::Ignored
 }
 
 struct Pool<'a> {

@@ -1,6 +1,7 @@
 //! Decides which spans count as attempts at the answer.
 
 use super::echo::is_echo;
+use crate::align::Undo;
 use crate::locate::{Role, Span, role};
 use crate::read::{Cause, Document, Kind, NodeId, Source, is_word_byte};
 use crate::shape::{Accepts, Schema};
@@ -24,7 +25,7 @@ pub enum Standing {
 }
 
 /// The standing of a finished span.
-pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
+pub fn standing(document: Document, span: &Span, schema: &Schema, undo: Undo) -> Standing {
     let root = span.nodes.start;
     let after = document.text.after(span.end).trim_start_matches([' ', '\t']);
     let stands_alone =
@@ -52,7 +53,8 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
     let is_object = document.node(root).kind == Kind::Object;
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
-    if is_keyless_answer || span.nodes.clone().any(is_declared) {
+    let wraps_root = undo.has(Undo::ROOT_VALUE) && document.sole_member(root, "value").is_some();
+    if is_keyless_answer || wraps_root || span.nodes.clone().any(is_declared) {
         return Standing::Attempt;
     }
     let is_subscript = !is_object && span.nodes.len() == 2 && !stands_alone;

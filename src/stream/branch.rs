@@ -2,7 +2,15 @@
 
 use crate::align::{Aligner, Mode, Settings, Slot, find_slot};
 use crate::read::{Document, NodeId};
-use crate::shape::{ObjectShape, OtherKeys, Schema};
+use crate::shape::{ObjectShape, OtherKeys, Schema, Shape};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chance {
+    Viable,
+    /// It ignores a key that a viable branch declares, so it wins only if that one fails.
+    Reserve,
+    None,
+}
 
 /// The branches that an open object may still be.
 #[derive(Default)]
@@ -10,11 +18,12 @@ pub(super) struct Narrowing {
     object: NodeId,
     /// The first key whose value has not been weighed.
     key: NodeId,
-    viable: Vec<bool>,
+    chances: Vec<Chance>,
 }
 
 impl Narrowing {
-    /// The one branch that is left, if only one is.
+    /// The one viable branch, if no reserve could read its keys otherwise, and whether there are
+    /// reserves.
     pub fn branch(
         &mut self,
         document: Document,
@@ -22,39 +31,71 @@ impl Narrowing {
         branches: &[ObjectShape],
         schema: &Schema,
         settings: Settings,
-    ) -> Option<usize> {
-        if self.viable.is_empty() || self.object != object {
-            *self = Narrowing { object, key: object + 1, viable: vec![true; branches.len()] };
+    ) -> Option<(usize, bool)> {
+        if self.chances.is_empty() || self.object != object {
+            *self = Narrowing {
+                object,
+                key: object + 1,
+                chances: vec![Chance::Viable; branches.len()],
+            };
         }
         let nodes = &document.tape.nodes;
         while nodes.get(self.key).is_some_and(|key| !key.is_open()) {
             let (name, value) = (document.string(self.key), self.key + 1);
             let finished = nodes.get(value).filter(|value| !value.is_open());
             let slot = |branch| find_slot(branch, &name, 0, settings.mode == Mode::Align);
-            let mut left = branches.iter().zip(&self.viable);
-            let is_declared = left.any(|(branch, &viable)| viable && slot(branch) != Slot::Other);
+            let mut left = branches.iter().zip(&self.chances);
+            let is_declared = left
+                .any(|(branch, &chance)| chance == Chance::Viable && slot(branch) != Slot::Other);
             let mut aligner = Aligner::new(document, value, schema, settings);
-            for (branch, viable) in
-                branches.iter().zip(&mut self.viable).filter(|(_, viable)| **viable)
-            {
-                *viable = match slot(branch) {
-                    Slot::Declared(place) | Slot::Respelt(place) => {
+            for (branch, chance) in branches.iter().zip(&mut self.chances) {
+                *chance = match (slot(branch), branch.other_keys) {
+                    _ if *chance == Chance::None => continue,
+                    (Slot::Declared(place) | Slot::Respelt(place), _) => {
                         let property = &branch.properties[place];
-                        finished.is_none()
+                        let fits = finished.is_none()
                             || aligner.leaves_out(value, property)
-                            || aligner.admits(value, property.shape)
+                            || aligner.admits(value, property.shape);
+                        if fits { continue } else { Chance::None }
                     }
-                    _ => match branch.other_keys {
-                        OtherKeys::Forbidden => false,
-                        OtherKeys::Unstated => !is_declared,
-                        OtherKeys::Allowed(_) => true,
-                    },
+                    (_, OtherKeys::Forbidden) => Chance::None,
+                    (_, OtherKeys::Unstated) if is_declared => Chance::Reserve,
+                    _ => continue,
                 };
             }
             let Some(finished) = finished else { break };
             self.key = finished.next;
         }
-        let mut left = (0..branches.len()).filter(|&branch| self.viable[branch]);
-        left.next().filter(|_| left.next().is_none())
+        self.winner(branches, schema)
     }
+
+    fn winner(&self, branches: &[ObjectShape], schema: &Schema) -> Option<(usize, bool)> {
+        let chances = self.chances.as_slice();
+        let best = chances.iter().position(|&chance| chance == Chance::Viable);
+        let winner = best.or(chances.iter().position(|&chance| chance == Chance::Reserve))?;
+        let mut has_reserves = false;
+        for (place, rival) in branches.iter().enumerate() {
+            if place == winner || chances[place] == Chance::None {
+                continue;
+            }
+            if chances[place] == chances[winner] || may_differ(&branches[winner], rival, schema) {
+                return None;
+            }
+            has_reserves = true;
+        }
+        Some((winner, has_reserves))
+    }
+}
+
+/// Whether two branches declare one key, and not as the same plain type.
+fn may_differ(branch: &ObjectShape, rival: &ObjectShape, schema: &Schema) -> bool {
+    let is_plain =
+        |shape: &Shape| !shape.has_literals() && shape.lists.is_empty() && shape.objects.is_empty();
+    branch.properties.iter().any(|property| {
+        rival.find(&property.name, 0).is_some_and(|place| {
+            let own = schema.shape(property.shape);
+            let other = schema.shape(rival.properties[place].shape);
+            own.scalars != other.scalars || !is_plain(own) || !is_plain(other)
+        })
+    })
 }

@@ -11,6 +11,8 @@ use crate::shape::Schema;
 
 /// A token that waits on more text than this is not tried again at every chunk.
 const PATIENT_BYTES: usize = 256;
+/// Nor is a value that has been held back for longer than this, as each try may look at all of it.
+const HELD_BYTES: usize = 2048;
 
 /// What one chunk brought.
 pub struct Progress {
@@ -41,6 +43,10 @@ struct View {
     live: Option<(usize, Projector)>,
     /// Spans that start before this byte have been dealt with.
     settled: usize,
+    /// The length of the text at the open span's latest patch.
+    shown_at: usize,
+    /// The length at which the open span is worth following again.
+    retry_at: usize,
 }
 
 impl OutputStream {
@@ -53,6 +59,8 @@ impl OutputStream {
             shown: None,
             live: None,
             settled: 0,
+            shown_at: 0,
+            retry_at: 0,
         };
         let locator = Locator::new(options.max_depth);
         OutputStream { text: String::new(), locator, view, run: Run::default(), retry_at: 0 }
@@ -94,18 +102,24 @@ impl View {
         let fresh =
             locator.spans.iter().rev().take_while(|span| span.start >= self.settled).count();
         for span in &locator.spans[locator.spans.len() - fresh..] {
-            self.settled = span.end;
+            (self.settled, self.retry_at) = (span.end, 0);
             if span.fault.is_none() && !self.follow(document, span, span.nodes.end, schema) {
                 self.show_whole(document, span, schema);
             }
         }
-        if let Some(span) = locator.open_span()
-            && !self.follow(document, span, document.tape.nodes.len(), schema)
+        let length = document.text.len();
+        let Some(span) = locator.open_span().filter(|_| length >= self.retry_at) else { return };
+        if !self.follow(document, span, document.tape.nodes.len(), schema)
             && let Some(node) = answer_node(document, span, schema, self.options.settings())
         {
             self.live = Some((span.start, Projector::new(node)));
             self.follow(document, span, document.tape.nodes.len(), schema);
         }
+        if !self.patches.cells.is_empty() {
+            self.shown_at = length;
+        }
+        let held = length - self.shown_at.max(span.start);
+        self.retry_at = if held > HELD_BYTES { length + held / 16 } else { 0 };
     }
 
     /// Runs the span's projector, and returns whether it has one. `end` is that of its nodes.
@@ -142,7 +156,7 @@ impl View {
     }
 
     fn show_whole(&mut self, document: Document, span: &Span, schema: &Schema) {
-        let standing = standing(document, span, schema);
+        let standing = standing(document, span, schema, self.options.undo);
         if matches!(standing, Standing::Attempt | Standing::Bystander)
             && let Ok(reading) = read_candidate(document, span, schema, self.options)
             && reading.fits

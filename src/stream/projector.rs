@@ -17,8 +17,9 @@ enum Role {
     String(usize),
     /// With the number of items sent so far.
     List(usize),
-    /// With the branch, and the property that is likely to come next.
-    Object(usize, usize),
+    /// With the branch, the property that is likely to come next, and whether another branch may
+    /// yet win.
+    Object(usize, usize, bool),
     /// A map that travels as a list of entries.
     Entries,
     /// One such entry, which the answer does not show.
@@ -84,7 +85,7 @@ impl Projector {
             return Some(());
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
-            if let Role::Object(branch, 0) = role {
+            if let Role::Object(branch, 0, _) = role {
                 // It has no declared key, so the validator may strip it bare.
                 let may_strip =
                     schema.shape(shape).objects[branch].other_keys == OtherKeys::Unstated;
@@ -112,9 +113,11 @@ impl Projector {
                 self.frame(depth).role = Role::List(count + 1);
                 Some(())
             }
-            Role::Object(branch, guess) => {
-                let guess = self.member(pass, node, &shape.objects.as_slice()[branch], guess)?;
-                self.frame(depth).role = Role::Object(branch, guess);
+            Role::Object(branch, guess, has_reserves) => {
+                let object = &shape.objects.as_slice()[branch];
+                let rivals = if has_reserves { shape.objects.as_slice() } else { &[] };
+                let guess = self.member(pass, node, object, guess, rivals)?;
+                self.frame(depth).role = Role::Object(branch, guess, has_reserves);
                 Some(())
             }
             Role::Entries => self.entry(pass, node, &shape.objects[0]),
@@ -134,6 +137,7 @@ impl Projector {
         parent: NodeId,
         object: &ObjectShape,
         guess: usize,
+        rivals: &[ObjectShape],
     ) -> Option<usize> {
         let (document, key, value) = (pass.document, self.cursor, self.cursor + 1);
         let is_open = document.tape.nodes.get(value)?.is_open();
@@ -165,7 +169,12 @@ impl Projector {
                 Some(place + 1)
             }
             _ => {
-                let identity = hash(parent, document.string(key).as_bytes());
+                // With the keys of two branches, only the whole object tells which wins.
+                let name = document.string(key);
+                self.is_stalled =
+                    rivals.iter().any(|rival| find_slot(rival, &name, 0, true) != Slot::Other);
+                (!self.is_stalled).then_some(())?;
+                let identity = hash(parent, name.as_bytes());
                 self.value(pass, value, object.other_values(), Key::Written(key), Some(identity))?;
                 Some(guess)
             }
@@ -259,8 +268,8 @@ impl Projector {
                 {
                     return None;
                 }
-                let branch = match branches {
-                    1 => 0,
+                let (branch, has_reserves) = match branches {
+                    1 => (0, false),
                     _ => self.narrowing.branch(
                         document,
                         node,
@@ -269,7 +278,7 @@ impl Projector {
                         pass.settings,
                     )?,
                 };
-                Some(Role::Object(branch, 0))
+                Some(Role::Object(branch, 0, has_reserves))
             }
             _ => None,
         }

@@ -47,6 +47,63 @@ test('a value waits while its branch is undecided', () => {
   ])
 })
 
+test('a key of one branch does not decide how a shared key is read', () => {
+  const Code = z.union([
+    z.object({ code: z.string(), city: z.string() }),
+    z.object({ code: z.number(), unit: z.string() }),
+  ])
+  const parser = shows(z.array(Code), [
+    ['[{"unit": "n/a", "code": "12345", ', []],
+    ['"city": "Ely"}, ', [{ unit: 'n/a', code: '12345', city: 'Ely' }]],
+    [
+      '{"code": 7, "unit": "k',
+      [
+        { unit: 'n/a', code: '12345', city: 'Ely' },
+        { code: 7, unit: 'k' },
+      ],
+    ],
+  ])
+  assert.equal(parser.attempt, 0)
+})
+
+test('branches that read their shared keys alike are told apart by the others', () => {
+  const Part = z.union([
+    z.object({ id: z.number(), text: z.string() }),
+    z.object({ id: z.number(), url: z.string() }),
+  ])
+  shows(z.array(Part), [
+    ['[{"id": 1, ', []],
+    ['"note": 2, "text": "he', [{ id: 1, note: 2, text: 'he' }]],
+  ])
+})
+
+test('a value that was held back for long is shown once it is decided', () => {
+  const text = 'long '.repeat(2000)
+  const Note = z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('a'), text: z.string() }),
+    z.object({ kind: z.literal('b'), text: z.string() }),
+  ])
+  const note = { text, kind: 'b' }
+  for (const [schema, reply, expected] of [
+    [Note, JSON.stringify(note), note],
+    [z.array(Note), `[${JSON.stringify(note)},${' '.repeat(text.length / 16 + 16)}`, [note]],
+  ]) {
+    const parser = createOutputParser(schema)
+    for (const chunk of reply.match(/.{1,8}/g)) {
+      parser.push(chunk)
+      parser.snapshot()
+    }
+    assert.deepEqual(parser.snapshot(), expected)
+  }
+})
+
+test('after a failed end, the snapshot has all that was pushed', () => {
+  const parser = shows(z.array(z.number()), [['[1, 2,', [1, 2]]])
+  parser.push(' 3, 4')
+  assert.equal(parser.end().reason, 'truncated')
+  assert.deepEqual([parser.snapshot(), parser.attempt], [[1, 2, 3], 0])
+})
+
 test('a value of the wrong type, or a placeholder, is never shown', () => {
   for (const value of ['"many"', '<number>', 'number', '[]']) {
     shows(z.object({ ok: z.boolean(), n: z.number() }), [

@@ -126,12 +126,19 @@ describe('the last snapshot and the last items are the answer', () => {
       [z.string(), '"a long string"', 'a long string'],
       [z.null(), 'null', null],
       [z.array(z.number()), '{"value":[10,20]}', [10, 20], 'strict'],
+      [z.number(), 'Here it is: {"value": 125}', 125, 'strict'],
       [z.object({ at: z.array(z.date()) }), `{"at":["${day}"]}`, { at: [new Date(day)] }],
     ]) {
       const stream = streamInvoice([writing(text, 2)], { outputSchema, outputMode })
       const attempts = attemptsOf(await collect(stream.partials()))
       assert.deepEqual([attempts.length, attempts[0].at(-1)], [1, expected])
     }
+  })
+
+  test('a wrapped example in prose does not stand in for an invalid answer', async () => {
+    const text = 'Like {"value": 1}, mine is:\n```json\n{"value": "many"}\n```'
+    const config = { outputSchema: z.number(), outputMode: 'strict', maxOutputRetries: 0 }
+    await assert.rejects(async () => streamInvoice([writing(text)], config), { reason: 'invalid' })
   })
 })
 
@@ -185,6 +192,19 @@ describe('elements()', () => {
     assert.equal((await collect(stream.elements([], outputSchema.element))).length, 2)
     assert.deepEqual(await collect(stream.elements([5, 'tags'], length)), [])
     await assert.rejects(collect(stream.elements([0], length)), /no list at \[0\]/)
+  })
+
+  test('an item with the keys of two branches is given only as the answer has it', async () => {
+    const Part = z.union([z.object({ size: z.number() }), z.object({ url: z.string() })])
+    const stream = streamInvoice([writing('[{"size": "5", "url": "x"}]', 1)], {
+      outputSchema: z.array(Part),
+    })
+    const items = await collect(stream.elements([], Part))
+    assert.deepEqual((await stream).output, [{ url: 'x' }])
+    assert.deepEqual(
+      items.map(({ value }) => value),
+      [{ url: 'x' }],
+    )
   })
 
   test('an item that only its own schema refuses is an error, not a gap', async () => {

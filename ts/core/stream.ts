@@ -55,10 +55,9 @@ export class CoreStream {
     return RUNAWAY
   }
 
-  /** Frees the stream's wasm memory. It can be called again. */
+  /** Frees the stream's wasm memory. It can be called again, and a later `push` takes it back. */
   close(): void {
     const { bytes } = this.#lease
-    this.#isOver = true
     leases.release(this.#lease)
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }

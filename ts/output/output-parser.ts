@@ -55,6 +55,7 @@ class Parser<Schema extends StandardSchema> {
   #unread = ''
   #isShown = false
   #isEnded = false
+  #isValid = false
   /** The valid answer that the next snapshot is to show. */
   #final: Extract<Answer<unknown>, { success: true }> | undefined
 
@@ -73,7 +74,7 @@ class Parser<Schema extends StandardSchema> {
   }
 
   snapshot(): DeepPartial<InferInput<Schema>> | undefined {
-    const isReread = this.#isEnded ? this.#showFinal() : this.#read()
+    const isReread = this.#isValid ? this.#showFinal() : this.#read()
     if (isReread && this.#isShown) {
       this.#isShown = false
       this.attempt++
@@ -98,7 +99,9 @@ class Parser<Schema extends StandardSchema> {
     if (this.#unread === '') return false
     const chunk = this.#unread
     this.#unread = ''
-    return (this.#stream.push(chunk, this.#draft) & RESET) > 0
+    const bits = this.#stream.push(chunk, this.#draft)
+    if (this.#isEnded) this.#stream.close()
+    return (bits & RESET) > 0
   }
 
   #readWhole(options: Pick<ParseOptions, 'finishReason'> | undefined) {
@@ -109,6 +112,7 @@ class Parser<Schema extends StandardSchema> {
   }
 
   #keep(answer: Answer<InferOutput<Schema>>): ParseResult<InferOutput<Schema>> {
+    this.#isValid = answer.success
     this.#final = answer.success ? answer : undefined
     return resultOf(answer)
   }

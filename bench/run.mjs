@@ -12,6 +12,7 @@ const SECTIONS = [
   'agent',
   'memory',
   'stream',
+  'stream-growth',
   'stream-memory',
   'linear',
   'limits',

@@ -1,7 +1,7 @@
 import { Agent, createOutputParser } from 'trueshape'
 import { received } from './records.mjs'
 
-export const chunksOf = (text) => text.match(/[\s\S]{1,16}/g).map(received)
+export const chunksOf = (text) => text.match(/[\s\S]{1,16}/gu).map(received)
 
 /** Pushes every chunk, takes a snapshot after each `every` of them, and validates the end. */
 export function stream(schema, chunks, every) {

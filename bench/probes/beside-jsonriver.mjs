@@ -5,7 +5,7 @@ import { checkSame, compare } from '../lib/measure.mjs'
 import { Orders, orders } from '../lib/records.mjs'
 import { chunksOf, stream } from '../lib/streaming.mjs'
 
-const { value, text } = orders(1e5)
+const { value, text } = orders(1e5, { ascii: process.argv[2] !== 'other' })
 const chunks = chunksOf(text)
 
 async function* source() {
@@ -20,4 +20,5 @@ async function theirs() {
 
 checkSame('jsonriver', await theirs(), value)
 const ours = () => stream(Orders, chunks, 1)
+checkSame('trueshape', ours(), { draft: value, data: value })
 console.log(JSON.stringify(await compare({ ours, theirs }, { warmUpMs: 500, budgetMs: 1500 })))

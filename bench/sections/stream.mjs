@@ -1,19 +1,34 @@
 import { parsePartialJson } from 'ai'
-import { z } from 'zod'
-import { checkSame, compare } from '../lib/measure.mjs'
+import { checkSame, compare, median } from '../lib/measure.mjs'
 import { probe } from '../lib/probe.mjs'
 import { Orders, orders } from '../lib/records.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS } from '../lib/report.mjs'
 import { chunksOf, stream } from '../lib/streaming.mjs'
 
+/** The lead over jsonriver is within what one process differs from the next. */
+const PROCESSES = 7
+
 export async function run() {
-  await besidePeers()
-  await growth()
+  const { value, text } = orders(1e5)
+  const peers = [
+    ["The AI SDK's `parsePartialJson`", 1 / 100, await besideSdk(value, chunksOf(text))],
+    ['jsonriver', 1, besideJsonriver('ascii')],
+    ['jsonriver, on text that is not ASCII', 1, besideJsonriver('other')],
+  ]
+  const rows = peers.map(([name, limit, { ours, theirs, ratio = ours / theirs }]) => [
+    name,
+    duration(ours),
+    duration(theirs),
+    ...atMost(ratio, limit),
+  ])
+  printTable(
+    `Streaming ${value.orders.length} records (100 KB) in 16-character chunks, with a snapshot after each`,
+    ['Beside', 'trueshape', 'Peer', ...RATIO_COLUMNS],
+    rows,
+  )
 }
 
-async function besidePeers() {
-  const { value, text } = orders(1e5)
-  const chunks = chunksOf(text)
+function besideSdk(value, chunks) {
   const ours = () => stream(Orders, chunks, 1)
   checkSame('trueshape', ours(), { draft: value, data: value })
   async function theirs() {
@@ -24,50 +39,14 @@ async function besidePeers() {
     }
     checkSame('the AI SDK', Orders.parse(draft).orders.length, value.orders.length)
   }
-  const peers = [
-    ["The AI SDK's `parsePartialJson`", 1 / 100, await compare({ ours, theirs }, { minRounds: 3 })],
-    ['jsonriver', 1, probe('beside-jsonriver')],
-  ]
-  const rows = peers.map(([name, limit, times]) => [
-    name,
-    duration(times.ours),
-    duration(times.theirs),
-    ...atMost(times.ours / times.theirs, limit),
-  ])
-  printTable(
-    `Streaming ${value.orders.length} records (100 KB) in 16-character chunks, with a snapshot after each`,
-    ['Beside', 'trueshape', 'Peer', ...RATIO_COLUMNS],
-    rows,
-  )
+  return compare({ ours, theirs }, { minRounds: 3 })
 }
 
-const numbers = (count) => Array.from({ length: count }, (_, index) => 1_000_000 + index)
-
-const SHAPES = {
-  Records: [Orders, (bytes) => orders(bytes).value],
-  'A flat list of numbers': [z.array(z.number()), (bytes) => numbers(bytes / 8)],
-  'A wide map': [
-    z.record(z.string(), z.number()),
-    (bytes) => Object.fromEntries(numbers(bytes / 20).map((number) => [`id${number}`, number])),
-  ],
-}
-
-async function growth() {
-  const rows = []
-  for (const [name, [schema, make]] of Object.entries(SHAPES)) {
-    const streaming = (bytes) => {
-      const value = make(bytes)
-      const chunks = chunksOf(JSON.stringify(value))
-      const work = () => stream(schema, chunks, Math.round(chunks.length / 100))
-      checkSame(name, work(), { draft: value, data: value })
-      return work
-    }
-    const { small, large } = await compare(
-      { small: streaming(1e5), large: streaming(1e6) },
-      { minRounds: 5 },
-    )
-    rows.push([name, duration(small), duration(large), ...atMost(large / small, 12)])
+function besideJsonriver(words) {
+  const runs = Array.from({ length: PROCESSES }, () => probe('beside-jsonriver', words))
+  return {
+    ours: median(runs.map(({ ours }) => ours)),
+    theirs: median(runs.map(({ theirs }) => theirs)),
+    ratio: median(runs.map(({ ours, theirs }) => ours / theirs)),
   }
-  const columns = ['Value', '100 KB', '1 MB', ...RATIO_COLUMNS]
-  printTable('Streaming with a snapshot per 1% of the text', columns, rows)
 }

@@ -21,6 +21,7 @@ export const BINARIES = {
       '--rereloop',
       '-Os',
       '-Os',
+      '--converge',
       '--one-caller-inline-max-function-size=30',
     ],
     unused: [/\bcore(\[\w+\])?::fmt::/, /::closures::|js_sys::futures::|::panicking::/],

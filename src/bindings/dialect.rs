@@ -3,7 +3,7 @@
 use crate::dialect::{self, Dialect, Rewrite};
 use crate::json::number::push_integer;
 use crate::json::{Json, push_quoted, strip_private_keywords};
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 fn read(schema: &str, dialect: &str) -> Result<(Json, Dialect), String> {
     let dialect = Dialect::named(dialect).ok_or("the provider names an unknown dialect")?;
@@ -13,8 +13,8 @@ fn read(schema: &str, dialect: &str) -> Result<(Json, Dialect), String> {
 }
 
 /// The shim's `Rewrite`, as JSON text.
-#[wasm_bindgen(js_name = rewriteSchema)]
-pub fn rewrite_schema(schema: &str, dialect: &str) -> String {
+#[wasm_bindgen(js_name = rewriteSchema, unchecked_return_type = "string")]
+pub fn rewrite_schema(schema: &str, dialect: &str) -> JsValue {
     let mut out = String::new();
     let result = read(schema, dialect)
         .and_then(|(schema, dialect)| Ok((dialect::rewrite(&schema, dialect)?, dialect)));
@@ -26,7 +26,7 @@ pub fn rewrite_schema(schema: &str, dialect: &str) -> String {
         }
     }
     out.push('}');
-    out
+    out.as_str().into()
 }
 
 fn write(out: &mut String, rewrite: &Rewrite, dialect: Dialect) {

@@ -92,7 +92,11 @@ impl Quote<'_> {
         if is_code {
             return Cause::UnclearQuote.at(self.at);
         } else if inner.in_pair {
-            if !self.can_close_pair(in_list, &after)? {
+            // In `"a "/* note */,"b"` the pair may be a comment between two items.
+            let is_border = in_list
+                && matches!(before, Some(',' | '/'))
+                && starts_comment(self.source, inner.latest + self.width)?;
+            if is_border || !self.can_close_pair(in_list, &after)? {
                 return Cause::UnclearQuote.at(self.at);
             }
             inner.in_pair = false;

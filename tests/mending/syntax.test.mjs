@@ -28,6 +28,10 @@ rule('comments, but not those that stand for content', Any, [
   ['{"a": [1, …]}', invalid],
   ['{"a": #fff}', refused('invalid', 'truncated')],
   ['{"a": 1 /* open', truncated],
+  ['{"a": ["x "/* note */,"é"]}', refused('invalid', 'ambiguous')],
+  ['{"a": ["x "/* note */"-y"]}', refused('invalid', 'ambiguous')],
+  ['{"a": ["x "// note\n," y"]}', refused('invalid', 'ambiguous')],
+  ['{"a": ["use "#fff" here"]}', { a: ['use "#fff" here'] }],
 ])
 
 rule('Python literals, and no other words', Any, [

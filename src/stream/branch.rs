@@ -48,20 +48,22 @@ impl Narrowing {
             let is_declared = left
                 .any(|(branch, &chance)| chance == Chance::Viable && slot(branch) != Slot::Other);
             let mut aligner = Aligner::new(document, value, schema, settings);
-            for (branch, chance) in branches.iter().zip(&mut self.chances) {
-                *chance = match (slot(branch), branch.other_keys) {
-                    _ if *chance == Chance::None => continue,
+            let left = branches.iter().zip(&mut self.chances);
+            for (branch, chance) in left.filter(|(_, chance)| **chance != Chance::None) {
+                match (slot(branch), branch.other_keys) {
                     (Slot::Declared(place) | Slot::Respelt(place), _) => {
                         let property = &branch.properties[place];
-                        let fits = finished.is_none()
-                            || aligner.leaves_out(value, property)
-                            || aligner.admits(value, property.shape);
-                        if fits { continue } else { Chance::None }
+                        if finished.is_some()
+                            && !aligner.leaves_out(value, property)
+                            && !aligner.admits(value, property.shape)
+                        {
+                            *chance = Chance::None;
+                        }
                     }
-                    (_, OtherKeys::Forbidden) => Chance::None,
-                    (_, OtherKeys::Unstated) if is_declared => Chance::Reserve,
-                    _ => continue,
-                };
+                    (_, OtherKeys::Forbidden) => *chance = Chance::None,
+                    (_, OtherKeys::Unstated) if is_declared => *chance = Chance::Reserve,
+                    _ => {}
+                }
             }
             let Some(finished) = finished else { break };
             self.key = finished.next;

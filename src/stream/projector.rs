@@ -79,10 +79,6 @@ impl Projector {
                 pass.patches.append(document, node, sent);
                 self.frame(depth).role = Role::String(end - start);
             }
-            (!document.node(node).is_open()).then_some(())?;
-            self.frames.pop();
-            pass.patches.close();
-            return Some(());
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
             if let Role::Object(branch, 0, _) = role {

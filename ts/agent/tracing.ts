@@ -1,6 +1,7 @@
 // OpenTelemetry spans by the GenAI semantic conventions. Without `telemetry`, each function here
 // only calls its work.
 import { AgentError } from '../errors.js'
+import { partsOf } from '../model/history.js'
 import type { FailureReason } from '../model/issue.js'
 import type { Message, Part } from '../model/message.js'
 import type { ModelRequest, ModelToolCall, Provider } from '../model/provider.js'
@@ -201,9 +202,8 @@ function content({ recordContent }: Trace, describe: () => unknown): string | un
   return recordContent ? JSON.stringify(describe()) : undefined
 }
 
-function toConvention({ role, content }: Message) {
-  const parts: Part[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content
-  return { role, parts: parts.flatMap(toConventionPart) }
+function toConvention(message: Message) {
+  return { role: message.role, parts: partsOf(message).flatMap(toConventionPart) }
 }
 
 /** A file's bytes and opaque reasoning are never recorded. */

@@ -1,6 +1,8 @@
 import { ConfigError } from '../errors.js'
 import { jsonSchema } from '../json-schema/index.js'
 import type { JsonSchemaObject } from '../model/provider.js'
+import { type Answer, readAnswer } from '../output/read-answer.js'
+import type { ParseOptions } from '../output/result.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import type { StandardSchema } from '../schema/standard.js'
 
@@ -17,11 +19,21 @@ export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema
   return compile(JSON.stringify(schema ?? {}))
 }
 
+/** The answer that the opened schema accepts, unless it has none of the declared keys. */
+export async function readOpened(
+  text: string,
+  schema: JsonSchemaObject | undefined,
+  options: ParseOptions,
+): Promise<Answer<unknown> | undefined> {
+  const opened = await readAnswer(text, openedSchema(schema), options)
+  return opened.success && !isForeign(opened.data, schema) ? opened : undefined
+}
+
 /**
- * The same schema, without the strictness that the AI SDK's conversion adds to a validator's: it
+ * A call's schema, without the strictness that the AI SDK's conversion adds to a validator's: it
  * closes objects whose extra keys would only be dropped, and calls a URL in any script a `uri`.
  */
-export function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
+function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
   // Converters name their draft. Any other schema is the user's own, maybe with no validator behind.
   if (!schema?.$schema) return sentSchema(schema)
   return compile(
@@ -33,7 +45,7 @@ export function openedSchema(schema: JsonSchemaObject | undefined): StandardSche
 }
 
 /** Whether a value is an object with keys, none of which the schema declares. */
-export function isForeign(value: unknown, schema: JsonSchemaObject | undefined): boolean {
+function isForeign(value: unknown, schema: JsonSchemaObject | undefined): boolean {
   const declared = schema?.properties
   const keys = Object.keys(Object(value))
   return !!declared && keys.length > 0 && !keys.some((key) => Object.hasOwn(declared, key))

@@ -5,7 +5,7 @@ import type { JsonSchemaObject } from '../model/provider.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseFailure, ParseOptions } from '../output/result.js'
 import type { StandardSchema } from '../schema/standard.js'
-import { checkEnvelope, isForeign, openedSchema, sentSchema } from './call-schemas.js'
+import { checkEnvelope, readOpened, sentSchema } from './call-schemas.js'
 import { addUsage, answerText, finishReasonOf, isJson, NO_USAGE, usageOf } from './reply.js'
 import type {
   CallOptions,
@@ -121,8 +121,7 @@ export class MendedCall {
     const answer = await readAnswer(text, this.#schema as StandardSchema, options)
     if (answer.success || mayRepair || this.#settings.schema) return answer
     // What only the conversion refuses must not fail the call: its own validator decides.
-    const opened = await readAnswer(text, openedSchema(this.#sent), options)
-    return opened.success && !isForeign(opened.data, this.#sent) ? opened : answer
+    return (await readOpened(text, this.#sent, options)) ?? answer
   }
 
   #repair(rawText: string, failure: ParseFailure): Verdict {

@@ -1,4 +1,5 @@
-import type { FilePart, Message, Part, ReasoningPart, ToolResultPart } from '../model/message.js'
+import { partsOf } from '../model/history.js'
+import type { FilePart, Part, ReasoningPart, ToolResultPart } from '../model/message.js'
 import type { ModelRequest } from '../model/provider.js'
 import { readFile } from '../providers/common/files.js'
 import { isAnswerText, isLocalCall } from './reply.js'
@@ -58,10 +59,6 @@ function withEcho(content: PromptPart[], echo: PromptPart[]): PromptPart[] {
     return index < 0 ? [] : [{ ...rest.splice(index, 1)[0], ...entry }]
   })
   return [...ordered, ...rest]
-}
-
-function partsOf({ content }: Message): Part[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : content
 }
 
 function toPromptPart(part: Part, model: SdkModel): PromptPart[] {

@@ -4,7 +4,7 @@ import type { Fix } from '../model/fix.js'
 import type { JsonSchemaObject } from '../model/provider.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseOptions } from '../output/result.js'
-import { isForeign, openedSchema, sentSchema } from './call-schemas.js'
+import { readOpened, sentSchema } from './call-schemas.js'
 import { isJson } from './reply.js'
 import type { SdkTool, SdkToolCall } from './specification.js'
 
@@ -40,9 +40,7 @@ async function readAligned(
 ): Promise<Answer<unknown> | undefined> {
   try {
     const answer = await readAnswer(text, sentSchema(schema), options)
-    if (answer.success) return answer
-    const opened = await readAnswer(text, openedSchema(schema), options)
-    return opened.success && !isForeign(opened.data, schema) ? opened : undefined
+    return answer.success ? answer : await readOpened(text, schema, options)
   } catch (error) {
     // One tool with an unusual schema must not stop a call that worked without us.
     if (error instanceof SchemaError) return undefined

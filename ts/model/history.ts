@@ -1,4 +1,9 @@
-import type { Message } from './message.js'
+import type { Message, Part } from './message.js'
+
+/** A message's content as parts. A string is one text part. */
+export function partsOf({ content }: Message): Part[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : content
+}
 
 /**
  * The newest `maxMessages` or fewer, starting at a user's message and holding the call of every

@@ -21,7 +21,7 @@ interface Frame {
 export class Draft implements PatchSink {
   /** Told of each value as it is set or closed. */
   onFinished: ((path: Path, value: unknown) => void) | undefined
-  /** The frames around the innermost, outermost first. That one is a list that holds the root. */
+  /** The frames around the innermost. The first of all frames is a list that holds the root. */
   #outer: Frame[] = []
   #inner: Frame = frameOf(undefined)
   #string: string | undefined

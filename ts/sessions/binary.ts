@@ -1,9 +1,7 @@
 // How a record holds what JSON cannot. Encoded values are known by their position, never by their
 // looks, so nothing in a tool's or a provider's JSON can be mistaken for one.
+import { toByteString } from '../model/bytes.js'
 import type { FilePart, Part, ReasoningPart } from '../model/message.js'
-
-/** Few enough to pass as the arguments of one call. */
-const BYTES_PER_SLICE = 8192
 
 type StoredFileData = string | { url: string } | { base64: string }
 
@@ -77,11 +75,7 @@ function toBase64(data: Uint8Array | ArrayBuffer): string {
   const bytes = ArrayBuffer.isView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : new Uint8Array(data)
-  let binary = ''
-  for (let start = 0; start < bytes.length; start += BYTES_PER_SLICE) {
-    binary += String.fromCharCode(...bytes.subarray(start, start + BYTES_PER_SLICE))
-  }
-  return btoa(binary)
+  return btoa(toByteString(bytes))
 }
 
 function fromBase64(text: unknown): Uint8Array {

@@ -85,7 +85,11 @@ export class OutputRelay implements Relay {
 
 /** The patch that sets the root to a validated answer. */
 export function wholeAnswer(text: string, dates: Path[] | undefined): OutputPatch {
-  return dates?.length ? ['set', null, JSON.parse(text), dates] : ['set', null, JSON.parse(text)]
+  return setPatch(null, JSON.parse(text), dates)
+}
+
+function setPatch(key: Path[number] | null, value: unknown, dates?: Path[]): OutputPatch {
+  return dates?.length ? ['set', key, value, dates] : ['set', key, value]
 }
 
 function collectInto(patches: OutputPatch[]): PatchSink {
@@ -93,8 +97,7 @@ function collectInto(patches: OutputPatch[]): PatchSink {
     // A reset comes before a chunk's patches.
     reset() {},
     open: (key, empty) => patches.push(['open', key, empty]),
-    set: (key, value, dates) =>
-      patches.push(dates?.length ? ['set', key, value, dates] : ['set', key, value]),
+    set: (key, value, dates) => patches.push(setPatch(key, value, dates)),
     append: (text) => patches.push(['append', text]),
     close: () => patches.push(['close']),
   }

@@ -1,4 +1,5 @@
 import { ConfigError } from '../../errors.js'
+import { toByteString } from '../../model/bytes.js'
 import type { FilePart } from '../../model/message.js'
 
 /** A file as APIs take it: an address for the server to fetch, or bare base64. */
@@ -53,14 +54,4 @@ function percentsToBase64(text: string): string {
   const escaped = toByteString(new TextEncoder().encode(text))
   const byte = (_: string, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))
   return btoa(escaped.replace(/%([\da-f]{2})/gi, byte))
-}
-
-function toByteString(bytes: Uint8Array): string {
-  // A call takes only so many arguments.
-  const step = 8192
-  let text = ''
-  for (let at = 0; at < bytes.length; at += step) {
-    text += String.fromCharCode(...bytes.subarray(at, at + step))
-  }
-  return text
 }

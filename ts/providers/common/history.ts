@@ -1,4 +1,5 @@
 import { ConfigError } from '../../errors.js'
+import { partsOf } from '../../model/history.js'
 import type { Part, TextPart, ToolResultPart } from '../../model/message.js'
 import type { ModelRequest } from '../../model/provider.js'
 import { readFile, type WireFile } from './files.js'
@@ -82,8 +83,9 @@ export function readHistory<Echo>(
     return turns.at(-1) as UserTurn
   }
 
-  for (const { role, content } of request.messages) {
-    const parts: Part[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  for (const message of request.messages) {
+    const { role } = message
+    const parts = partsOf(message)
     if (role === 'assistant') {
       addAssistant(parts)
       continue

@@ -7,16 +7,16 @@ pub mod align;
 pub mod answer;
 pub mod dialect;
 pub mod fix;
+pub mod flaw;
+pub mod issue;
 pub mod json;
 pub mod locate;
 pub mod offsets;
-pub mod problem;
 pub mod prompt;
 pub mod quick;
 pub mod read;
 pub mod shape;
 pub mod stream;
-pub mod text;
 #[cfg(feature = "validate")]
 pub mod validate;
 

@@ -1,7 +1,7 @@
 //! The exact words that a model is sent.
 
+use trueshape::flaw::Reason;
 use trueshape::json::Json;
-use trueshape::problem::Reason;
 use trueshape::prompt::{Failure, final_answer_request, output_instructions};
 
 fn failure(reason: Reason, issues: &str, count: usize) -> Failure {

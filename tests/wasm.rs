@@ -5,7 +5,7 @@ mod laws;
 
 use serde_json::Value;
 use trueshape::answer::{Options, read_reply};
-use trueshape::problem::Reason;
+use trueshape::flaw::Reason;
 use trueshape::read::find_string_stop;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -40,7 +40,7 @@ fn mends_and_aligns_a_reply() {
 fn refuses_what_is_cut_or_too_deep() {
     let reason = |text: &str| {
         let outcome = read_reply(text, &laws::schema("true"), Options::default());
-        outcome.err().map(|problem| problem.flaw.reason())
+        outcome.err().map(|flaw| flaw.kind.reason())
     };
     assert_eq!(reason(r#"{"qty": 3"#), Some(Reason::Truncated));
     assert_eq!(reason(&"[".repeat(100_000)), Some(Reason::TooLarge));

@@ -1,20 +1,21 @@
 //! Faults that `JSON.parse` would hide from any validator: repeated keys and lost digits.
 //! A placeholder is caught here too, since a stream aligns values before their span is judged.
 
+use crate::flaw::FlawKind;
+use crate::issue::PathStep;
 use crate::json::number::fits_javascript;
 use crate::json::{Index, Seen, hash};
-use crate::problem::{Flaw, Step};
-use crate::read::{Cause, Document, Kind, NodeId};
+use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
 
 /// The first such fault in a finished value.
-pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (Flaw, NodeId)> {
+pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, NodeId)> {
     let mut seen = Seen::default();
     for id in root..document.node(root).next {
         match document.node(id).kind {
             Kind::Number if !fits_javascript(&document.number(id)) => {
-                return Err((Flaw::LostDigits, id));
+                return Err((FlawKind::LostDigits, id));
             }
-            Kind::Hole => return Err((Flaw::Syntax(Cause::Placeholder), id)),
+            Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
             Kind::Object => {
                 seen.clear();
                 let is_new = |key| seen.insert(hash(0, document.string(key).as_bytes()));
@@ -22,7 +23,7 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (Flaw, NodeI
                     && let Some(value) =
                         conflict(document, &mut document.children(id).map(|key| (key, key + 1)))
                 {
-                    return Err((Flaw::RepeatedKey, value));
+                    return Err((FlawKind::RepeatedKey, value));
                 }
             }
             _ => {}
@@ -49,7 +50,7 @@ pub(super) fn conflict(
 }
 
 /// The path, as written, from `root` to the innermost value that holds the byte `at`.
-pub fn path_to(document: Document, mut root: NodeId, at: usize) -> Vec<Step> {
+pub fn path_to(document: Document, mut root: NodeId, at: usize) -> Vec<PathStep> {
     let mut path = Vec::new();
     while document.node(root).is_container() {
         let is_object = document.node(root).kind == Kind::Object;
@@ -68,8 +69,8 @@ pub fn path_to(document: Document, mut root: NodeId, at: usize) -> Vec<Step> {
             break;
         };
         path.push(match is_object {
-            true => Step::Key(document.string(child).into_owned()),
-            false => Step::Index(index as u32),
+            true => PathStep::Key(document.string(child).into_owned()),
+            false => PathStep::Index(index as u32),
         });
         if value == end {
             break;

@@ -4,7 +4,7 @@ use super::keys::Members;
 use super::reading::Place;
 use super::write::{Writer, Written};
 use super::{Mode, Slot, Watch};
-use crate::problem::Flaw;
+use crate::flaw::FlawKind;
 use crate::read::{Kind, NodeId};
 use crate::shape::{Accepts, ObjectShape, Shape};
 
@@ -22,11 +22,11 @@ impl Writer<'_, '_> {
             && shape.lists.is_empty()
             && !shape.objects.is_empty();
         if is_list_for_object && self.aligner.schema.misreads_lists {
-            Err(self.problem(Flaw::MisreadList, node, place))
+            Err(self.flaw(FlawKind::MisreadList, node, place))
         } else if shape.has(Accepts::DATE) {
-            Err(self.problem(Flaw::NotADate, node, place))
+            Err(self.flaw(FlawKind::NotADate, node, place))
         } else if shape.coerced && !is_harmless && self.aligner.settings.mode != Mode::Off {
-            Err(self.problem(Flaw::WouldBeCoerced, node, place))
+            Err(self.flaw(FlawKind::WouldBeCoerced, node, place))
         } else {
             Ok(())
         }
@@ -50,7 +50,7 @@ impl Writer<'_, '_> {
             };
             let is_coerced = self.aligner.schema.shape(property.shape).coerced;
             if property.required && is_coerced && !members.slots.iter().any(has_key) {
-                return Err(self.problem(Flaw::Missing, node, &place.key(&property.name)));
+                return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
             }
         }
         Ok(())

@@ -4,7 +4,8 @@
 use std::cell::Cell;
 
 use crate::fix::FixKind;
-use crate::problem::{Problem, Step};
+use crate::flaw::Flaw;
+use crate::issue::PathStep;
 
 /// A path in [`Paths`]. Zero is the root.
 pub type PathId = u32;
@@ -23,7 +24,7 @@ pub struct Reading {
     /// The paths that the lists above refer to.
     pub paths: Paths,
     /// If the validator refuses the value, the better explanation.
-    pub doubt: Option<Problem>,
+    pub doubt: Option<Flaw>,
     /// Whether a reading with [`super::Mode::AsWritten`] would differ.
     pub has_other_reading: bool,
     /// Whether it fits the shape.
@@ -127,14 +128,14 @@ impl Paths {
     }
 
     /// The steps of one path.
-    pub fn resolve(&self, id: PathId) -> Vec<Step> {
+    pub fn resolve(&self, id: PathId) -> Vec<PathStep> {
         let Some(&[parent, step]) = self.steps.get((id as usize).wrapping_sub(1)) else {
             return Vec::new();
         };
         let mut path = self.resolve(parent);
         path.push(match step % 2 {
-            0 => Step::Index(step / 2),
-            _ => Step::Key(self.names[step as usize / 2].clone()),
+            0 => PathStep::Index(step / 2),
+            _ => PathStep::Key(self.names[step as usize / 2].clone()),
         });
         path
     }

@@ -6,7 +6,7 @@ use super::reading::Place;
 use super::write::{Output, Writer};
 use super::{Aligner, Mode, Reading, Settings, Undo, path_to};
 use crate::fix::FixKind;
-use crate::problem::Problem;
+use crate::flaw::Flaw;
 use crate::read::{Document, Kind, NodeId, SyntaxFix};
 use crate::shape::{Schema, ShapeId, fold_key};
 
@@ -36,12 +36,12 @@ pub struct Subject<'a> {
 
 /// Fits a value to its shape as far as it can. What still does not fit is left as written, for
 /// the validator to judge.
-pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Reading, Problem> {
+pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Reading, Flaw> {
     let Subject { document, mut node, outer_span, .. } = subject;
-    audit(document, node).map_err(|(flaw, culprit)| {
+    audit(document, node).map_err(|(kind, culprit)| {
         let at = document.node(culprit).start;
-        Problem {
-            flaw,
+        Flaw {
+            kind,
             path: path_to(document, node, at),
             at: Some(outer_span.map_or(at, |span| span.0)),
         }

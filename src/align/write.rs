@@ -7,9 +7,9 @@ use super::reading::Place;
 use super::undo::{entry, json_text};
 use super::{Aligner, Fix, Mode, PathId, Reading, Slot};
 use crate::fix::FixKind;
+use crate::flaw::{Flaw, FlawKind};
 use crate::json::push_quoted;
-use crate::problem::{Flaw, Problem};
-use crate::read::{Cause, Kind, NodeId, SyntaxFix};
+use crate::read::{Kind, NodeId, SyntaxFix, SyntaxFlaw};
 use crate::shape::{ANY, ListShape, NEVER, ObjectShape, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
@@ -30,7 +30,7 @@ pub(super) struct Writer<'a, 'o> {
     pub owners: Vec<(NodeId, PathId)>,
 }
 
-pub(super) type Written = Result<(), Problem>;
+pub(super) type Written = Result<(), Flaw>;
 
 impl Writer<'_, '_> {
     pub fn value(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
@@ -48,7 +48,7 @@ impl Writer<'_, '_> {
                         let path = self.output.reading.paths.id(place);
                         self.output.reading.dates.push(path);
                     }
-                    Choice::Unclear => self.doubt(Flaw::UnclearValue, node, place),
+                    Choice::Unclear => self.doubt(FlawKind::UnclearValue, node, place),
                     _ if plan.fit.grade == Grade::Misfit => self.guard(node, shape, place)?,
                     _ => {}
                 }
@@ -126,16 +126,16 @@ impl Writer<'_, '_> {
         }
     }
 
-    pub fn problem(&mut self, flaw: Flaw, node: NodeId, place: &Place) -> Problem {
+    pub fn flaw(&mut self, kind: FlawKind, node: NodeId, place: &Place) -> Flaw {
         let paths = &mut self.output.reading.paths;
         let path = paths.id(place);
         let at = self.outer_span.map_or(self.aligner.document.node(node).start, |span| span.0);
-        Problem { flaw, path: paths.resolve(path), at: Some(at) }
+        Flaw { kind, path: paths.resolve(path), at: Some(at) }
     }
 
-    fn doubt(&mut self, flaw: Flaw, node: NodeId, place: &Place) {
+    fn doubt(&mut self, kind: FlawKind, node: NodeId, place: &Place) {
         if self.output.reading.doubt.is_none() {
-            self.output.reading.doubt = Some(self.problem(flaw, node, place));
+            self.output.reading.doubt = Some(self.flaw(kind, node, place));
         }
     }
 
@@ -187,7 +187,7 @@ impl Writer<'_, '_> {
         self.output.json.push('[');
         for (index, item) in items.enumerate() {
             if list.item(index) == NEVER && self.aligner.schema.misreads_lists {
-                return Err(self.problem(Flaw::MisreadList, item, place));
+                return Err(self.flaw(FlawKind::MisreadList, item, place));
             }
             self.separate();
             self.value(item, list.item(index), false, &place.index(index))?;
@@ -217,7 +217,7 @@ impl Writer<'_, '_> {
                     let name = self.aligner.document.string(key);
                     let place = place.key(&name);
                     if slot == Slot::Unclear {
-                        self.doubt(Flaw::UnclearKey, key, &place);
+                        self.doubt(FlawKind::UnclearKey, key, &place);
                     }
                     self.key(key, None, &place);
                     self.value(key + 1, object.other_values(), true, &place)?;
@@ -258,7 +258,7 @@ impl Writer<'_, '_> {
         let document = self.aligner.document;
         let entries = document.children(node).filter_map(|item| entry(document, item));
         if let Some(value) = conflict(document, &mut entries.clone()) {
-            return Err(self.problem(Flaw::RepeatedKey, value, place));
+            return Err(self.flaw(FlawKind::RepeatedKey, value, place));
         }
         self.output.is_changed = true;
         self.output.json.push('{');
@@ -275,10 +275,10 @@ impl Writer<'_, '_> {
     /// Writes the JSON that a string holds in place of the string.
     fn inside(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
         let Some(document) = self.aligner.read_inside(node) else {
-            return Err(self.problem(Flaw::Syntax(Cause::ExpectedValue), node, place));
+            return Err(self.flaw(FlawKind::Syntax(SyntaxFlaw::ExpectedValue), node, place));
         };
-        if let Err((flaw, _)) = audit(document.view(), 0) {
-            return Err(self.problem(flaw, node, place));
+        if let Err((kind, _)) = audit(document.view(), 0) {
+            return Err(self.flaw(kind, node, place));
         }
         let string = self.aligner.document.node(node);
         let outer_span = self.outer_span.or(Some((string.start, string.end)));

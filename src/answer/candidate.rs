@@ -3,11 +3,10 @@
 use super::echo::{is_echo, is_inside_schema};
 use super::{Mend, Options};
 use crate::align::{Reading, Subject, align, path_to};
+use crate::flaw::{Flaw, FlawKind};
 use crate::locate::Span;
-use crate::problem::{Flaw, Problem};
-use crate::read::{Cause, Document, Fault, Kind, NodeId};
+use crate::read::{Document, Halt, Kind, NodeId, SyntaxFlaw};
 use crate::shape::{Accepts, Schema};
-use crate::text::Text;
 
 const MAX_ENCODINGS: usize = 3;
 
@@ -17,20 +16,20 @@ pub fn read_candidate(
     span: &Span,
     schema: &Schema,
     options: Options,
-) -> Result<Reading, Problem> {
+) -> Result<Reading, Flaw> {
     let (node, syntax) = (span.nodes.start, &document.tape.fixes[span.fixes.clone()]);
     let hole = span.nodes.clone().map(|id| document.node(id)).find(|node| node.kind == Kind::Hole);
-    let mut fault =
-        span.fault.or(hole.map(|hole| Fault { cause: Cause::Placeholder, at: hole.start }));
-    if fault.is_none() && options.mend == Mend::None && document.node(node).is_mended() {
-        fault = Some(Fault {
-            cause: Cause::NotMended,
+    let mut halt =
+        span.halt.or(hole.map(|hole| Halt { flaw: SyntaxFlaw::Placeholder, at: hole.start }));
+    if halt.is_none() && options.mend == Mend::None && document.node(node).is_mended() {
+        halt = Some(Halt {
+            flaw: SyntaxFlaw::NotMended,
             at: syntax.first().map_or(span.start, |fix| fix.start),
         });
     }
-    if let Some(Fault { cause, at }) = fault {
+    if let Some(Halt { flaw, at }) = halt {
         let path = if span.nodes.is_empty() { Vec::new() } else { path_to(document, node, at) };
-        return Err(Problem { flaw: Flaw::Syntax(cause), path, at: Some(at) });
+        return Err(Flaw { kind: FlawKind::Syntax(flaw), path, at: Some(at) });
     }
     let subject = Subject {
         document,
@@ -53,7 +52,7 @@ fn is_only_value(document: Document, span: &Span) -> bool {
     );
     span.nodes.len() == document.tape.nodes.len()
         && !has_bullet
-        && !document.text.after(span.end).trim_start().starts_with([',', ']'])
+        && !document.text[span.end..].trim_start().starts_with([',', ']'])
 }
 
 fn read_value(
@@ -61,7 +60,7 @@ fn read_value(
     schema: &Schema,
     options: Options,
     encodings: usize,
-) -> Result<Reading, Problem> {
+) -> Result<Reading, Flaw> {
     let Subject { document, node, .. } = subject;
     let is_encoded =
         options.mend != Mend::None && encodings < MAX_ENCODINGS && holds_json(document, node);
@@ -76,7 +75,7 @@ fn read_value(
     };
     if !is_encoded || wants_string && !document.node(node).is_bare() {
         if is_inside_schema(document, node, schema) {
-            return Err(Flaw::InsideSchema.into());
+            return Err(FlawKind::InsideSchema.into());
         }
         let reading = align(subject, schema, options.settings())?;
         return Ok(Reading {
@@ -86,13 +85,13 @@ fn read_value(
     }
     let string = document.node(node);
     let outer_span = subject.outer_span.unwrap_or((string.start, string.end));
-    let problem = |flaw| Problem { flaw, path: Vec::new(), at: Some(outer_span.0) };
+    let flaw = |kind| Flaw { kind, path: Vec::new(), at: Some(outer_span.0) };
     let inner = document
         .read_inside(node, options.max_depth)
-        .map_err(|cause| problem(Flaw::Syntax(cause)))?;
+        .map_err(|syntax| flaw(FlawKind::Syntax(syntax)))?;
     let document = inner.view();
     if is_echo(document, 0, schema) {
-        return Err(problem(Flaw::SchemaEcho));
+        return Err(flaw(FlawKind::SchemaEcho));
     }
     let syntax = Some(&document.tape.fixes[..]);
     let subject = Subject { document, node: 0, syntax, outer_span: Some(outer_span), ..subject };

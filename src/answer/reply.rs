@@ -2,11 +2,10 @@
 
 use super::{Options, Standing, read_candidate, standing};
 use crate::align::Reading;
+use crate::flaw::{Flaw, FlawKind};
 use crate::locate::{Locator, Span, is_fragment};
-use crate::problem::{Flaw, Problem};
-use crate::read::{Cause, Document, Kind, Source};
+use crate::read::{Document, Kind, Source, SyntaxFlaw};
 use crate::shape::Schema;
-use crate::text::Text;
 
 /// A reply with more different attempts than this has no one answer. It also bounds the
 /// validator's work.
@@ -26,24 +25,19 @@ pub struct Candidate {
 
 /// The candidates of a whole reply, at least one. The answer is the one distinct value among
 /// them that the validator accepts, provided that it refuses no attempt.
-pub fn read_reply(
-    text: &str,
-    schema: &Schema,
-    options: Options,
-) -> Result<Vec<Candidate>, Problem> {
+pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<Candidate>, Flaw> {
     let mut locator = Locator::new(options.max_depth);
     locator.advance(Source::whole(text));
     if let Some(at) = locator.too_deep {
-        return Err(Problem { at: Some(at), ..Flaw::TooDeep(options.max_depth).into() });
+        return Err(Flaw { at: Some(at), ..FlawKind::TooDeep(options.max_depth).into() });
     }
     let document = Document { text, tape: &locator.tape };
-    let cut = Problem { at: Some(text.len()), ..Flaw::Syntax(Cause::Cut).into() };
+    let cut = Flaw { at: Some(text.len()), ..FlawKind::Syntax(SyntaxFlaw::Cut).into() };
     if let Some(last) = locator.spans.last()
         && ends_inside(document, last, schema, options, locator.spans.len() > 1)
     {
-        let path =
-            read_candidate(document, last, schema, options).err().map(|problem| problem.path);
-        return Err(Problem { path: path.unwrap_or_default(), ..cut });
+        let path = read_candidate(document, last, schema, options).err().map(|flaw| flaw.path);
+        return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
     let mut pool =
         Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
@@ -51,7 +45,7 @@ pub fn read_reply(
     for (index, span) in locator.spans.iter().enumerate() {
         match standing(document, span, schema, options.undo) {
             Standing::Ignored => {}
-            Standing::Echo => drop(pool.excuse.get_or_insert(Flaw::SchemaEcho.into())),
+            Standing::Echo => drop(pool.excuse.get_or_insert(FlawKind::SchemaEcho.into())),
             Standing::Rival => rivals.push(span),
             standing => {
                 let next_start = locator.spans.get(index + 1).map_or(text.len(), |next| next.start);
@@ -61,7 +55,7 @@ pub fn read_reply(
     }
     if pool.candidates.is_empty() {
         let is_cut = options.hit_token_limit && locator.in_reasoning();
-        return Err(pool.excuse.unwrap_or(if is_cut { cut } else { Flaw::NoJson.into() }));
+        return Err(pool.excuse.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
     }
     // An answer in a fence is set apart from the prose, so notation there does not contest it.
     for span in rivals.into_iter().filter(|_| !pool.has_fenced).take(MAX_CANDIDATES) {
@@ -90,12 +84,12 @@ fn ends_inside(
     if span.end < document.text.len() {
         return false;
     }
-    let Some(fault) = span.fault else {
+    let Some(halt) = span.halt else {
         return options.hit_token_limit && document.node(span.nodes.start).kind == Kind::Number;
     };
     let is_closed = document.text.trim_end().ends_with(['}', ']', '`']);
-    let is_cut = fault.cause == Cause::Cut || options.hit_token_limit && !is_closed;
-    let is_sole_bracket = !has_earlier && !span.is_scalar && fault.cause == Cause::Cut;
+    let is_cut = halt.flaw == SyntaxFlaw::Cut || options.hit_token_limit && !is_closed;
+    let is_sole_bracket = !has_earlier && !span.is_scalar && halt.flaw == SyntaxFlaw::Cut;
     is_sole_bracket || is_cut && standing(document, span, schema, options.undo) != Standing::Ignored
 }
 
@@ -105,7 +99,7 @@ struct Pool<'a> {
     attempts: usize,
     has_fenced: bool,
     /// What to report if no candidate is left.
-    excuse: Option<Problem>,
+    excuse: Option<Flaw>,
 }
 
 impl Pool<'_> {
@@ -116,20 +110,16 @@ impl Pool<'_> {
         is_attempt: bool,
         schema: &Schema,
         options: Options,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Flaw> {
         let text = self.document.text;
-        let written = text.between(span.start, span.end);
+        let written = &text[span.start..span.end];
         let outcome =
-            if span.fault.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
-                Err(Problem { at: Some(span.end), ..Flaw::Syntax(Cause::Fragment).into() })
-            } else if self
-                .candidates
-                .iter()
-                .any(|known| text.between(known.start, known.end) == written)
-            {
+            if span.halt.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
+                Err(Flaw { at: Some(span.end), ..FlawKind::Syntax(SyntaxFlaw::Fragment).into() })
+            } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
                 return Ok(());
             } else if is_attempt && self.attempts == MAX_CANDIDATES {
-                return Err(Flaw::SeveralAnswers.into());
+                return Err(FlawKind::SeveralAnswers.into());
             } else if !is_attempt && self.candidates.len() >= MAX_CANDIDATES {
                 return Ok(());
             } else {
@@ -146,8 +136,8 @@ impl Pool<'_> {
                     reading,
                 });
             }
-            Err(problem) if is_attempt && problem.flaw != Flaw::SchemaEcho => return Err(problem),
-            Err(problem) => drop(self.excuse.get_or_insert(problem)),
+            Err(flaw) if is_attempt && flaw.kind != FlawKind::SchemaEcho => return Err(flaw),
+            Err(flaw) => drop(self.excuse.get_or_insert(flaw)),
         }
         Ok(())
     }

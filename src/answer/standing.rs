@@ -3,9 +3,8 @@
 use super::echo::is_echo;
 use crate::align::Undo;
 use crate::locate::{Role, Span, role};
-use crate::read::{Cause, Document, Kind, NodeId, Source, is_word_byte};
+use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
 use crate::shape::{Accepts, Schema};
-use crate::text::Text;
 
 const MAX_KEY_BYTES: usize = 100;
 
@@ -27,7 +26,7 @@ pub enum Standing {
 /// The standing of a finished span.
 pub fn standing(document: Document, span: &Span, schema: &Schema, undo: Undo) -> Standing {
     let root = span.nodes.start;
-    let after = document.text.after(span.end).trim_start_matches([' ', '\t']);
+    let after = document.text[span.end..].trim_start_matches([' ', '\t']);
     let stands_alone =
         span.fenced || span.leads && (after.is_empty() || after.starts_with(['\n', '\r']));
     let fills_reply = stands_alone && !span.fenced && after.trim_start().is_empty();
@@ -37,7 +36,7 @@ pub fn standing(document: Document, span: &Span, schema: &Schema, undo: Undo) ->
     if span.is_scalar {
         return scalar_standing(document, span, schema);
     }
-    if span.fault.is_some() || document.node(root).is_bare() {
+    if span.halt.is_some() || document.node(root).is_bare() {
         return unread_standing(document, span, schema, stands_alone);
     }
     if is_echo(document, root, schema) {
@@ -86,11 +85,10 @@ fn has_map_items(schema: &Schema) -> bool {
 
 fn scalar_standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = schema.shape(schema.root);
-    let content =
-        document.text.between(span.start, span.end).trim_start_matches(['"', '\'', '\\', ' ']);
+    let content = document.text[span.start..span.end].trim_start_matches(['"', '\'', '\\', ' ']);
     if root.has(!Accepts::NULL) || root.has_literals() || content.starts_with(['{', '[']) {
         Standing::Attempt
-    } else if span.fault.is_some() {
+    } else if span.halt.is_some() {
         Standing::Ignored
     } else {
         Standing::Bystander
@@ -104,13 +102,13 @@ fn unread_standing(
     schema: &Schema,
     stands_alone: bool,
 ) -> Standing {
-    let text = document.text.between(span.start, span.end);
+    let text = &document.text[span.start..span.end];
     let is_list = Source::whole(text).sign(0).is_ok_and(|(sign, _)| sign == b'[');
     let is_index = is_list
         && !span.leads
         && !schema.outline.keyless_lists
-        && document.text.before(span.start).ends_with(|c: char| c.is_ascii_lowercase());
-    let is_cut = span.fault.is_some_and(|fault| fault.cause == Cause::Cut);
+        && document.text[..span.start].ends_with(|c: char| c.is_ascii_lowercase());
+    let is_cut = span.halt.is_some_and(|halt| halt.flaw == SyntaxFlaw::Cut);
     // `[3 items]` and `[red, green]` in a sentence are prose.
     let is_phrase = is_list
         && (span.nodes.len() <= 2 || text.ends_with(')'))
@@ -123,7 +121,7 @@ fn unread_standing(
         Standing::Ignored
     } else if is_keyless_answer {
         Standing::Attempt
-    } else if stands_alone || is_cut || span.fault.is_none() {
+    } else if stands_alone || is_cut || span.halt.is_none() {
         Standing::Bystander
     } else {
         Standing::Ignored

@@ -18,8 +18,3 @@ mod validate;
 // Smaller and quicker than the default allocator.
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
-/// Lower case by the host's Unicode tables.
-pub fn host_lowercase(text: &str) -> String {
-    js_sys::JsString::from(text).to_lower_case().into()
-}

@@ -2,8 +2,8 @@
 
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
+use crate::flaw::Reason;
 use crate::json::Json;
-use crate::problem::Reason;
 use crate::prompt::{Failure, final_answer_request, output_instructions};
 
 fn parse(text: &str) -> Json {

@@ -7,9 +7,10 @@ use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use super::state::{options, with_state};
 use crate::answer::{Candidate, read_reply};
+use crate::flaw::{Flaw, FlawKind};
+use crate::issue::PathStep;
 use crate::json::push_quoted;
 use crate::offsets::Offsets;
-use crate::problem::{Flaw, Problem, Step};
 use crate::prompt::explain;
 use crate::quick::read_quickly;
 
@@ -17,7 +18,7 @@ use crate::quick::read_quickly;
 
 /// Why a reply or a value is refused: the reason, the path and the message.
 #[derive(Serialize, Tsify)]
-pub struct RefusalRecord(#[tsify(type = "Reason")] &'static str, Vec<Step>, String);
+pub struct RefusalRecord(#[tsify(type = "Reason")] &'static str, Vec<PathStep>, String);
 
 /// A value for the validator to judge.
 #[derive(Serialize, Tsify)]
@@ -69,7 +70,7 @@ pub fn read_reply_input(schema: usize, length: usize, flags: u32, max_depth: usi
                     record.0.push(candidate_record(candidate, text, &offsets));
                 }
             }
-            Err(problem) => record.1 = Some(refusal(problem, text)),
+            Err(flaw) => record.1 = Some(refusal(flaw, text)),
         }
         record.into_ts().ok().unwrap_throw().into()
     })
@@ -81,21 +82,21 @@ pub fn describe_flaw(
     #[wasm_bindgen(
         unchecked_param_type = "'too-long' | 'several-answers' | 'unknown-keys' | 'broken-character'"
     )]
-    flaw: &str,
+    kind: &str,
     limit: usize,
 ) -> Ts<RefusalRecord> {
-    let flaw = match flaw {
-        "too-long" => Flaw::TooLong(limit),
-        "several-answers" => Flaw::SeveralAnswers,
-        "unknown-keys" => Flaw::UnknownKeys,
-        _ => Flaw::BrokenCharacter,
+    let kind = match kind {
+        "too-long" => FlawKind::TooLong(limit),
+        "several-answers" => FlawKind::SeveralAnswers,
+        "unknown-keys" => FlawKind::UnknownKeys,
+        _ => FlawKind::BrokenCharacter,
     };
-    refusal(flaw.into(), "").into_ts().ok().unwrap_throw()
+    refusal(kind.into(), "").into_ts().ok().unwrap_throw()
 }
 
-fn refusal(problem: Problem, text: &str) -> RefusalRecord {
-    let message = explain(&problem, text);
-    RefusalRecord(problem.flaw.reason().name(), problem.path, message)
+fn refusal(flaw: Flaw, text: &str) -> RefusalRecord {
+    let message = explain(&flaw, text);
+    RefusalRecord(flaw.kind.reason().name(), flaw.path, message)
 }
 
 fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> CandidateRecord {
@@ -127,7 +128,7 @@ fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> Cand
         (offsets.of(candidate.start), offsets.of(candidate.end)),
         reading.json,
         (candidate.is_attempt, reading.has_other_reading),
-        reading.doubt.map(|problem| refusal(problem, text)),
+        reading.doubt.map(|flaw| refusal(flaw, text)),
         names,
         js_sys::Uint32Array::from(&tables[..]).into(),
     )

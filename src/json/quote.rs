@@ -1,7 +1,5 @@
 //! Writes text as a JSON string.
 
-use crate::text::Text;
-
 /// Appends `text` in double quotes.
 pub fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
@@ -16,7 +14,7 @@ pub fn push_escaped(out: &mut String, text: &str) {
         if byte >= 0x20 && byte != b'"' && byte != b'\\' {
             continue;
         }
-        out.push_str(text.between(copied, at));
+        out.push_str(&text[copied..at]);
         copied = at + 1;
         out.push('\\');
         match byte {
@@ -30,5 +28,5 @@ pub fn push_escaped(out: &mut String, text: &str) {
             }
         }
     }
-    out.push_str(text.after(copied));
+    out.push_str(&text[copied..]);
 }

@@ -3,12 +3,11 @@
 use super::Span;
 use super::reasoning::{may_start_tag, tag_at};
 use crate::read::{END, Source, bare_key_end};
-use crate::text::Text;
 
 /// Whether the text around a span shows it to be a piece of a larger value that lost a bracket
 /// or closed too early. `next_start` is where the following span starts.
 pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
-    let after = text.after(span.end).trim_start();
+    let after = text[span.end..].trim_start();
     let rest = after.strip_prefix(',').unwrap_or(after);
     let has_comma = rest.len() < after.len();
     let goes_on =
@@ -23,7 +22,7 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
             }
         });
     let is_member = !span.leads
-        && text_before_key(text.before(span.start))
+        && text_before_key(&text[..span.start])
             .is_some_and(|before| before.ends_with([',', '，']) || after.starts_with([',', '}']));
     let is_operand = matches!(
         text.as_bytes()[span.end..],
@@ -31,7 +30,7 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
             | [b'+', b'[', ..]
             | [b'*', b'0'..=b'9', ..]
     );
-    let before = text.before(span.start).trim_end();
+    let before = text[..span.start].trim_end();
     let is_entry = after.starts_with([']', '}'])
         && (before.ends_with(',')
             || before.ends_with("...")
@@ -48,8 +47,8 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
 /// Whether an ellipsis, or a bare key with a quoted value or a number, stands at `at`.
 fn starts_with_more(text: &str, at: usize) -> bool {
     let member = bare_key_end(Source::whole(text), at, false).ok().flatten();
-    let value = member.map(|end| text.after(end).trim_start_matches([':', ' ']));
-    text.after(at).starts_with("...")
+    let value = member.map(|end| text[end..].trim_start_matches([':', ' ']));
+    text[at..].starts_with("...")
         || value
             .is_some_and(|value| value.starts_with(|c: char| matches!(c, '"' | '\'' | '0'..='9')))
 }
@@ -58,7 +57,7 @@ fn starts_with_more(text: &str, at: usize) -> bool {
 fn text_after_string(text: &str) -> Option<&str> {
     let rest = text.strip_prefix(['"', '\''])?;
     let close = rest.bytes().take(200).position(|byte| byte == text.as_bytes()[0])?;
-    Some(rest.after(close + 1).trim_start())
+    Some(rest[close + 1..].trim_start())
 }
 
 /// If the text ends with `"key":`, what stands before that.
@@ -66,7 +65,7 @@ fn text_before_key(text: &str) -> Option<&str> {
     let key = text.trim_end().strip_suffix(':')?.trim_end();
     let quote = *key.as_bytes().last().filter(|quote| matches!(quote, b'"' | b'\''))?;
     let length = key.bytes().rev().skip(1).take(200).position(|byte| byte == quote)?;
-    Some(key.before(key.len() - length - 2).trim_end())
+    Some(key[..key.len() - length - 2].trim_end())
 }
 
 /// Whether more JSON follows, up to a closing bracket that nothing opened: `…} "b": 2}`.

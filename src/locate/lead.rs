@@ -1,7 +1,6 @@
 //! Tells a bracket that opens JSON, however broken, from one that opens prose.
 
 use crate::read::{END, Source, Stop, bare_key_end, is_quote, is_word_byte};
-use crate::text::Text;
 
 const MAX_WORD_BYTES: usize = 64;
 
@@ -68,14 +67,14 @@ fn opens_object(source: Source, at: usize) -> Result<bool, Stop> {
     let colon = source.skip_blank(key_end)?;
     let (sign, width) = source.sign(colon)?;
     let value = source.sign(source.skip_blank(colon + width)?)?.0;
-    let has_one_word = !source.text.between(at, key_end).as_bytes().contains(&b' ');
+    let has_one_word = !source.text[at..key_end].as_bytes().contains(&b' ');
     let has_value = is_quote(value) || matches!(value, b'{' | b'[' | b'-' | b'0'..=b'9');
     Ok(sign == b':' && (has_one_word || has_value))
 }
 
 fn opens_list(source: Source, at: usize) -> Result<bool, Stop> {
     let (word_end, next) = word_and_next(source, at)?;
-    let word = source.text.between(at, word_end);
+    let word = &source.text[at..word_end];
     let literals = ["true", "false", "null", "True", "False", "None"];
     let is_literal = |literal: &&str| *literal == word || next == END && literal.starts_with(word);
     Ok(word_end > at

@@ -6,9 +6,8 @@ use super::lead::{Lead, lead};
 use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
 use super::skip::Skipper;
 use crate::read::{
-    Cause, END, Fault, INVISIBLE, Kind, NodeId, Reader, Source, Stop, Tape, is_quote,
+    END, Halt, INVISIBLE, Kind, NodeId, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote,
 };
-use crate::text::Text;
 
 /// An outermost bracketed span, or a scalar that fills the reply or a fence.
 #[derive(Clone)]
@@ -22,7 +21,7 @@ pub struct Span {
     /// Its fixes on the tape.
     pub fixes: Range<usize>,
     /// What stopped the reader, if anything did.
-    pub fault: Option<Fault>,
+    pub halt: Option<Halt>,
     /// Whether it stands in a code fence.
     pub fenced: bool,
     /// Whether it is the first thing in the reply (reasoning aside) or in its fence.
@@ -125,7 +124,7 @@ impl Locator {
         };
         let outcome = match outcome {
             Err(Stop::More) => return Err(Stop::More),
-            Err(Stop::Fault(fault)) => Err(fault),
+            Err(Stop::Halt(halt)) => Err(halt),
             Ok(end) => Ok(end),
         };
         if self.open_span().is_some_and(|span| span.is_scalar) && !self.fills(source, outcome)? {
@@ -133,14 +132,14 @@ impl Locator {
             return Ok(true);
         }
         match (std::mem::replace(&mut self.state, State::Prose), outcome) {
-            (_, Err(Fault { cause: Cause::TooDeep, at })) => self.too_deep = Some(at),
+            (_, Err(Halt { flaw: SyntaxFlaw::TooDeep, at })) => self.too_deep = Some(at),
             (State::Reading(_, span) | State::Skipping(_, span), Ok(end)) => self.finish(span, end),
-            (State::Reading(reader, mut span), Err(fault)) => {
+            (State::Reading(reader, mut span), Err(halt)) => {
                 let (resume, depth) = reader.abandon(&mut self.tape);
-                span.fault = Some(fault);
+                span.halt = Some(halt);
                 let is_whole = depth == 0 && self.tape.nodes.len() > span.nodes.start;
-                match fault.cause {
-                    Cause::Cut => self.finish(span, fault.at),
+                match halt.flaw {
+                    SyntaxFlaw::Cut => self.finish(span, halt.at),
                     _ if self.is_interval(source, &span, resume) => self.finish(span, resume + 1),
                     _ if is_whole => self.finish(span, resume),
                     _ => self.state = State::Skipping(Skipper::new(resume, depth), span),
@@ -167,14 +166,14 @@ impl Locator {
     }
 
     /// Whether a scalar is all that the reply or its fence holds.
-    fn fills(&self, source: Source, outcome: Result<usize, Fault>) -> Result<bool, Stop> {
+    fn fills(&self, source: Source, outcome: Result<usize, Halt>) -> Result<bool, Stop> {
         let end = match outcome {
             Ok(end) => source.skip_blank(end)?,
             // An unclosed string is cut off, unless it has swallowed a bracketed answer.
-            Err(fault) => {
+            Err(halt) => {
                 let start = self.open_span().map_or(0, |span| span.start);
-                let swallowed = source.text.after(start).contains(['}', ']']);
-                return Ok(fault.cause == Cause::Cut && !swallowed);
+                let swallowed = source.text[start..].contains(['}', ']']);
+                return Ok(halt.flaw == SyntaxFlaw::Cut && !swallowed);
             }
         };
         Ok(source.byte(end)? == END || self.fence.is_some() && source.has_fence(end)?)
@@ -248,7 +247,7 @@ impl Locator {
             end: self.at,
             nodes: node..node,
             fixes: fix..fix,
-            fault: None,
+            halt: None,
             fenced: self.fence.is_some(),
             leads: std::mem::take(&mut self.leads),
             is_scalar,
@@ -283,7 +282,7 @@ impl Locator {
                     end = language_end;
                 }
                 self.is_fence_reasoning =
-                    is_reasoning_language(source.text.between(self.at + length, end));
+                    is_reasoning_language(&source.text[self.at + length..end]);
                 (self.fence, self.leads) = (Some((mark, length)), true);
             }
         }

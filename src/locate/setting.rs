@@ -2,7 +2,6 @@
 
 use super::Span;
 use crate::read::{Document, Kind};
-use crate::text::Text;
 
 /// Words after which a short list is stated, not cited.
 const STATING_WORDS: [&str; 14] = [
@@ -27,7 +26,7 @@ pub enum Role {
 /// Tells brackets that belong to the prose from those that may hold an answer.
 pub fn role(document: Document, span: &Span) -> Role {
     let root = span.nodes.start;
-    let (before, after) = (document.text.before(span.start), document.text.after(span.end));
+    let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
     let is_markup = |c: char| matches!(c, ' ' | '\t' | '`' | '*');
     let (lead_in, rest) = (before.trim_end_matches(is_markup), after.trim_start_matches(is_markup));
     let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r']);
@@ -47,7 +46,7 @@ pub fn role(document: Document, span: &Span) -> Role {
     }
     let has_colon = lead_in.ends_with([':', '：', '=']);
     let phrase = lead_in.trim_end_matches([':', '：', '=', '*', ' ']);
-    let word = phrase.after(phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
+    let word = &phrase[phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let is_stated = is_among(&STATING_WORDS) || has_colon && !is_among(&CITING_WORDS);
     match count {

@@ -1,7 +1,7 @@
 //! Finds the end of a broken value, so that none of its parts is taken for an answer.
 
 use super::reasoning::{may_start_tag, tag_at};
-use crate::read::{Cause, END, Fault, Source, Stop, is_quote};
+use crate::read::{END, Halt, Source, Stop, SyntaxFlaw, is_quote};
 
 /// Counts brackets outside strings. Quotes cannot be trusted here, so one opens a string only
 /// where a value can start, and closes it only where a value can end.
@@ -40,7 +40,7 @@ impl Skipper {
                 (None, _) if is_quote(sign) && self.value_may_start => self.quote = Some(sign),
                 (None, b'}' | b']') if self.depth == 1 => return Ok(at + width),
                 (None, b'{' | b'[') if self.depth >= max_depth => {
-                    return Err(Stop::Fault(Fault { cause: Cause::TooDeep, at }));
+                    return Err(Stop::Halt(Halt { flaw: SyntaxFlaw::TooDeep, at }));
                 }
                 (None, _) => {
                     self.depth += usize::from(matches!(sign, b'{' | b'['));

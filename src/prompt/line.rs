@@ -1,8 +1,8 @@
 //! Puts untrusted text on one short line, so that it cannot pose as a part of our message.
 
+use crate::issue::PathStep;
 use crate::json::number::push_integer;
 use crate::json::push_quoted;
-use crate::problem::Step;
 
 const MAX_KEY_CHARS: usize = 40;
 /// A longer path shows this many steps at each end.
@@ -21,7 +21,7 @@ pub(super) fn push_line(out: &mut String, text: &str, max_chars: usize) {
 }
 
 /// Appends a path such as `lines[0].qty`.
-pub(super) fn push_path(out: &mut String, path: &[Step]) {
+pub(super) fn push_path(out: &mut String, path: &[PathStep]) {
     if path.is_empty() {
         out.push_str("(root)");
     }
@@ -29,12 +29,12 @@ pub(super) fn push_path(out: &mut String, path: &[Step]) {
         match step {
             _ if place == END_STEPS && place + END_STEPS < path.len() => out.push('…'),
             _ if place > END_STEPS && place + END_STEPS < path.len() => {}
-            Step::Index(index) => {
+            PathStep::Index(index) => {
                 out.push('[');
                 push_integer(out, *index as usize);
                 out.push(']');
             }
-            Step::Key(key) => {
+            PathStep::Key(key) => {
                 let mut short = String::new();
                 push_line(&mut short, key, MAX_KEY_CHARS);
                 if !key.is_empty()

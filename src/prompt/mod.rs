@@ -7,4 +7,4 @@ mod repair;
 
 pub use flaws::explain;
 pub use instructions::{final_answer_request, output_instructions};
-pub use repair::{Failure, Issue};
+pub use repair::Failure;

@@ -2,21 +2,14 @@
 
 use super::instructions::push_all;
 use super::line::{push_line, push_path};
+use crate::flaw::Reason;
+use crate::issue::{Issue, PathStep};
 use crate::json::Json;
 use crate::json::number::push_integer;
-use crate::problem::{Reason, Step};
 
 const MAX_ISSUES: usize = 20;
 const MAX_ISSUES_IN_ONE_LINE: usize = 3;
 const MAX_MESSAGE_CHARS: usize = 300;
-
-/// One thing that is wrong.
-pub struct Issue {
-    /// Where.
-    pub path: Vec<Step>,
-    /// What.
-    pub message: String,
-}
 
 /// A refused reply.
 pub struct Failure {
@@ -38,10 +31,10 @@ impl Failure {
             for step in steps.items() {
                 path.push(match step {
                     Json::Number(digits) => match digits.parse::<usize>() {
-                        Ok(index) => Step::Index(index as u32),
-                        Err(_) => Step::Key(digits.clone()),
+                        Ok(index) => PathStep::Index(index as u32),
+                        Err(_) => PathStep::Key(digits.clone()),
                     },
-                    _ => Step::Key(step.as_str().unwrap_or("").to_owned()),
+                    _ => PathStep::Key(step.as_str().unwrap_or("").to_owned()),
                 });
             }
             list.push(Issue { path, message: message.clone() });

@@ -10,7 +10,6 @@ use crate::align::{Fix, Reading};
 use crate::answer::{Candidate, Mend, Options};
 use crate::fix::FixKind;
 use crate::shape::Schema;
-use crate::text::Text;
 use token::{skip_space, string_end};
 
 /// The one candidate of a reply, bare or fenced, whose value fits without alignment.
@@ -51,7 +50,7 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
 fn splice(text: &str, mut copied: usize, end: usize, fixes: &[Fix]) -> String {
     let mut json = String::with_capacity(end - copied + fixes.len() * 2);
     for fix in fixes {
-        json.push_str(text.between(copied, fix.start));
+        json.push_str(&text[copied..fix.start]);
         copied = fix.end;
         match (fix.kind, text.as_bytes()[fix.start]) {
             (FixKind::TrailingComma, _) => {}
@@ -61,12 +60,12 @@ fn splice(text: &str, mut copied: usize, end: usize, fixes: &[Fix]) -> String {
             (kind, _) => {
                 let margin = usize::from(kind == FixKind::SingleQuotes);
                 json.push('"');
-                json.push_str(text.between(fix.start + margin, fix.end - margin));
+                json.push_str(&text[fix.start + margin..fix.end - margin]);
                 json.push('"');
             }
         }
     }
-    json.push_str(text.between(copied, end));
+    json.push_str(&text[copied..end]);
     json
 }
 

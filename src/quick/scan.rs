@@ -7,7 +7,6 @@ use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, hash};
 use crate::read::byte_at;
 use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape};
-use crate::text::Text;
 
 /// How many times over the text may be scanned in trying a union's branches.
 const MAX_PASSES: usize = 4;
@@ -74,7 +73,7 @@ impl Scan<'_> {
             return Ok(end);
         }
         let end = json_number_end(bytes, at).ok_or(end)?;
-        let number = self.text.between(at, end);
+        let number = &self.text[at..end];
         if shape.has_number(number) && fits_javascript(number) { Ok(end) } else { Err(end) }
     }
 

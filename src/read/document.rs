@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use super::unescape::unescape;
-use super::{Cause, Fault, Kind, Node, NodeId, Reader, Source, Stop, Tape, push_mended};
+use super::{Halt, Kind, Node, NodeId, Reader, Source, Stop, SyntaxFlaw, Tape, push_mended};
 use crate::json::number::without_python_spelling;
-use crate::text::Text;
 
 /// A text and what was read from it.
 #[derive(Clone, Copy)]
@@ -76,7 +75,7 @@ impl<'a> Document<'a> {
     /// A node's text as written.
     pub fn raw(&self, id: NodeId) -> &'a str {
         let node = self.node(id);
-        self.text.between(node.start, node.end)
+        &self.text[node.start..node.end]
     }
 
     /// The span of a string's text between its quotes.
@@ -97,7 +96,7 @@ impl<'a> Document<'a> {
     /// A string's text as written, without its quotes.
     pub fn content(&self, id: NodeId) -> &'a str {
         let (start, end) = self.content_span(id);
-        self.text.between(start, end)
+        &self.text[start..end]
     }
 
     /// What a string means.
@@ -134,9 +133,9 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the JSON that a string holds.
-    pub fn read_inside(&self, id: NodeId, max_depth: usize) -> Result<OwnedDocument, Cause> {
+    pub fn read_inside(&self, id: NodeId, max_depth: usize) -> Result<OwnedDocument, SyntaxFlaw> {
         match unescape(self.content(id), false) {
-            (_, true) => Err(Cause::UnclearEscape),
+            (_, true) => Err(SyntaxFlaw::UnclearEscape),
             (text, false) => OwnedDocument::read(text, max_depth),
         }
     }
@@ -150,7 +149,7 @@ pub struct OwnedDocument {
 
 impl OwnedDocument {
     /// Reads `text`, mending its syntax.
-    pub fn read(text: String, max_depth: usize) -> Result<Self, Cause> {
+    pub fn read(text: String, max_depth: usize) -> Result<Self, SyntaxFlaw> {
         let source = Source::whole(&text);
         let mut tape = Tape::default();
         let after = source
@@ -158,9 +157,11 @@ impl OwnedDocument {
             .and_then(|start| Reader::new(start, max_depth).advance(source, &mut tape))
             .and_then(|end| source.skip_blank(end));
         match after {
-            Err(Stop::Fault(Fault { cause, .. })) => Err(cause),
-            _ if after != Ok(text.len()) => Err(Cause::Fragment),
-            _ if tape.nodes.iter().any(|node| node.kind == Kind::Hole) => Err(Cause::Placeholder),
+            Err(Stop::Halt(Halt { flaw, .. })) => Err(flaw),
+            _ if after != Ok(text.len()) => Err(SyntaxFlaw::Fragment),
+            _ if tape.nodes.iter().any(|node| node.kind == Kind::Hole) => {
+                Err(SyntaxFlaw::Placeholder)
+            }
             _ => Ok(OwnedDocument { text, tape }),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use super::source::END;
-use super::{Cause, Kind, Node, Source, Stop, Tape};
+use super::{Kind, Node, Source, Stop, SyntaxFlaw, Tape};
 
 /// How many brackets and spaces may stand before the first escaped quote.
 const MAX_LEAD_BYTES: usize = 256;
@@ -23,8 +23,8 @@ impl Reader {
             return Ok(false);
         }
         let end = escaped_json_end(source, self.at).inspect_err(|stop| {
-            if let Stop::Fault(fault) = stop {
-                self.at = fault.at;
+            if let Stop::Halt(halt) = stop {
+                self.at = halt.at;
             }
         })?;
         let node = tape.open(Kind::String, self.at);
@@ -39,7 +39,7 @@ fn escaped_json_end(source: Source, mut at: usize) -> Result<usize, Stop> {
     loop {
         let mut byte = source.byte(at)?;
         if byte == b'"' {
-            return Cause::UnclearQuote.at(at);
+            return SyntaxFlaw::UnclearQuote.at(at);
         }
         if byte == b'\\' {
             at += 1;
@@ -47,7 +47,7 @@ fn escaped_json_end(source: Source, mut at: usize) -> Result<usize, Stop> {
         }
         // From here `byte` is a character of the inner text, one level of escapes down.
         match byte {
-            END => return Cause::Cut.at(source.text.len()),
+            END => return SyntaxFlaw::Cut.at(source.text.len()),
             _ if after_backslash => after_backslash = false,
             b'\\' => after_backslash = true,
             b'"' => in_string = !in_string,

@@ -4,9 +4,8 @@ use super::lookahead::starts_comment;
 use super::omission::admits_omission;
 use super::reader::{Expect, Frame, Reader};
 use super::source::{END, INVISIBLE};
-use super::{Cause, Kind, Source, Stop, Tape};
+use super::{Kind, Source, Stop, SyntaxFlaw, Tape};
 use crate::fix::FixKind;
-use crate::text::Text;
 
 impl Reader {
     /// Moves to the next token and returns its sign.
@@ -40,14 +39,14 @@ impl Reader {
         } else {
             source.skip_while(start, |byte| !matches!(byte, b'\n' | b'\r'))?
         };
-        let body = source.text.between(start, end);
+        let body = &source.text[start..end];
         // `#fff` or `#12` where a value belongs is that value, unquoted.
         let in_list = frame.closer != b'}';
         let expects_value = self.expect == Expect::Value || in_list && self.expect == Expect::Entry;
         let is_division =
             start == self.value_end && matches!(body.as_bytes(), [b'/', b'/', b'0'..=b'9', ..]);
         if expects_value && is_hash_value(body) || is_division {
-            return Cause::ExpectedValue.at(start);
+            return SyntaxFlaw::ExpectedValue.at(start);
         }
         let follows_string = self.expect == Expect::Separator
             && tape.nodes.last().is_some_and(|last| last.kind == Kind::String)
@@ -57,7 +56,7 @@ impl Reader {
                 .take(64)
                 .any(|&b| b == b'\n');
         if follows_string && !is_block && ends_a_string(body, source.byte(self.value_end - 1)?) {
-            return Cause::UnclearQuote.at(self.value_end - 1);
+            return SyntaxFlaw::UnclearQuote.at(self.value_end - 1);
         }
         let alone = source.opens_line(start);
         let words = body.trim_start_matches(['/', '*', '#', ' ']);
@@ -65,7 +64,7 @@ impl Reader {
         let is_omission = admits_omission(words, is_item);
         if words.starts_with("..") || words.starts_with('…') || is_omission && (alone || is_item)
         {
-            return Cause::Placeholder.at(start);
+            return SyntaxFlaw::Placeholder.at(start);
         }
         if alone || is_omission || frame.node + 1 == tape.nodes.len() {
             self.closing_comment = Some(start);
@@ -82,7 +81,7 @@ fn block_comment_end(source: Source, start: usize) -> Result<usize, Stop> {
         at = source.skip_while(at, |byte| byte != b'*')?;
         match source.byte(at + 1)? {
             b'/' => return Ok(at + 2),
-            END => return Cause::Cut.at(source.text.len()),
+            END => return SyntaxFlaw::Cut.at(source.text.len()),
             _ => at += 1,
         }
     }

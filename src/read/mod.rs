@@ -3,8 +3,8 @@
 
 mod document;
 mod escaped;
-mod fault;
 mod gap;
+mod halt;
 mod lookahead;
 mod omission;
 mod plain;
@@ -18,7 +18,7 @@ mod unescape;
 mod word;
 
 pub use document::{Document, OwnedDocument};
-pub use fault::{Cause, Fault, Stop};
+pub use halt::{Halt, Stop, SyntaxFlaw};
 pub use lookahead::bare_key_end;
 pub use reader::Reader;
 pub use source::{END, INVISIBLE, Source, byte_at, find_string_stop, is_quote, is_word_byte};

@@ -5,8 +5,7 @@
 
 use super::lookahead::{starts_comment, starts_item, starts_member};
 use super::source::{CURLY_SINGLE, END, is_quote, is_word_byte};
-use super::{Cause, Source, Stop};
-use crate::text::Text;
+use super::{Source, Stop, SyntaxFlaw};
 
 /// How far back a `„` may stand from the straight quote that closes it.
 const MAX_QUOTATION_BYTES: usize = 200;
@@ -85,19 +84,19 @@ impl Quote<'_> {
             return Ok(QuoteRole::End);
         }
         // A colon makes the quoted text a key, and a plus makes the strings a sum.
-        let earlier = self.source.text.between(self.content_start, self.at).trim_end_matches(' ');
+        let earlier = self.source.text[self.content_start..self.at].trim_end_matches(' ');
         let is_code =
             matches!(after.token, b':' | b'+') || !inner.in_pair && earlier.ends_with('+');
         let in_list = closer != b'}';
         if is_code {
-            return Cause::UnclearQuote.at(self.at);
+            return SyntaxFlaw::UnclearQuote.at(self.at);
         } else if inner.in_pair {
             // In `"a "/* note */,"b"` the pair may be a comment between two items.
             let is_border = in_list
                 && matches!(before, Some(',' | '/'))
                 && starts_comment(self.source, inner.latest + self.width)?;
             if is_border || !self.can_close_pair(in_list, &after)? {
-                return Cause::UnclearQuote.at(self.at);
+                return SyntaxFlaw::UnclearQuote.at(self.at);
             }
             inner.in_pair = false;
         } else if self.closes_typographic_pair(inner.latest) {
@@ -105,12 +104,12 @@ impl Quote<'_> {
         } else if self.can_open_pair(next) {
             // In a list, `"a", "b"` within a string may be the border between two items.
             if in_list && inner.first.is_some() && earlier.ends_with([',', '[']) {
-                return Cause::UnclearQuote.at(self.at);
+                return SyntaxFlaw::UnclearQuote.at(self.at);
             }
             inner.in_pair = true;
         } else if !before.is_some_and(|c| c.is_ascii_digit() || is_single && c == 's') {
             // Neither `3/8"` nor `the dogs' bowl`.
-            return Cause::UnclearQuote.at(self.at);
+            return SyntaxFlaw::UnclearQuote.at(self.at);
         }
         inner.first.get_or_insert(self.at);
         inner.latest = self.at;
@@ -166,8 +165,7 @@ impl Quote<'_> {
             b',' if in_list => !starts_item(source, beyond)?,
             b',' => !starts_member(source, beyond)?,
             _ => {
-                let line_ends =
-                    source.text.between(after.token_at, beyond).as_bytes().contains(&b'\n');
+                let line_ends = source.text[after.token_at..beyond].as_bytes().contains(&b'\n');
                 !line_ends && !matches!(sign, b',' | b']' | b'}' | b'{' | b'[' | END)
             }
         })

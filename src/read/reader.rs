@@ -3,7 +3,7 @@
 use super::lookahead::{bare_key_end, starts_item};
 use super::source::{END, is_quote, is_word_byte};
 use super::string::{Backslashes, OpenString};
-use super::{Cause, Kind, Node, NodeId, Source, Stop, Tape};
+use super::{Kind, Node, NodeId, Source, Stop, SyntaxFlaw, Tape};
 use crate::fix::FixKind;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,8 +83,10 @@ impl Reader {
             };
             let (sign, width) = self.skip_gap(source, tape, frame)?;
             match (self.expect, sign) {
-                (_, END) => return Cause::Cut.at(self.at),
-                (_, b'`' | b'~') if source.has_fence(self.at)? => return Cause::Cut.at(self.at),
+                (_, END) => return SyntaxFlaw::Cut.at(self.at),
+                (_, b'`' | b'~') if source.has_fence(self.at)? => {
+                    return SyntaxFlaw::Cut.at(self.at);
+                }
                 (Expect::Entry | Expect::Separator, _) if sign == frame.closer => {
                     self.close(source, tape, frame, width)?;
                 }
@@ -96,8 +98,10 @@ impl Reader {
                 (Expect::Colon, b':') => {
                     self.take_punctuation(tape, frame.node, width, Expect::Value);
                 }
-                (Expect::Colon, _) => return Cause::ExpectedColon.at(self.at),
-                _ if self.has_ellipsis(source, sign)? => return Cause::Placeholder.at(self.at),
+                (Expect::Colon, _) => return SyntaxFlaw::ExpectedColon.at(self.at),
+                _ if self.has_ellipsis(source, sign)? => {
+                    return SyntaxFlaw::Placeholder.at(self.at);
+                }
                 (Expect::Separator, _) => self.supply_comma(source, tape, frame, sign)?,
                 (Expect::Entry, _) if frame.closer == b'}' => {
                     self.read_key(source, tape, frame, (sign, width))?;
@@ -167,7 +171,7 @@ impl Reader {
             return Ok(());
         }
         if self.stack.len() >= self.max_depth {
-            return Cause::TooDeep.at(self.at);
+            return SyntaxFlaw::TooDeep.at(self.at);
         }
         let node = tape.open(kind, self.at);
         let fixes_before = tape.fixes.len();
@@ -199,8 +203,9 @@ impl Reader {
         let follows_digit = source.char_before(self.value_end).is_some_and(|c| c.is_ascii_digit());
         let is_digits = sign.is_ascii_digit() && follows_digit && self.at == self.value_end + 1;
         let Some(end) = bare_key_end(source, self.at, allow_spaces)?.filter(|_| !is_digits) else {
-            let cause = if sign.is_ascii_digit() { Cause::BadNumber } else { Cause::ExpectedKey };
-            return cause.at(self.at);
+            let flaw =
+                if sign.is_ascii_digit() { SyntaxFlaw::BadNumber } else { SyntaxFlaw::ExpectedKey };
+            return flaw.at(self.at);
         };
         let node = tape.open(Kind::String, self.at);
         let has_escapes = source.text.as_bytes()[self.at..end].contains(&b'\\');
@@ -229,14 +234,14 @@ impl Reader {
             _ => false,
         };
         if !follows {
-            return Cause::ExpectedSeparator.at(self.at);
+            return SyntaxFlaw::ExpectedSeparator.at(self.at);
         }
         let gap = &bytes[self.value_end..self.at];
         if last.is_ascii_digit() && !gap.contains(&b'\n') {
             // `12 500` may be one number, and `5 -2` a sum or a range.
             let digits = source.skip_while(self.at, |byte| byte.is_ascii_digit())? - self.at;
             if digits == 3 || sign == b'-' || !gap.contains(&b' ') {
-                return Cause::BadNumber.at(self.at);
+                return SyntaxFlaw::BadNumber.at(self.at);
             }
         }
         tape.fix(FixKind::MissingComma, frame.node, self.value_end, self.value_end);
@@ -254,19 +259,19 @@ impl Reader {
         let node = frame.node;
         let mut end = self.at + width;
         if let Some(comment) = self.closing_comment.filter(|_| frame.closer != b'}') {
-            return Cause::Placeholder.at(comment);
+            return SyntaxFlaw::Placeholder.at(comment);
         }
         // `(5)` is the number 5, or minus 5 in accounts, but no list.
         if frame.closer == b')' && !frame.has_comma && node + 1 < tape.nodes.len() {
-            return Cause::ExpectedValue.at(tape.node(node).start);
+            return SyntaxFlaw::ExpectedValue.at(tape.node(node).start);
         }
         let mut second_brace = end;
         if frame.doubled {
             second_brace = source.skip_blank(end)?;
             match source.sign(second_brace)? {
                 (b'}', width) => end = second_brace + width,
-                (END, _) => return Cause::Cut.at(second_brace),
-                _ => return Cause::ExpectedSeparator.at(second_brace),
+                (END, _) => return SyntaxFlaw::Cut.at(second_brace),
+                _ => return SyntaxFlaw::ExpectedSeparator.at(second_brace),
             }
         }
         if let Some((start, end)) = self.comma {

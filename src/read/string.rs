@@ -3,7 +3,7 @@
 use super::quotes::{InnerQuotes, Quote, QuoteRole};
 use super::reader::Reader;
 use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, find_string_stop};
-use super::{Cause, Kind, Node, NodeId, Source, Stop, Tape};
+use super::{Kind, Node, NodeId, Source, Stop, SyntaxFlaw, Tape};
 use crate::fix::FixKind;
 
 /// A string whose end has not been read yet.
@@ -52,7 +52,7 @@ pub(super) struct Backslashes {
 impl Backslashes {
     pub fn check(&self) -> Result<(), Stop> {
         match self.before_letter {
-            Some(at) if self.any_kept => Cause::UnclearEscape.at(at),
+            Some(at) if self.any_kept => SyntaxFlaw::UnclearEscape.at(at),
             _ => Ok(()),
         }
     }
@@ -68,7 +68,7 @@ impl Reader {
     ) -> Result<(), Stop> {
         // Python's triple quotes would otherwise read as a string that starts with two quotes.
         if source.hot_sign(self.at + 1)?.0 == quote && source.byte(self.at + 2)? == quote {
-            return Cause::UnclearQuote.at(self.at);
+            return SyntaxFlaw::UnclearQuote.at(self.at);
         }
         let node = tape.open(Kind::String, self.at);
         self.at += width;
@@ -124,7 +124,7 @@ impl Reader {
                     };
                     if is_end {
                         return match string.doubtful_escape {
-                            Some(at) if string.keeps_backslash => Cause::UnclearEscape.at(at),
+                            Some(at) if string.keeps_backslash => SyntaxFlaw::UnclearEscape.at(at),
                             _ => Ok(at + width),
                         };
                     }
@@ -142,9 +142,9 @@ impl Reader {
     fn fail_unclosed(&self, source: Source, string: &OpenString) -> Result<usize, Stop> {
         match string.inner.first {
             Some(at) if source.text.trim_end().ends_with(['}', ']', '`']) => {
-                Cause::UnclearQuote.at(at)
+                SyntaxFlaw::UnclearQuote.at(at)
             }
-            _ => Cause::Cut.at(self.at),
+            _ => SyntaxFlaw::Cut.at(self.at),
         }
     }
 
@@ -185,7 +185,7 @@ impl Reader {
                     && source.byte(at + 2)?.is_ascii_hexdigit()
                     && source.byte(at + 3)?.is_ascii_hexdigit() =>
             {
-                return Cause::UnclearEscape.at(at);
+                return SyntaxFlaw::UnclearEscape.at(at);
             }
             _ => {}
         }

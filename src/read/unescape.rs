@@ -1,7 +1,6 @@
 //! The meaning of a string's raw content, as text or as valid JSON.
 
 use crate::json::push_escaped;
-use crate::text::Text;
 
 /// A piece of a string's content.
 enum Piece<'a> {
@@ -13,8 +12,8 @@ enum Piece<'a> {
 
 fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, visit: &mut dyn FnMut(Piece<'a>)) {
     while let Some(slash) = raw.bytes().position(|byte| byte == b'\\') {
-        visit(Piece::Plain(raw.before(slash)));
-        raw = raw.after(slash);
+        visit(Piece::Plain(&raw[..slash]));
+        raw = &raw[slash..];
         let letter = raw.as_bytes().get(1).copied().unwrap_or(0);
         let escape = match letter {
             b'"' | b'\\' | b'/' => Some((2, u32::from(letter))),
@@ -28,11 +27,11 @@ fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, visit: &mut dyn FnMut(Piec
         };
         let is_dropped = letter == b'\'' || letter == b'_' && is_key;
         match escape {
-            Some((width, unit)) => visit(Piece::Escape(raw.before(width), unit)),
+            Some((width, unit)) => visit(Piece::Escape(&raw[..width], unit)),
             None if is_dropped => {}
             None => visit(Piece::Plain("\\")),
         }
-        raw = raw.after(escape.map_or(1, |(width, _)| width));
+        raw = &raw[escape.map_or(1, |(width, _)| width)..];
     }
     visit(Piece::Plain(raw));
 }

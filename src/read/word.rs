@@ -2,10 +2,9 @@
 
 use super::reader::Reader;
 use super::source::{END, is_word_byte};
-use super::{Cause, Kind, Source, Stop, Tape};
+use super::{Kind, Source, Stop, SyntaxFlaw, Tape};
 use crate::fix::FixKind;
 use crate::json::number::{is_json_number, without_python_spelling};
-use crate::text::Text;
 
 /// Words that stand for a value in a template, as in `{"age": number}`.
 const TYPE_NAMES: [&str; 8] =
@@ -32,23 +31,23 @@ impl Reader {
         let first = source.byte(start)?;
         let end = if first == b'<' { hole_end(source, start)? } else { word_end(source, start)? };
         if !self.stack.is_empty() && source.byte(end)? == END {
-            return Cause::Cut.at(end);
+            return SyntaxFlaw::Cut.at(end);
         }
-        let word = source.text.between(start, end);
+        let word = &source.text[start..end];
         let (kind, is_python) = if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
             if is_json_number(word) {
                 (Kind::Number, false)
             } else if !self.stack.is_empty() && without_python_spelling(word).is_some() {
                 (Kind::Number, true)
             } else {
-                return Cause::BadNumber.at(start);
+                return SyntaxFlaw::BadNumber.at(start);
             }
         } else if let Some(literal) = literal(word) {
             literal
         } else if word.ends_with('>') || TYPE_NAMES.contains(&word) {
             (Kind::Hole, false)
         } else {
-            return Cause::ExpectedValue.at(start);
+            return SyntaxFlaw::ExpectedValue.at(start);
         };
         let node = tape.open(kind, start);
         if is_python {

@@ -1,16 +1,13 @@
 //! The forms in which two spellings of a name compare equal.
 
-use crate::text::lowercase;
-
 /// Text without its letter case.
 pub fn fold_case(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let mut folded = String::new();
     // Greek has a second small sigma for the end of a word.
-    lowercase(text).chars().for_each(|c| folded.push(if c == 'ς' { 'σ' } else { c }));
-    folded
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.to_lowercase().replace('ς', "σ")
+    }
 }
 
 /// A key without its case and separators. A mark at either end (`_id`) or between digits

@@ -103,7 +103,7 @@ impl View {
             locator.spans.iter().rev().take_while(|span| span.start >= self.settled).count();
         for span in &locator.spans[locator.spans.len() - fresh..] {
             (self.settled, self.retry_at) = (span.end, 0);
-            if span.fault.is_none() && !self.follow(document, span, span.nodes.end, schema) {
+            if span.halt.is_none() && !self.follow(document, span, span.nodes.end, schema) {
                 self.show_whole(document, span, schema);
             }
         }

@@ -5,12 +5,11 @@
 //! slices of the text that the shim has pushed.
 
 use crate::align::Reading;
+use crate::issue::PathStep;
 use crate::json::number::push_integer;
 use crate::json::push_quoted;
 use crate::offsets::OffsetCursor;
-use crate::problem::Step;
 use crate::read::{Document, Kind, NodeId, push_mended};
-use crate::text::Text;
 
 /// Where a value goes in the innermost open container.
 #[derive(Clone, Copy)]
@@ -84,7 +83,7 @@ impl Patches {
     /// Drops the first patches, and their extras.
     pub(super) fn drop_first(&mut self, (cells, extras): (usize, usize)) {
         self.cells = self.cells[cells..].to_vec();
-        self.extras = self.extras.after(extras).to_owned();
+        self.extras = self.extras[extras..].to_owned();
     }
 
     pub(super) fn length(&self) -> (usize, usize) {
@@ -142,8 +141,8 @@ impl Patches {
             for (depth, step) in reading.paths.resolve(date).iter().enumerate() {
                 self.extras.push_str(if depth == 0 { "" } else { "," });
                 match step {
-                    Step::Key(name) => push_quoted(&mut self.extras, name),
-                    Step::Index(index) => push_integer(&mut self.extras, *index as usize),
+                    PathStep::Key(name) => push_quoted(&mut self.extras, name),
+                    PathStep::Index(index) => push_integer(&mut self.extras, *index as usize),
                 }
             }
             self.extras.push(']');
@@ -170,7 +169,7 @@ impl Patches {
             return self.slice(document, start + skip, end);
         }
         self.extras.push('"');
-        push_mended(&mut self.extras, document.text.between(start + skip, end), found.is_key());
+        push_mended(&mut self.extras, &document.text[start + skip..end], found.is_key());
         self.extras.push('"');
         self.end_extra()
     }

@@ -4,9 +4,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use trueshape::align::{Reading, Undo};
 use trueshape::answer::{Candidate, Mend, Options, read_reply};
+use trueshape::flaw::FlawKind;
 use trueshape::json::Json;
 use trueshape::locate::Locator;
-use trueshape::problem::Flaw;
 use trueshape::prompt::explain;
 use trueshape::quick::read_quickly;
 use trueshape::read::Source;
@@ -40,7 +40,7 @@ pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) 
     let outcome = read_reply(text, schema, options);
     match &outcome {
         Ok(candidates) => candidates.iter().for_each(|one| is_well_formed(text, one)),
-        Err(problem) => assert!(!explain(problem, text).contains(['\n', '\r']), "{text:?}"),
+        Err(flaw) => assert!(!explain(flaw, text).contains(['\n', '\r']), "{text:?}"),
     }
     if let Some(quick) = read_quickly(text, schema, options) {
         let full = outcome.as_deref().unwrap_or_default();
@@ -99,7 +99,7 @@ fn locates_alike_in_chunks(text: &str, chunk_bytes: usize) {
             let fixes = locator.tape.fixes[span.fixes.clone()].iter();
             let nodes: Vec<_> = nodes.map(|node| (node.kind, node.start, node.end)).collect();
             let fixes: Vec<_> = fixes.map(|fix| (fix.kind, fix.start, fix.end)).collect();
-            (span.start, span.end, span.fault, span.fenced, span.leads, nodes, fixes)
+            (span.start, span.end, span.halt, span.fenced, span.leads, nodes, fixes)
         });
         (spans.collect::<Vec<_>>(), locator.too_deep)
     });
@@ -164,9 +164,9 @@ fn agrees_with_serde(text: &str) {
             assert_eq!(serde_json::from_str(json_of(text, one)).ok(), Some(expected), "{text:?}");
         }
         Ok(_) => panic!("{text:?} has several candidates"),
-        Err(problem) => {
-            let is_exception = matches!(problem.flaw, Flaw::RepeatedKey | Flaw::LostDigits);
-            assert!(is_exception, "{text:?} was refused: {problem:?}");
+        Err(flaw) => {
+            let is_exception = matches!(flaw.kind, FlawKind::RepeatedKey | FlawKind::LostDigits);
+            assert!(is_exception, "{text:?} was refused: {flaw:?}");
         }
     }
 }

@@ -1,3 +1,4 @@
+import type { Undo } from '../core/dialect.js'
 import type {
   ModelRequest,
   Provider,
@@ -13,8 +14,8 @@ import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
 /** A request, with what is needed to read its reply. */
 export interface PreparedCall {
   request: ModelRequest
-  undo: number
-  toolUndo: ReadonlyMap<string, number>
+  undo: Undo | undefined
+  toolUndo: ReadonlyMap<string, Undo | undefined>
 }
 
 /** Puts the run's next call in the terms of one model. */
@@ -31,9 +32,9 @@ export function buildRequest(
 
   const request: ModelRequest = { system: run.system, messages: [...run.history], tools }
   const mayCallTools = settings.tools.length > 0 && toolChoice !== 'none'
-  let undo = 0
+  let undo: Undo | undefined
   if (output?.answerTool) {
-    undo = toolUndo.get(output.answerTool) ?? 0
+    undo = toolUndo.get(output.answerTool)
     if (!mayCallTools) toolChoice = { type: 'tool', name: output.answerTool }
     else if (!isForced(toolChoice)) toolChoice = 'required'
   } else if (format && allowFormat && (!mayCallTools || capabilities.formatWithTools)) {
@@ -59,7 +60,7 @@ function describeTools(
   format: WireSchema | undefined,
 ) {
   const tools: ToolDefinition[] = []
-  const toolUndo = new Map<string, number>()
+  const toolUndo = new Map<string, Undo | undefined>()
   const wantsStrict = settings.outputMode === 'strict'
   const isCapped = wantsStrict && capabilities.strictTool === 'anthropic-strict'
   const allowance = isCapped ? new StrictAllowance() : undefined

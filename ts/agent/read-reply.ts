@@ -1,3 +1,4 @@
+import type { Undo } from '../core/dialect.js'
 import { SchemaError } from '../errors.js'
 import type { FailureReason, Issue } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
@@ -57,7 +58,7 @@ async function read(
   { settings: { mend, limits } }: Run,
   rawText: string,
   schema: StandardSchema,
-  undo: number | undefined,
+  undo: Undo | undefined,
   finishReason?: string,
 ): Promise<Accepted | Refused> {
   const answer = await readAnswer(rawText, schema, { mend, limits, undo, finishReason })

@@ -1,3 +1,4 @@
+import type { Undo } from '../core/dialect.js'
 import type { Path } from '../model/issue.js'
 import type { Message } from '../model/message.js'
 import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
@@ -24,9 +25,9 @@ export interface Reply extends ModelResponse {
   modelId: string
   toolCalls: NonNullable<ModelResponse['toolCalls']>
   /** The rewrite to undo in the answer. */
-  undo: number
+  undo: Undo | undefined
   /** The rewrite to undo in each tool's arguments. */
-  toolUndo: ReadonlyMap<string, number>
+  toolUndo: ReadonlyMap<string, Undo | undefined>
   /** Whether we cut the reply off, because the model was writing without end. */
   runaway: boolean
 }
@@ -36,7 +37,7 @@ export interface Relay {
   /** Whether text has gone out that cannot be taken back, so that the call cannot be repeated. */
   readonly committed: boolean
   /** Follows one attempt at a call. */
-  open(undo: number): Tap
+  open(undo: Undo | undefined): Tap
   /** What has been shown will not be the answer. `always` says so even if that was nothing. */
   discard(always: boolean): void
   /** Makes what has been shown equal to the validated answer. */

@@ -1,16 +1,14 @@
-import { meetsStrictRules, rewriteSchema } from '../core/dialect.js'
+import { meetsStrictRules, onlyWrapsRoot, rewriteSchema, type Undo } from '../core/dialect.js'
 import type { Dialect, JsonSchemaObject, ProviderCapabilities } from '../model/provider.js'
 import { type OutputMode, outputDialect, planFormat } from '../output/plan-format.js'
 import { cached } from './cached.js'
 import type { OutputContract } from './run-state.js'
 
-const WRAPPED_ROOT = 1
-
 /** A schema in the form that a provider takes, and the rewrite to undo in what comes back. */
 export interface WireSchema {
   schema: JsonSchemaObject
   strict: boolean
-  undo: number
+  undo?: Undo
 }
 
 /** The schema for the provider's native format, or nothing if it goes in the prompt alone. */
@@ -26,7 +24,7 @@ export function formatSchema(
   const strict = isGiven ? capabilities.strictFormat : undefined
   return cached(source, `format ${dialect} ${strict}`, () => {
     if (strict && meetsStrictRules(jsonSchemaText, strict)) {
-      return { schema: JSON.parse(jsonSchemaText), strict: true, undo: 0 }
+      return { schema: JSON.parse(jsonSchemaText), strict: true }
     }
     for (const each of isGiven ? [mode, 'auto' as const] : [mode]) {
       const plan = planFormat(jsonSchemaText, capabilities, each)
@@ -51,7 +49,7 @@ export function toolSchema(
       const rewrite = dialect && rewriteSchema(jsonSchemaText, dialect)
       if (rewrite?.expressible && canUndo(rewrite, isGiven)) return rewrite
     }
-    return { schema: JSON.parse(jsonSchemaText), strict: false, undo: 0 }
+    return { schema: JSON.parse(jsonSchemaText), strict: false }
   })
 }
 
@@ -60,5 +58,5 @@ export function toolSchema(
  * map could come back as a list of pairs. So that is never rewritten beyond wrapping its root.
  */
 function canUndo({ undo }: WireSchema, isGiven: boolean): boolean {
-  return !isGiven || undo <= WRAPPED_ROOT
+  return !isGiven || onlyWrapsRoot(undo)
 }

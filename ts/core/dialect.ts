@@ -9,14 +9,20 @@ export interface UnenforcedKeyword {
   keyword: string
 }
 
+/**
+ * Names the rewrite that an answer may follow, for the core to undo: a dialect, or `'root'` where
+ * nothing but the root was wrapped.
+ */
+export type Undo = number
+
 /** A schema in a provider's dialect, or why it has no form there. */
 export type Rewrite =
   | {
       expressible: true
       schema: JsonSchemaObject
       strict: boolean
-      /** Which changes of form the reader of the answer must undo, as a set of bits. */
-      undo: number
+      /** Absent where answers keep their form. */
+      undo?: Undo
       unenforced: UnenforcedKeyword[]
     }
   | { expressible: false; reason: string }
@@ -29,4 +35,9 @@ export function rewriteSchema(jsonSchemaText: string, dialect: Dialect): Rewrite
 /** Whether a schema, as it stands, may be sent with `strict: true` in this dialect. */
 export function meetsStrictRules(jsonSchemaText: string, dialect: Dialect): boolean {
   return core.call(() => meetsRulesInCore(jsonSchemaText, dialect))
+}
+
+/** Whether undoing a rewrite needs no knowledge of the schema that was rewritten. */
+export function onlyWrapsRoot(undo: Undo | undefined): boolean {
+  return (undo ?? 0) <= 1
 }

@@ -1,10 +1,11 @@
+import type { Undo } from '../core/dialect.js'
 import type { CoreSettings } from '../core/settings.js'
 import { ConfigError } from '../errors.js'
 import type { ParseOptions } from './result.js'
 
 /** The public options, and the rewrites of the schema that the answer may follow. */
 export interface ReadOptions extends ParseOptions {
-  undo?: number
+  undo?: Undo
   /** Set for the `text` of an accepted answer, in which mending may have left only undeclared keys. */
   mayStrip?: boolean
 }

@@ -1,3 +1,4 @@
+import type { Undo } from '../../core/dialect.js'
 import { RESET, RUNAWAY } from '../../core/progress.js'
 import type { Path } from '../../model/issue.js'
 import type { OutputPatch, PatchSink } from '../../model/patch.js'
@@ -28,7 +29,7 @@ export class OutputRelay implements Relay {
     this.#emit = emit
   }
 
-  open(undo: number): Tap {
+  open(undo: Undo | undefined): Tap {
     const { schema, answerTool } = this.#output
     const { mend, limits } = this.#settings
     let reader: PatchStream | undefined

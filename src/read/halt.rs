@@ -6,21 +6,21 @@ pub enum Stop {
     /// The next step depends on text that has not arrived.
     More,
     /// No safe reading exists.
-    Fault(Fault),
+    Halt(Halt),
 }
 
 /// A place where the text has no safe reading.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fault {
+pub struct Halt {
     /// What is wrong.
-    pub cause: Cause,
+    pub flaw: SyntaxFlaw,
     /// The byte at which it shows.
     pub at: usize,
 }
 
 /// What is wrong with a value's text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
+pub enum SyntaxFlaw {
     /// The text, or its code fence, ends inside the value.
     Cut,
     /// Nesting passes the limit.
@@ -47,8 +47,8 @@ pub enum Cause {
     NotMended,
 }
 
-impl Cause {
+impl SyntaxFlaw {
     pub(super) fn at<T>(self, at: usize) -> Result<T, Stop> {
-        Err(Stop::Fault(Fault { cause: self, at }))
+        Err(Stop::Halt(Halt { flaw: self, at }))
     }
 }

@@ -1,6 +1,7 @@
 //! Why a reply gives no value, in the cases that need no validator.
 
-use crate::read::Cause;
+use crate::issue::PathStep;
+use crate::read::SyntaxFlaw;
 
 /// The five reasons that users see.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -38,24 +39,13 @@ impl Reason {
     }
 }
 
-/// A key or a list index.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(untagged)]
-pub enum Step {
-    /// A key.
-    Key(String),
-    /// A list index.
-    Index(u32),
-}
-
 /// What is wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flaw {
+pub enum FlawKind {
     /// Nothing in the reply may be the answer.
     NoJson,
     /// The text has no safe reading.
-    Syntax(Cause),
+    Syntax(SyntaxFlaw),
     /// The reply is longer than this many bytes.
     TooLong(usize),
     /// It nests deeper than this.
@@ -88,36 +78,38 @@ pub enum Flaw {
     BrokenCharacter,
 }
 
-impl Flaw {
+impl FlawKind {
     /// The reason that it is reported under.
     pub fn reason(self) -> Reason {
         match self {
-            Flaw::NoJson => Reason::NoJson,
-            Flaw::Syntax(Cause::Cut) => Reason::Truncated,
-            Flaw::Syntax(Cause::TooDeep) | Flaw::TooLong(_) | Flaw::TooDeep(_) => Reason::TooLarge,
-            Flaw::Syntax(Cause::UnclearEscape)
-            | Flaw::SeveralAnswers
-            | Flaw::RepeatedKey
-            | Flaw::UnclearKey
-            | Flaw::UnclearValue => Reason::Ambiguous,
+            FlawKind::NoJson => Reason::NoJson,
+            FlawKind::Syntax(SyntaxFlaw::Cut) => Reason::Truncated,
+            FlawKind::Syntax(SyntaxFlaw::TooDeep) | FlawKind::TooLong(_) | FlawKind::TooDeep(_) => {
+                Reason::TooLarge
+            }
+            FlawKind::Syntax(SyntaxFlaw::UnclearEscape)
+            | FlawKind::SeveralAnswers
+            | FlawKind::RepeatedKey
+            | FlawKind::UnclearKey
+            | FlawKind::UnclearValue => Reason::Ambiguous,
             _ => Reason::Invalid,
         }
     }
 }
 
-/// A flaw and its place.
+/// Something wrong that the core found by itself. `prompt` words it as an issue.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
+pub struct Flaw {
     /// What is wrong.
-    pub flaw: Flaw,
+    pub kind: FlawKind,
     /// Where, in the value.
-    pub path: Vec<Step>,
+    pub path: Vec<PathStep>,
     /// Where, in the reply's bytes.
     pub at: Option<usize>,
 }
 
-impl From<Flaw> for Problem {
-    fn from(flaw: Flaw) -> Self {
-        Problem { flaw, path: Vec::new(), at: None }
+impl From<FlawKind> for Flaw {
+    fn from(kind: FlawKind) -> Self {
+        Flaw { kind, path: Vec::new(), at: None }
     }
 }

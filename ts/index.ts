@@ -10,18 +10,18 @@ export type {
   RunOptions,
   StreamOptions,
 } from './agent/options.js'
-export type { RunResult, StopReason } from './agent/result.js'
+export type { RunResult } from './agent/result.js'
 export type { AgentStream } from './agent/stream/agent-stream.js'
-export type { OutputElement } from './agent/stream/elements.js'
-export { readEventStream } from './agent/stream/read-event-stream.js'
+export type { EventDetails } from './agent/stream/to-wire-event.js'
+export type { Telemetry } from './agent/telemetry.js'
+export { type Tool, type ToolCallOptions, tool } from './agent/tool.js'
+export { readEventStream } from './client/read-event-stream.js'
 export {
   type OutputStream,
   type RemoteResult,
   readOutputStream,
-} from './agent/stream/read-output-stream.js'
-export type { EventDetails, WireError, WireEvent } from './agent/stream/wire-event.js'
-export type { Telemetry } from './agent/telemetry.js'
-export { type Tool, type ToolCallOptions, tool } from './agent/tool.js'
+} from './client/read-output-stream.js'
+export type { WireError, WireEvent } from './client/wire-event.js'
 export type { UnenforcedKeyword } from './core/dialect.js'
 export {
   AbortError,
@@ -68,7 +68,7 @@ export type {
   ToolDefinition,
 } from './model/provider.js'
 export type { SessionStore } from './model/session.js'
-export type { Step } from './model/step.js'
+export type { Step, StopReason } from './model/step.js'
 export type { Usage } from './model/usage.js'
 export type { DeepPartial } from './output/deep-partial.js'
 export { explainSchema, type SchemaExplanation } from './output/explain-schema.js'
@@ -86,3 +86,4 @@ export type {
 } from './output/result.js'
 export type { InferInput, InferOutput, StandardSchema } from './schema/standard.js'
 export { withJsonSchema } from './schema/with-json-schema.js'
+export type { OutputElement } from './views/elements.js'

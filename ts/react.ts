@@ -1,10 +1,10 @@
 'use client'
 
 import { useCallback, useEffect, useRef, useState } from 'react'
-import { readOutputStream } from './agent/stream/read-output-stream.js'
-import type { PartialOf } from './agent/stream/views.js'
+import { readOutputStream } from './client/read-output-stream.js'
 import type { Limits } from './output/result.js'
 import type { InferOutput, StandardSchema } from './schema/standard.js'
+import type { PartialOf } from './views/views.js'
 
 /** The options of `useOutput`. */
 export interface UseOutputOptions<Schema extends StandardSchema> {

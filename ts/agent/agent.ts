@@ -1,8 +1,9 @@
+import { AbortScope } from '../abort-scope.js'
 import type { SessionStore } from '../model/session.js'
+import { checkOptions } from '../options/check-options.js'
 import type { StandardSchema } from '../schema/standard.js'
-import { AbortScope } from './abort-scope.js'
-import { AGENT_RULES, checkOptions } from './check-options.js'
 import { memorySession } from './memory-session.js'
+import { AGENT_RULES } from './option-rules.js'
 import type {
   AgentConfig,
   AgentInput,

@@ -1,6 +1,6 @@
+import { AbortScope } from '../abort-scope.js'
 import { AgentError, ProviderError } from '../errors.js'
 import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
-import { AbortScope } from './abort-scope.js'
 import type { PreparedCall } from './build-request.js'
 import type { Reply, Run } from './run-state.js'
 

@@ -1,7 +1,7 @@
+import { AbortScope } from '../abort-scope.js'
 import { AgentError, SessionError } from '../errors.js'
 import type { Message } from '../model/message.js'
-import { AbortScope } from './abort-scope.js'
-import { isMessage } from './check-options.js'
+import { isMessage } from './check-input.js'
 import type { RunResult } from './result.js'
 import type { Settings } from './settings.js'
 

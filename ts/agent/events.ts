@@ -2,8 +2,8 @@ import type { AgentError, ProviderError } from '../errors.js'
 import type { Fix } from '../model/fix.js'
 import type { FailureReason, Issue } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
+import type { StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
-import type { StopReason } from './result.js'
 
 /** What happens in a run, in order. The last event is `run.finish` or `run.error`. */
 export type AgentEvent<Output = unknown> =

@@ -1,7 +1,7 @@
 import { capHistory } from '../model/history.js'
 import type { Message } from '../model/message.js'
 import type { SessionStore } from '../model/session.js'
-import { checkOptions, MEMORY_SESSION_RULES } from './check-options.js'
+import { checkOptions, count, type Rules } from '../options/check-options.js'
 
 /** The bounds of a `memorySession`. */
 export interface MemorySessionOptions {
@@ -11,9 +11,11 @@ export interface MemorySessionOptions {
   maxMessages?: number
 }
 
+const RULES: Rules = { maxSessions: count(1), maxMessages: count(1) }
+
 /** Keeps conversations in this process. Every agent has one of its own unless given a `session`. */
 export function memorySession(options: MemorySessionOptions = {}): SessionStore {
-  checkOptions(options, MEMORY_SESSION_RULES, 'memorySession()')
+  checkOptions(options, RULES, 'memorySession()')
   const { maxSessions = 1000, maxMessages = 200 } = options
   // A Map keeps insertion order, so its first key is the one unused for longest.
   const conversations = new Map<string, Message[]>()

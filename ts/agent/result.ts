@@ -1,10 +1,7 @@
 import type { Fix } from '../model/fix.js'
 import type { Message } from '../model/message.js'
-import type { Step } from '../model/step.js'
+import type { Step, StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
-
-/** Why the turns ended: the model stopped calling tools, or `maxTurns` or `maxSteps` ran out. */
-export type StopReason = 'finish' | 'max_turns'
 
 /** What a run gives back. */
 export interface RunResult<Output = string> {

@@ -1,4 +1,3 @@
-import { checkOptions, type Rules } from '../agent/check-options.js'
 import type {
   ModelDelta,
   ModelRequest,
@@ -6,6 +5,7 @@ import type {
   Provider,
   ProviderCapabilities,
 } from '../model/provider.js'
+import { checkOptions, type Rules } from '../options/check-options.js'
 import { earlyEndError, fromSdkError } from './errors.js'
 import { toEcho, toPrompt } from './prompt.js'
 import {

@@ -1,5 +1,5 @@
-import { CHECKED_ELSEWHERE, checkOptions, count, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
+import { CHECKED_ELSEWHERE, checkOptions, count, type Rules } from '../options/check-options.js'
 import { settingsOf } from '../output/options.js'
 import type { Limits, Mend } from '../output/result.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'

@@ -1,5 +1,5 @@
-import { CHECKED_ELSEWHERE, checkOptions, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
+import { CHECKED_ELSEWHERE, checkOptions, type Rules } from '../options/check-options.js'
 
 const DRAFTS = ['draft-04', 'draft-06', 'draft-07', 'draft-2019-09', 'draft-2020-12'] as const
 

@@ -15,3 +15,6 @@ export interface Step {
   finishReason: FinishReason
   usage: Usage
 }
+
+/** Why the turns ended: the model stopped calling tools, or `maxTurns` or `maxSteps` ran out. */
+export type StopReason = 'finish' | 'max_turns'

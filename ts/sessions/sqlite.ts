@@ -1,6 +1,6 @@
-import { checkOptions, type Rules } from '../agent/check-options.js'
 import { ConfigError } from '../errors.js'
 import type { SessionStore } from '../model/session.js'
+import { checkOptions, type Rules } from '../options/check-options.js'
 import {
   DEFAULT_TIMEOUT_MS,
   recordStore,

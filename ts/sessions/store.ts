@@ -1,8 +1,8 @@
-import type { Rules } from '../agent/check-options.js'
 import { ConfigError, SessionError } from '../errors.js'
 import { capHistory } from '../model/history.js'
 import type { Message } from '../model/message.js'
 import type { SessionStore } from '../model/session.js'
+import type { Rules } from '../options/check-options.js'
 import { corruptRecord, decodeRecord, encodeRecord } from './record.js'
 
 /** The options that `sqliteSession` and `redisSession` share. */

@@ -1,12 +1,12 @@
-import { AbortScope } from '../abort-scope.js'
+import { AbortScope } from '../../abort-scope.js'
+import { EventLog } from '../../views/event-log.js'
+import { type StreamViews, streamViews } from '../../views/views.js'
 import type { AgentEvent } from '../events.js'
 import type { AgentInput, AnyOptions, OutputOf } from '../options.js'
 import type { RunResult } from '../result.js'
 import { aborted, startRun } from '../start-run.js'
 import { eventBody, streamedResponse, textBody } from './bodies.js'
-import { EventLog } from './event-log.js'
-import { type StreamViews, streamViews } from './views.js'
-import type { EventDetails } from './wire-event.js'
+import type { EventDetails } from './to-wire-event.js'
 
 /** A run in progress. Cancelling any of its bodies, as a browser that leaves does, aborts it. */
 export interface AgentStream<Schema = undefined>

@@ -1,6 +1,6 @@
 import type { AgentEvent } from '../events.js'
 import { toJson } from '../to-json.js'
-import { type EventDetails, toWireEvent } from './wire-event.js'
+import { type EventDetails, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
 

@@ -5,6 +5,7 @@ import type { OutputPatch, PatchSink } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
+import { setPatch, wholeAnswer } from '../../views/patches.js'
 import type { Emit } from '../events.js'
 import type { OutputContract, Relay, Tap } from '../run-state.js'
 import type { Settings } from '../settings.js'
@@ -82,15 +83,6 @@ export class OutputRelay implements Relay {
     this.#shown.apply(patches)
     this.#emit({ type: 'output.delta', patches })
   }
-}
-
-/** The patch that sets the root to a validated answer. */
-export function wholeAnswer(text: string, dates: Path[] | undefined): OutputPatch {
-  return setPatch(null, JSON.parse(text), dates)
-}
-
-function setPatch(key: Path[number] | null, value: unknown, dates?: Path[]): OutputPatch {
-  return dates?.length ? ['set', key, value, dates] : ['set', key, value]
 }
 
 function collectInto(patches: OutputPatch[]): PatchSink {

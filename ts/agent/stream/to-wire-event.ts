@@ -1,8 +1,5 @@
-import type { ErrorCode } from '../../errors.js'
-import type { FailureReason, Issue } from '../../model/issue.js'
-import type { Usage } from '../../model/usage.js'
+import type { WireError, WireEvent } from '../../client/wire-event.js'
 import type { AgentEvent } from '../events.js'
-import type { StopReason } from '../result.js'
 
 /** What `toEventResponse` sends beyond what is safe for a stranger's browser. */
 export interface EventDetails {
@@ -13,28 +10,6 @@ export interface EventDetails {
   /** The messages of errors and issues, which can quote a provider or your own checks. */
   errorMessages?: boolean
 }
-
-/** An error as a browser is told of it. */
-export interface WireError {
-  code: ErrorCode
-  message?: string
-}
-
-/** An event as `toEventResponse` sends it and `readEventStream` gives it. */
-export type WireEvent =
-  | Extract<AgentEvent, { type: 'text.delta' | 'output.delta' | 'output.reset' }>
-  | { type: 'run.start'; agentName: string }
-  | { type: 'tool.start'; toolName: string; toolCallId: string; input?: unknown }
-  | { type: 'tool.end'; toolName: string; toolCallId: string; isError: boolean; output?: unknown }
-  | { type: 'output.invalid'; reason: FailureReason; willRepair: boolean; issues?: Issue[] }
-  | {
-      type: 'model.retry'
-      action: 'retry' | 'step-down' | 'fallback'
-      delayMs: number
-      error: WireError
-    }
-  | { type: 'run.finish'; text: string; stopReason: StopReason; turns: number; usage: Usage }
-  | { type: 'run.error'; error: WireError }
 
 /** Picks each field by name, so that a field added to an event is not sent by accident. */
 export function toWireEvent(event: AgentEvent, include: EventDetails): WireEvent {

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import { AbortError, AgentError } from '../../errors.js'
+import { AbortError, AgentError } from '../errors.js'
 import type { WireEvent } from './wire-event.js'
 
 /** A response from `toEventResponse`, the promise of one, or its body. */

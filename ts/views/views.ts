@@ -1,12 +1,12 @@
-import { ConfigError } from '../../errors.js'
-import type { Path } from '../../model/issue.js'
-import type { DeepPartial } from '../../output/deep-partial.js'
+import { ConfigError } from '../errors.js'
+import type { Path } from '../model/issue.js'
+import type { DeepPartial } from '../output/deep-partial.js'
 import {
   assertSchema,
   type InferInput,
   type InferOutput,
   type StandardSchema,
-} from '../../schema/standard.js'
+} from '../schema/standard.js'
 import { elements, type OutputElement } from './elements.js'
 import type { EventLog } from './event-log.js'
 import { partials } from './partials.js'

@@ -1,8 +1,8 @@
-import { ConfigError, InvalidOutputError } from '../../errors.js'
-import type { Issue, Path } from '../../model/issue.js'
-import { Draft } from '../../output/draft.js'
-import type { StandardSchema } from '../../schema/standard.js'
-import { validate } from '../../schema/validate.js'
+import { ConfigError, InvalidOutputError } from '../errors.js'
+import type { Issue, Path } from '../model/issue.js'
+import { Draft } from '../output/draft.js'
+import type { StandardSchema } from '../schema/standard.js'
+import { validate } from '../schema/validate.js'
 import type { OutputEvents } from './partials.js'
 
 /** A finished, validated item of a list in the answer. */

@@ -1,5 +1,5 @@
-import type { OutputPatch } from '../../model/patch.js'
-import { Draft } from '../../output/draft.js'
+import type { OutputPatch } from '../model/patch.js'
+import { Draft } from '../output/draft.js'
 
 /** What the views of an answer read. Both a run's events and those from a server fit. */
 export type OutputEvents = AsyncIterable<

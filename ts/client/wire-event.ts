@@ -1,0 +1,29 @@
+import type { ErrorCode } from '../errors.js'
+import type { FailureReason, Issue } from '../model/issue.js'
+import type { OutputPatch } from '../model/patch.js'
+import type { StopReason } from '../model/step.js'
+import type { Usage } from '../model/usage.js'
+
+/** An error as a browser is told of it. */
+export interface WireError {
+  code: ErrorCode
+  message?: string
+}
+
+/** An event as `toEventResponse` sends it and `readEventStream` gives it. */
+export type WireEvent =
+  | { type: 'run.start'; agentName: string }
+  | { type: 'text.delta'; text: string }
+  | { type: 'output.delta'; patches: OutputPatch[] }
+  | { type: 'output.reset'; attempt: number }
+  | { type: 'tool.start'; toolName: string; toolCallId: string; input?: unknown }
+  | { type: 'tool.end'; toolName: string; toolCallId: string; isError: boolean; output?: unknown }
+  | { type: 'output.invalid'; reason: FailureReason; willRepair: boolean; issues?: Issue[] }
+  | {
+      type: 'model.retry'
+      action: 'retry' | 'step-down' | 'fallback'
+      delayMs: number
+      error: WireError
+    }
+  | { type: 'run.finish'; text: string; stopReason: StopReason; turns: number; usage: Usage }
+  | { type: 'run.error'; error: WireError }

@@ -5,28 +5,11 @@ import { inProject } from '../lib/paths.mjs'
 import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
-import { snipPanics } from './snip.mjs'
 
 /** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
-  // The core formats nothing and hands no closure to JavaScript.
-  core: {
-    feature: 'core',
-    level: 'z',
-    // The stack lies lowest and grows down, so the first kilobyte is reached only as it overflows.
-    passes: [
-      '--low-memory-unused',
-      '--zero-filled-memory',
-      '--flatten',
-      '--rereloop',
-      '-Os',
-      '-Os',
-      '--converge',
-      '--one-caller-inline-max-function-size=30',
-    ],
-    unused: [/\bcore(\[\w+\])?::fmt::/, /::closures::|js_sys::futures::|::panicking::/],
-  },
-  validator: { feature: 'validate', level: 's', passes: ['-Os'] },
+  core: { feature: 'core', level: 'z' },
+  validator: { feature: 'validate', level: 's' },
 }
 
 const INPUTS = [
@@ -35,7 +18,7 @@ const INPUTS = [
   'Cargo.lock',
   '.cargo/config.toml',
   'scripts/build/wasm.mjs',
-  'scripts/build/snip.mjs',
+  'scripts/setup/rust.mjs',
 ]
 
 /** Where a binary is built. */
@@ -46,7 +29,7 @@ export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
-  const { feature, level, passes, unused } = BINARIES[name]
+  const { feature, level } = BINARIES[name]
   const profile = fast ? 'fast' : 'release'
   const folder = inProject('build/wasm', name)
   await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
@@ -70,9 +53,8 @@ export async function buildWasm(name, { fast = false } = {}) {
     if (fast) return
     await useWasmOpt()
     progress(`Optimising the ${name} wasm`)
-    writeFileSync(wasmFile(name), snipPanics(readFileSync(wasmFile(name)), unused))
     const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
-    await run('wasm-opt', [wasmFile(name), ...passes, ...strip, '-o', wasmFile(name)])
+    await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
   })
   const bytes = readFileSync(wasmFile(name))
   const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { attempt, findProgram, prependPath, progress, run } from '../lib/commands.mjs'
 import { inCache, inProject } from '../lib/paths.mjs'
 import { condaCanSupply, condaTools } from './conda.mjs'
@@ -6,22 +7,41 @@ import { npm } from './dependencies.mjs'
 
 export const WASM_TARGET = 'wasm32-unknown-unknown'
 
+// Pinned, so that every machine builds with the same compiler, optimiser and lints.
+const RUST_VERSION = '1.96.0'
+const BINARYEN_VERSION = '121'
+
 const CONDA_RUST = {
-  folder: 'rust-1.96',
-  packages: ['rust=1.96', `rust-std-${WASM_TARGET}=1.96`, 'wasm-pack'],
+  folder: `rust-${RUST_VERSION.replace(/\.0$/, '')}`,
+  packages: [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`, 'wasm-pack'],
   programs: ['cargo', 'rustc', 'wasm-pack'],
 }
 
 const CONDA_BINARYEN = {
-  folder: 'binaryen-121',
-  packages: ['binaryen=121'],
+  folder: `binaryen-${BINARYEN_VERSION}`,
+  packages: [`binaryen=${BINARYEN_VERSION}`],
   programs: ['wasm-opt'],
 }
 
-async function hasWasmTarget() {
-  const args = ['--print', 'target-libdir', '--target', WASM_TARGET]
-  const { code, stdout } = await attempt('rustc', args, { quiet: true })
-  return code === 0 && existsSync(stdout.trim())
+/** Whether a compiler is the pinned one, and has the wasm target. */
+async function isPinnedRust(rustc) {
+  const ask = async (...args) => (await attempt(rustc, args, { quiet: true })).stdout.trim()
+  if ((await ask('--version')).split(' ')[1] !== RUST_VERSION) return false
+  return existsSync(await ask('--print', 'target-libdir', '--target', WASM_TARGET))
+}
+
+/** Resolves with the folder of rustup's pinned toolchain. The user's default stays as it is. */
+async function rustupTools() {
+  const which = ['which', '--toolchain', RUST_VERSION, 'rustc']
+  const findRustc = async () => (await attempt('rustup', which, { quiet: true })).stdout.trim()
+  const rustc = await findRustc()
+  if (rustc && (await isPinnedRust(rustc))) return dirname(rustc)
+  progress(`Installing Rust ${RUST_VERSION} with rustup (once)`)
+  await run('rustup', [
+    ...['toolchain', 'install', RUST_VERSION, '--no-self-update', '--profile', 'minimal'],
+    ...['--target', WASM_TARGET, '--component', 'clippy,rustfmt'],
+  ])
+  return dirname(await findRustc())
 }
 
 async function cargoInstall(crate, version, folder) {
@@ -31,17 +51,16 @@ async function cargoInstall(crate, version, folder) {
   await run('cargo', ['install', crate, '--version', version, '--root', folder], { env })
 }
 
-/** Puts a Rust toolchain that has the wasm target on PATH. */
+/** Puts the pinned Rust toolchain, with the wasm target, on PATH. */
 export async function useRust() {
-  if (await hasWasmTarget()) return
+  if (await isPinnedRust('rustc')) return
   if (condaCanSupply(CONDA_RUST)) {
     prependPath(await condaTools(CONDA_RUST))
   } else if (findProgram('rustup')) {
-    progress(`Adding the ${WASM_TARGET} target with rustup`)
-    await run('rustup', ['target', 'add', WASM_TARGET])
+    prependPath(await rustupTools())
   } else {
     throw new Error(
-      `Building trueshape needs Rust with the ${WASM_TARGET} target. Install rustup (https://rustup.rs) or micromamba, then run this again.`,
+      `Building trueshape needs Rust ${RUST_VERSION} with the ${WASM_TARGET} target. Install rustup (https://rustup.rs) or micromamba, then run this again.`,
     )
   }
 }
@@ -60,11 +79,11 @@ export async function useWasmBindgen() {
 /** Puts wasm-opt on PATH: conda-forge's, or else npm's, which takes over twice as long. */
 export async function useWasmOpt() {
   if (condaCanSupply(CONDA_BINARYEN)) return prependPath(await condaTools(CONDA_BINARYEN))
-  const folder = inCache('binaryen-npm')
+  const folder = inCache(`binaryen-npm-${BINARYEN_VERSION}`)
   prependPath(`${folder}/node_modules/.bin`)
   if (existsSync(`${folder}/node_modules/.bin/wasm-opt`)) return
   progress(`Installing binaryen from npm into ${folder}`)
-  await npm(['install', 'binaryen@132', '--prefix', folder])
+  await npm(['install', `binaryen@${BINARYEN_VERSION}.0.0`, '--prefix', folder])
 }
 
 /** Puts wasm-pack on PATH. */

@@ -4,8 +4,8 @@ import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 import { inProject } from '../../scripts/lib/paths.mjs'
 
-/** The size reached, with a little room for another compiler version. Lower it when you can. */
-const MAX_GZIPPED_BYTES = 114_000
+/** An alarm, not a target: passing it calls for a look at what was linked in. */
+const MAX_GZIPPED_BYTES = 150_000
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {

@@ -9,9 +9,9 @@ import { z } from 'zod'
 const issuesOf = async (schema, value) =>
   (await parseStructuredOutputAsync(JSON.stringify(value), schema, { mend: 'none' })).issues
 const custom = (validate) => ({ '~standard': { version: 1, vendor: 'other', validate } })
-const fault = new Error('the secret words of the model')
+const thrown = new Error('the secret words of the model')
 const fail = () => {
-  throw fault
+  throw thrown
 }
 
 test('a path is plain keys and indexes in every library', async () => {
@@ -79,7 +79,7 @@ describe('a failed union', () => {
     }
   })
 
-  test('within a union leads to the innermost fault', async () => {
+  test('within a union leads to the innermost issue', async () => {
     const Zod = z.lazy(() => z.union([z.number(), z.object({ of: Zod })]))
     const Valibot = v.lazy(() => v.union([v.number(), v.object({ of: Valibot })]))
     for (const schema of [Zod, Valibot]) {
@@ -136,7 +136,7 @@ test('a failure with no issues is still a failure', async () => {
 describe('a validator that throws is reported as one', () => {
   const threw = (error) =>
     error.code === 'validator_threw' &&
-    error.cause === fault &&
+    error.cause === thrown &&
     !JSON.stringify(error).includes('secret')
   const throwing = [
     z.number().refine(fail),

@@ -1,8 +1,8 @@
 import { keepingBranches } from './issues/valibot-branches.js'
 import type { StandardResult, StandardSchema } from './standard.js'
 import { isValibot } from './valibot-node.js'
-import { isZod } from './zod-node.js'
-import { isZod3, zod3Runner, zodRunner } from './zod-runner.js'
+import { isZodParser } from './zod/node.js'
+import { zodRunner } from './zod/runner.js'
 
 /** Validates one value, and throws at once if the validator does. */
 type Runner = (value: unknown) => StandardResult | Promise<StandardResult>
@@ -20,8 +20,7 @@ export function runnerOf(schema: StandardSchema): Runner {
 }
 
 function createRunner(schema: StandardSchema): Runner {
-  if (isZod(schema)) return zodRunner(schema)
-  if (isZod3(schema)) return zod3Runner(schema)
+  if (isZodParser(schema)) return zodRunner(schema)
   const standard = schema['~standard']
   if (isValibot(schema)) return (value) => keepingBranches(schema, standard.validate(value))
   return (value) => standard.validate(value)

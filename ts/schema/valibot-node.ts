@@ -28,5 +28,5 @@ export interface ValibotNode extends StandardSchema {
 
 /** Whether `schema` is Valibot's own object, rather than a wrapper around one. */
 export function isValibot(schema: StandardSchema): schema is ValibotNode {
-  return schema['~standard'].vendor === 'valibot' && '~run' in schema
+  return schema['~standard'].vendor === 'valibot' && 'kind' in schema
 }

@@ -1,5 +1,5 @@
 import type { JsonSchemaConverter } from '../standard.js'
-import type { ZodNode } from '../zod-node.js'
+import type { ZodNode } from '../zod/node.js'
 import {
   ABSENT,
   addNote,
@@ -16,6 +16,9 @@ import {
 } from './keywords.js'
 
 const LENGTH_KEYWORDS = ['minLength', 'maxLength', 'minItems', 'maxItems']
+
+/** The source of `(data) => data instanceof cls`, minified or not. */
+const INSTANCE_TEST = /^\(?([\w$]+)\)? ?=> ?\1 instanceof [\w$]+$/
 
 /** The keywords that Zod writes for each kind of check. */
 const KEYWORDS_OF_CHECK: Record<string, string[]> = {
@@ -50,7 +53,8 @@ function correct({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: Ke
   loosenChecks(zodSchema, jsonSchema)
 }
 
-function marksOf({ _zod: { def, bag } }: ZodNode): Keywords | undefined {
+function marksOf(node: ZodNode): Keywords | undefined {
+  const { def } = node._zod
   const coerced = def.coerce ? { [COERCED]: true } : undefined
   switch (def.type) {
     case 'string':
@@ -79,7 +83,7 @@ function marksOf({ _zod: { def, bag } }: ZodNode): Keywords | undefined {
     case 'function':
       return { [UNFIT]: def.type }
     case 'custom':
-      return bag.Class && instancesOf(bag.Class.name)
+      return instanceMarks(node)
     case 'catch':
       return { [CAUGHT]: true }
     case 'pipe':
@@ -87,6 +91,18 @@ function marksOf({ _zod: { def, bag } }: ZodNode): Keywords | undefined {
     default:
       return undefined
   }
+}
+
+/** `z.instanceof` names its class only in its issue, so we ask it about a value that it refuses. */
+function instanceMarks(node: ZodNode): Keywords | undefined {
+  const { fn } = node._zod.def
+  // Any other custom check is the user's code, which must see only the model's values.
+  if (!fn || !INSTANCE_TEST.test(String(fn))) return undefined
+  if (fn(new Date()) && !fn({})) return DATE
+  const result = node.safeParse(null)
+  const issue = result.success ? undefined : result.error.issues[0]
+  const name = issue?.expected ?? /instance of (\S+)$/.exec(issue?.message ?? '')?.[1]
+  return name ? instancesOf(name) : undefined
 }
 
 /** Zod drops a pattern's flags, and states checks that follow `.trim()` as if they came first. */

@@ -2,11 +2,11 @@ import type { Issue, Path } from '../../model/issue.js'
 import { listValues } from './wording.js'
 
 /** The sort of thing that an issue finds wrong. */
-export type Fault = 'type' | 'constant' | 'missing' | 'other'
+export type IssueKind = 'type' | 'constant' | 'missing' | 'other'
 
 /** An issue, with what is needed to choose among a union's branches. */
-export interface Finding extends Issue {
-  fault: Fault
+export interface ClassifiedIssue extends Issue {
+  kind: IssueKind
   /** Names the branch of the innermost union that the issue came from. */
   branch?: string
 }
@@ -16,13 +16,17 @@ const OTHER_TYPE = 2 ** 40
 const OTHER_TAG = 2 ** 30
 
 /** Explains why `value`, at `path`, fits no branch of a union, given each branch's issues. */
-export function explainUnion(branches: Finding[][], path: Path, value: unknown): Finding[] {
+export function explainUnion(
+  branches: ClassifiedIssue[][],
+  path: Path,
+  value: unknown,
+): ClassifiedIssue[] {
   const depth = path.length
   const distances = branches.map((branch) => distanceOf(branch, depth))
   const least = distances.reduce((a, b) => Math.min(a, b))
   if (least >= OTHER_TYPE) return [alternatives(branches.flat(), path, 'type')]
 
-  const tags = branches.flatMap((branch) => branch.filter((finding) => isTag(finding, depth)))
+  const tags = branches.flatMap((branch) => branch.filter((issue) => isTag(issue, depth)))
   const key = tags[0]?.path[depth]
   const sameTag = tags.filter((tag) => tag.path[depth] === key)
   if (key !== undefined && least >= OTHER_TAG && sameTag.length > 1) {
@@ -35,27 +39,27 @@ export function explainUnion(branches: Finding[][], path: Path, value: unknown):
   if (least < OTHER_TAG && typeof tag === 'string' && tag.length <= 40) {
     name += `, where ${key} is ${listValues([tag])}`
   }
-  return (branches[index] ?? []).map((finding) => ({ branch: name, ...finding }))
+  return (branches[index] ?? []).map((issue) => ({ branch: name, ...issue }))
 }
 
-function distanceOf(branch: Finding[], depth: number): number {
+function distanceOf(branch: ClassifiedIssue[], depth: number): number {
   let distance = 0
-  for (const finding of branch) {
-    const { path, fault } = finding
-    if (path.length === depth && fault !== 'other') return OTHER_TYPE * 2
+  for (const issue of branch) {
+    const { path, kind } = issue
+    if (path.length === depth && kind !== 'other') return OTHER_TYPE * 2
     // A missing key suggests another branch; a wrong value under a known key suggests this one.
-    if (isTag(finding, depth)) distance += OTHER_TAG
-    else distance += fault === 'missing' && path.length === depth + 1 ? 2 : 1
+    if (isTag(issue, depth)) distance += OTHER_TAG
+    else distance += kind === 'missing' && path.length === depth + 1 ? 2 : 1
   }
   return distance
 }
 
-function isTag({ path, fault }: Finding, depth: number): boolean {
-  return fault === 'constant' && path.length === depth + 1
+function isTag({ path, kind }: ClassifiedIssue, depth: number): boolean {
+  return kind === 'constant' && path.length === depth + 1
 }
 
 /** No branch is nearer than another, so the model is told what each one wants. */
-function alternatives(findings: Finding[], path: Path, fault: Fault): Finding {
-  const wants = new Set(findings.map(({ message }) => message.replace(/^Invalid \w+: /, '')))
-  return { path, fault, message: `Fits no branch of the union: ${[...wants].join('; or ')}` }
+function alternatives(issues: ClassifiedIssue[], path: Path, kind: IssueKind): ClassifiedIssue {
+  const wants = new Set(issues.map(({ message }) => message.replace(/^Invalid \w+: /, '')))
+  return { path, kind, message: `Fits no branch of the union: ${[...wants].join('; or ')}` }
 }

@@ -21,10 +21,10 @@ export function messageOf(issue: ReportedIssue): string {
   }
   // The branches of Valibot's async unions cannot be told apart, so all their issues are given.
   if (issue.type === 'union' && issue.issues && !issue.errors) {
-    const faults = issue.issues
+    const inners = issue.issues
       .slice(0, MAX_JOINED)
       .map((inner) => `${pathOf(inner).join('.') || 'the value'}: ${messageOf(inner)}`)
-    return `${message}. Its branches found: ${faults.join('; ')}`
+    return `${message}. Its branches found: ${inners.join('; ')}`
   }
   const detail = message === BARE_MESSAGE && zodDetail(issue)
   return detail ? `${message}: ${detail}` : message

@@ -1,0 +1,124 @@
+// The test runner fails a file that leaves a rejection unhandled.
+import assert from 'node:assert/strict'
+import { describe, test } from 'node:test'
+import { setImmediate } from 'node:timers/promises'
+import { parseStructuredOutput, parseStructuredOutputAsync } from 'trueshape'
+import { minis, zod4s } from './libraries.mjs'
+
+const thrown = new Error('thrown')
+const fail = () => {
+  throw thrown
+}
+const threw = { code: 'validator_threw', cause: thrown }
+const plain = (issues) => issues.map(({ path, message }) => ({ path, message }))
+
+for (const [name, { z }] of Object.entries({ ...zod4s, ...minis })) {
+  const refined = (...checks) => z.number().check(...checks.map((check) => z.refine(check)))
+  const transformed = (transform) => z.pipe(z.number(), z.transform(transform))
+
+  describe(name, () => {
+    test('a throw is reported at once', () => {
+      for (const schema of [refined(fail), transformed(fail), z.custom(fail)]) {
+        assert.throws(() => parseStructuredOutput('1', schema), threw)
+      }
+    })
+
+    test('a rejection is reported, and never left unhandled', async () => {
+      const reject = () => Promise.reject(thrown)
+      const late = () => setImmediate().then(fail)
+      const fields = [
+        refined(reject),
+        refined(async () => fail()),
+        refined(late, reject),
+        transformed(reject),
+        z.custom(reject),
+        z.number().check(reject),
+        z.lazy(() => z.optional(refined(reject))),
+      ]
+      for (const a of fields) {
+        for (const b of [z.number(), refined(fail)]) {
+          const parse = (parser) => parser('{"a":1,"b":2}', z.object({ a, b }))
+          assert.throws(() => parse(parseStructuredOutput), { code: 'async_schema' })
+          await assert.rejects(parse(parseStructuredOutputAsync), threw)
+        }
+      }
+      await setImmediate()
+    })
+
+    test('each refinement runs once, before and after a promise, to the same issues', async () => {
+      const seen = []
+      const report = (payload, message) => {
+        if (payload.value < 0) payload.issues.push({ code: 'custom', message, input: 0 })
+      }
+      const schema = z.object({
+        before: z.array(refined((n) => seen.push(n) && n > 0)),
+        waiting: z.number().check((payload) => {
+          seen.push(payload.value)
+          return setImmediate().then(() => report(payload, 'Late'))
+        }),
+        after: refined((n) => Promise.resolve(seen.push(n) && n > 0)),
+      })
+      const good = { before: [1, 2], waiting: 3, after: 4 }
+      const bad = { before: [5, -6], waiting: -7, after: -8 }
+      const [accepted, refused] = await Promise.all(
+        [good, bad].map((value) => parseStructuredOutputAsync(JSON.stringify(value), schema)),
+      )
+      assert.deepEqual(seen, [1, 2, 3, 4, 5, -6, -7, -8])
+      assert.deepEqual(accepted.data, good)
+      const paths = (issues) => issues.map(({ path }) => path.join()).sort()
+      assert.deepEqual(paths(refused.issues), ['after', 'before,1', 'waiting'])
+      assert.equal(refused.issues.find(({ path }) => path[0] === 'waiting').message, 'Late')
+    })
+
+    test('a transform beside an async refinement runs once, on its own value', async () => {
+      const seen = []
+      const doubled = transformed((n) => seen.push(n) && n * 2)
+      const schema = z.object({
+        list: z.array(z.pipe(doubled, doubled)),
+        last: refined(async (n) => seen.push(n)),
+      })
+      const { data } = await parseStructuredOutputAsync('{"list":[1,3],"last":9}', schema)
+      assert.deepEqual(data, { list: [4, 12], last: 9 })
+      assert.deepEqual(seen.sort(), [1, 2, 3, 6, 9])
+    })
+
+    test('a promise after chained transforms leaves each value its own result', async () => {
+      const doubled = transformed((n) => n * 2)
+      const schema = z.object({
+        list: z.array(z.pipe(doubled, doubled)),
+        last: refined(() => Promise.resolve(true)),
+      })
+      const { data } = await parseStructuredOutputAsync('{"list":[1,3],"last":9}', schema)
+      assert.deepEqual(data, { list: [4, 12], last: 9 })
+    })
+
+    test('an async refinement that is not reached needs no async parser', async () => {
+      const schema = z.object({ a: z.optional(refined(async () => true)) })
+      assert.deepEqual((await parseStructuredOutputAsync('{"a":1}', schema)).data, { a: 1 })
+      assert.deepEqual(parseStructuredOutput('{}', schema).data, {})
+    })
+
+    test('a refined schema keeps its recursion, tags, defaults and messages', () => {
+      let id = 0
+      const Node = z.strictObject({
+        id: z._default(z.number(), () => ++id),
+        size: z.number('A size').check(z.refine((n) => n > 0, 'Too small')),
+        pet: z.optional(
+          z.discriminatedUnion('kind', [
+            z.object({ kind: z.literal('cat'), lives: refined(Boolean) }),
+          ]),
+        ),
+        get next() {
+          return z.optional(z.array(Node))
+        },
+      })
+      const { data } = parseStructuredOutput('{"size":1,"next":[{"size":2}]}', Node)
+      assert.equal(data.next[0].id, data.id + 1)
+      const bad = { size: true, next: [{ size: 0 }] }
+      const { issues } = parseStructuredOutput(JSON.stringify(bad), Node)
+      assert.deepEqual(issues, plain(Node.safeParse(bad).error.issues))
+      const cat = parseStructuredOutput('{"size":1,"pet":{"kind":"cat","lives":0}}', Node)
+      assert.deepEqual(cat.issues[0].path, ['pet', 'lives'])
+    })
+  })
+}

@@ -1,6 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { sharedData } from '../support/shared.mjs'
 
-const FOLDER = new URL('../../../shared/json-schema-suite/tests/', import.meta.url)
+const suite = sharedData('json-schema-suite')
+const FOLDER = join(suite.path, 'tests')
 const DRAFTS = {
   draft4: 'http://json-schema.org/draft-04/schema#',
   draft7: 'http://json-schema.org/draft-07/schema#',
@@ -8,14 +11,14 @@ const DRAFTS = {
 }
 
 /** Why tests on the official suite are skipped, or false. */
-export const withoutSuite = !existsSync(FOLDER) && '../shared/json-schema-suite is absent'
+export const withoutSuite = suite.skip
 
 /** Each object schema of the official suite, marked with its draft, and its valid instances. */
 export function suiteGroups() {
   return Object.entries(DRAFTS).flatMap(([draft, $schema]) =>
-    readdirSync(new URL(draft, FOLDER))
+    readdirSync(join(FOLDER, draft))
       .filter((file) => file.endsWith('.json'))
-      .flatMap((file) => JSON.parse(readFileSync(new URL(`${draft}/${file}`, FOLDER), 'utf8')))
+      .flatMap((file) => JSON.parse(readFileSync(join(FOLDER, draft, file), 'utf8')))
       .filter(({ schema }) => typeof schema === 'object' && $schema === (schema.$schema ?? $schema))
       .map(({ description, schema, tests }) => ({
         name: `${draft}: ${description}`,

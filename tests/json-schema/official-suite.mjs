@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { sharedData } from '../support/shared.mjs'
 import { serve } from './serve.mjs'
 
-const SUITE = fileURLToPath(new URL('../../../shared/json-schema-suite', import.meta.url))
+const suite = sharedData('json-schema-suite')
 const SUITE_ORIGIN = 'http://localhost:1234'
 
 /** The suite's folder for each draft. */
@@ -14,15 +14,17 @@ export const DRAFTS = {
 }
 
 /** The `skip` option for tests that need the suite, which is not part of this repository. */
-export const skip = !existsSync(SUITE) && 'the official suite is not in ../shared/json-schema-suite'
+export const { skip } = suite
 
 /** Serves the suite's remote documents on a port of our own, and reads its groups to match. */
 export async function openSuite() {
   const server = await serve()
   const read = (...path) =>
-    JSON.parse(readFileSync(join(SUITE, ...path), 'utf8').replaceAll(SUITE_ORIGIN, server.origin))
+    JSON.parse(
+      readFileSync(join(suite.path, ...path), 'utf8').replaceAll(SUITE_ORIGIN, server.origin),
+    )
   const files = (folder, recursive) =>
-    readdirSync(join(SUITE, folder), { recursive }).filter((name) => name.endsWith('.json'))
+    readdirSync(join(suite.path, folder), { recursive }).filter((name) => name.endsWith('.json'))
   for (const name of files('remotes', true)) {
     server.routes[`/${name.replaceAll(sep, '/')}`] = read('remotes', name)
   }

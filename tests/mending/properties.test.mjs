@@ -24,10 +24,10 @@ test('so it does in a fence or after reasoning, unless it looks like a template'
   })
 })
 
-test('a value written with slips of syntax comes back equal or is refused', () => {
+/** No `{ text, schema, value }` gives another value, and over nine in ten give theirs. */
+function assertMostlyRecovered(replies) {
   const seen = { all: 0, recovered: 0 }
-  holds(typedContainer, habits, setting, ({ schema, value }, habit, place) => {
-    const text = place(damage(value, habit))
+  holds(replies, ({ text, schema, value }) => {
     const result = parseStructuredOutput(text, schema)
     seen.all++
     if (!result.success) return
@@ -35,6 +35,14 @@ test('a value written with slips of syntax comes back equal or is refused', () =
     assert.deepEqual(result.data, value, `${text}\ngave ${JSON.stringify(result)}`)
   })
   assert.ok(seen.recovered > seen.all * 0.9, JSON.stringify(seen))
+}
+
+test('a value written with slips of syntax comes back equal, or is seldom refused', () => {
+  assertMostlyRecovered(
+    fc
+      .tuple(typedContainer, habits, setting)
+      .map(([typed, habit, place]) => ({ ...typed, text: place(damage(typed.value, habit)) })),
+  )
 })
 
 const Order = z.object({
@@ -55,6 +63,8 @@ const order = fc.record({
   isPaid: fc.boolean(),
 })
 
+const slipsOfShape = fc.array(fc.boolean(), { minLength: 10, maxLength: 10 })
+
 function misalign({ order_id, lines, isPaid }, slips) {
   const pick = (place, right, wrong) => (slips[place] ? wrong : right)
   const items = lines.map(({ unit_price, size }) => ({
@@ -72,20 +82,21 @@ function misalign({ order_id, lines, isPaid }, slips) {
 }
 
 test('a value with any mix of slips of shape comes back equal', () => {
-  holds(order, fc.array(fc.boolean(), { minLength: 10, maxLength: 10 }), (value, slips) => {
+  holds(order, slipsOfShape, (value, slips) => {
     const text = JSON.stringify(misalign(value, slips))
     const result = parseStructuredOutput(text, Order)
     assert.deepEqual(result.data, JSON.parse(JSON.stringify(value)), `${text} ${result.error}`)
   })
 })
 
-test('with slips of syntax as well, it comes back equal or is refused', () => {
-  const flags = fc.array(fc.boolean(), { minLength: 10, maxLength: 10 })
-  holds(order, flags, habits, (value, slips, habit) => {
-    const text = damage(misalign(value, slips), habit)
-    const result = parseStructuredOutput(text, Order)
-    if (result.success) assert.deepEqual(result.data, JSON.parse(JSON.stringify(value)), text)
-  })
+test('with slips of syntax as well, it comes back equal or is seldom refused', () => {
+  assertMostlyRecovered(
+    fc.tuple(order, slipsOfShape, habits).map(([value, slips, habit]) => ({
+      text: damage(misalign(value, slips), habit),
+      schema: Order,
+      value: JSON.parse(JSON.stringify(value)),
+    })),
+  )
 })
 
 test('no proper prefix of an object or a list is accepted', () => {

@@ -25,6 +25,8 @@ test('small replies keep one instance', () => {
 test('the memory of one huge reply is given back, and an open parser carries on', () => {
   const parser = createOutputParser(Rows)
   parser.push('[{id: 1}, {i')
+  // Only a snapshot makes the parser read, and so gives it a state to lose.
+  assert.deepEqual(parser.snapshot()[0], { id: 1 })
   assertGivesBack(() => assert.equal(parseStructuredOutput(HUGE, Rows).data.length, 100_000))
   parser.push('d: "2"}]')
   assert.deepEqual(parser.snapshot(), [{ id: 1 }, { id: 2 }])

@@ -41,13 +41,16 @@ test('schemas are not mixed up when they are compiled again in another order', (
   assert.deepEqual([label(), note()], [{ label: true }, NOTE])
 })
 
+// A parser reads only when it is asked for a snapshot, so each takes one before the trap.
 test('an open parser carries on, wherever in its text the trap comes', () => {
   for (let cut = 0; cut <= SLOPPY.length; cut++) {
     const parser = createOutputParser(Note)
     parser.push(SLOPPY.slice(0, cut))
+    parser.snapshot()
     trapTheCore()
     parser.push(SLOPPY.slice(cut))
     assert.deepEqual(parser.snapshot(), NOTE, `cut at ${cut}`)
+    assert.equal(parser.attempt, 0)
     assert.deepEqual(parser.end().data, NOTE)
   }
 })
@@ -55,6 +58,7 @@ test('an open parser carries on, wherever in its text the trap comes', () => {
 test('a parser whose own chunk traps fails alone', () => {
   const [sound, doomed] = [createOutputParser(Note), createOutputParser(Note, { limits })]
   sound.push(SLOPPY.slice(0, 11))
+  assert.deepEqual(sound.snapshot(), { title: 'Te' })
   assert.throws(() => {
     doomed.push(HUGE)
     doomed.snapshot()

@@ -1,20 +1,22 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { sharedData } from '../../support/shared.mjs'
 import { json, sse } from './loopback.mjs'
 
-const ROOT = new URL('../../../../shared/wire/', import.meta.url)
+const wire = sharedData('wire')
 
 /** Why the recordings cannot be replayed, or false when they can. */
-export const recordingsMissing = !existsSync(ROOT) && 'the recordings in ../shared/wire are absent'
+export const recordingsMissing = wire.skip
 
 export function recordingNames() {
-  return readdirSync(ROOT, { recursive: true }).filter((name) =>
+  return readdirSync(wire.path, { recursive: true }).filter((name) =>
     /\.(exchanges\.json|sse|events\.jsonl|body\.json)$/.test(name),
   )
 }
 
 /** A recording as `{ sent, reply, streamed }` for each exchange. `status` is for bare bodies. */
 export function readRecording(name, status) {
-  const text = readFileSync(new URL(name, ROOT), 'utf8')
+  const text = readFileSync(join(wire.path, name), 'utf8')
   if (name.endsWith('.body.json')) return [{ reply: json(text, status), streamed: false }]
   if (name.endsWith('.sse')) return [{ reply: { ...sse([]), body: text }, streamed: true }]
   if (name.endsWith('.events.jsonl')) return framed(name, text.split('\n').filter(Boolean))

@@ -1,11 +1,20 @@
 //! The exact words that a model is sent.
 
-use trueshape::flaw::Reason;
+use serde_json::{Value, json};
+use trueshape::flaw::{Flaw, FlawKind};
 use trueshape::json::Json;
-use trueshape::prompt::{Failure, final_answer_request, output_instructions};
+use trueshape::prompt::{
+    Failure, Notice, explain, final_answer_request, output_instructions, unknown_tool_message,
+};
 
-fn failure(reason: Reason, issues: &str, count: usize) -> Failure {
-    Failure::new(reason, &Json::parse(issues).unwrap(), count)
+fn failure(reason: &str, issues: Value, count: usize) -> Failure {
+    serde_json::from_value(json!({ "reason": reason, "issues": issues, "count": count })).unwrap()
+}
+
+/// How one issue is worded.
+fn line(path: Value, message: &str) -> String {
+    let summary = failure("too-large", json!([{ "path": path, "message": message }]), 1).summary();
+    summary.strip_prefix("The reply is too large. ").unwrap().to_owned()
 }
 
 #[test]
@@ -35,7 +44,11 @@ fn the_last_turn_asks_for_the_answer() {
 
 #[test]
 fn a_failure_is_worded_for_an_answer_tool_for_a_tool_and_for_a_developer() {
-    let failure = failure(Reason::Invalid, r#"[[["lines",0,"qty"],"Too small"],[[],"Odd"]]"#, 3);
+    let issues = json!([
+        { "path": ["lines", 0, "qty"], "message": "Too small" },
+        { "path": [], "message": "Odd" },
+    ]);
+    let failure = failure("invalid", issues, 3);
     let report = "is not valid JSON that fits the schema.\n\n\
         • lines[0].qty: Too small\n• (root): Odd\n(and 1 more)\n\n";
     assert_eq!(
@@ -52,5 +65,61 @@ fn a_failure_is_worded_for_an_answer_tool_for_a_tool_and_for_a_developer() {
         failure.summary(),
         "The reply is not valid JSON that fits the schema. \
         lines[0].qty: Too small; (root): Odd; (and 1 more)"
+    );
+}
+
+#[test]
+fn a_failure_without_issues_is_one_sentence() {
+    let failure = failure("no-json", json!([]), 0);
+    assert_eq!(failure.summary(), "The reply holds no JSON answer.");
+    assert_eq!(
+        failure.repair_message(None),
+        "Your last reply holds no JSON answer.\n\n\
+        Send the whole corrected JSON only, with no prose and no code fence."
+    );
+}
+
+#[test]
+fn a_reason_that_a_user_made_up_counts_as_invalid() {
+    let summary = failure("off-topic", json!([]), 0).summary();
+    assert_eq!(summary, "The reply is not valid JSON that fits the schema.");
+}
+
+#[test]
+fn keys_and_messages_stay_on_one_short_line() {
+    assert_eq!(
+        line(json!(["a b", "", "x\n• y"]), "1\n2\u{2028}3"),
+        r#"["a b"][""]["x\\n• y"]: 1\n2 3"#
+    );
+    assert_eq!(line(json!([]), &"é".repeat(300)), format!("(root): {}", "é".repeat(300)));
+    assert_eq!(line(json!([]), &"é".repeat(301)), format!("(root): {}…", "é".repeat(300)));
+}
+
+#[test]
+fn a_long_path_shows_its_ends() {
+    let path = |keys: &str| json!(keys.chars().collect::<Vec<_>>());
+    assert_eq!(line(path("abcdefghijkl"), "No"), "a.b.c.d.e.f.g.h.i.j.k.l: No");
+    assert_eq!(line(path("abcdefghijklm"), "No"), "a.b.c.d.e.f….h.i.j.k.l.m: No");
+}
+
+#[test]
+fn a_flaw_is_placed_by_line_and_character() {
+    let reply = "{\n\"é\": 1 \r\n";
+    let at = |at| explain(&Flaw { at: Some(at), ..FlawKind::Missing.into() }, reply);
+    assert_eq!(at(7), "This required key is missing (line 2, column 5, at: 1)");
+    assert_eq!(at(9), "This required key is missing (line 2, column 7)");
+    assert_eq!(
+        explain(&FlawKind::TooDeep(8).into(), reply),
+        "The JSON nests deeper than limits.maxDepth, which is 8"
+    );
+}
+
+#[test]
+fn a_call_that_does_not_run_is_told_why() {
+    assert_eq!(Notice::ToolsOff.text(), "Not run: tools are switched off.");
+    assert_eq!(unknown_tool_message(&[]), "There is no such tool. The tools are: none.");
+    assert_eq!(
+        unknown_tool_message(&["ship".into(), "bill".into()]),
+        "There is no such tool. The tools are: ship, bill."
     );
 }

@@ -1,47 +1,43 @@
 //! Says what to change, for each flaw that the core finds by itself.
 
-use super::line::push_line;
+use super::line::one_line;
 use crate::flaw::{Flaw, FlawKind};
-use crate::json::number::push_integer;
 use crate::read::SyntaxFlaw;
 
-/// How much of the reply is quoted at a fault.
+/// How much of the reply is quoted at a flaw.
 const EXCERPT_CHARS: usize = 30;
 
-/// The message for a problem in `reply`, with its position if it has one.
+/// The message for a flaw in `reply`, with its position if it has one.
 pub fn explain(flaw: &Flaw, reply: &str) -> String {
-    let mut out = String::from(advice(flaw.kind));
-    if let FlawKind::TooLong(limit) | FlawKind::TooDeep(limit) = flaw.kind {
-        push_integer(&mut out, limit);
-    }
-    if let Some((before, after)) = flaw.at.and_then(|at| reply.split_at_checked(at)) {
-        let line_start = before.bytes().rposition(|byte| byte == b'\n').map_or(0, |at| at + 1);
-        out.push_str(" (line ");
-        push_integer(&mut out, 1 + before.bytes().filter(|&byte| byte == b'\n').count());
-        out.push_str(", column ");
-        push_integer(
-            &mut out,
-            1 + before[line_start..].bytes().filter(|byte| byte & 0xc0 != 0x80).count(),
-        );
-        let ends_excerpt =
-            |&(at, c): &(usize, char)| matches!(c, '\n' | '\r') || at > EXCERPT_CHARS * 8;
-        let line_end = after.char_indices().find(ends_excerpt).map(|(at, _)| at);
-        let excerpt = after[..line_end.unwrap_or(after.len())].trim();
-        if !excerpt.is_empty() {
-            out.push_str(", at: ");
-            push_line(&mut out, excerpt, EXCERPT_CHARS);
+    let advice = match flaw.kind {
+        FlawKind::TooLong(limit) | FlawKind::TooDeep(limit) => {
+            format!("{}, which is {limit}", advice(flaw.kind))
         }
-        out.push(')');
+        kind => advice(kind).to_owned(),
+    };
+    match flaw.at.and_then(|at| reply.split_at_checked(at)) {
+        Some((before, after)) => format!("{advice} ({})", position(before, after)),
+        None => advice,
     }
-    out
+}
+
+/// The place between two halves of a reply, such as `line 2, column 7, at: NaN}`.
+fn position(before: &str, after: &str) -> String {
+    let line = 1 + before.matches('\n').count();
+    let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
+    let rest_of_line = after.find(['\n', '\r']).map_or(after, |end| &after[..end]);
+    match one_line(rest_of_line.trim(), EXCERPT_CHARS).as_str() {
+        "" => format!("line {line}, column {column}"),
+        excerpt => format!("line {line}, column {column}, at: {excerpt}"),
+    }
 }
 
 fn advice(kind: FlawKind) -> &'static str {
     match kind {
         FlawKind::NoJson => "Write the answer as JSON",
         FlawKind::Syntax(flaw) => syntax_advice(flaw),
-        FlawKind::TooLong(_) => "The reply has more bytes than limits.maxBytes, which is ",
-        FlawKind::TooDeep(_) => "The JSON nests deeper than limits.maxDepth, which is ",
+        FlawKind::TooLong(_) => "The reply has more bytes than limits.maxBytes",
+        FlawKind::TooDeep(_) => "The JSON nests deeper than limits.maxDepth",
         FlawKind::SchemaEcho => "This repeats the schema. Write a value that fits it instead",
         FlawKind::SeveralAnswers => {
             "There are several different answers. Give exactly one, with no example or draft"

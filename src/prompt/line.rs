@@ -1,55 +1,48 @@
 //! Puts untrusted text on one short line, so that it cannot pose as a part of our message.
 
 use crate::issue::PathStep;
-use crate::json::number::push_integer;
-use crate::json::push_quoted;
+use crate::json::Json;
 
 const MAX_KEY_CHARS: usize = 40;
 /// A longer path shows this many steps at each end.
 const END_STEPS: usize = 6;
 
-/// Appends at most `max_chars` characters of `text`, with line breaks and controls made visible.
-pub(super) fn push_line(out: &mut String, text: &str, max_chars: usize) {
-    for (count, c) in text.chars().enumerate() {
+/// At most `max_chars` characters of `text`, with line breaks and controls made harmless.
+pub(super) fn one_line(text: &str, max_chars: usize) -> String {
+    let mut line = String::new();
+    let mut chars = text.chars();
+    for c in chars.by_ref().take(max_chars) {
         match c {
-            _ if count == max_chars => return out.push('…'),
-            '\n' => out.push_str("\\n"),
-            '\u{2028}' | '\u{2029}' => out.push(' '),
-            _ => out.push(if c.is_control() { ' ' } else { c }),
+            '\n' => line.push_str("\\n"),
+            '\u{2028}' | '\u{2029}' => line.push(' '),
+            _ => line.push(if c.is_control() { ' ' } else { c }),
         }
+    }
+    if chars.next().is_some() {
+        line.push('…');
+    }
+    line
+}
+
+/// A path such as `lines[0].qty`.
+pub(super) fn path_text(path: &[PathStep]) -> String {
+    let steps = |part: &[PathStep]| part.iter().map(step_text).collect::<String>();
+    let text = match path.len() {
+        0 => return "(root)".to_owned(),
+        length if length <= 2 * END_STEPS => steps(path),
+        length => format!("{}…{}", steps(&path[..END_STEPS]), steps(&path[length - END_STEPS..])),
+    };
+    text.strip_prefix('.').unwrap_or(&text).to_owned()
+}
+
+fn step_text(step: &PathStep) -> String {
+    match step {
+        PathStep::Index(index) => format!("[{index}]"),
+        PathStep::Key(key) if is_plain_key(key) => format!(".{}", one_line(key, MAX_KEY_CHARS)),
+        PathStep::Key(key) => format!("[{}]", Json::String(one_line(key, MAX_KEY_CHARS)).to_text()),
     }
 }
 
-/// Appends a path such as `lines[0].qty`.
-pub(super) fn push_path(out: &mut String, path: &[PathStep]) {
-    if path.is_empty() {
-        out.push_str("(root)");
-    }
-    for (place, step) in path.iter().enumerate() {
-        match step {
-            _ if place == END_STEPS && place + END_STEPS < path.len() => out.push('…'),
-            _ if place > END_STEPS && place + END_STEPS < path.len() => {}
-            PathStep::Index(index) => {
-                out.push('[');
-                push_integer(out, *index as usize);
-                out.push(']');
-            }
-            PathStep::Key(key) => {
-                let mut short = String::new();
-                push_line(&mut short, key, MAX_KEY_CHARS);
-                if !key.is_empty()
-                    && key
-                        .bytes()
-                        .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$' | b'-'))
-                {
-                    out.push_str(if place > 0 { "." } else { "" });
-                    out.push_str(&short);
-                } else {
-                    out.push('[');
-                    push_quoted(out, &short);
-                    out.push(']');
-                }
-            }
-        }
-    }
+fn is_plain_key(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_$-".contains(c))
 }

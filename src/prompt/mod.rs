@@ -1,10 +1,12 @@
-//! Everything that we say to a model, and the words in which a refusal is explained.
+//! Everything that we say to a model, and the words in which a failure is explained.
 
+mod failure;
 mod flaws;
 mod instructions;
 mod line;
-mod repair;
+mod notices;
 
+pub use failure::Failure;
 pub use flaws::explain;
 pub use instructions::{final_answer_request, output_instructions};
-pub use repair::Failure;
+pub use notices::{Notice, unknown_tool_message};

@@ -105,6 +105,14 @@ for (const { name, ai, openai, anthropic } of majors) {
         assert.equal(requests.length, 2)
       })
 
+      test('prose that the token limit cut is truncated, as it is for an agent', async (t) => {
+        const { call, requests } = await setUp(t, [
+          { text: 'Let me think about', finish: 'length' },
+        ])
+        await assert.rejects(call(), { reason: 'truncated', message: /maxOutputTokens/ })
+        assert.equal(requests.length, 1)
+      })
+
       test("passes on a failure of the repair call as the AI SDK's own", async (t) => {
         const failure = { status: 400, body: { error: { message: 'No.' } } }
         const { call } = await setUp(t, [{ text: INVALID }, failure])

@@ -2,11 +2,12 @@ import { AbortScope } from '../abort-scope.js'
 import { AgentError, ProviderError } from '../errors.js'
 import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
 import type { PreparedCall } from './build-request.js'
-import type { Reply, Run } from './run-state.js'
+import type { Run } from './run.js'
+import type { Reply } from './run-state.js'
 
 /** Calls a model once, within `callTimeoutMs`. A streamed run's relay follows the reply. */
-export async function attempt(run: Run, model: Provider, call: PreparedCall): Promise<Reply> {
-  const { request, undo, toolUndo } = call
+export async function attempt(run: Run, model: Provider, prepared: PreparedCall): Promise<Reply> {
+  const { request, undo, toolUndo } = prepared
   const { callTimeoutMs } = run.settings
   const tap = run.relay?.open(undo)
   const scope = new AbortScope(run.scope)
@@ -19,7 +20,7 @@ export async function attempt(run: Run, model: Provider, call: PreparedCall): Pr
       runaway = tap?.push(delta)
       if (runaway !== undefined) scope.abort(new Error('The model was writing without end.'))
     } catch (error) {
-      // Thrown into the provider, our own fault would come back as the provider's.
+      // Thrown into the provider, our own error would come back as the provider's.
       scope.abort(error as Error)
     }
   }
@@ -41,8 +42,9 @@ export async function attempt(run: Run, model: Provider, call: PreparedCall): Pr
     scope.close()
     tap?.close()
   }
-  const { toolCalls = [], modelId = model.modelId } = response
-  return { ...response, toolCalls, modelId, undo, toolUndo, runaway: runaway !== undefined }
+  const { toolCalls: calls = [], modelId = model.modelId } = response
+  const toolCalls = calls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))
+  return { ...response, toolCalls, modelId, undo, runaway: runaway !== undefined }
 }
 
 function timedOut({ name }: Provider, callTimeoutMs: number): ProviderError {

@@ -1,4 +1,5 @@
 import type { Undo } from '../core/dialect.js'
+import { noticeText } from '../core/prompts.js'
 import type {
   ModelRequest,
   Provider,
@@ -7,7 +8,7 @@ import type {
   ToolDefinition,
 } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
-import type { Run } from './run-state.js'
+import type { Run } from './run.js'
 import { StrictAllowance } from './strict-allowance.js'
 import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
 
@@ -25,12 +26,13 @@ export function buildRequest(
   toolChoice: ToolChoice | undefined,
   allowFormat: boolean,
 ): PreparedCall {
-  const { settings, output } = run
+  const { state, settings, output } = run
   const capabilities = model.capabilities ?? {}
   const format = output && formatSchema(output, capabilities, settings.outputMode)
   const { tools, toolUndo } = describeTools(run, capabilities, format)
 
-  const request: ModelRequest = { system: run.system, messages: [...run.history], tools }
+  const messages = [...state.earlier, ...state.messages, ...state.corrections]
+  const request: ModelRequest = { system: state.system, messages, tools }
   const mayCallTools = settings.tools.length > 0 && toolChoice !== 'none'
   let undo: Undo | undefined
   if (output?.answerTool) {
@@ -43,8 +45,8 @@ export function buildRequest(
     undo = format.undo
   }
   if (tools.length > 0 && toolChoice) {
-    const refused = isForced(toolChoice) && capabilities.forcedToolChoice === false
-    request.toolChoice = refused ? 'auto' : toolChoice
+    const cannotForce = isForced(toolChoice) && capabilities.forcedToolChoice === false
+    request.toolChoice = cannotForce ? 'auto' : toolChoice
   }
 
   request.maxOutputTokens = settings.maxOutputTokens
@@ -79,7 +81,7 @@ function describeTools(
     offer(name, description, inputSchema, deriveJsonSchema(inputSchema))
   }
   if (output?.answerTool) {
-    offer(output.answerTool, 'Give the final answer.', output.source, output.jsonSchemaText)
+    offer(output.answerTool, noticeText('answer-tool'), output.source, output.jsonSchemaText)
   }
   return { tools, toolUndo }
 }

@@ -2,7 +2,8 @@ import { ProviderError } from '../errors.js'
 import type { Provider, ToolChoice } from '../model/provider.js'
 import { attempt } from './attempt.js'
 import { buildRequest } from './build-request.js'
-import type { Reply, Run } from './run-state.js'
+import type { Run } from './run.js'
+import type { Reply } from './run-state.js'
 import { refusesFormat, rememberRefusedFormat } from './step-down.js'
 import { traceAttempt } from './tracing.js'
 
@@ -18,13 +19,18 @@ export async function callModel(
   preferred: Provider,
   toolChoice: ToolChoice | undefined,
 ): Promise<Reply> {
-  const { failedModels, settings } = run
-  const nextModel = () => [preferred, ...settings.fallbacks].find((m) => !failedModels.has(m))
+  const { settings } = run
+  const { failedModels } = run.state
+  const models = [settings.model, settings.repairModel, ...settings.fallbacks]
+  const nextModel = () =>
+    [preferred, ...settings.fallbacks].find(
+      (model) => !failedModels.includes(models.indexOf(model)),
+    )
   for (let model = nextModel() ?? preferred; ; ) {
     try {
       return await callWithRetries(run, model, toolChoice)
     } catch (error) {
-      failedModels.add(model)
+      failedModels.push(models.indexOf(model))
       const next = nextModel()
       if (!next || !canTryAgain(run, error)) throw error
       model = next

@@ -2,9 +2,20 @@ import { instructionsText } from '../core/prompts.js'
 import { ConfigError } from '../errors.js'
 import type { JsonSchemaObject } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
+import type { StandardSchema } from '../schema/standard.js'
 import { cached } from './cached.js'
-import type { OutputContract } from './run-state.js'
 import type { Settings } from './settings.js'
+
+/** What a run with a schema asks for. */
+export interface OutputContract {
+  schema: StandardSchema
+  /** The JSON Schema that models are shown, before any rewriting for a provider. */
+  jsonSchemaText: string
+  /** The object that the text came from, which rewrites are cached on. */
+  source: object
+  /** The name of the tool to answer with, in `tool` mode. */
+  answerTool: string | undefined
+}
 
 /** What a run asks of the model, if it has a schema. */
 export function outputContract(settings: Settings): OutputContract | undefined {

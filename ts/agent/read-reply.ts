@@ -2,68 +2,70 @@ import type { Undo } from '../core/dialect.js'
 import { SchemaError } from '../errors.js'
 import type { FailureReason, Issue } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
-import { type Answer, readAnswer } from '../output/read-answer.js'
+import { readAnswer } from '../output/read-answer.js'
+import type { Outcome, Reading } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { OutputIssues } from './options.js'
-import type { OutputContract, Reply, Run } from './run-state.js'
-
-/** A valid value, with its JSON and what was mended. */
-export type Accepted = Extract<Answer<unknown>, { success: true }>
-
-/** Why a text gave no value. */
-export interface Refused {
-  success: false
-  reason: FailureReason
-  issues: Issue[]
-  rawText: string
-}
+import type { OutputContract } from './output-contract.js'
+import type { Accepted } from './result.js'
+import type { Run } from './run.js'
+import { lastStep, type Reply, type ReplyCall } from './run-state.js'
 
 /** Finds, mends and validates the answer in a reply, and then asks `validateOutput`. */
 export async function readOutput(
   run: Run,
   { schema, answerTool }: OutputContract,
-  reply: Reply,
-): Promise<Accepted | Refused> {
-  // Several answer calls are read as one text, so that two different answers are ambiguous.
-  const calls = reply.toolCalls.filter(({ toolName }) => toolName === answerTool)
-  const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : reply.text
-  if (calls.some((call) => wasCut(reply, call))) return cutOff(rawText)
-  if (calls[0] && calls[1]) {
-    // Two broken calls must not be spliced into an answer that neither holds.
-    const first = await read(run, argumentsOf(calls[0]), schema, reply.undo)
-    if (!first.success) return { ...first, rawText }
+  reply: Reply | undefined,
+): Promise<Reading<Accepted>> {
+  if (!reply) {
+    return { outcome: failed('no-json'), rawText: lastStep(run.state).text, ending: 'out-of-turns' }
+  }
+  const { text, toolCalls, finishReason, undo } = reply
+  const ending = reply.runaway ? 'runaway' : finishReason
+  const calls = toolCalls.filter(({ toolName }) => toolName === answerTool)
+  if (finishReason === 'length' && calls.length < toolCalls.length) {
+    // Text beside a call that was cut off is not the answer that the model was heading for.
+    return { outcome: failed('truncated'), rawText: text, ending }
   }
 
-  const answer = await read(run, rawText, schema, reply.undo, reply.finishReason)
-  // Reasoning can use up the token limit before any JSON is written.
-  const isAbsent = !answer.success && answer.reason === 'no-json'
-  if (isAbsent && reply.finishReason === 'length') return cutOff(rawText)
-  if (!answer.success || !run.settings.validateOutput) return answer
-  const issues = await furtherIssues(run, answer.data)
-  return issues.length > 0 ? { success: false, reason: 'invalid', issues, rawText } : answer
+  // Several answer calls are read as one text, so that two different answers are ambiguous.
+  const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : text
+  const reading = (outcome: Outcome<Accepted>): Reading<Accepted> => ({ outcome, rawText, ending })
+  if (calls.some((call) => wasCut(reply, call))) return reading(failed('truncated'))
+  if (calls[0] && calls[1]) {
+    // Two broken calls must not be spliced into an answer that neither holds.
+    const first = await read(run, argumentsOf(calls[0]), schema, undo)
+    if (!first.success) return reading(first)
+  }
+
+  const outcome = await read(run, rawText, schema, undo, finishReason)
+  if (!outcome.success || !run.settings.validateOutput) return reading(outcome)
+  const issues = await furtherIssues(run, outcome.data)
+  return reading(issues.length > 0 ? failed('invalid', issues) : outcome)
 }
 
 /** Mends and validates a tool call's arguments. */
 export async function readArguments(
   run: Run,
   reply: Reply,
-  call: ModelToolCall,
+  call: ReplyCall,
   schema: StandardSchema,
-): Promise<Accepted | Refused> {
-  if (wasCut(reply, call)) return cutOff(call.arguments)
-  return read(run, argumentsOf(call), schema, reply.toolUndo.get(call.toolName))
+): Promise<Outcome<Accepted>> {
+  return wasCut(reply, call) ? failed('truncated') : read(run, argumentsOf(call), schema, call.undo)
 }
 
 async function read(
   { settings: { mend, limits } }: Run,
-  rawText: string,
+  text: string,
   schema: StandardSchema,
   undo: Undo | undefined,
   finishReason?: string,
-): Promise<Accepted | Refused> {
-  const answer = await readAnswer(rawText, schema, { mend, limits, undo, finishReason })
-  if (answer.success) return answer
-  return { success: false, reason: answer.reason, issues: answer.issues, rawText }
+): Promise<Outcome<Accepted>> {
+  return readAnswer(text, schema, { mend, limits, undo, finishReason })
+}
+
+function failed(reason: FailureReason, issues: Issue[] = []): Outcome<never> {
+  return { success: false, reason, issues }
 }
 
 /** Servers write nothing for a call without arguments. */
@@ -80,12 +82,10 @@ function wasCut({ finishReason, toolCalls }: Reply, call: ModelToolCall): boolea
   return mayBeCut && call === toolCalls.at(-1)
 }
 
-/** The verdict on a reply that the token limit cut. */
-export function cutOff(rawText: string): Refused {
-  return { success: false, reason: 'truncated', issues: [], rawText }
-}
-
-async function furtherIssues({ settings, steps, scope }: Run, output: unknown): Promise<Issue[]> {
+async function furtherIssues(
+  { state: { steps }, settings, scope }: Run,
+  output: unknown,
+): Promise<Issue[]> {
   const { validateOutput, context } = settings
   let found: unknown
   try {

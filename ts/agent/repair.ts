@@ -1,12 +1,15 @@
-import { finalAnswerText, repairText } from '../core/prompts.js'
+// The repair policy's decisions in an agent's terms: messages for the model, errors for the caller.
+import { finalAnswerText, noticeText, repairText } from '../core/prompts.js'
 import { InvalidOutputError } from '../errors.js'
+import type { Failure, FailureReason } from '../model/issue.js'
 import type { Message } from '../model/message.js'
-import type { Refused } from './read-reply.js'
-import type { Reply, Run } from './run-state.js'
-import { errorResult } from './run-tools.js'
-import { replayOf, type Taken } from './take-step.js'
+import { repairsMade, type SpentOption } from '../repair/policy.js'
+import { errorResult, replayOf } from './replay.js'
+import type { Run } from './run.js'
+import { lastStep, type Reply } from './run-state.js'
+import type { Settings } from './settings.js'
 
-const FAULTS = {
+const REASONS: Record<FailureReason, string> = {
   'no-json': 'the last reply held no JSON answer',
   truncated: 'the last reply was cut off',
   invalid: 'the last reply did not fit the schema',
@@ -14,50 +17,18 @@ const FAULTS = {
   'too-large': 'the last reply was too large or too deeply nested',
 }
 
-/** Why the model is not asked again, as advice to the user, or nothing if it may be. */
-export function obstacleToRepair(
-  run: Run,
-  refused: Refused,
-  reply: Reply | undefined,
-): string | undefined {
-  const { maxOutputRetries, maxSteps, maxTurns } = run.settings
-  if (reply?.finishReason === 'length' && !reply.runaway) {
-    return 'The token limit ended it and would do so again: raise `maxOutputTokens`, or ask for less.'
-  }
-  if (refused.reason === 'too-large' && !reply?.runaway) {
-    return 'Raise `limits.maxBytes` or `limits.maxDepth`, or ask for less.'
-  }
-  if (run.steps.length >= maxSteps) return `\`maxSteps\` (${maxSteps}) is spent: raise it.`
-  if (repairsMade(run) < maxOutputRetries) return undefined
-  return reply
-    ? `\`maxOutputRetries\` (${maxOutputRetries}) is spent: raise it, or set a stronger \`repairModel\`.`
-    : `\`maxTurns\` (${maxTurns}) is spent and \`maxOutputRetries\` is 0: raise either.`
-}
-
-/** The error of a run that ends without an answer. It quotes nothing that the model wrote. */
-export function noValidAnswer(run: Run, refused: Refused, obstacle: string): InvalidOutputError {
-  const { reason, issues, rawText } = refused
-  return new InvalidOutputError(
-    `The model gave no valid answer: ${FAULTS[reason]} (see \`issues\` and \`rawText\`). ${obstacle}`,
-    { reason, issues, rawText, attempts: repairsMade(run) },
-  )
-}
-
-/** What a repair adds to the history: the failed reply and what to change, or that time is up. */
-export function repairMessages(run: Run, refused: Refused, failed: Taken | undefined): Message[] {
+/** What a repair adds to the history: the refused reply and what to change, or that time is up. */
+export function corrections(run: Run, failure: Failure, reply: Reply | undefined): Message[] {
   const answerTool = run.output?.answerTool
-  if (!failed) return [{ role: 'user', content: finalAnswerText(answerTool) }]
+  if (!reply) return [{ role: 'user', content: finalAnswerText(answerTool) }]
 
-  const request = repairText(refused, answerTool)
-  const { toolCalls } = failed.reply
-  const messages = replayOf(failed)
+  const request = repairText(failure, answerTool)
+  const { toolCalls } = reply
+  const messages = replayOf(reply, lastStep(run.state))
   if (toolCalls.length > 0) {
     // Providers demand a result for every call.
     const content = toolCalls.map((call) =>
-      errorResult(
-        call,
-        call.toolName === answerTool ? request : 'Not run: tools are switched off.',
-      ),
+      errorResult(call, call.toolName === answerTool ? request : noticeText('tools-off')),
     )
     messages.push({ role: 'tool', content })
   }
@@ -67,6 +38,29 @@ export function repairMessages(run: Run, refused: Refused, failed: Taken | undef
   return messages
 }
 
-function repairsMade({ steps }: Run): number {
-  return steps.filter(({ kind }) => kind === 'repair').length
+/** The error of a run that ends without an answer. It quotes nothing that the model wrote. */
+export function noValidAnswer(
+  { state, settings }: Run,
+  { failure, spent }: { failure: Failure; spent: SpentOption },
+  rawText: string,
+): InvalidOutputError {
+  return new InvalidOutputError(
+    `The model gave no valid answer: ${REASONS[failure.reason]} (see \`issues\` and \`rawText\`). ${cure(spent, settings)}`,
+    { ...failure, rawText, attempts: repairsMade(state) },
+  )
+}
+
+function cure(spent: SpentOption, { maxOutputRetries, maxSteps, maxTurns }: Settings): string {
+  switch (spent) {
+    case 'maxOutputTokens':
+      return 'The token limit ended it and would do so again: raise `maxOutputTokens`, or ask for less.'
+    case 'limits':
+      return 'Raise `limits.maxBytes` or `limits.maxDepth`, or ask for less.'
+    case 'maxSteps':
+      return `\`maxSteps\` (${maxSteps}) is spent: raise it.`
+    case 'maxOutputRetries':
+      return `\`maxOutputRetries\` (${maxOutputRetries}) is spent: raise it, or set a stronger \`repairModel\`.`
+    case 'maxTurns':
+      return `\`maxTurns\` (${maxTurns}) is spent and \`maxOutputRetries\` is 0: raise either.`
+  }
 }

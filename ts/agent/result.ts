@@ -1,7 +1,18 @@
 import type { Fix } from '../model/fix.js'
+import type { Path } from '../model/issue.js'
 import type { Message } from '../model/message.js'
 import type { Step, StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
+import { replayOf } from './replay.js'
+import { lastStep, type Reply, type RunState } from './run-state.js'
+
+/** A valid value, with its JSON, the paths of the dates in that, and what was mended. */
+export interface Accepted {
+  data: unknown
+  text: string
+  dates?: Path[]
+  fixes: Fix[]
+}
 
 /** What a run gives back. */
 export interface RunResult<Output = string> {
@@ -20,6 +31,45 @@ export interface RunResult<Output = string> {
   /** What a session appends: the input, the tool turns and the answer. */
   messages: Message[]
   stopReason: StopReason
+}
+
+/** The result of a run that has its answer. Without a `reply`, its turns ran out on a tool call. */
+export function resultOf(
+  state: RunState,
+  answer: Accepted,
+  reply: Reply | undefined,
+): RunResult<unknown> {
+  const answerMessages = reply ? storedAnswer(answer.text, reply, lastStep(state)) : []
+  return {
+    output: answer.data,
+    text: answer.text,
+    fixes: answer.fixes,
+    steps: state.steps,
+    turns: turnsTaken(state),
+    usage: usageOf(state),
+    messages: [...state.messages, ...answerMessages],
+    stopReason: state.stopReason,
+  }
+}
+
+/**
+ * The answer as a session keeps it. Signed reasoning is valid only beside the reply and history
+ * that it was made with, so it is kept with an untouched turn or not at all.
+ */
+function storedAnswer(text: string, reply: Reply, step: Step): Message[] {
+  const isSigned = step.kind === 'turn' && reply.reasoning?.length
+  if (isSigned && reply.toolCalls.length === 0) return replayOf(reply, step)
+  return text.trim() === '' ? [] : [{ role: 'assistant', content: text }]
+}
+
+/** The steps so far that were not repairs. */
+export function turnsTaken({ steps }: RunState): number {
+  return steps.filter(({ kind }) => kind === 'turn').length
+}
+
+/** The tokens of all steps so far. */
+export function usageOf({ steps }: RunState): Usage {
+  return sumUsage(steps.map(({ usage }) => usage))
 }
 
 /** Adds up usage. A provider may report only some of the counts. */

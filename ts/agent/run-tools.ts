@@ -1,11 +1,12 @@
-import { toolArgumentsText } from '../core/prompts.js'
+import { noticeText, toolArgumentsText, unknownToolText } from '../core/prompts.js'
 import { ToolError } from '../errors.js'
 import type { ToolResultPart } from '../model/message.js'
 import type { ModelToolCall } from '../model/provider.js'
 import type { Step } from '../model/step.js'
 import { readArguments } from './read-reply.js'
-import type { Reply, Run } from './run-state.js'
-import { objectIn, type Taken } from './take-step.js'
+import { errorResult, objectIn } from './replay.js'
+import type { Run } from './run.js'
+import type { Reply, ReplyCall } from './run-state.js'
 import { toJson } from './to-json.js'
 import type { Tool } from './tool.js'
 import { traceTool } from './tracing.js'
@@ -13,7 +14,7 @@ import { traceTool } from './tracing.js'
 type RecordedCall = Step['toolCalls'][number]
 
 /** How one call ended. */
-interface Outcome {
+interface Served {
   result: ToolResultPart
   /** Whether `execute` was called. */
   ran: boolean
@@ -21,18 +22,18 @@ interface Outcome {
 }
 
 /** Runs a turn's calls side by side, puts the results in its step, and names the tools that ran. */
-export async function runTools(run: Run, { reply, step }: Taken): Promise<string[]> {
+export async function runTools(run: Run, reply: Reply, step: Step): Promise<string[]> {
   // Every call ends before the run can fail, so that no side effect goes on unseen.
   const settled = await Promise.allSettled(
     reply.toolCalls.map((call, index) =>
       serveCall(run, reply, call, step.toolCalls[index] as RecordedCall),
     ),
   )
-  const outcomes = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
-  step.toolResults = outcomes.map(({ result }) => result)
+  const calls = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
+  step.toolResults = calls.map(({ result }) => result)
   for (const each of settled) if (each.status === 'rejected') throw each.reason
 
-  const failed = run.settings.onToolError === 'throw' && outcomes.find(({ thrown }) => thrown)
+  const failed = run.settings.onToolError === 'throw' && calls.find(({ thrown }) => thrown)
   if (failed) {
     const { toolName, toolCallId } = failed.result
     throw new ToolError(
@@ -40,64 +41,47 @@ export async function runTools(run: Run, { reply, step }: Taken): Promise<string
       { toolName, toolCallId, ...failed.thrown },
     )
   }
-  return outcomes.filter(({ ran }) => ran).map(({ result }) => result.toolName)
-}
-
-/** A result that tells the model why its call did nothing. */
-export function errorResult(
-  { toolCallId, toolName }: ModelToolCall,
-  message: string,
-): ToolResultPart {
-  return { type: 'tool-result', toolCallId, toolName, output: message, isError: true }
+  return calls.filter(({ ran }) => ran).map(({ result }) => result.toolName)
 }
 
 async function serveCall(
   run: Run,
   reply: Reply,
-  call: ModelToolCall,
+  call: ReplyCall,
   recorded: RecordedCall,
-): Promise<Outcome> {
+): Promise<Served> {
   const { toolCallId, toolName } = call
-  const refuse = (message: string): Outcome => ({ result: errorResult(call, message), ran: false })
-  if (toolName === run.output?.answerTool) {
-    // It was written without the results of the calls beside it.
-    return refuse('Not accepted. Read the results of your other calls, then call this tool alone.')
-  }
+  const refuse = (message: string): Served => ({ result: errorResult(call, message), ran: false })
+  if (toolName === run.output?.answerTool) return refuse(noticeText('answer-too-early'))
 
   const { tools } = run.settings
   const tool = tools.find(({ name }) => name === toolName)
   const input = tool && (await readArguments(run, reply, call, tool.inputSchema))
   if (run.scope.reason) throw run.scope.reason
 
-  let outcome: Outcome
+  let served: Served
   if (tool && input?.success) {
     if (input.fixes.length > 0) {
       recorded.fixes = input.fixes
       recorded.input = objectIn(call.arguments) ?? objectIn(input.text) ?? recorded.input
     }
     run.emit({ type: 'tool.start', toolName, toolCallId, input: input.data, fixes: input.fixes })
-    outcome = await traceTool(run, call, input.fixes.length, () =>
+    served = await traceTool(run, call, input.fixes.length, () =>
       execute(run, tool, call, input.data),
     )
   } else {
     run.emit({ type: 'tool.start', toolName, toolCallId, input: recorded.input, fixes: [] })
-    const known = tools.map(({ name }) => name).join(', ') || 'none'
-    outcome =
+    served =
       input && !input.success
         ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(input, toolName)))
-        : refuse(`There is no such tool. The tools are: ${known}.`)
+        : refuse(unknownToolText(tools.map(({ name }) => name)))
   }
-  const { output, isError = false } = outcome.result
+  const { output, isError = false } = served.result
   run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })
-  return outcome
+  return served
 }
 
-async function execute(
-  run: Run,
-  tool: Tool,
-  call: ModelToolCall,
-  input: unknown,
-): Promise<Outcome> {
+async function execute(run: Run, tool: Tool, call: ModelToolCall, input: unknown): Promise<Served> {
   const { toolCallId, toolName } = call
   const { context } = run.settings
   const { signal } = run.scope

@@ -1,7 +1,6 @@
 import type { AbortScope } from '../abort-scope.js'
 import { AbortError, AgentError } from '../errors.js'
 import type { Message } from '../model/message.js'
-import type { Step } from '../model/step.js'
 import { checkOptions } from '../options/check-options.js'
 import { checkInput } from './check-input.js'
 import { loadConversation, saveConversation } from './conversation.js'
@@ -9,11 +8,13 @@ import type { AgentEvent, Emit } from './events.js'
 import { loop } from './loop.js'
 import { RUN_RULES, STREAM_RULES } from './option-rules.js'
 import type { AgentInput, AnyOptions } from './options.js'
-import { contractInstructions, outputContract } from './output-contract.js'
-import { type RunResult, sumUsage } from './result.js'
-import type { Run } from './run-state.js'
+import { contractInstructions, type OutputContract, outputContract } from './output-contract.js'
+import { type RunResult, usageOf } from './result.js'
+import type { Run } from './run.js'
+import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
 import { OutputRelay } from './stream/output-relay.js'
+import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
 import { traceRun } from './tracing.js'
 
@@ -31,7 +32,7 @@ export interface Invocation {
 /** Takes a run from its arguments to its last event. Whatever goes wrong is an `AgentError`. */
 export async function startRun(invocation: Invocation): Promise<RunResult<unknown>> {
   const { method, agent, options, scope } = invocation
-  const steps: Step[] = []
+  const state = emptyState()
   const emit = emitter(invocation)
   try {
     checkOptions(options, method === 'stream' ? STREAM_RULES : RUN_RULES, `${method}()`)
@@ -40,9 +41,14 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     watchForAbort(scope, settings)
     emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
 
-    const result = await traceRun(settings, input, steps, async (trace) => {
-      const run = { settings, steps, emit, trace }
-      const result = await scope.race(() => converse(invocation, input, run))
+    const result = await traceRun(settings, input, state, async (trace) => {
+      const result = await scope.race(async () => {
+        const output = outputContract(settings)
+        const relay = method === 'stream' ? relayFor(output, settings, emit) : undefined
+        const run = { state, settings, output, scope, emit, trace, relay }
+        await begin(run, input)
+        return loop(run)
+      })
       await saveConversation(settings, result, scope)
       return result
     })
@@ -51,8 +57,8 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     return result
   } catch (cause) {
     const error = cause instanceof AgentError ? cause : unexpected(cause)
-    error.steps = [...steps]
-    error.usage = sumUsage(steps.map(({ usage }) => usage))
+    error.steps = [...state.steps]
+    error.usage = usageOf(state)
     emit({ type: 'run.error', error })
     throw error
   } finally {
@@ -60,38 +66,23 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
   }
 }
 
-async function converse(
-  { method, scope }: Invocation,
-  input: readonly Message[],
-  { settings, steps, emit, trace }: Pick<Run, 'settings' | 'steps' | 'emit' | 'trace'>,
-): Promise<RunResult<unknown>> {
-  const output = outputContract(settings)
+/** Fills an empty state from the session and the input. System messages join the system prompt. */
+async function begin({ state, settings, output }: Run, input: readonly Message[]): Promise<void> {
   const earlier = await loadConversation(settings)
-  const messages = [...earlier, ...input]
   const isSystem = ({ role }: Message) => role === 'system'
   const system = [
     settings.instructions,
-    ...messages.filter(isSystem).map(textOf),
+    ...[...earlier, ...input].filter(isSystem).map(textOf),
     output && contractInstructions(output),
   ]
-  const run: Run = {
-    settings,
-    scope,
-    emit,
-    trace,
-    output,
-    relay:
-      method !== 'stream'
-        ? undefined
-        : output
-          ? new OutputRelay(output, settings, emit)
-          : new TextRelay(emit),
-    system: system.filter(Boolean).join('\n\n') || undefined,
-    history: messages.filter((message) => !isSystem(message)),
-    steps,
-    failedModels: new Set(),
-  }
-  return loop(run, earlier.length - earlier.filter(isSystem).length)
+  state.system = system.filter(Boolean).join('\n\n') || undefined
+  state.earlier = earlier.filter((message) => !isSystem(message))
+  state.messages = input.filter((message) => !isSystem(message))
+  state.toolChoice = settings.toolChoice
+}
+
+function relayFor(output: OutputContract | undefined, settings: Settings, emit: Emit): Relay {
+  return output ? new OutputRelay(output, settings, emit) : new TextRelay(emit)
 }
 
 /** Work that outlives an abort may still emit, so nothing is passed on after the last event. */

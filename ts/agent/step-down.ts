@@ -1,5 +1,5 @@
 import type { Provider } from '../model/provider.js'
-import type { Run } from './run-state.js'
+import type { Run } from './run.js'
 
 /** Schemas may be made for each run, so a model's list of them is bounded. */
 const MAX_REMEMBERED = 256

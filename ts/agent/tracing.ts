@@ -2,13 +2,14 @@
 // only calls its work.
 import { AgentError } from '../errors.js'
 import { partsOf } from '../model/history.js'
-import type { FailureReason } from '../model/issue.js'
+import type { Failure } from '../model/issue.js'
 import type { Message, Part } from '../model/message.js'
 import type { ModelRequest, ModelToolCall, Provider } from '../model/provider.js'
-import type { Step } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
-import { type RunResult, sumUsage } from './result.js'
-import type { Reply, Run } from './run-state.js'
+import { repairsMade } from '../repair/policy.js'
+import { type RunResult, turnsTaken, usageOf } from './result.js'
+import type { Run } from './run.js'
+import type { Reply, RunState } from './run-state.js'
 import type { Settings } from './settings.js'
 import type { SpanAttributes, TelemetrySpan, Trace } from './telemetry.js'
 
@@ -25,7 +26,7 @@ const ACTIVE_SPAN = Symbol.for('OpenTelemetry Context Key SPAN')
 export function traceRun(
   settings: Settings,
   input: readonly Message[],
-  steps: Step[],
+  state: RunState,
   work: (trace?: Trace) => Promise<RunResult<unknown>>,
 ): Promise<RunResult<unknown>> {
   const { telemetry, name, model, sessionId, outputSchema } = settings
@@ -50,11 +51,10 @@ export function traceRun(
       })
       return result
     } finally {
-      const repairs = steps.filter(({ kind }) => kind === 'repair').length
       span.setAttributes({
-        ...usageAttributes(sumUsage(steps.map(({ usage }) => usage))),
-        'trueshape.turns': steps.length - repairs,
-        'trueshape.repairs': repairs,
+        ...usageAttributes(usageOf(state)),
+        'trueshape.turns': turnsTaken(state),
+        'trueshape.repairs': repairsMade(state),
       })
     }
   })
@@ -104,13 +104,13 @@ export function traceAttempt(
 
 /** The span of a call to a known tool, whether it ran or its arguments were refused. */
 export function traceTool<
-  Outcome extends { result: { output: unknown }; ran: boolean; thrown?: { cause: unknown } },
+  Served extends { result: { output: unknown }; ran: boolean; thrown?: { cause: unknown } },
 >(
   { trace }: Run,
   call: ModelToolCall,
   fixes: number,
-  work: () => Outcome | Promise<Outcome>,
-): Outcome | Promise<Outcome> {
+  work: () => Served | Promise<Served>,
+): Served | Promise<Served> {
   if (!trace) return work()
   const attributes = {
     'gen_ai.operation.name': 'execute_tool',
@@ -121,18 +121,18 @@ export function traceTool<
     'trueshape.fixes': fixes,
   }
   return inSpan(trace, `execute_tool ${call.toolName}`, INTERNAL_KIND, attributes, async (span) => {
-    const outcome = await work()
-    span.setAttributes({ 'gen_ai.tool.call.result': content(trace, () => outcome.result.output) })
-    if (outcome.thrown) markFailed(span, errorType(outcome.thrown.cause))
-    else if (!outcome.ran) markFailed(span, 'invalid_arguments')
-    return outcome
+    const served = await work()
+    span.setAttributes({ 'gen_ai.tool.call.result': content(trace, () => served.result.output) })
+    if (served.thrown) markFailed(span, errorType(served.thrown.cause))
+    else if (!served.ran) markFailed(span, 'invalid_arguments')
+    return served
   })
 }
 
 /** The span of a repair, which holds the attempts at its model call. */
 export function traceRepair<Result>(
   run: Run,
-  { reason, issues }: { reason: FailureReason; issues: readonly unknown[] },
+  { reason, issues }: Failure,
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   const { trace } = run

@@ -2,7 +2,7 @@ import { meetsStrictRules, onlyWrapsRoot, rewriteSchema, type Undo } from '../co
 import type { Dialect, JsonSchemaObject, ProviderCapabilities } from '../model/provider.js'
 import { type OutputMode, outputDialect, planFormat } from '../output/plan-format.js'
 import { cached } from './cached.js'
-import type { OutputContract } from './run-state.js'
+import type { OutputContract } from './output-contract.js'
 
 /** A schema in the form that a provider takes, and the rewrite to undo in what comes back. */
 export interface WireSchema {

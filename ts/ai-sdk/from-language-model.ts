@@ -148,7 +148,7 @@ async function readStream(
       }
     }
   } finally {
-    // After a fault the provider would go on writing, and be paid for it.
+    // After an error the provider would go on writing, and be paid for it.
     reader.cancel().catch(() => {})
   }
 

@@ -29,22 +29,22 @@ export function mendStream(
       if (cancelled) return
       if (!held) return yield finishPart(reply, call)
 
-      const verdict = failed || endedEarly(reply) ? undefined : await call.judge(reply)
+      const action = failed || endedEarly(reply) ? undefined : await call.actionAfter(reply)
       const reasoningEnds = held.filter((part) => part.type === 'reasoning-end')
-      if (verdict?.next === 'accept') {
+      if (action?.next === 'accept') {
         yield* reasoningEnds
         const { providerMetadata } = reply.content.findLast(isAnswerText) ?? {}
-        yield* textParts('trueshape-answer', verdict.text, providerMetadata)
+        yield* textParts('trueshape-answer', action.text, providerMetadata)
         return yield finishPart(reply, call)
       }
       // Providers refuse signed reasoning that comes back without the reply it led to.
       yield* reasoningEnds.map((part) => ({ ...part, providerMetadata: {} }))
 
       let error: unknown =
-        verdict?.next === 'fail' ? verdict.error : earlyEndError(model.provider, reply)
-      if (verdict?.next === 'repair') {
+        action?.next === 'fail' ? action.error : earlyEndError(model.provider, reply)
+      if (action?.next === 'ask-again') {
         try {
-          source = (await model.doStream(verdict.params)).stream.getReader()
+          source = (await model.doStream(action.params)).stream.getReader()
           if (cancelled) return await source.cancel()
           continue
         } catch (cause) {
@@ -71,7 +71,7 @@ export function mendStream(
   })
 }
 
-/** Passes on all that need not wait for the verdict on the text. */
+/** Passes on all that need not wait for the decision on the text. */
 async function* relay(
   source: Source,
   call: MendedCall,

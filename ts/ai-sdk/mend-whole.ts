@@ -31,14 +31,14 @@ export async function mendWhole(first: Reply, call: MendedCall, model: SdkModel)
     }
     if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
 
-    const verdict = await call.judge(reply)
-    if (verdict.next === 'fail') throw verdict.error
-    if (verdict.next === 'accept') {
-      const content = withAnswer(reply, verdict.text)
-      return finish({ ...reply, structuredOutputText: verdict.text }, content)
+    const action = await call.actionAfter(reply)
+    if (action.next === 'fail') throw action.error
+    if (action.next === 'accept') {
+      const content = withAnswer(reply, action.text)
+      return finish({ ...reply, structuredOutputText: action.text }, content)
     }
     kept.push(...reply.content.filter(({ type }) => type !== 'text' && type !== 'reasoning'))
-    reply = await model.doGenerate(verdict.params)
+    reply = await model.doGenerate(action.params)
   }
 }
 

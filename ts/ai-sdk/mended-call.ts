@@ -1,9 +1,12 @@
-import { instructionsText, repairText } from '../core/prompts.js'
+import { instructionsText, noticeText, repairText } from '../core/prompts.js'
 import { type AgentError, InvalidOutputError, RefusalError } from '../errors.js'
 import type { Fix } from '../model/fix.js'
+import type { Failure } from '../model/issue.js'
 import type { JsonSchemaObject } from '../model/provider.js'
+import type { Step } from '../model/step.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
-import type { ParseFailure, ParseOptions } from '../output/result.js'
+import type { ParseOptions } from '../output/result.js'
+import { decide, isRefusal, repairsMade, type SpentOption } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { checkEnvelope, readOpened, sentSchema } from './call-schemas.js'
 import { addUsage, answerText, finishReasonOf, isJson, NO_USAGE, usageOf } from './reply.js'
@@ -17,19 +20,21 @@ import type {
 } from './specification.js'
 import { mendToolCall } from './tool-arguments.js'
 
+type Accepted = Extract<Answer<unknown>, { success: true }>
+
 export interface MendSettings {
   schema: StandardSchema | undefined
   parse: ParseOptions
   maxOutputRetries: number
 }
 
-/** What to do about a reply: hand over its answer, call the model again, or fail. */
-export type Verdict =
+/** The policy's decision in the AI SDK's terms: the text to hand over, a call, or an error. */
+export type Action =
   | { next: 'accept'; text: string }
-  | { next: 'repair'; params: CallOptions }
+  | { next: 'ask-again'; params: CallOptions }
   | { next: 'fail'; error: AgentError }
 
-/** One call of the AI SDK's, with the repairs that it takes. It decides, and does no I/O. */
+/** One call of the AI SDK's, with the repairs that it takes. It calls no model itself. */
 export class MendedCall {
   /** Whether the caller asked for structured output. */
   readonly structured: boolean
@@ -38,7 +43,7 @@ export class MendedCall {
   readonly #schema: StandardSchema | undefined
   #params: CallOptions
   #usage = NO_USAGE
-  #repairs = 0
+  readonly #state: { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
   readonly #fixes: (Fix & { toolCallId?: string })[] = []
 
   constructor(params: CallOptions, settings: MendSettings) {
@@ -64,7 +69,7 @@ export class MendedCall {
 
   /** The fields of the last reply that speak for all the calls made. */
   totals({ providerMetadata }: Finish): Pick<Finish, 'usage' | 'providerMetadata'> {
-    const trueshape = { fixes: this.#fixes, repairs: this.#repairs }
+    const trueshape = { fixes: this.#fixes, repairs: repairsMade(this.#state) }
     return { usage: this.#usage, providerMetadata: { ...providerMetadata, trueshape } }
   }
 
@@ -81,69 +86,83 @@ export class MendedCall {
   async disclaimer(reply: Reply): Promise<string | undefined> {
     const text = answerText(reply)
     if (!this.structured || !isJson(text)) return undefined
-    const answer = await this.#read(text, finishReasonOf(reply), false)
-    return answer.success && answer.fixes.length === 0
-      ? undefined
-      : '\n(This is not a valid answer.)'
-  }
-
-  /** Judges a reply of a structured call that asks for no tool. */
-  async judge(reply: Reply): Promise<Verdict> {
-    const rawText = answerText(reply)
     const finishReason = finishReasonOf(reply)
-    if (finishReason === 'refusal' || finishReason === 'content_filter') {
+    const asSent = await this.#read(text, finishReason)
+    const outcome = asSent.success ? asSent : await this.#readOpened(text, finishReason)
+    return outcome?.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
+  }
+
+  /** What follows a reply of a structured call that asks for no tool. */
+  async actionAfter(reply: Reply): Promise<Action> {
+    const rawText = answerText(reply)
+    const ending = finishReasonOf(reply)
+    if (isRefusal(ending)) {
       const message = 'The model declined to answer, or a content filter stopped it.'
-      return this.#fail(new RefusalError(message, { reason: finishReason, rawText }))
+      return this.#fail(new RefusalError(message, { reason: ending, rawText }))
     }
 
-    const mayRepair = finishReason !== 'length' && this.#repairs < this.#settings.maxOutputRetries
-    const answer = await this.#read(rawText, finishReason, mayRepair)
-    if (answer.success) {
-      for (const fix of answer.fixes) this.#fixes.push(fix)
-      return { next: 'accept', text: answer.text }
+    const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
+    const decideOn = (outcome: Answer<unknown>) =>
+      decide<Accepted>(this.#state, { outcome, rawText, ending }, budgets)
+    let decision = decideOn(await this.#read(rawText, ending))
+    if (decision.next === 'fail') {
+      const opened = await this.#readOpened(rawText, ending)
+      if (opened) decision = decideOn(opened)
     }
-    if (mayRepair && answer.reason !== 'too-large') return this.#repair(rawText, answer)
 
-    const cure =
-      finishReason === 'length'
-        ? 'The token limit cut the reply: raise maxOutputTokens.'
-        : answer.reason === 'too-large'
-          ? 'Raise `limits` if replies of this size are expected.'
-          : 'See `issues` and `rawText`; a higher maxOutputRetries allows more repairs.'
-    const { reason, issues } = answer
-    const attempts = this.#repairs
-    const message = `The model gave no valid answer (${reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure}`
-    return this.#fail(new InvalidOutputError(message, { reason, issues, rawText, attempts }))
+    switch (decision.next) {
+      case 'accept':
+        for (const fix of decision.answer.fixes) this.#fixes.push(fix)
+        return { next: 'accept', text: decision.answer.text }
+      case 'ask-again':
+        return this.#askAgain(rawText, decision.failure)
+      case 'fail': {
+        const { failure, spent } = decision
+        const attempts = repairsMade(this.#state)
+        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent)}`
+        return this.#fail(new InvalidOutputError(message, { ...failure, rawText, attempts }))
+      }
+    }
   }
 
-  async #read(text: string, finishReason: string, mayRepair: boolean): Promise<Answer<unknown>> {
+  async #read(text: string, finishReason: string): Promise<Answer<unknown>> {
     const options = { ...this.#settings.parse, finishReason }
-    const answer = await readAnswer(text, this.#schema as StandardSchema, options)
-    if (answer.success || mayRepair || this.#settings.schema) return answer
-    // What only the conversion refuses must not fail the call: its own validator decides.
-    return (await readOpened(text, this.#sent, options)) ?? answer
+    return readAnswer(text, this.#schema as StandardSchema, options)
   }
 
-  #repair(rawText: string, failure: ParseFailure): Verdict {
+  /** What only the conversion refuses must not fail the call: its own validator decides. */
+  async #readOpened(text: string, finishReason: string): Promise<Answer<unknown> | undefined> {
+    if (this.#settings.schema) return undefined
+    return readOpened(text, this.#sent, { ...this.#settings.parse, finishReason })
+  }
+
+  #askAgain(rawText: string, failure: Failure): Action {
     const say = (role: PromptMessage['role'], text: string) => ({
       role,
       content: [{ type: 'text', text }],
     })
     // A provider may have dropped the format, in which case the model has not seen the schema.
+    const isFirst = repairsMade(this.#state) === 0
     const reminder =
-      this.#repairs === 0 && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
+      isFirst && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
     const prompt = [
       ...this.#params.prompt,
       ...(rawText.trim() ? [say('assistant', rawText)] : []),
       say('user', reminder + repairText(failure)),
     ]
-    this.#repairs++
+    this.#state.steps.push({ kind: 'repair' })
     this.#params = { ...this.#params, prompt }
-    return { next: 'repair', params: this.#params }
+    return { next: 'ask-again', params: this.#params }
   }
 
-  #fail(error: AgentError): Verdict {
+  #fail(error: AgentError): Action {
     error.usage = usageOf(this.#usage)
     return { next: 'fail', error }
   }
+}
+
+function cure(spent: SpentOption): string {
+  if (spent === 'maxOutputTokens') return 'The token limit cut the reply: raise maxOutputTokens.'
+  if (spent === 'limits') return 'Raise `limits` if replies of this size are expected.'
+  return 'See `issues` and `rawText`; a higher maxOutputRetries allows more repairs.'
 }

@@ -10,7 +10,7 @@ import type { SdkTool, SdkToolCall } from './specification.js'
 
 /**
  * Mends a call's arguments. Those that cannot be mended are left to the AI SDK, which gives
- * them to the tool's own validator and tells the model of a refusal.
+ * them to the tool's own validator and tells the model what is wrong.
  */
 export async function mendToolCall(
   call: SdkToolCall,

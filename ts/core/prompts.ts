@@ -1,48 +1,56 @@
-import { finalAnswerRequest, outputInstructions, wordFailure } from '#wasm/core'
-import type { FailureReason, Issue } from '../model/issue.js'
+import * as wasm from '#wasm/core'
+import type { Failure } from '../model/issue.js'
 import { core } from './core.js'
 
 /** The core shows fewer issues and shorter text than this, so more need not be copied. */
 const MAX_ISSUES = 32
 const MAX_TEXT = 1000
 
-interface Failure {
-  reason: FailureReason
-  issues: readonly Issue[]
-}
-
 /** What the system prompt says of the answer. With `answerTool`, it goes to that tool. */
 export function instructionsText(jsonSchemaText: string, answerTool?: string): string {
-  return core.call(() => outputInstructions(jsonSchemaText, answerTool))
+  return core.call(() => wasm.outputInstructions(jsonSchemaText, answerTool))
 }
 
 /** The message that asks for the answer when the turns are spent. */
 export function finalAnswerText(answerTool?: string): string {
-  return core.call(() => finalAnswerRequest(answerTool))
+  return core.call(() => wasm.finalAnswerRequest(answerTool))
 }
 
 /** The message that asks for a corrected answer. */
 export function repairText(failure: Failure, answerTool?: string): string {
-  return word('repair', failure, answerTool)
+  const record = toRecord(failure)
+  return core.call(() => wasm.repairMessage(record, answerTool))
 }
 
 /** The result of a tool call whose arguments were refused. */
 export function toolArgumentsText(failure: Failure, toolName: string): string {
-  return word('tool', failure, toolName)
+  const record = toRecord(failure)
+  return core.call(() => wasm.toolMessage(record, toolName))
 }
 
 /** A failure in one line, for a developer. */
 export function summaryText(failure: Failure): string {
-  return word('summary', failure)
+  const record = toRecord(failure)
+  return core.call(() => wasm.failureSummary(record))
 }
 
-function word(form: Parameters<typeof wordFailure>[0], failure: Failure, tool?: string): string {
-  const { reason, issues } = failure
-  const shorten = (part: unknown) =>
-    typeof part === 'number' ? part : `${part}`.slice(0, MAX_TEXT)
-  const first = issues.slice(0, MAX_ISSUES)
-  const json = JSON.stringify(
-    first.map(({ path, message }) => [path.map(shorten), shorten(message)]),
-  )
-  return core.call(() => wordFailure(form, reason, json, issues.length, tool))
+/** The result of a call that names none of the offered tools. */
+export function unknownToolText(offered: string[]): string {
+  return core.call(() => wasm.unknownToolMessage(offered))
+}
+
+/** One of the texts that are the same in every run. */
+export function noticeText(notice: wasm.Notice): string {
+  return core.call(() => wasm.noticeText(notice))
+}
+
+/** Issues may come from the user's code, so a step that is no list index is shown as a key. */
+function toRecord({ reason, issues }: Failure): wasm.Failure {
+  const shorten = (text: unknown) => `${text}`.slice(0, MAX_TEXT)
+  const isIndex = (step: unknown) => typeof step === 'number' && step === step >>> 0
+  const first = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({
+    path: Array.from(path, (step) => (isIndex(step) ? step : shorten(step))),
+    message: shorten(message),
+  }))
+  return { reason, issues: first, count: issues.length }
 }

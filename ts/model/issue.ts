@@ -9,3 +9,9 @@ export interface Issue {
 
 /** Why a reply gave no value. */
 export type FailureReason = 'no-json' | 'truncated' | 'invalid' | 'ambiguous' | 'too-large'
+
+/** A refused reply: why, and what to change. */
+export interface Failure {
+  reason: FailureReason
+  issues: Issue[]
+}

@@ -7,8 +7,9 @@ import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
 import { setPatch, wholeAnswer } from '../../views/patches.js'
 import type { Emit } from '../events.js'
-import type { OutputContract, Relay, Tap } from '../run-state.js'
+import type { OutputContract } from '../output-contract.js'
 import type { Settings } from '../settings.js'
+import type { Relay, Tap } from './relay.js'
 
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
 type Source = 'text' | number

@@ -1,5 +1,5 @@
 import type { Emit } from '../events.js'
-import type { Relay, Tap } from '../run-state.js'
+import type { Relay, Tap } from './relay.js'
 
 /** Passes on the text of a streamed run that has no schema. */
 export class TextRelay implements Relay {

@@ -1,0 +1,84 @@
+//! Words a failure for the model, as a repair message, and for the developer, as one line.
+
+use serde::{Deserialize, Deserializer};
+
+use super::line::{one_line, path_text};
+use crate::flaw::Reason;
+use crate::issue::Issue;
+
+const MAX_ISSUES: usize = 20;
+const MAX_ISSUES_IN_ONE_LINE: usize = 3;
+const MAX_MESSAGE_CHARS: usize = 300;
+
+/// A refused reply.
+#[derive(Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Failure {
+    /// Why it was refused.
+    #[serde(deserialize_with = "named_reason")]
+    pub reason: Reason,
+    /// The first of its issues.
+    pub issues: Vec<Issue>,
+    /// How many it has in all.
+    pub count: usize,
+}
+
+/// `repairPrompt` takes failures that users make themselves, whose reason may be any word.
+fn named_reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Reason, D::Error> {
+    String::deserialize(deserializer).map(|name| Reason::named(&name))
+}
+
+impl Failure {
+    /// The user message that asks for a corrected answer.
+    pub fn repair_message(&self, answer_tool: Option<&str>) -> String {
+        let report = self.report("Your last reply");
+        match answer_tool {
+            Some(tool) => format!("{report}\n\nCall {tool} with the whole corrected answer."),
+            None => format!(
+                "{report}\n\nSend the whole corrected JSON only, with no prose and no code fence."
+            ),
+        }
+    }
+
+    /// The result of a tool call whose arguments were refused.
+    pub fn tool_message(&self, tool: &str) -> String {
+        let report = self.report("The tool did not run: its input");
+        format!("{report}\n\nCall {tool} again with corrected arguments.")
+    }
+
+    /// One line for a developer.
+    pub fn summary(&self) -> String {
+        let sentence = self.sentence("The reply");
+        let lines = self.issue_lines(MAX_ISSUES_IN_ONE_LINE, "");
+        if lines.is_empty() { sentence } else { format!("{sentence} {}", lines.join("; ")) }
+    }
+
+    fn report(&self, subject: &str) -> String {
+        let sentence = self.sentence(subject);
+        let lines = self.issue_lines(MAX_ISSUES, "• ");
+        if lines.is_empty() { sentence } else { format!("{sentence}\n\n{}", lines.join("\n")) }
+    }
+
+    fn sentence(&self, subject: &str) -> String {
+        let predicate = match self.reason {
+            Reason::NoJson => "holds no JSON answer",
+            Reason::Truncated => "ends before its JSON is complete",
+            Reason::Invalid => "is not valid JSON that fits the schema",
+            Reason::Ambiguous => "can be read in more than one way",
+            Reason::TooLarge => "is too large",
+        };
+        format!("{subject} {predicate}.")
+    }
+
+    /// A line for each of the first `most` issues, and one that counts the rest.
+    fn issue_lines(&self, most: usize, bullet: &str) -> Vec<String> {
+        let line = |Issue { path, message }: &Issue| {
+            format!("{bullet}{}: {}", path_text(path), one_line(message, MAX_MESSAGE_CHARS))
+        };
+        let mut lines: Vec<_> = self.issues.iter().take(most).map(line).collect();
+        if self.count > lines.len() {
+            lines.push(format!("(and {} more)", self.count - lines.len()));
+        }
+        lines
+    }
+}

@@ -1,0 +1,36 @@
+// A reply and its calls as they go back to the model.
+import type { Message, Part, ToolResultPart } from '../model/message.js'
+import type { ModelToolCall } from '../model/provider.js'
+import type { Step } from '../model/step.js'
+import type { Reply } from './run-state.js'
+
+/** The reply as it goes back to the model. Providers refuse an empty one, so that is left out. */
+export function replayOf(reply: Reply, step: Step): Message[] {
+  const { text, reasoning = [] } = reply
+  const hasText = text.trim() !== ''
+  if (!hasText && step.toolCalls.length === 0) return []
+  const parts: Part[] = [...reasoning]
+  if (hasText) parts.push({ type: 'text', text })
+  for (const { fixes: _, ...call } of step.toolCalls) parts.push(call)
+  return [{ role: 'assistant', content: hasText && parts.length === 1 ? text : parts }]
+}
+
+/** A result that tells the model why its call did nothing. */
+export function errorResult(
+  { toolCallId, toolName }: ModelToolCall,
+  message: string,
+): ToolResultPart {
+  return { type: 'tool-result', toolCallId, toolName, output: message, isError: true }
+}
+
+/** Providers want a call's arguments back as an object, which the model may not have written. */
+export function objectIn(text: string): object | undefined {
+  try {
+    const input = JSON.parse(text.trim() || '{}')
+    // Too deep a value parses, but would overflow the stack of the provider that sends it back.
+    if (text.length > 1000) JSON.stringify(input)
+    return input && typeof input === 'object' && !Array.isArray(input) ? input : undefined
+  } catch {
+    return undefined
+  }
+}

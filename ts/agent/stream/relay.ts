@@ -1,0 +1,24 @@
+import type { Undo } from '../../core/dialect.js'
+import type { Path } from '../../model/issue.js'
+import type { ModelDelta, ModelResponse } from '../../model/provider.js'
+
+/** Turns a streamed run's replies into events as they are written. */
+export interface Relay {
+  /** Whether text has gone out that cannot be taken back, so that the call cannot be repeated. */
+  readonly committed: boolean
+  /** Follows one attempt at a call. */
+  open(undo: Undo | undefined): Tap
+  /** What has been shown will not be the answer. `always` says so even if that was nothing. */
+  discard(always: boolean): void
+  /** Makes what has been shown equal to the validated answer. */
+  settle(answer: { text: string; dates?: Path[] }): void
+}
+
+/** One attempt's end of a relay. */
+export interface Tap {
+  /** Gives the answer so far if the model has begun to write without end. */
+  push(delta: ModelDelta): string | undefined
+  /** Called with the whole reply, which a provider may not have streamed. */
+  finish(response: ModelResponse): void
+  close(): void
+}

@@ -1,7 +1,7 @@
 //! Notices a well-formed span that is only a piece of a larger, broken value.
 
-use super::Span;
 use super::reasoning::{may_start_tag, tag_at};
+use super::span::Span;
 use crate::read::{END, Source, bare_key_end};
 
 /// Whether the text around a span shows it to be a piece of a larger value that lost a bracket

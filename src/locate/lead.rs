@@ -31,7 +31,7 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
         {
             false
         }
-        b'}' | b']' => sign == innermost + 2,
+        b'}' | b']' => matches!((innermost, sign), (b'{', b'}') | (b'[', b']')),
         b'\\' => {
             source.byte(at + 1)? == b'"'
                 || source.has(at + 1, "n ")?
@@ -67,7 +67,7 @@ fn opens_object(source: Source, at: usize) -> Result<bool, Stop> {
     let colon = source.skip_blank(key_end)?;
     let (sign, width) = source.sign(colon)?;
     let value = source.sign(source.skip_blank(colon + width)?)?.0;
-    let has_one_word = !source.text[at..key_end].as_bytes().contains(&b' ');
+    let has_one_word = !source.text[at..key_end].contains(' ');
     let has_value = is_quote(value) || matches!(value, b'{' | b'[' | b'-' | b'0'..=b'9');
     Ok(sign == b':' && (has_one_word || has_value))
 }

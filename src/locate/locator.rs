@@ -1,36 +1,12 @@
 //! The resumable walk over a reply that hands each outermost value to the reader.
 
-use std::ops::Range;
-
 use super::lead::{Lead, lead};
 use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
 use super::skip::Skipper;
-use crate::read::{
-    END, Halt, INVISIBLE, Kind, NodeId, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote,
-};
+use super::span::Span;
+use crate::read::{END, Halt, INVISIBLE, Kind, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote};
 
-/// An outermost bracketed span, or a scalar that fills the reply or a fence.
-#[derive(Clone)]
-pub struct Span {
-    /// Its first byte.
-    pub start: usize,
-    /// The byte after its last.
-    pub end: usize,
-    /// Its nodes on the tape. The first is its root, and a broken span may have none.
-    pub nodes: Range<NodeId>,
-    /// Its fixes on the tape.
-    pub fixes: Range<usize>,
-    /// What stopped the reader, if anything did.
-    pub halt: Option<Halt>,
-    /// Whether it stands in a code fence.
-    pub fenced: bool,
-    /// Whether it is the first thing in the reply (reasoning aside) or in its fence.
-    pub leads: bool,
-    /// Whether it is a scalar rather than bracketed.
-    pub is_scalar: bool,
-}
-
-enum State {
+enum Activity {
     Prose,
     Reasoning { family: usize },
     Reading(Reader, Span),
@@ -46,7 +22,7 @@ pub struct Locator {
     /// Where nesting passed the limit. Nothing after that is read.
     pub too_deep: Option<usize>,
     at: usize,
-    state: State,
+    activity: Activity,
     /// The open fence's character and length.
     fence: Option<(u8, usize)>,
     /// Whether that fence is labelled as reasoning.
@@ -66,7 +42,7 @@ impl Locator {
             spans: Vec::new(),
             too_deep: None,
             at: 0,
-            state: State::Prose,
+            activity: Activity::Prose,
             fence: None,
             is_fence_reasoning: false,
             leads: true,
@@ -83,44 +59,44 @@ impl Locator {
 
     /// How far the text has been consumed.
     pub fn position(&self) -> usize {
-        match &self.state {
-            State::Reading(reader, _) => reader.position(),
-            State::Skipping(skipper, _) => skipper.at,
+        match &self.activity {
+            Activity::Reading(reader, _) => reader.position(),
+            Activity::Skipping(skipper, _) => skipper.at,
             _ => self.at,
         }
     }
 
-    /// The span being read, if it has no fault so far.
+    /// The span being read, if it has no flaw so far.
     pub fn open_span(&self) -> Option<&Span> {
-        if let State::Reading(_, span) = &self.state { Some(span) } else { None }
+        if let Activity::Reading(_, span) = &self.activity { Some(span) } else { None }
     }
 
     /// Whether the span that starts at this byte still stands. One is withdrawn when it turns
     /// out to be reasoning, or a scalar with prose after it.
     pub fn has_span(&self, start: usize) -> bool {
-        match &self.state {
-            State::Reading(_, span) | State::Skipping(_, span) if span.start == start => true,
+        match &self.activity {
+            Activity::Reading(_, span) | Activity::Skipping(_, span) if span.start == start => true,
             _ => self.spans.binary_search_by_key(&start, |span| span.start).is_ok(),
         }
     }
 
     /// Whether the text so far ends inside a string.
     pub fn in_string(&self) -> bool {
-        matches!(&self.state, State::Reading(reader, _) if reader.in_string())
+        matches!(&self.activity, Activity::Reading(reader, _) if reader.in_string())
     }
 
     /// Whether the text so far ends inside reasoning.
     pub fn in_reasoning(&self) -> bool {
-        matches!(self.state, State::Reasoning { .. })
+        matches!(self.activity, Activity::Reasoning { .. })
     }
 
     /// Returns false at the end of a complete text.
     fn step(&mut self, source: Source) -> Result<bool, Stop> {
-        let outcome = match &mut self.state {
-            State::Prose => return self.step_prose(source),
-            &mut State::Reasoning { family } => return self.step_reasoning(source, family),
-            State::Reading(reader, _) => reader.advance(source, &mut self.tape),
-            State::Skipping(skipper, _) => skipper.advance(source, self.max_depth),
+        let outcome = match &mut self.activity {
+            Activity::Prose => return self.step_prose(source),
+            &mut Activity::Reasoning { family } => return self.step_reasoning(source, family),
+            Activity::Reading(reader, _) => reader.advance(source, &mut self.tape),
+            Activity::Skipping(skipper, _) => skipper.advance(source, self.max_depth),
         };
         let outcome = match outcome {
             Err(Stop::More) => return Err(Stop::More),
@@ -131,10 +107,12 @@ impl Locator {
             self.withdraw_scalar(source);
             return Ok(true);
         }
-        match (std::mem::replace(&mut self.state, State::Prose), outcome) {
+        match (std::mem::replace(&mut self.activity, Activity::Prose), outcome) {
             (_, Err(Halt { flaw: SyntaxFlaw::TooDeep, at })) => self.too_deep = Some(at),
-            (State::Reading(_, span) | State::Skipping(_, span), Ok(end)) => self.finish(span, end),
-            (State::Reading(reader, mut span), Err(halt)) => {
+            (Activity::Reading(_, span) | Activity::Skipping(_, span), Ok(end)) => {
+                self.finish(span, end)
+            }
+            (Activity::Reading(reader, mut span), Err(halt)) => {
                 let (resume, depth) = reader.abandon(&mut self.tape);
                 span.halt = Some(halt);
                 let is_whole = depth == 0 && self.tape.nodes.len() > span.nodes.start;
@@ -142,7 +120,7 @@ impl Locator {
                     SyntaxFlaw::Cut => self.finish(span, halt.at),
                     _ if self.is_interval(source, &span, resume) => self.finish(span, resume + 1),
                     _ if is_whole => self.finish(span, resume),
-                    _ => self.state = State::Skipping(Skipper::new(resume, depth), span),
+                    _ => self.activity = Activity::Skipping(Skipper::new(resume, depth), span),
                 }
             }
             _ => {}
@@ -180,7 +158,9 @@ impl Locator {
     }
 
     fn withdraw_scalar(&mut self, source: Source) {
-        if let State::Reading(reader, span) = std::mem::replace(&mut self.state, State::Prose) {
+        if let Activity::Reading(reader, span) =
+            std::mem::replace(&mut self.activity, Activity::Prose)
+        {
             self.scalar_reach = reader.position();
             self.tape.nodes.truncate(span.nodes.start);
             self.tape.fixes.truncate(span.fixes.start);
@@ -199,7 +179,7 @@ impl Locator {
                 && tag.family == family
             {
                 if tag.closes {
-                    (self.at, self.state) = (tag.end, State::Prose);
+                    (self.at, self.activity) = (tag.end, Activity::Prose);
                     return Ok(true);
                 }
                 // The block may be nested, so a further closing tag may end it after all.
@@ -252,13 +232,13 @@ impl Locator {
             leads: std::mem::take(&mut self.leads),
             is_scalar,
         };
-        self.state = State::Reading(Reader::new(self.at, self.max_depth), span);
+        self.activity = Activity::Reading(Reader::new(self.at, self.max_depth), span);
     }
 
     fn take_tag(&mut self, tag: Tag) {
         self.at = tag.end;
         if !tag.closes {
-            self.state = State::Reasoning { family: tag.family };
+            self.activity = Activity::Reasoning { family: tag.family };
         } else if !self.has_reasoned {
             // The opening tag was part of the prompt, so all before this was reasoning.
             (self.tape, self.spans) = (Tape::default(), Vec::new());
@@ -268,8 +248,7 @@ impl Locator {
     }
 
     fn take_fence(&mut self, source: Source, mark: u8) -> Result<(), Stop> {
-        let is_mark: fn(u8) -> bool = if mark == b'`' { |b| b == b'`' } else { |b| b == b'~' };
-        let mut end = source.skip_while(self.at, is_mark)?;
+        let mut end = source.skip_while(self.at, |byte| byte == mark)?;
         let length = end - self.at;
         match self.fence {
             Some((open, least)) => {

@@ -6,7 +6,11 @@ mod locator;
 mod reasoning;
 mod setting;
 mod skip;
+mod span;
+#[cfg(test)]
+mod tests;
 
 pub use fragment::is_fragment;
-pub use locator::{Locator, Span};
+pub use locator::Locator;
 pub use setting::{Role, role};
+pub use span::Span;

@@ -1,6 +1,6 @@
 //! What the text around a span says about it.
 
-use super::Span;
+use super::span::Span;
 use crate::read::{Document, Kind};
 
 /// Words after which a short list is stated, not cited.

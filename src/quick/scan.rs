@@ -67,7 +67,7 @@ impl Scan<'_> {
         }
         if is_whole_plain
             && end - at <= 15
-            && byte_at(bytes, end) | 0x20 != b'e'
+            && !matches!(byte_at(bytes, end), b'e' | b'E')
             && shape.has(accepts)
         {
             return Ok(end);
@@ -96,7 +96,7 @@ impl Scan<'_> {
             [b'n', b'u', b'l', b'l', ..] | [b'N', b'o', b'n', b'e', ..] => (Accepts::NULL, at + 4),
             _ => return Err(at),
         };
-        if bytes[at] < b'a' {
+        if bytes[at].is_ascii_uppercase() {
             self.fix(FixKind::PythonLiteral, at, end, place);
         }
         if shape.has(accepts) { Ok(end) } else { Err(end) }
@@ -114,9 +114,10 @@ impl Scan<'_> {
         let fixes_before = self.reading.fixes.len();
         let mut branch = 0;
         while self.budget > 0 {
-            let scanned = match is_object {
-                true => self.object(at, shape.objects.get(branch)?, depth, place),
-                false => self.list(at, shape.lists.get(branch)?, depth, place),
+            let scanned = if is_object {
+                self.object(at, shape.objects.get(branch)?, depth, place)
+            } else {
+                self.list(at, shape.lists.get(branch)?, depth, place)
             };
             let Err(reached) = scanned else { return scanned.ok() };
             self.budget = self.budget.saturating_sub(reached - at + 8);
@@ -155,7 +156,8 @@ impl Scan<'_> {
                     (expected.name.as_str(), Some(next), at + expected.quoted.len())
                 }
                 _ => {
-                    let key = if bytes.get(at) > Some(&b'\'') { bare_key } else { plain_string };
+                    let is_quoted = matches!(byte_at(bytes, at), b'"' | b'\'');
+                    let key = if is_quoted { plain_string } else { bare_key };
                     let (name, end) = key(self.text, at).ok_or(bytes.len())?;
                     (name, object.find(name, next), end)
                 }

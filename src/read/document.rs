@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::unescape::unescape;
-use super::{Halt, Kind, Node, NodeId, Reader, Source, Stop, SyntaxFlaw, Tape, push_mended};
+use super::halt::{Halt, Stop, SyntaxFlaw};
+use super::reader::Reader;
+use super::source::Source;
+use super::tape::{Kind, Node, NodeId, Tape};
+use super::unescape::{push_mended, unescape};
 use crate::json::number::without_python_spelling;
 
 /// A text and what was read from it.
@@ -42,6 +45,7 @@ impl<'a> Document<'a> {
     /// The node with this id.
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &'a Node {
+        // Indexing the `Vec` itself would cost a call for each node.
         &self.tape.nodes.as_slice()[id]
     }
 

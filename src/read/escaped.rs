@@ -1,8 +1,9 @@
 //! JSON that was encoded as a string and lost the outer quotes: `{\"a\": 1}`.
 
+use super::halt::{Stop, SyntaxFlaw};
 use super::reader::Reader;
-use super::source::END;
-use super::{Kind, Node, Source, Stop, SyntaxFlaw, Tape};
+use super::source::{END, Source};
+use super::tape::{Kind, Node, Tape};
 
 /// How many brackets and spaces may stand before the first escaped quote.
 const MAX_LEAD_BYTES: usize = 256;

@@ -1,10 +1,11 @@
 //! What stands between tokens: white space, invisible characters and comments.
 
+use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::starts_comment;
 use super::omission::admits_omission;
-use super::reader::{Expect, Frame, Reader};
-use super::source::{END, INVISIBLE};
-use super::{Kind, Source, Stop, SyntaxFlaw, Tape};
+use super::reader::{Expect, OpenContainer, Reader};
+use super::source::{END, INVISIBLE, Source};
+use super::tape::{Kind, Tape};
 use crate::fix::FixKind;
 
 impl Reader {
@@ -14,7 +15,7 @@ impl Reader {
         &mut self,
         source: Source,
         tape: &mut Tape,
-        frame: Frame,
+        frame: OpenContainer,
     ) -> Result<(u8, usize), Stop> {
         loop {
             match source.hot_sign(self.at)? {
@@ -31,7 +32,12 @@ impl Reader {
         }
     }
 
-    fn skip_comment(&mut self, source: Source, tape: &mut Tape, frame: Frame) -> Result<(), Stop> {
+    fn skip_comment(
+        &mut self,
+        source: Source,
+        tape: &mut Tape,
+        frame: OpenContainer,
+    ) -> Result<(), Stop> {
         let start = self.at;
         let is_block = source.has(start, "/*")?;
         let end = if is_block {
@@ -89,7 +95,7 @@ fn block_comment_end(source: Source, start: usize) -> Result<usize, Stop> {
 
 fn is_hash_value(comment: &str) -> bool {
     let word = comment.strip_prefix('#').and_then(|rest| rest.split([',', ']', '}']).next());
-    word.is_some_and(|word| !word.is_empty() && !word.trim_end().as_bytes().contains(&b' '))
+    word.is_some_and(|word| !word.is_empty() && !word.trim_end().contains(' '))
 }
 
 /// Whether a comment reads as the rest of the string before it, as in `"a 5" #10 screw",`.

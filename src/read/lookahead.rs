@@ -1,7 +1,8 @@
 //! Questions about the text ahead, asked before the reader commits to a reading.
 
-use super::source::{END, is_quote, is_word_byte};
-use super::{Source, Stop};
+use super::halt::Stop;
+use super::literal::literal;
+use super::source::{END, Source, is_quote, is_word_byte};
 
 /// No key that a model leaves unquoted, or that we look ahead over, is longer.
 const MAX_KEY_BYTES: usize = 200;
@@ -62,7 +63,7 @@ pub(super) fn starts_item(source: Source, at: usize) -> Result<bool, Stop> {
         return Ok(source.byte(at + 1)?.is_ascii_digit());
     }
     let end = source.skip_while(at, |byte| byte.is_ascii_alphabetic())?;
-    Ok(super::word::literal(&source.text[at..end]).is_some())
+    Ok(literal(&source.text[at..end]).is_some())
 }
 
 /// Whether a comment starts at `at`.

@@ -1,18 +1,26 @@
 //! The lenient, resumable JSON reader. It turns one value's text into a flat [`Tape`] of spans,
 //! notes each slip that it reads past, and stops at anything with more than one reading.
+//!
+//! The core is compiled for size, which inlines next to nothing, so the few helpers that run for
+//! every token ask for it.
 
 mod document;
 mod escaped;
 mod gap;
 mod halt;
+mod literal;
 mod lookahead;
 mod omission;
+mod open_string;
 mod plain;
 mod quotes;
 mod reader;
 mod source;
 mod string;
+mod structure;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unescape;
 mod word;

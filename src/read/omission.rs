@@ -13,17 +13,15 @@ const ENTRY_NAMES: [&str; 9] =
 /// list's item would, which needs less to be believed.
 pub(super) fn admits_omission(comment: &str, is_item: bool) -> bool {
     let (mut hints, mut counts, mut words) = (false, false, 0);
-    for word in comment.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
-        let is_among =
-            |known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+    for word in comment.split(|c: char| !c.is_ascii_alphanumeric()) {
+        let is_among = |known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known));
         if is_among(&ADMISSIONS) {
             return true;
         }
         hints |= is_among(&HINTS);
-        counts |= is_among(&ENTRY_NAMES) || word.first().is_some_and(u8::is_ascii_digit);
+        counts |= is_among(&ENTRY_NAMES) || word.starts_with(|c: char| c.is_ascii_digit());
         words += usize::from(!word.is_empty());
     }
-    let has_ellipsis =
-        comment.as_bytes().windows(3).any(|part| part == b"..." || part == "…".as_bytes());
+    let has_ellipsis = comment.contains("...") || comment.contains('…');
     hints && (counts || is_item || words == 1) || has_ellipsis && is_item
 }

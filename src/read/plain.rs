@@ -1,20 +1,21 @@
 //! A short loop for what most replies are made of: commas, colons, plain strings and numbers.
 //!
 //! It takes only tokens that need no fix and no look ahead, and leaves the reader as the full rules
-//! would. Those rules are built for size, and cost several times as much per token.
+//! would. Those rules cost several times as much per token.
 
+use super::halt::Stop;
+use super::open_string::OpenString;
 use super::reader::{Expect, Reader};
-use super::string::OpenString;
-use super::{Kind, Node, Source, Stop, Tape, byte_at, find_string_stop};
+use super::source::{Source, byte_at, find_string_stop};
+use super::tape::{Kind, Node, Tape};
 use crate::json::number::json_number_end;
 
 impl Reader {
     /// Reads on inside a container, up to the first token that is not plain.
-    #[inline(never)]
     pub(super) fn read_plain(&mut self, source: Source, tape: &mut Tape) -> Result<(), Stop> {
         let bytes = source.text.as_bytes();
-        let Some(top) = self.stack.len().checked_sub(1) else { return Ok(()) };
-        let in_object = self.stack.as_slice()[top].closer == b'}';
+        let Some(frame) = self.stack.last() else { return Ok(()) };
+        let in_object = frame.closer == b'}';
         loop {
             if let Some(string) = &self.string {
                 if !string.is_plain() {
@@ -35,8 +36,8 @@ impl Reader {
             let is_key = in_object && self.expect == Expect::Entry;
             match (self.expect, byte_at(bytes, at)) {
                 (Expect::Separator, b',') => {
-                    self.stack.as_mut_slice()[top].has_comma = true;
-                    (self.comma, self.expect) = (Some((at, at + 1)), Expect::Entry);
+                    self.note_comma(at, at + 1);
+                    self.expect = Expect::Entry;
                 }
                 (Expect::Colon, b':') => self.expect = Expect::Value,
                 (_, b' ' | b'\n') => {}

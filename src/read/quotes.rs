@@ -3,9 +3,9 @@
 //! A quote that JSON's punctuation follows ends the string, and so does one where a comma is
 //! missing. Any other must explain itself as half of a pair, an inch mark or an apostrophe.
 
+use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::{starts_comment, starts_item, starts_member};
-use super::source::{CURLY_SINGLE, END, is_quote, is_word_byte};
-use super::{Source, Stop, SyntaxFlaw};
+use super::source::{CURLY_SINGLE, END, Source, is_quote, is_word_byte};
 
 /// How far back a `„` may stand from the straight quote that closes it.
 const MAX_QUOTATION_BYTES: usize = 200;
@@ -42,7 +42,6 @@ struct After {
 }
 
 impl Quote<'_> {
-    #[inline]
     pub fn role(&self, inner: &mut InnerQuotes) -> Result<QuoteRole, Stop> {
         let is_single = matches!(self.sign, b'\'' | CURLY_SINGLE);
         if !is_single && self.closer.is_none() {
@@ -165,7 +164,7 @@ impl Quote<'_> {
             b',' if in_list => !starts_item(source, beyond)?,
             b',' => !starts_member(source, beyond)?,
             _ => {
-                let line_ends = source.text[after.token_at..beyond].as_bytes().contains(&b'\n');
+                let line_ends = source.text[after.token_at..beyond].contains('\n');
                 !line_ends && !matches!(sign, b',' | b']' | b'}' | b'{' | b'[' | END)
             }
         })

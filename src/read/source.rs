@@ -1,6 +1,6 @@
 //! The text read so far, and the characters in it that matter to JSON.
 
-use super::Stop;
+use super::halt::Stop;
 
 // None of these four occurs in UTF-8, so each can stand for a class of characters.
 /// Past the end of a complete text.
@@ -83,7 +83,7 @@ impl<'a> Source<'a> {
     }
 
     /// The first place from `at` whose byte fails `keep`.
-    pub fn skip_while(&self, mut at: usize, keep: fn(u8) -> bool) -> Result<usize, Stop> {
+    pub fn skip_while(&self, mut at: usize, keep: impl Fn(u8) -> bool) -> Result<usize, Stop> {
         loop {
             let byte = self.byte(at)?;
             if byte == END || !keep(byte) {
@@ -126,7 +126,7 @@ pub fn is_quote(sign: u8) -> bool {
     matches!(sign, b'"' | b'\'' | CURLY_DOUBLE | CURLY_SINGLE)
 }
 
-/// Whether a sign belongs to a word. All text outside ASCII counts, which spares Unicode tables.
+/// Whether a sign belongs to a word. All text outside ASCII does, but for the classes above.
 pub fn is_word_byte(sign: u8) -> bool {
     sign.is_ascii_alphanumeric() || matches!(sign, b'_' | b'$' | 0x80..CURLY_SINGLE)
 }

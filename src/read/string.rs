@@ -1,62 +1,12 @@
 //! Strings: their escapes and raw control characters. `quotes` decides where one ends.
 
-use super::quotes::{InnerQuotes, Quote, QuoteRole};
+use super::halt::{Stop, SyntaxFlaw};
+use super::open_string::OpenString;
+use super::quotes::{Quote, QuoteRole};
 use super::reader::Reader;
-use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, find_string_stop};
-use super::{Kind, Node, NodeId, Source, Stop, SyntaxFlaw, Tape};
+use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, Source, find_string_stop, is_word_byte};
+use super::tape::{Kind, Node, Tape};
 use crate::fix::FixKind;
-
-/// A string whose end has not been read yet.
-#[derive(Clone, Copy)]
-pub(super) struct OpenString {
-    pub node: NodeId,
-    pub fixes_before: usize,
-    quote: u8,
-    content_start: usize,
-    inner: InnerQuotes,
-    keeps_backslash: bool,
-    /// An escape that, beside a literal backslash, may be literal too: `\\`, `\b`, `\f`, or
-    /// one before a digit.
-    doubtful_escape: Option<usize>,
-}
-
-impl OpenString {
-    #[inline(always)]
-    pub fn new(node: NodeId, fixes_before: usize, quote: u8, content_start: usize) -> Self {
-        OpenString {
-            node,
-            fixes_before,
-            quote,
-            content_start,
-            inner: InnerQuotes::default(),
-            keeps_backslash: false,
-            doubtful_escape: None,
-        }
-    }
-
-    /// Whether nothing in it so far bears on where it ends, or on whether it can be read.
-    #[inline(always)]
-    pub fn is_plain(&self) -> bool {
-        self.quote == b'"' && self.inner.first.is_none() && !self.keeps_backslash
-    }
-}
-
-/// What the strings of one value reveal about how its writer uses backslashes.
-#[derive(Default)]
-pub(super) struct Backslashes {
-    any_kept: bool,
-    /// An escape such as the `\t` of `C:\temp`.
-    before_letter: Option<usize>,
-}
-
-impl Backslashes {
-    pub fn check(&self) -> Result<(), Stop> {
-        match self.before_letter {
-            Some(at) if self.any_kept => SyntaxFlaw::UnclearEscape.at(at),
-            _ => Ok(()),
-        }
-    }
-}
 
 impl Reader {
     pub(super) fn open_string(
@@ -118,12 +68,13 @@ impl Reader {
                     let closer = self.stack.last().filter(|_| !is_key).map(|frame| frame.closer);
                     let content_start = string.content_start;
                     let quote = Quote { source, sign, at, width, content_start, closer };
-                    let is_end = match sign == string.quote {
-                        true => quote.role(&mut string.inner)? == QuoteRole::End,
-                        false => quote.closes_curly(&mut string.inner)?,
+                    let is_end = if sign == string.quote {
+                        quote.role(&mut string.inner)? == QuoteRole::End
+                    } else {
+                        quote.closes_curly(&mut string.inner)?
                     };
                     if is_end {
-                        return match string.doubtful_escape {
+                        return match string.unclear_escape {
                             Some(at) if string.keeps_backslash => SyntaxFlaw::UnclearEscape.at(at),
                             _ => Ok(at + width),
                         };
@@ -165,7 +116,7 @@ impl Reader {
                     self.backslashes.before_letter.get_or_insert(at);
                 }
                 if matches!(letter, b'\\' | b'b' | b'f') || source.byte(at + 2)?.is_ascii_digit() {
-                    string.doubtful_escape.get_or_insert(at);
+                    string.unclear_escape.get_or_insert(at);
                 }
                 return Ok(2);
             }
@@ -204,7 +155,7 @@ impl Reader {
 
 fn starts_with_letter(source: Source, at: usize) -> Result<bool, Stop> {
     let sign = source.sign(at)?.0;
-    Ok(sign.is_ascii_alphabetic() || sign >= 0x80 && super::is_word_byte(sign))
+    Ok(sign.is_ascii_alphabetic() || sign >= 0x80 && is_word_byte(sign))
 }
 
 fn has_hex_digits(source: Source, start: usize) -> Result<bool, Stop> {

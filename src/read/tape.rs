@@ -106,9 +106,9 @@ pub struct Tape {
 }
 
 impl Tape {
-    /// A build for size would otherwise index through a call.
     #[inline(always)]
     pub(super) fn node(&mut self, id: NodeId) -> &mut Node {
+        // Indexing the `Vec` itself would cost a call for each token.
         &mut self.nodes.as_mut_slice()[id]
     }
 

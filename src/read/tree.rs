@@ -1,6 +1,7 @@
 //! Builds the owned tree from a tape, for schemas and for the rare values that must be compared.
 
-use super::{Document, Kind, NodeId, OwnedDocument};
+use super::document::{Document, OwnedDocument};
+use super::tape::{Kind, NodeId};
 use crate::json::Json;
 
 /// Deeper than any real schema, and shallow enough for the code that walks one.
@@ -24,19 +25,10 @@ impl Document<'_> {
             Kind::False => Json::Bool(false),
             Kind::Number => Json::Number(self.number(id).into_owned()),
             Kind::String => Json::String(self.string(id).into_owned()),
-            Kind::List => {
-                let mut items = Vec::new();
-                for item in self.children(id) {
-                    items.push(self.to_json(item));
-                }
-                Json::List(items)
-            }
+            Kind::List => Json::List(self.children(id).map(|item| self.to_json(item)).collect()),
             Kind::Object => {
-                let mut members = Vec::new();
-                for key in self.children(id) {
-                    members.push((self.string(key).into_owned(), self.to_json(key + 1)));
-                }
-                Json::Object(members)
+                let member = |key| (self.string(key).into_owned(), self.to_json(key + 1));
+                Json::Object(self.children(id).map(member).collect())
             }
         }
     }

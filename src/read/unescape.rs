@@ -10,18 +10,18 @@ enum Piece<'a> {
     Escape(&'a str, u32),
 }
 
-fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, visit: &mut dyn FnMut(Piece<'a>)) {
-    while let Some(slash) = raw.bytes().position(|byte| byte == b'\\') {
+fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, mut visit: impl FnMut(Piece<'a>)) {
+    while let Some(slash) = raw.find('\\') {
         visit(Piece::Plain(&raw[..slash]));
         raw = &raw[slash..];
         let letter = raw.as_bytes().get(1).copied().unwrap_or(0);
         let escape = match letter {
             b'"' | b'\\' | b'/' => Some((2, u32::from(letter))),
-            b'b' => Some((2, 8)),
-            b'f' => Some((2, 12)),
-            b'n' => Some((2, 10)),
-            b'r' => Some((2, 13)),
-            b't' => Some((2, 9)),
+            b'b' => Some((2, u32::from('\x08'))),
+            b'f' => Some((2, u32::from('\x0c'))),
+            b'n' => Some((2, u32::from('\n'))),
+            b'r' => Some((2, u32::from('\r'))),
+            b't' => Some((2, u32::from('\t'))),
             b'u' => raw.get(2..6).and_then(hex_value).map(|unit| (6, unit)),
             _ => None,
         };
@@ -42,7 +42,7 @@ fn hex_value(digits: &str) -> Option<u32> {
 
 /// Appends raw content as the inside of a valid JSON string. Legal escapes stay as written.
 pub fn push_mended(out: &mut String, raw: &str, is_key: bool) {
-    for_each_piece(raw, is_key, &mut |piece| match piece {
+    for_each_piece(raw, is_key, |piece| match piece {
         Piece::Plain(text) => push_escaped(out, text),
         Piece::Escape(written, _) => out.push_str(written),
     });
@@ -54,7 +54,7 @@ pub(super) fn unescape(raw: &str, is_key: bool) -> (String, bool) {
     const FIRST_STAND_IN: u32 = 0x10_f800 - 0xd800;
     let mut out = String::with_capacity(raw.len());
     let (mut halves, mut high) = (0usize, None::<u32>);
-    for_each_piece(raw, is_key, &mut |piece| match piece {
+    for_each_piece(raw, is_key, |piece| match piece {
         Piece::Plain("") => {}
         Piece::Plain(text) => {
             out.push_str(text);

@@ -1,8 +1,10 @@
 //! Values without quotes or brackets: numbers, literals and placeholders.
 
+use super::halt::{Stop, SyntaxFlaw};
+use super::literal::literal;
 use super::reader::Reader;
-use super::source::{END, is_word_byte};
-use super::{Kind, Source, Stop, SyntaxFlaw, Tape};
+use super::source::{END, Source, is_word_byte};
+use super::tape::{Kind, Tape};
 use crate::fix::FixKind;
 use crate::json::number::{is_json_number, without_python_spelling};
 
@@ -11,19 +13,6 @@ const TYPE_NAMES: [&str; 8] =
     ["string", "number", "integer", "boolean", "str", "int", "float", "bool"];
 
 const MAX_HOLE_BYTES: usize = 120;
-
-/// The kind of a literal, and whether it is spelt as in Python.
-pub(super) fn literal(word: &str) -> Option<(Kind, bool)> {
-    Some(match word {
-        "true" => (Kind::True, false),
-        "false" => (Kind::False, false),
-        "null" => (Kind::Null, false),
-        "True" => (Kind::True, true),
-        "False" => (Kind::False, true),
-        "None" => (Kind::Null, true),
-        _ => return None,
-    })
-}
 
 impl Reader {
     pub(super) fn read_word(&mut self, source: Source, tape: &mut Tape) -> Result<(), Stop> {

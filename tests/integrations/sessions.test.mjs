@@ -10,14 +10,16 @@ import { after, before, describe, test } from 'node:test'
 import { setTimeout as pause } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { Agent, SessionError, tool } from 'trueshape'
-import { redisSession, sqliteSession } from 'trueshape/sessions'
+import { postgresSession, redisSession, sqliteSession } from 'trueshape/sessions'
 import { mockProvider } from 'trueshape/testing'
 import { z } from 'zod'
 import { cannotRun } from '../support/cannot-run.mjs'
 import { findProgram, findRuntime } from '../support/programs.mjs'
 import { buildBetterSqlite3 } from './sessions/build-better-sqlite3.mjs'
 import { recordContract, storeContract } from './sessions/contract.mjs'
-import { drivers } from './sessions/drivers.mjs'
+import { drivers, onUpstash } from './sessions/drivers.mjs'
+import { testPostgres } from './sessions/postgres.mjs'
+import { findPostgres, startPostgres } from './sessions/postgres-server.mjs'
 import { startRedis } from './sessions/redis-server.mjs'
 import { bigRun, exchange, toolRun } from './sessions/runs.mjs'
 
@@ -29,19 +31,33 @@ const [node24, bun] = [await findRuntime('node24'), await findRuntime('bun')]
 const noBetterSqlite3 = await buildBetterSqlite3()
 const noRedis = !findProgram('redis-server') && 'install redis-server'
 const redis = noRedis ? undefined : await startRedis()
+const noPostgres = !findPostgres() && 'install PostgreSQL'
+const postgres = noPostgres ? undefined : await startPostgres()
 
 after(async () => {
   await redis?.stop()
+  await postgres?.stop()
   rmSync(folder, { recursive: true })
 })
 
+const onNode24 = { address: newFile, runtime: node24, lacks: !node24 && 'install Node 24' }
+const onRedis = { address: () => redis.port, lacks: noRedis }
+const onPostgres = { address: () => postgres.url, lacks: noPostgres }
+
+/** `contractOnly` marks a store of one process, or another's client with other settings. */
 const targets = [
-  { driver: 'memory', address: () => '' },
+  { driver: 'memory', address: () => '', contractOnly: true },
   { driver: 'better-sqlite3', address: newFile, lacks: noBetterSqlite3 },
-  { driver: 'node:sqlite', address: newFile, runtime: node24, lacks: !node24 && 'install Node 24' },
+  { driver: 'node:sqlite', ...onNode24 },
+  { driver: 'node:sqlite with returnArrays', ...onNode24, contractOnly: true },
   { driver: 'bun:sqlite', address: newFile, runtime: bun, lacks: !bun && 'install Bun' },
-  { driver: 'node-redis', address: () => redis.port, lacks: noRedis },
-  { driver: 'ioredis', address: () => redis.port, lacks: noRedis },
+  { driver: 'node-redis', ...onRedis },
+  { driver: 'ioredis', ...onRedis },
+  { driver: '@upstash/redis', ...onRedis },
+  { driver: '@upstash/redis with its conveniences off', ...onRedis, contractOnly: true },
+  { driver: 'pg.Pool', ...onPostgres },
+  { driver: 'pg.Client', ...onPostgres },
+  { driver: 'PGlite', address: () => '', contractOnly: true },
 ]
 
 function suite(name, lacks, define) {
@@ -52,7 +68,7 @@ function suite(name, lacks, define) {
 const askedIn = (messages) =>
   messages.filter(({ role }) => role === 'user').map(({ content }) => content)
 
-for (const { driver, address, runtime = process.execPath, lacks } of targets) {
+for (const { driver, address, runtime = process.execPath, lacks, contractOnly } of targets) {
   const start = (...args) =>
     spawn(runtime, [worker, driver, ...args], {
       stdio: ['pipe', 'pipe', 'inherit'],
@@ -67,7 +83,7 @@ for (const { driver, address, runtime = process.execPath, lacks } of targets) {
     })
     const checks = { ...storeContract, ...(driver !== 'memory' && recordContract) }
     for (const title of Object.keys(checks)) test(title, () => assert.equal(outcomes[title], 'ok'))
-    if (driver === 'memory') return
+    if (contractOnly) return
 
     test('two processes appending at once lose nothing', async () => {
       const [place, id] = [address(), crypto.randomUUID()]
@@ -170,7 +186,9 @@ suite('sqliteSession', noBetterSqlite3, () => {
   })
 })
 
-for (const driver of ['node-redis', 'ioredis']) {
+suite('postgresSession', noPostgres, () => testPostgres(postgres.url))
+
+for (const driver of ['node-redis', 'ioredis', '@upstash/redis']) {
   suite(`redisSession on ${driver}`, noRedis, () => {
     async function connect(t, port = redis.port) {
       const client = await drivers[driver](port)
@@ -211,6 +229,30 @@ for (const driver of ['node-redis', 'ioredis']) {
     })
   })
 }
+
+suite("Upstash's client", noRedis, () => {
+  test('a refused save is not called corrupt for the words that it holds', async (t) => {
+    const full = await startRedis()
+    t.after(full.stop)
+    const { session, send, close } = await onUpstash(full.port, { enableAutoPipelining: false })
+    t.after(close)
+    await send(['CONFIG', 'SET', 'maxmemory', '1'])
+    await assert.rejects(session().append('id', exchange('What is WRONGTYPE?')), (error) => {
+      assert.match(error.cause.message, /OOM.*WRONGTYPE/)
+      return error.code === 'session_unavailable'
+    })
+  })
+
+  test('a command that its signal aborted does not pass for done', async (t) => {
+    const options = { signal: AbortSignal.abort('Shutting down'), enableAutoPipelining: false }
+    const { session, close } = await onUpstash(redis.port, options)
+    t.after(close)
+    await assert.rejects(session().load('id'), unavailable)
+    await assert.rejects(session().append('id', exchange('a')), unavailable)
+    await assert.rejects(session({ ttlSeconds: 60 }).append('id', exchange('a')), unavailable)
+    await assert.rejects(session().clear('id'), unavailable)
+  })
+})
 
 suite('agents on a shared store', noRedis, () => {
   const agentOn = (session, model, options) =>
@@ -271,11 +313,17 @@ suite('agents on a shared store', noRedis, () => {
 })
 
 test('a wrong client or option is refused at once', () => {
-  const [db, client] = [{ prepare() {} }, { lrange() {} }]
+  const [db, client] = [{ prepare() {}, query() {} }, { lrange() {} }]
   const mistakes = [
     () => sqliteSession('chat.db'),
     () => sqliteSession(db, { maxMessages: 0 }),
     () => sqliteSession(db, { maxMessage: 10 }),
+    () => postgresSession('postgres://127.0.0.1/chat'),
+    () => postgresSession(Promise.resolve(db)),
+    () => postgresSession(db, { ttlSeconds: 60 }),
+    ...['a"; --', "a'", 'a$$', 'a.b.c', 'a.', 'a'.repeat(64)].map(
+      (table) => () => postgresSession(db, { table }),
+    ),
     () => redisSession(Promise.resolve(client)),
     () => redisSession(undefined),
     () => redisSession(client, { ttlSeconds: 1.5 }),

@@ -10,7 +10,7 @@ test('the real libraries fit our types without a cast', () =>
 
 test('neither the built code nor its types import the libraries that they work with', () => {
   const library =
-    /(from|import|require)\s*\(?['"](ai['"/]|@ai-sdk|@opentelemetry|(io)?redis|better-sqlite3|\w+:sqlite)/
+    /(from|import|require)\s*\(?['"](ai['"/]|@ai-sdk|@opentelemetry|(io)?redis|@upstash|pg['"]|@electric-sql|better-sqlite3|\w+:sqlite)/
   const files = listFiles('dist').filter((file) => /\.(js|d\.ts)$/.test(file))
   assert.ok(files.some((file) => file.includes('ai-sdk')))
   assert.deepEqual(

@@ -2,6 +2,7 @@ import { ConfigError } from '../errors.js'
 import type { SessionStore } from '../model/session.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
 import {
+  answerWithin,
   COUNT,
   DEFAULT_TIMEOUT_MS,
   recordStore,
@@ -9,7 +10,7 @@ import {
   type SharedSessionOptions,
 } from './store.js'
 
-/** What trueshape uses of a node-redis or an ioredis client. */
+/** What trueshape uses of a node-redis, an ioredis or an `@upstash/redis` client. */
 export type RedisClient =
   | {
       lRange(key: string, start: number, stop: number): Promise<unknown[]>
@@ -22,6 +23,14 @@ export type RedisClient =
       eval(script: string, keyCount: number, ...keysAndArguments: string[]): Promise<unknown>
       rpush(key: string, record: string): Promise<unknown>
       del(key: string): Promise<unknown>
+    }
+  | {
+      lrange(key: string, start: number, stop: number): Promise<unknown[]>
+      eval(script: string, keys: string[], values: string[]): Promise<unknown>
+      rpush(key: string, record: string): Promise<unknown>
+      del(key: string): Promise<unknown>
+      /** Never called. It tells Upstash's client from ioredis. */
+      createScript: unknown
     }
 
 /** The options of `redisSession`. */
@@ -52,26 +61,16 @@ const PUSH_AND_EXPIRE =
 export function redisSession(client: RedisClient, options: RedisSessionOptions = {}): SessionStore {
   checkOptions(options, RULES, 'redisSession()')
   const { prefix = 'trueshape:session:', ttlSeconds, timeoutMs = DEFAULT_TIMEOUT_MS } = options
-  const commands = commandsOf(client)
+  const commands = commandsOf(Object(client))
 
-  // While a server is down, both clients queue commands instead of failing them.
-  async function inTime<Result>(send: () => Promise<Result>): Promise<Result> {
-    let timer: ReturnType<typeof setTimeout> | undefined
-    const silence = new Promise<never>((_, reject) => {
-      const giveUp = () => reject(new Error(`Redis did not answer within ${timeoutMs} ms.`))
-      timer = setTimeout(giveUp, timeoutMs)
-    })
-    try {
-      return await Promise.race([send(), silence])
-    } finally {
-      clearTimeout(timer)
-    }
-  }
+  // While a server is down, clients queue or retry commands instead of failing them.
+  const inTime = <Result>(send: () => Promise<Result>) => answerWithin('Redis', timeoutMs, send)
 
   return recordStore(
     {
       name: 'Redis',
-      corruption: /WRONGTYPE/,
+      // Upstash's errors go on to quote the command as a JSON list, and a record can say anything.
+      isCorruption: (error) => /^[^[]*WRONGTYPE/.test(String(error)),
       read: (id, count) => inTime(() => commands.readFrom(prefix + id, count ? -count : 0)),
       add: (id, record) =>
         inTime(() =>
@@ -79,7 +78,7 @@ export function redisSession(client: RedisClient, options: RedisSessionOptions =
             ? commands.evaluate(PUSH_AND_EXPIRE, prefix + id, [record, String(ttlSeconds)])
             : commands.push(prefix + id, record),
         ),
-      remove: (id) => inTime(() => client.del(prefix + id)),
+      remove: (id) => inTime(() => commands.remove(prefix + id)),
     },
     options,
   )
@@ -89,25 +88,45 @@ interface Commands {
   readFrom(key: string, start: number): Promise<unknown[]>
   push(key: string, record: string): Promise<unknown>
   evaluate(script: string, key: string, values: string[]): Promise<unknown>
+  remove(key: string): Promise<unknown>
 }
 
 /** Named commands, unlike raw ones, keep a client's own key prefix and cluster routing. */
 function commandsOf(client: RedisClient): Commands {
-  if (Object(client) === client && 'lRange' in client) {
+  if ('lRange' in client) {
     return {
       readFrom: (key, start) => client.lRange(key, start, -1),
       push: (key, record) => client.rPush(key, record),
       evaluate: (script, key, values) => client.eval(script, { keys: [key], arguments: values }),
+      remove: (key) => client.del(key),
     }
   }
-  if (Object(client) === client && 'lrange' in client) {
+  if ('createScript' in client) {
+    return {
+      // Unless it is told not to, this client parses every string that holds JSON.
+      readFrom: async (key, start) =>
+        (await client.lrange(key, start, -1)).map((record) =>
+          typeof record === 'string' ? record : JSON.stringify(record),
+        ),
+      push: (key, record) => client.rpush(key, record).then(expectCount),
+      evaluate: (script, key, values) => client.eval(script, [key], values).then(expectCount),
+      remove: (key) => client.del(key).then(expectCount),
+    }
+  }
+  if ('lrange' in client) {
     return {
       readFrom: (key, start) => client.lrange(key, start, -1),
       push: (key, record) => client.rpush(key, record),
       evaluate: (script, key, values) => client.eval(script, 1, key, ...values),
+      remove: (key) => client.del(key),
     }
   }
   throw new ConfigError(
-    'redisSession needs a node-redis or an ioredis client. If you have a promise of one, await it.',
+    'redisSession needs a node-redis, an ioredis or an @upstash/redis client. If you have a promise of one, await it.',
   )
+}
+
+/** Once its `signal` is aborted, Upstash's client resolves commands that it never sent. */
+function expectCount(reply: unknown): void {
+  if (typeof reply !== 'number') throw new Error(`The command was not run: ${reply}`)
 }

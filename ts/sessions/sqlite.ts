@@ -4,6 +4,7 @@ import { checkOptions, type Rules } from '../options/check-options.js'
 import {
   DEFAULT_TIMEOUT_MS,
   recordStore,
+  recordsOf,
   SHARED_RULES,
   type SharedSessionOptions,
 } from './store.js'
@@ -77,11 +78,8 @@ export function sqliteSession(
   return recordStore(
     {
       name: 'SQLite',
-      corruption: /disk image is malformed|not a database/,
-      async read(id, count) {
-        const newestFirst = await whenUnlocked(({ read }) => read.all(id, count ?? -1))
-        return newestFirst.map((row) => (row as { record: unknown }).record).reverse()
-      },
+      isCorruption: (error) => /disk image is malformed|not a database/.test(String(error)),
+      read: (id, count) => whenUnlocked(({ read }) => recordsOf(read.all(id, count ?? -1))),
       add: (id, record) => whenUnlocked(({ add }) => add.run(id, record)),
       remove: (id) => whenUnlocked(({ remove }) => remove.run(id)),
     },

@@ -5,7 +5,7 @@ import type { SessionStore } from '../model/session.js'
 import type { Rules } from '../options/check-options.js'
 import { corruptRecord, decodeRecord, encodeRecord } from './record.js'
 
-/** The options that `sqliteSession` and `redisSession` share. */
+/** The options that every database's store takes. */
 export interface SharedSessionOptions {
   /**
    * How many of the newest messages a run is given. History is cut only before a user's message,
@@ -24,8 +24,10 @@ export interface RecordLog {
   read(id: string, count: number | undefined): Promise<unknown[]>
   add(id: string, record: string): Promise<unknown>
   remove(id: string): Promise<unknown>
-  /** Matches the database's messages for damaged or foreign data. */
-  corruption: RegExp
+  /** Whether the database's error is about damaged or foreign data. */
+  isCorruption(error: unknown): boolean
+  /** The longest id that it can hold, in UTF-8. */
+  maxIdBytes?: number
 }
 
 /** The longest delay that `setTimeout` honours. */
@@ -46,7 +48,7 @@ export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOption
     try {
       return await work
     } catch (cause) {
-      if (log.corruption.test(String(cause))) throw corruptRecord(cause)
+      if (log.isCorruption(cause)) throw corruptRecord(cause)
       // A database may quote the record in its message, so that stays in `cause`.
       throw new SessionError(
         'session_unavailable',
@@ -58,7 +60,7 @@ export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOption
 
   return {
     async load(id) {
-      checkId(id)
+      checkId(id, log)
       const read = (count?: number) => attempt('load', log.read(id, count))
       if (maxMessages === undefined) return messagesOf(await read())
       // Every record holds a message, so these overfill the cap unless they are all there is.
@@ -69,15 +71,38 @@ export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOption
       return startsEarlier ? capHistory(messagesOf(await read()), maxMessages) : capped
     },
     async append(id, messages) {
-      checkId(id)
+      checkId(id, log)
       const record = encodeRecord(messages)
       if (messages.length > 0) await attempt('save', log.add(id, record))
     },
     async clear(id) {
-      checkId(id)
+      checkId(id, log)
       await attempt('clear', log.remove(id))
     },
   }
+}
+
+/** Gives up on a server's answer after `timeoutMs`. The client may still send what it has queued. */
+export async function answerWithin<Result>(
+  server: string,
+  timeoutMs: number,
+  send: () => Promise<Result>,
+): Promise<Result> {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const silence = new Promise<never>((_, reject) => {
+    const giveUp = () => reject(new Error(`${server} did not answer within ${timeoutMs} ms.`))
+    timer = setTimeout(giveUp, timeoutMs)
+  })
+  try {
+    return await Promise.race([send(), silence])
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
+/** The records of a one-column query, oldest first. A client may give rows as objects or lists. */
+export function recordsOf(rowsNewestFirst: unknown[]): unknown[] {
+  return rowsNewestFirst.map((row) => Object.values(row as object)[0]).reverse()
 }
 
 function messagesOf(records: unknown[]): Message[] {
@@ -86,9 +111,12 @@ function messagesOf(records: unknown[]): Message[] {
   return [...runs.values()].flat()
 }
 
-function checkId(id: string): void {
+function checkId(id: string, { name, maxIdBytes }: RecordLog): void {
   // UTF-8 turns every lone surrogate into the same character, which would merge two conversations.
   if (typeof id !== 'string' || /\p{Surrogate}/u.test(id)) {
     throw new ConfigError('A conversation id must be a string of whole Unicode characters.')
+  }
+  if (maxIdBytes && new TextEncoder().encode(id).length > maxIdBytes) {
+    throw new ConfigError(`A conversation id in ${name} must be at most ${maxIdBytes} bytes long.`)
   }
 }

@@ -63,7 +63,9 @@ export const storeContract = {
 
   async 'ids are data'({ session }, id) {
     const endings = ["'; DROP TABLE trueshape_sessions; --", '"', '%', '_', '*', '\r\nFLUSHALL\r\n']
-    const ids = [...endings, '\0a', '\0b', 'x', 'X', 'x ', '🧾'].map((ending) => id + ending)
+    const ids = [...endings, '\0a', '\0b', '\\0a', 'x', 'X', 'x ', '🧾'].map(
+      (ending) => id + ending,
+    )
     ids.push('__proto__', '7', '07', '7.0')
     const store = session()
     for (const each of ids) await store.append(each, exchange(each))

@@ -1,10 +1,12 @@
+import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { redisSession, sqliteSession } from 'trueshape/sessions'
+import { postgresSession, redisSession, sqliteSession } from 'trueshape/sessions'
+import { serveUpstash } from './upstash-server.mjs'
 
 /**
- * Each driver opens a client on a file or a port. `session` makes a store on it, and `records` and
- * `addRecord` reach the stored text past the store.
+ * Each driver opens a client on a file, a port or a URL. `session` makes a store on it, and
+ * `records` and `addRecord` reach the stored text past the store.
  */
 export const drivers = {
   async memory() {
@@ -14,6 +16,12 @@ export const drivers = {
   async 'node:sqlite'(file) {
     const { DatabaseSync } = await import('node:sqlite')
     return onSqlite(new DatabaseSync(file))
+  },
+  async 'node:sqlite with returnArrays'(file) {
+    const { DatabaseSync } = await import('node:sqlite')
+    const db = new DatabaseSync(file, { returnArrays: true })
+    assert.deepEqual(db.prepare('SELECT 1').all(), [[1]])
+    return onSqlite(db)
   },
   async 'better-sqlite3'(file) {
     const { default: Database } = await import('better-sqlite3')
@@ -45,6 +53,49 @@ export const drivers = {
       () => client.disconnect(),
     )
   },
+  '@upstash/redis': (port) => onUpstash(port),
+  '@upstash/redis with its conveniences off': (port) =>
+    onUpstash(port, { automaticDeserialization: false, enableAutoPipelining: false }),
+  async 'pg.Pool'(connectionString) {
+    const { Pool } = await import('pg')
+    const pool = new Pool({ connectionString }).on('error', () => {})
+    return onPostgres(pool, () => pool.end())
+  },
+  async 'pg.Client'(connectionString) {
+    const { Client } = await import('pg')
+    const client = new Client({ connectionString }).on('error', () => {})
+    await client.connect()
+    return onPostgres(client, () => client.end())
+  },
+  async PGlite() {
+    const { PGlite } = await import('@electric-sql/pglite')
+    const db = await PGlite.create()
+    return onPostgres(db, () => db.close())
+  },
+}
+
+/** The real client, on a stand-in for Upstash's HTTP front that leads to a real Redis. */
+export async function onUpstash(port, options) {
+  const { Redis } = await import('@upstash/redis')
+  const { send, close } = await drivers.ioredis(port)
+  const server = await serveUpstash(send)
+  const client = new Redis({ url: server.url, token: 'any', enableTelemetry: false, ...options })
+  return onRedis(client, send, () => {
+    server.close()
+    close()
+  })
+}
+
+function onPostgres(db, close) {
+  const select = 'SELECT record FROM trueshape_sessions WHERE session_id = $1 ORDER BY position'
+  const insert = 'INSERT INTO trueshape_sessions (session_id, record) VALUES ($1, $2)'
+  return {
+    db,
+    session: (options) => postgresSession(db, options),
+    records: async (id) => (await db.query(select, [id])).rows.map((row) => row.record),
+    addRecord: (id, record) => db.query(insert, [id, record]),
+    close,
+  }
 }
 
 function onSqlite(db) {
@@ -55,7 +106,7 @@ function onSqlite(db) {
       db
         .prepare('SELECT record FROM trueshape_sessions WHERE session_id = ? ORDER BY position')
         .all(id)
-        .map((row) => row.record),
+        .map((row) => row.record ?? row[0]),
     addRecord: (id, record) =>
       db
         .prepare('INSERT INTO trueshape_sessions (session_id, record) VALUES (?, ?)')

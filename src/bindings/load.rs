@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, ReadableStreamDefaultReader, RequestRedirect, ResponseType, Url};
 
-use crate::validate::{Bundle, Progress, draft_named, without_secrets};
+use crate::validate::{Bundle, BundleProgress, draft_named, without_secrets};
 
 const MAX_REDIRECTS: usize = 5;
 
@@ -44,9 +44,9 @@ pub async fn load_schema(
     let mut loader = Loader { plan, headers, signal, bytes_read: 0.0 };
     let mut documents = 0.0;
     loop {
-        let urls = match bundle.progress().map_err(|fault| fault.0)? {
-            Progress::Done(schema) => return Ok(schema.to_string()),
-            Progress::Missing(urls) => urls,
+        let urls = match bundle.progress().map_err(|error| error.0)? {
+            BundleProgress::Done(schema) => return Ok(schema.to_string()),
+            BundleProgress::Missing(urls) => urls,
         };
         documents += urls.len() as f64;
         if documents > loader.plan.max_documents {
@@ -57,7 +57,7 @@ pub async fn load_schema(
             let failed = |cause: String| format!("{}: {cause}", without_secrets(&url));
             let (final_url, response) = loader.fetch(&url).await.map_err(failed)?;
             let body = loader.read(&response).await.map_err(failed)?;
-            bundle.add(&url, &final_url, &body).map_err(|fault| failed(fault.0))?;
+            bundle.add(&url, &final_url, &body).map_err(|error| failed(error.0))?;
         }
     }
 }

@@ -7,11 +7,12 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::validate::{Compiled, Issue, Tape, draft_named, draft_uri};
+use crate::issue::Issue;
+use crate::validate::{CompiledSchema, ValueTape, draft_named, draft_uri};
 
 thread_local! {
     /// A handle is an index into this table.
-    static SCHEMAS: RefCell<Vec<Option<Compiled>>> = const { RefCell::new(Vec::new()) };
+    static SCHEMAS: RefCell<Vec<Option<CompiledSchema>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// How compiling went. A bad schema is a value, since the shim takes any throw for a trap.
@@ -22,8 +23,9 @@ pub enum Compilation {
     Failed { fault: String },
 }
 
+/// Why a value does not fit.
 #[derive(Serialize, Tsify)]
-pub struct Refusal {
+pub struct IssueList {
     issues: Vec<Issue>,
 }
 
@@ -35,14 +37,14 @@ pub fn compile_schema(
     assumed: &str,
     check_formats: bool,
 ) -> Result<Ts<Compilation>, JsError> {
-    let schema = Tape::new(cells, str::from_utf8(text)?).root().to_tree();
+    let schema = ValueTape::new(cells, str::from_utf8(text)?).root().to_tree();
     let assumed = draft_named(assumed).unwrap_or(Draft::Draft202012);
-    let compilation = match Compiled::new(&schema, assumed, check_formats) {
+    let compilation = match CompiledSchema::new(&schema, assumed, check_formats) {
         Ok(compiled) => {
             let draft_uri = draft_uri(compiled.draft()).to_owned();
             Compilation::Ready { handle: store(compiled), draft_uri }
         }
-        Err(fault) => Compilation::Failed { fault: fault.0 },
+        Err(error) => Compilation::Failed { fault: error.0 },
     };
     Ok(compilation.into_ts()?)
 }
@@ -53,15 +55,15 @@ pub fn judge_value(
     handle: usize,
     cells: &[u32],
     text: &[u8],
-) -> Result<Option<Ts<Refusal>>, JsError> {
-    let tape = Tape::new(cells, str::from_utf8(text)?);
+) -> Result<Option<Ts<IssueList>>, JsError> {
+    let tape = ValueTape::new(cells, str::from_utf8(text)?);
     SCHEMAS.with_borrow(|schemas| {
         let schema = schemas.get(handle).and_then(Option::as_ref);
         let schema = schema.ok_or_else(|| JsError::new("no schema has this handle"))?;
         if schema.accepts(tape.root()) {
             return Ok(None);
         }
-        Ok(Some(Refusal { issues: schema.issues(tape.root()) }.into_ts()?))
+        Ok(Some(IssueList { issues: schema.issues(tape.root()) }.into_ts()?))
     })
 }
 
@@ -71,7 +73,7 @@ pub fn release_schema(handle: usize) {
     SCHEMAS.with_borrow_mut(|schemas| schemas.get_mut(handle).map(Option::take));
 }
 
-fn store(compiled: Compiled) -> usize {
+fn store(compiled: CompiledSchema) -> usize {
     SCHEMAS.with_borrow_mut(|schemas| {
         let handle = schemas.iter().position(Option::is_none).unwrap_or(schemas.len());
         if handle == schemas.len() {

@@ -7,9 +7,10 @@ use jsonschema::{Draft, Registry, Retrieve, Uri};
 use referencing::uri;
 use serde_json::{Value, json};
 
-use super::draft::{draft_uri, first_reading};
-use super::error::SchemaFault;
+use super::draft::draft_uri;
+use super::error::JsonSchemaError;
 use super::flatten::flatten;
+use super::readings::first_reading;
 use super::tidy::encode_uri;
 
 /// A schema and the documents that it refers to, as far as they are known.
@@ -24,7 +25,7 @@ pub struct Bundle {
 }
 
 /// What a bundle needs next.
-pub enum Progress {
+pub enum BundleProgress {
     /// These documents must be added first.
     Missing(Vec<String>),
     /// The schema, self-contained.
@@ -38,21 +39,21 @@ impl Bundle {
     }
 
     /// Adds the document that a request for `url` found at `final_url`.
-    pub fn add(&mut self, url: &str, final_url: &str, body: &[u8]) -> Result<(), SchemaFault> {
+    pub fn add(&mut self, url: &str, final_url: &str, body: &[u8]) -> Result<(), JsonSchemaError> {
         let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         let written: Value = serde_json::from_slice(body).map_err(|error| {
-            SchemaFault(format!("It is not JSON ({error}). Give the URL of the raw file."))
+            JsonSchemaError(format!("It is not JSON ({error}). Give the URL of the raw file."))
         })?;
         let (mut schema, draft) = first_reading(&written, self.assumed, |mut schema, draft| {
             if let Some(keywords) = schema.as_object_mut() {
                 keywords.insert("$schema".to_owned(), draft_uri(draft).into());
             }
             jsonschema::meta::validate(&schema)
-                .map_err(|error| SchemaFault::from_validation(&error, draft))?;
+                .map_err(|error| JsonSchemaError::from_validation(&error, draft))?;
             Ok((schema, draft))
         })?;
         let address =
-            uri::from_str(&encode_uri(final_url)).map_err(|error| SchemaFault::from(&error))?;
+            uri::from_str(&encode_uri(final_url)).map_err(|error| JsonSchemaError::from(&error))?;
         // Files made by copying often keep the id of the first, and must not stand in for it.
         let id = (draft.create_resource_ref(&schema).id())
             .and_then(|id| uri::resolve_against(&address.borrow(), id).ok())
@@ -74,7 +75,7 @@ impl Bundle {
     }
 
     /// Follows the schema's references as far as the documents at hand allow.
-    pub fn progress(&self) -> Result<Progress, SchemaFault> {
+    pub fn progress(&self) -> Result<BundleProgress, JsonSchemaError> {
         let unloaded = Unloaded::default();
         let resources = self
             .documents
@@ -82,8 +83,8 @@ impl Bundle {
             .map(|(id, (schema, draft))| (id, draft.create_resource_ref(schema)));
         let registry = (Registry::new().retriever(unloaded.clone()).extend(resources))
             .and_then(|builder| builder.prepare())
-            .map_err(|error| SchemaFault::from(&error))?;
-        let root = uri::from_str(&self.root).map_err(|error| SchemaFault::from(&error))?;
+            .map_err(|error| JsonSchemaError::from(&error))?;
+        let root = uri::from_str(&self.root).map_err(|error| JsonSchemaError::from(&error))?;
         let resolver = registry.resolver(root.strip_fragment().to_owned());
         let mut missing = BTreeSet::new();
         let flat = flatten(&resolver, root.as_str(), &mut |url| {
@@ -97,9 +98,9 @@ impl Bundle {
             None
         })?;
         Ok(if missing.is_empty() {
-            Progress::Done(flat)
+            BundleProgress::Done(flat)
         } else {
-            Progress::Missing(missing.into_iter().collect())
+            BundleProgress::Missing(missing.into_iter().collect())
         })
     }
 }
@@ -114,8 +115,8 @@ pub(super) fn flatten_alone(schema: &Value, draft: Draft) -> Option<Value> {
     let mut bundle = Bundle::new(id.strip_fragment().as_str(), draft);
     bundle.documents.insert(bundle.root.clone(), (schema.clone(), draft));
     match bundle.progress().ok()? {
-        Progress::Done(flat) => Some(flat),
-        Progress::Missing(_) => None,
+        BundleProgress::Done(flat) => Some(flat),
+        BundleProgress::Missing(_) => None,
     }
 }
 

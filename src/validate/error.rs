@@ -10,12 +10,12 @@ use super::wording::shortened;
 
 /// A sentence that names what is wrong with a schema, and the cure.
 #[derive(Debug)]
-pub struct SchemaFault(pub String);
+pub struct JsonSchemaError(pub String);
 
-impl SchemaFault {
+impl JsonSchemaError {
     pub(super) fn from_validation(error: &ValidationError, draft: Draft) -> Self {
         let place = error.instance_path().as_str();
-        let problem = match error.kind() {
+        let cause = match error.kind() {
             ValidationErrorKind::Referencing(error) => return error.into(),
             // The meta-schemas say only "not valid under any of the schemas" of the commonest slip.
             ValidationErrorKind::AnyOf { .. } if place.ends_with("/type") => format!(
@@ -28,14 +28,11 @@ impl SchemaFault {
             _ => error.to_string(),
         };
         let draft = draft_name(draft);
-        Self(format!(
-            "Not a valid JSON Schema ({draft}) at #{place}: {}.",
-            shortened(&problem, 300)
-        ))
+        Self(format!("Not a valid JSON Schema ({draft}) at #{place}: {}.", shortened(&cause, 300)))
     }
 }
 
-impl From<&ReferencingError> for SchemaFault {
+impl From<&ReferencingError> for JsonSchemaError {
     fn from(error: &ReferencingError) -> Self {
         Self(match error {
             ReferencingError::Unretrievable { uri, .. } => format!(
@@ -51,7 +48,7 @@ impl From<&ReferencingError> for SchemaFault {
     }
 }
 
-impl fmt::Display for SchemaFault {
+impl fmt::Display for JsonSchemaError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
     }

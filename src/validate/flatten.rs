@@ -8,8 +8,9 @@ use referencing::{Resolver, Uri};
 use serde_json::{Value, json};
 
 use super::draft::{NEWER_KEYWORDS, draft_uri};
-use super::error::SchemaFault;
-use super::tidy::{Holds, Keywords, holds, modernise_bounds};
+use super::error::JsonSchemaError;
+use super::options::options;
+use super::tidy::{KeywordContent, Keywords, content_of, modernise_bounds};
 
 /// A part is copied for each reference to a schema around it, and for each binding of its dynamic
 /// anchors, so a small input could make a vast copy.
@@ -29,33 +30,33 @@ const SCAFFOLDING: [&str; 9] = [
 ];
 
 /// Where a document is to be found, given the URL that a reference names. `None`: not loaded yet.
-pub(super) type Locate<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
+pub(super) type FindDocument<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
 
 /// A schema, with what is needed to resolve the references in it.
 #[derive(Clone)]
-struct Place<'r> {
+struct ScopedSchema<'r> {
     schema: &'r Value,
     resolver: Resolver<'r>,
     draft: Draft,
 }
 
 /// The outermost schema in scope for each dynamic anchor. The recursive anchor has the empty name.
-type Bindings<'r> = BTreeMap<&'r str, Place<'r>>;
+type Bindings<'r> = BTreeMap<&'r str, ScopedSchema<'r>>;
 
 struct Flattener<'r, 'a> {
-    locate: Locate<'a>,
+    locate: FindDocument<'a>,
     /// The reference that stands for a schema under some bindings, all known by address.
     references: BTreeMap<Vec<*const Value>, String>,
     names: BTreeSet<String>,
-    waiting: Vec<(String, Place<'r>, Bindings<'r>)>,
+    waiting: Vec<(String, ScopedSchema<'r>, Bindings<'r>)>,
 }
 
 /// Flattens the schema at `uri`. A reference to a document that is not loaded is left out.
 pub(super) fn flatten(
     resolver: &Resolver,
     uri: &str,
-    locate: Locate,
-) -> Result<Value, SchemaFault> {
+    locate: FindDocument,
+) -> Result<Value, JsonSchemaError> {
     let mut flattener =
         Flattener { locate, references: BTreeMap::new(), names: BTreeSet::new(), waiting: vec![] };
     let mut flat =
@@ -73,7 +74,9 @@ pub(super) fn flatten(
         let copy = flattener.copy(&place, &bindings)?;
         copied_bytes += name.len() + copy.to_string().len();
         if copied_bytes > MAX_COPIED_BYTES {
-            return Err(SchemaFault("Its references make the bundle larger than 32 MiB.".into()));
+            return Err(JsonSchemaError(
+                "Its references make the bundle larger than 32 MiB.".into(),
+            ));
         }
         definitions.insert(name, copy);
     }
@@ -84,7 +87,11 @@ pub(super) fn flatten(
 }
 
 impl<'r> Flattener<'r, '_> {
-    fn copy(&mut self, place: &Place<'r>, bindings: &Bindings<'r>) -> Result<Value, SchemaFault> {
+    fn copy(
+        &mut self,
+        place: &ScopedSchema<'r>,
+        bindings: &Bindings<'r>,
+    ) -> Result<Value, JsonSchemaError> {
         let Value::Object(source) = place.schema else { return Ok(place.schema.clone()) };
         let draft = place.draft;
         let is_bare_reference = draft <= Draft::Draft7 && source.contains_key("$ref");
@@ -95,7 +102,7 @@ impl<'r> Flattener<'r, '_> {
             let is_ignored = SCAFFOLDING.contains(&name)
                 || (NEWER_KEYWORDS.contains(&name) && !draft.is_known_keyword(name))
                 || (is_bare_reference && !matches!(name, "$ref" | "title" | "description"));
-            let copied = match (holds(name), value) {
+            let copied = match (content_of(name), value) {
                 _ if is_ignored => continue,
                 (_, Value::String(uri))
                     if matches!(name, "$ref" | "$dynamicRef" | "$recursiveRef") =>
@@ -103,8 +110,8 @@ impl<'r> Flattener<'r, '_> {
                     references.extend(self.refer(name, uri, place, bindings)?);
                     continue;
                 }
-                (Holds::Schemas, _) => self.copy_part(value, place, bindings)?,
-                (Holds::NamedSchemas, Value::Object(named)) => {
+                (KeywordContent::Schemas, _) => self.copy_part(value, place, bindings)?,
+                (KeywordContent::NamedSchemas, Value::Object(named)) => {
                     let mut copies = Keywords::new();
                     for (key, part) in named {
                         copies.insert(key.clone(), self.copy_part(part, place, bindings)?);
@@ -112,8 +119,10 @@ impl<'r> Flattener<'r, '_> {
                     copies.into()
                 }
                 // An unknown keyword may hold schemas, whose references would be left dangling.
-                (Holds::Other, Value::Object(_)) => continue,
-                (Holds::Other, Value::Array(items)) if items.iter().any(Value::is_object) => {
+                (KeywordContent::Other, Value::Object(_)) => continue,
+                (KeywordContent::Other, Value::Array(items))
+                    if items.iter().any(Value::is_object) =>
+                {
                     continue;
                 }
                 _ => value.clone(),
@@ -134,17 +143,19 @@ impl<'r> Flattener<'r, '_> {
     fn copy_part(
         &mut self,
         part: &'r Value,
-        parent: &Place<'r>,
+        parent: &ScopedSchema<'r>,
         bindings: &Bindings<'r>,
-    ) -> Result<Value, SchemaFault> {
+    ) -> Result<Value, JsonSchemaError> {
         if let Value::Array(parts) = part {
             return parts.iter().map(|part| self.copy_part(part, parent, bindings)).collect();
         }
         let draft = parent.draft.detect(part);
         let resource = draft.create_resource_ref(part);
-        let resolver =
-            parent.resolver.in_subresource(resource).map_err(|error| SchemaFault::from(&error))?;
-        let place = Place { schema: part, resolver, draft };
+        let resolver = parent
+            .resolver
+            .in_subresource(resource)
+            .map_err(|error| JsonSchemaError::from(&error))?;
+        let place = ScopedSchema { schema: part, resolver, draft };
         match resource.id() {
             Some(_) => self.copy(&place, &bind(&place, bindings.clone())),
             None => self.copy(&place, bindings),
@@ -156,9 +167,9 @@ impl<'r> Flattener<'r, '_> {
         &mut self,
         keyword: &str,
         uri: &str,
-        from: &Place<'r>,
+        from: &ScopedSchema<'r>,
         bindings: &Bindings<'r>,
-    ) -> Result<Option<String>, SchemaFault> {
+    ) -> Result<Option<String>, JsonSchemaError> {
         let Some(mut target) = self.find(&from.resolver, uri)? else { return Ok(None) };
         let fragment = uri.split_once('#').map_or("", |(_, fragment)| fragment);
         let is_dynamic = match keyword {
@@ -181,21 +192,25 @@ impl<'r> Flattener<'r, '_> {
         Ok(Some(reference))
     }
 
-    fn find(&mut self, from: &Resolver<'r>, uri: &str) -> Result<Option<Place<'r>>, SchemaFault> {
+    fn find(
+        &mut self,
+        from: &Resolver<'r>,
+        uri: &str,
+    ) -> Result<Option<ScopedSchema<'r>>, JsonSchemaError> {
         let (document, fragment) = uri.split_once('#').unwrap_or((uri, ""));
         let mut located = String::new();
         if !document.is_empty() {
             let base: &Uri<String> = &from.base_uri();
             let url = from
                 .resolve_uri(&base.borrow(), document)
-                .map_err(|error| SchemaFault::from(&error))?;
+                .map_err(|error| JsonSchemaError::from(&error))?;
             let Some(found) = (self.locate)(url.as_str()) else { return Ok(None) };
             located = found;
         }
         let found = from.lookup(&format!("{located}#{fragment}"));
         let (schema, resolver, draft) =
-            found.map_err(|error| SchemaFault::from(&error))?.into_inner();
-        Ok(Some(Place { schema, resolver, draft }))
+            found.map_err(|error| JsonSchemaError::from(&error))?.into_inner();
+        Ok(Some(ScopedSchema { schema, resolver, draft }))
     }
 
     /// A model reads these names, so each is the last word of the reference that led to it.
@@ -219,20 +234,20 @@ impl<'r> Flattener<'r, '_> {
 }
 
 /// `bindings` as they are once the resource that holds `place` has been entered.
-fn bind<'r>(place: &Place<'r>, mut bindings: Bindings<'r>) -> Bindings<'r> {
+fn bind<'r>(place: &ScopedSchema<'r>, mut bindings: Bindings<'r>) -> Bindings<'r> {
     let mut names = vec![""];
     place.resolver.for_each_dynamic_anchor(&place.resolver.base_uri(), |name| names.push(name));
     for name in names {
         let Ok(found) = place.resolver.lookup(&format!("#{name}")) else { continue };
         let (schema, resolver, draft) = found.into_inner();
         if !name.is_empty() || schema["$recursiveAnchor"] == true {
-            bindings.entry(name).or_insert(Place { schema, resolver, draft });
+            bindings.entry(name).or_insert(ScopedSchema { schema, resolver, draft });
         }
     }
     bindings
 }
 
-fn identify(place: &Place, bindings: &Bindings) -> Vec<*const Value> {
+fn identify(place: &ScopedSchema, bindings: &Bindings) -> Vec<*const Value> {
     [place]
         .into_iter()
         .chain(bindings.values())
@@ -257,7 +272,7 @@ fn modernise(keywords: &mut Keywords, draft: Draft) {
     }
     // A format that is newer than the schema's draft was only a hint there, and must stay one.
     if let Some(Value::String(format)) = keywords.get("format") {
-        let is_known = |draft| super::options(draft, true).is_known_format(draft, format);
+        let is_known = |draft| options(draft, true).is_known_format(draft, format);
         if is_known(Draft::Draft202012) && !is_known(draft) {
             let hint = format!("Format: {format}");
             keywords.shift_remove("format");

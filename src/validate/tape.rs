@@ -11,21 +11,21 @@ use serde_json::{Number, Value};
 /// container's length and the index after its last descendant. A key is the cell before its value.
 type Cell = [u32; 3];
 
-const NULL: u32 = 0;
-const FALSE: u32 = 1;
-const TRUE: u32 = 2;
-const NUMBER: u32 = 3;
-const STRING: u32 = 4;
-const ARRAY: u32 = 5;
-const OBJECT: u32 = 6;
+pub(super) const NULL: u32 = 0;
+pub(super) const FALSE: u32 = 1;
+pub(super) const TRUE: u32 = 2;
+pub(super) const NUMBER: u32 = 3;
+pub(super) const STRING: u32 = 4;
+pub(super) const ARRAY: u32 = 5;
+pub(super) const OBJECT: u32 = 6;
 
 /// The cells of one value, in document order, and the text of all its strings.
-pub struct Tape<'a> {
+pub struct ValueTape<'a> {
     cells: &'a [Cell],
     text: &'a str,
 }
 
-impl<'a> Tape<'a> {
+impl<'a> ValueTape<'a> {
     /// Reads `words` as cells.
     pub fn new(words: &'a [u32], text: &'a str) -> Self {
         Self { cells: words.as_chunks().0, text }
@@ -41,7 +41,7 @@ impl<'a> Tape<'a> {
 #[derive(Clone, Copy)]
 pub enum TapeNode<'a> {
     /// The value whose cell has this index.
-    Cell(&'a Tape<'a>, usize),
+    Cell(&'a ValueTape<'a>, usize),
     /// A key, which `propertyNames` judges as a string.
     Name(&'a str),
 }
@@ -79,10 +79,10 @@ impl<'a> TapeNode<'a> {
         }
     }
 
-    fn children(self, kind: u32) -> Option<Children<'a>> {
+    fn children(self, kind: u32) -> Option<TapeItems<'a>> {
         match (self, self.cell()) {
             (Self::Cell(tape, index), [found, length, _]) if found == kind => {
-                Some(Children { tape, next: index + 1, left: length as usize })
+                Some(TapeItems { tape, next: index + 1, left: length as usize })
             }
             _ => None,
         }
@@ -105,13 +105,13 @@ impl<'a> TapeNode<'a> {
 
 /// The items of an array.
 #[derive(Clone, Copy)]
-pub struct Children<'a> {
-    tape: &'a Tape<'a>,
+pub struct TapeItems<'a> {
+    tape: &'a ValueTape<'a>,
     next: usize,
     left: usize,
 }
 
-impl<'a> Iterator for Children<'a> {
+impl<'a> Iterator for TapeItems<'a> {
     type Item = TapeNode<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -124,9 +124,9 @@ impl<'a> Iterator for Children<'a> {
 
 /// The keys and values of an object.
 #[derive(Clone, Copy)]
-pub struct Members<'a>(Children<'a>);
+pub struct TapeMembers<'a>(TapeItems<'a>);
 
-impl<'a> Iterator for Members<'a> {
+impl<'a> Iterator for TapeMembers<'a> {
     type Item = (&'a str, TapeNode<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -137,7 +137,7 @@ impl<'a> Iterator for Members<'a> {
     }
 }
 
-impl<'a> Members<'a> {
+impl<'a> TapeMembers<'a> {
     pub(super) fn value_of(mut self, key: &str) -> Option<TapeNode<'a>> {
         self.find(|(name, _)| *name == key).map(|(_, value)| value)
     }
@@ -200,15 +200,15 @@ impl Json for TapeJson {
 }
 
 impl<'a> Node<'a, TapeJson> for TapeNode<'a> {
-    type Object = Members<'a>;
-    type Array = Children<'a>;
+    type Object = TapeMembers<'a>;
+    type Array = TapeItems<'a>;
     type Number = Double;
 
-    fn as_object(&self) -> Option<Members<'a>> {
-        self.children(OBJECT).map(Members)
+    fn as_object(&self) -> Option<TapeMembers<'a>> {
+        self.children(OBJECT).map(TapeMembers)
     }
 
-    fn as_array(&self) -> Option<Children<'a>> {
+    fn as_array(&self) -> Option<TapeItems<'a>> {
         self.children(ARRAY)
     }
 
@@ -268,7 +268,7 @@ impl<'a> Node<'a, TapeJson> for TapeNode<'a> {
     }
 }
 
-impl<'a> Object<'a, TapeJson> for Members<'a> {
+impl<'a> Object<'a, TapeJson> for TapeMembers<'a> {
     type Node = TapeNode<'a>;
     type MemberName = &'a str;
     type MembersIter = Self;
@@ -286,7 +286,7 @@ impl<'a> Object<'a, TapeJson> for Members<'a> {
     }
 }
 
-impl<'a> Array<'a, TapeJson> for Children<'a> {
+impl<'a> Array<'a, TapeJson> for TapeItems<'a> {
     type Node = TapeNode<'a>;
     type ElementsIter = Self;
 

@@ -9,7 +9,7 @@ use super::pattern::modernise;
 pub(super) type Keywords = Map<String, Value>;
 
 /// What a keyword's value is made of.
-pub(super) enum Holds {
+pub(super) enum KeywordContent {
     /// A schema, or a list of them.
     Schemas,
     /// Schemas by name.
@@ -20,7 +20,7 @@ pub(super) enum Holds {
     Other,
 }
 
-pub(super) fn holds(keyword: &str) -> Holds {
+pub(super) fn content_of(keyword: &str) -> KeywordContent {
     match keyword {
         "additionalItems"
         | "additionalProperties"
@@ -37,31 +37,33 @@ pub(super) fn holds(keyword: &str) -> Holds {
         | "propertyNames"
         | "then"
         | "unevaluatedItems"
-        | "unevaluatedProperties" => Holds::Schemas,
+        | "unevaluatedProperties" => KeywordContent::Schemas,
         "$defs" | "definitions" | "dependencies" | "dependentSchemas" | "patternProperties"
-        | "properties" => Holds::NamedSchemas,
-        "const" | "default" | "dependentRequired" | "enum" | "example" | "examples" => Holds::Data,
-        _ => Holds::Other,
+        | "properties" => KeywordContent::NamedSchemas,
+        "const" | "default" | "dependentRequired" | "enum" | "example" | "examples" => {
+            KeywordContent::Data
+        }
+        _ => KeywordContent::Other,
     }
 }
 
 /// Calls `edit` on each object in `schema` that may be a schema, saying whether it surely is one.
-pub(super) fn visit(schema: &mut Value, edit: &mut dyn FnMut(&mut Keywords, bool)) {
-    visit_part(schema, true, edit);
+pub(super) fn visit(schema: &mut Value, mut edit: impl FnMut(&mut Keywords, bool)) {
+    visit_part(schema, true, &mut edit);
 }
 
-fn visit_part(part: &mut Value, is_schema: bool, edit: &mut dyn FnMut(&mut Keywords, bool)) {
+fn visit_part(part: &mut Value, is_schema: bool, edit: &mut impl FnMut(&mut Keywords, bool)) {
     match part {
         Value::Array(items) => items.iter_mut().for_each(|item| visit_part(item, is_schema, edit)),
         Value::Object(keywords) => {
             edit(keywords, is_schema);
             for (keyword, value) in keywords {
-                match (holds(keyword), value) {
-                    (Holds::Schemas, value) => visit_part(value, is_schema, edit),
-                    (Holds::NamedSchemas, Value::Object(named)) => {
+                match (content_of(keyword), value) {
+                    (KeywordContent::Schemas, value) => visit_part(value, is_schema, edit),
+                    (KeywordContent::NamedSchemas, Value::Object(named)) => {
                         named.values_mut().for_each(|value| visit_part(value, is_schema, edit));
                     }
-                    (Holds::Other, value) => visit_part(value, false, edit),
+                    (KeywordContent::Other, value) => visit_part(value, false, edit),
                     _ => {}
                 }
             }
@@ -82,7 +84,7 @@ pub(super) fn tidied(schema: &Value) -> Value {
         root.shift_remove("$schema");
     }
     let mut has_references = false;
-    visit(&mut schema, &mut |keywords, is_schema| {
+    visit(&mut schema, |keywords, is_schema| {
         for name in ["$ref", "$dynamicRef", "$recursiveRef", "$id", "id"] {
             let Some(Value::String(uri)) = keywords.get_mut(name) else { continue };
             has_references |= name.ends_with("ef");
@@ -107,7 +109,7 @@ pub(super) fn tidied(schema: &Value) -> Value {
 /// `schema` tidied, with the idioms of other drafts put as `draft` has them.
 pub(super) fn translated(schema: &Value, draft: Draft) -> Value {
     let mut schema = schema.clone();
-    visit(&mut schema, &mut |keywords, _| {
+    visit(&mut schema, |keywords, _| {
         if draft > Draft::Draft4 {
             modernise_bounds(keywords);
         }
@@ -127,7 +129,7 @@ pub(super) fn translated(schema: &Value, draft: Draft) -> Value {
 
 /// Rewrites each pattern for the strict parser of the validator.
 pub(super) fn modernise_patterns(schema: &mut Value) {
-    visit(schema, &mut |keywords, _| {
+    visit(schema, |keywords, _| {
         if let Some(Value::String(pattern)) = keywords.get_mut("pattern") {
             *pattern = modernise(pattern);
         }
@@ -237,13 +239,13 @@ fn gather_required_flags(keywords: &mut Keywords) {
 /// Removes ids. With `keep_targets`, the root's stays, and so does any that a `$ref` may name.
 fn drop_ids(schema: &mut Value, keep_targets: bool) {
     let mut targets = Vec::new();
-    visit(schema, &mut |keywords, _| {
+    visit(schema, |keywords, _| {
         let reference = keywords.get("$ref").and_then(Value::as_str);
         let by_name = reference.filter(|uri| *uri != "#" && !uri.starts_with("#/"));
         targets.extend(by_name.and_then(|uri| uri.split("#/").next()).map(str::to_owned));
     });
     let mut is_root = true;
-    visit(schema, &mut |keywords, is_schema| {
+    visit(schema, |keywords, is_schema| {
         let is_kept = |id: &str| {
             let id = id.trim_end_matches('#');
             let is_named = |target: &String| target.ends_with(id) || id.ends_with(target.as_str());

@@ -1,45 +1,25 @@
-//! Puts findings into words that tell a model what to write instead.
+//! Puts flaws into words that tell a model what to write instead.
 
 use jsonschema::json::{Array, Node, Object};
-use serde::Serialize;
 use serde_json::Value;
 
-use super::explain::{Finding, Problem};
+use super::explain::{ValueFlaw, ValueFlawKind};
 use super::tape::TapeNode;
+use super::tidy::Keywords;
+use crate::issue::{Issue, PathStep};
 
 /// The longest list of allowed values or keys, and the longest piece of a schema, in characters.
 const MAX_LIST: usize = 600;
 const MAX_QUOTE: usize = 200;
 
-/// One thing wrong with a value.
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Issue {
-    /// The way from the root to the part that is wrong or missing.
-    pub path: Vec<Step>,
-    /// What was expected there.
-    pub message: String,
-}
-
-/// One step of a path.
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(untagged)]
-pub enum Step {
-    /// Into an object.
-    Key(String),
-    /// Into a list.
-    Index(usize),
-}
-
-pub(super) fn issues(findings: &[Finding], root: TapeNode) -> Vec<Issue> {
+pub(super) fn issues(flaws: &[ValueFlaw], root: TapeNode) -> Vec<Issue> {
     let mut issues = Vec::new();
-    for finding in findings {
-        let mut path = path_to(finding.subject.value, root);
-        if let Problem::MissingKey { key, .. } = finding.problem {
-            path.push(Step::Key(key.to_owned()));
+    for flaw in flaws {
+        let mut path = path_to(flaw.instance.value, root);
+        if let ValueFlawKind::MissingKey { key, .. } = flaw.kind {
+            path.push(PathStep::Key(key.to_owned()));
         }
-        let issue = Issue { path, message: describe(finding) + &name_branch(finding) };
+        let issue = Issue { path, message: describe(flaw) + &name_branch(flaw) };
         if !issues.contains(&issue) {
             issues.push(issue);
         }
@@ -50,7 +30,7 @@ pub(super) fn issues(findings: &[Finding], root: TapeNode) -> Vec<Issue> {
     issues
 }
 
-fn path_to<'a>(target: TapeNode, mut node: TapeNode<'a>) -> Vec<Step> {
+fn path_to<'a>(target: TapeNode, mut node: TapeNode<'a>) -> Vec<PathStep> {
     let holds_target = |part: &TapeNode| (part.index()..part.end()).contains(&target.index());
     let mut path = Vec::new();
     while node.index() != target.index() {
@@ -60,8 +40,8 @@ fn path_to<'a>(target: TapeNode, mut node: TapeNode<'a>) -> Vec<Step> {
             .as_array()
             .and_then(|items| items.enumerate().find(|(_, part)| holds_target(part)));
         let (step, part) = match (member, item) {
-            (Some((key, part)), _) => (Step::Key(key.to_owned()), part),
-            (_, Some((index, part))) => (Step::Index(index), part),
+            (Some((key, part)), _) => (PathStep::Key(key.to_owned()), part),
+            (_, Some((index, part))) => (PathStep::Index(index as u32), part),
             _ => break,
         };
         path.push(step);
@@ -70,8 +50,8 @@ fn path_to<'a>(target: TapeNode, mut node: TapeNode<'a>) -> Vec<Step> {
     path
 }
 
-fn name_branch(finding: &Finding) -> String {
-    let Some(branch) = finding.branch else { return String::new() };
+fn name_branch(flaw: &ValueFlaw) -> String {
+    let Some(branch) = flaw.branch else { return String::new() };
     let tag = branch
         .tag
         .map(|(key, value)| format!(", where {} is {}", shortened(key, 40), quote(&value.into())));
@@ -83,11 +63,11 @@ fn name_branch(finding: &Finding) -> String {
     )
 }
 
-fn describe(finding: &Finding) -> String {
-    match &finding.problem {
-        Problem::Rule(keyword, rule) => describe_rule(keyword, rule, finding.subject.value),
-        Problem::Forbidden => "Nothing is allowed here: remove it".to_owned(),
-        Problem::MissingKey { schema, needed_by, .. } => {
+fn describe(flaw: &ValueFlaw) -> String {
+    match &flaw.kind {
+        ValueFlawKind::Rule(keyword, rule) => describe_rule(keyword, rule, flaw.instance.value),
+        ValueFlawKind::Forbidden => "Nothing is allowed here: remove it".to_owned(),
+        ValueFlawKind::MissingKey { schema, needed_by, .. } => {
             let reason =
                 needed_by.map(|key| format!(" (it must come with {})", quote(&key.into())));
             let wanted = schema.and_then(|schema| {
@@ -102,9 +82,9 @@ fn describe(finding: &Finding) -> String {
                 wanted.unwrap_or_default()
             )
         }
-        Problem::UnknownKey(keywords) => describe_unknown_key(keywords),
-        Problem::BadKey(finding) => format!("Invalid key: {}", describe(finding)),
-        Problem::Contains { schema, found, limit } => {
+        ValueFlawKind::UnknownKey(keywords) => describe_unknown_key(keywords),
+        ValueFlawKind::BadKey(flaw) => format!("Invalid key: {}", describe(flaw)),
+        ValueFlawKind::Contains { schema, found, limit } => {
             let bound = if found < limit { "at least" } else { "at most" };
             format!(
                 "Expected {bound} {} fitting {}, found {found}",
@@ -112,15 +92,15 @@ fn describe(finding: &Finding) -> String {
                 quote(schema)
             )
         }
-        Problem::NoBranch(findings) => {
+        ValueFlawKind::NoBranch(flaws) => {
             let mut wanted = Vec::new();
-            gather_alternatives(findings, &mut wanted);
+            gather_alternatives(flaws, &mut wanted);
             if wanted.is_empty() {
                 return "Nothing is allowed here: remove it".to_owned();
             }
             format!("Fits no branch of the union: expected {}", list(wanted.into_iter(), " or "))
         }
-        Problem::TwoBranches(first, second) => format!(
+        ValueFlawKind::TwoBranches(first, second) => format!(
             "Must fit exactly one branch of the union, but fits both {} and {}",
             first + 1,
             second + 1
@@ -128,25 +108,25 @@ fn describe(finding: &Finding) -> String {
     }
 }
 
-fn gather_alternatives(findings: &[Finding], wanted: &mut Vec<String>) {
-    let mut waiting: Vec<&Finding> = findings.iter().rev().collect();
+fn gather_alternatives(flaws: &[ValueFlaw], wanted: &mut Vec<String>) {
+    let mut waiting: Vec<&ValueFlaw> = flaws.iter().rev().collect();
     // Unions that share branches can nest to an exponential number of them.
     for _ in 0..MAX_LIST {
-        match waiting.pop().map(|finding| &finding.problem) {
-            Some(Problem::Rule(keyword @ ("type" | "const" | "enum"), rule)) => {
+        match waiting.pop().map(|flaw| &flaw.kind) {
+            Some(ValueFlawKind::Rule(keyword @ ("type" | "const" | "enum"), rule)) => {
                 let text = expectation(keyword, rule);
                 if !wanted.contains(&text) {
                     wanted.push(text);
                 }
             }
-            Some(Problem::NoBranch(inner)) => waiting.extend(inner.iter().rev()),
+            Some(ValueFlawKind::NoBranch(inner)) => waiting.extend(inner.iter().rev()),
             Some(_) => {}
             None => break,
         }
     }
 }
 
-fn describe_unknown_key(keywords: &super::tidy::Keywords) -> String {
+fn describe_unknown_key(keywords: &Keywords) -> String {
     let names = |keyword| keywords.get(keyword).and_then(Value::as_object).into_iter().flatten();
     let allowed: Vec<String> = (names("properties").map(|(key, _)| quote(&key.as_str().into())))
         .chain(

@@ -46,9 +46,9 @@ export class CompiledSchema {
     if ('message' in tape) return [tape]
     // A getter in `value` may have caused another replacement.
     if (this.#holding.generation !== validator.generation) return this.judge(structuredClone(value))
-    const refusal = validator.call(() => judgeValue(this.#holding.handle, tape.cells, tape.text))
+    const verdict = validator.call(() => judgeValue(this.#holding.handle, tape.cells, tape.text))
     if (tape.cells.byteLength + tape.text.length > LARGE_TAPE) validator.trim()
-    return refusal?.issues.map(({ path, message }) => ({
+    return verdict?.issues.map(({ path, message }) => ({
       path: path.map((step) => (typeof step === 'string' ? restoreSurrogates(step) : step)),
       message: restoreSurrogates(message),
     }))

@@ -75,9 +75,9 @@ class Writer {
           length++
         }
       }
-    } catch (fault) {
-      if (fault instanceof NotJson) fault.path.unshift(key ?? length)
-      throw fault
+    } catch (error) {
+      if (error instanceof NotJson) error.path.unshift(key ?? length)
+      throw error
     }
     this.cells[start + 1] = length
     this.cells[start + 2] = this.cellEnd / CELL
@@ -140,9 +140,9 @@ export function writeTape(value: unknown): Tape | Issue {
   writer.textEnd = 0
   try {
     writer.value(value, 0)
-  } catch (fault) {
-    if (fault instanceof NotJson) return { path: fault.path, message: fault.message }
-    throw fault
+  } catch (error) {
+    if (error instanceof NotJson) return { path: error.path, message: error.message }
+    throw error
   }
   const { cells, text, cellEnd, textEnd } = writer
   if (cells.length + text.length <= KEPT_LENGTH) idle = writer

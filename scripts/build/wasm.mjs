@@ -1,4 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { progress, run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
@@ -8,6 +10,7 @@ import { crateNotices } from './notices.mjs'
 
 /** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
+  // At 's' the core mends up to a third quicker, and is 13 KB larger gzipped.
   core: { feature: 'core', level: 'z' },
   validator: { feature: 'validate', level: 's' },
 }
@@ -29,36 +32,57 @@ export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json
 
 /** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
 export async function buildWasm(name, { fast = false } = {}) {
-  const { feature, level } = BINARIES[name]
   const profile = fast ? 'fast' : 'release'
-  const folder = inProject('build/wasm', name)
-  await unlessFresh({ stamp: `${folder}/.stamp`, inputs: INPUTS, settings: profile }, async () => {
-    await useRust()
-    await useWasmBindgen()
-    progress(`Compiling the ${name} wasm`)
-    // Cargo leaves out LTO when it builds an rlib too, so only the cdylib is asked for.
-    await run('cargo', [
-      ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
-      ...['--profile', profile, '--no-default-features', '--features', feature],
-      ...['--', '-C', `opt-level=${level}`],
-    ])
-    const target = process.env.CARGO_TARGET_DIR ?? 'target'
-    await run('wasm-bindgen', [
-      `${target}/${WASM_TARGET}/${profile}/trueshape.wasm`,
-      ...['--out-dir', folder, '--target', 'web'],
-      ...['--omit-default-module-path', '--experimental-reset-state-function'],
-    ])
-    writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
-    silenceStaleCallbacks(`${folder}/trueshape.js`)
-    if (fast) return
-    await useWasmOpt()
-    progress(`Optimising the ${name} wasm`)
-    const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
-    await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
+  const stamp = inProject('build/wasm', name, '.stamp')
+  await unlessFresh({ stamp, inputs: INPUTS, settings: profile }, async (files) => {
+    const sources = await compile(name, profile)
+    if (!fast) await optimise(name)
+    // A module that this binary leaves out can only join it through an edit to one that is in.
+    return files.filter((file) => !file.endsWith('.rs') || sources.includes(file))
   })
   const bytes = readFileSync(wasmFile(name))
   const kilobytes = ({ length }) => `${(length / 1000).toFixed(1)} KB`
   progress(`${name} wasm: ${kilobytes(bytes)}, ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped`)
+}
+
+/** Writes a binary, its glue and its notices. Resolves with cargo's list of the files that it read. */
+async function compile(name, profile) {
+  const { feature, level } = BINARIES[name]
+  const folder = inProject('build/wasm', name)
+  await useRust()
+  await useWasmBindgen()
+  progress(`Compiling the ${name} wasm`)
+  // Cargo leaves out LTO when it builds an rlib too, so only the cdylib is asked for.
+  await run('cargo', [
+    ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
+    ...['--profile', profile, '--no-default-features', '--features', feature],
+    ...(profile === 'release' ? ['--config', withoutHomePaths()] : []),
+    ...['--', '-C', `opt-level=${level}`],
+  ])
+  const target = process.env.CARGO_TARGET_DIR ?? 'target'
+  const output = resolve(inProject(), target, WASM_TARGET, profile, 'trueshape')
+  await run('wasm-bindgen', [
+    `${output}.wasm`,
+    ...['--out-dir', folder, '--target', 'web'],
+    ...['--omit-default-module-path', '--experimental-reset-state-function'],
+  ])
+  writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
+  silenceStaleCallbacks(`${folder}/trueshape.js`)
+  return readFileSync(`${output}.d`, 'utf8')
+}
+
+/** A panic's location names its source file, which for a dependency is in the builder's home. */
+function withoutHomePaths() {
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo')
+  const flags = [`--remap-path-prefix=${cargoHome}=cargo`]
+  return `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`
+}
+
+async function optimise(name) {
+  await useWasmOpt()
+  progress(`Optimising the ${name} wasm`)
+  const strip = ['--strip-debug', '--strip-producers', '--strip-target-features']
+  await run('wasm-opt', [wasmFile(name), '-Os', ...strip, '-o', wasmFile(name)])
 }
 
 /**

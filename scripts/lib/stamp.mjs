@@ -13,15 +13,21 @@ export function listFiles(path) {
     .flatMap((name) => listFiles(join(path, name)))
 }
 
-/** Does `work`, unless the `stamp` file shows that it was done for the same inputs and settings. */
+const hashOf = (content) => createHash('sha256').update(content).digest('hex')
+
+/**
+ * Does `work`, unless the `stamp` file shows that it was done for the same inputs and settings.
+ * `work` is given the files of `inputs`. If it resolves with some of them, only those count.
+ */
 export async function unlessFresh({ stamp, inputs, settings = '' }, work) {
-  const hash = createHash('sha256').update(settings)
-  for (const file of inputs.flatMap(listFiles)) {
-    hash.update(`\0${file}\0`).update(readFileSync(inProject(file)))
-  }
-  const digest = hash.digest('hex')
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  const files = inputs.flatMap(listFiles)
+  // Taken before the work, so that an edit made during it is seen next time.
+  const hashes = new Map(files.map((file) => [file, hashOf(readFileSync(inProject(file)))]))
+  const digestOf = (used) =>
+    hashOf(JSON.stringify([settings, used.map((file) => [file, hashes.get(file)])]))
+  const [digest, ...lastUsed] = existsSync(stamp) ? readFileSync(stamp, 'utf8').split('\n') : []
+  if (digest === digestOf(lastUsed.length > 0 ? lastUsed : files)) return
   rmSync(stamp, { force: true })
-  await work()
-  writeFileSync(stamp, digest)
+  const used = await work(files)
+  writeFileSync(stamp, [digestOf(used ?? files), ...(used ?? [])].join('\n'))
 }

@@ -60,11 +60,20 @@ const named = (name, folders) =>
 /** The folders of tests and examples that have dependencies of their own. */
 export const manifestFolders = () => named('package-lock.json', ['tests', 'examples']).map(dirname)
 
+const FUZZ = ['--manifest-path', 'fuzz/Cargo.toml']
+
 const tool = (name) => inProject('node_modules/.bin', name)
 const tsc = (config) => [tool('tsc'), '--project', config]
 const clippy = (...args) => ['cargo', 'clippy', '--quiet', ...args, '--', '-D', 'warnings']
 const wasmClippy = (feature) =>
   clippy('--lib', '--target', WASM_TARGET, '--no-default-features', '--features', feature)
+
+/** Builds the fuzz targets without running them, so that they keep up with the crate. */
+function buildFuzzTargets() {
+  if (!findProgram('c++')) throw new CannotRun('install a C++ compiler, for libFuzzer')
+  const args = [...FUZZ, '--target-dir', process.env.CARGO_TARGET_DIR ?? 'target']
+  return checks(['cargo', 'build', '--quiet', ...args], clippy(...args))
+}
 
 async function browserTests() {
   const chromedriver = findProgram('chromedriver')
@@ -86,12 +95,13 @@ function writeWebDriverSettings() {
 
 /** What `npm test` runs, by name. */
 export const SUITES = {
-  rustfmt: () => checks(['cargo', 'fmt', '--check']),
+  rustfmt: () => checks(['cargo', 'fmt', '--check'], ['cargo', 'fmt', '--check', ...FUZZ]),
   clippy: () =>
     checks(clippy('--all-targets', '--all-features'), wasmClippy('core'), wasmClippy('validate')),
   biome: () => checks([tool('biome'), 'ci', '--error-on-warnings']),
   tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['examples'])].map(tsc)),
   rust: () => rustTests('cargo', ['test', '--quiet', '--no-fail-fast', '--all-features']),
+  fuzz: buildFuzzTargets,
   'wasm-pack': browserTests,
   node: () => nodeTests(testFiles('tests').filter((file) => !isRunApart(file))),
 }

@@ -19,11 +19,31 @@ const MODEL_FILES = [
 
 const LLAMA = {
   folder: 'llama',
-  packages: ['llama.cpp=*=cpu*', 'ollama=*=cpu*'],
-  programs: ['llama-server', 'llama-quantize', 'ollama'],
+  packages: ['llama.cpp=*=cpu*'],
+  programs: ['llama-server', 'llama-quantize'],
 }
 
+// Beside llama.cpp, Ollama would load that one's libggml-base in place of its own, and crash.
+const OLLAMA = { folder: 'ollama', packages: ['ollama=*=cpu*'], programs: ['ollama'] }
+
 const GGUF = inCache('models', 'smollm2-135m-instruct-q8_0.gguf')
+
+/** ChatML, with tools and their calls as Qwen's models write them. */
+const OLLAMA_TEMPLATE = `{{- if or .System .Tools }}<|im_start|>system
+{{ .System }}{{ range .Tools }}
+<tool>{{ json . }}</tool>{{ end }}<|im_end|>
+{{ end }}
+{{- range .Messages }}{{ if ne .Role "system" }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}
+</tool_call>{{ end }}<|im_end|>
+{{ end }}{{ end }}<|im_start|>assistant
+`
+
+/** The command for one of the tools' programs: from PATH, else installed in the cache. */
+async function programOf(tools, name) {
+  return tools.programs.every(findProgram) ? name : join(await condaTools(tools), name)
+}
 
 async function download(file, folder) {
   const hub = process.env.HF_ENDPOINT || 'https://huggingface.co'
@@ -47,32 +67,40 @@ async function download(file, folder) {
   await writeFile(join(folder, file), withProgress())
 }
 
-/** Converts the safetensors in `folder` to GGUF, which Ollama can do with no Python. */
-async function convert(ollama, folder) {
-  const store = join(folder, 'ollama')
+/** Starts Ollama on loopback with its models in `store`, and creates `name` from a Modelfile. */
+async function serveWithOllama(ollama, { store, folder, name, modelfile }) {
   let env
   const launch = (port) => {
     const host = `127.0.0.1:${port}`
     env = { HOME: store, OLLAMA_MODELS: store, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' }
     return { command: ollama, args: ['serve'], env }
   }
-  await writeFile(join(folder, 'Modelfile'), 'FROM .\n')
+  await writeFile(join(folder, 'Modelfile'), modelfile)
   const server = await startServer(launch, { ready: '/' })
   try {
-    await run(ollama, ['create', 'model'], { cwd: folder, env, quiet: true })
-  } finally {
+    await run(ollama, ['create', name], { cwd: folder, env, quiet: true })
+    return server
+  } catch (error) {
     await server.stop()
+    throw error
   }
+}
+
+/** Converts the safetensors in `folder` to GGUF, which Ollama can do with no Python. */
+async function convert(ollama, folder) {
+  const store = join(folder, 'ollama')
+  const model = { store, folder, name: 'model', modelfile: 'FROM .\n' }
+  await (await serveWithOllama(ollama, model)).stop()
   const manifest = join(store, 'manifests/registry.ollama.ai/library/model/latest')
   const { layers } = JSON.parse(await readFile(manifest, 'utf8'))
   const { digest } = layers.find(({ mediaType }) => mediaType.endsWith('.model'))
   return join(store, 'blobs', digest.replace(':', '-'))
 }
 
-/** Installs llama.cpp and the model in the cache. Resolves with the path of llama-server. */
+/** Installs llama.cpp, Ollama and the model in the cache. Resolves with the path of llama-server. */
 export async function installModel() {
-  const bin = LLAMA.programs.every(findProgram) ? undefined : await condaTools(LLAMA)
-  const program = (name) => (bin ? join(bin, name) : name)
+  const server = await programOf(LLAMA, 'llama-server')
+  const ollama = await programOf(OLLAMA, 'ollama')
   if (!existsSync(GGUF)) {
     await mkdir(inCache('models'), { recursive: true })
     const folder = await mkdtemp(inCache('models', 'download-'))
@@ -80,15 +108,16 @@ export async function installModel() {
       progress(`Downloading ${MODEL_ID} into ${inCache('models')} (once)`)
       for (const file of MODEL_FILES) await download(file, folder)
       progress('Converting the model for llama.cpp')
-      const converted = await convert(program('ollama'), folder)
+      const converted = await convert(ollama, folder)
       const quantized = join(folder, 'q8_0.gguf')
-      await run(program('llama-quantize'), [converted, quantized, 'Q8_0'], { quiet: true })
+      const quantize = await programOf(LLAMA, 'llama-quantize')
+      await run(quantize, [converted, quantized, 'Q8_0'], { quiet: true })
       await rename(quantized, GGUF)
     } finally {
       await rm(folder, { recursive: true, force: true })
     }
   }
-  return program('llama-server')
+  return server
 }
 
 /** Serves the model with llama.cpp on loopback, installing both if need be. */
@@ -99,4 +128,22 @@ export async function startModel() {
   const launch = (port) => ({ command, args: [...args, String(port)] })
   const { url, stop } = await startServer(launch, { ready: '/health' })
   return { baseUrl: `${url}/v1`, stop }
+}
+
+/** Serves the model with Ollama on loopback, from a store that `stop()` removes. */
+export async function startOllama() {
+  await installModel()
+  const ollama = await programOf(OLLAMA, 'ollama')
+  progress('Starting Ollama')
+  const store = await mkdtemp(inCache('models', 'ollama-'))
+  const remove = () => rm(store, { recursive: true, force: true })
+  const name = 'smollm2'
+  const modelfile = `FROM ${GGUF}\nTEMPLATE """${OLLAMA_TEMPLATE}"""\n`
+  try {
+    const { url, stop } = await serveWithOllama(ollama, { store, folder: store, name, modelfile })
+    return { baseUrl: url, modelId: name, stop: () => stop().then(remove) }
+  } catch (error) {
+    await remove()
+    throw error
+  }
 }

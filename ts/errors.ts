@@ -120,6 +120,7 @@ export interface ProviderErrorDetails {
   status?: number
   providerMessage?: string
   retryAfterMs?: number
+  droppedParameter?: string
   cause?: unknown
 }
 
@@ -137,6 +138,8 @@ export class ProviderError extends AgentError {
   readonly providerMessage: string | undefined
   /** How long the server asked us to wait. */
   readonly retryAfterMs: number | undefined
+  /** An optional parameter that the server refused, and that the provider leaves out from now on. */
+  readonly droppedParameter?: string | undefined
 
   constructor(code: ProviderErrorCode, message: string, details: ProviderErrorDetails) {
     super(code, message, details)
@@ -145,6 +148,7 @@ export class ProviderError extends AgentError {
     this.status = details.status
     this.providerMessage = details.providerMessage
     this.retryAfterMs = details.retryAfterMs
+    this.droppedParameter = details.droppedParameter
   }
 
   override toJSON(): Record<string, unknown> {

@@ -102,6 +102,7 @@ for (const [entry, besideTools] of MODELS) {
       assert.deepEqual(lookups, [])
     })
 
+    if (entry === OLLAMA) return
     test('a refusal', async (t) => {
       const { agent } = await ticketAgent(t, entry, [{ text: 'I will not.', finish: 'refusal' }])
       const error = await failureOf(agent.run('Help.'))

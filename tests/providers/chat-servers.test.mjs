@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { ollama, openaiCompatible } from 'trueshape/providers'
+import { openaiCompatible } from 'trueshape/providers'
 import { chunk } from './apis/chat.mjs'
 import { COMPATIBLE, connect } from './apis/index.mjs'
 import {
@@ -131,7 +131,7 @@ describe('odd replies', () => {
     assert.deepEqual([callsOf(reply), reply.finishReason], [['f{'], 'other'])
   })
 
-  test('a finish reason that reports a fault', async (t) => {
+  test('a finish reason that reports an error', async (t) => {
     for (const reason of ['error', 'abort', 'insufficient_system_resource']) {
       const error = await failureOf(replyTo(t, whole({ content: 'half' }, reason)))
       assert.deepEqual([error.code, error.retryable], ['server_error', true])
@@ -248,8 +248,28 @@ describe('what each server is sent', () => {
     assert.match(messages[1].tool_calls[0].extra_content.google.thought_signature, /^skip_/)
   })
 
-  test('Ollama has its tools left out to switch them off', async () => {
-    const { body } = await sentBy(ollama, 'qwen3', {}, { tools, toolChoice: 'none' })
-    assert.deepEqual(Object.keys(body), ['model', 'messages'])
+  test("OpenAI's and Azure's other hosts, but not for another maker's model", async () => {
+    const hosts = ['a.services.ai.azure.com', 'a.cognitiveservices.azure.com', 'eu.api.openai.com']
+    const request = { tools, toolChoice, responseFormat: FORMAT, maxOutputTokens: 9 }
+    for (const host of hosts) {
+      assert.deepEqual(await bodyAt(`https://${host}/v1`, request), await bodyAt(_, request))
+    }
+    assert.equal((await bodyAt(`https://${hosts[0]}/v1`, request, 'Mistral-Large-3')).max_tokens, 9)
+  })
+
+  test('Mistral gets call ids of nine letters or digits, and no stream_options', async () => {
+    const request = { messages: [QUESTION, ...foreign], streamed: true }
+    const hosted = await bodyAt('https://api.mistral.ai/v1', request)
+    assert.deepEqual([hosted.stream, hosted.stream_options], [true, _])
+    for (const { messages } of [hosted, await bodyAt(LOCAL, request, 'mistralai/Devstral-Small')]) {
+      assert.match(messages[1].tool_calls[0].id, /^[a-zA-Z0-9]{9}$/)
+      assert.equal(messages[2].tool_call_id, messages[1].tool_calls[0].id)
+    }
+  })
+
+  test('DeepSeek gets reasoning_content with an answer that was stored without', async () => {
+    const messages = [QUESTION, { role: 'assistant', content: '{"ok":true}' }, QUESTION]
+    const body = await bodyAt('https://api.deepseek.com', { tools, messages })
+    assert.equal(body.messages[1].reasoning_content, '')
   })
 })

@@ -1,8 +1,16 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { ProviderError } from 'trueshape'
-import { ANTHROPIC, COMPATIBLE, connect, GOOGLE, OPENAI, PROVIDERS } from './apis/index.mjs'
-import { ask, FORMAT, failureOf } from './support/calls.mjs'
+import { Agent, ProviderError, RefusalError } from 'trueshape'
+import {
+  ANTHROPIC,
+  COMPATIBLE,
+  connect,
+  GOOGLE,
+  OPENAI,
+  PROVIDERS,
+  SSE_PROVIDERS,
+} from './apis/index.mjs'
+import { ask, FORMAT, failureOf, KEY } from './support/calls.mjs'
 import { json, sse } from './support/loopback.mjs'
 
 async function errorFrom(t, entry, response, request) {
@@ -60,6 +68,7 @@ for (const entry of PROVIDERS) {
       }
     })
 
+    if (!SSE_PROVIDERS.includes(entry)) return
     describe('in the middle of a stream', () => {
       const events = entry.api
         .reply({ text: 'One two three four' }, true)
@@ -125,6 +134,26 @@ describe('the cause is read from the body', () => {
     [COMPATIBLE, 500, said('tools param requires --jinja flag'), 'server_error'],
     [COMPATIBLE, 200, said('No credit', { code: 402 }), 'quota_exceeded'],
     [OPENAI, 200, { status: 'failed', error: { code: 'invalid_prompt' } }, 'bad_request'],
+    [
+      ANTHROPIC,
+      429,
+      said('Cap', { details: { error_code: 'enforced_spend_limit_reached' } }),
+      'quota_exceeded',
+    ],
+    [
+      ANTHROPIC,
+      400,
+      said('You have reached your specified workspace API usage limits.'),
+      'quota_exceeded',
+    ],
+    [OPENAI, 200, { status: 'failed', error: { code: 'image_too_large' } }, 'bad_request'],
+    [OPENAI, 200, { status: 'failed', error: { code: 'empty_image_file' } }, 'bad_request'],
+    [
+      OPENAI,
+      429,
+      said('Request too large for gpt-4o on tokens per min (TPM): Limit 3'),
+      'rate_limited',
+    ],
     [COMPATIBLE, 422, { detail: 'Unprocessable' }, 'bad_request'],
   ]
   for (const [entry, status, body, code] of cases) {
@@ -133,6 +162,35 @@ describe('the cause is read from the body', () => {
       assert.deepEqual(verdict(error), [code, status, false])
     })
   }
+
+  test('the model is named where it is the cause', async (t) => {
+    const causes = [
+      [said('No endpoints found that support tool use.', { code: 404 }), 'bad_request'],
+      [
+        said('The API deployment does not exist.', { code: 'DeploymentNotFound' }),
+        'model_not_found',
+      ],
+    ]
+    for (const [body, code] of causes) {
+      const error = await errorFrom(t, COMPATIBLE, json(body, 404))
+      assert.equal(error.code, code)
+      assert.match(error.message, /The model 'qwen3'/)
+    }
+  })
+
+  test("Azure's content filter and OpenRouter's moderation are refusals", async (t) => {
+    const words = `Flagged for ${KEY}`
+    const responses = [
+      json(said(words, { code: 'content_filter', param: 'prompt' }), 400),
+      json(said(words, { code: 403, metadata: { reasons: ['violence'] } }), 403),
+    ]
+    for (const response of responses) {
+      const { provider: model } = await connect(t, COMPATIBLE, response)
+      const error = await failureOf(new Agent({ name: 'a', model }).run('Well?'))
+      assert.ok(error instanceof RefusalError)
+      assert.deepEqual([error.reason, error.rawText], ['content_filter', 'Flagged for [redacted]'])
+    }
+  })
 
   test('a failed response in a stream', async (t) => {
     const error = { code: 'rate_limit_exceeded', message: 'Slow down' }

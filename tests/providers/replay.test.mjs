@@ -59,8 +59,13 @@ function payloadsOf({ streamed, reply: { body } }) {
 async function replayed(t, name, exchanges, seed) {
   const replies = exchanges.map((exchange) => exchange.reply)
   const { url, requests } = await serveReplies(t, replies, seed)
-  const factory = name.includes('/ollama') ? ollama : APIS[name.split('/')[0]].factory
-  return { provider: factory('recorded', { baseUrl: url, apiKey: KEY }), requests }
+  // Ollama was recorded on its Chat Completions route.
+  const atOllama = name.includes('/ollama')
+  const factory = atOllama ? ollama : APIS[name.split('/')[0]].factory
+  return {
+    provider: factory('recorded', { baseUrl: atOllama ? `${url}/v1` : url, apiKey: KEY }),
+    requests,
+  }
 }
 
 function assertReply(reply, exchange, name, expected) {

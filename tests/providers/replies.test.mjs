@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { candidate } from './apis/gemini.mjs'
-import { ANTHROPIC, connect, GOOGLE, OPENAI, PROVIDERS } from './apis/index.mjs'
+import { ANTHROPIC, connect, GOOGLE, OLLAMA, OPENAI, PROVIDERS } from './apis/index.mjs'
 import { ask, assertDeltasAddUp, FORMAT, failureOf } from './support/calls.mjs'
 import { json, sse } from './support/loopback.mjs'
 
@@ -24,8 +24,7 @@ for (const entry of PROVIDERS) {
           inputTokens: 30,
           outputTokens: 12,
           totalTokens: 42,
-          cachedInputTokens: 10,
-          reasoningTokens: 5,
+          ...(entry !== OLLAMA && { cachedInputTokens: 10, reasoningTokens: 5 }),
         })
         if (streamed) assertDeltasAddUp(reply)
         if (streamed) assert.ok(reply.deltas.length > 3)
@@ -56,7 +55,7 @@ for (const entry of PROVIDERS) {
 
       test('arguments cut by the token limit never read as complete', async (t) => {
         // An API that sends objects closes what the model left open.
-        const parsed = entry === GOOGLE || (entry === ANTHROPIC && !streamed)
+        const parsed = entry === GOOGLE || entry === OLLAMA || (entry === ANTHROPIC && !streamed)
         for (const cut of ['', parsed ? '{"to":{"id":12}}' : '{"to":{"id":12']) {
           const calls = [call('a', '{"id":1}'), call('b', cut)]
           const reply = await replyTo(t, { calls, finish: 'length' })
@@ -72,6 +71,19 @@ for (const entry of PROVIDERS) {
         assert.deepEqual([reply.text, reply.finishReason], ['', 'length'])
       })
 
+      test('a server that answers in the other form is understood', async (t) => {
+        const response = { ...entry.api.reply({ text: 'Either way.' }, !streamed), headers: {} }
+        const { provider } = await connect(t, entry, {
+          ...response,
+          body: `\ufeff\n${response.body}`,
+        })
+        const reply = await ask(provider, { streamed })
+        assert.equal(reply.text, 'Either way.')
+        if (streamed) assertDeltasAddUp(reply)
+      })
+
+      // Ollama has no signal for either.
+      if (entry === OLLAMA) return
       test('a refusal, with its explanation', async (t) => {
         const reply = await replyTo(t, { text: 'I will not.', finish: 'refusal' })
         assert.equal(reply.text, 'I will not.')
@@ -83,20 +95,10 @@ for (const entry of PROVIDERS) {
         assert.equal(reply.finishReason, entry === ANTHROPIC ? 'refusal' : 'content_filter')
         assert.deepEqual(reply.toolCalls, [])
       })
-
-      test('a server that answers in the other form is understood', async (t) => {
-        const response = { ...entry.api.reply({ text: 'Either way.' }, !streamed), headers: {} }
-        const { provider } = await connect(t, entry, {
-          ...response,
-          body: `\ufeff\n${response.body}`,
-        })
-        const reply = await ask(provider, { streamed })
-        assert.equal(reply.text, 'Either way.')
-        if (streamed) assertDeltasAddUp(reply)
-      })
     })
   }
 
+  if (entry === OLLAMA) continue
   test(`${entry.name}: comments, unknown events and no last blank line`, async (t) => {
     const { body, headers } = entry.api.reply({ text: 'Still here.' }, true)
     const noise = ': busy\n\nevent: ping\ndata: pong\n\ndata:\n\ndata: {"type":"novelty"}\n\n'
@@ -161,7 +163,7 @@ describe('google', () => {
     }
   })
 
-  test('a malformed call is a fault, not an empty answer', async (t) => {
+  test('a malformed call is an error, not an empty answer', async (t) => {
     const { provider } = await connect(t, GOOGLE, json(candidate([], 'MALFORMED_FUNCTION_CALL')))
     const error = await failureOf(ask(provider))
     assert.deepEqual([error.code, error.retryable], ['bad_response', true])

@@ -125,7 +125,7 @@ describe('a request with everything in it', () => {
           ],
         },
       ],
-      tools: [{ name, description, input_schema: inputSchema }],
+      tools: [{ name, description, input_schema: inputSchema, eager_input_streaming: true }],
       tool_choice: { type: 'auto' },
       output_config: { format: { type: 'json_schema', schema } },
       temperature: 0,
@@ -182,7 +182,10 @@ describe('a request with everything in it', () => {
 test('nothing is sent that was not asked for', async () => {
   for (const { factory, modelId } of PROVIDERS) {
     const { body } = await sentBy(factory, modelId, {}, { toolChoice: 'auto' })
-    assert.doesNotMatch(JSON.stringify(body), /temperature|tool|stream|format|schema|system/i)
+    assert.doesNotMatch(
+      JSON.stringify(body),
+      /temperature|tool|stream(?!":false)|format|schema|system/i,
+    )
   }
 })
 
@@ -198,6 +201,8 @@ describe('what depends on the model', () => {
       'claude-fable-5': [128_000, true, true],
       'claude-fable-5-1': [128_000, true, false],
       'claude-sonnet-5-5': [128_000, true, false],
+      'claude-haiku-5-5': [128_000, true, true],
+      'claude-sonnet-5-10': [128_000, true, false],
       'my-alias': [32_000, true, true],
     }
     for (const [modelId, expected] of Object.entries(models)) {
@@ -244,7 +249,7 @@ describe('what depends on the model', () => {
       tools: [LOOKUP],
       responseFormat: FORMAT,
     })
-    assert.ok(body.tools && body.response_format)
+    assert.ok(body.tools && body.format)
   })
 
   test("OpenAI's least output limit", async () => {
@@ -280,8 +285,9 @@ describe('providerOptions', () => {
 
 test('base URLs', async () => {
   const urls = [
-    [ollama, undefined, 'http://127.0.0.1:11434/v1/chat/completions'],
-    [ollama, 'http://box:11434', 'http://box:11434/v1/chat/completions'],
+    [ollama, undefined, 'http://127.0.0.1:11434/api/chat'],
+    [ollama, 'http://box:11434', 'http://box:11434/api/chat'],
+    [ollama, 'http://box/v1', 'http://box/v1/chat/completions'],
     [openaiCompatible, 'http://box', 'http://box/chat/completions'],
     [
       openai,

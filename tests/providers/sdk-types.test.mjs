@@ -5,9 +5,9 @@ import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { cannotRun } from '../support/cannot-run.mjs'
 import { assertCompiles } from '../support/tsc.mjs'
-import { connect, PROVIDERS } from './apis/index.mjs'
+import { COMPATIBLE, connect, SSE_PROVIDERS } from './apis/index.mjs'
 import { ask, FORMAT, LOOKUP, QUESTION, sentBy, turnOf } from './support/calls.mjs'
-import { UNTIDY, WITH_FILES, WITH_TOOLS } from './support/conversations.mjs'
+import { CHART, returning, UNTIDY, WITH_FILES, WITH_TOOLS } from './support/conversations.mjs'
 
 const MODULES = fileURLToPath(new URL('node_modules', import.meta.url))
 const TITLE = "request bodies have the official SDKs' types"
@@ -19,7 +19,6 @@ import type OpenAI from 'openai'
 
 type openai = OpenAI.Responses.ResponseCreateParams
 type openaiCompatible = OpenAI.ChatCompletionCreateParams
-type ollama = openaiCompatible
 // The SDK describes a later API version than the one we ask for, which still has temperature.
 type anthropic = Anthropic.MessageCreateParams & { temperature?: number }
 // The SDK has a type for each field of the REST body, but none for the body.
@@ -46,7 +45,7 @@ const CONFIG = {
 async function requestsFor(t, entry) {
   const calls = [{ id: 'a', name: 'lookup', arguments: '{"id":1}' }]
   // OpenAI's own Chat Completions has no reasoning to echo.
-  const thought = /compatible|ollama/i.test(entry.name) ? undefined : 'pondering'
+  const thought = entry === COMPATIBLE ? undefined : 'pondering'
   const { provider } = await connect(t, entry, entry.api.reply({ thought, text: 'Hm.', calls }))
   const tools = [LOOKUP, { ...LOOKUP, name: 'exact', inputSchema: FORMAT.schema, strict: true }]
   const choices = ['auto', 'none', 'required', { type: 'tool', name: 'lookup' }]
@@ -57,6 +56,10 @@ async function requestsFor(t, entry) {
     { responseFormat: { ...FORMAT, strict: false }, tools },
     ...choices.map((toolChoice) => ({ tools, toolChoice })),
     ...[[WITH_FILES], WITH_TOOLS, UNTIDY].map((messages) => ({ messages })),
+    entry === COMPATIBLE
+      ? { messages: [{ role: 'user', content: [{ ...CHART, mediaType: 'audio/wav' }] }] }
+      : { messages: returning(['A chart', CHART]) },
+    { tools, streamed: true },
     { messages: [QUESTION, ...turnOf(await ask(provider))] },
   ]
 }
@@ -70,7 +73,8 @@ async function checkTypes(t) {
     )
     lines.push(`export const body${lines.length}: ${type} = ${literal}`)
   }
-  for (const entry of PROVIDERS) {
+  // Ollama's bodies are checked by a real one, in tests/live.
+  for (const entry of SSE_PROVIDERS) {
     for (const request of await requestsFor(t, entry)) {
       declare(entry.name, (await sentBy(entry.factory, entry.modelId, {}, request)).body)
     }

@@ -57,6 +57,7 @@ async function callWithRetries(
   const knownToRefuse = mayStepDown && refusesFormat(run, model)
   let steppedDown = false
   let retries = 0
+  const dropped = new Set<string>()
   while (true) {
     const call = buildRequest(run, model, toolChoice, !knownToRefuse && !steppedDown)
     try {
@@ -68,6 +69,13 @@ async function callWithRetries(
       if (error.code === 'format_rejected' && mayStepDown && call.request.responseFormat) {
         steppedDown = true
         run.emit({ type: 'model.retry', action: 'step-down', modelId, delayMs: 0, error })
+        run.relay?.discard(false)
+        continue
+      }
+      // Without the parameter it is another request, so it spends none of `maxRetries`.
+      if (error.droppedParameter && !dropped.has(error.droppedParameter)) {
+        dropped.add(error.droppedParameter)
+        run.emit({ type: 'model.retry', action: 'retry', modelId, delayMs: 0, error })
         run.relay?.discard(false)
         continue
       }

@@ -17,6 +17,9 @@ const REASONS: Record<FailureReason, string> = {
   'too-large': 'the last reply was too large or too deeply nested',
 }
 
+const CONTEXT_CURE =
+  "It filled the model's context: shorten the input or the history, or use a longer context."
+
 /** What a repair adds to the history: the refused reply and what to change, or that time is up. */
 export function corrections(run: Run, failure: Failure, reply: Reply | undefined): Message[] {
   const answerTool = run.output?.answerTool
@@ -44,8 +47,10 @@ export function noValidAnswer(
   { failure, spent }: { failure: Failure; spent: SpentOption },
   rawText: string,
 ): InvalidOutputError {
+  const isFull = state.phase.name === 'answer' && state.phase.reply?.contextFull
+  const advice = isFull && spent === 'maxOutputTokens' ? CONTEXT_CURE : cure(spent, settings)
   return new InvalidOutputError(
-    `The model gave no valid answer: ${REASONS[failure.reason]} (see \`issues\` and \`rawText\`). ${cure(spent, settings)}`,
+    `The model gave no valid answer: ${REASONS[failure.reason]} (see \`issues\` and \`rawText\`). ${advice}`,
     { ...failure, rawText, attempts: repairsMade(state) },
   )
 }

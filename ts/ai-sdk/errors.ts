@@ -1,6 +1,6 @@
 import { AgentError } from '../errors.js'
+import { CallError, networkError } from '../providers/http/call-error.js'
 import { classify } from '../providers/http/classify.js'
-import { Fault, networkFault } from '../providers/http/fault.js'
 import { toProviderError } from '../providers/http/provider-error.js'
 import type { Finish } from './specification.js'
 
@@ -26,46 +26,47 @@ const BAD_REQUEST = /Unsupported|InvalidArgument|InvalidPrompt/
 export function fromSdkError(thrown: unknown, provider: string, sentFormat: boolean): AgentError {
   if (thrown instanceof AgentError) return thrown
   const error: SdkError = Object(thrown)
-  const fault = thrown instanceof Error ? faultOf(error, sentFormat) : classify(thrown, 200, false)
-  const quoted = `${fault.details.said} ${error.message}`
+  const callError =
+    thrown instanceof Error ? callErrorOf(error, sentFormat) : classify(thrown, 200, false)
+  const quoted = `${callError.details.said} ${error.message}`
   const secrets = [
     ...(quoted.match(KEY_LIKE) ?? []),
-    ...((fault.code === 'authentication_failed' && quoted.match(LONG_TOKEN)) || []),
+    ...((callError.code === 'authentication_failed' && quoted.match(LONG_TOKEN)) || []),
   ]
   const { statusCode: status = 0, responseHeaders: headers } = error
   const response =
     status >= 200 && status < 600 ? new Response(null, { status, headers }) : undefined
-  return toProviderError(fault, provider, response, secrets)
+  return toProviderError(callError, provider, response, secrets)
 }
 
 /** The error for a reply that stopped before the model had finished. */
 export function earlyEndError(provider: string, { finishReason: { raw } }: Finish): AgentError {
-  const fault = raw
-    ? new Fault('server_error', true, 'The reply failed part-way. Try again.', { said: raw })
-    : networkFault(undefined, 'The reply ended without a finish signal. Try again.')
-  return toProviderError(fault, provider, undefined, [])
+  const callError = raw
+    ? new CallError('server_error', true, 'The reply failed part-way. Try again.', { said: raw })
+    : networkError(undefined, 'The reply ended without a finish signal. Try again.')
+  return toProviderError(callError, provider, undefined, [])
 }
 
-function faultOf(error: SdkError, sentFormat: boolean): Fault {
+function callErrorOf(error: SdkError, sentFormat: boolean): CallError {
   const { name = '', message: said, statusCode: status } = error
-  const fault = (code: Fault['code'], retryable: boolean, summary: string) =>
-    new Fault(code, retryable, summary, { said, cause: error })
+  const because = (code: CallError['code'], retryable: boolean, summary: string) =>
+    new CallError(code, retryable, summary, { said, cause: error })
 
   if (status !== undefined && status >= 300) return classify(bodyOf(error), status, sentFormat)
-  if (/LoadAPIKey/.test(name)) return fault('missing_api_key', false, 'There is no API key.')
+  if (/LoadAPIKey/.test(name)) return because('missing_api_key', false, 'There is no API key.')
   if (BAD_REQUEST.test(name)) {
-    return fault('bad_request', false, 'The AI SDK provider cannot send this request.')
+    return because('bad_request', false, 'The AI SDK provider cannot send this request.')
   }
   const lostConnection = [error, error.cause].some(
     (link) => link instanceof TypeError && /fetch|terminated|network/i.test(link.message),
   )
   if (error.isRetryable || lostConnection) {
-    return networkFault(error, 'The connection failed. Check the address and the network.')
+    return networkError(error, 'The connection failed. Check the address and the network.')
   }
   if (status !== undefined || BAD_RESPONSE.test(name)) {
-    return fault('bad_response', false, 'The AI SDK provider could not read the response.')
+    return because('bad_response', false, 'The AI SDK provider could not read the response.')
   }
-  return fault('provider_failed', false, 'The AI SDK provider failed.')
+  return because('provider_failed', false, 'The AI SDK provider failed.')
 }
 
 function bodyOf({ responseBody, message }: SdkError): unknown {

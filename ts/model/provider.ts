@@ -68,6 +68,10 @@ export interface ModelResponse {
   usage?: Partial<Usage>
   /** The model that answered, where the server names it. */
   modelId?: string
+  /** The server stopped in the middle of the turn. Sent back as the last message, it goes on. */
+  paused?: boolean
+  /** With `'length'`: the context window ended the reply, so a higher output limit will not help. */
+  contextFull?: boolean
 }
 
 /** How schemas can travel to a model. A way that is left out is not used. */

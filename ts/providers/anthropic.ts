@@ -1,9 +1,9 @@
 import type { Provider } from '../model/provider.js'
 import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
-import { claudeTraits } from './messages/models.js'
 import { messagesReader } from './messages/reader.js'
 import { messagesBody } from './messages/request.js'
+import { traitsOf, withinTraits } from './models.js'
 import type { ProviderSettings } from './settings.js'
 
 const HOME = 'https://api.anthropic.com'
@@ -16,9 +16,10 @@ const HOME = 'https://api.anthropic.com'
  */
 export function anthropic(modelId: string, settings: ProviderSettings = {}): Provider {
   const baseUrl = checkedBaseUrl(modelId, settings, `${HOME}/v1`)
-  const traits = claudeTraits(modelId)
+  const traits = traitsOf(modelId)
   // The native format has no form that is not strict.
-  const strict = traits.hasSchemas ? 'anthropic-strict' : undefined
+  const strict = traits.takesSchema ? 'anthropic-strict' : undefined
+  const atHome = baseUrl.origin === HOME
   const self = { name: 'anthropic', modelId }
   return httpProvider(
     {
@@ -37,10 +38,10 @@ export function anthropic(modelId: string, settings: ProviderSettings = {}): Pro
         tool: 'object-root',
         strictTool: strict,
         formatWithTools: true,
-        forcedToolChoice: !traits.bindsThinking,
+        forcedToolChoice: traits.takesForcedTools,
       },
       prepare(request, reply) {
-        const { body, digest } = messagesBody(request, self, traits)
+        const { body, digest } = messagesBody(withinTraits(request, traits), self, traits, atHome)
         const forSchema = request.responseFormat !== undefined
         return { path: '/messages', body, reader: messagesReader(reply, { digest, forSchema }) }
       },

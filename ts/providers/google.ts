@@ -1,8 +1,9 @@
 import type { Provider } from '../model/provider.js'
 import { geminiReader } from './gemini/reader.js'
-import { geminiBody } from './gemini/request.js'
+import { geminiBody, sendsSchema } from './gemini/request.js'
 import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
+import { traitsOf } from './models.js'
 import type { ProviderSettings } from './settings.js'
 
 const HOME = 'https://generativelanguage.googleapis.com'
@@ -18,9 +19,7 @@ export function google(modelId: string, settings: ProviderSettings = {}): Provid
   const baseUrl = checkedBaseUrl(modelId, settings, `${HOME}/v1beta`)
   const resource = modelId.includes('/') ? modelId : `models/${modelId}`
   const path = `/${resource.split('/').map(encodeURIComponent).join('/')}`
-  // An alias such as `gemini-flash-latest` has no generation, and gets what is safe on all of them.
-  const generation = Number(/gemini-(\d+)/.exec(modelId)?.[1])
-  const signs = !(generation < 3)
+  const traits = traitsOf(modelId)
   const self = { name: 'google', modelId }
   const variables = ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY']
   return httpProvider(
@@ -34,13 +33,13 @@ export function google(modelId: string, settings: ProviderSettings = {}): Provid
         format: 'gemini',
         strictFormat: 'gemini',
         tool: 'object-root',
-        formatWithTools: generation >= 3,
+        formatWithTools: traits.takesSchemaWithTools,
         forcedToolChoice: true,
       },
       prepare: (request, reply) => ({
         path: path + (request.onDelta ? ':streamGenerateContent?alt=sse' : ':generateContent'),
-        body: geminiBody(request, self, signs),
-        reader: geminiReader(reply),
+        body: geminiBody(request, self, traits),
+        reader: geminiReader(reply, sendsSchema(request)),
       }),
     },
     settings,

@@ -1,6 +1,6 @@
 export { anthropic } from './anthropic.js'
 export { google } from './google.js'
-export { ollama } from './ollama.js'
+export { type OllamaSettings, ollama } from './ollama.js'
 export { openai } from './openai.js'
 export { type OpenAICompatibleSettings, openaiCompatible } from './openai-compatible.js'
 export type { ProviderSettings } from './settings.js'

@@ -4,6 +4,7 @@ import { chatBody } from './chat/request.js'
 import { serverAt } from './chat/servers.js'
 import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
+import { traitsOf, withinTraits } from './models.js'
 import type { ProviderSettings } from './settings.js'
 
 /** The settings of `openaiCompatible`. */
@@ -23,8 +24,11 @@ export function openaiCompatible(
   modelId: string,
   settings: OpenAICompatibleSettings = {},
 ): Provider {
-  const baseUrl = checkedBaseUrl(modelId, settings, 'https://api.openai.com/v1', '/')
-  const server = serverAt(baseUrl.hostname, modelId)
+  const baseUrl = checkedBaseUrl(modelId, settings, 'https://api.openai.com/v1', {
+    defaultPath: '/',
+  })
+  const traits = traitsOf(modelId)
+  const server = serverAt(baseUrl.hostname, traits)
   const variables = server.keyVariables
   const self = { name: settings.name ?? 'openaiCompatible', modelId }
   return httpProvider(
@@ -44,7 +48,7 @@ export function openaiCompatible(
       },
       prepare: (request, reply) => ({
         path: '/chat/completions',
-        body: chatBody(request, self, server),
+        body: chatBody(withinTraits(request, traits), self, server),
         reader: chatReader(reply, request),
       }),
     },

@@ -1,6 +1,7 @@
 import type { Provider } from '../model/provider.js'
 import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
+import { traitsOf, withinTraits } from './models.js'
 import { responsesReader } from './responses/reader.js'
 import { responsesBody } from './responses/request.js'
 import type { ProviderSettings } from './settings.js'
@@ -16,7 +17,7 @@ const HOME = 'https://api.openai.com'
  */
 export function openai(modelId: string, settings: ProviderSettings = {}): Provider {
   const baseUrl = checkedBaseUrl(modelId, settings, `${HOME}/v1`)
-  const predatesSchemas = /^gpt-(3\.5|4($|-)|4o-2024-05-13)/.test(modelId)
+  const traits = traitsOf(modelId)
   const self = { name: 'openai', modelId }
   return httpProvider(
     {
@@ -25,7 +26,7 @@ export function openai(modelId: string, settings: ProviderSettings = {}): Provid
       home: { origin: HOME, variables: ['OPENAI_API_KEY'] },
       needsKey: true,
       capabilities: {
-        ...(!predatesSchemas && { format: 'object-root', strictFormat: 'openai-strict' }),
+        ...(traits.takesSchema && { format: 'object-root', strictFormat: 'openai-strict' }),
         tool: 'object-root',
         strictTool: 'openai-strict',
         formatWithTools: true,
@@ -33,8 +34,8 @@ export function openai(modelId: string, settings: ProviderSettings = {}): Provid
       },
       prepare: (request, reply) => ({
         path: '/responses',
-        body: responsesBody(request, self),
-        reader: responsesReader(reply),
+        body: responsesBody(withinTraits(request, traits), self),
+        reader: responsesReader(reply, request.responseFormat !== undefined),
       }),
     },
     settings,

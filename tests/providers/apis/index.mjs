@@ -11,6 +11,7 @@ import { serveReplies } from '../support/loopback.mjs'
 import { chat } from './chat.mjs'
 import { gemini } from './gemini.mjs'
 import { messages } from './messages.mjs'
+import { ollamaChat } from './ollama.mjs'
 import { responses } from './responses.mjs'
 
 export const PROVIDERS = [
@@ -18,10 +19,13 @@ export const PROVIDERS = [
   { name: 'anthropic', factory: anthropic, modelId: 'claude-sonnet-4-6', api: messages },
   { name: 'google', factory: google, modelId: 'gemini-3.1-pro-preview', api: gemini },
   { name: 'openaiCompatible', factory: openaiCompatible, modelId: 'qwen3', api: chat },
-  { name: 'ollama', factory: ollama, modelId: 'qwen3:8b', api: chat },
+  { name: 'ollama', factory: ollama, modelId: 'qwen3:8b', api: ollamaChat },
 ]
 
 export const [OPENAI, ANTHROPIC, GOOGLE, COMPATIBLE, OLLAMA] = PROVIDERS
+
+/** Those whose streams are server-sent events. */
+export const SSE_PROVIDERS = PROVIDERS.filter((entry) => entry !== OLLAMA)
 
 /** A provider whose loopback server gives `replies` in order. */
 export async function connect(t, { factory, modelId }, replies, settings) {

@@ -31,6 +31,15 @@ export const WITH_TOOLS = [
   { role: 'tool', content: [result('a', { plan: 'pro' }), result('b', 'No such account', true)] },
 ]
 
+export const CHART = file('image/png', new Uint8Array([1, 2, 3]))
+
+/** One call, whose tool gave `output`. */
+export const returning = (output) => [
+  QUESTION,
+  { role: 'assistant', content: [call('a', { id: 1 })] },
+  { role: 'tool', content: [result('a', output)] },
+]
+
 const LONG_ID = `functions.lookup:${'0'.repeat(70)}`
 
 /** What other providers and hand-built histories leave behind. */

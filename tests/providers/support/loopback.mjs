@@ -62,7 +62,7 @@ export function sse(payloads, newline = '\n') {
   return { headers: { 'content-type': 'text/event-stream' }, body: payloads.map(frame).join('') }
 }
 
-function seededRandom(seed) {
+export function seededRandom(seed) {
   let state = Math.imul(seed, 0x9e3779b1)
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0

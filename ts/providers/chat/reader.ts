@@ -1,9 +1,9 @@
 import type { FinishReason, ModelRequest } from '../../model/provider.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type OpenCall, type Reply, reopen, textOf } from '../common/reply.js'
+import { type Reply, reopen, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { Reported } from '../http/fault.js'
-import { type CallDelta, callJoiner } from './calls.js'
+import { CallError, ReportedError } from '../http/call-error.js'
+import { type CallDelta, CallJoiner } from './calls.js'
 import { recoverGeneration } from './failed-generation.js'
 import type { ChatEcho } from './request.js'
 
@@ -19,6 +19,7 @@ interface ChatMessage {
 
 interface ChatPayload {
   model?: string
+  x_groq?: { error?: unknown } | null
   choices?: {
     index?: number
     message?: ChatMessage
@@ -37,11 +38,11 @@ interface ChatPayload {
 }
 
 export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<ChatPayload> {
-  const join = callJoiner(reply)
+  const joiner = new CallJoiner(reply)
   const echo: JsonObject = {}
   const details: JsonObject[] = []
-  const callExtras = new Map<OpenCall, JsonObject>()
-  const parsedByServer = new Set<OpenCall | undefined>()
+  let streamed = false
+  let completionTokens: number | undefined
   let answered = false
   let refusal = ''
   let reason: string | undefined
@@ -56,7 +57,9 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
 
   const readMessage = (message: ChatMessage, whole: boolean, source: string) => {
     const { content, tool_calls: calls, extra_content } = message
-    if (!Array.isArray(content)) reply.addText(content)
+    // A stream may end with its whole message once more.
+    const isRecap = whole && streamed
+    if (!Array.isArray(content)) reply.addText(isRecap && content === reply.text ? '' : content)
     else for (const part of content) if (part.type === 'text') reply.addText(part.text)
     refusal += textOf(message.refusal)
     for (const field of ['reasoning', 'reasoning_content'] as const) {
@@ -66,12 +69,10 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
     for (const detail of message.reasoning_details ?? []) addDetail(details, detail, whole)
     if (extra_content) echo.extra_content = extra_content
 
-    const parsed = calls?.some((call) => isObject(call.function?.arguments))
+    const parsed = calls?.some((call) => isObject(call.function?.arguments)) ?? false
     const exact = parsed ? messageOf(parseKeepingSource(source, 'arguments'))?.tool_calls : calls
     for (const [index, delta] of (exact ?? []).entries()) {
-      const call = join(whole ? { ...delta, index } : delta)
-      if (parsed) parsedByServer.add(call)
-      if (delta.extra_content) callExtras.set(call, { extra_content: delta.extra_content })
+      joiner.add(whole ? { ...delta, index: isRecap && delta.id ? null : index } : delta, parsed)
     }
   }
 
@@ -79,32 +80,58 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
     read(payload, source) {
       reply.modelId = payload.model || reply.modelId
       if (payload.usage) readUsage(payload.usage, reply)
+      completionTokens = payload.usage?.completion_tokens ?? completionTokens
+      if (payload.x_groq?.error) throw new ReportedError(payload.x_groq)
       const choice = choiceOf(payload)
       const message = messageOf(payload)
-      if (choice?.error) throw new Reported(choice)
+      if (choice?.error) throw new ReportedError(choice)
       if (message) readMessage(message, !choice?.delta, source)
+      streamed ||= Boolean(choice?.delta)
       answered ||= message !== undefined
       reason = choice?.finish_reason?.toLowerCase() || reason
       if (reason && /^(error|abort|insufficient_system_resource)$/.test(reason)) {
-        throw new Reported(`The reply was stopped with the finish reason '${reason}'.`)
+        throw new ReportedError(`The reply was stopped with the finish reason '${reason}'.`)
       }
       return false
     },
     finish(closed) {
       if (!reason && !(closed && answered)) return undefined
       if (refusal) reply.text = refusal
-      const finishReason = refusal ? 'refusal' : finishReasonOf(reason)
+      const joined = joiner.finish()
+      const last = joined.at(-1)
+      // vLLM says `tool_calls` of a call that the limit cut, and may close its arguments.
+      const hidesCut =
+        last !== undefined &&
+        finishReasonOf(reason) === 'stop' &&
+        spentLimit(request, completionTokens)
+      const finishReason = refusal ? 'refusal' : finishReasonOf(hidesCut ? 'length' : reason)
       const cut = finishReason === 'length'
-      const last = reply.calls.at(-1)
-      if (cut && last && parsedByServer.has(last)) reopen(last)
+      if (cut && last?.parsed) reopen(last.call)
+      if (request.responseFormat && finishReason === 'stop' && !last && !reply.text.trim()) {
+        refuseAnswerInReasoning(echo)
+      }
       if (details.length > 0) echo.reasoning_details = details
-      const calls = reply.calls.map((call) => callExtras.get(call) ?? {})
-      const needed = callExtras.size > 0 || Object.keys(echo).length > 0
+      const calls = joined.map(({ extra }) => (extra ? { extra_content: extra } : {}))
+      const needed = joined.some(({ extra }) => extra) || Object.keys(echo).length > 0
       const turn: ChatEcho | undefined = needed ? { message: echo, calls } : undefined
       return reply.finish(finishReason, turn, cut || !reason)
     },
     recover: (error) => recoverGeneration(error, reply),
   }
+}
+
+function spentLimit(request: ModelRequest, completionTokens: number | undefined): boolean {
+  const { max_completion_tokens, max_tokens } = request.providerOptions ?? {}
+  const limit = max_completion_tokens ?? max_tokens ?? request.maxOutputTokens
+  return limit !== undefined && completionTokens === limit
+}
+
+/** LM Studio holds a model's reasoning to the schema and stops there, however often it is asked. */
+function refuseAnswerInReasoning(echo: JsonObject): void {
+  if (!/^\s*[{[]/.test(textOf(echo.reasoning_content ?? echo.reasoning))) return
+  const summary =
+    "The server applied the native output format to the model's reasoning. Use `outputMode` 'tool' or 'prompt'."
+  throw new CallError('format_rejected', false, summary)
 }
 
 /** OpenRouter streams a reasoning block in pieces, and wants it back whole with its signature. */

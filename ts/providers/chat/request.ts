@@ -1,15 +1,10 @@
 import { ConfigError } from '../../errors.js'
 import type { ModelRequest } from '../../model/provider.js'
-import { isImage, toUrl } from '../common/files.js'
-import {
-  type AssistantTurn,
-  type Identity,
-  readHistory,
-  resultText,
-  type UserTurn,
-} from '../common/history.js'
+import { isAudio, isImage, toUrl, unsupportedFile } from '../common/files.js'
+import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'
-import { unlessEmpty } from '../common/request.js'
+import { unlessEmpty, withOptions } from '../common/request.js'
+import { flaggedText, type ToolResult } from '../common/tool-output.js'
 
 /** What a server wants back with a turn: fields of the message, and of each call in order. */
 export interface ChatEcho {
@@ -20,7 +15,7 @@ export interface ChatEcho {
 /** Where a server departs from the common form of Chat Completions. */
 export interface ChatQuirks {
   validCallId?: RegExp
-  /** Stands in for the echo of a turn whose calls another model made. */
+  /** Stands in for the echo of a turn that has none, such as another model's. */
   foreignEcho?: ChatEcho
   /** Changes the request before it is written. */
   adapt?(request: ModelRequest): ModelRequest
@@ -35,7 +30,7 @@ export function chatBody(original: ModelRequest, self: Identity, quirks: ChatQui
   const messages = turns.flatMap((turn) =>
     turn.role === 'user' ? userMessages(turn) : assistantMessage(turn, quirks),
   )
-  return {
+  const body = {
     model: self.modelId,
     messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
     tools: unlessEmpty(
@@ -57,14 +52,11 @@ export function chatBody(original: ModelRequest, self: Identity, quirks: ChatQui
     ...(request.onDelta && { stream: true, stream_options: { include_usage: true } }),
     ...quirks.fields?.(request),
   }
+  return withOptions(body, request.providerOptions)
 }
 
 function userMessages({ results, parts }: UserTurn): JsonObject[] {
-  const messages: JsonObject[] = results.map((result) => ({
-    role: 'tool',
-    tool_call_id: result.toolCallId,
-    content: resultText(result),
-  }))
+  const messages = results.map(toolMessage)
   if (parts.length === 0) return messages
   // Not every server or chat template takes a list of parts.
   const content = parts.every((part) => part.type === 'text')
@@ -73,17 +65,35 @@ function userMessages({ results, parts }: UserTurn): JsonObject[] {
   return [...messages, { role: 'user', content }]
 }
 
+function toolMessage(result: ToolResult): JsonObject {
+  const [file] = result.files
+  if (file) {
+    const rule = `Chat Completions takes only text from a tool such as '${result.toolName}'.`
+    throw unsupportedFile(file, rule)
+  }
+  return { role: 'tool', tool_call_id: result.toolCallId, content: flaggedText(result) }
+}
+
 function userPart(part: UserTurn['parts'][number]): JsonObject {
   if (part.type === 'text') return { type: 'text', text: part.text }
   if (isImage(part)) return { type: 'image_url', image_url: { url: toUrl(part) } }
   if (part.url) {
     throw new ConfigError('Chat Completions takes only images by URL. Pass this file as bytes.')
   }
+  if (isAudio(part)) {
+    const input_audio = { data: part.base64, format: audioFormat(part.mediaType) }
+    return { type: 'input_audio', input_audio }
+  }
   return { type: 'file', file: { filename: part.filename, file_data: toUrl(part) } }
 }
 
+function audioFormat(mediaType: string): string {
+  const subtype = mediaType.replace(/^audio\/(x-|vnd\.)?/, '')
+  return subtype === 'mpeg' ? 'mp3' : subtype === 'wave' ? 'wav' : subtype
+}
+
 function assistantMessage(turn: AssistantTurn<ChatEcho>, quirks: ChatQuirks): JsonObject {
-  const echo = turn.echo ?? (turn.calls.length > 0 ? quirks.foreignEcho : undefined)
+  const echo = turn.echo ?? quirks.foreignEcho
   const calls = turn.calls.map(({ id, name, input }, index) => ({
     ...echo?.calls?.[index],
     id,

@@ -1,4 +1,5 @@
 import type { ModelRequest, ProviderCapabilities } from '../../model/provider.js'
+import { MISTRAL_CALL_ID, type ModelTraits } from '../models.js'
 import type { ChatQuirks } from './request.js'
 
 /** What is known of a server that speaks Chat Completions. */
@@ -8,14 +9,17 @@ export interface ChatServer extends ChatQuirks {
   capabilities?: ProviderCapabilities
 }
 
+const AZURE = /\.(openai|services\.ai|cognitiveservices)\.azure\.(com|us)$/
+
 /** Servers are told apart by host. An unknown one gets what llama.cpp and vLLM both accept. */
-export function serverAt(hostname: string, modelId: string): ChatServer {
+export function serverAt(hostname: string, traits: ModelTraits): ChatServer {
   const openai: ChatServer = {
     capabilities: { formatWithTools: true },
     validCallId: /^.{1,40}$/,
     fields: completionLimit,
   }
-  if (hostname.endsWith('.openai.azure.com')) return openai
+  if (hostname.endsWith('.api.openai.com')) return openai
+  if (AZURE.test(hostname) && !traits.isThirdParty) return openai
   switch (hostname) {
     case 'api.openai.com':
       return { ...openai, keyVariables: ['OPENAI_API_KEY'] }
@@ -32,6 +36,10 @@ export function serverAt(hostname: string, modelId: string): ChatServer {
         foreignEcho: { message: { reasoning_content: '' } },
         fields: (request) => request.responseFormat && { response_format: { type: 'json_object' } },
       }
+    case 'api.mistral.ai':
+    case 'codestral.mistral.ai':
+      // It reports a stream's usage unasked.
+      return { validCallId: MISTRAL_CALL_ID, fields: () => ({ stream_options: undefined }) }
     case 'openrouter.ai':
       return {
         keyVariables: ['OPENROUTER_API_KEY'],
@@ -46,11 +54,12 @@ export function serverAt(hostname: string, modelId: string): ChatServer {
         foreignEcho: { calls: [{ extra_content: { google } }] },
       }
     }
-    default: {
-      // OpenAI's reasoning models refuse `max_tokens` behind a gateway too.
-      const reasons = /^(o\d|gpt-([5-9]|[12]\d))/.test(modelId)
-      return { adapt: forceWithoutName, fields: reasons ? completionLimit : undefined }
-    }
+    default:
+      return {
+        adapt: forceWithoutName,
+        validCallId: traits.validCallId,
+        fields: traits.takesMaxTokens ? undefined : completionLimit,
+      }
   }
 }
 

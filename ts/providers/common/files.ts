@@ -1,6 +1,7 @@
 import { ConfigError } from '../../errors.js'
 import { toByteString } from '../../model/bytes.js'
 import type { FilePart } from '../../model/message.js'
+import { CallError } from '../http/call-error.js'
 
 /** A file as APIs take it: an address for the server to fetch, or bare base64. */
 export type WireFile = { type: 'file'; mediaType: string; filename: string } & (
@@ -13,7 +14,7 @@ export function readFile({ mediaType: declared, data, filename }: FilePart): Wir
   if (!mediaType) throw new ConfigError("A file part needs a `mediaType`, such as 'image/png'.")
   const name = filename ?? (mediaType === 'application/pdf' ? 'file.pdf' : 'file')
   const file = { type: 'file', mediaType, filename: name } as const
-  if (ArrayBuffer.isView(data) || data instanceof ArrayBuffer) {
+  if (isBytes(data)) {
     return { ...file, base64: toBase64(new Uint8Array(data)) }
   }
   const url = String(data)
@@ -31,6 +32,19 @@ export function readFile({ mediaType: declared, data, filename }: FilePart): Wir
 
 export function isImage(file: WireFile): boolean {
   return file.mediaType.startsWith('image/')
+}
+
+export function isAudio(file: WireFile): boolean {
+  return file.mediaType.startsWith('audio/')
+}
+
+export function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer
+}
+
+/** The error for a file that this API has no place for. It lets a fallback that has one take over. */
+export function unsupportedFile({ mediaType }: WireFile, rule: string): CallError {
+  return new CallError('bad_request', false, `A file (${mediaType}) could not be sent. ${rule}`)
 }
 
 export function toUrl(file: WireFile): string {

@@ -1,9 +1,10 @@
 import { ConfigError } from '../../errors.js'
 import { partsOf } from '../../model/history.js'
-import type { Part, TextPart, ToolResultPart } from '../../model/message.js'
+import type { Part, TextPart } from '../../model/message.js'
 import type { ModelRequest } from '../../model/provider.js'
 import { readFile, type WireFile } from './files.js'
 import { isObject, type JsonObject } from './json.js'
+import { readToolResult, type ToolResult } from './tool-output.js'
 
 /** Whose reasoning data may be echoed: signatures mean nothing to another API or model. */
 export interface Identity {
@@ -27,7 +28,7 @@ export interface AssistantTurn<Echo> {
 /** Tool results come first, as every API wants them right after their calls. */
 export interface UserTurn {
   role: 'user'
-  results: ToolResultPart[]
+  results: ToolResult[]
   parts: (TextPart | WireFile)[]
 }
 
@@ -54,7 +55,8 @@ export function readHistory<Echo>(
   const claimId = (original: string) => {
     let id = original
     for (let n = usedIds.size; validId && (!validId.test(id) || usedIds.has(id)); n++) {
-      id = `call_${n}`
+      // Nine letters and digits, which is all that Mistral takes.
+      id = `call${String(n).padStart(5, '0')}`
     }
     usedIds.add(id)
     wireIds.set(original, id)
@@ -75,7 +77,9 @@ export function readHistory<Echo>(
         if (part.data.modelId === self.modelId) turn.echo = part.data as Echo
       }
     }
-    if (turn.text.trim() || turn.calls.length > 0) turns.push(turn)
+    // A paused turn may hold nothing but the server's own work.
+    const paused = isObject(turn.echo) && turn.echo.paused
+    if (turn.text.trim() || turn.calls.length > 0 || paused) turns.push(turn)
   }
 
   const userTurn = () => {
@@ -96,7 +100,7 @@ export function readHistory<Echo>(
         system.push(part.text)
       } else if (part.type === 'tool-result') {
         const toolCallId = wireIds.get(part.toolCallId) ?? part.toolCallId
-        userTurn().results.push({ ...part, toolCallId })
+        userTurn().results.push(readToolResult({ ...part, toolCallId }))
       } else if (part.type === 'file') userTurn().parts.push(readFile(part))
       else if (part.type !== 'text') throw misplaced(part, role)
       else if (part.text.trim()) userTurn().parts.push(part)
@@ -106,16 +110,6 @@ export function readHistory<Echo>(
     throw new ConfigError('There is nothing to send to the model. Give a prompt that is not empty.')
   }
   return { system: system.filter((text) => text?.trim()).join('\n\n') || undefined, turns }
-}
-
-/** A tool's output, for APIs that take only text. */
-export function outputText({ output }: ToolResultPart): string {
-  return typeof output === 'string' ? output : JSON.stringify(output ?? null)
-}
-
-/** The same, for APIs that also have no flag for a failure. */
-export function resultText(result: ToolResultPart): string {
-  return (result.isError ? 'Error: ' : '') + outputText(result)
 }
 
 function misplaced(part: Part, role: string): ConfigError {

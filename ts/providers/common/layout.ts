@@ -50,3 +50,44 @@ export function plainLayout({ text, calls }: AssistantTurn<unknown>): FilledSlot
   const callSlots = calls.map((call) => ({ block: {}, call }))
   return text ? [{ block: {}, text }, ...callSlots] : callSlots
 }
+
+/**
+ * Where the answer starts among a turn's blocks. Under a native format a model may write a whole
+ * draft, run one of the server's tools, and write again. What follows the last such tool counts.
+ */
+export function answerStart<Block>(
+  blocks: Block[],
+  isText: (block: Block) => boolean,
+  isServerTool: (block: Block) => boolean,
+): number {
+  const beforeLastText = blocks.slice(0, Math.max(0, blocks.findLastIndex(isText)))
+  return beforeLastText.findLastIndex(isServerTool) + 1
+}
+
+/** Takes the drafts out of a turn's text, and keeps them as opaque blocks that `asBlock` makes. */
+export function setDraftsAside(
+  turn: Layout & { text: string },
+  isServerTool: (block: JsonObject) => boolean,
+  asBlock: (text: string) => JsonObject,
+): Layout & { text: string } {
+  let end = 0
+  const blocks = turn.slots.map((slot) => {
+    const start = end
+    end += slot.text ?? 0
+    return { slot, text: turn.text.slice(start, end) }
+  })
+  const first = answerStart(
+    blocks,
+    ({ text }) => text.trim() !== '',
+    ({ slot }) => isServerTool(slot.block),
+  )
+  const drafts = blocks.slice(0, first).flatMap(({ slot, text }) => {
+    if (!slot.text) return [slot]
+    return text.trim() ? [{ block: { ...slot.block, ...asBlock(text) } }] : []
+  })
+  const answer = blocks.slice(first)
+  return {
+    slots: [...drafts, ...answer.map(({ slot }) => slot)],
+    text: answer.map(({ text }) => text).join(''),
+  }
+}

@@ -46,6 +46,13 @@ export class Reply {
     call.unsent = ''
   }
 
+  /** Gives a call its final arguments, which need not go on from the pieces so far. */
+  completeArguments(call: OpenCall, whole: string): void {
+    if (whole.startsWith(call.arguments))
+      this.addArguments(call, whole.slice(call.arguments.length))
+    call.arguments = whole
+  }
+
   /** Counts that the server left out stay out. */
   setUsage(input: unknown, output: unknown, cached: unknown, reasoning: unknown): void {
     const counts = {

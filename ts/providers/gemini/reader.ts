@@ -1,9 +1,9 @@
 import type { FinishReason } from '../../model/provider.js'
-import { parseKeepingSource } from '../common/json.js'
-import type { Slot } from '../common/layout.js'
+import { type JsonObject, parseKeepingSource } from '../common/json.js'
+import { type Slot, setDraftsAside } from '../common/layout.js'
 import { type Reply, reopen, sum } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { Fault } from '../http/fault.js'
+import { CallError } from '../http/call-error.js'
 
 type GeminiPart = {
   text?: string
@@ -25,9 +25,9 @@ interface GeminiPayload {
 }
 
 const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ESCALATION|MODEL_ARMOR|PUP_/
-const GARBLED = /MALFORMED|UNEXPECTED_TOOL_CALL/
+const UNUSABLE = /MALFORMED|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS/
 
-export function geminiReader(reply: Reply): ReplyReader<GeminiPayload> {
+export function geminiReader(reply: Reply, forSchema: boolean): ReplyReader<GeminiPayload> {
   const slots: Slot[] = []
   let reason: FinishReason | undefined
   let answered = false
@@ -72,12 +72,9 @@ export function geminiReader(reply: Reply): ReplyReader<GeminiPayload> {
       const exact = hasCalls ? candidateOf(parseKeepingSource(source, 'args')) : undefined
       parts.forEach((part, at) => void addPart(part, exact?.content?.parts?.[at]))
       const { finishReason, finishMessage: said } = candidate
-      if (finishReason && GARBLED.test(finishReason)) {
-        const summary = `The model's reply could not be used (${finishReason}). Try again.`
-        throw new Fault('bad_response', true, summary, { said })
+      if (finishReason && !finishReason.endsWith('UNSPECIFIED')) {
+        reason = finishReasonOf(finishReason, said)
       }
-      if (finishReason && !finishReason.endsWith('UNSPECIFIED'))
-        reason = finishReasonOf(finishReason)
       return false
     },
     finish(closed) {
@@ -86,7 +83,10 @@ export function geminiReader(reply: Reply): ReplyReader<GeminiPayload> {
       const cut = reason === 'length' && last !== undefined
       if (cut) reopen(last)
       const plain = slots.every((slot) => slot.text && !slot.block.thoughtSignature)
-      return reply.finish(reason ?? 'other', plain ? undefined : { slots }, cut)
+      let turn = { slots, text: reply.text }
+      if (forSchema && !plain) turn = setDraftsAside(turn, isServerTool, (text) => ({ text }))
+      reply.text = turn.text
+      return reply.finish(reason ?? 'other', plain ? undefined : { slots: turn.slots }, cut)
     },
   }
 }
@@ -95,7 +95,19 @@ function candidateOf(payload: GeminiPayload) {
   return payload.candidates?.find((candidate) => !candidate.index)
 }
 
-function finishReasonOf(reason: string): FinishReason {
+function isServerTool(part: JsonObject): boolean {
+  return 'codeExecutionResult' in part || 'toolResponse' in part
+}
+
+function finishReasonOf(reason: string, said: string | undefined): FinishReason {
+  if (UNUSABLE.test(reason)) {
+    const summary = `The model's reply could not be used (${reason}). Try again.`
+    throw new CallError('bad_response', true, summary, { said })
+  }
+  if (reason === 'MISSING_THOUGHT_SIGNATURE') {
+    const summary = `The history was refused (${reason}). Keep its \`reasoning\` parts.`
+    throw new CallError('bad_request', false, summary, { said })
+  }
   if (reason === 'STOP') return 'stop'
   if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') return 'length'
   return FILTERED.test(reason) ? 'content_filter' : 'other'

@@ -14,6 +14,8 @@ export interface Api extends Identity {
   /** The header that carries the key. The default is `authorization`, as a bearer token. */
   keyHeader?: string
   headers?: Record<string, string>
+  /** What to do about a prompt that is too long, where there is more to do than shorten it. */
+  overflowCure?: string
   prepare(request: ModelRequest, reply: Reply): WireCall
 }
 
@@ -21,12 +23,15 @@ export interface Api extends Identity {
 export interface WireCall {
   /** Joined to the base URL. It may end in a query. */
   path: string
+  /** With `providerOptions` in it. */
   body: JsonObject
   reader: ReplyReader
 }
 
 /** Reads one wire format into a `Reply`. A whole body is read like a stream of one event. */
 export interface ReplyReader<Payload = never> {
+  /** A stream is JSON, one payload a line. Otherwise it is server-sent events. */
+  streamsLines?: boolean
   /** Takes a parsed payload and its text. Returns true when nothing more will follow. */
   read(payload: Payload, source: string): boolean
   /** The reply, if it is finished. `closed`: the body was whole, or its stream said `[DONE]`. */

@@ -1,4 +1,4 @@
-import { Fault, networkFault } from './fault.js'
+import { CallError, networkError } from './call-error.js'
 
 /** Settles as `work` does, or at the abort: a custom `fetch` may ignore its signal. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
@@ -27,7 +27,7 @@ export async function readBody(
     if (Number(response.headers.get('content-length')) > maxBytes) throw tooLarge(maxBytes)
     for (let received = 0; ; ) {
       const { value } = await reader.read().catch((cause) => {
-        throw networkFault(cause, 'The connection broke before the reply was finished. Try again.')
+        throw networkError(cause, 'The connection broke before the reply was finished. Try again.')
       })
       signal?.throwIfAborted()
       received += value?.length ?? 0
@@ -40,7 +40,7 @@ export async function readBody(
   }
 }
 
-function tooLarge(maxBytes: number): Fault {
+function tooLarge(maxBytes: number): CallError {
   const summary = `The response is over ${maxBytes} bytes. Raise \`maxResponseBytes\`.`
-  return new Fault('response_too_large', false, summary)
+  return new CallError('response_too_large', false, summary)
 }

@@ -13,22 +13,30 @@ const SETTINGS = [
 ]
 const SECRET_NAME = /auth|key|token|secret|cookie|sig|pass|credential/i
 
-/** Checks a factory's arguments, and gives the base URL. One with no path gets `defaultPath`. */
+/** Where one factory departs from the others. */
+export interface FactoryRules {
+  /** The path of a base URL that has none. The default is that of the default URL. */
+  defaultPath?: string
+  ownSettings?: string[]
+}
+
+/** Checks a factory's arguments, and gives the base URL. */
 export function checkedBaseUrl(
   modelId: string,
   settings: ProviderSettings,
   defaultUrl: string,
-  defaultPath = new URL(defaultUrl).pathname,
+  { defaultPath = new URL(defaultUrl).pathname, ownSettings = [] }: FactoryRules = {},
 ): URL {
   const need = (met: boolean, message: string) => {
     if (!met) throw new ConfigError(message)
   }
   need(typeof modelId === 'string' && modelId.trim() !== '', 'Give a model id as first argument.')
   need(typeof settings === 'object' && settings !== null, "A provider's settings are an object.")
+  const known = [...SETTINGS, ...ownSettings]
   // Ignoring another library's `baseURL` or `host` would send the call to the default host.
   for (const key of Object.keys(settings)) {
-    const cure = `The settings are: ${SETTINGS.join(', ')}.`
-    need(SETTINGS.includes(key), `There is no setting \`${key}\`. ${cure}`)
+    const cure = `The settings are: ${known.join(', ')}.`
+    need(known.includes(key), `There is no setting \`${key}\`. ${cure}`)
   }
   const { apiKey = '', baseUrl = defaultUrl, headers, fetch, maxResponseBytes = 1 } = settings
   need(headers === undefined || typeof headers === 'object', '`headers` must be an object.')

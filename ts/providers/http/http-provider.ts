@@ -1,15 +1,17 @@
 import { ConfigError } from '../../errors.js'
 import type { ModelRequest, ModelResponse, Provider } from '../../model/provider.js'
-import { deepMerge, type JsonObject } from '../common/json.js'
+import type { JsonObject } from '../common/json.js'
 import { Reply } from '../common/reply.js'
 import { withinCapabilities } from '../common/request.js'
 import type { ProviderSettings } from '../settings.js'
 import type { Api } from './api.js'
 import { untilAborted } from './body.js'
-import { classify, errorOf } from './classify.js'
+import { CallError, networkError, ReportedError } from './call-error.js'
+import { blamedIn, classify, errorOf, filterMessage } from './classify.js'
 import { authorize, joinUrl } from './endpoint.js'
-import { Fault, networkFault, Reported } from './fault.js'
-import { toProviderError } from './provider-error.js'
+import { longWait } from './long-wait.js'
+import { DroppedParameters } from './optional-parameters.js'
+import { redactor, toProviderError } from './provider-error.js'
 import { receive } from './receive.js'
 
 const DEFAULT_MAX_BYTES = 64 * 1024 * 1024
@@ -17,32 +19,26 @@ const DEFAULT_MAX_BYTES = 64 * 1024 * 1024
 /** A provider over HTTP. The settings stay in a closure, so logging it shows no key. */
 export function httpProvider(api: Api, settings: ProviderSettings): Provider {
   const capabilities = { ...api.capabilities, ...settings.capabilities }
+  const dropped = new DroppedParameters()
   return {
     name: api.name,
     modelId: api.modelId,
     capabilities,
-    generate: async (request) => attempt(api, settings, withinCapabilities(request, capabilities)),
+    generate: async (request) =>
+      attempt(api, settings, dropped, withinCapabilities(request, capabilities)),
   }
 }
 
 async function attempt(
   api: Api,
   settings: ProviderSettings,
+  dropped: DroppedParameters,
   request: ModelRequest,
 ): Promise<ModelResponse> {
   const { signal, onDelta } = request
   signal?.throwIfAborted()
   const { headers, secrets } = authorize(api, settings)
   const reply = new Reply(api)
-  const { path, body, reader } = api.prepare(request, reply)
-  // `fetch` would carry a key header such as `x-api-key` along to wherever a redirect points.
-  const init: RequestInit = {
-    method: 'POST',
-    headers: Object.fromEntries(headers),
-    body: serialize(body, request.providerOptions),
-    redirect: 'manual',
-    signal,
-  }
   const flush = () => {
     for (const delta of reply.deltas.splice(0)) {
       signal?.throwIfAborted()
@@ -53,35 +49,53 @@ async function attempt(
 
   let response: Response | undefined
   try {
-    const send = async () => (settings.fetch ?? fetch)(joinUrl(api.baseUrl, path), init)
-    response = await untilAborted(send(), signal).catch((cause) => {
-      const cure = 'Check that the server is running, and `baseUrl`.'
-      throw networkFault(cause, `Could not reach ${api.baseUrl.origin}. ${cure}`)
-    })
+    const { path, body: whole, reader } = api.prepare(request, reply)
+    const body = dropped.strip(whole)
+    const init = { headers: Object.fromEntries(headers), body: serialize(body), signal }
+    response = await post(api, settings, path, init)
+    const { status } = response
     const maxBytes = settings.maxResponseBytes ?? DEFAULT_MAX_BYTES
-    const result = await receive(response, { reader, maxBytes, signal, flush })
+    const result = await receive(response, { reader, maxBytes, signal, flush }).catch((thrown) => {
+      if (!(thrown instanceof ReportedError)) throw thrown
+      const reported = errorOf(thrown.body)
+      const recovered = reader.recover?.(reported)
+      if (recovered) return recovered
+      const filtered = filterMessage(reported)
+      if (filtered !== undefined)
+        return { ...reply.finish('content_filter'), text: redactor(secrets)(filtered) }
+      const error = classify(thrown.body, status, request.responseFormat !== undefined, api)
+      throw dropped.dropFor(error, body, blamedIn(reported)) ?? error
+    })
     flush()
     return result
   } catch (thrown) {
     signal?.throwIfAborted()
-    let fault = thrown
-    if (response && thrown instanceof Reported) {
-      const recovered = reader.recover?.(errorOf(thrown.body))
-      if (recovered) return recovered
-      fault = classify(thrown.body, response.status, request.responseFormat !== undefined)
-    }
-    throw fault instanceof Fault ? toProviderError(fault, api.name, response, secrets) : fault
+    throw thrown instanceof CallError
+      ? toProviderError(thrown, api.name, response, secrets)
+      : thrown
   }
 }
 
-function serialize(body: JsonObject, options: Readonly<JsonObject> = {}): string {
-  const merged = deepMerge(body, options)
-  // A provider's built-in tools go beside the agent's, which would otherwise vanish.
-  if (Array.isArray(body.tools) && Array.isArray(options.tools)) {
-    merged.tools = [...body.tools, ...options.tools]
-  }
+async function post(
+  { baseUrl }: Api,
+  settings: ProviderSettings,
+  path: string,
+  given: RequestInit,
+): Promise<Response> {
+  const url = joinUrl(baseUrl, path)
+  // `fetch` would carry a key header such as `x-api-key` along to wherever a redirect points.
+  const init: RequestInit = { ...given, method: 'POST', redirect: 'manual' }
+  const { fetch: custom } = settings
+  const send = async () => (custom ? custom(url, init) : fetch(url, { ...init, ...longWait() }))
+  return untilAborted(send(), given.signal ?? undefined).catch((cause) => {
+    const cure = 'Check that the server is running, and `baseUrl`.'
+    throw networkError(cause, `Could not reach ${baseUrl.origin}. ${cure}`)
+  })
+}
+
+function serialize(body: JsonObject): string {
   try {
-    return JSON.stringify(merged)
+    return JSON.stringify(body)
   } catch (cause) {
     throw new ConfigError('Messages and `providerOptions` must hold only JSON values.', { cause })
   }

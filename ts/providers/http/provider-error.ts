@@ -1,15 +1,13 @@
 import { ProviderError } from '../../errors.js'
-import type { Fault } from './fault.js'
+import type { CallError } from './call-error.js'
 
 const MAX_QUOTE = 2000
 
-/** The error that users see. Every string in it that came from outside has its secrets removed. */
-export function toProviderError(
-  fault: Fault,
-  provider: string,
-  response: Response | undefined,
-  secrets: string[],
-): ProviderError {
+/** Makes text from outside fit to quote. */
+type Redact = (text: string) => string
+
+/** Removes these secrets, in each spelling, and keeps the text to one short line. */
+export function redactor(secrets: string[]): Redact {
   // Anything shorter is a placeholder, and hiding it would garble the message.
   const spellings = secrets
     .filter((secret) => secret.length > 3)
@@ -18,30 +16,43 @@ export function toProviderError(
       return [secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')]
     })
     .sort((a, b) => b.length - a.length)
-  const clean = (text: string) =>
+  return (text) =>
     spellings
       .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text)
       .replace(/\s+/g, ' ')
       .trim()
       .slice(0, MAX_QUOTE)
+}
 
+/** The error that users see. Every string in it that came from outside has its secrets removed. */
+export function toProviderError(
+  error: CallError,
+  provider: string,
+  response: Response | undefined,
+  secrets: string[],
+): ProviderError {
+  const clean = redactor(secrets)
+  const { said = '', cause, droppedParameter } = error.details
   const status = response?.status || undefined
-  const providerMessage = clean(fault.details.said ?? '') || undefined
-  const advice = response?.ok ? undefined : response?.headers.get('x-should-retry')
+  const providerMessage = clean(said) || undefined
+  // The server's advice is for the same request, which the next one is not.
+  const advised = droppedParameter ? undefined : response
+  const advice = advised?.ok ? undefined : advised?.headers.get('x-should-retry')
   const source = status ? `${provider} (HTTP ${status})` : provider
   const quote = providerMessage ? ` The server said: ${providerMessage}` : ''
-  return new ProviderError(fault.code, `${source}: ${fault.summary}${quote}`, {
+  return new ProviderError(error.code, `${source}: ${error.summary}${quote}`, {
     provider,
     status,
     providerMessage,
-    retryable: advice === 'true' || (advice !== 'false' && fault.retryable),
-    retryAfterMs: (response && retryAfterMs(response.headers)) ?? fault.details.retryAfterMs,
-    cause: copyCause(fault.details.cause, clean, 4),
+    retryable: advice === 'true' || (advice !== 'false' && error.retryable),
+    retryAfterMs: (advised && retryAfterMs(advised.headers)) ?? error.details.retryAfterMs,
+    droppedParameter,
+    cause: copyCause(cause, clean, 4),
   })
 }
 
 /** A cause is copied, since an HTTP client's error may hold the whole request, key included. */
-function copyCause(cause: unknown, clean: (text: string) => string, depth: number): unknown {
+function copyCause(cause: unknown, clean: Redact, depth: number): unknown {
   if (cause === undefined || depth === 0) return undefined
   if (!(cause instanceof Error)) return clean(describe(cause))
   const copy = new Error(clean(cause.message), { cause: copyCause(cause.cause, clean, depth - 1) })

@@ -3,8 +3,8 @@ import type { ModelResponse } from '../../model/provider.js'
 import { isObject, tryParse } from '../common/json.js'
 import type { ReplyReader } from './api.js'
 import { readBody } from './body.js'
+import { CallError, endedEarly, ReportedError } from './call-error.js'
 import { pageText } from './classify.js'
-import { Fault, Reported } from './fault.js'
 
 const MAX_ERROR_LENGTH = 1 << 20
 
@@ -17,47 +17,50 @@ export interface Reception {
   flush(): void
 }
 
-/** Reads a response to its reply. Throws a `Fault`, or what the server `Reported`. */
+/** Reads a response to its reply. Throws a `CallError` or a `ReportedError`. */
 export async function receive(response: Response, reception: Reception): Promise<ModelResponse> {
   const { reader, maxBytes, signal } = reception
-  if (!response.ok) throw await failure(response, signal)
+  if (!response.ok) throw await errorIn(response, signal)
 
   // Servers ignore `stream` and mislabel bodies, so the first characters decide what this is.
   let text = ''
   let blank = true
-  let events: EventReader | undefined
+  let events: StreamReader | undefined
+  let mayBeLines = reader.streamsLines
   await readBody(response, maxBytes, signal, (piece) => {
     if (events) return events.feed(piece)
     text += piece
     const first = blank && /\S/.exec(piece)?.[0]
-    if (!first) return false
-    blank = false
-    if ('{[<'.includes(first)) return false
-    events = eventReader(reception)
-    return events.feed(text)
+    if (first) blank = false
+    if (first && !'{[<'.includes(first)) events = eventReader(reception)
+    else if (mayBeLines && piece.includes('\n')) {
+      const line = /^[^\n]*(?=\n)/.exec(text.trimStart())?.[0]
+      if (line === undefined) return false
+      mayBeLines = false
+      // A whole reply may be laid out on many lines, but then its first is not JSON.
+      if (isObject(tryParse(line))) events = lineReader(reception)
+    }
+    return events?.feed(text) ?? false
   })
 
   if (events) events.end()
   else if (!blank) readWhole(text, reception)
   const reply = understood(() => reader.finish(events?.closed() ?? !blank))
   if (reply) return reply
-  if (events || blank) {
-    throw new Fault('bad_response', true, 'The reply ended before it was finished. Try again.')
-  }
-  throw notThisApi(text)
+  throw events || blank ? endedEarly() : notThisApi(text)
 }
 
-async function failure(response: Response, signal: AbortSignal | undefined): Promise<unknown> {
+async function errorIn(response: Response, signal: AbortSignal | undefined): Promise<unknown> {
   let text = ''
   // The status says enough when the body breaks off or never ends.
   await readBody(response, Infinity, signal, (piece) => {
     text += piece
     return text.length > MAX_ERROR_LENGTH
   }).catch(() => {})
-  if (response.status >= 400) return new Reported(tryParse(text) ?? text)
+  if (response.status >= 400) return new ReportedError(tryParse(text) ?? text)
   const summary =
     'A redirect was not followed, to keep the key. Set `baseUrl` to the final address.'
-  return new Fault('bad_response', false, summary)
+  return new CallError('bad_response', false, summary)
 }
 
 function readWhole(text: string, reception: Reception): void {
@@ -65,14 +68,27 @@ function readWhole(text: string, reception: Reception): void {
   readPayload(text, reception)
 }
 
-interface EventReader {
+interface StreamReader {
   /** Returns true once the reply is over. */
   feed(text: string): boolean
   end(): void
   closed(): boolean
 }
 
-function eventReader(reception: Reception): EventReader {
+function lineReader(reception: Reception): StreamReader {
+  let over = false
+  let unfinished = ''
+  const feed = (text: string) => {
+    const [first, ...rest] = text.split('\n')
+    const lines = [unfinished + first, ...rest]
+    unfinished = lines.pop() ?? ''
+    for (const line of lines) if (line.trim()) over ||= readPayload(line, reception)
+    return over
+  }
+  return { feed, end: () => void feed('\n'), closed: () => over }
+}
+
+function eventReader(reception: Reception): StreamReader {
   let over = false
   let closed = false
   let started = false
@@ -83,7 +99,7 @@ function eventReader(reception: Reception): EventReader {
     if (start >= 0) {
       const body = tryParse(stray.slice(start))
       const isError = isObject(body) && (body.error || stray.startsWith('error'))
-      throw isError ? new Reported(body) : malformed(stray)
+      throw isError ? new ReportedError(body) : malformed(stray)
     }
     stray = ''
   }
@@ -92,7 +108,7 @@ function eventReader(reception: Reception): EventReader {
       if (over) return
       started = true
       refuseStray()
-      if (event === 'error') throw new Reported(tryParse(data) ?? data)
+      if (event === 'error') throw new ReportedError(tryParse(data) ?? data)
       if (!data.trim() || /^(ping|keep.?alive|heartbeat)$/.test(event)) return
       closed = data.trim() === '[DONE]'
       over = closed || readPayload(data, reception)
@@ -122,7 +138,7 @@ function readPayload(source: string, { reader, flush }: Reception): boolean {
   if (payload === undefined) throw malformed(source)
   if (!isObject(payload)) throw notThisApi(source)
   if (payload.error || payload.type === 'error' || payload.object === 'error') {
-    throw new Reported(payload)
+    throw new ReportedError(payload)
   }
   const over = understood(() => reader.read(payload as never, source))
   flush()
@@ -134,17 +150,17 @@ function understood<T>(read: () => T): T {
   try {
     return read()
   } catch (cause) {
-    if (cause instanceof Fault || cause instanceof Reported) throw cause
+    if (cause instanceof CallError || cause instanceof ReportedError) throw cause
     const summary = "The reply does not have this API's shape. Check `baseUrl` and the provider."
-    throw new Fault('bad_response', false, summary, { cause })
+    throw new CallError('bad_response', false, summary, { cause })
   }
 }
 
-function malformed(said: string): Fault {
-  return new Fault('bad_response', true, 'The reply holds broken JSON. Try again.', { said })
+function malformed(said: string): CallError {
+  return new CallError('bad_response', true, 'The reply holds broken JSON. Try again.', { said })
 }
 
-function notThisApi(said: string): Fault {
+function notThisApi(said: string): CallError {
   const summary = 'The response is not a reply of this API. Check `baseUrl`.'
-  return new Fault('bad_response', false, summary, { said })
+  return new CallError('bad_response', false, summary, { said })
 }

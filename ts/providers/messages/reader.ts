@@ -1,10 +1,10 @@
 import type { FinishReason } from '../../model/provider.js'
-import { type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
-import type { Slot } from '../common/layout.js'
+import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
+import { type Slot, setDraftsAside } from '../common/layout.js'
 import { type OpenCall, type Reply, reopen, sum, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { Fault } from '../http/fault.js'
-import type { ClaudeEcho } from './request.js'
+import { CallError } from '../http/call-error.js'
+import { type ClaudeEcho, textBlock } from './request.js'
 
 interface Ending {
   stop_reason?: string | null
@@ -59,6 +59,8 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
   }
   const extend = (entry: Entry, delta: JsonObject) => {
     write(entry, delta.text ?? delta.partial_json)
+    // It carries the block's final fields.
+    if (delta.type === 'compaction_delta') Object.assign(entry.block, delta, { type: 'compaction' })
     for (const field of ['thinking', 'signature']) {
       if (delta[field]) entry.block[field] = textOf(entry.block[field]) + textOf(delta[field])
     }
@@ -106,8 +108,18 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
       const last = all.at(-1)?.call
       const cut = reason !== 'stop' && last !== undefined
       if (cut && reason === 'length' && parsedByServer.has(last)) reopen(last)
-      if (reason === 'refusal') reply.text = ending.stop_details?.explanation ?? reply.text
-      return reply.finish(reason, echoOf(all, asked.digest), cut)
+      const paused = ending.stop_reason === 'pause_turn'
+      let turn = { slots: slotsOf(all), text: reply.text }
+      if (asked.forSchema) turn = setDraftsAside(turn, isServerTool, textBlock)
+      reply.text = (reason === 'refusal' && ending.stop_details?.explanation) || turn.text
+      const echo: ClaudeEcho = { slots: turn.slots }
+      if (asked.digest !== undefined) echo.after = asked.digest
+      if (paused) echo.paused = true
+      const plain = all.every(({ block, call }) => call || block.type === 'text')
+      const response = reply.finish(reason, plain ? undefined : echo, cut)
+      if (paused) response.paused = true
+      if (ending.stop_reason === 'model_context_window_exceeded') response.contextFull = true
+      return response
     },
   }
 }
@@ -115,7 +127,7 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
 /** With a schema, an empty reply leads to a repair. Without one it would pass for an answer. */
 function discard(reply: Reply, asked: Asked) {
   if (!asked.forSchema) {
-    throw new Fault('bad_response', true, "The model broke a strict tool's schema. Try again.")
+    throw new CallError('bad_response', true, "The model broke a strict tool's schema. Try again.")
   }
   reply.text = ''
   reply.calls.length = 0
@@ -123,10 +135,14 @@ function discard(reply: Reply, asked: Asked) {
 }
 
 function readUsage(usage: JsonObject, reply: Reply): void {
-  const cached = usage.cache_read_input_tokens
+  // The counts at the top leave out what compacting the conversation took.
+  const iterations = Array.isArray(usage.iterations) ? usage.iterations.filter(isObject) : []
+  const parts = [usage, ...iterations.filter(({ type }) => type === 'compaction')]
+  const total = (field: string) => sum(...parts.map((part) => part[field]))
+  const cached = total('cache_read_input_tokens')
   reply.setUsage(
-    sum(usage.input_tokens, cached, usage.cache_creation_input_tokens),
-    usage.output_tokens,
+    sum(total('input_tokens'), cached, total('cache_creation_input_tokens')),
+    total('output_tokens'),
     cached,
     (usage.output_tokens_details as JsonObject | undefined)?.thinking_tokens,
   )
@@ -138,13 +154,15 @@ function finishReasonOf(reason: string | null | undefined): FinishReason {
   return reason === 'refusal' ? reason : 'other'
 }
 
-function echoOf(entries: Entry[], after: number | undefined): ClaudeEcho | undefined {
-  if (entries.every(({ block, call }) => call || block.type === 'text')) return undefined
-  const slots = entries.flatMap(({ block, written, call }): Slot[] => {
+function isServerTool({ type }: JsonObject): boolean {
+  return String(type).endsWith('_tool_result')
+}
+
+function slotsOf(entries: Entry[]): Slot[] {
+  return entries.flatMap(({ block, written, call }): Slot[] => {
     if (call) return [{ block: {}, call: true }]
     if (block.type === 'text') return written ? [{ block: {}, text: written.length }] : []
     // The input of a tool that the server runs is streamed too.
     return [{ block: written ? { ...block, input: tryParse(written) } : block }]
   })
-  return after === undefined ? { slots } : { slots, after }
 }

@@ -1,57 +1,67 @@
 import type { ModelRequest } from '../../model/provider.js'
-import { isImage, type WireFile } from '../common/files.js'
-import { type Identity, outputText, readHistory, type UserTurn } from '../common/history.js'
+import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
+import { type Identity, readHistory, type UserTurn } from '../common/history.js'
 import { isObject, type JsonObject } from '../common/json.js'
 import { type FilledSlot, fillLayout, type Layout, plainLayout } from '../common/layout.js'
-import { unlessEmpty } from '../common/request.js'
-import type { ClaudeTraits } from './models.js'
+import { joinSystem, unlessEmpty, withOptions } from '../common/request.js'
+import type { ToolResult } from '../common/tool-output.js'
+import type { ModelTraits } from '../models.js'
 
 /** A turn's blocks, with a digest of the request that it answered where thinking is bound to it. */
 export interface ClaudeEcho extends Layout {
   after?: number
+  /** The server stopped in the middle of this turn, and goes on when it gets it back. */
+  paused?: true
 }
 
 /** The body, and the digest to keep with its reply's thinking. */
 export function messagesBody(
   request: ModelRequest,
   self: Identity,
-  traits: ClaudeTraits,
+  traits: ModelTraits,
+  atHome: boolean,
 ): { body: JsonObject; digest: number | undefined } {
-  const { system, turns } = readHistory<ClaudeEcho>(request, self, /^[\w-]+$/)
+  const history = readHistory<ClaudeEcho>(request, self, /^[\w-]+$/)
   const { responseFormat: format } = request
+  const { system: givenSystem, ...options } = request.providerOptions ?? {}
+  const system = joinSystem(givenSystem, history.system, textBlock)
   const tools = request.tools.map(({ name, description, inputSchema, strict }) => ({
     name,
     description,
     input_schema: inputSchema,
     strict: strict || undefined,
+    // Otherwise each argument is held back until it is whole. A gateway may refuse the field.
+    eager_input_streaming: (atHome && request.onDelta && true) || undefined,
   }))
+  const body = withOptions(
+    {
+      model: self.modelId,
+      max_tokens: request.maxOutputTokens ?? traits.maxOutputTokens,
+      system,
+      tools: unlessEmpty(tools),
+      tool_choice: toolChoiceOf(request),
+      output_config: format && { format: { type: 'json_schema', schema: format.schema } },
+      temperature: request.temperature,
+      stream: request.onDelta && true,
+    },
+    options,
+  )
 
   // A stored conversation lacks its repairs, may be capped, and may meet other instructions. Bound
   // thinking would then be refused, whereas leaving it out is allowed.
-  let digest = traits.bindsThinking ? extendDigest(0, [system, tools]) : undefined
-  const messages = turns.map((turn) => {
+  let digest = traits.bindsThinking ? extendDigest(0, [system, body.tools ?? []]) : undefined
+  const messages = history.turns.flatMap((turn) => {
     let content: JsonObject[]
     if (turn.role === 'user') content = userBlocks(turn)
     else {
       const slots = turn.echo?.after === digest ? fillLayout(turn) : undefined
       content = (slots ?? plainLayout(turn)).flatMap(assistantBlock)
     }
+    if (content.length === 0) return []
     if (digest !== undefined) digest = extendDigest(digest, content)
     return { role: turn.role, content }
   })
-
-  const body = {
-    model: self.modelId,
-    max_tokens: request.maxOutputTokens ?? traits.maxTokens,
-    system,
-    messages,
-    tools: unlessEmpty(tools),
-    tool_choice: toolChoiceOf(request),
-    output_config: format && { format: { type: 'json_schema', schema: format.schema } },
-    temperature: request.temperature,
-    stream: request.onDelta && true,
-  }
-  return { body, digest }
+  return { body: { messages, ...body }, digest }
 }
 
 function toolChoiceOf({ toolChoice, providerOptions }: ModelRequest): JsonObject | undefined {
@@ -68,16 +78,26 @@ function userBlocks({ results, parts }: UserTurn): JsonObject[] {
     ...results.map((result) => ({
       type: 'tool_result',
       tool_use_id: result.toolCallId,
-      // A failure with no content is refused.
-      content: outputText(result) || (result.isError ? 'Error' : undefined),
+      content: resultContent(result),
       is_error: result.isError || undefined,
     })),
-    ...parts.map((part) =>
-      part.type === 'text'
-        ? { type: 'text', text: part.text }
-        : { type: isImage(part) ? 'image' : 'document', source: sourceOf(part) },
-    ),
+    ...parts.map((part) => (part.type === 'text' ? textBlock(part.text) : fileBlock(part))),
   ]
+}
+
+function resultContent({ text, files, isError }: ToolResult): string | JsonObject[] | undefined {
+  // An error with no content is refused.
+  if (files.length === 0) return text || (isError ? 'Error' : undefined)
+  return [...(text.trim() ? [textBlock(text)] : []), ...files.map(fileBlock)]
+}
+
+export function textBlock(text: string): JsonObject {
+  return { type: 'text', text }
+}
+
+function fileBlock(file: WireFile): JsonObject {
+  if (isAudio(file)) throw unsupportedFile(file, 'Claude takes no audio.')
+  return { type: isImage(file) ? 'image' : 'document', source: sourceOf(file) }
 }
 
 function sourceOf({ url, base64, mediaType }: WireFile): JsonObject {
@@ -90,7 +110,7 @@ function sourceOf({ url, base64, mediaType }: WireFile): JsonObject {
 function assistantBlock({ block, text, call }: FilledSlot): JsonObject[] {
   if (call) return [{ type: 'tool_use', ...call }]
   if (text === undefined) return [block]
-  return text.trim() ? [{ type: 'text', text }] : []
+  return text.trim() ? [textBlock(text)] : []
 }
 
 /** FNV-1a. It detects a change; it keeps no secret. */

@@ -1,8 +1,8 @@
 import type { FinishReason } from '../../model/provider.js'
-import type { Layout, Slot } from '../common/layout.js'
+import { answerStart, type Layout, type Slot } from '../common/layout.js'
 import { type OpenCall, type Reply, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { Reported } from '../http/fault.js'
+import { CallError, ReportedError } from '../http/call-error.js'
 
 type Item = {
   type: string
@@ -43,9 +43,10 @@ interface Entry {
   done?: boolean
   written: string
   call?: OpenCall
+  isDraft?: boolean
 }
 
-export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
+export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<ResponsesPayload> {
   const entries = new Map<number | undefined, Entry>()
   let ended: ResponseObject | undefined
 
@@ -58,7 +59,7 @@ export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
   const write = (entry: Entry, piece: string) => {
     entry.written += piece
     if (entry.call) reply.addArguments(entry.call, piece)
-    else if (isAnswer(entry.item)) reply.addText(piece)
+    else if (isAnswer(entry)) reply.addText(piece)
   }
   // A finished item repeats what its deltas held, and has the last word.
   const close = (index: number | undefined, item: Item) => {
@@ -84,7 +85,7 @@ export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
         const response = payload.response ?? payload
         const status = response.status ?? type?.slice('response.'.length) ?? 'completed'
         if (response.error || (status !== 'completed' && status !== 'incomplete')) {
-          throw new Reported(response.error ?? `The response has the status '${status}'.`)
+          throw new ReportedError(response.error ?? `The response has the status '${status}'.`)
         }
         if (!type && !response.output) return false
         response.output?.forEach((output, at) => void close(at, output))
@@ -97,8 +98,8 @@ export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
       const { usage, model, status } = ended
       const all = [...entries.values()]
       const refusal = all.map(({ item }) => partsText(item, 'refusal')).join('')
-      reply.text =
-        refusal || all.map(({ item, written }) => (isAnswer(item) ? written : '')).join('')
+      if (forSchema) markDrafts(all)
+      reply.text = refusal || all.map((entry) => (isAnswer(entry) ? entry.written : '')).join('')
       reply.modelId = model
       if (usage) {
         reply.setUsage(
@@ -114,8 +115,17 @@ export function responsesReader(reply: Reply): ReplyReader<ResponsesPayload> {
   }
 }
 
-function isAnswer(item: Item): boolean {
-  return item.type === 'message' && item.phase !== 'commentary'
+function isAnswer({ item, isDraft }: Entry): boolean {
+  return item.type === 'message' && item.phase !== 'commentary' && !isDraft
+}
+
+function markDrafts(entries: Entry[]): void {
+  const start = answerStart(
+    entries,
+    (entry) => isAnswer(entry) && entry.written.trim() !== '',
+    ({ item, call }) => !call && item.type.endsWith('_call'),
+  )
+  for (const entry of entries.slice(0, start)) entry.isDraft = true
 }
 
 function partsText(item: Item, field: 'text' | 'refusal'): string {
@@ -126,7 +136,10 @@ function partsText(item: Item, field: 'text' | 'refusal'): string {
 function finishReasonOf({ status, incomplete_details }: ResponseObject): FinishReason {
   if (status === 'completed') return 'stop'
   const reason = incomplete_details?.reason
-  return reason === 'max_output_tokens' ? 'length' : reason === 'content_filter' ? reason : 'other'
+  if (reason === 'max_output_tokens') return 'length'
+  if (reason === 'content_filter') return reason
+  const summary = 'The server stopped the reply before it was finished. Try again.'
+  throw new CallError('server_error', true, summary, { said: reason })
 }
 
 function layoutOf(entries: Entry[]): Layout | undefined {
@@ -137,10 +150,11 @@ function layoutOf(entries: Entry[]): Layout | undefined {
     !done || (item.type === 'reasoning' && !item.encrypted_content)
   const plain = ({ item, call }: Entry) => call || (item.type === 'message' && !item.phase)
   if (kept.some(lost) || kept.every(plain)) return undefined
-  const slots = kept.map(({ item, call, written }): Slot => {
+  const slots = kept.map((entry): Slot => {
+    const { item, call, written } = entry
     const { content: _content, arguments: _arguments, ...block } = item
     if (call) return { block, call: true }
-    return isAnswer(item) && written ? { block, text: written.length } : { block: item }
+    return isAnswer(entry) && written ? { block, text: written.length } : { block: item }
   })
   return { slots }
 }

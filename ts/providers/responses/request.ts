@@ -1,24 +1,20 @@
 import type { ModelRequest } from '../../model/provider.js'
-import { isImage, toUrl } from '../common/files.js'
-import {
-  type AssistantTurn,
-  type Identity,
-  readHistory,
-  resultText,
-  type UserTurn,
-} from '../common/history.js'
+import { isAudio, isImage, toUrl, unsupportedFile, type WireFile } from '../common/files.js'
+import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'
 import { fillLayout, type Layout, plainLayout } from '../common/layout.js'
-import { unlessEmpty } from '../common/request.js'
+import { joinSystem, unlessEmpty, withOptions } from '../common/request.js'
+import { flaggedText, type ToolResult } from '../common/tool-output.js'
 
 const MIN_OUTPUT_TOKENS = 16
 
 export function responsesBody(request: ModelRequest, self: Identity): JsonObject {
   const { system, turns } = readHistory<Layout>(request, self, /^[\w-]{1,64}$/)
   const { toolChoice, responseFormat: format, maxOutputTokens: limit } = request
-  return {
+  const { instructions, ...options } = request.providerOptions ?? {}
+  const body = {
     model: self.modelId,
-    instructions: system,
+    instructions: joinSystem(instructions, system, (content) => ({ role: 'system', content })),
     input: turns.flatMap((turn) => (turn.role === 'user' ? userItems(turn) : assistantItems(turn))),
     tools: unlessEmpty(
       // `strict` is always given, since without it the server tries strict mode.
@@ -38,20 +34,39 @@ export function responsesBody(request: ModelRequest, self: Identity): JsonObject
     store: false,
     stream: request.onDelta && true,
   }
+  return withOptions(body, options)
 }
 
 function userItems({ results, parts }: UserTurn): JsonObject[] {
   const items = results.map((result) => ({
     type: 'function_call_output',
     call_id: result.toolCallId,
-    output: resultText(result),
+    output: outputOf(result),
   }))
   return parts.length > 0 ? [...items, { role: 'user', content: parts.map(userPart) }] : items
+}
+
+function outputOf(result: ToolResult): string | JsonObject[] {
+  const text = flaggedText(result)
+  if (result.files.length === 0) return text
+  return [...(text ? [{ type: 'input_text', text }] : []), ...result.files.map(resultPart)]
+}
+
+function resultPart(file: WireFile): JsonObject {
+  return isAudio(file) && !file.url
+    ? { type: 'input_audio', audio_url: toUrl(file) }
+    : userPart(file)
 }
 
 function userPart(part: UserTurn['parts'][number]): JsonObject {
   if (part.type === 'text') return { type: 'input_text', text: part.text }
   if (isImage(part)) return { type: 'input_image', image_url: toUrl(part), detail: 'auto' }
+  if (isAudio(part)) {
+    throw unsupportedFile(
+      part,
+      'OpenAI takes audio through Chat Completions: use `openaiCompatible`.',
+    )
+  }
   if (part.url) return { type: 'input_file', file_url: part.url }
   return { type: 'input_file', filename: part.filename, file_data: toUrl(part) }
 }

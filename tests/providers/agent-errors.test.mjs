@@ -15,7 +15,7 @@ for (const [index, entry] of PROVIDERS.entries()) {
   const cutShort = (turn, ending) => (reply) => {
     const { body, headers } = reply(turn)
     const end = body.search(
-      /"finish_reason":"|"stop_reason"|"finishReason"|response\.completed|"usage"\W+input_tokens\W+30/,
+      /"finish_reason":"|"stop_reason"|"finishReason"|"done":true|response\.completed|"usage"\W+input_tokens\W+30/,
     )
     return { headers: { ...headers, 'retry-after-ms': '1' }, body: body.slice(0, end), ending }
   }

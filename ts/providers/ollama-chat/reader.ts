@@ -1,0 +1,57 @@
+import type { ChatEcho } from '../chat/request.js'
+import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
+import { type Reply, reopen, textOf } from '../common/reply.js'
+import type { ReplyReader } from '../http/api.js'
+import { endedEarly } from '../http/call-error.js'
+
+/** A line of a stream, or a whole reply. */
+interface OllamaPayload {
+  model?: string
+  message?: {
+    content?: string
+    thinking?: string
+    tool_calls?: { id?: string; function?: { name?: string; arguments?: unknown } }[]
+  }
+  done?: boolean
+  done_reason?: string
+  prompt_eval_count?: number
+  eval_count?: number
+}
+
+/** Reads the reply to the request `body`. */
+export function ollamaReader(reply: Reply, body: JsonObject): ReplyReader<OllamaPayload> {
+  let thinking = ''
+  let answered = false
+  let last: OllamaPayload | undefined
+
+  return {
+    streamsLines: true,
+    read(payload, source) {
+      const { message } = payload
+      reply.modelId = payload.model || reply.modelId
+      reply.addText(message?.content)
+      thinking += textOf(message?.thinking)
+      const exact = message?.tool_calls && parseKeepingSource<OllamaPayload>(source, 'arguments')
+      for (const { id, function: called } of exact?.message?.tool_calls ?? []) {
+        reply.addArguments(reply.addCall(id, called?.name), called?.arguments)
+      }
+      answered ||= message !== undefined
+      if (payload.done) last = payload
+      return last !== undefined
+    },
+    finish() {
+      if (!last && answered) throw endedEarly()
+      if (!last) return undefined
+      const { done_reason: reason = 'stop', prompt_eval_count: input, eval_count: output } = last
+      reply.setUsage(input, output, undefined, undefined)
+      // Kept as Chat Completions keeps it, so that a stored conversation suits either route.
+      const echo: ChatEcho | undefined = thinking ? { message: { reasoning: thinking } } : undefined
+      if (reason !== 'length') return reply.finish(reason === 'stop' ? reason : 'other', echo)
+      const call = reply.calls.at(-1)
+      if (call) reopen(call)
+      const limit = Number(isObject(body.options) && body.options.num_predict)
+      const reachedLimit = limit > 0 && Number(output) >= limit
+      return { ...reply.finish(reason, echo), ...(!reachedLimit && { contextFull: true }) }
+    },
+  }
+}

@@ -168,7 +168,7 @@ fn an_unusable_schema_is_an_error_that_names_the_cause() {
 #[test]
 fn a_draft_is_known_however_it_is_spelt() {
     for (name, draft) in [
-        ("draft-07", Some(Draft::Draft7)),
+        ("Draft-07", Some(Draft::Draft7)),
         ("https://json-schema.org/draft-04/hyper-schema#", Some(Draft::Draft4)),
         (" HTTP://json-schema.org/draft/2020-12/schema ", Some(Draft::Draft202012)),
         ("http://json-schema.org/schema#", None),

@@ -1,7 +1,7 @@
-// Everything is drawn with these. Strings become text nodes, so pasted text is never markup.
+// Everything is drawn with these. Strings become text nodes, so pasted text is never markup, and
+// a long one is cut to an excerpt.
+import { excerpt, MAX_DRAWN } from './excerpt.js'
 
-/** Past this, JSON is shown without colours, which would take a node for each token. */
-const MAX_COLOURED_LENGTH = 50_000
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.e+-]*|true|false|null)/
 
 export const byId = (id) => document.getElementById(id)
@@ -9,10 +9,17 @@ export const byId = (id) => document.getElementById(id)
 /** The value of the checked radio button in a group. */
 export const chosen = (id) => byId(id).querySelector(':checked').value
 
+/** Checks the radio button of a group that has this value, if one has. */
+export function choose(id, value) {
+  for (const radio of byId(id).elements) if (radio.value === value) radio.checked = true
+}
+
 export function element(tag, attributes, children = []) {
   const node = document.createElement(tag)
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value)
-  for (const child of [children].flat()) if (child) node.append(child)
+  for (const child of [children].flat()) {
+    if (child) node.append(typeof child === 'string' ? excerpt(child) : child)
+  }
   return node
 }
 
@@ -35,10 +42,10 @@ export const rows = (items) =>
 
 export const count = (number, one, many) => `${number} ${number === 1 ? one : many}`
 
-/** A value as indented, coloured JSON. */
-export function jsonBlock(value) {
+/** A value as indented, coloured JSON, or as a plain excerpt if it is longer than `limit`. */
+export function jsonBlock(value, limit = MAX_DRAWN) {
   const text = JSON.stringify(value, null, 2) ?? ''
-  if (text.length > MAX_COLOURED_LENGTH) return element('pre', {}, text)
+  if (text.length > limit) return element('pre', {}, excerpt(text, limit))
   const pieces = text.split(TOKEN).map((piece, index) => {
     if (index % 2 === 0) return piece
     const kind = piece.endsWith(':') ? 'key' : piece.startsWith('"') ? 'string' : 'literal'

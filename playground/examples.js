@@ -90,6 +90,8 @@ ${FENCE}`,
   },
   {
     name: 'Unclear number',
+    whyRefused:
+      '"1,234" is over a thousand where a comma groups digits, and a little over one where it marks decimals. Either would be a guess. Nor is -50 changed to fit the minimum.',
     schema: INVOICE,
     reply: `{"vendor": "Northwind Paper Co.", "lines": [
   {"item": "Printer", "price": "1,234"},
@@ -98,6 +100,7 @@ ${FENCE}`,
   },
   {
     name: 'Two answers',
+    whyRefused: 'Both answers fit the schema, and nothing says which one the model meant.',
     schema: TICKET,
     reply: `It could be a bug:
 {"category": "bug", "severity": 3, "summary": "Export fails"}
@@ -106,6 +109,8 @@ or a billing problem:
   },
   {
     name: 'Cut off',
+    whyRefused:
+      'Closing the brackets would give valid JSON, but the price may be 118, and more lines may follow.',
     schema: INVOICE,
     cut: true,
     reply: `{"vendor": "Northwind Paper Co.", "lines": [

@@ -1,30 +1,38 @@
 import { parseStructuredOutput } from '../dist/esm/index.js'
-import { jsonSchema } from '../dist/esm/json-schema.js'
-import { byId, chosen, element, quiet } from './dom.js'
+import { byId, choose, chosen, element, quiet } from './dom.js'
+import { Editor } from './editor.js'
 import { EXAMPLES } from './examples.js'
+import { excerpt } from './excerpt.js'
 import { providerView } from './provider-view.js'
+import { readSchema } from './read-schema.js'
 import { Replay } from './replay.js'
 import { resultView, verdictOf } from './result-view.js'
+import { loadState, saveState } from './saved-state.js'
+import { skippedText } from './skipped-text.js'
 import { setUpTabs } from './tabs.js'
 
 const TYPING_PAUSE_MS = 120
+const CHOICES = ['mend', 'provider', 'mode']
 
 const replay = new Replay()
+const editors = { reply: new Editor('reply', updateSoon), schema: new Editor('schema', updateSoon) }
 let view
 let compiled = {}
 let typingTimer
 
-/** The editor's schema as `{ schema }` or `{ fault }`, compiled once for each text. */
-function readSchema() {
-  const text = byId('schema').value
-  if (text === compiled.text) return compiled
-  try {
-    compiled = { text, schema: jsonSchema(JSON.parse(text.trim() || '{}')) }
-  } catch (error) {
-    const lead = error instanceof SyntaxError ? 'This is not JSON. ' : ''
-    compiled = { text, fault: lead + error.message }
-  }
-  return compiled
+/** All that the visitor has set. The page is drawn from this alone. */
+function currentState() {
+  const choices = Object.fromEntries(CHOICES.map((id) => [id, chosen(id)]))
+  const { reply, schema } = editors
+  return { reply: reply.value, schema: schema.value, cut: byId('cut').checked, view, ...choices }
+}
+
+/** Fills the controls from an example or a saved state. */
+function fill({ reply = '', schema = '', cut = false, ...choices }) {
+  editors.reply.value = reply
+  editors.schema.value = schema
+  byId('cut').checked = cut
+  for (const id of CHOICES) choose(id, choices[id])
 }
 
 function showVerdict({ tone, text }) {
@@ -32,11 +40,34 @@ function showVerdict({ tone, text }) {
   byId('verdict').textContent = text
 }
 
-function update() {
-  const { schema, fault } = readSchema()
+function showAdvice({ schema, advice, inner }) {
   byId('schema').setAttribute('aria-invalid', !schema)
-  byId('schema-fault').hidden = !fault
-  byId('schema-fault').textContent = fault ?? ''
+  const box = byId('schema-advice')
+  box.hidden = !advice
+  box.dataset.tone = schema ? 'unchecked' : 'refused'
+  box.querySelector('span').textContent = excerpt(advice ?? '')
+  box.querySelector('button').hidden = !inner
+}
+
+/** Presses the button of the example that the editors hold, if any, and returns that example. */
+function showExample({ reply, schema, cut }) {
+  const shown = EXAMPLES.find(
+    (example) => example.reply === reply && example.schema === schema && !example.cut === !cut,
+  )
+  for (const button of byId('examples').children) {
+    button.setAttribute('aria-pressed', button.textContent === shown?.name)
+  }
+  return shown
+}
+
+function update() {
+  clearTimeout(typingTimer)
+  const state = currentState()
+  saveState(state)
+  if (state.schema !== compiled.text) compiled = { text: state.schema, ...readSchema(state.schema) }
+  showAdvice(compiled)
+  const example = showExample(state)
+  const { schema, isChecking } = compiled
   if (!schema) {
     showVerdict({ tone: 'refused', text: 'Bad schema' })
     replay.load()
@@ -46,46 +77,46 @@ function update() {
     return
   }
 
-  const reply = byId('reply').value
-  const options = { mend: chosen('mend'), finishReason: byId('cut').checked ? 'length' : 'stop' }
-  const result = parseStructuredOutput(reply, schema, options)
-  showVerdict(verdictOf(result))
-  replay.load(view === 'stream' ? { reply, schema, ...options } : undefined)
-  if (view === 'result') byId('result').replaceChildren(...resultView(reply, result))
+  const { reply, mend, cut } = state
+  const options = { mend, finishReason: cut ? 'length' : 'stop' }
+  const read = (text) => parseStructuredOutput(text, schema, options)
+  const result = read(reply)
+  showVerdict(verdictOf(result, isChecking))
+  replay.load(view === 'stream' ? { reply, schema, isChecking, ...options } : undefined)
+  if (view === 'result') {
+    const note = result.success ? skippedText(reply, result, read) : example?.whyRefused
+    byId('result').replaceChildren(...resultView(reply, result, { isChecking, note }))
+  }
   if (view === 'providers') {
-    byId('plan').replaceChildren(...providerView(schema, chosen('provider'), chosen('mode')))
+    byId('plan').replaceChildren(...providerView(schema, state.provider, state.mode))
   }
 }
 
-function press(pressed) {
-  for (const button of byId('examples').children) {
-    button.setAttribute('aria-pressed', button === pressed)
-  }
+function updateSoon() {
+  clearTimeout(typingTimer)
+  typingTimer = setTimeout(update, TYPING_PAUSE_MS)
 }
 
-for (const { name, reply, schema, cut = false } of EXAMPLES) {
-  const button = element('button', { type: 'button' }, name)
+for (const example of EXAMPLES) {
+  const button = element('button', { type: 'button' }, example.name)
   button.onclick = () => {
-    byId('reply').value = reply
-    byId('schema').value = schema
-    byId('cut').checked = cut
-    press(button)
+    fill(example)
     update()
   }
   byId('examples').append(button)
 }
-
-for (const id of ['reply', 'schema']) {
-  byId(id).oninput = () => {
-    press()
-    clearTimeout(typingTimer)
-    typingTimer = setTimeout(update, TYPING_PAUSE_MS)
-  }
+for (const id of ['cut', ...CHOICES]) byId(id).onchange = update
+byId('unwrap').onclick = () => {
+  editors.schema.value = JSON.stringify(compiled.inner, null, 2)
+  update()
 }
-for (const id of ['cut', 'mend', 'provider', 'mode']) byId(id).onchange = update
+byId('to-outputs').onclick = () => byId('outputs').scrollIntoView()
+// The last keystrokes may still be waiting for their update.
+addEventListener('pagehide', () => saveState(currentState()))
 
-byId('examples').firstChild.click()
-setUpTabs(byId('tabs'), (id) => {
+const start = loadState() ?? EXAMPLES[0]
+fill(start)
+setUpTabs(byId('tabs'), start.view, (id) => {
   view = id
   update()
 })

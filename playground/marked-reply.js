@@ -1,4 +1,9 @@
 import { element } from './dom.js'
+import { excerpt, MAX_DRAWN } from './excerpt.js'
+import { FIX_MEANINGS } from './fix-meanings.js'
+
+/** What is shown of each piece of a long reply, however many pieces it has. */
+const MIN_PIECE = 80
 
 /**
  * The reply with each fix marked and numbered. Spans may nest, overlap or be empty, so the text is
@@ -15,16 +20,18 @@ export function markedReply(reply, fixes) {
   const mark = (covering, text) => {
     const attributes = {
       class: covering.every((span) => wide.has(span)) ? 'wide' : '',
-      title: covering.map(({ kind }) => kind).join(', '),
+      title: covering.map(({ kind }) => FIX_MEANINGS[kind]).join('\n'),
       'data-fixes': covering.map(({ index }) => index).join(' '),
     }
     return element('mark', attributes, text)
   }
 
+  const share = Math.max(MIN_PIECE, MAX_DRAWN / edges.size)
+  const pieceLimit = reply.length > MAX_DRAWN ? share : MAX_DRAWN
   const pieces = [...edges]
     .sort((a, b) => a - b)
     .flatMap((start, at, sorted) => {
-      const text = reply.slice(start, sorted[at + 1])
+      const text = excerpt(reply.slice(start, sorted[at + 1]), pieceLimit)
       const covering = spans.filter((span) => span.start <= start && start < span.end)
       const openings = spans
         .filter((span) => span.start === start)

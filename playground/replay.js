@@ -1,10 +1,13 @@
 import { createOutputParser } from '../dist/esm/index.js'
 import { byId, columns, element, jsonBlock, notice, quiet, section } from './dom.js'
+import { excerpt } from './excerpt.js'
 import { verdictOf } from './result-view.js'
 
 const TICK_MS = 45
 /** A long reply arrives in larger chunks, so that a replay never takes more ticks than this. */
 const MAX_TICKS = 150
+/** How much of each text a tick draws. */
+const MAX_DRAWN_EACH_TICK = 2000
 
 /** Feeds a reply to the streaming parser, played or scrubbed, and draws each snapshot. */
 export class Replay {
@@ -23,7 +26,7 @@ export class Replay {
     }
   }
 
-  /** Starts over with `{ reply, schema, mend, finishReason }`, or stops if there is none. */
+  /** Starts over with `{ reply, schema, isChecking, mend, finishReason }`, or stops if there is none. */
   load(input) {
     this.#pause()
     this.#input = input
@@ -66,15 +69,16 @@ export class Replay {
   }
 
   #draw(value, result) {
-    const { reply } = this.#input
+    const { reply, isChecking } = this.#input
+    const part = (start, end) => excerpt(reply.slice(start, end), MAX_DRAWN_EACH_TICK)
     this.#slider.value = this.#received
     byId('progress').textContent = `${this.#received} / ${reply.length}`
-    const waiting = !result && element('span', { class: 'waiting' }, reply.slice(this.#received))
-    const verdict = result && verdictOf(result)
+    const waiting = !result && element('span', { class: 'waiting' }, part(this.#received))
+    const verdict = result && verdictOf(result, isChecking)
     byId('replay').replaceChildren(
       columns(
-        section('Received', element('pre', {}, [reply.slice(0, this.#received), waiting])),
-        section('Snapshot', jsonBlock(value)),
+        section('Received', element('pre', {}, [part(0, this.#received), waiting])),
+        section('Snapshot', jsonBlock(value, result ? undefined : MAX_DRAWN_EACH_TICK)),
       ),
       verdict
         ? notice(verdict.tone, verdict.text, result.error)

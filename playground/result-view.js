@@ -1,8 +1,11 @@
 import { repairPrompt } from '../dist/esm/index.js'
 import { columns, count, element, jsonBlock, notice, quiet, rows, section } from './dom.js'
+import { excerpt } from './excerpt.js'
+import { FIX_MEANINGS } from './fix-meanings.js'
 import { fixNumber, lightFix, markedReply } from './marked-reply.js'
 
 const MAX_FIXES_SHOWN = 200
+const MAX_PATH_SHOWN = 120
 
 const REFUSALS = {
   'no-json': 'The reply holds no JSON',
@@ -13,40 +16,47 @@ const REFUSALS = {
 }
 
 /** A result in a few words, and the tone to show them in. */
-export function verdictOf(result) {
+export function verdictOf(result, isChecking) {
   if (!result.success) return { tone: 'refused', text: `Refused: ${result.reason}` }
+  if (!isChecking) return { tone: 'unchecked', text: 'Read, but not checked' }
   if (result.fixes.length === 0) return { tone: 'valid', text: 'Valid as written' }
   return { tone: 'mended', text: `Valid after ${count(result.fixes.length, 'fix', 'fixes')}` }
 }
 
 /** The value and its fixes, or the refusal and the message that asks for a repair. */
-export function resultView(reply, result) {
+export function resultView(reply, result, { isChecking, note }) {
+  const notes = note ? [element('p', { class: 'note', role: 'note' }, note)] : []
   if (!result.success) {
     return [
       notice('refused', REFUSALS[result.reason], result.error),
+      ...notes,
       section('Repair message', element('pre', {}, repairPrompt(result))),
       quiet('An agent sends this back to the model, unless the token limit cut the reply off.'),
     ]
   }
   const value = section('Value', jsonBlock(result.data))
   if (result.fixes.length === 0) {
-    return [notice('valid', 'Nothing to mend', 'The JSON was used as the model wrote it.'), value]
+    const { tone } = verdictOf(result, isChecking)
+    const untouched = notice(tone, 'Nothing to mend', 'The JSON was used as the model wrote it.')
+    return [untouched, ...notes, value]
   }
   const shown = result.fixes.slice(0, MAX_FIXES_SHOWN)
   const marked = markedReply(reply, shown)
   const more = result.fixes.length - shown.length
   const list = rows(shown.map((fix, index) => fixRow(fix, index, marked)))
   return [
+    ...notes,
     section('Marked reply', marked),
     columns(section('Fixes', list, more > 0 && quiet(`and ${more} more, not marked`)), value),
   ]
 }
 
 function fixRow({ kind, path }, index, marked) {
-  const row = element('button', { type: 'button', class: 'row' }, [
+  const row = element('button', { type: 'button', class: 'row fix' }, [
     fixNumber(index),
-    element('span', {}, kind),
-    element('code', {}, pathText(path)),
+    element('span', {}, FIX_MEANINGS[kind]),
+    element('code', { class: 'kind' }, kind),
+    element('code', {}, excerpt(pathText(path), MAX_PATH_SHOWN)),
   ])
   row.onpointerenter = row.onfocus = () => lightFix(marked, index)
   row.onpointerleave = row.onblur = () => lightFix(marked)

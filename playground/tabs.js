@@ -1,7 +1,7 @@
 import { byId } from './dom.js'
 
-/** Makes a tab list work by pointer and by arrow keys. `onChange` gets the panel's id. */
-export function setUpTabs(list, onChange) {
+/** Makes a tab list work by pointer and by arrow keys. `first` and `onChange` name panels by id. */
+export function setUpTabs(list, first, onChange) {
   const tabs = [...list.children]
 
   function select(selected) {
@@ -24,5 +24,5 @@ export function setUpTabs(list, onChange) {
       select(next)
     }
   })
-  select(tabs[0])
+  select(tabs.find((tab) => tab.getAttribute('aria-controls') === first) ?? tabs[0])
 }

@@ -1,20 +1,22 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { get } from 'node:http'
-import { after, before, test } from 'node:test'
+import { test } from 'node:test'
 import { parseStructuredOutput, repairPrompt } from 'trueshape'
 import { jsonSchema } from 'trueshape/json-schema'
 import { EXAMPLES } from '../../playground/examples.js'
+import { FIX_MEANINGS } from '../../playground/fix-meanings.js'
 import { servePlayground } from '../../scripts/lib/playground-server.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
+import { assertCompiles } from '../support/tsc.mjs'
+import { block, json, openPlayground, pick, show, verdict } from './page.mjs'
 
-let server
-before(async () => {
-  server = await servePlayground(0)
-})
-after(() => server.close())
+test('every kind of fix, and nothing else, has its meaning in playground/fix-meanings.js', () =>
+  assertCompiles('tests/playground/tsconfig.json'))
 
-test('the server gives the page and the package, and nothing else of the project', async () => {
+test('the server gives the page and the package, and nothing else of the project', async (t) => {
+  const server = await servePlayground(0)
+  t.after(server.close)
   const { hostname, port } = new URL(server.url)
   for (const [path, status] of [
     ['/', 302],
@@ -31,28 +33,7 @@ test('the server gives the page and the package, and nothing else of the project
 })
 
 describeInChromium('the playground', (newPage) => {
-  /** Opens the page. The test fails if the page logs an error or asks another origin. */
-  async function open(t, options) {
-    const page = await newPage(options)
-    const faults = []
-    page.on('pageerror', (error) => faults.push(error.message))
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
-    page.on('request', (request) => {
-      if (new URL(request.url()).origin !== new URL(server.url).origin) faults.push(request.url())
-    })
-    t.after(async () => {
-      await page.close()
-      assert.deepEqual(faults, [])
-    })
-    await page.goto(server.url)
-    return page
-  }
-
-  const block = (page, name) => page.getByRole('region', { name, exact: true }).locator('pre')
-  const json = async (page, name) => JSON.parse(await block(page, name).textContent())
-  const pick = (page, name) => page.getByRole('button', { name }).click()
-  const show = (page, name) => page.getByRole('tab', { name }).click()
-  const verdict = (page, hasText) => page.getByRole('status').filter({ hasText }).waitFor()
+  const open = async (t, options) => openPlayground(t, await newPage(options))
 
   test('shows for each example what the package returns', async (t) => {
     const page = await open(t)
@@ -68,7 +49,8 @@ describeInChromium('the playground', (newPage) => {
         assert.equal(await block(page, 'Marked reply').textContent(), reply)
         const row = page.locator('button.row').nth(index)
         await row.focus()
-        assert.equal(await row.locator('span').last().textContent(), kind)
+        assert.equal(await row.locator('span').last().textContent(), FIX_MEANINGS[kind])
+        assert.equal(await row.locator('.kind').textContent(), kind)
         const lit = await page.locator('mark.lit').allTextContents()
         assert.ok(lit.length > 0)
         assert.equal(lit.join(''), reply.slice(...span))
@@ -96,19 +78,19 @@ describeInChromium('the playground', (newPage) => {
     assert.equal(await page.locator('.pasted').count(), 0)
   })
 
-  test('names the fault of a bad schema, and recovers', async (t) => {
+  test('says what is wrong with a bad schema, and recovers', async (t) => {
     const page = await open(t)
     for (const [schema, hasText] of [
       ['{"type": ', 'This is not JSON'],
       ['{"type": "text"}', 'type'],
     ]) {
       await page.fill('#schema', schema)
-      await page.locator('#schema-fault').filter({ hasText }).waitFor()
+      await page.locator('#schema-advice').filter({ hasText }).waitFor()
       await verdict(page, 'Bad schema')
     }
-    await page.fill('#schema', '')
+    await page.fill('#schema', '{"type": "object"}')
     await verdict(page, 'Valid after')
-    assert.equal(await page.locator('#schema-fault').isVisible(), false)
+    assert.equal(await page.locator('#schema-advice').isVisible(), false)
   })
 
   test('follows the mend option', async (t) => {
@@ -154,6 +136,19 @@ describeInChromium('the playground', (newPage) => {
       await page.keyboard.press(key)
       assert.equal(await page.getByRole('tabpanel').getAttribute('id'), id)
     }
+  })
+
+  test('on a phone, the verdict is on the first screen and leads to the result', async (t) => {
+    const page = await open(t, { viewport: { width: 375, height: 600 } })
+    const isOnScreen = async (locator) => {
+      const { y, height } = await locator.boundingBox()
+      return y >= 0 && y + height <= 600
+    }
+    const tab = page.getByRole('tab', { name: 'Result' })
+    assert.ok(await isOnScreen(page.getByRole('status')))
+    assert.ok(!(await isOnScreen(tab)))
+    await pick(page, 'Show details')
+    assert.ok(await isOnScreen(tab))
   })
 
   test('fits a narrow screen', async (t) => {

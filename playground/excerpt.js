@@ -1,0 +1,20 @@
+/**
+ * A browser lays out every character that it is given, and wraps one long line of emoji or
+ * Japanese in quadratic time. So no block of the page is given more than this.
+ */
+export const MAX_DRAWN = 20_000
+
+/** Room for the note, so that an excerpt is within its limit and is never cut again. */
+const NOTE_LENGTH = 40
+
+export const characters = (number) => `${number.toLocaleString('en')} characters`
+
+/** A text, or its start and end with a note between them if it is longer than `limit`. */
+export function excerpt(text, limit = MAX_DRAWN) {
+  if (text.length <= limit) return text
+  const half = Math.floor((limit - NOTE_LENGTH) / 2)
+  // Without the half of an emoji that a cut may leave.
+  const start = text.slice(0, half).replace(/[\ud800-\udbff]$/, '')
+  const end = text.slice(-half).replace(/^[\udc00-\udfff]/, '')
+  return `${start} ⋯ ${characters(text.length - start.length - end.length)} not shown ⋯ ${end}`
+}

@@ -7,33 +7,66 @@ import { z } from 'zod'
 
 const Ticket = z.object({ summary: z.string(), severity: z.number().int().min(1).max(5) })
 
-const [form, button, status, view] = ['form', 'button', '[role=status]', 'pre'].map((selector) =>
+const [form, status, view] = ['form', '[role=status]', 'pre'].map((selector) =>
   document.querySelector(selector),
 )
+const [start, stop] = form.querySelectorAll('button')
 
-async function triage({ baseUrl, model, email }) {
+async function triage({ baseUrl, model, email }, signal) {
   const agent = new Agent({
     name: 'triage',
     model: openaiCompatible(model, { baseUrl }),
     instructions: "Turn the customer's email into a support ticket.",
     outputSchema: Ticket,
   })
-  const stream = agent.stream(email, { partials: true })
+  const stream = agent.stream(email, { partials: true, signal })
   for await (const draft of stream.partials()) view.textContent = JSON.stringify(draft, null, 2)
   const { output, steps } = await stream
   view.textContent = JSON.stringify(output, null, 2)
   return `Valid after ${steps.length} model ${steps.length === 1 ? 'call' : 'calls'}.`
 }
 
+/**
+ * A browser reports a missing CORS header as it does a server that is down. A `no-cors` request
+ * tells them apart: it needs no header, and fails only if nothing answers.
+ */
+async function lacksCors(baseUrl, signal) {
+  const url = `${baseUrl.replace(/\/$/, '')}/models`
+  const answers = (init) =>
+    fetch(url, { ...init, signal }).then(
+      () => true,
+      () => false,
+    )
+  // The header asks for the same permission as a model call.
+  if (await answers({ headers: { 'content-type': 'application/json' } })) return false
+  return answers({ mode: 'no-cors' })
+}
+
+async function explain(error, { baseUrl }, signal) {
+  if (error.code === 'network_error' && (await lacksCors(baseUrl, signal))) {
+    return `The server is running, but its CORS headers do not let this page call it. Allow the origin ${location.origin} there: for Ollama, in OLLAMA_ORIGINS.`
+  }
+  return signal.aborted ? 'Stopped.' : error.message
+}
+
+function setBusy(isBusy) {
+  start.disabled = isBusy
+  stop.disabled = !isBusy
+}
+
 form.addEventListener('submit', async (event) => {
   event.preventDefault()
-  button.disabled = true
+  const fields = Object.fromEntries(new FormData(form))
+  const run = new AbortController()
+  stop.onclick = () => run.abort()
+  setBusy(true)
+  view.textContent = ''
   status.textContent = 'Asking the model…'
   try {
-    status.textContent = await triage(Object.fromEntries(new FormData(form)))
+    status.textContent = await triage(fields, run.signal)
   } catch (error) {
     view.textContent = ''
-    status.textContent = error.message
+    status.textContent = await explain(error, fields, run.signal)
   }
-  button.disabled = false
+  setBusy(false)
 })

@@ -1,13 +1,16 @@
 import { useState } from 'react'
 import { createRoot } from 'react-dom/client'
 import { useOutput } from 'trueshape/react'
+import { explain, fetchOrExplain } from './errors.mjs'
 import { Invoice, ORDER } from './invoice.mjs'
 
-function Page() {
+/** @param {{ isScripted: boolean }} props */
+function Page({ isScripted }) {
   const [order, setOrder] = useState(ORDER)
   const { partial, output, error, isLoading, submit, stop } = useOutput({
     api: '/api/invoice',
     schema: Invoice,
+    fetch: fetchOrExplain,
   })
   // A draft is only shown. Money is added up from the validated answer alone.
   const invoice = output ?? partial
@@ -16,7 +19,19 @@ function Page() {
   return (
     <>
       <h1>Order to invoice</h1>
-      <textarea aria-label="Order" value={order} onChange={(e) => setOrder(e.target.value)} />
+      {isScripted && (
+        <p role="note">
+          No model is connected, so this plays a scripted reply to the order below. To write your
+          own, start the server with <code>TRUESHAPE_BASE_URL</code> and{' '}
+          <code>TRUESHAPE_MODEL</code> set.
+        </p>
+      )}
+      <textarea
+        aria-label="Order"
+        readOnly={isScripted}
+        value={order}
+        onChange={(e) => setOrder(e.target.value)}
+      />
       <nav>
         <button type="button" onClick={() => submit({ order })}>
           Write invoice
@@ -26,7 +41,7 @@ function Page() {
         </button>
         <span role="status">{isLoading ? 'Writing' : output ? 'Validated' : 'Ready'}</span>
       </nav>
-      {error && <p role="alert">{error.message}</p>}
+      {error && <p role="alert">{explain(error)}</p>}
       {invoice && (
         <article className={output ? undefined : 'draft'}>
           <h2>{invoice.customer}</h2>
@@ -56,4 +71,5 @@ function Page() {
   )
 }
 
-createRoot(/** @type {HTMLElement} */ (document.querySelector('main'))).render(<Page />)
+const main = /** @type {HTMLElement} */ (document.querySelector('main'))
+createRoot(main).render(<Page isScripted={'scripted' in main.dataset} />)

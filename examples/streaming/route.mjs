@@ -17,8 +17,13 @@ export function invoiceRoute(model) {
   return async function POST(request) {
     const body = await request.json().catch(() => undefined)
     if (typeof body?.order !== 'string' || body.order.trim() === '') {
-      return new Response('Send { "order": "..." }.', { status: 400 })
+      return new Response('The order is empty. Say who is billed, and for what.', { status: 400 })
     }
-    return agent.stream(body.order, { partials: true, timeoutMs: 120_000 }).toEventResponse()
+    const stream = agent.stream(body.order, { partials: true, timeoutMs: 120_000 })
+    // The browser gets only an error's code, since its message can quote the provider.
+    stream.then(undefined, (error) => {
+      if (error.code !== 'aborted') console.error('The invoice failed:', error.toJSON())
+    })
+    return stream.toEventResponse()
   }
 }

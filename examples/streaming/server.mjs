@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { invoiceRoute } from './route.mjs'
+import { scriptedModel } from './scripted-model.mjs'
 
 const FOLDER = fileURLToPath(new URL('.', import.meta.url))
 
@@ -27,8 +28,10 @@ async function bundlePage() {
 /** Serves the page and its route on loopback. */
 export async function serveExample(model, port = 0) {
   const route = invoiceRoute(model)
+  const html = readFileSync(`${FOLDER}index.html`, 'utf8')
+  const main = model === scriptedModel ? '<main data-scripted>' : '<main>'
   const files = new Map([
-    ['/', ['text/html', readFileSync(`${FOLDER}index.html`)]],
+    ['/', ['text/html', html.replace('<main>', main)]],
     ['/page.js', ['text/javascript', await bundlePage()]],
   ])
 

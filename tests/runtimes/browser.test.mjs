@@ -65,7 +65,7 @@ describeInChromium('Chromium', (newPage) => {
     const page = await newPage()
     await page.goto(await startVite(t, await viteProject('examples/browser')))
     await page.getByLabel('Server').fill(baseUrl)
-    await page.getByRole('button').click()
+    await page.getByRole('button', { name: 'Make a ticket' }).click()
     await page.getByText('Valid after 2 model calls.').waitFor()
     assert.deepEqual(JSON.parse(await page.locator('pre').textContent()), TICKET)
   })

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { EventEmitter, on, once } from 'node:events'
 import { test } from 'node:test'
+import { scriptedModel } from '../../examples/streaming/scripted-model.mjs'
 import { serveExample } from '../../examples/streaming/server.mjs'
 import { fault } from '../agent/support.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
@@ -29,8 +30,7 @@ const invoice = (customer, quantity = 2) =>
   JSON.stringify({ customer, lines: [{ description: 'Rye', quantity, unitPrice: 4 }], note: '' })
 
 describeInChromium('the streaming example', (newPage) => {
-  async function open(t) {
-    const model = puppet()
+  async function open(t, model = puppet()) {
     const { url, close } = await serveExample(model)
     const page = await newPage()
     const pageErrors = []
@@ -44,6 +44,8 @@ describeInChromium('the streaming example', (newPage) => {
     const click = (name) => page.getByRole('button', { name }).click()
     return {
       page,
+      url,
+      close,
       model,
       click,
       shows: (text) => page.getByText(text, { exact: true }).waitFor(),
@@ -54,6 +56,7 @@ describeInChromium('the streaming example', (newPage) => {
   test('the page fills in as the model writes, and totals only the validated answer', async (t) => {
     const { page, shows, start } = await open(t)
     await page.getByLabel('Order').fill('Rye for Harbour')
+    assert.equal(await page.getByRole('note').count(), 0)
     const call = await start()
     assert.equal(call.messages[0].content, 'Rye for Harbour')
     call.write('Sure:\n```json\n{"customer": "Harb')
@@ -108,17 +111,44 @@ describeInChromium('the streaming example', (newPage) => {
     await second.aborted
   })
 
-  test("a failed run shows its code, without the provider's words or the draft", async (t) => {
-    const { page, click, shows, start } = await open(t)
+  test("a failed run is put in words, without the provider's own or the draft", async (t) => {
+    const log = t.mock.method(console, 'error', () => {})
+    const { page, shows, start } = await open(t)
     const call = await start()
     call.write('{"customer": "Harb')
     await shows('Harb')
     call.fail(fault('quota_exceeded', { retryable: false, providerMessage: 'org-123 is broke' }))
-    await shows('The run failed on the server (quota_exceeded).')
+    await shows("The model's account is out of credit.")
     assert.equal(await page.locator('article').count(), 0)
 
+    const next = await start()
+    next.fail(fault('bad_response', { retryable: false }))
+    await shows("The invoice failed. The server's log says why.")
+    const logged = log.mock.calls.map((call) => call.arguments[1].code)
+    assert.deepEqual(logged, ['quota_exceeded', 'bad_response'])
+  })
+
+  test('an empty order and a lost server are put in words too', async (t) => {
+    const { page, close, click, shows } = await open(t)
     await page.getByLabel('Order').fill('')
     await click('Write invoice')
-    await page.getByText('status 400').waitFor()
+    await shows('The order is empty. Say who is billed, and for what.')
+    close()
+    await click('Write invoice')
+    await page.getByText("The connection to this page's server was lost").waitFor()
+  })
+
+  test('a scripted page says so, and bills no order but its own', async (t) => {
+    t.mock.method(console, 'error', () => {})
+    const { page, url, click, shows } = await open(t, scriptedModel)
+    assert.match(await page.getByRole('note').textContent(), /scripted reply/)
+    assert.equal(await page.getByLabel('Order').isEditable(), false)
+    await click('Write invoice')
+    await shows('Total 229.50')
+
+    const body = JSON.stringify({ order: 'One bun for Ann' })
+    const events = await (await fetch(`${url}/api/invoice`, { method: 'POST', body })).text()
+    assert.match(events, /run\.error/)
+    assert.doesNotMatch(events, /Harb/)
   })
 })

@@ -4,7 +4,7 @@ use crate::issue::PathStep;
 use crate::read::SyntaxFlaw;
 
 /// The five reasons that users see.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
@@ -18,25 +18,6 @@ pub enum Reason {
     Ambiguous,
     /// It is past a limit.
     TooLarge,
-}
-
-impl Reason {
-    /// The name that users know it by.
-    pub fn name(self) -> &'static str {
-        match self {
-            Reason::NoJson => "no-json",
-            Reason::Truncated => "truncated",
-            Reason::Invalid => "invalid",
-            Reason::Ambiguous => "ambiguous",
-            Reason::TooLarge => "too-large",
-        }
-    }
-
-    /// The reason with this name.
-    pub fn named(name: &str) -> Reason {
-        let others = [Reason::NoJson, Reason::Truncated, Reason::Ambiguous, Reason::TooLarge];
-        others.into_iter().find(|reason| reason.name() == name).unwrap_or(Reason::Invalid)
-    }
 }
 
 /// What is wrong.

@@ -1,7 +1,8 @@
 //! The core of trueshape. Text goes in and decisions come out: only `bindings` knows JavaScript.
 //!
 //! A reply passes through [`locate`], [`read`] and [`align`], which [`answer`] drives for a whole
-//! reply and [`stream`] for one that is still arriving.
+//! reply and [`stream`] for one that is still arriving. A schema is read once, by [`schema`]:
+//! [`shape`] and [`dialect`] are views of its graph.
 
 pub mod align;
 pub mod answer;
@@ -15,6 +16,7 @@ pub mod offsets;
 pub mod prompt;
 pub mod quick;
 pub mod read;
+pub mod schema;
 pub mod shape;
 pub mod stream;
 #[cfg(feature = "validate")]

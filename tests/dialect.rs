@@ -1,30 +1,48 @@
 //! Each dialect's rewrite of each kind of schema, and what it refuses.
 
 use serde_json::{Value, json};
-use trueshape::align::Undo;
 use trueshape::dialect::Dialect::{self, *};
-use trueshape::dialect::{self, meets_strict_rules};
+use trueshape::dialect::{self, Form, meets_strict_rules};
 use trueshape::json::Json;
+use trueshape::schema::Graph;
 
 const ENFORCED: [Dialect; 3] = [OpenAiStrict, AnthropicStrict, Gemini];
 const LOOK_ALIKE: &str =
     "a value may take two forms that look alike once rewritten, such as a map and a list";
 
+// The forms that a rewrite records, as bits, so that a row can list them.
+const ROOT_VALUE: u8 = 1;
+const OPTIONAL_KEYS: u8 = 2;
+const MAP_ENTRIES: u8 = 4;
+const TUPLE_OBJECT: u8 = 8;
+const JSON_TEXT: u8 = 16;
+
+fn bit(form: Form) -> u8 {
+    match form {
+        Form::EveryKey => OPTIONAL_KEYS,
+        Form::MapEntries => MAP_ENTRIES,
+        Form::TupleObject => TUPLE_OBJECT,
+        Form::JsonText => JSON_TEXT,
+    }
+}
+
 fn read(schema: &Value) -> Json {
     Json::parse(&schema.to_string()).unwrap()
 }
 
-/// The rewritten schema, its undo bits, and the pointers to the keywords left unenforced.
+/// The rewritten schema, its forms, and the pointers to the keywords left unenforced.
 #[track_caller]
 fn rewrite(schema: &Value, dialect: Dialect) -> (Value, u8, Vec<String>) {
-    let rewrite = dialect::rewrite(&read(schema), dialect).unwrap();
+    let rewrite = dialect::rewrite(&Graph::new(&read(schema)), dialect).unwrap();
     let unenforced = rewrite.unenforced.iter().map(|(path, keyword)| format!("{path}/{keyword}"));
-    (serde_json::from_str(&rewrite.schema).unwrap(), rewrite.undo, unenforced.collect())
+    let root = if rewrite.forms.wraps_root { ROOT_VALUE } else { 0 };
+    let forms = rewrite.forms.nodes.iter().fold(root, |bits, &(_, form)| bits | bit(form));
+    (serde_json::from_str(&rewrite.schema).unwrap(), forms, unenforced.collect())
 }
 
 #[track_caller]
 fn refusal(schema: &Value, dialect: Dialect) -> String {
-    dialect::rewrite(&read(schema), dialect).unwrap_err()
+    dialect::rewrite(&Graph::new(&read(schema)), dialect).unwrap_err()
 }
 
 /// An object that requires all its keys and says nothing of others.
@@ -69,7 +87,7 @@ fn omit() -> Value {
     schema
 }
 
-/// Rows of: a key's schema, what it becomes, the undo bits, the keywords left unenforced.
+/// Rows of: a key's schema, what it becomes, the forms, the keywords left unenforced.
 #[track_caller]
 fn check_keys(dialect: Dialect, rows: &[(Value, Value, u8, &[&str])]) {
     for (given, expected, bits, keywords) in rows {
@@ -141,20 +159,20 @@ fn shapes_that_strict_dialects_lack_change_form() {
     let tuple = closed(json!({"0": of("string"), "1": of("number")}));
     for dialect in [OpenAiStrict, AnthropicStrict] {
         check_keys(dialect, &[
-            (json!(true), json_text(), Undo::JSON_TEXT, &[]),
-            (json!({"type": "object", "required": ["a"]}), closed(json!({"a": json_text()})), Undo::JSON_TEXT, &[]),
+            (json!(true), json_text(), JSON_TEXT, &[]),
+            (json!({"type": "object", "required": ["a"]}), closed(json!({"a": json_text()})), JSON_TEXT, &[]),
             (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "required": ["a"], "additionalProperties": of("null")}), {
                 let mut record = closed(json!({"a": of("null")}));
                 record["description"] = json!("(propertyNames: {\"enum\":[\"a\"]})");
                 record
             }, 0, &["propertyNames"]),
-            (json!({"anyOf": [of("null"), {}]}), json_text(), Undo::JSON_TEXT, &[]),
-            (of("array"), list(json_text()), Undo::JSON_TEXT, &[]),
+            (json!({"anyOf": [of("null"), {}]}), json_text(), JSON_TEXT, &[]),
+            (of("array"), list(json_text()), JSON_TEXT, &[]),
             (optional(json!({})), closed(json!({})), 0, &[]),
-            (of("object"), pairs(of("string"), json_text()), Undo::MAP_ENTRIES | Undo::JSON_TEXT, &[]),
-            (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "additionalProperties": of("number")}), pairs(json!({"type": "string", "enum": ["a"]}), of("number")), Undo::MAP_ENTRIES, &[]),
-            (json!({"type": "array", "prefixItems": [of("string"), of("number")], "items": false, "minItems": 2}), tuple.clone(), Undo::TUPLE_OBJECT, &[]),
-            (json!({"type": "array", "items": [of("string"), of("number")], "minItems": 2, "maxItems": 2}), tuple.clone(), Undo::TUPLE_OBJECT, &[]),
+            (of("object"), pairs(of("string"), json_text()), MAP_ENTRIES | JSON_TEXT, &[]),
+            (json!({"type": "object", "propertyNames": {"enum": ["a"]}, "additionalProperties": of("number")}), pairs(json!({"type": "string", "enum": ["a"]}), of("number")), MAP_ENTRIES, &[]),
+            (json!({"type": "array", "prefixItems": [of("string"), of("number")], "items": false, "minItems": 2}), tuple.clone(), TUPLE_OBJECT, &[]),
+            (json!({"type": "array", "items": [of("string"), of("number")], "minItems": 2, "maxItems": 2}), tuple.clone(), TUPLE_OBJECT, &[]),
             (json!({"type": "array", "prefixItems": [of("string")], "items": of("number")}), list(json!({"anyOf": [of("string"), of("number")]})), 0, &["prefixItems"]),
             (json!({"allOf": [object(json!({"a": of("string")})), object(json!({"b": of("null")}))]}), closed(json!({"a": of("string"), "b": of("null")})), 0, &[]),
             (
@@ -175,10 +193,7 @@ fn an_absent_key_travels_as_null_unless_null_is_a_value() {
         "b": {"anyOf": [of("string"), of("null"), omit()]},
         "c": {"anyOf": [json_text(), omit()]},
     }));
-    assert_eq!(
-        rewrite(&given, OpenAiStrict),
-        (expected, Undo::OPTIONAL_KEYS | Undo::JSON_TEXT, vec![])
-    );
+    assert_eq!(rewrite(&given, OpenAiStrict), (expected, OPTIONAL_KEYS | JSON_TEXT, vec![]));
     assert_eq!(rewrite(&given, AnthropicStrict).0["required"], json!([]));
 
     let rivals =
@@ -194,13 +209,10 @@ fn a_union_is_refused_only_where_its_branches_could_be_confused() {
     let reason = format!("{LOOK_ALIKE} (at #/anyOf)");
     for branches in [json!([a_map, a_list]), json!([under("a", &a_map), under("a", &a_list)])] {
         assert_eq!(refusal(&json!({"anyOf": branches}), OpenAiStrict), reason);
-        assert_eq!(rewrite(&json!({"anyOf": branches}), Gemini).1, Undo::ROOT_VALUE);
+        assert_eq!(rewrite(&json!({"anyOf": branches}), Gemini).1, ROOT_VALUE);
     }
     for branches in [json!([a_map, of("null")]), json!([under("a", &a_map), under("b", &a_list)])] {
-        assert_eq!(
-            rewrite(&json!({"anyOf": branches}), OpenAiStrict).1,
-            Undo::ROOT_VALUE | Undo::MAP_ENTRIES
-        );
+        assert_eq!(rewrite(&json!({"anyOf": branches}), OpenAiStrict).1, ROOT_VALUE | MAP_ENTRIES);
     }
 }
 
@@ -232,13 +244,13 @@ fn recursion_follows_each_dialect() {
     let nested = list(json!({"$ref": "#"}));
     let mut expected = closed(json!({"value": {"$ref": "#/$defs/root"}}));
     expected["$defs"] = json!({"root": list(json!({"$ref": "#/$defs/root"}))});
-    assert_eq!(rewrite(&nested, OpenAiStrict), (expected, Undo::ROOT_VALUE, vec![]));
+    assert_eq!(rewrite(&nested, OpenAiStrict), (expected, ROOT_VALUE, vec![]));
     let (schema, _, unenforced) = rewrite(&nested, Gemini);
     assert_eq!(schema["$defs"]["root"], list(json!({})));
     assert_eq!(unenforced, ["/items/$ref"]);
     for dialect in [ObjectRoot, Inlined] {
         let expected = closed(json!({"value": list(json!({"$ref": "#/properties/value"}))}));
-        assert_eq!(rewrite(&nested, dialect), (expected, Undo::ROOT_VALUE, vec![]));
+        assert_eq!(rewrite(&nested, dialect), (expected, ROOT_VALUE, vec![]));
     }
 }
 
@@ -258,7 +270,7 @@ fn lenient_dialects_change_only_what_they_must() {
     let mut expected =
         closed(json!({"value": {"anyOf": [{"$ref": "#/$defs/A"}, list(json!({}))]}}));
     expected["$defs"] = defs;
-    assert_eq!(rewrite(&union, ObjectRoot), (expected, Undo::ROOT_VALUE, vec![]));
+    assert_eq!(rewrite(&union, ObjectRoot), (expected, ROOT_VALUE, vec![]));
     assert_eq!(rewrite(&of("object"), ObjectRoot).0, optional(json!({})));
     assert_eq!(rewrite(&json!(true), ObjectRoot).0, closed(json!({"value": {}})));
 }
@@ -331,9 +343,12 @@ fn hostile_schemas_end_in_a_small_schema_or_a_refusal() {
     ] {
         let given = read(&schema);
         for dialect in [OpenAiStrict, AnthropicStrict, Gemini, ObjectRoot, Inlined] {
-            match dialect::rewrite(&given, dialect) {
+            match dialect::rewrite(&Graph::new(&given), dialect) {
                 Ok(rewrite) => {
-                    assert!(rewrite.schema.len() < 4 * given.to_text().len() + 200, "{dialect:?}");
+                    assert!(
+                        rewrite.schema.len() < 4 * given.to_string().len() + 200,
+                        "{dialect:?}"
+                    );
                     assert!(serde_json::from_str::<Value>(&rewrite.schema).is_ok());
                 }
                 Err(reason) => assert!(ENFORCED.contains(&dialect), "{dialect:?}: {reason}"),
@@ -358,7 +373,7 @@ fn a_schema_meets_the_strict_rules_only_as_it_stands() {
         (with(json!({})), false, false),
         (list(of("null")), false, false),
     ] {
-        let meets = |dialect| meets_strict_rules(&read(&schema), dialect);
+        let meets = |dialect| meets_strict_rules(&Graph::new(&read(&schema)), dialect);
         assert_eq!((meets(OpenAiStrict), meets(AnthropicStrict), meets(Gemini)), (openai, anthropic, false), "{schema}");
     }
 }

@@ -2,13 +2,16 @@
 
 use serde_json::{Value, json};
 use trueshape::flaw::{Flaw, FlawKind};
+use trueshape::issue::Issue;
 use trueshape::json::Json;
 use trueshape::prompt::{
     Failure, Notice, explain, final_answer_request, output_instructions, unknown_tool_message,
 };
 
 fn failure(reason: &str, issues: Value, count: usize) -> Failure {
-    serde_json::from_value(json!({ "reason": reason, "issues": issues, "count": count })).unwrap()
+    let issues = Json::parse(&issues.to_string()).unwrap();
+    let issues = issues.items().iter().map(|issue| Issue::from_json(issue).unwrap()).collect();
+    Failure { reason: serde_json::from_value(json!(reason)).unwrap(), issues, count }
 }
 
 /// How one issue is worded.
@@ -77,12 +80,6 @@ fn a_failure_without_issues_is_one_sentence() {
         "Your last reply holds no JSON answer.\n\n\
         Send the whole corrected JSON only, with no prose and no code fence."
     );
-}
-
-#[test]
-fn a_reason_that_a_user_made_up_counts_as_invalid() {
-    let summary = failure("off-topic", json!([]), 0).summary();
-    assert_eq!(summary, "The reply is not valid JSON that fits the schema.");
 }
 
 #[test]

@@ -24,9 +24,13 @@ fn corpus() -> impl Iterator<Item = (String, String)> {
 }
 
 fn check_with_every_option(schema: &str, text: &str) {
-    let schema = laws::schema(schema);
-    for bits in (0..16).chain([1, 2, 4, 8, 16, 31].map(|undo| undo << 5 | 16)) {
-        laws::check(text, &schema, laws::options(bits), usize::from(bits % 16) + 1);
+    for bits in (0..16).chain([16, 32, 34, 48]) {
+        laws::check(
+            text,
+            &laws::sent_schema(schema, bits),
+            laws::options(bits),
+            usize::from(bits % 16) + 1,
+        );
     }
 }
 

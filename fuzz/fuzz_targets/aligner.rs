@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let [low, high, rest @ ..] = input
         && let Some((schema, reply)) = String::from_utf8_lossy(rest).split_once('\n')
     {
-        let options = laws::options(u16::from_le_bytes([*low, *high]));
-        laws::check(reply, &laws::schema(schema), options, usize::from(high >> 4) + 1);
+        let bits = u16::from_le_bytes([*low, *high]);
+        laws::check(reply, &laws::sent_schema(schema, bits), laws::options(bits), usize::from(high >> 4) + 1);
     }
 });

@@ -1,15 +1,21 @@
-//! Faults that `JSON.parse` would hide from any validator: repeated keys and lost digits.
+//! Flaws that `JSON.parse` would hide from any validator: repeated keys and lost digits.
 //! A placeholder is caught here too, since a stream aligns values before their span is judged.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
 use crate::json::number::fits_javascript;
-use crate::json::{Index, Seen, hash};
 use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
 
-/// The first such fault in a finished value.
+/// The latest value of each key. One table serves every object, to spare allocations.
+type LatestValues<'a> = HashMap<Cow<'a, str>, NodeId>;
+
+/// The first such flaw in a finished value.
 pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, NodeId)> {
-    let mut seen = Seen::default();
+    let mut seen = LatestValues::default();
     for id in root..document.node(root).next {
         match document.node(id).kind {
             Kind::Number if !fits_javascript(&document.number(id)) => {
@@ -17,12 +23,8 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, N
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
             Kind::Object => {
-                seen.clear();
-                let is_new = |key| seen.insert(hash(0, document.string(key).as_bytes()));
-                if !document.children(id).all(is_new)
-                    && let Some(value) =
-                        conflict(document, &mut document.children(id).map(|key| (key, key + 1)))
-                {
+                let members = document.children(id).map(|key| (key, key + 1));
+                if let Some(value) = conflict(document, members, &mut seen) {
                     return Err((FlawKind::RepeatedKey, value));
                 }
             }
@@ -33,20 +35,23 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, N
 }
 
 /// Among keys and their values, a value that differs from another of the same key.
-pub(super) fn conflict(
-    document: Document,
-    members: &mut dyn Iterator<Item = (NodeId, NodeId)>,
+pub(super) fn conflict<'a>(
+    document: Document<'a>,
+    members: impl Iterator<Item = (NodeId, NodeId)>,
+    seen: &mut LatestValues<'a>,
 ) -> Option<NodeId> {
-    let mut entries = Vec::new();
-    for (key, value) in members {
-        entries.push((document.string(key).into_owned(), value));
-    }
+    // Clearing takes as long as the table is large, so a wide object's is not kept.
+    seen.clear();
+    seen.shrink_to(32);
     let differ = |a, b| {
         document.raw(a) != document.raw(b) && !document.to_json(a).means(&document.to_json(b))
     };
-    let index = Index::new(entries);
-    let mut pairs = index.entries().windows(2);
-    pairs.find(|pair| pair[0].0 == pair[1].0 && differ(pair[0].1, pair[1].1)).map(|pair| pair[1].1)
+    for (key, value) in members {
+        if seen.insert(document.string(key), value).is_some_and(|earlier| differ(earlier, value)) {
+            return Some(value);
+        }
+    }
+    None
 }
 
 /// The path, as written, from `root` to the innermost value that holds the byte `at`.

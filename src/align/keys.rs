@@ -1,8 +1,8 @@
 //! Matches the keys that were written with the keys that were declared.
 
+use super::context::{Context, Mode};
 use super::fit::Fit;
 use super::undo::is_omit_marker;
-use super::{Aligner, Mode, Undo};
 use crate::read::{Kind, NodeId};
 use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, fold_key};
 
@@ -38,14 +38,14 @@ pub fn find_slot(object: &ObjectShape, key: &str, guess: usize, may_respell: boo
 }
 
 /// The keys of one object.
-pub(super) struct Members {
+pub(super) struct WrittenKeys {
     /// Each key, with its slot.
     pub slots: Vec<(NodeId, Slot)>,
     /// How many required properties have no key.
     pub missing: usize,
 }
 
-impl Members {
+impl WrittenKeys {
     pub fn is_stranger(&self, object: &ObjectShape) -> bool {
         object.other_keys == OtherKeys::Unstated
             && !self.slots.is_empty()
@@ -71,11 +71,17 @@ impl Absence {
     }
 }
 
-impl Aligner<'_> {
-    pub(super) fn members(&mut self, node: NodeId, object: &ObjectShape) -> Members {
+impl Context<'_> {
+    /// `claims` is scratch space, all zeros between calls: which key claims each property.
+    pub(super) fn members(
+        &self,
+        node: NodeId,
+        object: &ObjectShape,
+        claims: &mut Vec<usize>,
+    ) -> WrittenKeys {
         let document = self.document;
-        if self.claims.len() < object.properties.len() {
-            self.claims.resize(object.properties.len(), 0);
+        if claims.len() < object.properties.len() {
+            claims.resize(object.properties.len(), 0);
         }
         let mut slots = Vec::with_capacity(object.properties.len().min(16));
         let (mut guess, mut missing) = (0, object.required);
@@ -85,7 +91,7 @@ impl Aligner<'_> {
             slots.push((key, slot));
             if let Slot::Declared(place) = slot {
                 guess = place + 1;
-                let is_first = std::mem::replace(&mut self.claims[place], slots.len()) == 0;
+                let is_first = std::mem::replace(&mut claims[place], slots.len()) == 0;
                 missing -= usize::from(is_first && object.properties[place].required);
             }
         }
@@ -94,16 +100,16 @@ impl Aligner<'_> {
             let property = &object.properties[place];
             let is_idle = object.other_keys == OtherKeys::Unstated
                 && self.absence(key + 1, property).is_some();
-            match (self.claims[place] & !CONTESTED).checked_sub(1).map(|rival| slots[rival]) {
+            match (claims[place] & !CONTESTED).checked_sub(1).map(|rival| slots[rival]) {
                 Some((rival, Slot::Declared(_))) => {
                     let is_empty = self.absence(rival + 1, property).is_some();
                     slots[at].1 = if is_empty { Slot::Unclear } else { Slot::Other };
                 }
                 Some((rival, _)) if document.string(rival) == document.string(key) => {}
-                Some(_) => self.claims[place] |= CONTESTED,
+                Some(_) => claims[place] |= CONTESTED,
                 None if is_idle => slots[at].1 = Slot::Other,
                 None => {
-                    self.claims[place] = at + 1;
+                    claims[place] = at + 1;
                     missing -= usize::from(property.required && self.settings.mode == Mode::Align);
                 }
             }
@@ -111,43 +117,36 @@ impl Aligner<'_> {
         let mut claimed = Vec::new();
         for (_, slot) in &mut slots {
             match *slot {
-                Slot::Declared(place) => self.claims[place] = 0,
+                Slot::Declared(place) => claims[place] = 0,
                 Slot::Respelt(place) => {
                     claimed.push(place);
-                    if self.claims[place] & CONTESTED != 0 {
+                    if claims[place] & CONTESTED != 0 {
                         *slot = Slot::Unclear;
                     }
                 }
                 _ => {}
             }
         }
-        claimed.into_iter().for_each(|place| self.claims[place] = 0);
-        Members { slots, missing }
+        claimed.into_iter().for_each(|place| claims[place] = 0);
+        WrittenKeys { slots, missing }
     }
 
     /// Whether the value of an optional property stands for its absence.
     pub(super) fn absence(&self, value: NodeId, property: &Property) -> Option<Absence> {
+        let is_stray_null = self.document.node(value).kind == Kind::Null
+            && !self.schema.shape(property.shape).has(Accepts::NULL);
         if property.required {
             None
-        } else if self.is_undone_absence(value, property.shape) {
+        } else if property.is_filled && (is_stray_null || is_omit_marker(self.document, value)) {
             Some(Absence::Undone)
         } else {
             let may_fix = self.settings.mode == Mode::Align && !property.has_default;
-            (may_fix && self.is_stray_null(value, property.shape)).then_some(Absence::Fixed)
+            (may_fix && is_stray_null).then_some(Absence::Fixed)
         }
     }
 
     /// Whether a finished value of this property leaves the property out.
     pub fn leaves_out(&self, value: NodeId, property: &Property) -> bool {
         self.absence(value, property).is_some()
-    }
-
-    pub(super) fn is_undone_absence(&self, value: NodeId, shape: usize) -> bool {
-        self.settings.undo.has(Undo::OPTIONAL_KEYS)
-            && (self.is_stray_null(value, shape) || is_omit_marker(self.document, value))
-    }
-
-    fn is_stray_null(&self, value: NodeId, shape: usize) -> bool {
-        self.document.node(value).kind == Kind::Null && !self.schema.shape(shape).has(Accepts::NULL)
     }
 }

@@ -1,12 +1,13 @@
 //! Decides how each value is read. Decisions on containers are remembered, so nested unions cost
 //! no more than the value's size times the schema's.
 
+use super::context::{Context, Mode};
 use super::fit::{Choice, Contest, Fit, Grade, Plan, Rank};
+use super::keys::{Slot, WrittenKeys, find_slot};
 use super::scalar::{fits_as_scalar, is_one_item};
 use super::undo::{entry, json_text, places};
-use super::{Mode, Settings, Slot, Undo, find_slot};
-use crate::read::{Document, Kind, NodeId, OwnedDocument};
-use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape, ShapeId};
+use crate::read::{Kind, NodeId, OwnedDocument};
+use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Shape, ShapeId};
 
 /// How many strings may hold one another's JSON, which bounds how often text is reread.
 const MAX_STRINGS_AROUND: usize = 3;
@@ -20,11 +21,9 @@ struct Remembered {
 
 /// Plans the values of one document.
 pub struct Aligner<'a> {
-    pub(super) document: Document<'a>,
-    pub(super) schema: &'a Schema,
-    pub(super) settings: Settings,
-    /// Scratch space for `members`: which key claims each property, counted from one.
-    pub(super) claims: Vec<usize>,
+    pub(super) context: Context<'a>,
+    /// Scratch space for `members`.
+    claims: Vec<usize>,
     /// How many strings this document is inside.
     strings_around: usize,
     root: NodeId,
@@ -35,14 +34,13 @@ pub struct Aligner<'a> {
 
 impl<'a> Aligner<'a> {
     /// An aligner for `root` and the nodes after it.
-    pub fn new(
-        document: Document<'a>,
-        root: NodeId,
-        schema: &'a Schema,
-        settings: Settings,
-    ) -> Self {
+    pub fn new(context: Context<'a>, root: NodeId) -> Self {
         let (claims, latest, remembered) = (Vec::new(), Vec::new(), Vec::new());
-        Aligner { document, schema, settings, claims, strings_around: 0, root, latest, remembered }
+        Aligner { context, claims, strings_around: 0, root, latest, remembered }
+    }
+
+    pub(super) fn members(&mut self, node: NodeId, object: &ObjectShape) -> WrittenKeys {
+        self.context.members(node, object, &mut self.claims)
     }
 
     /// Whether a finished value can be read as this shape.
@@ -53,9 +51,9 @@ impl<'a> Aligner<'a> {
     /// `may_wrap` is false for a list's items: `[1, 2]` could be `[[1], [2]]` or `[[1, 2]]`.
     #[inline]
     pub(super) fn plan(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
-        if self.document.node(node).is_container() {
+        if self.context.document.node(node).is_container() {
             self.recall(node, id, may_wrap)
-        } else if fits_as_scalar(self.document, node, self.schema.shape(id)) {
+        } else if fits_as_scalar(self.context.document, node, self.context.schema.shape(id)) {
             Plan::as_written(Fit::default())
         } else {
             self.decide(node, id, may_wrap)
@@ -81,17 +79,16 @@ impl<'a> Aligner<'a> {
     }
 
     fn decide(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Plan {
-        let shape = self.schema.shape(id);
+        let shape = self.context.schema.shape(id);
         if shape.is_any {
-            let text =
-                json_text(self.document, node).filter(|_| self.settings.undo.has(Undo::JSON_TEXT));
+            let text = json_text(self.context.document, node).filter(|_| shape.as_json_text);
             return match text {
                 Some(_) => Plan { fit: Fit::exact_change(node, "$json"), choice: Choice::JsonText },
                 None => Plan::as_written(Fit::default()),
             };
         }
         let mut contest = Contest::new();
-        let kind = self.document.node(node).kind;
+        let kind = self.context.document.node(node).kind;
         match kind {
             Kind::Object => self.enter_object(&mut contest, node, shape),
             Kind::List => self.enter_list(&mut contest, node, shape),
@@ -99,7 +96,11 @@ impl<'a> Aligner<'a> {
             _ => {}
         }
         let is_wrappable = !matches!(kind, Kind::Null | Kind::List);
-        if may_wrap && is_wrappable && self.settings.mode == Mode::Align && !contest.has_exact() {
+        if may_wrap
+            && is_wrappable
+            && self.context.settings.mode == Mode::Align
+            && !contest.has_exact()
+        {
             self.enter_wrapped(&mut contest, node, shape);
         }
         let is_tag = shape.words.entries().len() + shape.numbers.len() == 1 && shape.scalars == 0
@@ -116,8 +117,10 @@ impl<'a> Aligner<'a> {
             }
         }
         for (branch, list) in shape.lists.iter().enumerate() {
-            if let Some(items) = self.tuple_items(node, list) {
-                let fit = self.fit_items(&mut items.into_iter(), list);
+            if list.as_object
+                && let Some(items) = places(self.context.document, node)
+            {
+                let fit = self.fit_items(items.into_iter(), list);
                 contest.enter(
                     fit.with(Fit::exact_change(node, "0")),
                     Choice::TupleObject(branch as u32),
@@ -127,18 +130,16 @@ impl<'a> Aligner<'a> {
     }
 
     fn enter_list(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
-        let document = self.document;
+        let document = self.context.document;
         for (branch, list) in shape.lists.iter().enumerate() {
-            contest.enter(
-                self.fit_items(&mut document.children(node), list),
-                Choice::List(branch as u32),
-            );
+            contest
+                .enter(self.fit_items(document.children(node), list), Choice::List(branch as u32));
             if contest.is_settled() {
                 return;
             }
         }
         for (branch, object) in shape.objects.iter().enumerate() {
-            if self.settings.undo.has(Undo::MAP_ENTRIES)
+            if object.as_entries
                 && let Some(fit) = self.fit_entries(node, object)
             {
                 contest.enter(fit, Choice::MapEntries(branch as u32));
@@ -146,11 +147,26 @@ impl<'a> Aligner<'a> {
         }
     }
 
+    fn enter_string(&mut self, contest: &mut Contest, node: NodeId, id: ShapeId, may_wrap: bool) {
+        let shape = self.context.schema.shape(id);
+        self.context.enter_scalars(contest, node, shape);
+        let wants_container = !shape.lists.is_empty() || !shape.objects.is_empty();
+        if wants_container
+            && self.context.settings.mode == Mode::Align
+            && self.context.document.string(node).trim_start().starts_with(['{', '['])
+            && let Some(inside) = self.plan_inside(node, id, may_wrap)
+        {
+            contest.enter(Fit::fixed(node, "json").with(inside), Choice::JsonInString);
+        }
+    }
+
     fn enter_wrapped(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
-        let document = self.document;
+        let document = self.context.document;
         for (branch, list) in shape.lists.iter().enumerate() {
             let is_one = match document.node(node).kind {
-                Kind::String => is_one_item(&document.string(node), self.schema.shape(list.rest)),
+                Kind::String => {
+                    is_one_item(&document.string(node), self.context.schema.shape(list.rest))
+                }
                 Kind::Object => document.children(node).next().is_some(),
                 _ => true,
             };
@@ -185,7 +201,7 @@ impl<'a> Aligner<'a> {
             fit.add(Fit::misfit(members.missing as u32));
         }
         for &(key, slot) in &members.slots {
-            let aligns = self.settings.mode == Mode::Align;
+            let aligns = self.context.settings.mode == Mode::Align;
             match slot {
                 Slot::Respelt(place) if aligns => {
                     fit.add(Fit::fixed(key, &object.properties[place].name));
@@ -197,7 +213,7 @@ impl<'a> Aligner<'a> {
                     fit.needs_visit |= slot != Slot::Other;
                     fit.add(self.plan(key + 1, object.other_values(), true).fit);
                     if branches.len() > 1 && object.other_keys == OtherKeys::Unstated && !discards {
-                        let name = self.document.string(key);
+                        let name = self.context.document.string(key);
                         let declares = |other: &ObjectShape| {
                             !std::ptr::eq(other, object)
                                 && find_slot(other, &name, 0, aligns) != Slot::Other
@@ -212,13 +228,13 @@ impl<'a> Aligner<'a> {
 
     fn fit_property(&mut self, value: NodeId, object: &ObjectShape, place: usize) -> Fit {
         let property = &object.properties[place];
-        match self.absence(value, property) {
+        match self.context.absence(value, property) {
             Some(absence) => absence.fit(value),
             None => self.plan(value, property.shape, true).fit,
         }
     }
 
-    fn fit_items(&mut self, items: &mut dyn Iterator<Item = NodeId>, list: &ListShape) -> Fit {
+    fn fit_items(&mut self, items: impl Iterator<Item = NodeId>, list: &ListShape) -> Fit {
         let (mut fit, mut count) = (Fit::default(), 0);
         for item in items {
             fit.add(self.plan(item, list.item(count), false).fit);
@@ -228,34 +244,22 @@ impl<'a> Aligner<'a> {
     }
 
     fn fit_entries(&mut self, node: NodeId, object: &ObjectShape) -> Option<Fit> {
-        let OtherKeys::Allowed(_) = object.other_keys else { return None };
         let mut fit = Fit::exact_change(node, "key");
-        for item in self.document.children(node) {
-            let (key, value) = entry(self.document, item)?;
-            fit.add(self.plan(value, object.value_of(&self.document.string(key)), true).fit);
+        for item in self.context.document.children(node) {
+            let (key, value) = entry(self.context.document, item)?;
+            fit.add(
+                self.plan(value, object.value_of(&self.context.document.string(key)), true).fit,
+            );
         }
         Some(fit)
-    }
-
-    /// The items of a tuple that travelled as an object.
-    pub(super) fn tuple_items(&self, node: NodeId, list: &ListShape) -> Option<Vec<NodeId>> {
-        if !self.settings.undo.has(Undo::TUPLE_OBJECT) || list.prefix.is_empty() && list.max > 0 {
-            return None;
-        }
-        let mut items = places(self.document, node)?;
-        while let Some(&last) = items.last()
-            && items.len() > list.min
-            && self.is_undone_absence(last, list.item(items.len() - 1))
-        {
-            items.pop();
-        }
-        Some(items)
     }
 
     /// Reads the JSON in a string, unless strings already nest too deeply.
     pub(super) fn read_inside(&self, node: NodeId) -> Option<OwnedDocument> {
         let may_read = self.strings_around < MAX_STRINGS_AROUND;
-        may_read.then(|| self.document.read_inside(node, self.settings.max_depth).ok())?
+        may_read.then(|| {
+            self.context.document.read_inside(node, self.context.settings.max_depth).ok()
+        })?
     }
 
     /// An aligner for the JSON in one of this document's strings.
@@ -264,10 +268,11 @@ impl<'a> Aligner<'a> {
         'a: 'b,
     {
         let strings_around = self.strings_around + 1;
-        Aligner { strings_around, ..Aligner::new(document.view(), 0, self.schema, self.settings) }
+        let context = Context { document: document.view(), ..self.context };
+        Aligner { strings_around, ..Aligner::new(context, 0) }
     }
 
-    pub(super) fn plan_inside(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Option<Fit> {
+    fn plan_inside(&mut self, node: NodeId, id: ShapeId, may_wrap: bool) -> Option<Fit> {
         let document = self.read_inside(node)?;
         let plan = self.inside(&document).plan(0, id, may_wrap);
         (plan.choice != Choice::AsWritten || plan.fit.fits()).then_some(plan.fit)

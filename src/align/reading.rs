@@ -3,6 +3,8 @@
 
 use std::cell::Cell;
 
+use foldhash::HashMap;
+
 use crate::fix::FixKind;
 use crate::flaw::Flaw;
 use crate::issue::PathStep;
@@ -24,7 +26,7 @@ pub struct Reading {
     /// The paths that the lists above refer to.
     pub paths: Paths,
     /// If the validator refuses the value, the better explanation.
-    pub doubt: Option<Flaw>,
+    pub likely_flaw: Option<Flaw>,
     /// Whether a reading with [`super::Mode::AsWritten`] would differ.
     pub has_other_reading: bool,
     /// Whether it fits the shape.
@@ -55,29 +57,35 @@ pub struct Watch {
     pub defaults: u32,
 }
 
+#[derive(Clone, Copy)]
+enum BorrowedStep<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
 /// A place in the value being written, as a chain up the call stack.
 pub struct Place<'a> {
     parent: Option<&'a Place<'a>>,
-    step: Result<&'a str, usize>,
+    step: BorrowedStep<'a>,
     id: Cell<PathId>,
 }
 
 impl<'a> Place<'a> {
     /// The whole value.
     pub fn root() -> Self {
-        Place { parent: None, step: Err(0), id: Cell::new(0) }
+        Place { parent: None, step: BorrowedStep::Index(0), id: Cell::new(0) }
     }
 
     /// A member of this value.
     #[inline(always)]
     pub fn key(&'a self, key: &'a str) -> Self {
-        Place { parent: Some(self), step: Ok(key), id: Cell::new(0) }
+        Place { parent: Some(self), step: BorrowedStep::Key(key), id: Cell::new(0) }
     }
 
     /// An item of this value.
     #[inline(always)]
     pub fn index(&'a self, index: usize) -> Self {
-        Place { parent: Some(self), step: Err(index), id: Cell::new(0) }
+        Place { parent: Some(self), step: BorrowedStep::Index(index), id: Cell::new(0) }
     }
 }
 
@@ -89,8 +97,8 @@ pub struct Paths {
     pub steps: Vec<[u32; 2]>,
     /// The keys.
     pub names: Vec<String>,
-    /// Recent names by a few of their letters, counted from one.
-    recent: Vec<u32>,
+    /// The place of each.
+    places: HashMap<String, u32>,
 }
 
 impl Paths {
@@ -99,8 +107,8 @@ impl Paths {
         if let (Some(parent), 0) = (place.parent, place.id.get()) {
             let parent = if parent.id.get() == 0 { self.id(parent) } else { parent.id.get() };
             let step = match place.step {
-                Ok(key) => self.name(key) * 2 + 1,
-                Err(index) => index as u32 * 2,
+                BorrowedStep::Key(key) => self.name(key) * 2 + 1,
+                BorrowedStep::Index(index) => index as u32 * 2,
             };
             self.steps.push([parent, step]);
             place.id.set(self.steps.len() as u32);
@@ -110,21 +118,13 @@ impl Paths {
 
     /// The place of this name in `names`, where it is added if need be.
     pub fn name(&mut self, name: &str) -> u32 {
-        if self.recent.is_empty() {
-            self.recent = vec![0; 256];
+        if let Some(&place) = self.places.get(name) {
+            return place;
         }
-        let slot = match name.as_bytes() {
-            bytes @ [first, .., last] => {
-                first.wrapping_mul(31) ^ last.wrapping_mul(7) ^ bytes[bytes.len() / 2] << 2
-            }
-            bytes => bytes.first().copied().unwrap_or(0),
-        };
-        let recent = &mut self.recent[usize::from(slot.wrapping_add(name.len() as u8))];
-        if self.names.get((*recent as usize).wrapping_sub(1)).is_none_or(|known| known != name) {
-            self.names.push(name.to_owned());
-            *recent = self.names.len() as u32;
-        }
-        *recent - 1
+        let place = self.names.len() as u32;
+        self.names.push(name.to_owned());
+        self.places.insert(name.to_owned(), place);
+        place
     }
 
     /// The steps of one path.

@@ -1,10 +1,12 @@
 //! Aligns a whole answer, first taking off what stands around it.
 
-use super::audit::audit;
+use super::audit::{audit, path_to};
+use super::context::{Context, Mode, Settings};
 use super::fit::{Choice, Grade};
-use super::reading::Place;
-use super::write::{Output, Writer};
-use super::{Aligner, Mode, Reading, Settings, Undo, path_to};
+use super::plan::Aligner;
+use super::reading::{Place, Reading};
+use super::write::{Transcript, Writer};
+use crate::dialect::ROOT_KEY;
 use crate::fix::FixKind;
 use crate::flaw::Flaw;
 use crate::read::{Document, Kind, NodeId, SyntaxFix};
@@ -47,8 +49,9 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
         }
     })?;
     let root = Place::root();
-    let mut output = Output { is_changed: document.node(node).is_mended(), ..Output::default() };
-    let aligner = Aligner::new(document, node, schema, settings);
+    let mut output =
+        Transcript { is_changed: document.node(node).is_mended(), ..Transcript::default() };
+    let aligner = Aligner::new(Context { document, schema, settings }, node);
     let mut writer = Writer { aligner, output: &mut output, outer_span, owners: Vec::new() };
     if outer_span.is_some() {
         writer.fix(FixKind::DoubleEncoded, node, &root);
@@ -68,7 +71,7 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
         writer.value(node, subject.shape, subject.may_wrap, &root)?;
         writer.record_syntax(subject.syntax.unwrap_or_default(), &root);
     }
-    let Output { json, reading, is_changed } = output;
+    let Transcript { json, reading, is_changed } = output;
     Ok(Reading { json: is_changed.then_some(json), fits: fit.fits(), ..reading })
 }
 
@@ -82,9 +85,12 @@ pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
 
 impl Aligner<'_> {
     fn rewritten_root(&mut self, node: NodeId) -> Option<NodeId> {
-        let is_rewritten = self.settings.undo.has(Undo::ROOT_VALUE);
-        let inner = self.document.sole_member(node, "value").filter(|_| is_rewritten)?;
-        let root = self.schema.root;
+        let inner = self
+            .context
+            .document
+            .sole_member(node, ROOT_KEY)
+            .filter(|_| self.context.schema.wraps_root)?;
+        let root = self.context.schema.root;
         let outer = self.plan(node, root, true).fit;
         // The original form may have a key named `value` too.
         (self.admits(inner, root) || !outer.fits() || outer.is_stranger).then_some(inner)
@@ -92,20 +98,20 @@ impl Aligner<'_> {
 
     /// How many wrappers stand around an attempt at the answer, if there is one inside.
     fn count_wrappers(&mut self, node: NodeId, around: usize) -> Option<usize> {
-        let document = self.document;
-        let plan = self.plan(node, self.schema.root, true);
+        let document = self.context.document;
+        let plan = self.plan(node, self.context.schema.root, true);
         let is_wrapped = matches!(plan.choice, Choice::Wrap(_));
         let fits = plan.fit.grade != Grade::Misfit && !plan.fit.is_stranger;
         if (!fits || is_wrapped)
             && around < MAX_WRAPPERS
-            && self.settings.mode == Mode::Align
+            && self.context.settings.mode == Mode::Align
             && let Some(inner) = self.wrapped(node)
             && (!plan.fit.is_stranger || !plan.fit.fits() || self.has_only_declared_keys(inner))
             && let Some(count) = self.count_wrappers(inner, around + 1)
         {
             return Some(count);
         }
-        let outline = &self.schema.outline;
+        let outline = &self.context.schema.outline;
         let in_list = document.node(node.saturating_sub(1)).kind == Kind::List;
         let is_attempt = match (document.node(node).kind, plan.choice) {
             (Kind::Object, _) => {
@@ -116,8 +122,9 @@ impl Aligner<'_> {
             (Kind::List, Choice::List(branch)) => {
                 let has_records =
                     document.children(node).any(|item| document.node(item).is_container());
-                let is_stated =
-                    self.schema.shape(self.schema.root).lists[branch as usize].is_stated;
+                let is_stated = self.context.schema.shape(self.context.schema.root).lists
+                    [branch as usize]
+                    .is_stated;
                 is_stated && (fits || outline.keyless_lists != has_records)
             }
             (Kind::List | Kind::Null, _) => false,
@@ -128,23 +135,23 @@ impl Aligner<'_> {
 
     /// Whether a value is surely the answer, and not data that merely shares a key with it.
     fn has_only_declared_keys(&self, node: NodeId) -> bool {
-        let document = self.document;
-        let is_declared = |key| self.schema.outline.declares(&document.string(key));
+        let document = self.context.document;
+        let is_declared = |key| self.context.schema.outline.declares(&document.string(key));
         document.node(node).kind == Kind::Object
             && (document.sole_child(node).is_some() || document.children(node).all(is_declared))
     }
 
     /// What a sole key or a one-item list holds, if it may be a wrapper.
     fn wrapped(&self, node: NodeId) -> Option<NodeId> {
-        let document = self.document;
+        let document = self.context.document;
         let child = document.sole_child(node).filter(|_| document.node(node).is_container())?;
         if document.node(node).kind == Kind::List {
             return Some(child);
         }
         let (key, inner) = (document.string(child), child + 1);
         let is_repeated =
-            document.member(inner, &key).is_some() && self.schema.outline.declares(&key);
-        let is_wrapper = may_be_wrapper(self.schema, &key) || is_repeated;
+            document.member(inner, &key).is_some() && self.context.schema.outline.declares(&key);
+        let is_wrapper = may_be_wrapper(self.context.schema, &key) || is_repeated;
         (document.node(inner).is_container() && is_wrapper).then_some(inner)
     }
 }

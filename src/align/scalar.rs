@@ -1,12 +1,12 @@
 //! The readings of a string where the shape wants something else.
 
+use super::context::{Context, Mode};
 use super::date::is_iso_date;
 use super::fit::{Choice, Contest, Fit};
-use super::{Aligner, Mode};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, is_json_number, is_plain_number};
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, Shape, ShapeId, fold_case};
+use crate::shape::{Accepts, Shape, fold_case};
 
 /// Strings that say there is nothing, and so are not a list's one item.
 const NO_VALUE_WORDS: [&str; 10] = [
@@ -34,15 +34,9 @@ pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
     }
 }
 
-impl Aligner<'_> {
-    pub(super) fn enter_string(
-        &mut self,
-        contest: &mut Contest,
-        node: NodeId,
-        id: ShapeId,
-        may_wrap: bool,
-    ) {
-        let shape = self.schema.shape(id);
+impl Context<'_> {
+    /// Enters each scalar that a string may stand for.
+    pub(super) fn enter_scalars(&self, contest: &mut Contest, node: NodeId, shape: &Shape) {
         let text = self.document.string(node);
         let is_digits = || is_json_number(&text) && !text.contains(['.', 'e', 'E']);
         if shape.has(Accepts::DIGITS) && is_digits() {
@@ -62,13 +56,6 @@ impl Aligner<'_> {
                 let word = &shape.words.entries()[place].0;
                 contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
             }
-        }
-        let wants_container = !shape.lists.is_empty() || !shape.objects.is_empty();
-        if wants_container
-            && text.trim_start().starts_with(['{', '['])
-            && let Some(inside) = self.plan_inside(node, id, may_wrap)
-        {
-            contest.enter(Fit::fixed(node, "json").with(inside), Choice::JsonInString);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Writes a value as its plan says, and records each change.
 
 use super::audit::{audit, conflict};
+use super::context::Mode;
 use super::fit::{Choice, Grade};
-use super::keys::Absence;
-use super::reading::Place;
-use super::undo::{entry, json_text};
-use super::{Aligner, Fix, Mode, PathId, Reading, Slot};
+use super::keys::{Absence, Slot};
+use super::plan::Aligner;
+use super::reading::{Fix, PathId, Place, Reading, Watch};
+use super::undo::{entry, json_text, places};
 use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind};
 use crate::json::push_quoted;
@@ -14,7 +15,7 @@ use crate::shape::{ANY, ListShape, NEVER, ObjectShape, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
-pub(super) struct Output {
+pub(super) struct Transcript {
     pub json: String,
     pub reading: Reading,
     /// Whether `json` differs from the text in more than layout.
@@ -23,7 +24,7 @@ pub(super) struct Output {
 
 pub(super) struct Writer<'a, 'o> {
     pub aligner: Aligner<'a>,
-    pub output: &'o mut Output,
+    pub output: &'o mut Transcript,
     /// In JSON that stood in a string, that string's span: the only one that the reply has.
     pub outer_span: Option<(usize, usize)>,
     /// The nodes that own a syntax fix, in order, with their paths.
@@ -39,7 +40,8 @@ impl Writer<'_, '_> {
             self.copy(node, place);
             return Ok(());
         }
-        let (document, shape) = (self.aligner.document, self.aligner.schema.shape(id));
+        let (document, shape) =
+            (self.aligner.context.document, self.aligner.context.schema.shape(id));
         self.claim(node, place);
         match plan.choice {
             Choice::AsWritten | Choice::Unclear | Choice::Date => {
@@ -48,8 +50,12 @@ impl Writer<'_, '_> {
                         let path = self.output.reading.paths.id(place);
                         self.output.reading.dates.push(path);
                     }
-                    Choice::Unclear => self.doubt(FlawKind::UnclearValue, node, place),
-                    _ if plan.fit.grade == Grade::Misfit => self.guard(node, shape, place)?,
+                    Choice::Unclear => self.suspect(FlawKind::UnclearValue, node, place),
+                    _ if plan.fit.grade == Grade::Misfit => {
+                        if let Some(kind) = self.aligner.context.misread(node, shape) {
+                            return Err(self.flaw(kind, node, place));
+                        }
+                    }
                     _ => {}
                 }
                 self.copy(node, place);
@@ -67,6 +73,7 @@ impl Writer<'_, '_> {
                 self.fix(FixKind::JsonInString, node, place);
                 self.inside(node, id, may_wrap, place)?;
             }
+            // Inside it, nothing was rewritten.
             Choice::JsonText => {
                 self.inside(json_text(document, node).unwrap_or(node), ANY, false, place)?
             }
@@ -75,24 +82,24 @@ impl Writer<'_, '_> {
                 self.entries(node, &shape.objects[branch as usize], place)?
             }
             Choice::List(branch) => {
-                self.list(&mut document.children(node), &shape.lists[branch as usize], place)?;
+                self.list(document.children(node), &shape.lists[branch as usize], place)?;
             }
             Choice::Wrap(branch) => {
                 self.fix(FixKind::SingleItem, node, place);
-                self.list(&mut Some(node).into_iter(), &shape.lists[branch as usize], place)?;
+                self.list(std::iter::once(node), &shape.lists[branch as usize], place)?;
             }
             Choice::TupleObject(branch) => {
                 let list = &shape.lists[branch as usize];
-                let items = self.aligner.tuple_items(node, list).unwrap_or_default();
+                let items = places(document, node).unwrap_or_default();
                 self.output.is_changed = true;
-                self.list(&mut items.into_iter(), list, place)?;
+                self.list(items.into_iter(), list, place)?;
             }
         }
         Ok(())
     }
 
     pub fn fix(&mut self, kind: FixKind, node: NodeId, place: &Place) {
-        let node = self.aligner.document.node(node);
+        let node = self.aligner.context.document.node(node);
         let (start, end) = self.outer_span.unwrap_or((node.start, node.end));
         let reading = &mut self.output.reading;
         let path = reading.paths.id(place);
@@ -121,7 +128,7 @@ impl Writer<'_, '_> {
     }
 
     fn claim(&mut self, node: NodeId, place: &Place) {
-        if self.aligner.document.node(node).owns_fix() {
+        if self.aligner.context.document.node(node).owns_fix() {
             self.owners.push((node, self.output.reading.paths.id(place)));
         }
     }
@@ -129,19 +136,29 @@ impl Writer<'_, '_> {
     pub fn flaw(&mut self, kind: FlawKind, node: NodeId, place: &Place) -> Flaw {
         let paths = &mut self.output.reading.paths;
         let path = paths.id(place);
-        let at = self.outer_span.map_or(self.aligner.document.node(node).start, |span| span.0);
+        let at =
+            self.outer_span.map_or(self.aligner.context.document.node(node).start, |span| span.0);
         Flaw { kind, path: paths.resolve(path), at: Some(at) }
     }
 
-    fn doubt(&mut self, kind: FlawKind, node: NodeId, place: &Place) {
-        if self.output.reading.doubt.is_none() {
-            self.output.reading.doubt = Some(self.flaw(kind, node, place));
+    fn suspect(&mut self, kind: FlawKind, node: NodeId, place: &Place) {
+        if self.output.reading.likely_flaw.is_none() {
+            self.output.reading.likely_flaw = Some(self.flaw(kind, node, place));
         }
+    }
+
+    /// Has the shim check that the validator keeps what these members say.
+    fn watch(&mut self, members: &[(NodeId, Slot)], defaults: u32, place: &Place) {
+        let (document, reading) = (self.aligner.context.document, &mut self.output.reading);
+        let keys =
+            members.iter().map(|&(key, _)| reading.paths.name(&document.string(key))).collect();
+        let path = reading.paths.id(place);
+        reading.watches.push(Watch { path, keys, defaults });
     }
 
     /// Writes a value that needs no alignment.
     fn copy(&mut self, node: NodeId, place: &Place) {
-        let document = self.aligner.document;
+        let document = self.aligner.context.document;
         self.claim(node, place);
         let is_object = document.node(node).kind == Kind::Object;
         if !document.node(node).is_container() || !document.node(node).is_mended() {
@@ -173,20 +190,20 @@ impl Writer<'_, '_> {
         self.claim(key, place);
         match respelt {
             Some(quoted) => self.output.json.push_str(quoted),
-            None => self.aligner.document.write_scalar(key, &mut self.output.json),
+            None => self.aligner.context.document.write_scalar(key, &mut self.output.json),
         }
         self.output.json.push(':');
     }
 
     fn list(
         &mut self,
-        items: &mut dyn Iterator<Item = NodeId>,
+        items: impl Iterator<Item = NodeId>,
         list: &ListShape,
         place: &Place,
     ) -> Written {
         self.output.json.push('[');
         for (index, item) in items.enumerate() {
-            if list.item(index) == NEVER && self.aligner.schema.misreads_lists {
+            if list.item(index) == NEVER && self.aligner.context.schema.misreads_lists {
                 return Err(self.flaw(FlawKind::MisreadList, item, place));
             }
             self.separate();
@@ -198,7 +215,9 @@ impl Writer<'_, '_> {
 
     fn object(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {
         let members = self.aligner.members(node, object);
-        self.guard_missing(node, object, &members, place)?;
+        if let Some(property) = self.aligner.context.coerced_absence(object, &members) {
+            return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
+        }
         if members.is_stranger(object) {
             let defaults = object.properties.iter().filter(|property| property.has_default).count();
             self.watch(&members.slots, defaults as u32, place);
@@ -207,17 +226,17 @@ impl Writer<'_, '_> {
         for &(key, slot) in &members.slots {
             match slot {
                 Slot::Declared(at) => self.property(key, object, at, false, place)?,
-                Slot::Respelt(at) if self.aligner.settings.mode == Mode::Align => {
+                Slot::Respelt(at) if self.aligner.context.settings.mode == Mode::Align => {
                     self.property(key, object, at, true, place)?;
                 }
                 _ => {
                     if slot != Slot::Other {
                         self.watch(&[(key, slot)], u32::MAX, place);
                     }
-                    let name = self.aligner.document.string(key);
+                    let name = self.aligner.context.document.string(key);
                     let place = place.key(&name);
                     if slot == Slot::Unclear {
-                        self.doubt(FlawKind::UnclearKey, key, &place);
+                        self.suspect(FlawKind::UnclearKey, key, &place);
                     }
                     self.key(key, None, &place);
                     self.value(key + 1, object.other_values(), true, &place)?;
@@ -241,7 +260,7 @@ impl Writer<'_, '_> {
         if is_respelt {
             self.fix(FixKind::KeySpelling, key, &place);
         }
-        let Some(absence) = self.aligner.absence(key + 1, property) else {
+        let Some(absence) = self.aligner.context.absence(key + 1, property) else {
             self.key(key, is_respelt.then_some(&property.quoted), &place);
             return self.value(key + 1, property.shape, true, &place);
         };
@@ -255,9 +274,9 @@ impl Writer<'_, '_> {
     }
 
     fn entries(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {
-        let document = self.aligner.document;
+        let document = self.aligner.context.document;
         let entries = document.children(node).filter_map(|item| entry(document, item));
-        if let Some(value) = conflict(document, &mut entries.clone()) {
+        if let Some(value) = conflict(document, entries.clone(), &mut Default::default()) {
             return Err(self.flaw(FlawKind::RepeatedKey, value, place));
         }
         self.output.is_changed = true;
@@ -280,13 +299,9 @@ impl Writer<'_, '_> {
         if let Err((kind, _)) = audit(document.view(), 0) {
             return Err(self.flaw(kind, node, place));
         }
-        let string = self.aligner.document.node(node);
+        let string = self.aligner.context.document.node(node);
         let outer_span = self.outer_span.or(Some((string.start, string.end)));
-        let mut aligner = self.aligner.inside(&document);
-        if id == ANY {
-            // Inside `$json`, nothing was rewritten.
-            aligner.settings.undo = Default::default();
-        }
+        let aligner = self.aligner.inside(&document);
         self.output.is_changed = true;
         let mut writer = Writer { aligner, output: self.output, outer_span, owners: Vec::new() };
         writer.value(0, id, may_wrap, place)?;

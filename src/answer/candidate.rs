@@ -1,7 +1,7 @@
 //! Reads one span as the answer.
 
 use super::echo::{is_echo, is_inside_schema};
-use super::{Mend, Options};
+use super::options::{Mend, Options};
 use crate::align::{Reading, Subject, align, path_to};
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::Span;

@@ -1,6 +1,8 @@
 //! Gathers a reply's candidates, and refuses the reply where no validator could save it.
 
-use super::{Options, Standing, read_candidate, standing};
+use super::candidate::read_candidate;
+use super::options::Options;
+use super::standing::{Standing, standing};
 use crate::align::Reading;
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::{Locator, Span, is_fragment};
@@ -40,12 +42,12 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
         return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
     let mut pool =
-        Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, excuse: None };
+        Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, first_flaw: None };
     let mut rivals = Vec::new();
     for (index, span) in locator.spans.iter().enumerate() {
-        match standing(document, span, schema, options.undo) {
+        match standing(document, span, schema) {
             Standing::Ignored => {}
-            Standing::Echo => drop(pool.excuse.get_or_insert(FlawKind::SchemaEcho.into())),
+            Standing::Echo => drop(pool.first_flaw.get_or_insert(FlawKind::SchemaEcho.into())),
             Standing::Rival => rivals.push(span),
             standing => {
                 let next_start = locator.spans.get(index + 1).map_or(text.len(), |next| next.start);
@@ -55,7 +57,7 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
     }
     if pool.candidates.is_empty() {
         let is_cut = options.hit_token_limit && locator.in_reasoning();
-        return Err(pool.excuse.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
+        return Err(pool.first_flaw.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
     }
     // An answer in a fence is set apart from the prose, so notation there does not contest it.
     for span in rivals.into_iter().filter(|_| !pool.has_fenced).take(MAX_CANDIDATES) {
@@ -90,7 +92,7 @@ fn ends_inside(
     let is_closed = document.text.trim_end().ends_with(['}', ']', '`']);
     let is_cut = halt.flaw == SyntaxFlaw::Cut || options.hit_token_limit && !is_closed;
     let is_sole_bracket = !has_earlier && !span.is_scalar && halt.flaw == SyntaxFlaw::Cut;
-    is_sole_bracket || is_cut && standing(document, span, schema, options.undo) != Standing::Ignored
+    is_sole_bracket || is_cut && standing(document, span, schema) != Standing::Ignored
 }
 
 struct Pool<'a> {
@@ -99,7 +101,7 @@ struct Pool<'a> {
     attempts: usize,
     has_fenced: bool,
     /// What to report if no candidate is left.
-    excuse: Option<Flaw>,
+    first_flaw: Option<Flaw>,
 }
 
 impl Pool<'_> {
@@ -137,7 +139,7 @@ impl Pool<'_> {
                 });
             }
             Err(flaw) if is_attempt && flaw.kind != FlawKind::SchemaEcho => return Err(flaw),
-            Err(flaw) => drop(self.excuse.get_or_insert(flaw)),
+            Err(flaw) => drop(self.first_flaw.get_or_insert(flaw)),
         }
         Ok(())
     }

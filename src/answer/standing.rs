@@ -1,7 +1,7 @@
 //! Decides which spans count as attempts at the answer.
 
 use super::echo::is_echo;
-use crate::align::Undo;
+use crate::dialect::ROOT_KEY;
 use crate::locate::{Role, Span, role};
 use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
 use crate::shape::{Accepts, Schema};
@@ -24,7 +24,7 @@ pub enum Standing {
 }
 
 /// The standing of a finished span.
-pub fn standing(document: Document, span: &Span, schema: &Schema, undo: Undo) -> Standing {
+pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = span.nodes.start;
     let after = document.text[span.end..].trim_start_matches([' ', '\t']);
     let stands_alone =
@@ -52,7 +52,7 @@ pub fn standing(document: Document, span: &Span, schema: &Schema, undo: Undo) ->
         |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
     let is_object = document.node(root).kind == Kind::Object;
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
-    let wraps_root = undo.has(Undo::ROOT_VALUE) && document.sole_member(root, "value").is_some();
+    let wraps_root = schema.wraps_root && document.sole_member(root, ROOT_KEY).is_some();
     if is_keyless_answer || wraps_root || span.nodes.clone().any(is_declared) {
         return Standing::Attempt;
     }

@@ -1,61 +1,62 @@
-//! Schema dialects. A rewrite crosses as JSON text, since most of it is a schema.
+//! Schema dialects.
 
-use crate::dialect::{self, Dialect, Rewrite};
-use crate::json::number::push_integer;
-use crate::json::{Json, push_quoted, strip_private_keywords};
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-fn read(schema: &str, dialect: &str) -> Result<(Json, Dialect), String> {
-    let dialect = Dialect::named(dialect).ok_or("the provider names an unknown dialect")?;
-    let mut schema = Json::parse(schema).ok_or("it nests too deeply to be read")?;
-    strip_private_keywords(&mut schema);
-    Ok((schema, dialect))
+use super::names::named;
+use crate::dialect;
+use crate::json::Json;
+use crate::schema::Graph;
+
+/// A schema in a provider's dialect, or why it has no form there.
+#[derive(Serialize, Tsify)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum RewriteRecord {
+    Sent {
+        /// As JSON text.
+        schema: String,
+        strict: bool,
+        wraps_root: bool,
+        /// Whether a value below the root takes another form.
+        changes_parts: bool,
+        unenforced: Vec<UnenforcedRecord>,
+    },
+    NoForm {
+        reason: String,
+    },
 }
 
-/// The shim's `Rewrite`, as JSON text.
-#[wasm_bindgen(js_name = rewriteSchema, unchecked_return_type = "string")]
-pub fn rewrite_schema(schema: &str, dialect: &str) -> JsValue {
-    let mut out = String::new();
-    let result = read(schema, dialect)
-        .and_then(|(schema, dialect)| Ok((dialect::rewrite(&schema, dialect)?, dialect)));
-    match result {
-        Ok((rewrite, dialect)) => write(&mut out, &rewrite, dialect),
-        Err(reason) => {
-            out.push_str(r#"{"expressible":false,"reason":"#);
-            push_quoted(&mut out, &reason);
-        }
-    }
-    out.push('}');
-    out.as_str().into()
+#[derive(Serialize, Tsify)]
+pub struct UnenforcedRecord {
+    path: String,
+    keyword: String,
 }
 
-fn write(out: &mut String, rewrite: &Rewrite, dialect: Dialect) {
-    let mut undo = String::new();
-    push_integer(&mut undo, usize::from(rewrite.undo));
-    for piece in [
-        r#"{"expressible":true,"schema":"#,
-        &rewrite.schema,
-        r#","strict":"#,
-        if dialect.is_strict() { "true" } else { "false" },
-        r#","undo":"#,
-        &undo,
-        r#","unenforced":["#,
-    ] {
-        out.push_str(piece);
-    }
-    for (index, (path, keyword)) in rewrite.unenforced.iter().enumerate() {
-        out.push_str(if index == 0 { r#"{"path":"# } else { r#",{"path":"# });
-        push_quoted(out, path);
-        out.push_str(r#","keyword":"#);
-        push_quoted(out, keyword);
-        out.push('}');
-    }
-    out.push(']');
+/// Rewrites a schema, which is JSON text.
+#[wasm_bindgen(js_name = rewriteSchema)]
+pub fn rewrite_schema(schema: &str, dialect: &str) -> Result<Ts<RewriteRecord>, JsError> {
+    let record = rewrite(schema, dialect).unwrap_or_else(|reason| RewriteRecord::NoForm { reason });
+    Ok(record.into_ts()?)
+}
+
+fn rewrite(schema: &str, dialect: &str) -> Result<RewriteRecord, String> {
+    let dialect = named(dialect).ok_or("the provider names an unknown dialect")?;
+    let schema = Json::parse(schema).ok_or("it nests too deeply to be read")?;
+    let rewrite = dialect::rewrite(&Graph::new(&schema), dialect)?;
+    let unenforced = rewrite.unenforced.into_iter();
+    Ok(RewriteRecord::Sent {
+        schema: rewrite.schema,
+        strict: dialect.is_strict(),
+        wraps_root: rewrite.forms.wraps_root,
+        changes_parts: !rewrite.forms.nodes.is_empty(),
+        unenforced: unenforced.map(|(path, keyword)| UnenforcedRecord { path, keyword }).collect(),
+    })
 }
 
 /// Whether the schema, as it stands, may be sent with `strict: true`.
 #[wasm_bindgen(js_name = meetsStrictRules)]
 pub fn meets_strict_rules(schema: &str, dialect: &str) -> bool {
-    read(schema, dialect)
-        .is_ok_and(|(schema, dialect)| dialect::meets_strict_rules(&schema, dialect))
+    let read = Json::parse(schema).zip(named(dialect));
+    read.is_some_and(|(schema, dialect)| dialect::meets_strict_rules(&Graph::new(&schema), dialect))
 }

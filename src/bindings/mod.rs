@@ -5,6 +5,8 @@ mod dialect;
 #[cfg(feature = "validate")]
 mod load;
 #[cfg(feature = "core")]
+mod names;
+#[cfg(feature = "core")]
 mod prompt;
 #[cfg(feature = "core")]
 mod reply;

@@ -1,8 +1,10 @@
 //! Prompts and messages.
 
-use tsify::Ts;
-use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+use wasm_bindgen::prelude::{UnwrapThrowExt, wasm_bindgen};
 
+use super::names::named;
+use crate::flaw::Reason;
+use crate::issue::Issue;
 use crate::json::Json;
 use crate::prompt::{self, Failure, Notice};
 
@@ -21,23 +23,27 @@ pub fn final_answer_request(answer_tool: Option<String>) -> String {
 
 /// The message that asks for a corrected answer.
 #[wasm_bindgen(js_name = repairMessage)]
-pub fn repair_message(
-    failure: Ts<Failure>,
-    answer_tool: Option<String>,
-) -> Result<String, JsError> {
-    Ok(failure.to_rust()?.repair_message(answer_tool.as_deref()))
+pub fn repair_message(reason: &str, issues: &str, count: usize, tool: Option<String>) -> String {
+    failure(reason, issues, count).repair_message(tool.as_deref())
 }
 
 /// The result of a tool call whose arguments were refused.
 #[wasm_bindgen(js_name = toolMessage)]
-pub fn tool_message(failure: Ts<Failure>, tool: &str) -> Result<String, JsError> {
-    Ok(failure.to_rust()?.tool_message(tool))
+pub fn tool_message(reason: &str, issues: &str, count: usize, tool: &str) -> String {
+    failure(reason, issues, count).tool_message(tool)
 }
 
 /// A failure in one line, for a developer.
 #[wasm_bindgen(js_name = failureSummary)]
-pub fn failure_summary(failure: Ts<Failure>) -> Result<String, JsError> {
-    Ok(failure.to_rust()?.summary())
+pub fn failure_summary(reason: &str, issues: &str, count: usize) -> String {
+    failure(reason, issues, count).summary()
+}
+
+/// `issues` is a JSON list of the first of `count`. A user's own failure may have any reason.
+fn failure(reason: &str, issues: &str, count: usize) -> Failure {
+    let issues = Json::parse(issues).unwrap_or(Json::Null);
+    let issues = issues.items().iter().filter_map(Issue::from_json).collect();
+    Failure { reason: named(reason).unwrap_or(Reason::Invalid), issues, count }
 }
 
 /// The result of a call that names none of the `offered` tools.
@@ -48,6 +54,6 @@ pub fn unknown_tool_message(offered: Vec<String>) -> String {
 
 /// A text that is the same in every run.
 #[wasm_bindgen(js_name = noticeText)]
-pub fn notice_text(notice: Ts<Notice>) -> Result<String, JsError> {
-    Ok(notice.to_rust()?.text().to_owned())
+pub fn notice_text(#[wasm_bindgen(unchecked_param_type = "Notice")] notice: &str) -> String {
+    named::<Notice>(notice).unwrap_throw().text().to_owned()
 }

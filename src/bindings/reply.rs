@@ -1,135 +1,158 @@
 //! Whole replies. Offsets leave here as JavaScript's, in UTF-16 units.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
-use wasm_bindgen::UnwrapThrowExt;
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use wasm_bindgen::prelude::{JsError, JsValue, UnwrapThrowExt, wasm_bindgen};
 
+use super::names::named;
 use super::state::{options, with_state};
-use crate::answer::{Candidate, read_reply};
-use crate::flaw::{Flaw, FlawKind};
-use crate::issue::PathStep;
-use crate::json::push_quoted;
+use crate::align::Reading;
+use crate::answer::{Candidate, Options, read_reply};
+use crate::flaw::{Flaw, FlawKind, Reason};
+use crate::issue::Issue;
+use crate::json::Json;
 use crate::offsets::Offsets;
 use crate::prompt::explain;
 use crate::quick::read_quickly;
 
-// The records are tuples: for named fields, serde-wasm-bindgen links a hash map of their names.
+/// The bits that each margin of a clean reply takes in the number that stands for it.
+const MARGIN_BITS: usize = 15;
 
-/// Why a reply or a value is refused: the reason, the path and the message.
+/// A flaw, in words.
 #[derive(Serialize, Tsify)]
-pub struct RefusalRecord(#[tsify(type = "Reason")] &'static str, Vec<PathStep>, String);
+pub struct FlawRecord {
+    reason: Reason,
+    issue: Issue,
+}
 
 /// A value for the validator to judge.
 #[derive(Serialize, Tsify)]
-pub struct CandidateRecord(
-    /// Its span.
-    (u32, u32),
+#[serde(rename_all = "camelCase")]
+pub struct CandidateRecord {
+    start: u32,
+    end: u32,
     /// Its JSON, where that is not the text of its span.
-    Option<String>,
-    /// Whether it is an attempt, and whether it has another reading.
-    (bool, bool),
+    json: Option<String>,
+    /// Whether the whole reply fails if the validator refuses it.
+    is_attempt: bool,
+    has_other_reading: bool,
     /// If the validator refuses it, the better explanation.
-    Option<RefusalRecord>,
+    likely_flaw: Option<FlawRecord>,
     /// A JSON list of the names that the tables refer to.
-    String,
+    names: String,
     /// Four tables, each after its length: paths as (parent, step), fixes as (kind, path, start,
     /// end), the paths of dates, and watches as (path, defaults, number of keys, keys…).
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint32Array")]
-    JsValue,
-);
+    tables: JsValue,
+}
 
-/// What a reply holds: candidates, or else a refusal.
+/// What a reply holds: candidates, or else a flaw.
 #[derive(Serialize, Tsify)]
-pub struct ReplyRecord(Vec<CandidateRecord>, Option<RefusalRecord>);
+pub struct ReplyRecord {
+    candidates: Vec<CandidateRecord>,
+    flaw: Option<FlawRecord>,
+}
 
 /// Reads the input as a whole reply. If it needs nothing but `JSON.parse`, the result is a number:
-/// the lengths of the ASCII text before and after its JSON, fifteen bits each.
+/// the lengths of the ASCII text before and after its JSON.
 #[wasm_bindgen(js_name = readReply, unchecked_return_type = "ReplyRecord | number")]
-pub fn read_reply_input(schema: usize, length: usize, flags: u32, max_depth: usize) -> JsValue {
+pub fn read_reply_input(
+    schema: usize,
+    length: usize,
+    mend: usize,
+    max_depth: usize,
+    hit_token_limit: bool,
+    second_reading: bool,
+) -> Result<JsValue, JsError> {
+    let options = Options { hit_token_limit, second_reading, ..options(mend, max_depth) };
     with_state(|state| {
         let (text, schema) = (state.input.text(length), &*state.schemas.get(schema));
-        let options = options(flags, max_depth);
         let outcome = match read_quickly(text, schema, options) {
-            Some(Candidate { start, end, ref reading, .. })
-                if reading.json.is_none()
-                    && start | (length - end) < 1 << 15
-                    && !options.second_reading =>
+            Some(Candidate { start, end, reading: Reading { json: None, .. }, .. })
+                if start.max(length - end) < 1 << MARGIN_BITS && !second_reading =>
             {
-                return ((start << 15 | (length - end)) as u32).into();
+                return Ok(((start << MARGIN_BITS | (length - end)) as u32).into());
             }
             Some(candidate) => Ok(vec![candidate]),
             None => read_reply(text, schema, options),
         };
-        let mut record = ReplyRecord(Vec::new(), None);
-        match outcome {
+        let record = match outcome {
             Ok(candidates) => {
                 let offsets = Offsets::new(text);
-                for candidate in candidates {
-                    record.0.push(candidate_record(candidate, text, &offsets));
-                }
+                let records =
+                    candidates.into_iter().map(|one| candidate_record(one, text, &offsets));
+                ReplyRecord { candidates: records.collect(), flaw: None }
             }
-            Err(flaw) => record.1 = Some(refusal(flaw, text)),
-        }
-        record.into_ts().ok().unwrap_throw().into()
+            Err(flaw) => {
+                ReplyRecord { candidates: Vec::new(), flaw: Some(flaw_record(flaw, text)) }
+            }
+        };
+        Ok(record.into_ts()?.into())
     })
 }
 
-/// Words a flaw that only the shim can see. `limit` is the one that a reply is past.
-#[wasm_bindgen(js_name = describeFlaw)]
-pub fn describe_flaw(
-    #[wasm_bindgen(
-        unchecked_param_type = "'too-long' | 'several-answers' | 'unknown-keys' | 'broken-character'"
-    )]
-    kind: &str,
-    limit: usize,
-) -> Ts<RefusalRecord> {
-    let kind = match kind {
-        "too-long" => FlawKind::TooLong(limit),
-        "several-answers" => FlawKind::SeveralAnswers,
-        "unknown-keys" => FlawKind::UnknownKeys,
-        _ => FlawKind::BrokenCharacter,
-    };
-    refusal(kind.into(), "").into_ts().ok().unwrap_throw()
+/// A flaw that only the shim can see.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum ShimFlaw {
+    TooLong,
+    SeveralAnswers,
+    UnknownKeys,
+    BrokenCharacter,
 }
 
-fn refusal(flaw: Flaw, text: &str) -> RefusalRecord {
+/// Words such a flaw. `limit` is the one that a reply is past.
+#[wasm_bindgen(js_name = describeFlaw)]
+pub fn describe_flaw(
+    #[wasm_bindgen(unchecked_param_type = "ShimFlaw")] flaw: &str,
+    limit: usize,
+) -> Result<Ts<FlawRecord>, JsError> {
+    let kind = match named(flaw).unwrap_throw() {
+        ShimFlaw::TooLong => FlawKind::TooLong(limit),
+        ShimFlaw::SeveralAnswers => FlawKind::SeveralAnswers,
+        ShimFlaw::UnknownKeys => FlawKind::UnknownKeys,
+        ShimFlaw::BrokenCharacter => FlawKind::BrokenCharacter,
+    };
+    Ok(flaw_record(kind.into(), "").into_ts()?)
+}
+
+fn flaw_record(flaw: Flaw, text: &str) -> FlawRecord {
     let message = explain(&flaw, text);
-    RefusalRecord(flaw.kind.reason().name(), flaw.path, message)
+    FlawRecord { reason: flaw.kind.reason(), issue: Issue { path: flaw.path, message } }
 }
 
 fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> CandidateRecord {
-    let mut reading = candidate.reading;
-    let mut kinds = [None; 32];
-    let mut fixes = Vec::with_capacity(reading.fixes.len());
-    for fix in &reading.fixes {
-        let kind =
-            *kinds[fix.kind as usize].get_or_insert_with(|| reading.paths.name(fix.kind.name()));
-        fixes.push([kind, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
+    let Candidate { start, end, is_attempt, mut reading } = candidate;
+    let tables = tables(&mut reading, offsets);
+    CandidateRecord {
+        start: offsets.of(start),
+        end: offsets.of(end),
+        json: reading.json,
+        is_attempt,
+        has_other_reading: reading.has_other_reading,
+        likely_flaw: reading.likely_flaw.map(|flaw| flaw_record(flaw, text)),
+        names: Json::List(reading.paths.names.into_iter().map(Json::String).collect()).to_string(),
+        tables: js_sys::Uint32Array::from(&tables[..]).into(),
+    }
+}
+
+/// There can be millions of rows, so they cross as numbers.
+fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
+    let Reading { fixes, paths, dates, watches, .. } = reading;
+    let fixes = fixes.iter().map(|fix| {
+        [paths.name(fix.kind.name()), fix.path, offsets.of(fix.start), offsets.of(fix.end)]
+    });
+    let fixes: Vec<_> = fixes.collect();
+    let mut watched = Vec::new();
+    for watch in watches {
+        watched.extend([watch.path, watch.defaults, watch.keys.len() as u32]);
+        watched.extend(&watch.keys);
     }
     let mut tables = Vec::new();
-    for list in [reading.paths.steps.as_flattened(), fixes.as_flattened(), &reading.dates] {
-        tables.push(list.len() as u32);
-        tables.extend_from_slice(list);
+    for table in [paths.steps.as_flattened(), fixes.as_flattened(), dates, &watched] {
+        tables.push(table.len() as u32);
+        tables.extend_from_slice(table);
     }
-    tables.push(reading.watches.iter().map(|watch| 3 + watch.keys.len() as u32).sum());
-    for watch in &reading.watches {
-        tables.extend_from_slice(&[watch.path, watch.defaults, watch.keys.len() as u32]);
-        tables.extend_from_slice(&watch.keys);
-    }
-    let mut names = String::from("[");
-    for name in &reading.paths.names {
-        names.push_str(if names.len() > 1 { "," } else { "" });
-        push_quoted(&mut names, name);
-    }
-    names.push(']');
-    CandidateRecord(
-        (offsets.of(candidate.start), offsets.of(candidate.end)),
-        reading.json,
-        (candidate.is_attempt, reading.has_other_reading),
-        reading.doubt.map(|flaw| refusal(flaw, text)),
-        names,
-        js_sys::Uint32Array::from(&tables[..]).into(),
-    )
+    tables
 }

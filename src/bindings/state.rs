@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::align::Undo;
+use super::names::named;
 use crate::answer::{DEPTH_CEILING, Mend, Options};
 use crate::json::Json;
-use crate::shape::Schema;
+use crate::shape::{Schema, Undo};
 use crate::stream::OutputStream;
 
 /// Values behind integer handles.
@@ -75,20 +75,10 @@ pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> T {
     STATE.with_borrow_mut(work)
 }
 
-/// Unpacks the options. `flags` holds, from the lowest bit: two for `mend`, one for the second
-/// reading, one for the token limit, and the rewrites to undo.
-pub fn options(flags: u32, max_depth: usize) -> Options {
-    Options {
-        mend: match flags & 3 {
-            0 => Mend::All,
-            1 => Mend::Syntax,
-            _ => Mend::None,
-        },
-        second_reading: flags & 4 != 0,
-        hit_token_limit: flags & 8 != 0,
-        undo: Undo((flags >> 4) as u8),
-        max_depth: max_depth.min(DEPTH_CEILING),
-    }
+/// The options of a reading. They cross as plain numbers, since every reply pays for them.
+pub fn options(mend: usize, max_depth: usize) -> Options {
+    let mend = [Mend::All, Mend::Syntax, Mend::None][mend];
+    Options { mend, max_depth: max_depth.min(DEPTH_CEILING), ..Options::default() }
 }
 
 /// Resizes the input buffer, keeping its content, and returns its address.
@@ -103,11 +93,23 @@ pub fn resize_input(length: usize) -> *mut u8 {
 }
 
 /// Compiles a JSON Schema and returns its handle. Text that is no JSON stands for no schema.
+/// `undo` is the shim's `Undo`, or empty.
 #[wasm_bindgen(js_name = compileSchema)]
-pub fn compile_schema(text: &str, misreads_lists: bool) -> usize {
-    let mut schema = Schema::compile(Json::parse(text));
+pub fn compile_schema(text: &str, misreads_lists: bool, undo: &str) -> usize {
+    let undo = match named(undo) {
+        Some(dialect) => Undo::Dialect(dialect),
+        None if undo == "root" => Undo::Root,
+        None => Undo::Nothing,
+    };
+    let mut schema = Schema::compile_undoing(Json::parse(text), undo);
     schema.misreads_lists = misreads_lists;
     with_state(|state| state.schemas.insert(schema))
+}
+
+/// Whether a `null` fits a compiled schema only on the word of OpenAPI's `nullable`.
+#[wasm_bindgen(js_name = usesNullable)]
+pub fn uses_nullable(handle: usize) -> bool {
+    with_state(|state| state.schemas.get(handle).uses_nullable)
 }
 
 /// Frees a compiled schema.

@@ -1,14 +1,14 @@
 //! Replies that are still arriving.
 
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::state::{options, with_state};
 use crate::stream::OutputStream;
 
 /// Opens a stream and returns its handle.
 #[wasm_bindgen(js_name = openStream)]
-pub fn open_stream(flags: u32, max_depth: usize) -> usize {
-    with_state(|state| state.streams.insert(OutputStream::new(options(flags, max_depth))))
+pub fn open_stream(mend: usize, max_depth: usize) -> usize {
+    with_state(|state| state.streams.insert(OutputStream::new(options(mend, max_depth))))
 }
 
 /// Takes the input as a stream's next chunk. Returns the address of three numbers: the address
@@ -29,15 +29,15 @@ pub fn push_input(stream: usize, schema: usize, length: usize) -> *const usize {
 }
 
 /// The extras of a stream's latest patches.
-#[wasm_bindgen(js_name = streamExtras, unchecked_return_type = "string")]
-pub fn stream_extras(stream: usize) -> JsValue {
-    with_state(|state| state.streams.get(stream).patches().extras.as_str().into())
+#[wasm_bindgen(js_name = streamExtras)]
+pub fn stream_extras(stream: usize) -> String {
+    with_state(|state| state.streams.get(stream).patches().extras.clone())
 }
 
 /// The name of the property that a patch gives by number.
-#[wasm_bindgen(js_name = propertyName, unchecked_return_type = "string")]
-pub fn property_name(schema: usize, number: usize) -> JsValue {
-    with_state(|state| state.schemas.get(schema).names[number].as_str().into())
+#[wasm_bindgen(js_name = propertyName)]
+pub fn property_name(schema: usize, number: usize) -> String {
+    with_state(|state| state.schemas.get(schema).names[number].clone())
 }
 
 /// Frees a stream.

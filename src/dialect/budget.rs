@@ -1,53 +1,50 @@
 //! Bounds the work of one rewrite, and holds the first reason to give it up.
 
-use super::pointer::{self, Marks};
-use super::text::Text;
 use crate::json::Json;
+use crate::schema::{Site, locate};
 
 /// In units of about one comparison of two keys.
 const WORK: usize = 60_000_000;
 /// How deep schemas may nest, through references too.
 const MAX_DEPTH: usize = 200;
-/// The longest schema text that is written, unless the original is longer.
+/// The longest schema text that following references may give.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
 pub const TOO_LARGE: &str = "it is too large or too deep once its references are followed";
 
-/// Once there is a fault, `spend` and `enter` refuse, so every walk winds down by itself.
-pub struct Budget<'a> {
+/// Once the rewrite is given up, `spend` and `enter` say no, so every walk winds down by itself.
+#[derive(Default)]
+pub struct Budget {
     work: usize,
     depth: usize,
-    /// The cost of following a reference, which scans the objects on its way.
-    pub reference_cost: usize,
-    fault: Option<(&'static str, Option<&'a Json>)>,
+    given_up: Option<(&'static str, Option<Site>)>,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(schema: &Json) -> Self {
-        let reference_cost = 100 + schema.to_text().len() / 64;
-        Self { work: WORK, depth: 0, reference_cost, fault: None }
+impl Budget {
+    /// Gives up, blaming the keyword at `site`.
+    pub fn give_up(&mut self, reason: &'static str, site: Option<Site>) {
+        self.given_up.get_or_insert((reason, site));
     }
 
-    /// Gives up. `keyword` is the value of the keyword to blame.
-    #[inline(never)]
-    pub fn refuse(&mut self, reason: &'static str, keyword: Option<&'a Json>) {
-        self.fault = self.fault.or(Some((reason, keyword)));
+    pub fn is_given_up(&self) -> bool {
+        self.given_up.is_some()
     }
 
     /// Whether work may go on.
-    #[inline(never)]
     pub fn spend(&mut self, work: usize) -> bool {
-        match self.work.checked_sub(work) {
-            Some(left) => self.work = left,
-            None => self.refuse(TOO_LARGE, None),
+        self.work = self.work.saturating_add(work);
+        if self.work > WORK {
+            self.give_up(TOO_LARGE, None);
         }
-        self.fault.is_none()
+        !self.is_given_up()
     }
 
     /// Whether work may go one level deeper. If so, `leave` must follow.
-    #[inline(never)]
     pub fn enter(&mut self, work: usize) -> bool {
-        let allowed = self.spend(if self.depth < MAX_DEPTH { work } else { usize::MAX });
+        if self.depth == MAX_DEPTH {
+            self.give_up(TOO_LARGE, None);
+        }
+        let allowed = self.spend(work);
         self.depth += usize::from(allowed);
         allowed
     }
@@ -57,15 +54,11 @@ impl<'a> Budget<'a> {
     }
 
     /// Why the rewrite was given up, with the place in `schema` where one is known.
-    pub fn fault(&self, schema: &Json) -> Option<String> {
-        let (reason, keyword) = self.fault?;
-        let mut text = Text::default();
-        text.push(reason);
-        let mut marks = Marks::default();
-        marks.insert(keyword.map_or(0, pointer::address));
-        for (path, keyword) in &pointer::locate(schema, &marks) {
-            text.join(&[" (at #", path, "/", keyword, ")"]);
-        }
-        Some(text.0)
+    pub fn reason(&self, schema: &Json) -> Option<String> {
+        let (reason, site) = self.given_up?;
+        Some(match locate(schema, &site.into_iter().collect()).first() {
+            Some((path, keyword)) => format!("{reason} (at #{path}/{keyword})"),
+            None => reason.to_owned(),
+        })
     }
 }

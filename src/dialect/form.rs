@@ -1,102 +1,53 @@
-//! A schema reduced to what a grammar can enforce: a graph with no `allOf`, `$ref` or type list.
+//! The record of how a rewrite changed the form of a value, for alignment to undo.
 
-use super::keyword::NULL;
-use super::pointer::Marks;
-use super::text::Text;
-use crate::json::Json;
+use foldhash::HashSet;
 
-/// A form's place in the graph.
-pub type Id = usize;
+use crate::schema::SchemaNodeId;
 
-/// The form that allows nothing.
-pub const NEVER: Id = 0;
-/// The form of the whole schema.
-pub const ROOT: Id = 1;
+/// The key that holds a root which is no object: `{"value": X}`.
+pub const ROOT_KEY: &str = "value";
+/// The key of the mark that stands for an absent key: `{"$omit": true}`.
+pub const OMIT_KEY: &str = "$omit";
+/// The key of [`Form::JsonText`].
+pub const JSON_KEY: &str = "$json";
+/// The keys of an entry of [`Form::MapEntries`].
+pub const ENTRY_KEYS: [&str; 2] = ["key", "value"];
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Kind {
-    #[default]
-    Any,
-    /// One type that is no container.
-    Scalar,
-    /// One of `fields`. With none, nothing is allowed.
-    Union,
-    /// As `Union`, where the value's position or key tells the reader which is meant.
-    Placed,
-    /// The declared `fields`, and other keys that hold `rest`.
-    Object,
-    /// Keys of the form in `fields`, which hold `rest`.
-    Map,
-    /// Exactly the `fields`, in order.
-    Tuple,
-    /// The `fields` in order, and then items that are `rest`.
-    List,
+/// A form in which a node travels where a dialect lacks its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// An object with every key required. An absent one is `null`, or a mark where that is a value.
+    EveryKey,
+    /// A map as `[{"key": K, "value": V}]`.
+    MapEntries,
+    /// A tuple as `{"0": A, "1": B}`.
+    TupleObject,
+    /// A value of any type as `{"$json": "<its JSON text>"}`.
+    JsonText,
 }
 
-/// Whether a key must be there, and if not, how its absence travels where every key is required.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Presence {
-    Required,
-    Optional,
-    /// Optional, and `null` would be taken for a value.
-    OmitMarked,
+/// The forms that one rewrite gave the nodes of a graph.
+#[derive(Debug, Default)]
+pub struct Forms {
+    /// Whether the whole value travels under [`ROOT_KEY`].
+    pub wraps_root: bool,
+    /// A node has two forms only if it may be both an object and a list.
+    pub nodes: HashSet<(SchemaNodeId, Form)>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Field<'a> {
-    pub key: &'a str,
-    pub form: Id,
-    pub presence: Presence,
-    /// The address of the `required` that lists it.
-    pub required_by: usize,
-}
-
-impl Field<'_> {
-    pub fn unnamed(form: Id) -> Self {
-        Self { key: "", form, presence: Presence::Required, required_by: 0 }
-    }
-}
-
-#[derive(Default)]
-pub struct Form<'a> {
-    pub kind: Kind,
-    /// A scalar's type, as a bit.
-    pub scalar: u8,
-    /// The only values that a scalar may take, if there are any.
-    pub literals: Vec<&'a Json>,
-    pub fields: Vec<Field<'a>>,
-    pub rest: Option<Id>,
-    /// The keywords that go out as they are, as JSON members, each followed by a comma.
-    pub kept: Text,
-    pub description: Text,
-    /// The `anyOf` or `oneOf` that made this union, or else the first keyword of its schema.
-    pub source: Option<&'a Json>,
-    /// Whether that was a `oneOf`.
-    pub exclusive: bool,
-    /// The reference that led here.
-    pub reference: &'a str,
-    /// Whether several places use it, so that it is written once, in `$defs`.
-    pub shared: bool,
-    /// The address of a `$ref` that led here again.
-    pub reused_by: usize,
-}
-
-impl Form<'_> {
-    pub fn is_union(&self) -> bool {
-        matches!(self.kind, Kind::Union | Kind::Placed)
+impl Forms {
+    /// The forms of a rewrite that changes nothing below the root.
+    pub fn of_root(wraps_root: bool) -> Self {
+        Forms { wraps_root, nodes: HashSet::default() }
     }
 
-    pub fn is_never(&self) -> bool {
-        self.is_union() && self.fields.is_empty()
+    /// Whether the node was given this form.
+    pub fn has(&self, node: SchemaNodeId, form: Form) -> bool {
+        self.nodes.contains(&(node, form))
     }
 
-    pub fn is_null(&self) -> bool {
-        self.scalar == NULL
+    /// Whether answers keep their form.
+    pub fn is_empty(&self) -> bool {
+        !self.wraps_root && self.nodes.is_empty()
     }
-}
-
-pub struct Graph<'a> {
-    pub forms: Vec<Form<'a>>,
-    /// The values of the keywords that no form enforces.
-    pub unenforced: Marks,
 }

@@ -1,203 +1,235 @@
-//! The dialects that take any keyword. They only want an object at the root, or no references.
+//! The dialects that take any keyword. They only want an object at the root, or no references, so
+//! they copy the schema as it was written, and what the graph does not hold is not lost.
 
-use super::budget::{Budget, MAX_TEXT_BYTES};
-use super::keyword::{self, Holds, Keyword};
-use super::text::Text;
-use super::{Dialect, Rewrite};
-use crate::align::Undo;
-use crate::json::{Json, push_escaped};
+use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
+use super::form::{Forms, ROOT_KEY};
+use super::support::Dialect;
+use crate::json::Json;
+use crate::schema::{Graph, Holds, Keyword, KeywordInfo, Scope, Site, Types};
 
-type Member = (String, Json);
+/// A keyword and its value, with the scope that it was written in.
+#[derive(Clone, Copy)]
+struct Scoped<'a> {
+    name: &'a str,
+    value: &'a Json,
+    scope: Scope<'a>,
+}
 
 struct Copier<'a> {
     root: &'a Json,
-    ignores_ref_siblings: bool,
-    out: Text,
     inlines: bool,
     wraps: bool,
     /// Whether a reference was written, so that the definitions are needed.
     refers: bool,
+    /// Whether one of those starts at a nested schema, which inlining may have moved.
+    refers_to_nested: bool,
     /// The schemas that are being inlined.
-    open: Vec<&'a Json>,
+    open: Vec<Site>,
+    /// About how long the copy's text is.
+    bytes: usize,
+    /// The cost of following a reference, which scans the objects on its way.
+    reference_cost: usize,
     /// Spent by inlining alone: when it runs out, the references stay.
-    budget: Budget<'a>,
+    budget: Budget,
 }
 
-pub fn rewrite<'a>(root: &'a Json, dialect: Dialect, budget: &mut Budget<'a>) -> Rewrite {
+pub fn rewrite(graph: &Graph, dialect: Dialect, budget: &mut Budget) -> (Json, Forms) {
+    let root = graph.source;
     if dialect == Dialect::Plain {
-        let schema = match root {
-            Json::Bool(true) => String::from("{}"),
-            Json::Bool(false) => String::from(r#"{"not":{}}"#),
-            _ => root.to_text(),
-        };
-        return Rewrite { schema, undo: 0, unenforced: Vec::new() };
+        let schema =
+            if root.members().is_empty() { as_object(root, Vec::new()) } else { root.clone() };
+        return (schema, Forms::default());
     }
-    let movable = !keyword::has_foreign_reference(root);
-    let mut copier = copy(root, movable, movable && dialect == Dialect::Inlined);
-    if !copier.budget.spend(0) {
-        copier = copy(root, movable, false);
+    let is_movable = !graph.has_foreign_reference;
+    let mut copier = Copier::new(root, is_movable && dialect == Dialect::Inlined);
+    let mut schema = copier.document(is_movable);
+    if copier.budget.is_given_up() || copier.refers_to_nested {
+        copier = Copier::new(root, false);
+        schema = copier.document(is_movable);
     }
-    if copier.wraps && !movable {
-        budget.refuse("its root is no object, and its references do not let it move", None);
+    if copier.wraps && !is_movable {
+        budget.give_up("its root is no object, and its references do not let it move", None);
     }
-    let undo = if copier.wraps { Undo::ROOT_VALUE } else { 0 };
-    Rewrite { schema: copier.out.0, undo, unenforced: Vec::new() }
+    (schema, Forms::of_root(copier.wraps))
 }
 
-fn copy(root: &Json, movable: bool, inlines: bool) -> Copier<'_> {
-    let mut copier = Copier {
-        root,
-        ignores_ref_siblings: keyword::ignores_ref_siblings(root),
-        out: Text(String::from("{")),
-        inlines,
-        wraps: false,
-        refers: false,
-        open: vec![root],
-        budget: Budget::new(root),
-    };
-    let mut members = copier.members(root, movable);
-    let is_union = |name| get(&members, name).is_some();
-    copier.wraps = get(&members, "type").and_then(Json::as_str) != Some("object")
-        || ["anyOf", "oneOf", "allOf", "enum", "not"].into_iter().any(is_union);
-    members.retain(|(name, _)| !stays_at_root(name));
-    if copier.wraps {
-        copier.out.push(r#""type":"object","properties":{"value":{"#);
-        if matches!(root, Json::Bool(false)) {
-            copier.out.push(r#""not":{}"#);
-        }
-        copier.keywords(&members);
-        copier.out.close(r#"}},"required":["value"],"additionalProperties":false,"#);
-    } else {
-        copier.keywords(&members);
-        // OpenAI refuses a function whose parameters lack this keyword.
-        if get(&members, "properties").is_none() {
-            copier.out.push(r#""properties":{},"#);
-        }
+/// A copy of `schema` with these keywords. APIs take no boolean as a root.
+fn as_object(schema: &Json, keywords: Vec<(String, Json)>) -> Json {
+    match schema {
+        Json::Bool(false) => Json::from_iter([("not", Json::Object(Vec::new()))]),
+        _ => Json::Object(keywords),
     }
-    let needs_definitions = copier.refers || !inlines;
-    copier.inlines = false;
-    for member in root.members() {
-        if stays_at_root(&member.0) && (needs_definitions || member.1.members().is_empty()) {
-            copier.keywords(&[member]);
-        }
-    }
-    copier.out.close("}");
-    copier
 }
 
-fn stays_at_root(name: &str) -> bool {
-    ["$schema", "$id", "$defs", "definitions"].contains(&name)
+fn get<'a>(keywords: &[Scoped<'a>], name: &str) -> Option<Scoped<'a>> {
+    keywords.iter().find(|keyword| keyword.name == name).copied()
 }
 
-#[inline(never)]
-fn get<'a>(members: &[&'a Member], name: &str) -> Option<&'a Json> {
-    members.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+fn own_keywords<'a>(schema: &'a Json, scope: Scope<'a>) -> Vec<Scoped<'a>> {
+    schema.members().iter().map(|(name, value)| Scoped { name, value, scope }).collect()
+}
+
+impl Scoped<'_> {
+    fn stays_at_root(&self) -> bool {
+        ["$schema", "$id", self.scope.id_keyword(), "$defs", "definitions"].contains(&self.name)
+    }
+
+    fn names_schema(&self) -> bool {
+        ["$anchor", "$id", self.scope.id_keyword()].contains(&self.name)
+    }
+
+    /// Whether it means the same among the keywords of the target of the `$ref` beside it.
+    fn can_join(&self, target: &Json) -> bool {
+        KeywordInfo::named(self.name).is_none_or(|info| {
+            info.is_annotation()
+                || info.keyword == Keyword::Ref
+                || self.scope.reads_ref_siblings()
+                    && info.holds == Holds::Data
+                    && target.get(self.name).is_none()
+        })
+    }
 }
 
 impl<'a> Copier<'a> {
-    /// The members of `schema`, with those of its reference's target in its place if `follow`.
-    fn members(&mut self, schema: &'a Json, follow: bool) -> Vec<&'a Member> {
-        let mut members: Vec<_> = schema.members().iter().collect();
-        while follow
-            && let Some(reference) = get(&members, "$ref").and_then(Json::as_str)
-            && self.budget.spend(self.budget.reference_cost + self.open.len())
-            && let Some(target @ Json::Object(added)) = self.root.resolve(reference)
-            && self.budget.spend(added.len().saturating_mul(50 + members.len()))
-            && !self.open.iter().any(|open| std::ptr::eq(*open, target))
-            && members.iter().all(|(name, _)| self.can_join(name, target))
+    fn new(root: &'a Json, inlines: bool) -> Self {
+        Copier {
+            root,
+            inlines,
+            wraps: false,
+            refers: false,
+            refers_to_nested: false,
+            open: vec![Site::of(root)],
+            bytes: 0,
+            reference_cost: 100 + root.to_string().len() / 64,
+            budget: Budget::default(),
+        }
+    }
+
+    fn document(&mut self, is_movable: bool) -> Json {
+        let own = own_keywords(self.root, Scope::of(self.root));
+        let mut keywords = if is_movable { self.follow(own.clone()) } else { own.clone() };
+        let has = |name| get(&keywords, name).is_some();
+        self.wraps = get(&keywords, "type").and_then(|it| it.value.as_str()) != Some("object")
+            || ["anyOf", "oneOf", "allOf", "enum", "not"].into_iter().any(has);
+        let lists_keys = has("properties");
+        keywords.retain(|keyword| !keyword.stays_at_root());
+
+        let mut copy = self.keywords(&keywords);
+        if self.wraps {
+            copy = vec![
+                ("type".into(), "object".into()),
+                ("properties".into(), Json::from_iter([(ROOT_KEY, as_object(self.root, copy))])),
+                ("required".into(), Json::List(vec![ROOT_KEY.into()])),
+                ("additionalProperties".into(), Json::Bool(false)),
+            ];
+        } else if !lists_keys {
+            // OpenAI refuses a function whose parameters lack this keyword.
+            copy.push(("properties".into(), Json::Object(Vec::new())));
+        }
+        let needs_definitions = self.refers || !self.inlines;
+        self.inlines = false;
+        let is_needed = |keyword: &Scoped| {
+            keyword.stays_at_root() && (needs_definitions || keyword.value.members().is_empty())
+        };
+        copy.extend(self.keywords(&own.into_iter().filter(is_needed).collect::<Vec<_>>()));
+        Json::Object(copy)
+    }
+
+    /// The keywords, with those of their reference's target in its place.
+    fn follow(&mut self, mut keywords: Vec<Scoped<'a>>) -> Vec<Scoped<'a>> {
+        while let Some(Scoped { value: Json::String(reference), scope, .. }) = get(&keywords, "$ref")
+            && self.budget.spend(self.reference_cost + self.open.len())
+            && let Some((target @ Json::Object(added), scope)) = scope.resolve(reference)
+            && self.budget.spend(added.len().saturating_mul(50 + keywords.len()))
+            && !self.open.contains(&Site::of(target))
+            // A nested schema's own references would lose their base if it were merely moved.
+            && (self.inlines || scope.starts_at(self.root))
+            && keywords.iter().all(|keyword| keyword.can_join(target))
         {
-            self.open.push(target);
-            members.retain(|(name, _)| name != "$ref");
-            for member in added {
-                let names_target = member.0 == "$anchor" || member.0 == "$id";
-                if !names_target && get(&members, &member.0).is_none() {
-                    members.push(member);
+            self.open.push(Site::of(target));
+            keywords.retain(|keyword| keyword.name != "$ref");
+            for keyword in own_keywords(target, scope) {
+                if !keyword.names_schema() && get(&keywords, keyword.name).is_none() {
+                    keywords.push(keyword);
                 }
             }
         }
-        members
+        keywords
     }
 
-    /// Whether a keyword beside a `$ref` means the same among the keywords of its target.
-    fn can_join(&self, name: &str, target: &Json) -> bool {
-        keyword::entry(name).is_none_or(|entry| {
-            entry.types == 0
-                || entry.keyword == Keyword::Ref
-                || !self.ignores_ref_siblings
-                    && entry.holds == Holds::Data
-                    && target.get(name).is_none()
-        })
-    }
-
-    /// Writes a schema, or a list of them, and a comma.
-    fn schema(&mut self, schema: &'a Json) {
+    /// Copies a schema, or a list of them.
+    fn schema(&mut self, schema: &'a Json, scope: Scope<'a>) -> Json {
+        if self.inlines && self.bytes > MAX_TEXT_BYTES {
+            self.budget.give_up(TOO_LARGE, None);
+        }
+        if self.inlines && !self.budget.enter(0) {
+            return Json::Null;
+        }
         let open = self.open.len();
-        if self.inlines
-            && !self.budget.enter(if self.out.0.len() > MAX_TEXT_BYTES { !0 } else { 0 })
-        {
-            return;
-        }
-        match schema {
+        let copy = match schema {
             Json::Object(_) => {
-                let members = self.members(schema, self.inlines);
-                self.out.push("{");
-                self.keywords(&members);
-                self.out.close("}");
+                let own = own_keywords(schema, scope.enter(schema));
+                let keywords = if self.inlines { self.follow(own) } else { own };
+                Json::Object(self.keywords(&keywords))
             }
-            Json::List(schemas) => {
-                self.out.push("[");
-                schemas.iter().for_each(|schema| self.schema(schema));
-                self.out.close("]");
-            }
-            _ => schema.write(&mut self.out.0),
-        }
-        self.out.push(",");
+            Json::List(all) => Json::List(all.iter().map(|one| self.schema(one, scope)).collect()),
+            _ => schema.clone(),
+        };
+        self.bytes += "{},".len();
         self.open.truncate(open);
         if self.inlines {
             self.budget.leave();
         }
+        copy
     }
 
-    fn keywords(&mut self, members: &[&'a Member]) {
-        for (name, value) in members {
-            self.out.quote(name, ":");
-            match (keyword::entry(name).map(|entry| entry.holds), value) {
-                (Some(Holds::Schemas), _) => self.schema(value),
-                (Some(Holds::Named), Json::Object(schemas)) => {
-                    self.out.push("{");
-                    for (name, schema) in schemas {
-                        self.out.quote(name, ":");
-                        self.schema(schema);
-                    }
-                    self.out.close("},");
-                }
-                (_, Json::String(reference)) if name == "$ref" => self.reference(reference),
-                _ => self.out.value(value),
+    fn keywords(&mut self, keywords: &[Scoped<'a>]) -> Vec<(String, Json)> {
+        let mut copy: Vec<_> =
+            keywords.iter().map(|&it| (self.key(it.name), self.value(it))).collect();
+        // OpenAI refuses an array without this keyword, strict or not.
+        let types = get(keywords, "type").map_or(Types::NONE, |it| Types::named(it.value));
+        let has_items = get(keywords, "items").or(get(keywords, "unevaluatedItems")).is_some();
+        if types.meets(Types::ARRAY) && !has_items {
+            copy.push(("items".into(), Json::Object(Vec::new())));
+        }
+        copy
+    }
+
+    fn key(&mut self, name: &str) -> String {
+        self.bytes += name.len() + r#""":"#.len();
+        name.to_owned()
+    }
+
+    fn value(&mut self, Scoped { name, value, scope }: Scoped<'a>) -> Json {
+        match (KeywordInfo::named(name).map(|info| info.holds), value) {
+            (Some(Holds::Schemas), _) => self.schema(value, scope),
+            (Some(Holds::Named), Json::Object(schemas)) => schemas
+                .iter()
+                .map(|(name, one)| (self.key(name), self.schema(one, scope)))
+                .collect(),
+            (_, Json::String(reference)) if name == "$ref" => self.reference(reference, scope),
+            _ => {
+                self.bytes += value.to_string().len() + ",".len();
+                value.clone()
             }
         }
-        // OpenAI refuses an array without this keyword, strict or not.
-        let types = get(members, "type").map_or(0, keyword::types_named);
-        if types & keyword::ARRAY != 0
-            && get(members, "items").or(get(members, "unevaluatedItems")).is_none()
-        {
-            self.out.push(r#""items":{},"#);
-        }
     }
 
-    fn reference(&mut self, reference: &str) {
+    fn reference(&mut self, reference: &str, scope: Scope) -> Json {
         self.refers = true;
-        self.out.push("\"");
-        let mut rest = reference;
-        if self.wraps
-            && let Some(pointer) = reference.strip_prefix('#')
-            && (pointer.is_empty() || pointer.starts_with('/'))
-            && !pointer.starts_with("/$defs/")
-            && !pointer.starts_with("/definitions/")
-        {
-            self.out.push("#/properties/value");
-            rest = pointer;
+        self.refers_to_nested |= !scope.starts_at(self.root);
+        self.bytes += reference.len();
+        match reference.strip_prefix('#') {
+            Some(pointer)
+                if self.wraps
+                    && scope.starts_at(self.root)
+                    && (pointer.is_empty() || pointer.starts_with('/'))
+                    && !pointer.starts_with("/$defs/")
+                    && !pointer.starts_with("/definitions/") =>
+            {
+                Json::String(format!("#/properties/{ROOT_KEY}{pointer}"))
+            }
+            _ => reference.into(),
         }
-        push_escaped(&mut self.out.0, rest);
-        self.out.push("\",");
     }
 }

@@ -1,33 +1,33 @@
 //! Whether a schema that a user wrote for a provider can be sent to it as strict, unchanged.
 
-use super::keyword::{self, ARRAY, Keyword, OBJECT};
-use super::support::supports;
-use super::{Dialect, rewrite};
+use super::rewrite::rewrite;
+use super::support::Dialect;
 use crate::json::Json;
+use crate::schema::{Graph, Keyword, KeywordInfo, Types};
 
-/// Whether `schema`, as it stands, may be sent with `strict: true`.
-pub fn meets_strict_rules(schema: &Json, dialect: Dialect) -> bool {
+/// Whether the schema, as it stands, may be sent with `strict: true`.
+pub fn meets_strict_rules(graph: &Graph, dialect: Dialect) -> bool {
     dialect.is_strict()
-        && schema.get("type").and_then(Json::as_str) == Some("object")
-        && !breaks_rules(schema, dialect)
+        && graph.source.get("type").and_then(Json::as_str) == Some("object")
+        && !breaks_rules(graph.source, dialect)
         // The rewriter checks what takes the whole schema: references, recursion and counts.
-        && rewrite(schema, dialect).is_ok_and(|rewritten| rewritten.undo == 0)
+        && rewrite(graph, dialect).is_ok_and(|rewritten| rewritten.forms.is_empty())
 }
 
 fn breaks_rules(schema: &Json, dialect: Dialect) -> bool {
-    let types = schema.get("type").map_or(0, keyword::types_named);
-    let closed = matches!(schema.get("additionalProperties"), Some(Json::Bool(false)));
+    let types = schema.get("type").map_or(Types::NONE, Types::named);
+    let is_closed = schema.get("additionalProperties") == Some(&Json::Bool(false));
     let stands_alone = schema.get("$ref").or(schema.get("anyOf"));
     schema.members().is_empty()
-        || types & OBJECT != 0 && !closed
-        || types & ARRAY != 0 && schema.get("items").is_none_or(|it| it.members().is_empty())
+        || types.meets(Types::OBJECT) && !is_closed
+        || types.meets(Types::ARRAY) && schema.get("items").is_none_or(|it| it.members().is_empty())
         || schema.members().iter().any(|(name, value)| {
-            let Some(entry) = keyword::entry(name) else {
+            let Some(info) = KeywordInfo::named(name) else {
                 return !["$schema", "$comment", "examples"].contains(&name.as_str());
             };
-            !supports(dialect, entry, value)
-                || entry.types != 0 && stands_alone.is_some_and(|it| !std::ptr::eq(it, value))
-                || entry.keyword != Keyword::AdditionalProperties
-                    && keyword::any_schema(entry, value, &mut |it| breaks_rules(it, dialect))
+            !dialect.takes(info, value)
+                || !info.is_annotation() && stands_alone.is_some_and(|it| !std::ptr::eq(it, value))
+                || info.keyword != Keyword::AdditionalProperties
+                    && info.schemas(value).into_iter().any(|it| breaks_rules(it, dialect))
         })
 }

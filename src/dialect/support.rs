@@ -1,36 +1,63 @@
-//! Whether a dialect takes a keyword with a given value.
+//! The dialects, and the keywords that each takes.
 
-use super::Dialect;
-use super::keyword::{Entry, Keyword};
+use serde::Deserialize;
+
 use crate::json::Json;
+use crate::schema::{KeywordInfo, count};
 
-/// Gemini knows the first three, OpenAI the first nine, and Anthropic all.
-const FORMATS: [&str; 10] =
-    ["date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"];
-
-pub fn supports(dialect: Dialect, entry: &Entry, value: &Json) -> bool {
-    let anthropic = dialect == Dialect::AnthropicStrict;
-    let text = value.as_str().unwrap_or("");
-    entry.dialects & dialect as u8 != 0
-        && match entry.keyword {
-            Keyword::Format => {
-                let known = if dialect.is_strict() { 9 + usize::from(anthropic) } else { 3 };
-                FORMATS[..known].contains(&text)
-            }
-            Keyword::Pattern => is_simple_pattern(text.as_bytes(), anthropic),
-            Keyword::MinItems if anthropic => count(value).is_some_and(|least| least <= 1),
-            // Draft 4 spells an exclusive bound as a boolean.
-            Keyword::Other => matches!(value, Json::Number(_)),
-            _ => true,
-        }
+/// The subset of JSON Schema that an API accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dialect {
+    /// OpenAI's `strict: true`.
+    #[serde(rename = "openai-strict")]
+    OpenAiStrict,
+    /// Anthropic's output format and strict tools.
+    AnthropicStrict,
+    /// Gemini's `responseJsonSchema` and `parametersJsonSchema`.
+    Gemini,
+    /// Any schema.
+    Plain,
+    /// Any schema whose root is an object.
+    ObjectRoot,
+    /// As `ObjectRoot`, for a server that drops `$ref`.
+    Inlined,
 }
 
-/// The value of a keyword such as `minItems`.
-pub fn count(value: &Json) -> Option<usize> {
-    let Json::Number(digits) = value else { return None };
-    digits.bytes().try_fold(0, |count: usize, digit| {
-        (digit.is_ascii_digit() && count < 1 << 24).then(|| count * 10 + usize::from(digit - b'0'))
-    })
+const COMMON_FORMATS: [&str; 3] = ["date-time", "date", "time"];
+const STRICT_FORMATS: [&str; 6] = ["duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+
+impl Dialect {
+    /// Whether its schemas are sent with `strict: true`, which needs every object closed.
+    pub fn is_strict(self) -> bool {
+        matches!(self, Self::OpenAiStrict | Self::AnthropicStrict)
+    }
+
+    /// Whether an enforced dialect takes a keyword with this value as it is.
+    pub(super) fn takes(self, info: &KeywordInfo, value: &Json) -> bool {
+        let (openai, anthropic) = (self == Self::OpenAiStrict, self == Self::AnthropicStrict);
+        let text = value.as_str().unwrap_or("");
+        // Draft 4 spells an exclusive bound as a boolean.
+        let is_number = matches!(value, Json::Number(_));
+        match info.name {
+            "type" | "description" | "title" | "$defs" | "$ref" | "enum" | "anyOf" => true,
+            "properties" | "required" | "additionalProperties" | "items" => true,
+            "definitions" | "const" => self.is_strict(),
+            "default" => anthropic,
+            "prefixItems" => self == Self::Gemini,
+            "minItems" => !anthropic || count(value).is_some_and(|least| least <= 1),
+            "maxItems" => !anthropic,
+            "minimum" | "maximum" => !anthropic && is_number,
+            "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => openai && is_number,
+            "pattern" => self.is_strict() && is_simple_pattern(text.as_bytes(), anthropic),
+            "format" => {
+                COMMON_FORMATS.contains(&text)
+                    || self.is_strict() && STRICT_FORMATS.contains(&text)
+                    || anthropic && text == "uri"
+            }
+            _ => false,
+        }
+    }
 }
 
 /// Providers compile a pattern to a grammar, which has no lookaround, backreference or Unicode

@@ -1,335 +1,296 @@
-//! Spells a graph of forms in an enforced dialect, and holds it to that dialect's counted limits.
+//! Spells wires in an enforced dialect, and records each form that differs from its node's own.
 
-use super::Dialect;
-use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
-use super::form::{Field, Form, Graph, Id, Kind, NEVER, Presence, ROOT};
-use super::keyword::{BOOLEAN, TYPE_NAMES};
-use super::pointer::Marks;
-use super::text::Text;
-use crate::align::Undo;
+use foldhash::{HashMap, HashSet};
+
+use super::budget::Budget;
+use super::form::{ENTRY_KEYS, Form, Forms, JSON_KEY, OMIT_KEY, ROOT_KEY};
+use super::limits::{Counts, LONG_ENUM};
+use super::support::Dialect;
+use super::wire::{Field, Lowered, NEVER, Presence, ROOT, Wire, WireId, WireKind};
 use crate::json::Json;
+use crate::prompt::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
+use crate::schema::{Site, Types};
 
-const NULL: &str = r#"{"type":"null"}"#;
-const OMIT: &str = r#"{"type":"object","properties":{"$omit":{"type":"boolean","enum":[true]}},"required":["$omit"],"additionalProperties":false,"description":"Leaves this key out."}"#;
-const JSON_TEXT: &str = r#""type":"object","properties":{"$json":{"type":"string","description":"Any value, as JSON text."}},"required":["$json"],"additionalProperties":false,"#;
+type Spelt = Vec<(&'static str, Json)>;
 
-/// What providers count, as places in `LIMITS`.
+/// How far a shared wire has been written.
 #[derive(Clone, Copy)]
-enum Count {
-    Properties,
-    Depth,
-    Literals,
-    Characters,
-    LongEnumCharacters,
-    Optional,
-    Unions,
-}
-
-const LIMITS: [(Dialect, usize, &str); 7] = [
-    (Dialect::OpenAiStrict, 5000, "it has more than 5,000 properties"),
-    (Dialect::OpenAiStrict, 10, "its objects nest more than 10 deep"),
-    (Dialect::OpenAiStrict, 1000, "it has more than 1,000 enum values"),
-    (Dialect::OpenAiStrict, 120_000, "its keys and enum values exceed 120,000 characters"),
-    (Dialect::OpenAiStrict, 15_000, "an enum of over 250 values exceeds 15,000 characters"),
-    (Dialect::AnthropicStrict, 24, "it has more than 24 optional keys"),
-    (Dialect::AnthropicStrict, 16, "it has more than 16 keys that hold a union"),
-];
-
-/// How far a shared form has been written.
-#[derive(Clone, Copy, PartialEq)]
-enum Progress {
-    Unwritten,
+enum Definition {
     Open,
     /// With how deep its objects nest.
     Written(usize),
 }
 
-struct Writer<'a, 'b> {
-    forms: &'b [Form<'a>],
+struct Speller<'a, 'b> {
+    wires: &'b [Wire<'a>],
     dialect: Dialect,
-    budget: &'b mut Budget<'a>,
-    unenforced: &'b mut Marks,
-    out: Text,
-    definitions: Text,
-    progress: Vec<Progress>,
-    counts: [usize; 7],
-    undo: u8,
-    /// How many objects are open, and the most that have been since the open definition began.
+    budget: &'b mut Budget,
+    unenforced: &'b mut HashSet<Site>,
+    forms: Forms,
+    names: HashMap<WireId, String>,
+    progress: HashMap<WireId, Definition>,
+    definitions: Vec<(String, Json)>,
+    /// Its depth is the most objects that have been open since the open definition began.
+    counts: Counts,
+    /// How many objects are open.
     depth: usize,
-    deepest: usize,
     /// Whether the open key leads back to an open definition. `None` where no key is open.
     key_recurs: Option<bool>,
 }
 
-/// The schema's text, and what must be undone in its answers.
-pub fn write<'a>(graph: &mut Graph<'a>, dialect: Dialect, budget: &mut Budget<'a>) -> (String, u8) {
-    if !budget.spend(0) {
-        return (String::new(), 0);
-    }
-    let Graph { forms, unenforced } = graph;
-    let mut writer = Writer {
-        unenforced,
-        forms,
+/// The schema, and the forms that its answers take.
+pub fn write(lowered: &mut Lowered, dialect: Dialect, budget: &mut Budget) -> (Json, Forms) {
+    let Lowered { wires, unenforced } = lowered;
+    let wraps_root = wires[ROOT].kind != WireKind::Object;
+    let mut speller = Speller {
+        wires,
         dialect,
         budget,
-        out: Text(String::from("{")),
-        definitions: Text::default(),
-        progress: vec![Progress::Unwritten; forms.len()],
-        counts: [0; 7],
-        undo: 0,
+        unenforced,
+        forms: Forms::of_root(wraps_root),
+        names: definition_names(wires),
+        progress: HashMap::default(),
+        definitions: Vec::new(),
+        counts: Counts::default(),
         depth: 0,
-        deepest: 0,
         key_recurs: None,
     };
-    if forms[ROOT].kind == Kind::Object {
-        writer.progress[ROOT] = Progress::Open;
-        writer.keywords(&forms[ROOT]);
+    let mut keywords = if wraps_root {
+        speller.object(&[Field { key: ROOT_KEY, ..Field::unnamed(ROOT) }], None)
     } else {
-        writer.undo = Undo::ROOT_VALUE;
-        writer.object(&[Field { key: "value", ..Field::unnamed(ROOT) }], false, None);
+        speller.progress.insert(ROOT, Definition::Open);
+        speller.keywords(&wires[ROOT])
+    };
+    if !speller.definitions.is_empty() {
+        keywords.push(("$defs", Json::Object(speller.definitions)));
     }
-    let definitions = std::mem::take(&mut writer.definitions.0);
-    if !definitions.is_empty() {
-        writer.out.push(r#""$defs":{"#);
-        writer.out.push(&definitions);
-        writer.out.close("},");
+    if let Some(reason) = speller.counts.excess(dialect) {
+        speller.budget.give_up(reason, None);
     }
-    writer.out.close("}");
-    writer.counts[Count::Depth as usize] = writer.deepest;
-    for (&(limited, most, reason), count) in LIMITS.iter().zip(writer.counts) {
-        if limited == dialect && count > most {
-            writer.budget.refuse(reason, None);
-        }
-    }
-    (writer.out.0, writer.undo)
+    (Json::from_iter(keywords), speller.forms)
 }
 
-impl<'a> Writer<'a, '_> {
-    fn count(&mut self, what: Count, amount: usize) {
-        self.counts[what as usize] += amount;
-    }
-
-    fn schema(&mut self, id: Id) {
-        if self.out.0.len() + self.definitions.0.len() > MAX_TEXT_BYTES {
-            self.budget.refuse(TOO_LARGE, None);
-        }
+impl<'a> Speller<'a, '_> {
+    fn schema(&mut self, id: WireId) -> Json {
         if !self.budget.enter(0) {
-            return;
+            return Json::Null;
         }
-        self.out.push("{");
-        if self.forms[id].shared {
-            self.reference(id);
-        } else {
-            self.keywords(&self.forms[id]);
-        }
-        self.out.close("},");
+        let wire = &self.wires[id];
+        let keywords = if wire.is_shared() { self.reference(id) } else { self.keywords(wire) };
         self.budget.leave();
+        Json::from_iter(keywords)
     }
 
-    fn reference(&mut self, id: Id) {
-        let name = definition_name(self.forms, id);
-        self.budget.spend(id);
-        match self.progress[id] {
-            Progress::Unwritten => self.define(id, &name),
-            Progress::Written(depth) => self.deepest = self.deepest.max(self.depth + depth),
-            Progress::Open if self.dialect == Dialect::AnthropicStrict => {
-                self.budget.refuse("it is recursive", None);
+    fn reference(&mut self, id: WireId) -> Spelt {
+        match self.progress.get(&id) {
+            None => self.define(id),
+            Some(&Definition::Written(depth)) => self.reach(depth),
+            Some(Definition::Open) if self.dialect == Dialect::AnthropicStrict => {
+                self.budget.give_up("it is recursive", None);
             }
-            Progress::Open if self.dialect == Dialect::Gemini && self.key_recurs.is_none() => {
+            Some(Definition::Open)
+                if self.dialect == Dialect::Gemini && self.key_recurs.is_none() =>
+            {
                 // Gemini follows a loop only through a key, so from here any value will do.
-                self.unenforced.insert(self.forms[id].reused_by);
-                return;
+                self.unenforced.extend(self.wires[id].reused_by);
+                return Vec::new();
             }
-            Progress::Open => self.key_recurs = Some(true),
+            Some(Definition::Open) => self.key_recurs = Some(true),
         }
-        self.out.push(r##""$ref":"#"##);
-        if id != ROOT || self.undo & Undo::ROOT_VALUE != 0 {
-            self.out.push("/$defs/");
-            self.out.push(&name);
-        }
-        self.out.push("\"");
+        let is_document = id == ROOT && !self.forms.wraps_root;
+        let target = if is_document { "#".into() } else { format!("#/$defs/{}", self.names[&id]) };
+        vec![("$ref", Json::String(target))]
     }
 
-    fn define(&mut self, id: Id, name: &str) {
-        let outer = std::mem::take(&mut self.out);
-        let (key_recurs, deepest) = (self.key_recurs.take(), self.deepest);
-        self.deepest = self.depth;
-        self.progress[id] = Progress::Open;
-        self.count(Count::Characters, name.len());
-        self.out.quote(name, ":{");
-        self.keywords(&self.forms[id]);
-        self.out.close("},");
-        self.progress[id] = Progress::Written(self.deepest - self.depth);
-        (self.key_recurs, self.deepest) = (key_recurs, self.deepest.max(deepest));
-        self.definitions.push(&std::mem::replace(&mut self.out, outer).0);
+    fn define(&mut self, id: WireId) {
+        let name = self.names[&id].clone();
+        let (key_recurs, deepest) = (self.key_recurs.take(), self.counts.depth);
+        self.counts.depth = self.depth;
+        self.counts.characters += name.len();
+        self.progress.insert(id, Definition::Open);
+        let schema = Json::from_iter(self.keywords(&self.wires[id]));
+        self.progress.insert(id, Definition::Written(self.counts.depth - self.depth));
+        (self.key_recurs, self.counts.depth) = (key_recurs, self.counts.depth.max(deepest));
+        self.definitions.push((name, schema));
     }
 
-    fn keywords(&mut self, form: &Form<'a>) {
-        match form.kind {
-            Kind::Any if self.dialect.is_strict() => {
-                self.undo |= Undo::JSON_TEXT;
-                self.count(Count::Properties, 1);
-                self.deepest = self.deepest.max(self.depth + 1);
-                self.out.push(JSON_TEXT);
+    /// Notes that objects nest this far below the open ones.
+    fn reach(&mut self, depth: usize) {
+        self.counts.depth = self.counts.depth.max(self.depth + depth);
+    }
+
+    fn keywords(&mut self, wire: &Wire<'a>) -> Spelt {
+        let (mut keywords, form) = match wire.kind {
+            WireKind::Any if self.dialect.is_strict() => {
+                let text =
+                    [("type", "string".into()), ("description", ANY_VALUE_DESCRIPTION.into())];
+                (self.marker(JSON_KEY, Json::from_iter(text)), Some(Form::JsonText))
             }
-            Kind::Any => {}
-            Kind::Scalar => self.scalar(form),
+            WireKind::Any => (Vec::new(), None),
+            WireKind::Scalar => (self.scalar(wire), None),
             // No dialect can allow nothing.
-            _ if form.is_never() => self.out.push(r#""type":"null","#),
-            Kind::Union | Kind::Placed => {
-                self.out.push(r#""anyOf":["#);
-                form.fields.iter().for_each(|branch| self.branches(branch.form));
-                self.out.close("],");
+            _ if wire.is_never() => (of_type("null"), None),
+            WireKind::Union | WireKind::Placed => {
+                let branches = wire.fields.iter().flat_map(|branch| self.branches(branch.wire));
+                (vec![("anyOf", Json::List(branches.collect()))], None)
             }
-            Kind::Object => self.object(&form.fields, false, form.rest),
-            Kind::Tuple => {
-                self.undo |= Undo::TUPLE_OBJECT;
-                self.object(&form.fields, true, None);
+            WireKind::Object => {
+                let is_filled = wire.fields.iter().any(|field| self.is_filled(field));
+                (self.object(&wire.fields, wire.rest), is_filled.then_some(Form::EveryKey))
             }
-            Kind::Map => {
-                self.undo |= Undo::MAP_ENTRIES;
-                let key = Field { key: "key", ..form.fields[0] };
-                let value = Field { key: "value", form: form.rest.unwrap_or(NEVER), ..key };
-                self.out.push(r#""type":"array","items":{"#);
-                self.object(&[key, value], false, None);
-                self.out.close("},");
-            }
-            Kind::List => self.list(form),
+            WireKind::Tuple => (self.tuple(&wire.fields), Some(Form::TupleObject)),
+            WireKind::Map => (self.entries(wire), Some(Form::MapEntries)),
+            WireKind::List => (self.list(wire), None),
+        };
+        self.forms.nodes.extend(form.map(|form| (wire.node, form)));
+        keywords.extend_from_slice(&wire.kept);
+        if !wire.description.is_empty() {
+            keywords.push(("description", wire.description.as_str().into()));
         }
-        self.out.push(&form.kept.0);
-        if !form.description.0.is_empty() {
-            self.out.push(r#""description":"#);
-            self.out.quote(&form.description.0, ",");
-        }
+        keywords
     }
 
-    /// Writes a branch of a union, or its own branches if it is a plain union itself.
-    fn branches(&mut self, id: Id) {
-        let form = &self.forms[id];
-        if form.is_union() && !form.is_never() && !form.shared && form.description.0.is_empty() {
-            form.fields.iter().for_each(|branch| self.branches(branch.form));
+    /// A branch of a union, or its own branches if it is a plain union itself.
+    fn branches(&mut self, id: WireId) -> Vec<Json> {
+        let wire = &self.wires[id];
+        if wire.is_union() && !wire.is_never() && !wire.is_shared() && wire.description.is_empty() {
+            wire.fields.iter().flat_map(|branch| self.branches(branch.wire)).collect()
         } else {
-            self.schema(id);
+            vec![self.schema(id)]
         }
     }
 
-    fn scalar(&mut self, form: &Form) {
-        self.out.push(r#""type":""#);
-        self.out.push(TYPE_NAMES[form.scalar.trailing_zeros() as usize]);
-        self.out.push("\",");
-        let unlisted = form.is_null() || form.scalar == BOOLEAN && self.dialect == Dialect::Gemini;
-        if form.literals.is_empty() || unlisted {
-            return;
+    fn scalar(&mut self, wire: &Wire) -> Spelt {
+        let mut keywords = wire.scalar.name().map(of_type).unwrap_or_default();
+        let is_unlisted =
+            wire.is_null() || wire.scalar == Types::BOOLEAN && self.dialect == Dialect::Gemini;
+        if wire.literals.is_empty() || is_unlisted {
+            return keywords;
         }
-        self.out.push(r#""enum":["#);
-        let mut length = 0;
-        for literal in &form.literals {
-            length += Json::as_str(literal).map_or(0, characters);
-            self.out.value(literal);
+        let words = wire.literals.iter().filter_map(|literal| literal.as_str());
+        let characters = words.map(|word| word.chars().count()).sum();
+        self.counts.literals += wire.literals.len();
+        self.counts.characters += characters;
+        if wire.literals.len() > LONG_ENUM {
+            self.counts.long_enum_characters = self.counts.long_enum_characters.max(characters);
         }
-        self.out.close("],");
-        self.count(Count::Literals, form.literals.len());
-        self.count(Count::Characters, length);
-        if form.literals.len() > 250 {
-            let longest = &mut self.counts[Count::LongEnumCharacters as usize];
-            *longest = length.max(*longest);
-        }
+        keywords.push(("enum", Json::List(wire.literals.iter().copied().cloned().collect())));
+        keywords
     }
 
-    fn list(&mut self, form: &Form) {
-        self.out.push(r#""type":"array","#);
-        if !form.fields.is_empty() {
-            self.out.push(r#""prefixItems":["#);
-            form.fields.iter().for_each(|item| self.schema(item.form));
-            self.out.close("],");
+    fn list(&mut self, wire: &Wire) -> Spelt {
+        let mut keywords = of_type("array");
+        if !wire.fields.is_empty() {
+            let places = wire.fields.iter().map(|item| self.schema(item.wire));
+            keywords.push(("prefixItems", Json::List(places.collect())));
         }
-        let rest = form.rest.unwrap_or(NEVER);
-        if self.dialect.is_strict() || !self.forms[rest].is_never() {
-            self.out.push(r#""items":"#);
-            self.schema(rest);
+        let rest = wire.rest.unwrap_or(NEVER);
+        if self.dialect.is_strict() || !self.wires[rest].is_never() {
+            keywords.push(("items", self.schema(rest)));
         }
+        keywords
     }
 
-    fn object(&mut self, fields: &[Field], numbered: bool, rest: Option<Id>) {
+    fn tuple(&mut self, items: &[Field]) -> Spelt {
+        let places: Vec<_> = (0..items.len()).map(|place| place.to_string()).collect();
+        let fields = items.iter().zip(&places).map(|(&item, key)| Field { key, ..item });
+        self.object(&fields.collect::<Vec<_>>(), None)
+    }
+
+    fn entries(&mut self, map: &Wire) -> Spelt {
+        let key = Field { key: ENTRY_KEYS[0], ..map.fields[0] };
+        let value = Field { key: ENTRY_KEYS[1], wire: map.rest.unwrap_or(NEVER), ..key };
+        let entry = Json::from_iter(self.object(&[key, value], None));
+        vec![("type", "array".into()), ("items", entry)]
+    }
+
+    /// An object with one key, which stands for something else.
+    fn marker(&mut self, key: &str, value: Json) -> Spelt {
+        self.counts.properties += 1;
+        self.reach(1);
+        let mut keywords = object_of(vec![(key.into(), value)], vec![key.into()]);
+        keywords.push(("additionalProperties", Json::Bool(false)));
+        keywords
+    }
+
+    fn object(&mut self, fields: &[Field], rest: Option<WireId>) -> Spelt {
+        self.reach(1);
         self.depth += 1;
-        self.deepest = self.deepest.max(self.depth);
-        self.out.push(r#""type":"object","properties":{"#);
-        let mut required = Text::default();
-        for (index, field) in fields.iter().enumerate() {
-            let mut number = Text::default();
-            number.number(index);
-            let key = if numbered { &number.0 } else { field.key };
-            self.count(Count::Properties, 1);
-            self.count(Count::Characters, characters(key));
-            self.count(Count::Unions, usize::from(self.forms[field.form].is_union()));
-            self.out.quote(key, ":");
-            if self.property(field) {
-                required.quote(key, ",");
-            } else {
-                self.count(Count::Optional, 1);
-            }
+        let (mut properties, mut required) = (Vec::new(), Vec::new());
+        for field in fields {
+            self.counts.properties += 1;
+            self.counts.characters += field.key.chars().count();
+            self.counts.union_keys += usize::from(self.wires[field.wire].is_union());
+            let (schema, is_required) = self.property(field);
+            properties.push((field.key.into(), schema));
+            required.extend(is_required.then(|| field.key.into()));
+            self.counts.optional_keys += usize::from(!is_required);
         }
-        self.out.close(r#"},"required":["#);
-        self.out.push(&required.0);
-        self.out.close("],");
-        match rest {
-            Some(rest) if !self.forms[rest].is_never() => {
-                self.out.push(r#""additionalProperties":"#);
-                self.schema(rest);
-            }
-            None if !self.dialect.is_strict() => {}
-            _ => self.out.push(r#""additionalProperties":false,"#),
-        }
+        let mut keywords = object_of(properties, required);
+        let others = match rest {
+            Some(rest) if !self.wires[rest].is_never() => Some(self.schema(rest)),
+            None if !self.dialect.is_strict() => None,
+            _ => Some(Json::Bool(false)),
+        };
+        keywords.extend(others.map(|schema| ("additionalProperties", schema)));
         self.depth -= 1;
+        keywords
     }
 
-    /// Writes a key's schema, and tells whether the key goes out as required.
-    fn property(&mut self, field: &Field) -> bool {
-        let required = field.presence == Presence::Required;
-        if !required && self.dialect == Dialect::OpenAiStrict {
-            self.undo |= Undo::OPTIONAL_KEYS;
-            self.out.push(r#"{"anyOf":["#);
-            self.branches(field.form);
-            if field.presence == Presence::OmitMarked {
-                self.count(Count::Properties, 1);
-                self.count(Count::Literals, 1);
-                self.deepest = self.deepest.max(self.depth + 1);
-                self.out.push(OMIT);
-            } else {
-                self.out.push(NULL);
-            }
-            self.out.push("]},");
-            return true;
+    /// Whether an optional key must be written all the same.
+    fn is_filled(&self, field: &Field) -> bool {
+        field.presence != Presence::Required && self.dialect == Dialect::OpenAiStrict
+    }
+
+    /// A key's schema, and whether the key goes out as required.
+    fn property(&mut self, field: &Field) -> (Json, bool) {
+        if self.is_filled(field) {
+            let mut branches = self.branches(field.wire);
+            branches.push(Json::from_iter(self.absence(field.presence)));
+            return (Json::from_iter([("anyOf", Json::List(branches))]), true);
         }
         let outer = self.key_recurs.replace(false);
-        self.schema(field.form);
+        let schema = self.schema(field.wire);
         let recurs = std::mem::replace(&mut self.key_recurs, outer) == Some(true);
+        let is_required = field.presence == Presence::Required;
         // Gemini follows a loop only through a key that is not required.
-        if required && recurs && self.dialect == Dialect::Gemini {
-            self.unenforced.insert(field.required_by);
-            return false;
+        if is_required && recurs && self.dialect == Dialect::Gemini {
+            self.unenforced.extend(field.required_by);
+            return (schema, false);
         }
-        required
+        (schema, is_required)
+    }
+
+    fn absence(&mut self, presence: Presence) -> Spelt {
+        if presence != Presence::OmitMarked {
+            return of_type("null");
+        }
+        self.counts.literals += 1;
+        let yes = [("type", "boolean".into()), ("enum", Json::List(vec![Json::Bool(true)]))];
+        let mut keywords = self.marker(OMIT_KEY, Json::from_iter(yes));
+        keywords.push(("description", OMIT_DESCRIPTION.into()));
+        keywords
     }
 }
 
-fn characters(text: &str) -> usize {
-    text.bytes().filter(|byte| byte & 0xc0 != 0x80).count()
+fn of_type(name: &str) -> Spelt {
+    vec![("type", name.into())]
 }
 
-/// The last word of the reference that led to a form, numbered if an earlier form has it too.
-fn definition_name(forms: &[Form], id: Id) -> String {
-    fn word<'a>(form: &Form<'a>) -> &'a [u8] {
-        let bytes = form.reference.as_bytes();
-        let length = bytes.iter().rev().take(64).take_while(|byte| byte.is_ascii_alphanumeric());
-        &bytes[bytes.len() - length.count()..]
-    }
-    let own = word(&forms[id]);
-    let mut name = Text::default();
-    own.iter().for_each(|&byte| name.0.push(char::from(byte & 0x7f)));
-    if own.is_empty() || forms[..id].iter().any(|other| other.shared && word(other) == own) {
-        name.push("_");
-        name.number(id);
-    }
-    name.0
+fn object_of(properties: Vec<(String, Json)>, required: Vec<Json>) -> Spelt {
+    let (properties, required) = (Json::Object(properties), Json::List(required));
+    vec![("type", "object".into()), ("properties", properties), ("required", required)]
+}
+
+/// For each shared wire, the last word of the reference that led to it, numbered if that is taken.
+fn definition_names(wires: &[Wire]) -> HashMap<WireId, String> {
+    const MAX_WORD: usize = 64;
+    let mut taken = HashSet::from_iter([""]);
+    let shared = wires.iter().enumerate().filter(|(_, wire)| wire.is_shared());
+    let names = shared.enumerate().map(|(number, (id, wire))| {
+        let word = wire.reference.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+        let word = &word[word.len().saturating_sub(MAX_WORD)..];
+        (id, if taken.insert(word) { word.to_owned() } else { format!("{word}_{}", number + 1) })
+    });
+    names.collect()
 }

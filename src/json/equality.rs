@@ -1,7 +1,8 @@
 //! Whether two trees mean the same.
 
+use super::index::Index;
 use super::number::Decimal;
-use super::{Index, Json};
+use super::value::Json;
 
 impl Json {
     /// Equality that looks past the order of keys and the spelling of numbers.
@@ -22,9 +23,5 @@ impl Json {
 }
 
 fn names(members: &[(String, Json)]) -> Index {
-    let mut entries = Vec::new();
-    for (at, (name, _)) in members.iter().enumerate() {
-        entries.push((name.clone(), at));
-    }
-    Index::new(entries)
+    members.iter().map(|(name, _)| name.clone()).collect()
 }

@@ -1,32 +1,18 @@
-//! A sorted table of names. One type serves every look-up, which keeps the binary small, and no
-//! input can make it slower than `n log n`.
+//! A sorted table of names, in which a name may occur more than once.
 
-/// Names, each with a number. A name may occur more than once.
+/// Names, each with its place in the list that they came from.
 #[derive(Default)]
 pub struct Index(Vec<(String, usize)>);
 
+impl FromIterator<String> for Index {
+    fn from_iter<Names: IntoIterator<Item = String>>(names: Names) -> Self {
+        Index::new(names.into_iter().zip(0..).collect())
+    }
+}
+
 impl Index {
-    /// Sorts the entries.
-    pub fn new(mut entries: Vec<(String, usize)>) -> Self {
-        // Heapsort, since the standard sort alone is several kilobytes of wasm.
-        let count = entries.len();
-        for step in (0..count + count / 2).rev() {
-            let (mut parent, end) = if step >= count { (step - count, count) } else { (0, step) };
-            if step < count {
-                entries.swap(0, step);
-            }
-            loop {
-                let mut child = 2 * parent + 1;
-                if child + 1 < end && entries[child] < entries[child + 1] {
-                    child += 1;
-                }
-                if child >= end || entries[parent] >= entries[child] {
-                    break;
-                }
-                entries.swap(parent, child);
-                parent = child;
-            }
-        }
+    fn new(mut entries: Vec<(String, usize)>) -> Self {
+        entries.sort_unstable();
         Index(entries)
     }
 

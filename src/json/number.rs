@@ -55,14 +55,6 @@ pub fn is_plain_number(text: &str) -> bool {
     is_json_number(text) && !may_be_grouped && !is_extreme
 }
 
-/// Appends a whole number's digits.
-pub fn push_integer(out: &mut String, value: usize) {
-    if value >= 10 {
-        push_integer(out, value / 10);
-    }
-    out.push((b'0' + (value % 10) as u8) as char);
-}
-
 /// A JSON number as `digits × 10^exponent`, with no zeros at either end of the digits.
 #[derive(PartialEq)]
 pub struct Decimal {

@@ -1,6 +1,13 @@
 //! Writes text as a JSON string.
 
-/// Appends `text` in double quotes.
+/// `text` as a JSON string.
+pub fn quoted(text: &str) -> String {
+    let mut out = String::new();
+    push_quoted(&mut out, text);
+    out
+}
+
+/// Appends `text` as a JSON string.
 pub fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
     push_escaped(out, text);
@@ -9,24 +16,18 @@ pub fn push_quoted(out: &mut String, text: &str) {
 
 /// Appends `text` as the inside of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {
-    let mut copied = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if byte >= 0x20 && byte != b'"' && byte != b'\\' {
-            continue;
+    let mut rest = text;
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+        out.push_str(&rest[..at]);
+        match rest.as_bytes()[at] {
+            b'"' => out.push_str("\\\""),
+            b'\\' => out.push_str("\\\\"),
+            b'\n' => out.push_str("\\n"),
+            b'\r' => out.push_str("\\r"),
+            b'\t' => out.push_str("\\t"),
+            control => *out += &format!("\\u{control:04x}"),
         }
-        out.push_str(&text[copied..at]);
-        copied = at + 1;
-        out.push('\\');
-        match byte {
-            b'"' | b'\\' => out.push(byte as char),
-            b'\n' => out.push('n'),
-            b'\r' => out.push('r'),
-            b'\t' => out.push('t'),
-            _ => {
-                out.push_str(if byte < 0x10 { "u000" } else { "u001" });
-                out.push(b"0123456789abcdef"[usize::from(byte & 0xf)] as char);
-            }
-        }
+        rest = &rest[at + 1..];
     }
-    out.push_str(&text[copied..]);
+    out.push_str(rest);
 }

@@ -1,15 +1,17 @@
 //! The tree that schemas are read into. Replies never take this form: they stay spans of text.
 
-use super::push_quoted;
+use std::fmt;
+
+use super::quote::quoted;
 
 /// A JSON value that keeps the order of keys and the spelling of numbers.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Json {
     /// `null`.
     Null,
     /// `true` or `false`.
     Bool(bool),
-    /// A number as it was written, since float parsing and printing would bloat the binary.
+    /// A number as it was written, so that nothing is rounded.
     Number(String),
     /// A string, unescaped.
     String(String),
@@ -39,43 +41,44 @@ impl Json {
     pub fn as_str(&self) -> Option<&str> {
         if let Json::String(text) = self { Some(text) } else { None }
     }
+}
 
-    /// The value as compact JSON.
-    pub fn to_text(&self) -> String {
-        let mut out = String::new();
-        self.write(&mut out);
-        out
-    }
-
-    /// Appends the value as compact JSON.
-    pub fn write(&self, out: &mut String) {
+/// Compact JSON.
+impl fmt::Display for Json {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let comma = |index| if index == 0 { "" } else { "," };
         match self {
-            Json::Null => out.push_str("null"),
-            Json::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
-            Json::Number(digits) => out.push_str(digits),
-            Json::String(text) => push_quoted(out, text),
+            Json::Null => out.write_str("null"),
+            Json::Bool(value) => write!(out, "{value}"),
+            Json::Number(digits) => out.write_str(digits),
+            Json::String(text) => out.write_str(&quoted(text)),
             Json::List(items) => {
-                out.push('[');
+                out.write_str("[")?;
                 for (index, item) in items.iter().enumerate() {
-                    if index > 0 {
-                        out.push(',');
-                    }
-                    item.write(out);
+                    write!(out, "{}{item}", comma(index))?;
                 }
-                out.push(']');
+                out.write_str("]")
             }
             Json::Object(members) => {
-                out.push('{');
+                out.write_str("{")?;
                 for (index, (key, value)) in members.iter().enumerate() {
-                    if index > 0 {
-                        out.push(',');
-                    }
-                    push_quoted(out, key);
-                    out.push(':');
-                    value.write(out);
+                    write!(out, "{}{}:{value}", comma(index), quoted(key))?;
                 }
-                out.push('}');
+                out.write_str("}")
             }
         }
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Json {
+        Json::String(text.to_owned())
+    }
+}
+
+/// An object with these members.
+impl<Name: Into<String>> FromIterator<(Name, Json)> for Json {
+    fn from_iter<Pairs: IntoIterator<Item = (Name, Json)>>(members: Pairs) -> Json {
+        Json::Object(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }
 }

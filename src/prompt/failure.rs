@@ -1,7 +1,5 @@
 //! Words a failure for the model, as a repair message, and for the developer, as one line.
 
-use serde::{Deserialize, Deserializer};
-
 use super::line::{one_line, path_text};
 use crate::flaw::Reason;
 use crate::issue::Issue;
@@ -11,21 +9,13 @@ const MAX_ISSUES_IN_ONE_LINE: usize = 3;
 const MAX_MESSAGE_CHARS: usize = 300;
 
 /// A refused reply.
-#[derive(Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Failure {
     /// Why it was refused.
-    #[serde(deserialize_with = "named_reason")]
     pub reason: Reason,
     /// The first of its issues.
     pub issues: Vec<Issue>,
     /// How many it has in all.
     pub count: usize,
-}
-
-/// `repairPrompt` takes failures that users make themselves, whose reason may be any word.
-fn named_reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Reason, D::Error> {
-    String::deserialize(deserializer).map(|name| Reason::named(&name))
 }
 
 impl Failure {

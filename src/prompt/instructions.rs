@@ -1,15 +1,15 @@
 //! Tells a model what form its answer must take.
 
-use crate::json::{Json, strip_private_keywords};
+use crate::json::Json;
+use crate::schema::without_private_keywords;
 
 /// The addition to the system prompt. With `answer_tool`, the answer goes to that tool.
-pub fn output_instructions(mut schema: Json, answer_tool: Option<&str>) -> String {
-    strip_private_keywords(&mut schema);
+pub fn output_instructions(schema: Json, answer_tool: Option<&str>) -> String {
+    let mut schema = without_private_keywords(&schema);
     if let Json::Object(members) = &mut schema {
         members.retain(|(key, _)| key != "$schema");
     }
     let fit = "must fit the JSON Schema below. Write a value, not the schema.";
-    let schema = schema.to_text();
     match answer_tool {
         Some(tool) => format!(
             "Give your final answer by calling the tool {tool} once. The answer {fit}\n\n{schema}"

@@ -1,7 +1,7 @@
 //! Puts untrusted text on one short line, so that it cannot pose as a part of our message.
 
 use crate::issue::PathStep;
-use crate::json::Json;
+use crate::json::quoted;
 
 const MAX_KEY_CHARS: usize = 40;
 /// A longer path shows this many steps at each end.
@@ -39,7 +39,7 @@ fn step_text(step: &PathStep) -> String {
     match step {
         PathStep::Index(index) => format!("[{index}]"),
         PathStep::Key(key) if is_plain_key(key) => format!(".{}", one_line(key, MAX_KEY_CHARS)),
-        PathStep::Key(key) => format!("[{}]", Json::String(one_line(key, MAX_KEY_CHARS)).to_text()),
+        PathStep::Key(key) => format!("[{}]", quoted(&one_line(key, MAX_KEY_CHARS))),
     }
 }
 

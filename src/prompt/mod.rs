@@ -1,11 +1,13 @@
 //! Everything that we say to a model, and the words in which a failure is explained.
 
+mod descriptions;
 mod failure;
 mod flaws;
 mod instructions;
 mod line;
 mod notices;
 
+pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
 pub use failure::Failure;
 pub use flaws::explain;
 pub use instructions::{final_answer_request, output_instructions};

@@ -21,7 +21,7 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
         start += if bytes[start + 3..].starts_with(b"json") { 7 } else { 3 };
         start = skip_space(bytes, start);
     }
-    if !matches!(bytes.get(start), Some(b'{' | b'[')) || options.undo.0 != 0 {
+    if !matches!(bytes.get(start), Some(b'{' | b'[')) || schema.is_rewritten {
         return None;
     }
     let mut reading = Reading { fits: true, ..Reading::default() };

@@ -15,7 +15,7 @@ fn read_in_pieces(text: &str, cuts: impl Iterator<Item = usize>) -> Result<Mende
             Err(Stop::More) => {}
             Err(Stop::Halt(halt)) => return Err(halt),
             Ok(_) => {
-                let json = Document { text, tape: &tape }.to_json(0).to_text();
+                let json = Document { text, tape: &tape }.to_json(0).to_string();
                 let fixes = tape.fixes.iter().map(|fix| (fix.kind, &text[fix.start..fix.end]));
                 return Ok((json, fixes.collect()));
             }
@@ -120,7 +120,7 @@ fn json_inside_a_string_is_read_with_or_without_its_outer_quotes() {
     for text in [r#""{\"a\": [1]}""#, r#"{\"a\": [1]}"#] {
         let outer = OwnedDocument::read(text.to_owned(), MAX_DEPTH).unwrap();
         let inner = outer.view().read_inside(0, MAX_DEPTH).unwrap();
-        assert_eq!(inner.view().to_json(0).to_text(), r#"{"a":[1]}"#, "{text}");
+        assert_eq!(inner.view().to_json(0).to_string(), r#"{"a":[1]}"#, "{text}");
     }
 }
 

@@ -1,306 +1,189 @@
-//! Builds shapes from the terms of a schema.
+//! Builds the look-up tables of each node that a value can stand at.
 
-use super::expand::{Expander, Term};
-use super::model::head_of;
-use super::{
-    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Outline, Property, Schema, Shape,
-    ShapeId, fold_case, fold_key,
+use foldhash::{HashMap, HashSet};
+
+use super::fold::fold_case;
+use super::model::{
+    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId,
 };
+use crate::dialect::{Form, Forms};
+use crate::json::Json;
 use crate::json::number::Decimal;
-use crate::json::{COERCED_KEYWORD, DATE_KEYWORD, DEFAULT_KEYWORD, Index, Json, push_quoted};
+use crate::schema::{
+    ANYTHING, Admits, Graph, ListNode, NOTHING, ObjectNode, SchemaNodeId, Typed, Types,
+};
 
 /// Past this many shapes and branches, the rest of a schema is left to the validator.
 const MAX_PARTS: usize = 100_000;
 
-/// Keywords that may declare or admit keys in ways that a shape does not record.
-const KEY_KEYWORDS: [&str; 6] =
-    ["patternProperties", "propertyNames", "then", "else", "dependentSchemas", "dependencies"];
-
-impl Schema {
-    /// Compiles a JSON Schema. With `None`, every value fits.
-    pub fn compile(source: Option<Json>) -> Schema {
-        let root = source.as_ref().unwrap_or(&Json::Bool(true));
-        let mut compiler = Compiler {
-            expander: Expander::new(root),
-            known: Vec::new(),
-            queue: vec![Vec::new(), Vec::new()],
-            parts: 0,
-            names: Vec::new(),
-        };
-        let root = compiler.intern(vec![root]);
-        let mut shapes = vec![any_shape(), Shape::default()];
-        while let Some(schemas) = compiler.queue.get(shapes.len()).cloned() {
-            shapes.push(compiler.shape(&schemas));
-        }
-        let outline = Outline::new(&shapes, root, source.as_ref());
-        let names = compiler.names;
-        Schema { shapes: shapes.into(), names, root, source, outline, misreads_lists: false }
-    }
+/// The shapes of a graph.
+pub(super) struct Shapes {
+    pub shapes: Vec<Shape>,
+    pub root: ShapeId,
+    /// The name of each property of each shape.
+    pub names: Vec<String>,
 }
 
-fn any_shape() -> Shape {
-    Shape {
-        scalars: Accepts::ALL & !Accepts::LIST & !Accepts::OBJECT,
-        lists: vec![ListShape {
-            prefix: Vec::new(),
-            rest: ANY,
-            min: 0,
-            max: usize::MAX,
-            is_stated: true,
-        }],
-        objects: vec![object_shape(Vec::new(), OtherKeys::Allowed(ANY))],
-        is_any: true,
-        ..Shape::default()
+pub(super) fn compile(graph: &Graph, forms: &Forms) -> Shapes {
+    let mut compiler = Compiler {
+        graph,
+        forms,
+        ids: HashMap::default(),
+        queue: vec![ANYTHING, NOTHING],
+        parts: 0,
+        names: Vec::new(),
+    };
+    let root = compiler.id(graph.root.node);
+    let mut shapes = vec![Shape::any(), Shape::default()];
+    while let Some(&node) = compiler.queue.get(shapes.len()) {
+        shapes.push(compiler.shape(node));
     }
+    Shapes { shapes, root, names: compiler.names }
 }
 
 struct Compiler<'a> {
-    expander: Expander<'a>,
-    /// The addresses of each shape's schemas, sorted, so that recursion ends.
-    known: Vec<(Vec<usize>, ShapeId)>,
-    /// Each shape's schemas, by id.
-    queue: Vec<Term<'a>>,
+    graph: &'a Graph<'a>,
+    forms: &'a Forms,
+    ids: HashMap<SchemaNodeId, ShapeId>,
+    /// Each shape's node, by the shape's id.
+    queue: Vec<SchemaNodeId>,
     parts: usize,
     names: Vec<String>,
 }
 
 impl<'a> Compiler<'a> {
-    fn intern(&mut self, schemas: Term<'a>) -> ShapeId {
-        let (mut key, mut distinct) = (Vec::new(), Vec::new());
-        for schema in schemas {
-            let schema = self.expander.follow(schema);
-            if matches!(schema, Json::Bool(false)) {
-                return NEVER;
-            }
-            let address = std::ptr::from_ref(schema) as usize;
-            if !schema.members().is_empty() && !key.contains(&address) {
-                key.push(address);
-                distinct.push(schema);
-            }
-        }
-        match self.known.binary_search_by(|(other, _)| other.cmp(&key)) {
-            Ok(found) => self.known[found].1,
-            Err(_) if key.is_empty() || self.parts > MAX_PARTS => ANY,
-            Err(place) => {
-                self.parts += 1;
-                self.known.insert(place, (key, self.queue.len()));
-                self.queue.push(distinct);
+    fn id(&mut self, node: SchemaNodeId) -> ShapeId {
+        match node {
+            NOTHING => NEVER,
+            // `ANY` is for what was never rewritten, such as the value of an undeclared key.
+            ANYTHING if !self.forms.has(node, Form::JsonText) => ANY,
+            _ => *self.ids.entry(node).or_insert_with(|| {
+                self.queue.push(node);
                 self.queue.len() - 1
-            }
+            }),
         }
     }
 
-    fn shape(&mut self, schemas: &[&'a Json]) -> Shape {
-        let terms =
-            if self.parts > MAX_PARTS { return any_shape() } else { self.expander.terms(schemas) };
-        self.parts += terms.len();
+    fn shape(&mut self, node: SchemaNodeId) -> Shape {
+        if self.parts > MAX_PARTS {
+            return Shape::any();
+        }
         let (mut shape, mut words) = (Shape::default(), Vec::new());
-        for term in &terms {
-            let mut types = term.iter().fold(Accepts::ALL, |types, part| types & types_of(part));
-            if let Some(values) = self.literals(term) {
-                types &= add_literals(values, types, &mut shape, &mut words);
-            }
-            if first(term, DATE_KEYWORD).is_some() && types & Accepts::STRING != 0 {
-                types ^= Accepts::STRING | Accepts::DATE;
-            }
-            shape.coerced |= first(term, COERCED_KEYWORD).is_some();
-            if shape.coerced && types == Accepts::INTEGER | Accepts::STRING {
-                types ^= Accepts::STRING | Accepts::DIGITS;
-            }
-            shape.scalars |= types & !Accepts::LIST & !Accepts::OBJECT;
-            let list = (types & Accepts::LIST != 0).then(|| self.list(term));
-            let object = (types & Accepts::OBJECT != 0).then(|| self.object(term));
-            let any_list = list.as_ref().is_some_and(|it| it.prefix.is_empty() && it.rest == ANY);
-            let any_object = object
-                .as_ref()
-                .is_some_and(|it| it.properties.is_empty() && it.other_values() == ANY);
-            if types == Accepts::ALL && any_list && any_object {
-                return any_shape();
-            }
-            shape.lists.extend(list);
-            shape.objects.extend(object);
-        }
-        shape.words = Index::new(words);
-        let mut folded = Vec::new();
-        for (place, (word, _)) in shape.words.entries().iter().enumerate() {
-            if place == 0 || shape.words.entries()[place - 1].0 != *word {
-                folded.push((fold_case(word), place));
+        let (mut pending, mut visited) = (vec![node], HashSet::default());
+        while let Some(node) = pending.pop() {
+            self.parts += 1;
+            match &self.graph.nodes[node].admits {
+                _ if !visited.insert(node) => {}
+                Admits::Nothing => {}
+                Admits::Union(union) => {
+                    pending.extend(union.branches.iter().rev().map(|it| it.node))
+                }
+                Admits::Typed(typed) if !shapes_nothing(typed) => {
+                    self.add_branch(node, typed, &mut shape, &mut words);
+                }
+                Admits::Anything(_) | Admits::Typed(_) => {
+                    return Shape {
+                        as_json_text: self.forms.has(node, Form::JsonText),
+                        ..Shape::any()
+                    };
+                }
             }
         }
-        shape.folded_words = Index::new(folded);
+        words.sort_unstable();
+        words.dedup();
+        shape.folded_words = words.iter().map(|word| fold_case(word)).collect();
+        shape.words = words.into_iter().map(str::to_owned).collect();
         shape
     }
 
-    fn literals(&self, term: &[&'a Json]) -> Option<&'a [Json]> {
-        let constant = first(term, "const").filter(|_| self.expander.draft > 4);
-        constant.map(std::slice::from_ref).or_else(|| first(term, "enum").map(Json::items))
+    fn add_branch(
+        &mut self,
+        node: SchemaNodeId,
+        typed: &'a Typed,
+        shape: &mut Shape,
+        words: &mut Vec<&'a str>,
+    ) {
+        let mut scalars = scalars_of(typed.types);
+        if let Some((values, _)) = &typed.literals {
+            let mut listed = 0;
+            for value in values.iter().filter(|value| typed.types.meets(Types::of(value))) {
+                match value {
+                    Json::String(word) => words.push(word),
+                    Json::Number(digits) => shape.numbers.push(Decimal::new(digits)),
+                    Json::Null => listed |= Accepts::NULL,
+                    Json::Bool(true) => listed |= Accepts::TRUE,
+                    Json::Bool(false) => listed |= Accepts::FALSE,
+                    Json::List(_) | Json::Object(_) => {}
+                }
+            }
+            scalars = listed;
+        }
+        if typed.is_date && scalars & Accepts::STRING != 0 {
+            scalars = scalars & !Accepts::STRING | Accepts::DATE;
+        }
+        shape.coerced |= typed.is_coerced;
+        if shape.coerced && typed.types == Types::INTEGER | Types::STRING {
+            scalars = Accepts::INTEGER | Accepts::DIGITS;
+        }
+        shape.scalars |= scalars;
+        shape.lists.extend(typed.list.as_ref().map(|list| self.list(node, list)));
+        shape.objects.extend(typed.object.as_ref().map(|object| self.object(node, object)));
     }
 
-    fn list(&mut self, term: &[&'a Json]) -> ListShape {
-        let draft = self.expander.draft;
-        let parts = |schema: &'a Json| match (schema.get("items"), schema.get("prefixItems")) {
-            (Some(Json::List(prefix)), _) => (&prefix[..], schema.get("additionalItems")),
-            (rest, Some(prefix)) if draft > 7 => (prefix.items(), rest),
-            (rest, _) => (&[][..], rest),
-        };
-        let places = term.iter().map(|schema| parts(schema).0.len()).max().unwrap_or(0);
-        let mut prefix = Vec::new();
-        for index in 0..=places {
-            let mut schemas = Vec::new();
-            for schema in term {
-                let (prefix, rest) = parts(schema);
-                schemas.extend(prefix.get(index).or(rest));
-            }
-            prefix.push(self.intern(schemas));
+    fn list(&mut self, node: SchemaNodeId, list: &ListNode) -> ListShape {
+        ListShape {
+            prefix: list.prefix.iter().map(|item| self.id(item.node)).collect(),
+            rest: self.id(list.rest.node),
+            min: list.min,
+            max: list.max,
+            is_stated: list.is_stated,
+            as_object: self.forms.has(node, Form::TupleObject),
         }
-        let rest = prefix.pop().unwrap_or(ANY);
-        let bound = |keyword| match first(term, keyword) {
-            Some(Json::Number(digits)) => digits.parse().ok(),
-            _ => None,
-        };
-        let (min, max) = (bound("minItems").unwrap_or(0), bound("maxItems").unwrap_or(usize::MAX));
-        let rest = if max <= prefix.len() && !prefix.is_empty() { NEVER } else { rest };
-        let is_stated =
-            ["type", "items", "prefixItems"].iter().any(|key| first(term, key).is_some());
-        ListShape { prefix, rest, min, max, is_stated }
     }
 
-    fn object(&mut self, term: &[&'a Json]) -> ObjectShape {
-        // Every mention of a name, as a declaration or in `required`, with the part that made it.
-        let mut mentions: Vec<(&str, Option<&'a Json>, usize)> = Vec::new();
-        for (part, schema) in term.iter().enumerate() {
-            for (name, value) in schema.get("properties").map_or(&[][..], Json::members) {
-                mentions.push((name, Some(value), part));
-            }
-            for name in schema.get("required").map_or(&[][..], Json::items) {
-                mentions.extend(name.as_str().map(|name| (name, None, part)));
-            }
-        }
-        let by_name = index_of(&mut mentions.iter().map(|mention| mention.0.to_owned()));
+    fn object(&mut self, node: SchemaNodeId, object: &ObjectNode) -> ObjectShape {
+        let is_filled = self.forms.has(node, Form::EveryKey);
         let mut properties = Vec::new();
-        for (place, &(name, ..)) in mentions.iter().enumerate() {
-            let same = by_name.find(name);
-            if same[0].1 != place {
-                continue;
-            }
-            let mut schemas = Vec::new();
-            for (part, schema) in term.iter().enumerate() {
-                let mut own = same.iter().map(|entry| mentions[entry.1]).filter(|it| it.2 == part);
-                let has_patterns = schema.get("patternProperties").is_some();
-                let fallback = schema.get("additionalProperties").filter(|_| !has_patterns);
-                schemas.extend(own.find_map(|mention| mention.1).or(fallback));
-            }
-            let has_default = schemas.iter().any(|schema| self.has_default(schema));
-            let required = same.iter().any(|entry| mentions[entry.1].1.is_none());
-            let mut quoted = String::new();
-            push_quoted(&mut quoted, name);
-            let (name, shape) = (name.to_owned(), self.intern(schemas));
-            let (number, head) = (self.names.len(), head_of(&quoted));
-            self.names.push(name.clone());
-            properties.push(Property { name, number, quoted, head, shape, required, has_default });
+        for key in &object.keys {
+            properties.push(Property {
+                required: key.required_by.is_some(),
+                has_default: key.has_default,
+                is_filled,
+                ..Property::new(key.name, self.names.len(), self.id(key.value.node))
+            });
+            self.names.push(key.name.to_owned());
         }
         self.parts += properties.len() / 8;
-        let other_keys = self.other_keys(term, properties.is_empty());
-        object_shape(properties, other_keys)
-    }
-
-    fn has_default(&self, schema: &'a Json) -> bool {
-        let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema.get(key));
-        has_default(schema)
-            || has_default(self.expander.follow(schema))
-            || branches.flat_map(Json::items).any(has_default)
-    }
-
-    fn other_keys(&mut self, term: &[&'a Json], declares_none: bool) -> OtherKeys {
-        let (mut schemas, mut is_stated) = (Vec::new(), declares_none);
-        for schema in term {
-            let others = schema.get("additionalProperties");
-            match schema.get("patternProperties").map(Json::members) {
-                None => schemas.extend(others),
-                Some([(_, only)]) if matches!(others, Some(Json::Bool(false))) => {
-                    schemas.push(only)
-                }
-                Some(_) => {}
+        let other_keys = match object.others.value.node {
+            NOTHING => OtherKeys::Forbidden,
+            value if object.others.are_foreseen || properties.is_empty() => {
+                OtherKeys::Allowed(self.id(value))
             }
-            is_stated |= others.is_some()
-                || KEY_KEYWORDS.iter().any(|keyword| schema.get(keyword).is_some())
-                || !matches!(schema.get("unevaluatedProperties"), None | Some(Json::Bool(false)));
-        }
-        match self.intern(schemas) {
-            NEVER => OtherKeys::Forbidden,
-            shape if is_stated => OtherKeys::Allowed(shape),
             _ => OtherKeys::Unstated,
-        }
+        };
+        let as_entries = self.forms.has(node, Form::MapEntries);
+        ObjectShape { as_entries, ..ObjectShape::new(properties, other_keys) }
     }
 }
 
-fn object_shape(properties: Vec<Property>, other_keys: OtherKeys) -> ObjectShape {
-    ObjectShape {
-        names: index_of(&mut properties.iter().map(|property| property.name.clone())),
-        folded_names: index_of(&mut properties.iter().map(|property| fold_key(&property.name))),
-        required: properties.iter().filter(|property| property.required).count(),
-        properties: properties.into(),
-        other_keys,
-    }
+/// Whether all of a node's rules are the validator's business, as with `{"minLength": 1}`.
+fn shapes_nothing(typed: &Typed) -> bool {
+    let is_free = |list: &ListNode| list.prefix.is_empty() && list.rest.node == ANYTHING;
+    let is_open = |it: &ObjectNode| it.keys.is_empty() && it.others.value.node == ANYTHING;
+    typed.types == Types::ALL
+        && typed.literals.is_none()
+        && !typed.is_date
+        && typed.list.as_ref().is_some_and(is_free)
+        && typed.object.as_ref().is_some_and(is_open)
 }
 
-fn index_of(names: &mut dyn Iterator<Item = String>) -> Index {
-    let mut entries = Vec::new();
-    for name in names {
-        entries.push((name, entries.len()));
-    }
-    Index::new(entries)
-}
-
-fn has_default(schema: &Json) -> bool {
-    schema.get("default").or(schema.get(DEFAULT_KEYWORD)).is_some()
-}
-
-fn first<'a>(term: &[&'a Json], keyword: &str) -> Option<&'a Json> {
-    term.iter().find_map(|schema| schema.get(keyword))
-}
-
-fn types_of(schema: &Json) -> u16 {
-    let named = |name: &Json| match name.as_str() {
-        Some("null") => Accepts::NULL,
-        Some("boolean") => Accepts::BOOLEAN,
-        Some("integer") => Accepts::INTEGER,
-        Some("number") => Accepts::NUMBER,
-        Some("string") => Accepts::STRING,
-        Some("array") => Accepts::LIST,
-        Some("object") => Accepts::OBJECT,
-        _ => Accepts::ALL,
-    };
-    let nullable = matches!(schema.get("nullable"), Some(Json::Bool(true)));
-    let types = match schema.get("type") {
-        Some(Json::List(names)) => names.iter().fold(0, |types, name| types | named(name)),
-        Some(name) => named(name),
-        None => Accepts::ALL,
-    };
-    types | if nullable { Accepts::NULL } else { 0 }
-}
-
-/// Records the strings and numbers among `values`, and returns the types of the others.
-fn add_literals(
-    values: &[Json],
-    types: u16,
-    shape: &mut Shape,
-    words: &mut Vec<(String, usize)>,
-) -> u16 {
-    let mut others = 0;
-    for value in values {
-        match value {
-            Json::String(word) if types & Accepts::STRING != 0 => words.push((word.clone(), 0)),
-            Json::Number(digits) if types & Accepts::NUMBER != 0 => {
-                shape.numbers.push(Decimal::new(digits))
-            }
-            Json::String(_) | Json::Number(_) => {}
-            Json::Null => others |= Accepts::NULL,
-            Json::Bool(true) => others |= Accepts::TRUE,
-            Json::Bool(false) => others |= Accepts::FALSE,
-            Json::List(_) => others |= Accepts::LIST,
-            Json::Object(_) => others |= Accepts::OBJECT,
-        }
-    }
-    others
+fn scalars_of(types: Types) -> u16 {
+    let pairs = [
+        (Types::NULL, Accepts::NULL),
+        (Types::BOOLEAN, Accepts::BOOLEAN),
+        (Types::INTEGER, Accepts::INTEGER),
+        (Types::FRACTION, Accepts::FRACTION),
+        (Types::STRING, Accepts::STRING),
+    ];
+    pairs.into_iter().filter(|&(one, _)| types.meets(one)).fold(0, |all, (_, one)| all | one)
 }

@@ -1,16 +1,15 @@
-//! A JSON Schema, compiled to what alignment needs.
+//! Look-up tables over a schema's graph, which are all that alignment needs. No keyword is read here.
 //!
-//! A shape may admit more than its schema, never less: a keyword that is not understood widens
-//! it. So a valid value always fits as written, and the validator judges everything else.
+//! A shape may admit more than its schema, never less. So a valid value always fits as written,
+//! and the validator judges everything else.
 
 mod compile;
-mod expand;
 mod fold;
 mod model;
 mod outline;
+mod schema;
 
 pub use fold::{fold_case, fold_key};
-pub use model::{
-    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Schema, Shape, ShapeId,
-};
+pub use model::{ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId};
 pub use outline::{Outline, SCHEMA_KEYWORDS};
+pub use schema::{Schema, Undo};

@@ -1,8 +1,8 @@
-//! The compiled form of a schema.
+//! The tables of one value, list, object and key.
 
-use super::Outline;
+use super::fold::fold_key;
 use crate::json::number::Decimal;
-use crate::json::{Index, Json};
+use crate::json::{Index, quoted};
 
 /// A shape's place in its schema.
 pub type ShapeId = usize;
@@ -12,30 +12,7 @@ pub const ANY: ShapeId = 0;
 /// The shape of no value.
 pub const NEVER: ShapeId = 1;
 
-/// A compiled schema.
-pub struct Schema {
-    pub(super) shapes: Box<[Shape]>,
-    /// The name of each property of each shape.
-    pub names: Vec<String>,
-    /// The shape of the whole answer.
-    pub root: ShapeId,
-    /// The schema as the model saw it, or `None` where the validator cannot describe itself.
-    pub source: Option<Json>,
-    /// What marks a value as an attempt at the answer.
-    pub outline: Outline,
-    /// Whether the validator takes a list for an object and cuts a tuple to length, as Valibot does.
-    pub misreads_lists: bool,
-}
-
-impl Schema {
-    /// The shape with this id.
-    #[inline(always)]
-    pub fn shape(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id]
-    }
-}
-
-/// A set of JSON types.
+/// The bits of a set of scalar types.
 pub struct Accepts;
 
 #[allow(missing_docs)]
@@ -46,15 +23,13 @@ impl Accepts {
     pub const INTEGER: u16 = 8;
     pub const FRACTION: u16 = 16;
     pub const STRING: u16 = 32;
-    pub const LIST: u16 = 64;
-    pub const OBJECT: u16 = 128;
     /// A string that becomes a `Date`.
-    pub const DATE: u16 = 256;
+    pub const DATE: u16 = 64;
     /// A string of digits, which the validator reads as a big integer.
-    pub const DIGITS: u16 = 512;
+    pub const DIGITS: u16 = 128;
     pub const BOOLEAN: u16 = Accepts::TRUE | Accepts::FALSE;
     pub const NUMBER: u16 = Accepts::INTEGER | Accepts::FRACTION;
-    pub const ALL: u16 = 255;
+    pub const ALL: u16 = Accepts::NULL | Accepts::BOOLEAN | Accepts::NUMBER | Accepts::STRING;
 }
 
 /// The values that may stand in one place: the branches of a union, sorted by type.
@@ -76,9 +51,28 @@ pub struct Shape {
     pub coerced: bool,
     /// Whether it accepts every value.
     pub is_any: bool,
+    /// Whether it accepts every value, and travels as [`crate::dialect::Form::JsonText`].
+    pub as_json_text: bool,
 }
 
 impl Shape {
+    pub(super) fn any() -> Shape {
+        let (prefix, max) = (Vec::new(), usize::MAX);
+        let list = ListShape { prefix, rest: ANY, min: 0, max, is_stated: true, as_object: false };
+        Shape {
+            scalars: Accepts::ALL,
+            lists: vec![list],
+            objects: vec![ObjectShape::new(Vec::new(), OtherKeys::Allowed(ANY))],
+            is_any: true,
+            ..Shape::default()
+        }
+    }
+
+    /// Whether a list may stand for one of its objects.
+    pub fn takes_entries(&self) -> bool {
+        self.objects.iter().any(|object| object.as_entries)
+    }
+
     /// Whether it accepts any of these scalar types, whatever the value.
     #[inline(always)]
     pub fn has(&self, types: u16) -> bool {
@@ -115,6 +109,8 @@ pub struct ListShape {
     pub max: usize,
     /// Whether the schema asks for a list, rather than merely failing to forbid one.
     pub is_stated: bool,
+    /// Whether it travels as [`crate::dialect::Form::TupleObject`].
+    pub as_object: bool,
 }
 
 impl ListShape {
@@ -137,9 +133,22 @@ pub struct ObjectShape {
     pub required: usize,
     /// What the schema says of other keys.
     pub other_keys: OtherKeys,
+    /// Whether it travels as [`crate::dialect::Form::MapEntries`].
+    pub as_entries: bool,
 }
 
 impl ObjectShape {
+    pub(super) fn new(properties: Vec<Property>, other_keys: OtherKeys) -> Self {
+        ObjectShape {
+            names: properties.iter().map(|property| property.name.clone()).collect(),
+            folded_names: properties.iter().map(|property| fold_key(&property.name)).collect(),
+            required: properties.iter().filter(|property| property.required).count(),
+            properties: properties.into(),
+            other_keys,
+            as_entries: false,
+        }
+    }
+
     /// The place of the property with exactly this name. `guess` is tried first, since models
     /// mostly keep the schema's order.
     #[inline]
@@ -180,7 +189,7 @@ pub enum OtherKeys {
 pub struct Property {
     /// Its name.
     pub name: String,
-    /// The place of its name in [`Schema::names`].
+    /// The place of its name in [`super::Schema::names`].
     pub number: usize,
     /// The name in quotes, as JSON writes it.
     pub quoted: String,
@@ -191,9 +200,19 @@ pub struct Property {
     pub required: bool,
     /// Whether leaving it out gives a default.
     pub has_default: bool,
+    /// Whether its object travels as [`crate::dialect::Form::EveryKey`].
+    pub is_filled: bool,
 }
 
 impl Property {
+    /// An optional key.
+    pub(super) fn new(name: &str, number: usize, shape: ShapeId) -> Self {
+        let quoted = quoted(name);
+        let (name, head) = (name.to_owned(), head_of(&quoted));
+        let (required, has_default, is_filled) = (false, false, false);
+        Property { name, number, quoted, head, shape, required, has_default, is_filled }
+    }
+
     /// Whether its quoted name stands at `at`.
     #[inline(always)]
     pub fn is_at(&self, bytes: &[u8], at: usize) -> bool {
@@ -207,7 +226,7 @@ impl Property {
 }
 
 /// The first sixteen bytes of a name, and a mask of those that it has.
-pub(super) fn head_of(name: &str) -> (u128, u128) {
+fn head_of(name: &str) -> (u128, u128) {
     let push =
         |(head, mask): (u128, u128), byte: u8| (head << 8 | u128::from(byte), mask << 8 | 0xff);
     name.bytes().take(16).rev().fold((0, 0), push)

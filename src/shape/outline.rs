@@ -1,7 +1,10 @@
 //! What marks a value as an attempt at the answer, whether or not it is valid.
 
-use super::{NEVER, OtherKeys, Shape, ShapeId, fold_key};
-use crate::json::{Index, Json};
+use foldhash::HashSet;
+
+use super::fold::fold_key;
+use super::model::{NEVER, ObjectShape, OtherKeys, Shape, ShapeId};
+use crate::json::Json;
 
 /// How many times longer than the compact schema an indented echo may be.
 const ECHO_GROWTH: usize = 16;
@@ -12,7 +15,7 @@ pub const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf"
 /// The keys and types at the top of an answer.
 pub struct Outline {
     /// The folded keys of the root object, or of the objects in the root list.
-    keys: Index,
+    keys: HashSet<String>,
     /// Whether an object with none of those keys may be the answer.
     pub keyless_objects: bool,
     /// Whether a list with none of those keys may be the answer.
@@ -24,10 +27,10 @@ pub struct Outline {
 impl Outline {
     pub(super) fn new(shapes: &[Shape], root: ShapeId, source: Option<&Json>) -> Self {
         let root = &shapes[root];
-        let mut keys = Vec::new();
+        let mut keys = HashSet::default();
         let mut add_keys = |shape: &Shape| {
             for object in &shape.objects {
-                keys.extend_from_slice(object.folded_names.entries());
+                keys.extend(object.properties.iter().map(|property| fold_key(&property.name)));
             }
             shape.objects.iter().any(|object| object.properties.is_empty())
         };
@@ -42,13 +45,13 @@ impl Outline {
         }
         let longest_echo = source
             .filter(|_| admits_echo(shapes, root))
-            .map_or(0, |source| source.to_text().len() * ECHO_GROWTH);
-        Outline { keys: Index::new(keys), keyless_objects, keyless_lists, longest_echo }
+            .map_or(0, |source| source.to_string().len() * ECHO_GROWTH);
+        Outline { keys, keyless_objects, keyless_lists, longest_echo }
     }
 
     /// Whether this key, however spelt, is declared at the top of the answer.
     pub fn declares(&self, key: &str) -> bool {
-        !self.keys.entries().is_empty() && self.keys.contains(&fold_key(key))
+        !self.keys.is_empty() && self.keys.contains(&fold_key(key))
     }
 }
 
@@ -56,7 +59,7 @@ impl Outline {
 fn admits_echo(shapes: &[Shape], root: &Shape) -> bool {
     root.objects.iter().any(|object| {
         let takes_schema = |shape: ShapeId| {
-            let open = |inner: &super::ObjectShape| {
+            let open = |inner: &ObjectShape| {
                 matches!(inner.other_keys, OtherKeys::Allowed(_))
                     || SCHEMA_KEYWORDS.iter().any(|key| inner.names.contains(key))
             };

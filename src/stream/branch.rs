@@ -1,7 +1,7 @@
 //! Narrows a union to one branch from the members of an object that is still open.
 
-use crate::align::{Aligner, Mode, Settings, Slot, find_slot};
-use crate::read::{Document, NodeId};
+use crate::align::{Aligner, Context, Mode, Slot, find_slot};
+use crate::read::NodeId;
 use crate::shape::{ObjectShape, OtherKeys, Schema, Shape};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,12 +26,11 @@ impl Narrowing {
     /// reserves.
     pub fn branch(
         &mut self,
-        document: Document,
+        context: Context,
         object: NodeId,
         branches: &[ObjectShape],
-        schema: &Schema,
-        settings: Settings,
     ) -> Option<(usize, bool)> {
+        let Context { document, schema, settings } = context;
         if self.chances.is_empty() || self.object != object {
             *self = Narrowing {
                 object,
@@ -47,14 +46,14 @@ impl Narrowing {
             let mut left = branches.iter().zip(&self.chances);
             let is_declared = left
                 .any(|(branch, &chance)| chance == Chance::Viable && slot(branch) != Slot::Other);
-            let mut aligner = Aligner::new(document, value, schema, settings);
+            let mut aligner = Aligner::new(context, value);
             let left = branches.iter().zip(&mut self.chances);
             for (branch, chance) in left.filter(|(_, chance)| **chance != Chance::None) {
                 match (slot(branch), branch.other_keys) {
                     (Slot::Declared(place) | Slot::Respelt(place), _) => {
                         let property = &branch.properties[place];
                         if finished.is_some()
-                            && !aligner.leaves_out(value, property)
+                            && !context.leaves_out(value, property)
                             && !aligner.admits(value, property.shape)
                         {
                             *chance = Chance::None;
@@ -72,7 +71,7 @@ impl Narrowing {
     }
 
     fn winner(&self, branches: &[ObjectShape], schema: &Schema) -> Option<(usize, bool)> {
-        let chances = self.chances.as_slice();
+        let chances = &self.chances;
         let best = chances.iter().position(|&chance| chance == Chance::Viable);
         let winner = best.or(chances.iter().position(|&chance| chance == Chance::Reserve))?;
         let mut has_reserves = false;

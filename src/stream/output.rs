@@ -156,7 +156,7 @@ impl View {
     }
 
     fn show_whole(&mut self, document: Document, span: &Span, schema: &Schema) {
-        let standing = standing(document, span, schema, self.options.undo);
+        let standing = standing(document, span, schema);
         if matches!(standing, Standing::Attempt | Standing::Bystander)
             && let Ok(reading) = read_candidate(document, span, schema, self.options)
             && reading.fits

@@ -6,8 +6,7 @@
 
 use crate::align::Reading;
 use crate::issue::PathStep;
-use crate::json::number::push_integer;
-use crate::json::push_quoted;
+use crate::json::Json;
 use crate::offsets::OffsetCursor;
 use crate::read::{Document, Kind, NodeId, push_mended};
 
@@ -82,8 +81,8 @@ impl Patches {
 
     /// Drops the first patches, and their extras.
     pub(super) fn drop_first(&mut self, (cells, extras): (usize, usize)) {
-        self.cells = self.cells[cells..].to_vec();
-        self.extras = self.extras[extras..].to_owned();
+        self.cells.drain(..cells);
+        self.extras.drain(..extras);
     }
 
     pub(super) fn length(&self) -> (usize, usize) {
@@ -119,9 +118,10 @@ impl Patches {
             Kind::Null => (Action::Set, NULL),
             Kind::False => (Action::Set, [LITERAL, 1]),
             Kind::True => (Action::Set, [LITERAL, 2]),
-            _ => match small_integer(&document.text.as_bytes()[found.start..found.end]) {
-                Some(integer) => (Action::Set, [INTEGER, integer]),
-                None => (Action::SetJson, self.slice(document, found.start, found.end)),
+            _ => match document.raw(node).parse() {
+                // `-0` is no integer to JavaScript.
+                Ok(integer @ 1..) => (Action::Set, [INTEGER, integer]),
+                _ => (Action::SetJson, self.slice(document, found.start, found.end)),
             },
         };
         self.push(action, key, value);
@@ -137,15 +137,11 @@ impl Patches {
         self.extras.push('[');
         self.extras.push_str(json);
         for &date in &reading.dates {
-            self.extras.push_str(",[");
-            for (depth, step) in reading.paths.resolve(date).iter().enumerate() {
-                self.extras.push_str(if depth == 0 { "" } else { "," });
-                match step {
-                    PathStep::Key(name) => push_quoted(&mut self.extras, name),
-                    PathStep::Index(index) => push_integer(&mut self.extras, *index as usize),
-                }
-            }
-            self.extras.push(']');
+            let steps = reading.paths.resolve(date).into_iter().map(|step| match step {
+                PathStep::Key(name) => Json::String(name),
+                PathStep::Index(index) => Json::Number(index.to_string()),
+            });
+            self.extras += &format!(",{}", Json::List(steps.collect()));
         }
         self.extras.push(']');
         let value = self.end_extra();
@@ -187,16 +183,4 @@ impl Patches {
     fn push(&mut self, action: Action, key: Operand, value: Operand) {
         self.cells.push([action as i32, key[0], key[1], value[0], value[1]]);
     }
-}
-
-/// The value of at most nine digits.
-fn small_integer(text: &[u8]) -> Option<i32> {
-    let mut value = 0;
-    for &byte in text {
-        if !byte.is_ascii_digit() || text.len() > 9 {
-            return None;
-        }
-        value = value * 10 + i32::from(byte - b'0');
-    }
-    Some(value)
 }

@@ -3,7 +3,8 @@
 use super::branch::Narrowing;
 use super::patches::{Action, Key, Patches};
 use crate::align::{
-    Aligner, Mode, Reading, Settings, Slot, Subject, Undo, align, entry, find_slot, fits_as_scalar,
+    Context, Mode, Reading, Settings, Slot, Subject, align, entry, find_slot, fits_as_scalar,
+    is_marker_key,
 };
 use crate::json::number::fits_javascript;
 use crate::json::{Seen, hash};
@@ -12,7 +13,7 @@ use crate::shape::{Accepts, ObjectShape, OtherKeys, Schema, Shape, ShapeId};
 
 /// How an open node's children are emitted.
 #[derive(Clone, Copy)]
-enum Role {
+enum Emission {
     /// With the length of the content sent so far.
     String(usize),
     /// With the number of items sent so far.
@@ -27,10 +28,10 @@ enum Role {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct OpenValue {
     node: NodeId,
     shape: ShapeId,
-    role: Role,
+    emission: Emission,
     /// Which of an object's first 64 properties have been emitted.
     present: u64,
 }
@@ -43,12 +44,18 @@ pub(super) struct Pass<'a> {
     pub patches: &'a mut Patches,
 }
 
+impl<'a> Pass<'a> {
+    fn context(&self) -> Context<'a> {
+        Context { document: self.document, schema: self.schema, settings: self.settings }
+    }
+}
+
 /// Projects one value. Its methods return `None` when they must wait for more text.
 pub(super) struct Projector {
     pub root: NodeId,
     /// The next node to emit.
     cursor: NodeId,
-    frames: Vec<Frame>,
+    frames: Vec<OpenValue>,
     keys: Seen,
     narrowing: Narrowing,
     /// Set when the value turns out to be one that the whole-text path may refuse.
@@ -68,20 +75,20 @@ impl Projector {
 
     fn step(&mut self, pass: &mut Pass) -> Option<()> {
         let (document, schema) = (pass.document, pass.schema);
-        let Some(&Frame { node, shape, role, .. }) = self.frames.last() else {
+        let Some(&OpenValue { node, shape, emission, .. }) = self.frames.last() else {
             (self.cursor == self.root).then_some(())?;
             return self.value(pass, self.root, schema.root, Key::Root, None);
         };
         let depth = self.frames.len() - 1;
-        if let Role::String(sent) = role {
+        if let Emission::String(sent) = emission {
             let (start, end) = document.content_span(node);
             if start + sent < end {
                 pass.patches.append(document, node, sent);
-                self.frame(depth).role = Role::String(end - start);
+                self.frames[depth].emission = Emission::String(end - start);
             }
         }
         if !document.node(node).is_open() && self.cursor >= document.node(node).next {
-            if let Role::Object(branch, 0, _) = role {
+            if let Emission::Object(branch, 0, _) = emission {
                 // It has no declared key, so the validator may strip it bare.
                 let may_strip =
                     schema.shape(shape).objects[branch].other_keys == OtherKeys::Unstated;
@@ -89,41 +96,29 @@ impl Projector {
                 (!self.is_stalled).then_some(())?;
             }
             self.frames.pop();
-            if !matches!(role, Role::Entry) {
+            if !matches!(emission, Emission::Entry) {
                 pass.patches.close();
             }
             return Some(());
         }
         let (child, shape) = (self.cursor, schema.shape(shape));
         document.tape.nodes.get(child)?;
-        match role {
-            Role::String(_) | Role::Entry => None,
-            Role::List(count) => {
-                self.value(
-                    pass,
-                    child,
-                    shape.lists.as_slice()[0].item(count),
-                    Key::Index(count),
-                    None,
-                )?;
-                self.frame(depth).role = Role::List(count + 1);
+        match emission {
+            Emission::String(_) | Emission::Entry => None,
+            Emission::List(count) => {
+                self.value(pass, child, shape.lists[0].item(count), Key::Index(count), None)?;
+                self.frames[depth].emission = Emission::List(count + 1);
                 Some(())
             }
-            Role::Object(branch, guess, has_reserves) => {
-                let object = &shape.objects.as_slice()[branch];
-                let rivals = if has_reserves { shape.objects.as_slice() } else { &[] };
+            Emission::Object(branch, guess, has_reserves) => {
+                let object = &shape.objects[branch];
+                let rivals = if has_reserves { &shape.objects[..] } else { &[] };
                 let guess = self.member(pass, node, object, guess, rivals)?;
-                self.frame(depth).role = Role::Object(branch, guess, has_reserves);
+                self.frames[depth].emission = Emission::Object(branch, guess, has_reserves);
                 Some(())
             }
-            Role::Entries => self.entry(pass, node, &shape.objects[0]),
+            Emission::Entries => self.entry(pass, node, &shape.objects[0]),
         }
-    }
-
-    /// A build for size would otherwise index through a call.
-    #[inline(always)]
-    fn frame(&mut self, depth: usize) -> &mut Frame {
-        &mut self.frames.as_mut_slice()[depth]
     }
 
     /// Returns the property that is likely to come next.
@@ -146,21 +141,17 @@ impl Projector {
         match slot {
             Slot::Declared(place) | Slot::Respelt(place) => {
                 let property = &object.properties[place];
-                if !is_open
-                    && !property.required
-                    && Aligner::new(document, value, pass.schema, pass.settings)
-                        .leaves_out(value, property)
-                {
+                if !is_open && !property.required && pass.context().leaves_out(value, property) {
                     self.cursor = document.node(value).next;
                 } else {
                     let depth = self.frames.len() - 1;
                     let bit = 1u64.checked_shl(place as u32).unwrap_or(0);
-                    self.is_stalled = self.frame(depth).present & bit != 0;
+                    self.is_stalled = self.frames[depth].present & bit != 0;
                     (!self.is_stalled).then_some(())?;
                     let identity = (bit == 0).then(|| hash(parent, property.name.as_bytes()));
                     let key = Key::Declared(property.number);
                     self.value(pass, value, property.shape, key, identity)?;
-                    self.frame(depth).present |= bit;
+                    self.frames[depth].present |= bit;
                 }
                 Some(place + 1)
             }
@@ -191,7 +182,8 @@ impl Projector {
             Some(hash(parent, name.as_bytes())),
         )?;
         if nodes[node].is_open() {
-            self.frames.insert(depth, Frame { node, shape: 0, role: Role::Entry, present: 0 });
+            self.frames
+                .insert(depth, OpenValue { node, shape: 0, emission: Emission::Entry, present: 0 });
         } else {
             self.cursor = nodes[node].next;
         }
@@ -209,18 +201,21 @@ impl Projector {
         identity: Option<u64>,
     ) -> Option<()> {
         let document = pass.document;
-        let opening =
-            if document.node(node).is_open() { Some(self.role(pass, node, shape)?) } else { None };
+        let opening = if document.node(node).is_open() {
+            Some(self.emission(pass, node, shape)?)
+        } else {
+            None
+        };
         self.is_stalled = identity.is_some_and(|identity| !self.keys.insert(identity));
         (!self.is_stalled).then_some(())?;
-        if let Some(role) = opening {
-            let action = match role {
-                Role::String(_) => Action::OpenString,
-                Role::List(_) => Action::OpenList,
+        if let Some(emission) = opening {
+            let action = match emission {
+                Emission::String(_) => Action::OpenString,
+                Emission::List(_) => Action::OpenList,
                 _ => Action::OpenObject,
             };
             pass.patches.open(action, document, key);
-            self.frames.push(Frame { node, shape, role, present: 0 });
+            self.frames.push(OpenValue { node, shape, emission, present: 0 });
             self.cursor = node + 1;
             return Some(());
         }
@@ -246,35 +241,25 @@ impl Projector {
         Some(())
     }
 
-    fn role(&mut self, pass: &Pass, node: NodeId, shape: ShapeId) -> Option<Role> {
-        let (document, undo, shape) = (pass.document, pass.settings.undo, pass.schema.shape(shape));
-        let takes_entries =
-            undo.has(Undo::MAP_ENTRIES) && !shape.objects.is_empty() && !shape.is_any;
+    fn emission(&mut self, pass: &Pass, node: NodeId, shape: ShapeId) -> Option<Emission> {
+        let (document, shape) = (pass.document, pass.schema.shape(shape));
+        let takes_entries = shape.takes_entries();
         match (document.node(node).kind, shape.lists.len(), shape.objects.len()) {
-            (Kind::String, ..) => shape.has(Accepts::STRING).then_some(Role::String(0)),
-            (Kind::List, 1, _) if !takes_entries => Some(Role::List(0)),
-            (Kind::List, 0, 1) if takes_entries => Some(Role::Entries),
+            (Kind::String, ..) => shape.has(Accepts::STRING).then_some(Emission::String(0)),
+            (Kind::List, 1, _) if !takes_entries => Some(Emission::List(0)),
+            (Kind::List, 0, 1) if takes_entries => Some(Emission::Entries),
             (Kind::Object, _, branches @ 1..) => {
                 // Until its first key is read, it may be one of a rewrite's markers.
-                if undo != Undo(0)
-                    && matches!(
-                        &*document.string(document.children(node).next()?),
-                        "$omit" | "$json"
-                    )
+                if pass.schema.is_rewritten
+                    && is_marker_key(&document.string(document.children(node).next()?))
                 {
                     return None;
                 }
                 let (branch, has_reserves) = match branches {
                     1 => (0, false),
-                    _ => self.narrowing.branch(
-                        document,
-                        node,
-                        &shape.objects,
-                        pass.schema,
-                        pass.settings,
-                    )?,
+                    _ => self.narrowing.branch(pass.context(), node, &shape.objects)?,
                 };
-                Some(Role::Object(branch, 0, has_reserves))
+                Some(Emission::Object(branch, 0, has_reserves))
             }
             _ => None,
         }

@@ -1,6 +1,7 @@
 //! Decides when an open span has shown itself to be the answer, and which node that is.
 
-use crate::align::{Mode, Settings, Undo, may_be_wrapper};
+use crate::align::{Mode, Settings, may_be_wrapper};
+use crate::dialect::ROOT_KEY;
 use crate::locate::Span;
 use crate::read::{Document, Kind, NodeId};
 use crate::shape::{Accepts, ListShape, Schema};
@@ -29,8 +30,7 @@ pub(super) fn answer_node(
         let first = document.children(node).next()?;
         let is_sole = document.children(node).nth(1).is_none();
         if kind == Kind::List {
-            let takes_entries = settings.undo.has(Undo::MAP_ENTRIES) && !root.objects.is_empty();
-            if root.lists.iter().any(|list| list.is_stated) || takes_entries {
+            if root.lists.iter().any(|list| list.is_stated) || root.takes_entries() {
                 // `[1` in a sentence may be a citation.
                 let may_be_notation =
                     layer == 0 && !span.leads && is_sole && nodes[first].kind == Kind::Number;
@@ -38,7 +38,7 @@ pub(super) fn answer_node(
                 let may_be_wrapper = is_sole
                     && nodes[first].kind == Kind::List
                     && !root.lists.iter().any(takes_lists)
-                    && settings.undo == Undo(0);
+                    && !schema.is_rewritten;
                 return (!may_be_notation && !may_be_wrapper).then_some(node);
             }
             node = Some(first).filter(|&item| {
@@ -47,7 +47,7 @@ pub(super) fn answer_node(
             continue;
         }
         let name = document.string(first);
-        if layer == 0 && is_sole && settings.undo.has(Undo::ROOT_VALUE) && name == "value" {
+        if layer == 0 && is_sole && schema.wraps_root && name == ROOT_KEY {
             node = first + 1;
             continue;
         }
@@ -57,10 +57,11 @@ pub(super) fn answer_node(
         if is_known && !root.objects.is_empty() {
             return Some(node);
         }
+        let may_be_tuple = schema.is_rewritten && name.parse::<usize>().is_ok();
         // Under `properties` a model far more often repeats the schema than answers it.
         let is_wrapper = is_sole
             && settings.mode == Mode::Align
-            && !settings.undo.has(Undo::TUPLE_OBJECT)
+            && !may_be_tuple
             && name != "properties"
             && may_be_wrapper(schema, &name);
         node = Some(first + 1).filter(|&inner| {

@@ -2,15 +2,16 @@
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use trueshape::align::{Reading, Undo};
+use trueshape::align::Reading;
 use trueshape::answer::{Candidate, Mend, Options, read_reply};
+use trueshape::dialect::Dialect;
 use trueshape::flaw::FlawKind;
 use trueshape::json::Json;
 use trueshape::locate::Locator;
 use trueshape::prompt::explain;
 use trueshape::quick::read_quickly;
 use trueshape::read::Source;
-use trueshape::shape::Schema;
+use trueshape::shape::{Schema, Undo};
 use trueshape::stream::{Action, OutputStream, Patches};
 
 // The operands of a patch that are no slices of the text.
@@ -24,13 +25,19 @@ pub fn schema(text: &str) -> Schema {
     Schema::compile(Json::parse(text))
 }
 
+/// The same, as it is sent to one provider or another, by the bits that `options` leaves.
+pub fn sent_schema(text: &str, bits: u16) -> Schema {
+    let (openai, anthropic) = (Dialect::OpenAiStrict, Dialect::AnthropicStrict);
+    let rewrites = [Undo::Nothing, Undo::Root, Undo::Dialect(openai), Undo::Dialect(anthropic)];
+    Schema::compile_undoing(Json::parse(text), rewrites[usize::from(bits >> 4 & 3)])
+}
+
 /// Every combination of options, from the bits of a number.
 pub fn options(bits: u16) -> Options {
     Options {
         mend: [Mend::All, Mend::All, Mend::Syntax, Mend::None][usize::from(bits & 3)],
         second_reading: bits & 4 != 0,
         hit_token_limit: bits & 8 != 0,
-        undo: Undo(if bits & 16 == 0 { 0 } else { (bits >> 5) as u8 & 31 }),
         ..Options::default()
     }
 }

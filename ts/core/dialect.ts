@@ -13,7 +13,7 @@ export interface UnenforcedKeyword {
  * Names the rewrite that an answer may follow, for the core to undo: a dialect, or `'root'` where
  * nothing but the root was wrapped.
  */
-export type Undo = number
+export type Undo = Dialect | 'root'
 
 /** A schema in a provider's dialect, or why it has no form there. */
 export type Rewrite =
@@ -29,7 +29,11 @@ export type Rewrite =
 
 /** Rewrites a schema to what a dialect accepts, without our private keywords. Callers cache it. */
 export function rewriteSchema(jsonSchemaText: string, dialect: Dialect): Rewrite {
-  return JSON.parse(core.call(() => rewriteInCore(jsonSchemaText, dialect)))
+  const record = core.call(() => rewriteInCore(jsonSchemaText, dialect))
+  if ('reason' in record) return { expressible: false, reason: record.reason }
+  const { schema, strict, wrapsRoot, changesParts, unenforced } = record
+  const undo = changesParts ? dialect : wrapsRoot ? 'root' : undefined
+  return { expressible: true, schema: JSON.parse(schema), strict, undo, unenforced }
 }
 
 /** Whether a schema, as it stands, may be sent with `strict: true` in this dialect. */
@@ -39,5 +43,5 @@ export function meetsStrictRules(jsonSchemaText: string, dialect: Dialect): bool
 
 /** Whether undoing a rewrite needs no knowledge of the schema that was rewritten. */
 export function onlyWrapsRoot(undo: Undo | undefined): boolean {
-  return (undo ?? 0) <= 1
+  return undo === undefined || undo === 'root'
 }

@@ -4,10 +4,17 @@ import type { PatchSink } from '../model/patch.js'
 import type { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
 
-/** A bit of what a chunk brought: all earlier patches are void, and the new ones apply after that. */
-export const RESET = 1
-/** Another: the model should be stopped. */
-export const RUNAWAY = 2
+/** What a chunk brought besides patches. */
+export interface Progress {
+  /** Whether all earlier patches are void. The new ones apply after that. */
+  reset: boolean
+  /** Whether the model should be stopped. */
+  runaway: boolean
+}
+
+// The bits that `pushInput` leaves.
+const RESET = 1
+const RUNAWAY = 2
 const HAS_EXTRAS = 4
 
 // The core's `Action`, in its order.
@@ -32,7 +39,7 @@ let cells: Int32Array = /* @__PURE__ */ new Int32Array()
 /** The operands that the cells could not hold, last first. */
 let extras: unknown[] = []
 
-/** Reads what `pushInput` left at `address`, hands the patches to `sink`, and returns the bits. */
+/** Reads what `pushInput` left at `address`, and hands the patches to `sink`. */
 export function readProgress(
   exports: InitOutput,
   stream: number,
@@ -40,7 +47,7 @@ export function readProgress(
   text: Chunks,
   schema: CompiledSchema,
   sink: PatchSink,
-): number {
+): Progress {
   keepView(exports)
   let at = (cells[address >>> 2] as number) >>> 2
   const end = at + (cells[(address >>> 2) + 1] as number) * CELLS_PER_PATCH
@@ -68,7 +75,7 @@ export function readProgress(
       else sink.open(key, action === OPEN_OBJECT ? {} : action === OPEN_LIST ? [] : '')
     }
   }
-  return bits
+  return { reset: (bits & RESET) > 0, runaway: (bits & RUNAWAY) > 0 }
 }
 
 /** Any call into the core may grow its memory, which detaches every view of it. */

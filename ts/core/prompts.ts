@@ -19,19 +19,19 @@ export function finalAnswerText(answerTool?: string): string {
 /** The message that asks for a corrected answer. */
 export function repairText(failure: Failure, answerTool?: string): string {
   const record = toRecord(failure)
-  return core.call(() => wasm.repairMessage(record, answerTool))
+  return core.call(() => wasm.repairMessage(...record, answerTool))
 }
 
 /** The result of a tool call whose arguments were refused. */
 export function toolArgumentsText(failure: Failure, toolName: string): string {
   const record = toRecord(failure)
-  return core.call(() => wasm.toolMessage(record, toolName))
+  return core.call(() => wasm.toolMessage(...record, toolName))
 }
 
 /** A failure in one line, for a developer. */
 export function summaryText(failure: Failure): string {
   const record = toRecord(failure)
-  return core.call(() => wasm.failureSummary(record))
+  return core.call(() => wasm.failureSummary(...record))
 }
 
 /** The result of a call that names none of the offered tools. */
@@ -45,12 +45,12 @@ export function noticeText(notice: wasm.Notice): string {
 }
 
 /** Issues may come from the user's code, so a step that is no list index is shown as a key. */
-function toRecord({ reason, issues }: Failure): wasm.Failure {
+function toRecord({ reason, issues }: Failure): [reason: string, first: string, count: number] {
   const shorten = (text: unknown) => `${text}`.slice(0, MAX_TEXT)
   const isIndex = (step: unknown) => typeof step === 'number' && step === step >>> 0
   const first = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({
     path: Array.from(path, (step) => (isIndex(step) ? step : shorten(step))),
     message: shorten(message),
   }))
-  return { reason, issues: first, count: issues.length }
+  return [reason, JSON.stringify(first), issues.length]
 }

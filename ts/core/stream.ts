@@ -5,8 +5,8 @@ import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
 import { Leases, newLease } from './leases.js'
-import { RUNAWAY, readProgress } from './progress.js'
-import { type CoreSettings, flagsOf } from './settings.js'
+import { type Progress, readProgress } from './progress.js'
+import { type CoreSettings, MEND_NUMBERS } from './settings.js'
 
 const TRIM_AFTER_BYTES = 16 * 1024
 
@@ -35,24 +35,21 @@ export class CoreStream {
     return this.#chunks.list.join('') + this.#held
   }
 
-  /**
-   * Reads a chunk, and hands its patches to `sink`, which must not call the user's code. Returns
-   * the bits `RESET` and `RUNAWAY`.
-   */
-  push(chunk: string, sink: PatchSink): number {
+  /** Reads a chunk, and hands its patches to `sink`, which must not call the user's code. */
+  push(chunk: string, sink: PatchSink): Progress {
     const pending = this.#held + chunk
     this.#held = pending
     if (!this.#isOver) {
       const last = pending.charCodeAt(pending.length - 1)
       const isSplit = last >= 0xd800 && last < 0xdc00
       const text = isSplit ? pending.slice(0, -1) : pending
-      const bits = core.call((exports) => this.#send(exports, text, sink))
-      if (bits !== undefined) {
+      const progress = core.call((exports) => this.#send(exports, text, sink))
+      if (progress) {
         this.#held = isSplit ? pending.slice(-1) : ''
-        return bits
+        return progress
       }
     }
-    return RUNAWAY
+    return { reset: false, runaway: true }
   }
 
   /** Frees the stream's wasm memory. It can be called again, and a later `push` takes it back. */
@@ -62,10 +59,10 @@ export class CoreStream {
     if (bytes > TRIM_AFTER_BYTES) core.trim()
   }
 
-  #send(exports: InitOutput, text: string, sink: PatchSink): number | undefined {
+  #send(exports: InitOutput, text: string, sink: PatchSink): Progress | undefined {
     if (this.#lease.generation !== core.generation) {
-      const settings = this.#settings
-      leases.grant(this.#life, this.#lease, openStream(flagsOf(settings), settings.maxDepth))
+      const { mend, maxDepth } = this.#settings
+      leases.grant(this.#life, this.#lease, openStream(MEND_NUMBERS[mend], maxDepth))
       for (const earlier of this.#chunks.list) this.#feed(exports, earlier)
     }
     const address = this.#feed(exports, text)

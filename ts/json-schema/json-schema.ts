@@ -1,6 +1,7 @@
 import { CompiledSchema } from '../core/validator/compiled-schema.js'
 import { SchemaError } from '../errors.js'
 import type { Issue } from '../model/issue.js'
+import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import type { JsonSchemaConverter } from '../schema/standard.js'
 import type { FromJsonSchema } from './from-json-schema.js'
 import { type JsonSchemaOptions, readOptions, SCHEMA_RULES } from './options.js'
@@ -42,6 +43,9 @@ export function fromText<T>(
 ): JsonSchemaValidator<T> {
   const compiled = new CompiledSchema(text, draft, checkFormats)
   const describe = () => withDraft(JSON.parse(text), compiled.draftUri)
+  // It validates by the standard, so a model must not be offered a `null` for `nullable`.
+  const input: JsonSchemaConverter['input'] = (options) =>
+    options?.libraryOptions?.forCore ? { ...describe(), [IGNORES_NULLABLE]: true } : describe()
   return {
     '~standard': {
       version: 1,
@@ -50,7 +54,7 @@ export function fromText<T>(
         const issues = compiled.judge(value)
         return issues ? { issues } : { value: value as T }
       },
-      jsonSchema: { input: describe, output: describe },
+      jsonSchema: { input, output: describe },
     },
   }
 }

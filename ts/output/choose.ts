@@ -1,12 +1,7 @@
 import { summaryText } from '../core/prompts.js'
-import {
-  type CandidateRecord,
-  type RefusalRecord,
-  type ReplyRecord,
-  refusalFor,
-} from '../core/reply.js'
-import { Tables, type Watch } from '../core/tables.js'
-import type { FailureReason, Issue, Path } from '../model/issue.js'
+import { type Candidate, type Found, failureFor } from '../core/reply.js'
+import type { Tables, Watch } from '../core/tables.js'
+import type { Failure, Issue, Path } from '../model/issue.js'
 import type { Verdict } from '../schema/validate.js'
 import type { ParseFailure, ParseSuccess } from './result.js'
 import { successOf } from './success.js'
@@ -26,16 +21,10 @@ export type Answer<T> = Accepted<T> | ParseFailure
 /** Work that yields values to validate, so that one copy serves both kinds of validator. */
 export type Judging<T, Result> = Generator<unknown, Result, Verdict<T>>
 
-interface Rejected {
-  success: false
-  reason: FailureReason
-  issues: Issue[]
-}
-
 const LONE_SURROGATE = /\p{Surrogate}/u
 
 /** A failure with its one-line summary. */
-export function failure(reason: FailureReason, issues: Issue[]): ParseFailure {
+export function failed({ reason, issues }: Failure): ParseFailure {
   return { success: false, error: summaryText({ reason, issues }), reason, issues }
 }
 
@@ -44,55 +33,49 @@ export function failure(reason: FailureReason, issues: Issue[]): ParseFailure {
  * without alignment, and is called only if the validator refuses an aligned one.
  */
 export function* chooseAnswer<T>(
-  text: string,
-  [candidates, refusal]: ReplyRecord,
-  asWritten: () => CandidateRecord[],
+  found: Found,
+  asWritten: () => Candidate[],
   mayStrip?: boolean,
 ): Judging<T, Answer<T>> {
-  let rejected = refusal && rejection(refusal)
+  let { failure } = found
   let answer: Accepted<T> | undefined
-  let second: CandidateRecord[] | undefined
-  for (const candidate of candidates) {
-    const [[start], , [isAttempt, hasOtherReading]] = candidate
-    let outcome = yield* judge<T>(text, candidate, mayStrip)
-    if (!outcome.success && hasOtherReading) {
+  let second: Candidate[] | undefined
+  for (const candidate of found.candidates) {
+    let outcome = yield* judge<T>(candidate, mayStrip)
+    if ('reason' in outcome && candidate.hasOtherReading) {
       second ??= asWritten()
-      const written = second.find(([span]) => span[0] === start)
-      const other = written && (yield* judge<T>(text, written))
-      if (other?.success) outcome = other
+      const written = second.find(({ start }) => start === candidate.start)
+      const other = written && (yield* judge<T>(written))
+      if (other && 'success' in other) outcome = other
     }
-    if (!outcome.success) {
-      if (isAttempt) return failure(outcome.reason, outcome.issues)
-      rejected ??= outcome
+    if ('reason' in outcome) {
+      if (candidate.isAttempt) return failed(outcome)
+      failure ??= outcome
     } else if (!answer) {
       answer = outcome
     } else if (!isSameAnswer(answer, outcome)) {
-      const { reason, issues } = rejection(refusalFor('several-answers'))
-      return failure(reason, issues)
+      return failed(failureFor('several-answers'))
     }
   }
-  return answer ?? failure(rejected?.reason ?? 'no-json', rejected?.issues ?? [])
+  return answer ?? failed(failure ?? { reason: 'no-json', issues: [] })
 }
 
-function* judge<T>(
-  text: string,
-  candidate: CandidateRecord,
-  mayStrip?: boolean,
-): Judging<T, Accepted<T> | Rejected> {
-  const [span, mended, , doubt, names, cells] = candidate
-  const written = text.slice(...span)
-  const json = mended ?? written
+function* judge<T>(candidate: Candidate, mayStrip?: boolean): Judging<T, Accepted<T> | Failure> {
+  const { written, json, tables } = candidate
   // The copy into wasm replaces half of a surrogate pair, and that must not reach the value.
   if (json !== written && json.includes('\ufffd') && LONE_SURROGATE.test(written)) {
-    return rejection(refusalFor('broken-character'))
+    return failureFor('broken-character')
   }
-  const tables = new Tables(names, cells)
   const dates = tables.dates()
   const verdict = yield reviveDates(JSON.parse(json), dates)
-  if (verdict.issues) return withDoubt(doubt, verdict.issues)
+  if (verdict.issues) return explained(candidate, verdict.issues)
   for (const watch of tables.watches()) {
     if (mayStrip || !wasDropped(verdict.value, watch)) continue
-    return withDoubt(doubt, [{ path: watch.path, message: refusalFor('unknown-keys')[2] }])
+    const { issues } = failureFor('unknown-keys')
+    return explained(
+      candidate,
+      issues.map(({ message }) => ({ path: watch.path, message })),
+    )
   }
   return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })
 }
@@ -109,12 +92,8 @@ function isSameAnswer(a: Accepted<unknown>, b: Accepted<unknown>): boolean {
   return isSameValue(JSON.parse(a.text), JSON.parse(b.text)) || isSameValue(a.data, b.data)
 }
 
-function withDoubt(doubt: RefusalRecord | undefined, issues: Issue[]): Rejected {
-  if (!doubt) return { success: false, reason: 'invalid', issues }
-  const doubted = rejection(doubt)
-  return { success: false, reason: doubted.reason, issues: doubted.issues.concat(issues) }
-}
-
-function rejection([reason, path, message]: RefusalRecord): Rejected {
-  return { success: false, reason, issues: reason === 'no-json' ? [] : [{ path, message }] }
+/** The validator's issues, after the core's own explanation where it has one. */
+function explained({ likelyFailure }: Candidate, issues: Issue[]): Failure {
+  const { reason, issues: own } = likelyFailure ?? { reason: 'invalid', issues: [] }
+  return { reason, issues: [...own, ...issues] }
 }

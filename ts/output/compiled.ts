@@ -1,18 +1,36 @@
 import { CompiledSchema } from '../core/compiled-schema.js'
+import type { Undo } from '../core/dialect.js'
 import { SchemaError } from '../errors.js'
+import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 
-const compiled = /* @__PURE__ */ new WeakMap<StandardSchema, CompiledSchema>()
+const compiled = /* @__PURE__ */ new WeakMap<
+  StandardSchema,
+  Map<Undo | undefined, CompiledSchema>
+>()
+const withoutNullable = /* @__PURE__ */ new WeakMap<CompiledSchema, CompiledSchema>()
 
-/** A validator's schema in the core, derived and compiled once per schema object. */
-export function compiledOf(schema: StandardSchema): CompiledSchema {
-  let result = compiled.get(schema)
+/** A validator's schema in the core, compiled once per schema object and rewrite. */
+export function compiledOf(schema: StandardSchema, undo: Undo | undefined): CompiledSchema {
+  let result = compiled.get(schema)?.get(undo)
   if (!result) {
     assertSchema(schema, 'The schema')
     const { vendor } = schema['~standard']
-    result = new CompiledSchema(describe(schema), vendor === 'valibot' || vendor === 'arktype')
-    compiled.set(schema, result)
+    const misreadsLists = vendor === 'valibot' || vendor === 'arktype'
+    result = new CompiledSchema({ text: describe(schema) ?? '', misreadsLists, undo })
+    compiled.set(schema, (compiled.get(schema) ?? new Map()).set(undo, result))
+  }
+  return result
+}
+
+/** The same schema, as a validator reads it that does not know OpenAPI's `nullable`. */
+export function compiledWithoutNullable(schema: CompiledSchema): CompiledSchema {
+  let result = withoutNullable.get(schema)
+  if (!result) {
+    const text = JSON.stringify({ ...JSON.parse(schema.source.text), [IGNORES_NULLABLE]: true })
+    result = new CompiledSchema({ ...schema.source, text })
+    withoutNullable.set(schema, result)
   }
   return result
 }

@@ -13,13 +13,19 @@ export interface ReadOptions extends ParseOptions {
 const DEFAULTS: CoreSettings = {
   mend: 'all',
   hitTokenLimit: false,
-  undo: 0,
   maxBytes: 16 * 1024 * 1024,
   maxDepth: 256,
 }
 
 /** Offsets in wasm have 32 bits, and reading needs room beside the text. */
 const CEILING = 2 ** 29
+
+/** A user's options, without anything that only our own callers may set. */
+export function publicOptions(options: ParseOptions | undefined): ParseOptions | undefined {
+  if (typeof options !== 'object' || options === null) return options
+  const { mend, limits, finishReason } = options
+  return { mend, limits, finishReason }
+}
 
 /** Checks the options and fills in the defaults. */
 export function settingsOf(options: ReadOptions | undefined): CoreSettings {
@@ -37,7 +43,6 @@ export function settingsOf(options: ReadOptions | undefined): CoreSettings {
   return {
     mend,
     hitTokenLimit: options.finishReason === 'length',
-    undo: options.undo ?? 0,
     maxBytes: limit('maxBytes', limits.maxBytes),
     maxDepth: limit('maxDepth', limits.maxDepth),
   }

@@ -1,8 +1,8 @@
-import { RESET } from '../core/progress.js'
 import { ConfigError } from '../errors.js'
 import type { InferInput, InferOutput, StandardSchema } from '../schema/standard.js'
 import type { DeepPartial } from './deep-partial.js'
 import { Draft } from './draft.js'
+import { publicOptions } from './options.js'
 import { resultOf, settledNow } from './parse.js'
 import { PatchStream } from './patch-stream.js'
 import { type Answer, readAnswer } from './read-answer.js'
@@ -61,8 +61,8 @@ class Parser<Schema extends StandardSchema> {
 
   constructor(schema: Schema, options: ParseOptions | undefined) {
     this.#schema = schema
-    this.#options = options
-    this.#stream = new PatchStream(schema, options)
+    this.#options = publicOptions(options)
+    this.#stream = new PatchStream(schema, this.#options)
   }
 
   push(chunk: string): void {
@@ -99,9 +99,9 @@ class Parser<Schema extends StandardSchema> {
     if (this.#unread === '') return false
     const chunk = this.#unread
     this.#unread = ''
-    const bits = this.#stream.push(chunk, this.#draft)
+    const { reset } = this.#stream.push(chunk, this.#draft)
     if (this.#isEnded) this.#stream.close()
-    return (bits & RESET) > 0
+    return reset
   }
 
   #readWhole(options: Pick<ParseOptions, 'finishReason'> | undefined) {

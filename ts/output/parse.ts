@@ -1,5 +1,6 @@
 import { SchemaError } from '../errors.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
+import { publicOptions } from './options.js'
 import { type Answer, readAnswer } from './read-answer.js'
 import type { ParseOptions, ParseResult } from './result.js'
 import { successOf } from './success.js'
@@ -17,7 +18,7 @@ export function parseStructuredOutput<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): ParseResult<InferOutput<Schema>> {
-  return resultOf(settledNow(readAnswer(text, schema, options)))
+  return resultOf(settledNow(readAnswer(text, schema, publicOptions(options))))
 }
 
 /** `parseStructuredOutput` for schemas that validate asynchronously. It takes any schema. */
@@ -26,7 +27,7 @@ export async function parseStructuredOutputAsync<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): Promise<ParseResult<InferOutput<Schema>>> {
-  return resultOf(await readAnswer(text, schema, options))
+  return resultOf(await readAnswer(text, schema, publicOptions(options)))
 }
 
 /** The answer of a validator that must not be asynchronous. */

@@ -6,6 +6,6 @@ import { type ReadOptions, settingsOf } from './options.js'
 /** Turns the chunks of one reply into patches that build its answer. */
 export class PatchStream extends CoreStream {
   constructor(schema: StandardSchema, options?: ReadOptions) {
-    super(compiledOf(schema), settingsOf(options))
+    super(compiledOf(schema, options?.undo), settingsOf(options))
   }
 }

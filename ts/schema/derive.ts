@@ -54,6 +54,8 @@ function describe(schema: StandardSchema): unknown {
   }
   if (vendor === 'zod') return settle(describeZod(jsonSchema))
   if (vendor === 'arktype') return settle(describeArkType(jsonSchema))
+  if (vendor === 'trueshape')
+    return jsonSchema.input({ target: 'draft-2020-12', libraryOptions: { forCore: true } })
   return describeOther(jsonSchema)
 }
 

@@ -1,5 +1,4 @@
 import type { Undo } from '../../core/dialect.js'
-import { RESET, RUNAWAY } from '../../core/progress.js'
 import type { Path } from '../../model/issue.js'
 import type { OutputPatch, PatchSink } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
@@ -50,10 +49,10 @@ export class OutputRelay implements Relay {
           reader = new PatchStream(schema, { mend, limits, undo })
           current = source
         }
-        const bits = reader.push(delta.text, collector)
-        if (bits & RESET) this.discard(false)
+        const { reset, runaway } = reader.push(delta.text, collector)
+        if (reset) this.discard(false)
         this.#show(fresh.splice(0))
-        return bits & RUNAWAY ? reader.text : undefined
+        return runaway ? reader.text : undefined
       },
       // A reply that was not streamed is shown when it is settled.
       finish() {},

@@ -13,6 +13,9 @@ export const DATE: Keywords = { type: 'string', format: 'date-time', [WANTS_DATE
 /** Tells the core that leaving this value out would not leave it empty, where no `default` says so. */
 export const HIDDEN_DEFAULT = 'x-trueshape-default'
 
+/** Tells the core, at the root, that the validator does not know OpenAPI's `nullable`. */
+export const IGNORES_NULLABLE = 'x-trueshape-ignores-nullable'
+
 // The marks below pass from a library's converter to `settle`, which removes them.
 
 /** Names a type that JSON cannot carry, such as "Map". */

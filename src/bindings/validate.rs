@@ -20,7 +20,7 @@ thread_local! {
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Compilation {
     Ready { handle: usize, draft_uri: String },
-    Failed { fault: String },
+    Failed { error: String },
 }
 
 /// Why a value does not fit.
@@ -44,7 +44,7 @@ pub fn compile_schema(
             let draft_uri = draft_uri(compiled.draft()).to_owned();
             Compilation::Ready { handle: store(compiled), draft_uri }
         }
-        Err(error) => Compilation::Failed { fault: error.0 },
+        Err(error) => Compilation::Failed { error: error.0 },
     };
     Ok(compilation.into_ts()?)
 }

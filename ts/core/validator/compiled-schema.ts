@@ -65,7 +65,7 @@ export class CompiledSchema {
     const result = validator.call(() =>
       compileSchema(tape.cells, tape.text, this.#draft, this.#checkFormats),
     )
-    if ('fault' in result) throw new SchemaError('invalid_schema', restoreSurrogates(result.fault))
+    if ('error' in result) throw new SchemaError('invalid_schema', restoreSurrogates(result.error))
     this.#holding.handle = result.handle
     this.#holding.generation = validator.generation
     return result.draftUri

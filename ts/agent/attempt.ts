@@ -1,6 +1,7 @@
 import { AbortScope } from '../abort-scope.js'
 import { AgentError, ProviderError } from '../errors.js'
 import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
+import { isRefusal } from '../repair/policy.js'
 import type { PreparedCall } from './build-request.js'
 import type { Run } from './run.js'
 import type { Reply } from './run-state.js'
@@ -33,6 +34,7 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   try {
     response = await scope.race(() => model.generate(request))
     checkResponse(model, response)
+    if (isEmptyStart(run, response)) throw emptyReply(model)
     tap?.finish(response)
   } catch (cause) {
     if (runaway === undefined) throw scope.reason ?? asAgentError(model, cause)
@@ -45,6 +47,22 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   const { toolCalls: calls = [], modelId = model.modelId } = response
   const toolCalls = calls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))
   return { ...response, toolCalls, modelId, undo, runaway: runaway !== undefined }
+}
+
+/** A model may have nothing to add after its tools have run. With a schema, a repair follows. */
+function isEmptyStart({ state, output }: Run, response: ModelResponse): boolean {
+  const { text, toolCalls = [], finishReason, paused } = response
+  const isExplained = paused || finishReason === 'length' || isRefusal(finishReason)
+  const isEmpty = text.trim() === '' && toolCalls.length === 0
+  return isEmpty && !isExplained && !output && state.steps.length === 0
+}
+
+function emptyReply({ name }: Provider): ProviderError {
+  return new ProviderError(
+    'bad_response',
+    `The model behind ${name} replied with nothing, or with reasoning alone. Raise \`maxRetries\`, or set \`fallbacks\`.`,
+    { provider: name, retryable: true, retryAfterMs: 0 },
+  )
 }
 
 function timedOut({ name }: Provider, callTimeoutMs: number): ProviderError {

@@ -54,6 +54,11 @@ async function takeTurn(run: Run): Promise<Phase> {
 
   const reply = await takeStep(run, 'turn', state.toolChoice)
   const callsTools = reply.toolCalls.some(({ toolName }) => toolName !== output?.answerTool)
+  if (reply.paused && reply.toolCalls.length === 0) {
+    run.relay?.discard(false)
+    state.messages.push(...replayOf(reply, lastStep(state)))
+    return { name: 'turn' }
+  }
   // Some servers ignore 'none', and a run with a schema cannot outlive the token limit.
   if (!callsTools || state.toolChoice === 'none' || (output && reply.finishReason === 'length')) {
     return { name: 'answer', reply }
@@ -66,8 +71,10 @@ async function takeTurn(run: Run): Promise<Phase> {
 async function serveTools(run: Run, reply: Reply): Promise<void> {
   const { state } = run
   const step = lastStep(state)
-  const ran = await runTools(run, reply, step)
+  const { ran, files } = await runTools(run, reply, step)
   state.messages.push(...replayOf(reply, step), { role: 'tool', content: step.toolResults })
+  // Few APIs take a file inside a result, and all that take files take them from the user.
+  if (files.length > 0) state.messages.push({ role: 'user', content: files })
 
   // A forced call is released once it has run, so that its side effect happens once.
   const { toolChoice } = state
@@ -82,6 +89,7 @@ async function decideOnAnswer(
 ): Promise<Exclude<Decision<Accepted>, { next: 'fail' }>> {
   const { state, settings, output } = run
   if (!output) {
+    if (reply?.finishReason === 'length') state.stopReason = 'length'
     const { text } = lastStep(state)
     return { next: 'accept', answer: { data: text, text, fixes: [] } }
   }

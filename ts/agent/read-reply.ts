@@ -23,8 +23,9 @@ export async function readOutput(
   const { text, toolCalls, finishReason, undo } = reply
   const ending = reply.runaway ? 'runaway' : finishReason
   const calls = toolCalls.filter(({ toolName }) => toolName === answerTool)
-  if (finishReason === 'length' && calls.length < toolCalls.length) {
-    // Text beside a call that was cut off is not the answer that the model was heading for.
+  const hasCutCall = finishReason === 'length' && calls.length < toolCalls.length
+  if (hasCutCall || (reply.paused && calls.length === 0)) {
+    // Text beside a cut call, or before a pause, is not the answer that the model was heading for.
     return { outcome: failed('truncated'), rawText: text, ending }
   }
 

@@ -8,7 +8,9 @@ import type { Reply } from './run-state.js'
 export function replayOf(reply: Reply, step: Step): Message[] {
   const { text, reasoning = [] } = reply
   const hasText = text.trim() !== ''
-  if (!hasText && step.toolCalls.length === 0) return []
+  // A paused turn may hold nothing but the server's own work.
+  const hasWork = reply.paused && reasoning.length > 0
+  if (!hasText && !hasWork && step.toolCalls.length === 0) return []
   const parts: Part[] = [...reasoning]
   if (hasText) parts.push({ type: 'text', text })
   for (const { fixes: _, ...call } of step.toolCalls) parts.push(call)

@@ -1,14 +1,14 @@
 import { noticeText, toolArgumentsText, unknownToolText } from '../core/prompts.js'
 import { ToolError } from '../errors.js'
-import type { ToolResultPart } from '../model/message.js'
+import type { FilePart, ToolResultPart } from '../model/message.js'
 import type { ModelToolCall } from '../model/provider.js'
 import type { Step } from '../model/step.js'
 import { readArguments } from './read-reply.js'
 import { errorResult, objectIn } from './replay.js'
 import type { Run } from './run.js'
 import type { Reply, ReplyCall } from './run-state.js'
-import { toJson } from './to-json.js'
 import type { Tool } from './tool.js'
+import { toolOutput } from './tool-output.js'
 import { traceTool } from './tracing.js'
 
 type RecordedCall = Step['toolCalls'][number]
@@ -16,13 +16,21 @@ type RecordedCall = Step['toolCalls'][number]
 /** How one call ended. */
 interface Served {
   result: ToolResultPart
+  files?: FilePart[]
   /** Whether `execute` was called. */
   ran: boolean
   thrown?: { cause: unknown }
 }
 
-/** Runs a turn's calls side by side, puts the results in its step, and names the tools that ran. */
-export async function runTools(run: Run, reply: Reply, step: Step): Promise<string[]> {
+/** What a turn's calls gave besides their results. */
+interface ServedTurn {
+  /** The names of the tools that ran. */
+  ran: string[]
+  files: FilePart[]
+}
+
+/** Runs a turn's calls side by side, and puts the results in its step. */
+export async function runTools(run: Run, reply: Reply, step: Step): Promise<ServedTurn> {
   // Every call ends before the run can fail, so that no side effect goes on unseen.
   const settled = await Promise.allSettled(
     reply.toolCalls.map((call, index) =>
@@ -41,7 +49,10 @@ export async function runTools(run: Run, reply: Reply, step: Step): Promise<stri
       { toolName, toolCallId, ...failed.thrown },
     )
   }
-  return calls.filter(({ ran }) => ran).map(({ result }) => result.toolName)
+  return {
+    ran: calls.filter(({ ran }) => ran).map(({ result }) => result.toolName),
+    files: calls.flatMap(({ files = [] }) => files),
+  }
 }
 
 async function serveCall(
@@ -88,9 +99,8 @@ async function execute(run: Run, tool: Tool, call: ModelToolCall, input: unknown
   try {
     signal.throwIfAborted()
     const value = await tool.execute(input as never, { context, signal, toolCallId })
-    // What the model gets is what is stored, whatever happens to the tool's object later.
-    const output = typeof value === 'string' ? value : JSON.parse(toJson(value))
-    return { result: { type: 'tool-result', toolCallId, toolName, output }, ran: true }
+    const { output, files } = toolOutput(value)
+    return { result: { type: 'tool-result', toolCallId, toolName, output }, files, ran: true }
   } catch (cause) {
     const { message = cause } = Object(cause)
     return { result: errorResult(call, String(message)), ran: true, thrown: { cause } }

@@ -13,6 +13,7 @@ import { type RunResult, usageOf } from './result.js'
 import type { Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
+import { reportLostStrictMode } from './step-down.js'
 import { OutputRelay } from './stream/output-relay.js'
 import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
@@ -47,6 +48,7 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
         const relay = method === 'stream' ? relayFor(output, settings, emit) : undefined
         const run = { state, settings, output, scope, emit, trace, relay }
         await begin(run, input)
+        reportLostStrictMode(run)
         return loop(run)
       })
       await saveConversation(settings, result, scope)

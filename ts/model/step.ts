@@ -16,5 +16,8 @@ export interface Step {
   usage: Usage
 }
 
-/** Why the turns ended: the model stopped calling tools, or `maxTurns` or `maxSteps` ran out. */
-export type StopReason = 'finish' | 'max_turns'
+/**
+ * Why the turns ended: the model stopped calling tools, `maxTurns` or `maxSteps` ran out, or the
+ * token limit cut the reply of a run without a schema.
+ */
+export type StopReason = 'finish' | 'max_turns' | 'length'

@@ -17,12 +17,19 @@ export class TextRelay implements Relay {
 
   open(): Tap {
     this.#sent = 0
+    // White space alone may be all of an empty reply, which must stay open to a retry.
+    let blank = ''
     const send = (text: string): undefined => {
       this.#sent += text.length
       if (text) this.#emit({ type: 'text.delta', text })
     }
     return {
-      push: (delta) => (delta.type === 'text' ? send(delta.text) : undefined),
+      push: ({ type, text }) => {
+        if (type !== 'text') return
+        if (this.#sent > 0) send(text)
+        else if (text.trim() === '') blank += text
+        else send(blank + text)
+      },
       finish: ({ text }) => (this.#sent === 0 ? send(text) : undefined),
       close() {},
     }

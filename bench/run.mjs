@@ -15,6 +15,7 @@ const SECTIONS = [
   'stream-growth',
   'stream-memory',
   'linear',
+  'growth-validators',
   'limits',
 ]
 

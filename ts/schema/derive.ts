@@ -1,8 +1,12 @@
 import { SchemaError } from '../errors.js'
 import { describeArkType } from './derive/arktype.js'
+import type { Keywords } from './derive/keywords.js'
+import { withReuse } from './derive/reuse.js'
 import { settle } from './derive/settle.js'
 import { describeValibot } from './derive/valibot.js'
 import { describeZod } from './derive/zod.js'
+import { markZod } from './derive/zod-paired.js'
+import { validatorOf } from './paired.js'
 import {
   type DescribedSchema,
   effectLine,
@@ -10,6 +14,7 @@ import {
   type StandardSchema,
 } from './standard.js'
 import { isValibot } from './valibot-node.js'
+import { isZodParser } from './zod/node.js'
 
 const derived = new WeakMap<StandardSchema, string | SchemaError>()
 
@@ -18,14 +23,24 @@ const derived = new WeakMap<StandardSchema, string | SchemaError>()
  * once per schema object. Throws `undescribable_schema`, naming the cure.
  */
 export function deriveJsonSchema(schema: StandardSchema): string {
+  const result = resultOf(schema)
+  if (typeof result === 'string') return result
+  // A run writes its steps into the error that ends it, so each caller needs one of its own.
+  throw new SchemaError('undescribable_schema', result.message, { cause: result.cause })
+}
+
+/** Whether `deriveJsonSchema` gives a JSON Schema for this validator. */
+export function isDescribable(schema: StandardSchema): boolean {
+  return typeof resultOf(schema) === 'string'
+}
+
+function resultOf(schema: StandardSchema): string | SchemaError {
   let result = derived.get(schema)
   if (result === undefined) {
     result = attempt(schema)
     derived.set(schema, result)
   }
-  if (typeof result === 'string') return result
-  // A run writes its steps into the error that ends it, so each caller needs one of its own.
-  throw new SchemaError('undescribable_schema', result.message, { cause: result.cause })
+  return result
 }
 
 function attempt(schema: StandardSchema): string | SchemaError {
@@ -44,22 +59,29 @@ function attempt(schema: StandardSchema): string | SchemaError {
 }
 
 function describe(schema: StandardSchema): unknown {
-  if (isValibot(schema)) return settle(describeValibot(schema))
+  if (isValibot(schema)) return settled((refers) => describeValibot(schema, refers))
   const { vendor, jsonSchema } = schema['~standard'] as Partial<DescribedSchema['~standard']>
   if (typeof jsonSchema?.input !== 'function') {
     throw new SchemaError(
       'undescribable_schema',
-      `This ${vendor} schema cannot describe itself to a model. In its place pass ${describingLine(schema)}.`,
+      `This ${vendor} schema cannot describe itself to a model. ${vendor === 'arktype' ? 'Upgrade to ArkType 2.1.28 or later, or in' : 'In'} its place pass ${describingLine(schema)}.`,
     )
   }
-  if (vendor === 'zod') return settle(describeZod(jsonSchema))
-  if (vendor === 'arktype') return settle(describeArkType(jsonSchema))
-  if (vendor === 'trueshape')
-    return jsonSchema.input({ target: 'draft-2020-12', libraryOptions: { forCore: true } })
-  return describeOther(jsonSchema)
+  if (vendor === 'zod') return settled((refers) => describeZod(jsonSchema, refers))
+  if (vendor === 'arktype') return settled((refers) => describeArkType(jsonSchema, refers))
+  const validator = validatorOf(schema)
+  const supplied =
+    vendor === 'trueshape'
+      ? jsonSchema.input({ target: 'draft-2020-12', libraryOptions: { forCore: true } })
+      : describeOther(jsonSchema)
+  return isZodParser(validator) ? markZod(validator, supplied) : supplied
 }
 
-function describeOther(converter: JsonSchemaConverter): unknown {
+function settled(describe: (refers: boolean) => Keywords): Keywords {
+  return settle(withReuse(describe))
+}
+
+function describeOther(converter: JsonSchemaConverter): Keywords {
   try {
     return converter.input({ target: 'draft-2020-12' })
   } catch {

@@ -65,6 +65,10 @@ function cureFor(value: unknown): string {
   if (Object(value) !== value) return `It is ${value == null ? value : `a ${typeof value}`}.`
   const object = value as Record<string, unknown>
   if (typeof object.then === 'function') return 'It is a promise: await it first.'
+  if (object._def && object.safeParse) return 'This Zod is too old: upgrade to 3.24 or later.'
+  if (object.kind === 'schema' && object.reference) {
+    return 'This Valibot is too old: upgrade to 1.0 or later.'
+  }
   if (object.ast) {
     return `For Effect, pass ${effectLine(object)}.`
   }

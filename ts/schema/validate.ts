@@ -1,8 +1,13 @@
 import { SchemaError, WasmError } from '../errors.js'
-import type { Issue } from '../model/issue.js'
+import type { Issue, Path } from '../model/issue.js'
 import { normaliseIssues } from './issues/normalise.js'
-import { runnerOf } from './runner.js'
+import { validatorOf } from './paired.js'
+import { guardedRunnerOf } from './runner.js'
 import type { InferOutput, StandardResult, StandardSchema } from './standard.js'
+import { isValibot } from './valibot-node.js'
+import { valibotTakesNull } from './valibot-walk.js'
+import { isZodParser } from './zod/node.js'
+import { zodTakesNull } from './zod/outline.js'
 
 /** A validator's answer: the value that it returned, or at least one issue. */
 export type Verdict<T> = { value: T; issues?: undefined } | { issues: Issue[] }
@@ -16,11 +21,11 @@ export function validate<Schema extends StandardSchema>(
   value: unknown,
 ): Verdict<InferOutput<Schema>> | Promise<Verdict<InferOutput<Schema>>> {
   try {
-    const result = runnerOf(schema)(value)
+    const result = guardedRunnerOf(schema)(value)
     // A promise of another realm or library is no instance of ours.
-    if (!('then' in result)) return verdictOf(result, value)
+    if (!('then' in result)) return verdictOf(schema, result, value)
     const verdict = Promise.resolve(result)
-      .then((settled) => verdictOf(settled, value))
+      .then((settled) => verdictOf(schema, settled, value))
       .catch(threw)
     verdict.catch(() => {})
     return verdict
@@ -29,10 +34,23 @@ export function validate<Schema extends StandardSchema>(
   }
 }
 
-function verdictOf(result: StandardResult, value: unknown): Verdict<unknown> {
-  if (result.issues) return { issues: normaliseIssues(result.issues, value) }
+function verdictOf(
+  schema: StandardSchema,
+  result: StandardResult,
+  value: unknown,
+): Verdict<unknown> {
+  if (result.issues) {
+    const isNullable = (path: Path) => takesNull(validatorOf(schema), value, path)
+    return { issues: normaliseIssues(result.issues, value, isNullable) }
+  }
   if ('value' in result) return result
   throw new TypeError('The validator returned neither { value } nor { issues }.')
+}
+
+/** ArkType names `null` in its own messages. */
+function takesNull(validator: StandardSchema, value: unknown, path: Path): boolean {
+  if (isZodParser(validator)) return zodTakesNull(validator, value, path)
+  return isValibot(validator) && valibotTakesNull(validator, value, path)
 }
 
 function threw(cause: unknown): never {

@@ -1,4 +1,5 @@
 import { SchemaError } from '../errors.js'
+import { VALIDATOR, validatorOf } from './paired.js'
 import { runnerOf } from './runner.js'
 import {
   assertSchema,
@@ -29,12 +30,14 @@ export function withJsonSchema<Schema extends StandardSchema>(
   // What `z.toJSONSchema` returns can convert again, which lets us ask for the input side and dates.
   const own = (jsonSchema as Partial<DescribedSchema>)['~standard']
   const describe = () => ({ ...jsonSchema })
-  return {
+  const paired = {
+    [VALIDATOR]: validatorOf(schema),
     '~standard': {
-      version: 1,
+      version: 1 as const,
       vendor: own?.vendor ?? 'trueshape',
       validate: runnerOf(schema),
       jsonSchema: own?.jsonSchema ?? { input: describe, output: describe },
     },
   }
+  return paired
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { setImmediate } from 'node:timers/promises'
 import { parseStructuredOutput, parseStructuredOutputAsync } from 'trueshape'
-import { minis, zod4s } from './libraries.mjs'
+import { minis, zod3s, zod4s } from './libraries.mjs'
 
 const thrown = new Error('thrown')
 const fail = () => {
@@ -120,5 +120,23 @@ for (const [name, { z }] of Object.entries({ ...zod4s, ...minis })) {
       const cat = parseStructuredOutput('{"size":1,"pet":{"kind":"cat","lives":0}}', Node)
       assert.deepEqual(cat.issues[0].path, ['pet', 'lives'])
     })
+  })
+}
+
+for (const [name, { z }] of Object.entries(zod3s)) {
+  test(`${name}: a rejection is reported, and never left unhandled`, async () => {
+    const reject = () => Promise.reject(thrown)
+    const fields = [
+      z.number().refine(reject),
+      z.number().superRefine(reject),
+      z.lazy(() => z.number().transform(reject)),
+    ]
+    for (const a of fields) {
+      const schema = () => z.discriminatedUnion('kind', [z.object({ kind: z.literal('x'), a })])
+      const parse = (parser) => parser('{"kind":"x","a":1}', schema())
+      assert.throws(() => parse(parseStructuredOutput), { code: 'async_schema' })
+      await assert.rejects(parse(parseStructuredOutputAsync), threw)
+    }
+    await setImmediate()
   })
 }

@@ -14,8 +14,10 @@ interface Gap {
 }
 
 /** ArkType's own description of its input, with the gaps filled in. */
-export function describeArkType(converter: JsonSchemaConverter): Keywords {
-  return converter.input({ target: 'draft-2020-12', libraryOptions: { fallback: fill } })
+export function describeArkType(converter: JsonSchemaConverter, refers: boolean): Keywords {
+  // Left unset, ArkType uses references for a recursive type alone.
+  const libraryOptions = refers ? { fallback: fill, useRefs: true } : { fallback: fill }
+  return converter.input({ target: 'draft-2020-12', libraryOptions })
 }
 
 function fill(gap: Gap): unknown {

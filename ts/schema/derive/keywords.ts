@@ -10,6 +10,9 @@ export const WANTS_DATE = 'x-trueshape-date'
 /** The schema of a `Date`. */
 export const DATE: Keywords = { type: 'string', format: 'date-time', [WANTS_DATE]: true }
 
+/** The schema of a coerced bigint. */
+export const BIGINT: Keywords = { type: ['integer', 'string'], pattern: '^-?\\d+$' }
+
 /** Tells the core that leaving this value out would not leave it empty, where no `default` says so. */
 export const HIDDEN_DEFAULT = 'x-trueshape-default'
 

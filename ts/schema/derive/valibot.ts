@@ -8,29 +8,39 @@ import { applyActions } from './valibot-actions.js'
 
 const OPTIONAL = ['optional', 'exact_optional', 'nullish']
 
-/** The JSON Schema of a Valibot schema's input. */
-export function describeValibot(root: ValibotNode): Keywords {
+/** The JSON Schema of a Valibot schema's input. With `refers`, each container is a definition. */
+export function describeValibot(root: ValibotNode, refers: boolean): Keywords {
   const $defs: Keywords = {}
+  let count = 0
   // A lazy schema is known by its getter as well, which may build a new object at each call.
   const references = new Map<unknown, string>([[root, '#']])
 
   function refer(getter: NonNullable<ValibotNode['getter']>): Keywords {
-    let $ref = references.get(getter)
+    const $ref = references.get(getter)
     if ($ref) return { $ref }
     const target = getter(undefined)
     // An async getter's schema is not known until a value is validated.
     if (target instanceof Promise) return {}
-    $ref = references.get(target)
+    return define(target, getter)
+  }
+
+  function define(target: ValibotNode, alias: unknown = target): Keywords {
+    let $ref = references.get(target)
     if ($ref) return { $ref }
-    const name = `schema${Object.keys($defs).length}`
+    const name = `schema${count++}`
     $ref = `#/$defs/${name}`
-    references.set(getter, $ref).set(target, $ref)
+    references.set(alias, $ref).set(target, $ref)
     $defs[name] = {}
-    $defs[name] = describe(target)
+    $defs[name] = writeOut(target)
     return { $ref }
   }
 
   function describe(node: ValibotNode): Keywords {
+    const isContainer = node.entries ?? node.items ?? node.item ?? node.value ?? node.options
+    return refers && isContainer ? define(node) : writeOut(node)
+  }
+
+  function writeOut(node: ValibotNode): Keywords {
     const schema = describeType(node)
     if (node.default !== undefined) {
       const value = typeof node.default === 'function' ? node.default() : node.default
@@ -118,8 +128,8 @@ export function describeValibot(root: ValibotNode): Keywords {
     return describe(refusesNull ? (wrapped.wrapped ?? wrapped) : wrapped)
   }
 
-  const schema = { $schema: 'https://json-schema.org/draft/2020-12/schema', ...describe(root) }
-  return Object.keys($defs).length > 0 ? { ...schema, $defs } : schema
+  const schema = { $schema: 'https://json-schema.org/draft/2020-12/schema', ...writeOut(root) }
+  return count > 0 ? { ...schema, $defs } : schema
 }
 
 function stepsOf(node: ValibotNode): ValibotNode[] {

@@ -3,6 +3,7 @@ import type { ZodNode } from '../zod/node.js'
 import {
   ABSENT,
   addNote,
+  BIGINT,
   CAUGHT,
   COERCED,
   DATE,
@@ -32,10 +33,14 @@ const KEYWORDS_OF_CHECK: Record<string, string[]> = {
 }
 
 /** Zod's own description of its input, corrected where it says too little or too much. */
-export function describeZod(converter: JsonSchemaConverter): Keywords {
+export function describeZod(converter: JsonSchemaConverter, refers: boolean): Keywords {
   return converter.input({
     target: 'draft-2020-12',
-    libraryOptions: { unrepresentable: 'any', override: correct },
+    libraryOptions: {
+      unrepresentable: 'any',
+      override: correct,
+      reused: refers ? 'ref' : 'inline',
+    },
   })
 }
 
@@ -64,9 +69,7 @@ function marksOf(node: ZodNode): Keywords | undefined {
     case 'date':
       return { ...DATE, ...coerced }
     case 'bigint':
-      return coerced
-        ? { type: ['integer', 'string'], pattern: '^-?\\d+$', ...coerced }
-        : { [UNFIT]: 'bigint' }
+      return coerced ? { ...BIGINT, ...coerced } : { [UNFIT]: 'bigint' }
     case 'literal':
       if (def.values?.every((value) => value === undefined)) return { [ABSENT]: true }
       return def.values?.every((value) => typeof value === 'bigint') ? { [UNFIT]: 'bigint' } : {}

@@ -20,6 +20,7 @@ export function explainUnion(
   branches: ClassifiedIssue[][],
   path: Path,
   value: unknown,
+  isFlattened: boolean,
 ): ClassifiedIssue[] {
   const depth = path.length
   const distances = branches.map((branch) => distanceOf(branch, depth))
@@ -33,7 +34,12 @@ export function explainUnion(
     return [alternatives(sameTag, [...path, key], 'constant')]
   }
 
-  const index = distances.indexOf(least)
+  // ArkType lists the branches of inner unions among the outer's, so there the deepest is meant.
+  const reach = (at: number) => branches[at]?.[0]?.path.length ?? 0
+  let index = distances.indexOf(least)
+  for (const [at, distance] of isFlattened ? distances.entries() : []) {
+    if (distance === least && reach(at) > reach(index)) index = at
+  }
   let name = `${index + 1} of ${branches.length}`
   const tag = key === undefined ? undefined : (value as Record<PropertyKey, unknown> | null)?.[key]
   if (least < OTHER_TAG && typeof tag === 'string' && tag.length <= 40) {

@@ -21,12 +21,15 @@ export interface ReportedIssue extends StandardIssue {
   pattern?: string
   divisor?: number
   /** A union's branches: a list for each in Zod 4, the first issue of each in ArkType. */
-  errors?: (ReportedIssue | readonly ReportedIssue[])[]
+  errors?: Branches
   /** A union's branches in Zod 3. */
   unionErrors?: { issues: ReportedIssue[] }[]
   /** Why Zod refused a key, or all of a Valibot union's branches in one list. */
   issues?: readonly ReportedIssue[]
 }
+
+/** The issues of each branch of a union, where they are known. */
+export type Branches = (ReportedIssue | readonly ReportedIssue[])[] | undefined
 
 /** An issue's path as plain keys. */
 export function pathOf(issue: StandardIssue): Path {

@@ -1,63 +1,56 @@
 // Valibot joins the issues of a union's branches in one list. To tell them apart again we find the
 // union in the schema and ask each branch.
 
-import type { Path } from '../../model/issue.js'
 import type { StandardResult } from '../standard.js'
 import type { ValibotNode } from '../valibot-node.js'
-import { pathOf, type ReportedIssue } from './reported.js'
+import { nodesAt, type Targets } from '../valibot-walk.js'
+import { type Branches, pathOf, type ReportedIssue } from './reported.js'
 
 type Result = StandardResult | Promise<StandardResult>
 
+/** What is known so far of one value. Several branches may lead to the same union on the same part. */
+interface Known {
+  targets: Targets
+  branches: Map<ValibotNode, Map<unknown, (readonly ReportedIssue[])[]>>
+}
+
 /** Gives each failed union in `result` its issues by branch, as Zod does. */
-export function keepingBranches(schema: ValibotNode, result: Result): Result {
+export function keepingBranches(schema: ValibotNode, result: Result, known?: Known): Result {
   if (result instanceof Promise) return result.then((settled) => keepingBranches(schema, settled))
   for (const issue of (result.issues ?? []) as ReportedIssue[]) {
     if (issue.type !== 'union' || !issue.issues) continue
-    let branches: ReportedIssue['errors']
+    let branches: Branches
+    known ??= { targets: new Map(), branches: new Map() }
+    const shared = known
     // Only the unions that are explained are run again: nested ones would otherwise all be.
-    Object.defineProperty(issue, 'errors', { get: () => (branches ??= branchesOf(schema, issue)) })
+    Object.defineProperty(issue, 'errors', {
+      get: () => (branches ??= branchesOf(schema, issue, shared)),
+    })
   }
   return result
 }
 
-function branchesOf(schema: ValibotNode, issue: ReportedIssue): ReportedIssue['errors'] {
+function branchesOf(schema: ValibotNode, issue: ReportedIssue, known: Known): Branches {
   const inputs = (issue.path ?? []).map((segment) => (segment as { input?: unknown }).input)
-  for (const union of nodesAt(schema, pathOf(issue), [...inputs, issue.input])) {
+  for (const union of nodesAt(schema, pathOf(issue), [...inputs, issue.input], known.targets)) {
     if (union.type !== 'union' || union.expects !== issue.expected) continue
     const options = union.options as ValibotNode[]
     // Running an async branch again would repeat its look-ups, and could not be waited for.
     if (options.some((option) => option.async)) continue
-    const branches = options.map((option) => {
-      const result = keepingBranches(option, option['~standard'].validate(issue.input))
-      return (result as StandardResult).issues ?? []
-    })
+    const byInput = known.branches.get(union) ?? new Map<unknown, (readonly ReportedIssue[])[]>()
+    const branches =
+      byInput.get(issue.input) ??
+      options.map((option) => {
+        const result = keepingBranches(option, option['~standard'].validate(issue.input), known)
+        return (result as StandardResult).issues ?? []
+      })
+    // Equal primitives at two paths must not share a list, which stands for one place.
+    if (typeof issue.input === 'object' && issue.input !== null) {
+      known.branches.set(union, byInput.set(issue.input, branches))
+    }
     const first = issue.issues?.[0]?.message
     const isThisUnion = branches.some((branch) => branch[0]?.message === first)
     if (isThisUnion && branches.every((branch) => branch.length > 0)) return branches
   }
   return undefined
-}
-
-/** Every schema that may judge the value at `path`. `inputs` holds the value at each step. */
-function nodesAt(root: ValibotNode, path: Path, inputs: unknown[]): Set<ValibotNode> {
-  let nodes = withInnerNodes([root], inputs[0])
-  for (const [depth, key] of path.entries()) {
-    const children = [...nodes].map(
-      (node) => node.entries?.[key] ?? node.items?.[+key] ?? node.item ?? node.rest ?? node.value,
-    )
-    nodes = withInnerNodes(children, inputs[depth + 1])
-  }
-  return nodes
-}
-
-function withInnerNodes(outer: unknown[], input: unknown): Set<ValibotNode> {
-  const isSchema = (node: unknown): node is ValibotNode => (node as ValibotNode)?.kind === 'schema'
-  const nodes = new Set(outer.filter(isSchema))
-  for (const { wrapped, getter, pipe = [], options } of nodes) {
-    const target = getter?.(input)
-    if (target instanceof Promise) target.catch(() => {})
-    for (const inner of [wrapped, target, pipe, options].flat())
-      if (isSchema(inner)) nodes.add(inner)
-  }
-  return nodes
 }

@@ -1,5 +1,8 @@
 import type { StandardIssue, StandardSchema } from '../standard.js'
 
+/** A lazy schema that builds a new one at each level has no end, so a search needs one. */
+export const MAX_NODES = 10_000
+
 /** What `safeParse` returns in Zod 3 and 4. */
 export type ZodResult =
   | { success: true; data: unknown }

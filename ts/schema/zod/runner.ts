@@ -4,21 +4,19 @@
 // unhandled. So we call `safeParse` and `safeParseAsync` ourselves.
 
 import type { StandardResult } from '../standard.js'
-import { fieldsOf, isZod, type ZodNode, type ZodParser, type ZodResult } from './node.js'
+import { fieldsOf, isZod, MAX_NODES, type ZodNode, type ZodParser, type ZodResult } from './node.js'
 import { type RecordedCall, record } from './recorded-call.js'
 import { isRefinement, type Watcher, watchedCopy } from './watched-copy.js'
+import { handledCopy } from './zod3-copy.js'
 
 type Result = StandardResult | Promise<StandardResult>
-
-/** A lazy schema that builds a new one at each level has no end, so the search needs one. */
-const MAX_NODES = 10_000
 
 /** Thrown through Zod, to end a synchronous run at the first promise. */
 const MUST_WAIT = Symbol()
 
 /** Runs a schema of any Zod. The result is a promise only if the schema has to wait. */
 export function zodRunner(schema: ZodParser): (value: unknown) => Result {
-  if (!isZod(schema)) return zod3Runner(schema)
+  if (!isZod(schema)) return zod3Runner(handledCopy(schema))
   const nodes = nodesOf(schema)
   const hasUserCode = nodes.some((node) => isRefinement(node) || node._zod.def.transform)
   const alwaysWaits =

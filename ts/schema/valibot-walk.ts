@@ -1,0 +1,70 @@
+import type { Path } from '../model/issue.js'
+import type { ValibotNode } from './valibot-node.js'
+
+/** The schema that each lazy getter gave for each input, since it may build a new one every time. */
+export type Targets = Map<unknown, Map<unknown, unknown>>
+
+/** Every schema that may judge the value at `path`. `inputs` holds the value at each step. */
+export function nodesAt(
+  root: ValibotNode,
+  path: Path,
+  inputs: unknown[],
+  targets: Targets,
+): Set<ValibotNode> {
+  let nodes = withInnerNodes([root], inputs[0], targets)
+  for (const [depth, key] of path.entries()) {
+    const children = [...nodes].map((node) => childOf(node, key))
+    nodes = withInnerNodes(children, inputs[depth + 1], targets)
+  }
+  return nodes
+}
+
+/** Whether the part of `root` at `path` may be `null`. */
+export function valibotTakesNull(schema: ValibotNode, root: unknown, path: Path): boolean {
+  const targets: Targets = new Map()
+  let value = root
+  let nodes = [...withInnerNodes([schema], value, targets)]
+  for (const key of path) {
+    const children = nodes
+      .filter((node) => !hasOtherTag(node, value))
+      .map((node) => childOf(node, key))
+    value = Object(value)[key]
+    nodes = [...withInnerNodes(children, value, targets)]
+  }
+  const types = nodes.map(({ type }) => type)
+  return (
+    types.some((type) => type.startsWith('null')) &&
+    !types.some((type) => type.startsWith('non_null'))
+  )
+}
+
+function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
+  return Object.entries(entries).some(([key, { type, literal }]) => {
+    const tag = Object(value)[key]
+    return type === 'literal' && tag !== undefined && tag !== literal
+  })
+}
+
+function childOf(node: ValibotNode, key: string | number): ValibotNode | undefined {
+  return node.entries?.[key] ?? node.items?.[+key] ?? node.item ?? node.rest ?? node.value
+}
+
+function withInnerNodes(outer: unknown[], input: unknown, targets: Targets): Set<ValibotNode> {
+  const isSchema = (node: unknown): node is ValibotNode => (node as ValibotNode)?.kind === 'schema'
+  const nodes = new Set(outer.filter(isSchema))
+  for (const { wrapped, getter, pipe = [], options } of nodes) {
+    const target = getter && targetOf(getter, input, targets)
+    for (const inner of [wrapped, target, pipe, options].flat()) {
+      if (isSchema(inner)) nodes.add(inner)
+    }
+  }
+  return nodes
+}
+
+function targetOf(getter: (input: unknown) => unknown, input: unknown, targets: Targets): unknown {
+  const byInput = targets.get(getter) ?? new Map<unknown, unknown>()
+  const target = byInput.get(input) ?? getter(input)
+  if (target instanceof Promise) target.catch(() => {})
+  targets.set(getter, byInput.set(input, target))
+  return target
+}

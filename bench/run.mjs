@@ -17,6 +17,8 @@ const SECTIONS = [
   'linear',
   'growth-validators',
   'limits',
+  'evidence',
+  'evidence-speed',
 ]
 
 const PEERS = [

@@ -7,6 +7,8 @@
 pub mod align;
 pub mod answer;
 pub mod dialect;
+#[cfg(feature = "evidence")]
+pub mod evidence;
 pub mod fix;
 pub mod flaw;
 pub mod issue;

@@ -7,4 +7,5 @@ export const ENTRIES = [
   { name: 'sessions', source: 'ts/sessions/index.ts' },
   { name: 'react', source: 'ts/react.ts', wasm: true, directive: 'use client' },
   { name: 'ai-sdk', source: 'ts/ai-sdk/index.ts', wasm: true },
+  { name: 'extract', source: 'ts/extract/index.ts', wasm: true },
 ]

@@ -8,11 +8,12 @@ import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
 
-/** The two binaries of the crate: the cargo feature that selects each, and its optimisation level. */
+/** The binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
   // At 's' the core mends up to a third quicker, and is 13 KB larger gzipped.
   core: { feature: 'core', level: 'z' },
   validator: { feature: 'validate', level: 's' },
+  evidence: { feature: 'evidence', level: 's' },
 }
 
 const INPUTS = [

@@ -97,7 +97,10 @@ function writeWebDriverSettings() {
 export const SUITES = {
   rustfmt: () => checks(['cargo', 'fmt', '--check'], ['cargo', 'fmt', '--check', ...FUZZ]),
   clippy: () =>
-    checks(clippy('--all-targets', '--all-features'), wasmClippy('core'), wasmClippy('validate')),
+    checks(
+      clippy('--all-targets', '--all-features'),
+      ...['core', 'validate', 'evidence'].map(wasmClippy),
+    ),
   biome: () => checks([tool('biome'), 'ci', '--error-on-warnings']),
   tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['examples'])].map(tsc)),
   rust: () => rustTests('cargo', ['test', '--quiet', '--no-fail-fast', '--all-features']),

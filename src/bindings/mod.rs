@@ -2,6 +2,8 @@
 
 #[cfg(feature = "core")]
 mod dialect;
+#[cfg(feature = "evidence")]
+mod evidence;
 #[cfg(feature = "validate")]
 mod load;
 #[cfg(feature = "core")]

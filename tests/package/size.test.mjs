@@ -43,6 +43,7 @@ const BINARIES_BY_ENTRY = {
   sessions: [],
   react: ['core'],
   'json-schema': ['validator'],
+  extract: ['evidence'],
 }
 
 for (const [entry, expected] of Object.entries(BINARIES_BY_ENTRY)) {

@@ -1,5 +1,6 @@
 export * as main from 'trueshape'
 export * as aiSdk from 'trueshape/ai-sdk'
+export * as extract from 'trueshape/extract'
 export * as jsonSchema from 'trueshape/json-schema'
 export * as providers from 'trueshape/providers'
 export * as react from 'trueshape/react'

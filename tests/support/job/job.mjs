@@ -1,5 +1,5 @@
 // The job that every runtime does. The package is passed in, so that `require` can run it too.
-export async function job({ Agent, tool, openaiCompatible, jsonSchema }, baseUrl) {
+export async function job({ Agent, tool, openaiCompatible, jsonSchema, findEvidence }, baseUrl) {
   const object = (properties) =>
     jsonSchema({ type: 'object', properties, required: Object.keys(properties) })
   const agent = new Agent({
@@ -29,5 +29,6 @@ export async function job({ Agent, tool, openaiCompatible, jsonSchema }, baseUrl
   const stream = agent.stream('I was charged twice for order 7.', { partials: true })
   let lastDraft
   for await (const draft of stream.partials()) lastDraft = draft
-  return { whole, streamed: digest(await stream), lastDraft }
+  const [{ spans }] = findEvidence({ order: 7 }, 'Café, order 7.')
+  return { whole, streamed: digest(await stream), lastDraft, spans }
 }

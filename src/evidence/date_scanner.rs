@@ -1,0 +1,331 @@
+//! The ways in which dates and times of day are written.
+
+use std::ops::Range;
+
+use super::fold::{first_word, is_digit, is_spaced_letter};
+
+/// English, German, French, Spanish, Italian, Portuguese, Dutch, Malay and Indonesian, as folded.
+const MONTHS: [&str; 12] = [
+    "january januar janvier enero gennaio janeiro januari",
+    "february februar fe\u{301}vrier febrero febbraio fevereiro februari",
+    "march ma\u{308}rz mars marzo marc\u{327}o maart mrt mac maret",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho julai",
+    "august aou\u{302}t agosto augustus ogos agustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember de\u{301}cembre diciembre dicembre dezembro disember desember",
+];
+
+/// Which comes first in a date such as "01/02/2018".
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum FieldOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+/// A date as it is written.
+pub struct WrittenDate {
+    pub range: Range<usize>,
+    pub year: Range<usize>,
+    /// The month and the day of each reading.
+    pub readings: Vec<(u32, u32, Option<FieldOrder>)>,
+    /// Its separator and the length of its year. Dates of one style share their order.
+    pub style: (u8, usize),
+    /// False where these may as well be numbers in a row: "25 12 2018", "5 set 10".
+    pub is_sure: bool,
+}
+
+/// A time of day as it is written.
+pub struct WrittenTime {
+    pub range: Range<usize>,
+    pub ms: i64,
+    pub zone_ms: Option<i64>,
+}
+
+/// The dates and the times of a folded text, each in order.
+pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>) {
+    let (mut dates, mut times) = (Vec::new(), Vec::new());
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let start = Scanner { text, at };
+        if is_digit(first) {
+            if let Some(time) = start.time() {
+                at = time.range.end;
+                times.push(time);
+                continue;
+            }
+            at = text.len() - text[at..].trim_start_matches(is_digit).len();
+            let date = start
+                .numeric_date()
+                .or_else(|| start.named_date())
+                .or_else(|| start.compact_date());
+            at = date.as_ref().filter(|date| date.is_sure).map_or(at, |date| date.range.end);
+            dates.extend(date);
+        } else if is_spaced_letter(first) {
+            at += first_word(&text[at..]).len();
+            let is_before_digit = text[at..].bytes().take(3).any(|byte| byte.is_ascii_digit());
+            let date = is_before_digit.then(|| start.month_first_date()).flatten();
+            // In "25 Dec 18 20 items", the month is taken.
+            let is_free = dates.last().is_none_or(|last: &WrittenDate| last.range.end <= start.at);
+            dates.extend(date.filter(|date| is_free || date.is_sure));
+        } else {
+            at += first.len_utf8();
+        }
+    }
+    (dates, times)
+}
+
+/// The years that two or four digits can mean.
+pub fn years(digits: &str) -> Vec<i64> {
+    let year = digits.parse().unwrap_or(0);
+    if digits.len() == 2 { vec![2000 + year, 1900 + year] } else { vec![year] }
+}
+
+fn is_leap(year: i64) -> bool {
+    year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
+}
+
+/// The length of a month, or 0 if there is no such month.
+pub fn days_in(year: i64, month: u32) -> u32 {
+    match month {
+        2 => 28 + u32::from(is_leap(year)),
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => 0,
+    }
+}
+
+/// A place in a text. A reader takes a copy, so one that fails has moved nothing.
+#[derive(Clone, Copy)]
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Passes the first of these that comes next.
+    fn take(&mut self, options: &[&'static str]) -> Option<&'static str> {
+        let found = options.iter().find(|option| self.rest().starts_with(**option))?;
+        self.at += found.len();
+        Some(found)
+    }
+
+    /// Passes all the digits that come next, if their count is one of `lengths`.
+    fn digits(&mut self, lengths: &[usize]) -> Option<u32> {
+        let length = self.rest().bytes().take(9).take_while(u8::is_ascii_digit).count();
+        let number = self.rest()[..length].parse().ok().filter(|_| lengths.contains(&length))?;
+        self.at += length;
+        Some(number)
+    }
+
+    fn is_before_digit(&self, mark: &str) -> bool {
+        self.rest().strip_prefix(mark).is_some_and(|rest| rest.starts_with(is_digit))
+    }
+
+    fn year(&mut self, lengths: &[usize]) -> Option<Range<usize>> {
+        let start = self.at;
+        let year = self.digits(lengths)?;
+        // In "25 Dec 18:30" and "Dec 25 10.50" there is no year.
+        let is_year = match self.at - start {
+            2 if self.text[..start].ends_with(['/', '-']) => true,
+            2 => !self.is_before_digit(":") && !self.is_before_digit("."),
+            _ => (1000..3000).contains(&year),
+        };
+        is_year.then_some(start..self.at)
+    }
+
+    /// A month's name, or three or more of its first letters.
+    fn month_name(&mut self) -> Option<u32> {
+        let word = Some(first_word(self.rest())).filter(|word| word.len() >= 3)?;
+        let mut months = (1..)
+            .zip(MONTHS)
+            .filter(|(_, names)| names.split(' ').any(|name| name.starts_with(word)));
+        self.at += word.len();
+        months.next().filter(|_| months.next().is_none()).map(|(month, _)| month)
+    }
+
+    fn day(&mut self) -> Option<u32> {
+        let day = self.digits(&[1, 2])?;
+        if matches!(first_word(self.rest()), "st" | "nd" | "rd" | "th" | "er") {
+            self.at += 2;
+        }
+        Some(day)
+    }
+
+    /// What stands between a month's name and a number.
+    fn pass_filler(&mut self) {
+        self.take(&[".,", ".", ",", "-", "/", " -", " /", " ,"]);
+        self.take(&[" ", "\n", "\t"]);
+        self.take(&["de ", "del ", "day of ", "'"]);
+    }
+
+    /// The date that ends here, if any of its readings is in the calendar.
+    fn date(
+        &self,
+        start: usize,
+        year: Range<usize>,
+        readings: &[(u32, u32, Option<FieldOrder>)],
+    ) -> Option<WrittenDate> {
+        let number = years(&self.text[year.clone()])[0];
+        let exists = |&(month, day, _): &_| (1..=days_in(number, month)).contains(&day);
+        let readings: Vec<_> = readings.iter().copied().filter(exists).collect();
+        let (style, is_sure) = ((0, year.len()), year.len() == 4);
+        (!readings.is_empty()).then_some(WrittenDate {
+            range: start..self.at,
+            year,
+            readings,
+            style,
+            is_sure,
+        })
+    }
+
+    /// "2018-12-25", "25/12/18", "12.25.2018", "25 / 12 / 2018" or "2018年12月25日".
+    fn numeric_date(mut self) -> Option<WrittenDate> {
+        // The last two are Korean's words for year and month, as folded.
+        const MARKS: [&str; 7] =
+            ["/", "-", ".", "年", "月", "\u{1102}\u{1167}\u{11ab}", "\u{110b}\u{116f}\u{11af}"];
+        let start = self.at;
+        let separator = |scanner: &mut Self| {
+            let space = scanner.take(&[" "]);
+            let mark = scanner.take(&MARKS).or(space)?;
+            scanner.take(&[" "]);
+            Some(mark)
+        };
+        let leading_year = { self }.year(&[4]);
+        let first = self.digits(&[1, 2, 4])?;
+        let mark = separator(&mut self)?;
+        let second = self.digits(&[1, 2])?;
+        separator(&mut self)
+            .filter(|&other| other == mark || !other.is_ascii() && !mark.is_ascii())?;
+        let date = if let Some(year) = leading_year {
+            let day = self.digits(&[1, 2])?;
+            self.take(&["日", "号", "\u{110b}\u{1175}\u{11af}"]);
+            self.date(start, year, &[(second, day, None)])?
+        } else {
+            let year = self.year(if mark == " " { &[4] } else { &[2, 4] })?;
+            let day_first = (second, first, Some(FieldOrder::DayFirst));
+            self.date(start, year, &[day_first, (first, second, Some(FieldOrder::MonthFirst))])?
+        };
+        // "1.10.12.15" is one longer code.
+        let follows_digit =
+            self.text[..start].strip_suffix(mark).is_some_and(|t| t.ends_with(is_digit));
+        if mark != " " && date.year.len() == 2 && (follows_digit || self.is_before_digit(mark)) {
+            return None;
+        }
+        let is_sure = mark != " " && (date.is_sure || !self.text[date.range.clone()].contains(' '));
+        Some(WrittenDate { style: (mark.as_bytes()[0], date.year.len()), is_sure, ..date })
+    }
+
+    /// "25 Dec 18", "25th of December, 2018" or "2018-Dec-25".
+    fn named_date(mut self) -> Option<WrittenDate> {
+        let start = self.at;
+        let leading_year = { self }.year(&[4]);
+        let leading_day =
+            if leading_year.is_some() { self.digits(&[4]).and(None) } else { Some(self.day()?) };
+        self.pass_filler();
+        self.take(&["of "]);
+        let month = self.month_name()?;
+        self.pass_filler();
+        let day = leading_day.or_else(|| self.day())?;
+        let year = leading_year.or_else(|| self.year(&[2, 4]))?;
+        let date = self.date(start, year, &[(month, day, None)])?;
+        // "In 2018, May 5 was…" may be no date, and "2018 Dec 25, 2019" holds another.
+        Some(WrittenDate { is_sure: date.is_sure && leading_day.is_some(), ..date })
+    }
+
+    /// "December 25th, 2018".
+    fn month_first_date(mut self) -> Option<WrittenDate> {
+        let start = self.at;
+        let month = self.month_name()?;
+        self.pass_filler();
+        let day = self.day()?;
+        self.pass_filler();
+        let year = self.year(&[2, 4])?;
+        self.date(start, year, &[(month, day, None)])
+    }
+
+    /// "20181225" or "25122018", which may as well be a number.
+    fn compact_date(mut self) -> Option<WrittenDate> {
+        let start = self.at;
+        let number = self.digits(&[8])?;
+        let is_recent = |year| (1900..2100).contains(&year);
+        let (head, tail) = (number / 10_000, number % 10_000);
+        let year_first = self.date(start, start..start + 4, &[(tail / 100, tail % 100, None)]);
+        let date = year_first.filter(|_| is_recent(head)).or_else(|| {
+            let day_first = (head % 100, head / 100, Some(FieldOrder::DayFirst));
+            let month_first = (head / 100, head % 100, Some(FieldOrder::MonthFirst));
+            self.date(start, start + 4..self.at, &[day_first, month_first])
+                .filter(|_| is_recent(tail))
+        })?;
+        Some(WrittenDate { is_sure: false, ..date })
+    }
+
+    /// "14:30", "2:30:05 p.m.", "2pm" or "14:30:05.250+02:00".
+    fn time(mut self) -> Option<WrittenTime> {
+        let start = self.at;
+        let mut hour = self.digits(&[1, 2])?;
+        let sixtieths = |scanner: &mut Self| {
+            let mut ahead = *scanner;
+            ahead.take(&[":"])?;
+            let count = ahead.digits(&[2]).filter(|&count| count < 60)?;
+            *scanner = ahead;
+            Some(count)
+        };
+        let (minute, second) = (sixtieths(&mut self), sixtieths(&mut self));
+        let mut ms = 0;
+        if self.is_before_digit(".") {
+            second?;
+            self.at += 1;
+            let decimals = self.rest();
+            self.digits(&[1, 2, 3, 4, 5, 6, 7, 8, 9])?;
+            let digits = decimals.bytes().take_while(u8::is_ascii_digit).chain([b'0'; 3]);
+            ms = digits.take(3).fold(0, |ms, digit| ms * 10 + u32::from(digit - b'0'));
+        }
+        let mut ahead = self;
+        ahead.take(&[" "]);
+        let half = ahead
+            .take(&["am", "pm", "a.m.", "p.m."])
+            .filter(|_| first_word(ahead.rest()).is_empty());
+        let follows_digit =
+            self.text[..start].strip_suffix(['.', ':']).is_some_and(|t| t.ends_with(is_digit));
+        if follows_digit || hour > 23 || minute.is_none() && (half.is_none() || hour > 12) {
+            return None;
+        }
+        if let Some(half) = half {
+            self = ahead;
+            if hour <= 12 {
+                hour = hour % 12 + if half.starts_with('p') { 12 } else { 0 };
+            }
+        }
+        // After a bare "9:00", "-17:00" is the end of a range.
+        let may_have_zone = second.is_some() || self.text[..start].ends_with('t');
+        let zone = may_have_zone.then(|| self.zone()).flatten();
+        let seconds = (hour * 60 + minute.unwrap_or(0)) * 60 + second.unwrap_or(0);
+        let range = start..zone.map_or(self.at, |(_, end)| end);
+        Some(WrittenTime {
+            range,
+            ms: i64::from(seconds * 1000 + ms),
+            zone_ms: zone.map(|(ms, _)| ms),
+        })
+    }
+
+    /// A zone's lead on UTC, and where it ends.
+    fn zone(mut self) -> Option<(i64, usize)> {
+        let sign = self.take(&["z", " utc", "+", "-"])?;
+        if !matches!(sign, "+" | "-") {
+            return first_word(self.rest()).is_empty().then_some((0, self.at));
+        }
+        let hours = self.digits(&[2])?;
+        self.take(&[":"])?;
+        let ms = i64::from(hours * 60 + self.digits(&[2])?) * 60_000;
+        (!self.is_before_digit(":")).then_some((if sign == "-" { -ms } else { ms }, self.at))
+    }
+}

@@ -1,0 +1,180 @@
+//! Writes a text in one case, one Unicode form and one kind of space, dash and quote.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Stands for a tab or several spaces, as between the cells of a table.
+pub const WIDE_SPACE: u8 = b'\t';
+/// Stands for white space with one line break in it.
+pub const LINE_BREAK: u8 = b'\n';
+/// Stands for white space with an empty line in it.
+pub const PARAGRAPH_BREAK: u8 = b'\r';
+
+/// The zeros of Arabic, Persian, the Indic scripts, Thai, Lao, Tibetan, Myanmar and Khmer.
+const ZEROS: [u32; 16] = [
+    0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0,
+    0xf20, 0x1040, 0x17e0,
+];
+
+/// A folded text, and the way back to the original. Each run of white space is one byte.
+pub struct Folded<'a> {
+    pub original: &'a str,
+    pub text: String,
+    /// For each byte of `text`, where its character starts in the original.
+    origins: Vec<u32>,
+}
+
+impl<'a> Folded<'a> {
+    pub fn new(original: &'a str) -> Self {
+        let size = original.len();
+        let mut folded = Folded {
+            original,
+            text: String::with_capacity(size),
+            origins: Vec::with_capacity(size),
+        };
+        let mut at = 0;
+        while at < size {
+            let rest = &original[at..];
+            let after_space = rest.trim_start();
+            if after_space.len() < rest.len() {
+                let space = &rest[..rest.len() - after_space.len()];
+                folded.push(char::from(kind_of_space(space)), at);
+                at += space.len();
+            } else {
+                let cluster = first_cluster(rest);
+                folded.push_cluster(cluster, at);
+                at += cluster.len();
+            }
+        }
+        folded
+    }
+
+    /// Where the character at a byte of the folded text starts in the original.
+    pub fn origin(&self, at: usize) -> usize {
+        self.origins[at] as usize
+    }
+
+    /// The part of the original that a part of the folded text was made from.
+    pub fn original_range(&self, range: Range<usize>) -> Range<usize> {
+        let last = self.origin(range.end - 1);
+        self.origin(range.start)..last + first_cluster(&self.original[last..]).len()
+    }
+
+    /// Whether the character at a byte was written raised or lowered, as a footnote's mark is.
+    pub fn is_raised(&self, at: usize) -> bool {
+        self.original[self.origin(at)..].starts_with(is_raised_digit)
+    }
+
+    fn push(&mut self, character: char, origin: usize) {
+        self.text.push(character);
+        self.origins.resize(self.text.len(), origin as u32);
+    }
+
+    fn push_cluster(&mut self, cluster: &str, origin: usize) {
+        if let &[byte] = cluster.as_bytes() {
+            return self.push(plain_form(char::from(byte.to_ascii_lowercase())), origin);
+        }
+        let Some(first) = cluster.chars().next() else { return };
+        match first {
+            // Soft hyphens, joiners, direction marks and the byte order mark are not seen.
+            '\u{ad}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'
+            | '\u{feff}' => {}
+            'ß' | 'ẞ' => "ss".chars().for_each(|letter| self.push(letter, origin)),
+            'İ' => self.push('i', origin),
+            '´' | '″' => self.push('\'', origin),
+            // "100，200" is two numbers, and "１，２００" is one.
+            '，' if self.original[..origin].ends_with(|c: char| c.is_ascii_digit()) => {
+                ", ".chars().for_each(|mark| self.push(mark, origin));
+            }
+            _ if self.would_change_meaning(first) => self.push(first, origin),
+            _ => {
+                for character in cluster.nfkd().flat_map(char::to_lowercase) {
+                    self.push(plain_form(character), origin);
+                }
+            }
+        }
+    }
+
+    /// Decomposed, "10²" would be 102, "1½" would start with 11, and "Acme™" would be one word.
+    fn would_change_meaning(&self, character: char) -> bool {
+        if is_raised_digit(character) {
+            return !self.text.ends_with(char::is_alphabetic);
+        }
+        matches!(character, '¼'..='¾' | '⅐'..='⅟' | '①'..='⓿' | '™' | '℠' | 'º' | 'ª')
+    }
+}
+
+fn kind_of_space(space: &str) -> u8 {
+    let is_break = |c| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    match space.matches(is_break).count() {
+        0 if space == "\t" || space.chars().nth(1).is_some() => WIDE_SPACE,
+        0 => b' ',
+        1 => LINE_BREAK,
+        2 if space.contains("\r\n") => LINE_BREAK,
+        _ => PARAGRAPH_BREAK,
+    }
+}
+
+/// The first character, with the marks that belong to it.
+fn first_cluster(text: &str) -> &str {
+    let next = text.char_indices().skip(1).find(|&(_, character)| !is_mark(character));
+    &text[..next.map_or(text.len(), |(at, _)| at)]
+}
+
+/// Whether a character belongs to the one before it, as an accent or a Hangul vowel does.
+pub fn is_mark(character: char) -> bool {
+    !character.is_ascii()
+        && (is_combining_mark(character)
+            || matches!(character, '\u{1160}'..='\u{11ff}' | '\u{ff9e}' | '\u{ff9f}'))
+}
+
+fn is_raised_digit(character: char) -> bool {
+    matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '₀'..='₉')
+}
+
+fn plain_form(character: char) -> char {
+    match character {
+        '"' | '`' => '\'',
+        _ if character.is_ascii() => character,
+        '‘'..='‟' | '«' | '»' | '‹' | '›' | '′' | 'ʼ' | '「'..='』' => '\'',
+        '‐'..='―' | '−' => '-',
+        'ς' => 'σ',
+        '٫' => '.',
+        '٬' => ',',
+        _ => {
+            let values = ZEROS.iter().map(|zero| u32::from(character).wrapping_sub(*zero));
+            values.filter_map(|value| char::from_digit(value, 10)).next().unwrap_or(character)
+        }
+    }
+}
+
+/// Whether a character is a letter of a script that sets its words apart with spaces.
+/// Korean does not count, since it joins particles to its words.
+pub fn is_spaced_letter(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphabetic();
+    }
+    let is_unspaced = matches!(u32::from(character),
+        0xe00..=0x11ff | 0x1780..=0x17ff | 0x2e80..=0xa4cf | 0xf900..=0xfaff | 0x20000..=0x3ffff);
+    !is_unspaced && (character.is_alphabetic() || is_combining_mark(character))
+}
+
+/// The word of a spaced script that a text starts with. It may be empty.
+pub fn first_word(text: &str) -> &str {
+    &text[..text.len() - text.trim_start_matches(is_spaced_letter).len()]
+}
+
+/// The word of a spaced script that a text ends with. It may be empty.
+pub fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_spaced_letter).len()..]
+}
+
+/// Whether a character is one of 0 to 9.
+pub fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
+}

@@ -1,0 +1,22 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { sharedData } from '../support/shared.mjs'
+import { readRows, scoreChanged, scoreGold, scoreLines } from './field-score.mjs'
+
+const lists = sharedData('field/lists.jsonl')
+const documents = sharedData('field/documents.jsonl')
+
+test("long lists: each value is placed on its own record's lines", { skip: lists.skip }, () => {
+  for (const list of readRows(lists.path)) {
+    const { standing, missed } = scoreLines(list)
+    assert.ok(standing >= 1000 && missed.length <= standing / 200, `${list.id}: ${missed.length}`)
+    assert.deepEqual(scoreChanged(list).placed, [])
+  }
+})
+
+test('scanned documents: what plainly stands there is placed', { skip: documents.skip }, () => {
+  const scores = readRows(documents.path).map(scoreGold)
+  const standing = scores.reduce((sum, score) => sum + score.standing, 0)
+  const missed = scores.flatMap((score) => score.missed)
+  assert.ok(standing >= 1000 && missed.length <= standing / 100, `${missed.length} of ${standing}`)
+})

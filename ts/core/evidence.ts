@@ -1,0 +1,5 @@
+import { __wbg_reset_state, initSync } from '#wasm/evidence'
+import { WasmInstance } from './instance.js'
+
+/** The third binary, which places values in a source. Only `trueshape/extract` loads it. */
+export const evidence = /* @__PURE__ */ new WasmInstance({ initSync, __wbg_reset_state })

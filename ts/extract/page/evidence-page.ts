@@ -1,0 +1,95 @@
+import { ConfigError } from '../../errors.js'
+import type { Evidence } from '../find-evidence.js'
+import { pagesOf, type Source } from '../source.js'
+import { counted, escapeHtml } from './html.js'
+import { SCRIPT } from './script.js'
+import { hasColumns, SourcePane } from './source-pane.js'
+import { STYLE } from './style.js'
+import { valueLines, valuesHtml } from './values-pane.js'
+
+/** What an evidence page shows. */
+export interface EvidencePageOptions {
+  /** The source that the evidence was found in. */
+  source: Source
+  /** The extracted value. */
+  output: unknown
+  /** Where its values stand, as `findEvidence` gives it. */
+  evidence: readonly Evidence[]
+  /** The page's heading, such as the document's name. */
+  title?: string
+}
+
+/** The page can load nothing and send nothing. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+
+/**
+ * One self-contained HTML page that shows a source beside the values taken from it, for a person to
+ * check. It holds the whole source, so share it as you would the document.
+ *
+ * @throws {ConfigError} If the source is not text, or the evidence points outside it.
+ */
+export function evidencePage(options: EvidencePageOptions): string {
+  if (!Array.isArray(options?.evidence) || !options.evidence.every(isEvidence)) {
+    throw new ConfigError(
+      '`evidencePage` takes `{ source, output, evidence }`, where `evidence` is the list that `findEvidence` gives.',
+    )
+  }
+  const { source, output, evidence, title = 'Evidence' } = options
+  const pages = pagesOf(source)
+  const sourcePane = new SourcePane(pages, evidence, typeof source !== 'string')
+  const lines = valueLines(output, evidence)
+  const sought = lines.filter(({ match }) => match !== 'unsought').length
+  const missing = lines.filter(({ match }) => match === 'none').length
+  const summary =
+    missing > 0
+      ? `<button id="next-missing" title="Go to the next one (N)">${missing.toLocaleString('en')} with no place ↓</button>`
+      : `<span class="all-placed">${sought > 0 ? 'all placed' : ''}</span>`
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${escapeHtml(String(title))}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header>
+<h1>${escapeHtml(String(title))}</h1>
+<p class="caution">A place shows where a value stands, not that it is the right one.</p>
+<p class="summary">${counted(sought, 'value')} ${summary}</p>
+</header>
+<main>
+<section aria-labelledby="source-heading">
+<div class="bar">
+<h2 id="source-heading">Source</h2>
+<p id="status" role="status">Choose a value to see its place.</p>
+<button id="next-place" hidden>Next place</button>
+<label><input type="checkbox" id="wrap"${hasColumns(pages) ? '' : ' checked'}> Wrap</label>
+</div>
+<div id="source" tabindex="0" role="document" aria-labelledby="source-heading">${sourcePane.html}</div>
+</section>
+<section aria-labelledby="values-heading">
+<div class="bar">
+<h2 id="values-heading">Values</h2>
+<input type="search" id="search" placeholder="Filter" aria-label="Filter the values">
+<label><input type="checkbox" id="only-missing"> No place only</label>
+</div>
+<div id="values">${valuesHtml(lines, sourcePane)}<p id="nothing"${lines.length > 0 ? ' hidden' : ''}>No values to show.</p></div>
+<p class="keys"><kbd>↑</kbd><kbd>↓</kbd> value <kbd>←</kbd><kbd>→</kbd> place <kbd>N</kbd> next with no place</p>
+</section>
+</main>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`
+}
+
+function isEvidence(entry: Evidence | undefined): boolean {
+  return (
+    Array.isArray(entry?.path) &&
+    ['exact', 'equivalent', 'none'].includes(entry.match) &&
+    Array.isArray(entry.spans) &&
+    entry.spans.every((span) => Array.isArray(span) && span.every(Number.isInteger))
+  )
+}

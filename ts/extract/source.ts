@@ -1,0 +1,66 @@
+import { ConfigError } from '../errors.js'
+
+/** A document's text, whole or as a list of pages. */
+export type Source = string | readonly string[]
+
+/** A part of a source: `[start, end)` in JavaScript's offsets, and the page's index if it has pages. */
+export type SourceSpan = [start: number, end: number, page?: number]
+
+const MAX_SOURCE_LENGTH = 20_000_000
+
+/** A page ends a paragraph. */
+const PAGE_BREAK = '\n\n'
+
+/** The pages of a source. Throws a `ConfigError` if it is not text, or is too long. */
+export function pagesOf(source: Source): readonly string[] {
+  const pages = typeof source === 'string' ? [source] : source
+  if (!Array.isArray(pages) || pages.findIndex((page) => typeof page !== 'string') >= 0) {
+    throw new ConfigError(
+      '`source` must be a string, or a list with a string for each page. Turn a file or a PDF into text first.',
+    )
+  }
+  const length = pages.reduce((sum, page) => sum + page.length, 0)
+  if (length > MAX_SOURCE_LENGTH) {
+    throw new ConfigError(
+      `\`source\` has ${length} characters, and the limit is ${MAX_SOURCE_LENGTH}. Split it into several documents.`,
+    )
+  }
+  return pages
+}
+
+/** A source as one text, and the way back to its pages. */
+export class JoinedSource {
+  readonly text: string
+  /** Where each page starts in `text`, if the source has pages. */
+  readonly #starts: number[] | undefined
+
+  constructor(source: Source) {
+    const pages = pagesOf(source)
+    this.text = pages.join(PAGE_BREAK)
+    if (typeof source === 'string') return
+    this.#starts = [0]
+    let start = 0
+    for (const page of pages) {
+      start += page.length + PAGE_BREAK.length
+      this.#starts.push(start)
+    }
+  }
+
+  /** A range of `text` in the source's own terms: one span for each page that it touches. */
+  spansOf(start: number, end: number): SourceSpan[] {
+    const starts = this.#starts
+    if (!starts) return [[start, end]]
+    const startOf = (page: number) => starts[page] ?? Number.POSITIVE_INFINITY
+    let page = 0
+    for (let step = 2 ** (31 - Math.clz32(starts.length)); step > 0; step >>= 1) {
+      if (startOf(page + step) <= start) page += step
+    }
+    const spans: SourceSpan[] = []
+    for (; startOf(page) < end; page++) {
+      const from = Math.max(start, startOf(page)) - startOf(page)
+      const to = Math.min(end, startOf(page + 1) - PAGE_BREAK.length) - startOf(page)
+      if (from < to) spans.push([from, to, page])
+    }
+    return spans
+  }
+}

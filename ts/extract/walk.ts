@@ -1,0 +1,53 @@
+import { ConfigError } from '../errors.js'
+import type { Path } from '../model/issue.js'
+
+const MAX_DEPTH = 256
+const MAX_MEMBERS = 1_000_000
+
+/** Whether a value is a list or an object with members of its own. */
+export function isContainer(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !(value instanceof Date)
+}
+
+/** What a walk does at each member, and at each value that has no members. */
+export interface Visitor<State> {
+  /** The state of a member, from that of the list or object that holds it. */
+  enter(outer: State, key: string | number, member: unknown): State
+  leaf(state: State, path: Path, value: unknown): void
+}
+
+/** Walks a value in the order of its keys. Throws a `ConfigError` if it is too deep or too large. */
+export function walk<State>(root: unknown, first: State, visitor: Visitor<State>): void {
+  const path: Path = []
+  let members = 0
+  const visit = (value: unknown, state: State): void => {
+    if (!isContainer(value)) {
+      visitor.leaf(state, path.slice(), value)
+      return
+    }
+    if (path.length === MAX_DEPTH) {
+      throw new ConfigError(`The value holds itself, or is nested more than ${MAX_DEPTH} deep.`)
+    }
+    for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      if (++members > MAX_MEMBERS) {
+        throw new ConfigError(
+          `The value has more than ${MAX_MEMBERS} items and properties. Split it, and its source.`,
+        )
+      }
+      path.push(key)
+      visit(member, visitor.enter(state, key, member))
+      path.pop()
+    }
+  }
+  visit(root, first)
+}
+
+/** A string, a number or a date as it is looked for, or `undefined` for any other value. */
+export function textOf(value: unknown): string | undefined {
+  if (typeof value === 'string') return value
+  if (typeof value === 'bigint') return String(value)
+  // What is no number or no date stands nowhere, like an empty string.
+  if (typeof value === 'number') return Number.isFinite(value) ? String(value) : ''
+  if (value instanceof Date) return value.toJSON() ?? ''
+  return undefined
+}

@@ -18,6 +18,7 @@ function major(name, ai, { createOpenAI }, { createAnthropic }) {
     name,
     ai,
     createOpenAI,
+    createAnthropic,
     openai: servedBy((settings) => createOpenAI(settings).chat('gpt-4o')),
     anthropic: servedBy((settings) => createAnthropic(settings)('claude-sonnet-4-5')),
   }

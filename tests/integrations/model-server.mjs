@@ -6,8 +6,9 @@ import { json } from 'node:stream/consumers'
  * A loopback server that answers with each of `turns` in order, then repeats the last. It speaks
  * Anthropic's Messages at `/messages`, and OpenAI's Chat Completions elsewhere.
  *
- * A turn is `{ text?, thinking?, calls?: [name, argumentsText][], finish? }`, or a failure
- * `{ status, headers?, body }`. In a stream, `end` may be 'early' (no finish signal), 'reset',
+ * A turn is `{ text?, thinking?, search?, calls?: [name, argumentsText][], finish? }`, or a failure
+ * `{ status, headers?, body }`. `search` is a half of Claude's web search: 'call' or 'result'.
+ * In a stream, `end` may be 'early' (no finish signal), 'reset',
  * 'error' (an error event) or 'never'.
  */
 export async function serve(t, turns) {
@@ -28,7 +29,7 @@ export async function serve(t, turns) {
     }
     const sse = (events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')
     const [content, ending] = wire.events(turn)
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...turn.headers })
     response.write(sse(content), () => turn.end === 'reset' && response.destroy())
     if (turn.end === 'early') response.end()
     if (turn.end === 'error')
@@ -78,8 +79,13 @@ const openai = {
   },
 }
 
+export const SEARCH = {
+  call: { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: { query: 'fees' } },
+  result: { type: 'web_search_tool_result', tool_use_id: 'srvtoolu_1', content: [] },
+}
+
 const anthropic = {
-  whole({ thinking, text, calls = [], finish }) {
+  whole({ thinking, search, text, calls = [], finish }) {
     return {
       type: 'message',
       id: 'msg_1',
@@ -87,7 +93,9 @@ const anthropic = {
       model: 'served-model',
       content: [
         ...(thinking ? [{ type: 'thinking', thinking, signature: `signed:${thinking}` }] : []),
+        ...(search === 'result' ? [SEARCH.result] : []),
         ...(text ? [{ type: 'text', text }] : []),
+        ...(search === 'call' ? [SEARCH.call] : []),
         ...calls.map(([name, input], index) => ({
           type: 'tool_use',
           id: `toolu_${index}`,
@@ -100,6 +108,7 @@ const anthropic = {
     }
   },
   block({ thinking, signature, text, input, ...block }) {
+    if (block.tool_use_id) return [block]
     if (text)
       return [
         { ...block, text: '' },

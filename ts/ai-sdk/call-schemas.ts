@@ -51,11 +51,16 @@ function isForeign(value: unknown, schema: JsonSchemaObject | undefined): boolea
   return !!declared && keys.length > 0 && !keys.some((key) => Object.hasOwn(declared, key))
 }
 
+/** The one key of a schema that is the AI SDK's envelope. */
+export function envelopeKey(sent: JsonSchemaObject | undefined): string | undefined {
+  const keys = Object.keys(sent?.properties ?? {})
+  return keys.length === 1 ? ENVELOPE_KEYS.find((key) => key === keys[0]) : undefined
+}
+
 /** Refuses a user's schema that describes what is inside the envelope the model is asked for. */
 export function checkEnvelope(schema: StandardSchema, sent: JsonSchemaObject | undefined): void {
-  const [key, ...others] = Object.keys(sent?.properties ?? {})
-  if (key === undefined || others.length > 0 || !ENVELOPE_KEYS.includes(key)) return
-  if (deriveJsonSchema(schema).includes(`"${key}":`)) return
+  const key = envelopeKey(sent)
+  if (key === undefined || deriveJsonSchema(schema).includes(`"${key}":`)) return
   throw new ConfigError(
     `This call asks the model for { "${key}": … }, as Output.array and Output.choice do. Give trueshapeMiddleware a schema of that whole object, or no schema.`,
   )

@@ -33,7 +33,9 @@ export function fromSdkError(thrown: unknown, provider: string, sentFormat: bool
     ...(quoted.match(KEY_LIKE) ?? []),
     ...((callError.code === 'authentication_failed' && quoted.match(LONG_TOKEN)) || []),
   ]
-  const { statusCode: status = 0, responseHeaders: headers } = error
+  const { statusCode: status = 0 } = error
+  // The gateway wraps the error that holds the response.
+  const headers = error.responseHeaders ?? (error.cause as SdkError | undefined)?.responseHeaders
   const response =
     status >= 200 && status < 600 ? new Response(null, { status, headers }) : undefined
   return toProviderError(callError, provider, response, secrets)

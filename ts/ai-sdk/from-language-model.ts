@@ -5,27 +5,31 @@ import type {
   Provider,
   ProviderCapabilities,
 } from '../model/provider.js'
+import { requestIdIn } from '../model/request-id.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
+import { toEcho } from './echo.js'
 import { earlyEndError, fromSdkError } from './errors.js'
-import { toEcho, toPrompt } from './prompt.js'
+import { toPrompt } from './prompt.js'
 import {
   answerText,
   endedEarly,
   finishReasonOf,
   isAnswerText,
   isLocalCall,
+  isPaused,
   ReplyBuilder,
   usageOf,
 } from './reply.js'
 import {
   type CallOptions,
   type LanguageModel,
-  type ProviderData,
+  type PromptMessage,
   type Reply,
   type SdkModel,
   type StreamResult,
   sdkModel,
 } from './specification.js'
+import { assumedCapabilities, isOpenAi, nameOf, providerOptionsOf, vendorOf } from './vendors.js'
 
 /** The options of `fromLanguageModel`. */
 export interface FromLanguageModelOptions {
@@ -48,15 +52,17 @@ export function fromLanguageModel(
 ): Provider {
   const model = sdkModel(languageModel)
   checkOptions(options, { capabilities: CAPABILITIES }, 'fromLanguageModel()')
-  const name = model.provider.split('.')[0] as string
+  const name = nameOf(model)
   return {
     name,
     modelId: model.modelId,
-    capabilities: { ...assumedCapabilities(name, model), ...options.capabilities },
+    vendor: vendorOf(model),
+    capabilities: { ...assumedCapabilities(model), ...options.capabilities },
     async generate(request) {
+      const { prompt, digest } = toPrompt(request, model)
       let reply: Reply
       try {
-        const call = callOptions(request, name, model)
+        const call = callOptions(request, prompt, model)
         reply = request.onDelta
           ? await readStream(await model.doStream(call), request.onDelta)
           : await model.doGenerate(call)
@@ -65,47 +71,25 @@ export function fromLanguageModel(
         throw fromSdkError(error, name, !!request.responseFormat)
       }
       if (endedEarly(reply)) throw earlyEndError(name, reply)
-      return toResponse(reply, model)
+      return toResponse(reply, model, digest)
     },
   }
 }
 
-function isOpenAi(name: string): boolean {
-  return name === 'openai' || name === 'azure'
-}
-
-/** Many servers stop calling tools when given a format, so that is assumed unless we know better. */
-function assumedCapabilities(name: string, { provider }: SdkModel): ProviderCapabilities {
-  if (name === 'anthropic') return { format: 'anthropic-strict', strictTool: 'anthropic-strict' }
-  if (!isOpenAi(name)) return { format: 'object-root' }
-  return {
-    format: 'object-root',
-    strictFormat: 'openai-strict',
-    strictTool: 'openai-strict',
-    formatWithTools: provider.endsWith('.responses'),
-  }
-}
-
-function callOptions(request: ModelRequest, name: string, model: SdkModel): CallOptions {
+function callOptions(request: ModelRequest, prompt: PromptMessage[], model: SdkModel): CallOptions {
   const { responseFormat: format, tools, toolChoice } = request
-  const providerOptions: ProviderData = { [name]: { ...request.providerOptions } }
-  if (format && isOpenAi(name)) {
-    // These send every schema as strict by default, and the API then refuses any optional key.
-    providerOptions[name] = { strictJsonSchema: format.strict, ...request.providerOptions }
-    providerOptions.openai = providerOptions[name]
-  }
   const call: CallOptions = {
-    prompt: toPrompt(request, model),
+    prompt,
     maxOutputTokens: request.maxOutputTokens,
     temperature: request.temperature,
-    providerOptions,
+    providerOptions: providerOptionsOf(request, model),
     abortSignal: request.signal,
   }
   if (format) call.responseFormat = { type: 'json', name: format.name, schema: format.schema }
   if (tools.length === 0) return call
 
   // OpenAI may try strict rules on a tool that does not say; others warn of a flag they lack.
-  const strict = (flag: boolean) => (flag || isOpenAi(name) ? flag : undefined)
+  const strict = (flag: boolean) => (flag || isOpenAi(model) ? flag : undefined)
   call.tools = tools.map((tool) => ({ type: 'function', ...tool, strict: strict(tool.strict) }))
   call.toolChoice =
     typeof toolChoice === 'object'
@@ -115,7 +99,7 @@ function callOptions(request: ModelRequest, name: string, model: SdkModel): Call
 }
 
 async function readStream(
-  { stream }: StreamResult,
+  { stream, response }: StreamResult,
   onDelta: (delta: ModelDelta) => void,
 ): Promise<Reply> {
   const builder = new ReplyBuilder()
@@ -159,18 +143,23 @@ async function readStream(
     .filter(isLocalCall)
     .sort((a, b) => place(a.toolCallId) - place(b.toolCallId))
   builder.reply.content = content.map((part) => (isLocalCall(part) && begun.shift()) || part)
-  return builder.reply
+  return { ...builder.reply, response: { ...builder.reply.response, headers: response?.headers } }
 }
 
-function toResponse(reply: Reply, model: SdkModel): ModelResponse {
-  return {
+function toResponse(reply: Reply, model: SdkModel, digest: number | undefined): ModelResponse {
+  const response: ModelResponse = {
     text: answerText(reply),
     toolCalls: reply.content
       .filter(isLocalCall)
       .map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, arguments: input })),
-    reasoning: toEcho(reply.content, model),
+    reasoning: toEcho(reply.content, model, digest),
     finishReason: finishReasonOf(reply),
     usage: usageOf(reply.usage),
     modelId: reply.response?.modelId,
+    responseId: reply.response?.id,
+    requestId: requestIdIn(new Headers(reply.response?.headers)),
   }
+  if (isPaused(reply)) response.paused = true
+  if (reply.finishReason.raw === 'model_context_window_exceeded') response.contextFull = true
+  return response
 }

@@ -1,7 +1,17 @@
+import { noticeText } from '../core/prompts.js'
+import { AnswerBlock } from './answer-block.js'
 import { earlyEndError } from './errors.js'
-import type { MendedCall } from './mended-call.js'
-import { answerText, endedEarly, isAnswerText, isLocalCall, ReplyBuilder } from './reply.js'
-import type { ProviderData, Reply, SdkModel, StreamPart } from './specification.js'
+import type { Action, MendedCall } from './mended-call.js'
+import {
+  answerText,
+  endedEarly,
+  isAnswerText,
+  isJson,
+  isLocalCall,
+  isPaused,
+  ReplyBuilder,
+} from './reply.js'
+import type { Reply, SdkModel, StreamPart } from './specification.js'
 
 type Source = ReadableStreamDefaultReader<StreamPart>
 
@@ -10,35 +20,43 @@ interface Attempt {
   reply: Reply
   /** The parts that are still held back. There are none unless the text is to be an answer. */
   held: StreamPart[] | undefined
-  failed: boolean
+  /** The error that the provider reported, which has been passed on. */
+  reported?: { error: unknown }
+  /** Set when the reply was not read to its end. */
+  action?: Action
 }
 
-/** Passes a stream on with its tool calls mended, and its structured text held until it is valid. */
+/** Passes a stream on with its tool calls mended, and its answer unfinished until it is valid. */
 export function mendStream(
   first: ReadableStream<StreamPart>,
   call: MendedCall,
   model: SdkModel,
 ): ReadableStream<StreamPart> {
+  const block = new AnswerBlock(call.live)
   let source = first.getReader()
   let cancelled = false
 
   async function* attempts(): AsyncGenerator<StreamPart, void> {
-    for (let isRepair = false; ; isRepair = true) {
-      const { reply, held, failed } = yield* relay(source, call, isRepair)
+    for (let isFirst = true; ; isFirst = false) {
+      const attempt = yield* relay(source, call, block, isFirst)
+      const { reply, held, reported } = attempt
+      block.endReply()
       call.count(reply)
       if (cancelled) return
       if (!held) return yield finishPart(reply, call)
 
-      const action = failed || endedEarly(reply) ? undefined : await call.actionAfter(reply)
+      let { action } = attempt
+      if (!reported && !endedEarly(reply)) action ??= await call.actionAfter(reply, block)
       const reasoningEnds = held.filter((part) => part.type === 'reasoning-end')
       if (action?.next === 'accept') {
-        yield* reasoningEnds
-        const { providerMetadata } = reply.content.findLast(isAnswerText) ?? {}
-        yield* textParts('trueshape-answer', action.text, providerMetadata)
-        return yield finishPart(reply, call)
+        const answer = block.complete(action.text, answerMetadata(reply))
+        if (answer) return yield* [...reasoningEnds, ...answer, finishPart(reply, call)]
+        action = call.contradicted(reply)
       }
       // Providers refuse signed reasoning that comes back without the reply it led to.
-      yield* reasoningEnds.map((part) => ({ ...part, providerMetadata: {} }))
+      yield* isPaused(reply)
+        ? reasoningEnds
+        : reasoningEnds.map((part) => ({ ...part, providerMetadata: {} }))
 
       let error: unknown =
         action?.next === 'fail' ? action.error : earlyEndError(model.provider, reply)
@@ -51,7 +69,11 @@ export function mendStream(
           error = cause
         }
       }
-      if (!failed) yield { type: 'error', error }
+      yield* block.abandon()
+      if (!reported) yield { type: 'error', error }
+      // The AI SDK's text, partial and element streams skip an error part and end as if all were
+      // well, so their readers would keep what they have been shown.
+      if (block.hasBegun) throw reported ? reported.error : error
       return yield finishPart({ ...reply, finishReason: { unified: 'error' } }, call)
     }
   }
@@ -66,6 +88,7 @@ export function mendStream(
     },
     cancel(reason) {
       cancelled = true
+      block.endReply()
       return source.cancel(reason)
     },
   })
@@ -75,50 +98,86 @@ export function mendStream(
 async function* relay(
   source: Source,
   call: MendedCall,
-  isRepair: boolean,
+  block: AnswerBlock,
+  isFirst: boolean,
 ): AsyncGenerator<StreamPart, Attempt> {
   const builder = new ReplyBuilder()
+  const { reply } = builder
   let held: StreamPart[] | undefined = call.structured ? [] : undefined
-  let failed = false
+  let reported: Attempt['reported']
   let checkedLength = 0
   for (let next = await source.read(); !next.done; next = await source.read()) {
     const part = next.value
-    builder.add(part)
-    if (part.type === 'finish' || (part.type === 'stream-start' && isRepair)) continue
-    failed ||= part.type === 'error'
+    const prose = builder.add(part)
+    if (part.type === 'finish' || (part.type === 'stream-start' && !isFirst)) continue
+    if (part.type === 'error') reported ??= part
 
-    if (
-      held &&
-      (isLocalCall(part) || (part.type === 'tool-input-start' && !part.providerExecuted))
-    ) {
+    if (held && beginsLocalCall(part)) {
+      // `elementStream` counts on from one step to the next, so it would join two lists.
+      if (block.hasValues && call.asksForElements) {
+        await source.cancel()
+        return { reply, held, action: call.contradicted(reply) }
+      }
       // Text beside a tool call is no answer.
-      yield* held
+      yield* block.hasBegun ? held.filter((earlier) => !isText(earlier)) : held
       held = undefined
-      yield* disclaim(builder.reply, call)
-      checkedLength = answerText(builder.reply).length
+      if (!block.hasBegun) yield* disclaim(reply, call)
+      checkedLength = answerText(reply).length
     } else if (held && part.type === 'reasoning-start') {
       // A provider may use an id again, so the block that had it must be closed first.
       yield* held.filter(({ type }) => type === 'reasoning-end')
       held = held.filter(({ type }) => type !== 'reasoning-end')
     }
-    if (held && (part.type.startsWith('text-') || part.type === 'reasoning-end')) held.push(part)
-    else yield isLocalCall(part) ? await call.mendTool(part) : part
+
+    if (held && (isText(part) || part.type === 'reasoning-end')) {
+      held.push(part)
+      if (part.type === 'text-delta' && prose && isAnswerText(prose)) {
+        yield* block.push(part.delta ?? '', prose.providerMetadata)
+      }
+    } else if (!isText(part) || !block.hasBegun) {
+      yield isLocalCall(part) ? await call.mendTool(part) : part
+    }
   }
-  if (!held && answerText(builder.reply).length > checkedLength)
-    yield* disclaim(builder.reply, call)
-  return { reply: builder.reply, held, failed }
+  if (!held && block.hasBegun) yield* endBesideCall(reply, call, block)
+  else if (!held && answerText(reply).length > checkedLength) yield* disclaim(reply, call)
+  return { reply, held, reported }
+}
+
+function isText({ type }: StreamPart): boolean {
+  return type.startsWith('text-')
+}
+
+function beginsLocalCall(part: StreamPart): boolean {
+  return isLocalCall(part) || (part.type === 'tool-input-start' && !part.providerExecuted)
+}
+
+function answerMetadata({ content }: Reply) {
+  return content.findLast(isAnswerText)?.providerMetadata
 }
 
 async function* disclaim(reply: Reply, call: MendedCall): AsyncGenerator<StreamPart, void> {
   const text = await call.disclaimer(reply)
-  if (text) yield* textParts('trueshape-disclaimer', text)
+  if (text) yield* disclaimerParts(text)
 }
 
-function textParts(id: string, text: string, providerMetadata?: ProviderData): StreamPart[] {
+/** Live text that a tool call followed is completed only if it was valid as the model wrote it. */
+async function* endBesideCall(
+  reply: Reply,
+  call: MendedCall,
+  block: AnswerBlock,
+): AsyncGenerator<StreamPart, void> {
+  const text = answerText(reply)
+  const isValid = isJson(text) && !(await call.disclaimer(reply))
+  const rest = isValid ? block.complete(text, answerMetadata(reply)) : undefined
+  yield* rest ?? [...block.abandon(), ...disclaimerParts(noticeText('not-an-answer'))]
+}
+
+function disclaimerParts(text: string): StreamPart[] {
+  const id = 'trueshape-disclaimer'
   return [
-    { type: 'text-start', id, providerMetadata },
+    { type: 'text-start', id },
     { type: 'text-delta', id, delta: text },
-    { type: 'text-end', id, providerMetadata },
+    { type: 'text-end', id },
   ]
 }
 

@@ -1,6 +1,6 @@
 import { earlyEndError } from './errors.js'
 import type { MendedCall } from './mended-call.js'
-import { answerText, endedEarly, isAnswerText, isLocalCall } from './reply.js'
+import { answerText, endedEarly, isAnswerText, isLocalCall, isPaused } from './reply.js'
 import type { Content, Reply, SdkModel } from './specification.js'
 
 /** Gives the reply with its tool calls and its answer mended, after any repairs that takes. */
@@ -37,7 +37,8 @@ export async function mendWhole(first: Reply, call: MendedCall, model: SdkModel)
       const content = withAnswer(reply, action.text)
       return finish({ ...reply, structuredOutputText: action.text }, content)
     }
-    kept.push(...reply.content.filter(({ type }) => type !== 'text' && type !== 'reasoning'))
+    const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
+    kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))
     reply = await model.doGenerate(action.params)
   }
 }

@@ -4,12 +4,23 @@ import type { Fix } from '../model/fix.js'
 import type { Failure } from '../model/issue.js'
 import type { JsonSchemaObject } from '../model/provider.js'
 import type { Step } from '../model/step.js'
+import { PatchStream } from '../output/patch-stream.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseOptions } from '../output/result.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
-import { checkEnvelope, readOpened, sentSchema } from './call-schemas.js'
-import { addUsage, answerText, finishReasonOf, isJson, NO_USAGE, usageOf } from './reply.js'
+import type { AnswerBlock, LiveReading } from './answer-block.js'
+import { checkEnvelope, envelopeKey, readOpened, sentSchema } from './call-schemas.js'
+import { asSentBack } from './echo.js'
+import {
+  addUsage,
+  answerText,
+  finishReasonOf,
+  isJson,
+  isPaused,
+  NO_USAGE,
+  usageOf,
+} from './reply.js'
 import type {
   CallOptions,
   Finish,
@@ -22,10 +33,14 @@ import { mendToolCall } from './tool-arguments.js'
 
 type Accepted = Extract<Answer<unknown>, { success: true }>
 
+/** How often a turn that the server paused is sent back, in one call. */
+const MAX_PAUSES = 10
+
 export interface MendSettings {
   schema: StandardSchema | undefined
   parse: ParseOptions
   maxOutputRetries: number
+  isLive: boolean
 }
 
 /** The policy's decision in the AI SDK's terms: the text to hand over, a call, or an error. */
@@ -43,6 +58,7 @@ export class MendedCall {
   readonly #schema: StandardSchema | undefined
   #params: CallOptions
   #usage = NO_USAGE
+  #pauses = 0
   readonly #state: { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
   readonly #fixes: (Fix & { toolCallId?: string })[] = []
 
@@ -55,6 +71,18 @@ export class MendedCall {
     this.#sent = format.schema
     if (settings.schema) checkEnvelope(settings.schema, format.schema)
     this.#schema = settings.schema ?? sentSchema(format.schema)
+  }
+
+  /** How to read the answer as it arrives, if it is to be shown then. */
+  get live(): LiveReading | undefined {
+    const schema = this.#schema
+    if (!schema || !this.#settings.isLive) return undefined
+    return { sent: this.#sent, open: () => new PatchStream(schema, this.#settings.parse) }
+  }
+
+  /** Whether the call is for `Output.array`. */
+  get asksForElements(): boolean {
+    return envelopeKey(this.#sent) === 'elements'
   }
 
   /** Counts the tokens of one call to the model. */
@@ -92,8 +120,9 @@ export class MendedCall {
     return outcome?.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
   }
 
-  /** What follows a reply of a structured call that asks for no tool. */
-  async actionAfter(reply: Reply): Promise<Action> {
+  /** What follows a reply of a structured call that asks for no tool. A stream gives its `block`. */
+  async actionAfter(reply: Reply, block?: AnswerBlock): Promise<Action> {
+    if (isPaused(reply)) return this.#resume(reply)
     const rawText = answerText(reply)
     const ending = finishReasonOf(reply)
     if (isRefusal(ending)) {
@@ -102,13 +131,17 @@ export class MendedCall {
     }
 
     const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
-    const decideOn = (outcome: Answer<unknown>) =>
-      decide<Accepted>(this.#state, { outcome, rawText, ending }, budgets)
-    let decision = decideOn(await this.#read(rawText, ending))
+    const decideOn = (outcome: Answer<unknown>, within = budgets) =>
+      decide<Accepted>(this.#state, { outcome, rawText, ending }, within)
+    const outcome = await this.#read(rawText, ending)
+    let decision = decideOn(outcome)
     if (decision.next === 'fail') {
       const opened = await this.#readOpened(rawText, ending)
       if (opened) decision = decideOn(opened)
     }
+    // A repair would have to change what has gone out, so none can be afforded.
+    const isShown = decision.next === 'ask-again' && !!block?.shows(decision.failure.issues)
+    if (isShown) decision = decideOn(outcome, { ...budgets, maxOutputRetries: 0 })
 
     switch (decision.next) {
       case 'accept':
@@ -119,10 +152,33 @@ export class MendedCall {
       case 'fail': {
         const { failure, spent } = decision
         const attempts = repairsMade(this.#state)
-        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent)}`
+        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
         return this.#fail(new InvalidOutputError(message, { ...failure, rawText, attempts }))
       }
     }
+  }
+
+  /** The failure of a reply that went on to something other than what has gone out. */
+  contradicted(reply: Reply): Action {
+    const message = `The model began one answer, and then gave another or called a tool. ${LIVE_CURE}`
+    return this.#failWith('ambiguous', message, reply)
+  }
+
+  /** What a paused turn holds is not its answer. Sent back as the last message, the turn goes on. */
+  #resume(reply: Reply): Action {
+    if (++this.#pauses > MAX_PAUSES) {
+      const message = `The server paused the turn ${this.#pauses} times, with no answer. Limit the uses of its tools.`
+      return this.#failWith('truncated', message, reply)
+    }
+    const content = reply.content.flatMap(asSentBack)
+    const prompt: PromptMessage[] = [...this.#params.prompt, { role: 'assistant', content }]
+    this.#params = { ...this.#params, prompt }
+    return { next: 'ask-again', params: this.#params }
+  }
+
+  #failWith(reason: Failure['reason'], message: string, reply: Reply): Action {
+    const details = { rawText: answerText(reply), attempts: repairsMade(this.#state) }
+    return this.#fail(new InvalidOutputError(message, { reason, issues: [], ...details }))
   }
 
   async #read(text: string, finishReason: string): Promise<Answer<unknown>> {
@@ -161,8 +217,12 @@ export class MendedCall {
   }
 }
 
-function cure(spent: SpentOption): string {
+const LIVE_CURE =
+  "The AI SDK cannot take streamed text back; `stream: 'hold'` waits for a valid answer."
+
+function cure(spent: SpentOption, isShown: boolean): string {
   if (spent === 'maxOutputTokens') return 'The token limit cut the reply: raise maxOutputTokens.'
   if (spent === 'limits') return 'Raise `limits` if replies of this size are expected.'
+  if (isShown) return `See \`issues\` and \`rawText\`. ${LIVE_CURE}`
   return 'See `issues` and `rawText`; a higher maxOutputRetries allows more repairs.'
 }

@@ -28,6 +28,11 @@ export interface TrueshapeMiddlewareOptions {
   mend?: Mend
   /** The size and depth past which a reply is refused. */
   limits?: Limits
+  /**
+   * With `'hold'`, the default, a stream's structured text waits until it is valid. With `'live'`
+   * it flows, mended, as it arrives; if it then proves invalid, the stream throws.
+   */
+  stream?: 'hold' | 'live'
 }
 
 /** A middleware for `wrapLanguageModel`, of `ai` 6 or 7. */
@@ -50,12 +55,13 @@ const RULES: Rules = {
   maxOutputRetries: count(0),
   mend: CHECKED_ELSEWHERE,
   limits: CHECKED_ELSEWHERE,
+  stream: [(value) => value === 'hold' || value === 'live', "'hold' or 'live'"],
 }
 
 /**
  * Makes `generateText` and `streamText` mend tool arguments and structured output, validate the
- * output, and ask the model again when it is wrong. A stream holds structured text until it is
- * valid. Usage is summed, and `providerMetadata.trueshape` has the `fixes` and `repairs`.
+ * output, and ask the model again when it is wrong. By default a stream holds structured text until
+ * it is valid. Usage is summed, and `providerMetadata.trueshape` has the `fixes` and `repairs`.
  *
  * @example
  * const model = wrapLanguageModel({ model: openai('gpt-5'), middleware: trueshapeMiddleware() })
@@ -67,7 +73,12 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
   checkOptions(options, RULES, 'trueshapeMiddleware()')
   const { schema, maxOutputRetries = 1, mend, limits } = options
   if (schema !== undefined) assertSchema(schema, 'schema')
-  const settings = { schema, maxOutputRetries, parse: { mend, limits } }
+  const settings = {
+    schema,
+    maxOutputRetries,
+    parse: { mend, limits },
+    isLive: options.stream === 'live',
+  }
   settingsOf(settings.parse)
 
   // When a repair's request fails, the AI SDK starts over with the same prompt object.

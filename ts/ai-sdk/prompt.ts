@@ -1,64 +1,40 @@
+import { extendDigest } from '../model/digest.js'
 import { partsOf } from '../model/history.js'
-import type { FilePart, Part, ReasoningPart, ToolResultPart } from '../model/message.js'
+import type { FilePart, Part, ToolResultPart } from '../model/message.js'
 import type { ModelRequest } from '../model/provider.js'
 import { readFile } from '../providers/common/files.js'
-import { isAnswerText, isLocalCall } from './reply.js'
-import type { Content, PromptMessage, PromptPart, SdkModel } from './specification.js'
+import { traitsOf } from '../providers/models.js'
+import { echoIn, isServerWork, withEcho } from './echo.js'
+import type { PromptMessage, PromptPart, SdkModel } from './specification.js'
 
-/** Our messages as an AI SDK prompt. */
-export function toPrompt({ system, messages }: ModelRequest, model: SdkModel): PromptMessage[] {
-  const prompt: PromptMessage[] = system ? [{ role: 'system', content: system }] : []
+/** Our messages as an AI SDK prompt, and the digest to keep with its reply's thinking. */
+export function toPrompt(
+  { system, messages, tools }: ModelRequest,
+  model: SdkModel,
+): { prompt: PromptMessage[]; digest: number | undefined } {
+  const prompt: PromptMessage[] = []
+  let digest = traitsOf(model.modelId).bindsThinking ? extendDigest(0, tools) : undefined
+  const add = (message: PromptMessage) => {
+    prompt.push(message)
+    if (digest !== undefined) digest = extendDigest(digest, message)
+  }
+
+  if (system) add({ role: 'system', content: system })
   for (const message of messages) {
     const parts = partsOf(message)
     if (message.role === 'system') {
       const texts = parts.flatMap((part) => (part.type === 'text' ? [part.text] : []))
-      prompt.push({ role: 'system', content: texts.join('\n\n') })
+      add({ role: 'system', content: texts.join('\n\n') })
       continue
     }
-    const content = parts.flatMap((part) => toPromptPart(part, model))
+    const own = parts.flatMap((part) => toPromptPart(part, model))
+    const echo = echoIn(parts, model, digest)
     // Providers refuse an empty turn, and reasoning that nothing follows.
-    if (content.length === 0) continue
-    const echo = parts.find((part) => part.type === 'reasoning' && part.provider === echoKey(model))
-    const echoed = (echo as ReasoningPart | undefined)?.data
-    prompt.push({
-      role: message.role,
-      content: Array.isArray(echoed) ? withEcho(content, echoed) : content,
-    })
+    if (own.length > 0 || echo.some(isServerWork)) {
+      add({ role: message.role, content: withEcho(own, echo) })
+    }
   }
-  return prompt
-}
-
-/**
- * What the provider needs back of a reply, in order: its reasoning and asides whole, and for the
- * answer and the tool calls, which our message holds itself, only their signatures and ids.
- */
-export function toEcho(content: Content[], model: SdkModel): ReasoningPart[] {
-  if (!content.some((part) => part.type === 'reasoning' || part.providerMetadata)) return []
-  const data = content.flatMap((part): PromptPart[] => {
-    const entry = { type: part.type, providerOptions: part.providerMetadata }
-    if (isLocalCall(part)) return [{ ...entry, toolCallId: part.toolCallId }]
-    if (part.type !== 'text' && part.type !== 'reasoning') return []
-    return [isAnswerText(part) ? entry : { ...entry, text: (part as { text: string }).text }]
-  })
-  // As plain JSON, it is the same before and after a session store.
-  return [{ type: 'reasoning', provider: echoKey(model), data: JSON.parse(JSON.stringify(data)) }]
-}
-
-/** Our own provider of the same vendor keeps reasoning in another form, under the bare name. */
-function echoKey(model: SdkModel): string {
-  return `ai-sdk/${model.provider}`
-}
-
-function withEcho(content: PromptPart[], echo: PromptPart[]): PromptPart[] {
-  const rest = [...content]
-  const ordered = echo.flatMap((entry) => {
-    if ('text' in entry) return [entry]
-    const index = rest.findIndex(
-      (part) => part.type === entry.type && part.toolCallId === entry.toolCallId,
-    )
-    return index < 0 ? [] : [{ ...rest.splice(index, 1)[0], ...entry }]
-  })
-  return [...ordered, ...rest]
+  return { prompt, digest }
 }
 
 function toPromptPart(part: Part, model: SdkModel): PromptPart[] {

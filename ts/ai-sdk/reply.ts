@@ -55,6 +55,11 @@ export function finishReasonOf({ finishReason: { unified, raw } }: Finish): Fini
   return raw === 'refusal' ? raw : (FINISH_REASONS.get(unified) ?? 'other')
 }
 
+/** Whether Claude's server stopped in the middle of a turn. The AI SDK counts that as a finish. */
+export function isPaused({ finishReason }: Finish): boolean {
+  return finishReason.raw === 'pause_turn'
+}
+
 /** Whether the provider, or the connection, failed before the model had finished. */
 export function endedEarly({ finishReason: { unified } }: Finish): boolean {
   return unified === 'error' || unified === 'interrupted'
@@ -111,10 +116,14 @@ export class ReplyBuilder {
         return block
       }
       case 'tool-call':
+      case 'tool-result':
         reply.content.push(part)
         break
       case 'response-metadata':
-        if (part.modelId) reply.response = { modelId: part.modelId }
+        reply.response = {
+          id: part.id ?? reply.response?.id,
+          modelId: part.modelId || reply.response?.modelId,
+        }
         break
       case 'finish': {
         // Providers send a finish part of their own making when the connection just ends.

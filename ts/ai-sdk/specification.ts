@@ -66,7 +66,17 @@ export interface SdkToolCall {
   providerMetadata?: ProviderData
 }
 
-export type Content = Prose | SdkToolCall
+/** What a tool that the provider ran itself gave. */
+export interface SdkToolResult {
+  type: 'tool-result'
+  toolCallId: string
+  toolName: string
+  result: unknown
+  isError?: boolean
+  providerMetadata?: ProviderData
+}
+
+export type Content = Prose | SdkToolCall | SdkToolResult
 
 export interface SdkUsage {
   inputTokens: Record<string, number | undefined>
@@ -83,7 +93,7 @@ export interface Reply extends Finish {
   content: Content[]
   /** The part of the text that is the answer, where the provider can tell (v4). */
   structuredOutputText?: string
-  response?: { modelId?: string }
+  response?: { id?: string; modelId?: string; headers?: Record<string, string> }
 }
 
 export type StreamPart =
@@ -96,13 +106,15 @@ export type StreamPart =
   | { type: 'tool-input-start'; id: string; toolName: string; providerExecuted?: boolean }
   | { type: 'tool-input-delta'; id: string; delta: string }
   | SdkToolCall
+  | SdkToolResult
   | { type: 'stream-start' }
-  | { type: 'response-metadata'; modelId?: string }
+  | { type: 'response-metadata'; id?: string; modelId?: string }
   | ({ type: 'finish' } & Finish)
   | { type: 'error'; error: unknown }
 
 export interface StreamResult {
   stream: ReadableStream<StreamPart>
+  response?: { headers?: Record<string, string> }
 }
 
 /** Checks that a value is a model of a specification that we know. */

@@ -68,6 +68,10 @@ export interface ModelResponse {
   usage?: Partial<Usage>
   /** The model that answered, where the server names it. */
   modelId?: string
+  /** The server's id of this reply. */
+  responseId?: string
+  /** The id in the response's headers that the vendor's support asks for. */
+  requestId?: string
   /** The server stopped in the middle of the turn. Sent back as the last message, it goes on. */
   paused?: boolean
   /** With `'length'`: the context window ended the reply, so a higher output limit will not help. */
@@ -98,6 +102,10 @@ export interface Provider {
   /** The key of this provider in `providerOptions` and in reasoning parts. */
   readonly name: string
   readonly modelId: string
+  /** Who serves the model, for traces, where `name` does not tell. */
+  readonly vendor?: string
+  /** The server's scheme, host and port, such as `https://api.openai.com`, for traces. */
+  readonly origin?: string
   readonly capabilities?: ProviderCapabilities
   generate(request: ModelRequest): Promise<ModelResponse>
 }

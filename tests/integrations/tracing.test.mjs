@@ -9,6 +9,7 @@ import {
 } from '@opentelemetry/sdk-trace-base'
 import * as conventions from '@opentelemetry/semantic-conventions/incubating'
 import { Agent, ProviderError, tool } from 'trueshape'
+import { fromLanguageModel } from 'trueshape/ai-sdk'
 import { mockProvider } from 'trueshape/testing'
 import { z } from 'zod'
 
@@ -82,6 +83,7 @@ describe('spans, with no context manager', () => {
       'gen_ai.agent.name': 'triage',
       'gen_ai.conversation.id': 'chat-1',
       'gen_ai.output.type': 'json',
+      'gen_ai.response.finish_reasons': ['stop'],
       'gen_ai.usage.input_tokens': 50,
       'gen_ai.usage.output_tokens': 15,
       'gen_ai.usage.cache_read.input_tokens': 8,
@@ -94,6 +96,7 @@ describe('spans, with no context manager', () => {
     assert.deepEqual(chat.attributes, {
       ...model,
       'gen_ai.operation.name': 'chat',
+      'gen_ai.conversation.id': 'chat-1',
       'gen_ai.request.max_tokens': 50,
       'gen_ai.request.temperature': 0,
       'gen_ai.output.type': 'json',
@@ -227,5 +230,68 @@ describe('spans, with a context manager', () => {
     const traceIds = spans().map((span) => span.spanContext().traceId)
     const sizes = [...new Set(traceIds)].map((id) => traceIds.filter((each) => each === id).length)
     assert.deepEqual(sizes, [7, 7])
+  })
+})
+
+describe('what spans say of the model', () => {
+  async function chatOn(identity) {
+    const generate = async () => ({ text: 'Hello', finishReason: 'stop', responseId: 'resp_1' })
+    const model = { modelId: 'm', ...identity, generate }
+    const { agent, named } = setUp({ model, outputSchema: undefined })
+    await agent.run('Hi')
+    return named('chat')[0].attributes
+  }
+  const ofSdk = (provider) =>
+    fromLanguageModel({ specificationVersion: 'v4', provider, modelId: 'm' })
+  const at = (origin, name = 'openaiCompatible') => ({ name, origin })
+
+  test('a vendor has its well-known name, by its host or else by its provider', async () => {
+    const identities = {
+      AWS_BEDROCK: [ofSdk('amazon-bedrock'), ofSdk('bedrock.anthropic.messages')],
+      AZURE_AI_OPENAI: [ofSdk('azure.responses'), at('https://mine.openai.azure.com', 'openai')],
+      AZURE_AI_INFERENCE: [at('https://mine.services.ai.azure.com')],
+      GCP_GEMINI: [ofSdk('google.generative-ai'), { name: 'google' }],
+      GCP_VERTEX_AI: [ofSdk('google.vertex.chat'), ofSdk('vertex.anthropic.messages')],
+      GROQ: [ofSdk('groq.chat'), at('https://api.groq.com')],
+      MISTRAL_AI: [ofSdk('mistral.chat'), at('https://api.mistral.ai')],
+      OPENAI: [at('https://eu.api.openai.com'), at('https://proxy.example', 'openai')],
+      X_AI: [ofSdk('xai.responses'), at('https://api.x.ai')],
+    }
+    for (const [constant, models] of Object.entries(identities)) {
+      for (const model of models) {
+        const expected = Reflect.get(conventions, `GEN_AI_PROVIDER_NAME_VALUE_${constant}`)
+        assert.equal((await chatOn(model))['gen_ai.provider.name'], expected)
+      }
+    }
+  })
+
+  test("a chat has the response's id and the server's address", async () => {
+    const { ATTR_GEN_AI_RESPONSE_ID, ATTR_SERVER_ADDRESS, ATTR_SERVER_PORT } = conventions
+    for (const [origin, address, port] of [
+      ['https://models.example', 'models.example', 443],
+      ['http://[::1]:8080', '::1', 8080],
+    ]) {
+      const chat = await chatOn(at(origin))
+      assert.deepEqual(
+        [chat[ATTR_GEN_AI_RESPONSE_ID], chat[ATTR_SERVER_ADDRESS], chat[ATTR_SERVER_PORT]],
+        ['resp_1', address, port],
+      )
+    }
+  })
+
+  test('a run says why it ended', async () => {
+    const scripts = { length: [{ text: 'Once upon', finishReason: 'length' }], max_turns: SCRIPT }
+    for (const [reason, script] of Object.entries(scripts)) {
+      const { agent, named } = setUp({
+        script,
+        outputSchema: undefined,
+        maxTurns: 1,
+        recordContent: true,
+      })
+      await agent.run('Hi')
+      const [{ attributes }] = named('invoke_agent')
+      assert.deepEqual(attributes['gen_ai.response.finish_reasons'], [reason])
+      assert.equal(JSON.parse(attributes['gen_ai.output.messages'])[0].finish_reason, reason)
+    }
   })
 })

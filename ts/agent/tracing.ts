@@ -12,6 +12,7 @@ import type { Run } from './run.js'
 import type { Reply, RunState } from './run-state.js'
 import type { Settings } from './settings.js'
 import type { SpanAttributes, TelemetrySpan, Trace } from './telemetry.js'
+import { modelAttributes, serverAttributes } from './traced-model.js'
 
 const INTERNAL_KIND = 0
 const CLIENT_KIND = 2
@@ -42,11 +43,13 @@ export function traceRun(
   return inSpan(telemetry, `invoke_agent ${name}`, INTERNAL_KIND, attributes, async (span) => {
     try {
       const result = await work({ ...telemetry, parent: span })
+      const reason = finishReasonOf(result)
       span.setAttributes({
+        'gen_ai.response.finish_reasons': [reason],
         'trueshape.fixes': result.fixes.length,
         'trueshape.fix_kinds': [...new Set(result.fixes.map(({ kind }) => kind))],
         'gen_ai.output.messages': content(telemetry, () => [
-          { ...toConvention({ role: 'assistant', content: result.text }), finish_reason: 'stop' },
+          { ...toConvention({ role: 'assistant', content: result.text }), finish_reason: reason },
         ]),
       })
       return result
@@ -62,7 +65,7 @@ export function traceRun(
 
 /** The span of one attempt at a model call. */
 export function traceAttempt(
-  { trace, relay }: Run,
+  { trace, relay, settings }: Run,
   model: Provider,
   request: ModelRequest,
   work: () => Promise<Reply>,
@@ -71,7 +74,9 @@ export function traceAttempt(
   const { system } = request
   const attributes = {
     ...modelAttributes(model),
+    ...serverAttributes(model),
     'gen_ai.operation.name': 'chat',
+    'gen_ai.conversation.id': settings.sessionId,
     'gen_ai.request.max_tokens': request.maxOutputTokens,
     'gen_ai.request.temperature': request.temperature,
     'gen_ai.request.stream': relay && true,
@@ -85,6 +90,7 @@ export function traceAttempt(
     const { text, toolCalls, finishReason } = reply
     span.setAttributes({
       ...usageAttributes(reply.usage),
+      'gen_ai.response.id': reply.responseId,
       'gen_ai.response.model': reply.modelId,
       'gen_ai.response.finish_reasons': [finishReason],
       'gen_ai.output.messages': content(trace, () => [
@@ -182,11 +188,11 @@ function errorType(error: unknown): string {
   return error instanceof AgentError ? error.code : error instanceof Error ? error.name : '_OTHER'
 }
 
-function modelAttributes({ name, modelId }: Provider): SpanAttributes {
-  return {
-    'gen_ai.provider.name': name === 'google' ? 'gcp.gemini' : name,
-    'gen_ai.request.model': modelId,
-  }
+/** Why a run ended: as its last reply did, unless that only carried the answer as a tool call. */
+function finishReasonOf({ steps, stopReason }: RunResult<unknown>): string {
+  if (stopReason === 'max_turns') return stopReason
+  const { finishReason = 'stop' } = steps.at(-1) ?? {}
+  return finishReason === 'tool_calls' ? 'stop' : finishReason
 }
 
 function usageAttributes(usage: Partial<Usage> | undefined): SpanAttributes {

@@ -46,6 +46,16 @@ async function binariesOf({ name, source, wasm }) {
   return used
 }
 
+/** The lines that give each binary its loader: on import, or where a bundler keeps `wasmUser`. */
+function providing(binaries, { source, wasmUser }) {
+  const calls = binaries.map((binary) => `${binary}.provide(load_${binary})`)
+  if (!wasmUser) return calls
+  return [
+    `import { ${wasmUser} as unprovided } from '../../${source}'`,
+    `export const ${wasmUser} = /* @__PURE__ */ (() => { ${calls.join('; ')}; return unprovided })()`,
+  ]
+}
+
 /** Writes an entry's files for each runtime: they only say how that runtime gets its modules. */
 async function runtimeEntries(entry) {
   const binaries = await binariesOf(entry)
@@ -55,8 +65,8 @@ async function runtimeEntries(entry) {
     const lines = binaries.flatMap((binary) => [
       `import { ${binary} } from '../../ts/core/${binary}.ts'`,
       `import load_${binary} from './loaders/${binary}.${runtime}.js'`,
-      `${binary}.provide(load_${binary})`,
     ])
+    lines.push(...providing(binaries, entry))
     if (entry.directive) lines.unshift(`'${entry.directive}'`)
     write(`build/entries/${out}.js`, [...lines, `export * from '../../${entry.source}'`].join('\n'))
     return { in: `build/entries/${out}.js`, out }

@@ -51,3 +51,10 @@ for (const [entry, expected] of Object.entries(BINARIES_BY_ENTRY)) {
     assert.deepEqual((await bundle(`export * from 'trueshape/${entry}'`)).binaries, expected)
   })
 }
+
+test('fromLanguageModel holds no wasm, and the middleware both binaries', async () => {
+  const binariesOf = async (name) =>
+    (await bundle(`export { ${name} } from 'trueshape/ai-sdk'`)).binaries.sort()
+  assert.deepEqual(await binariesOf('fromLanguageModel'), [])
+  assert.deepEqual(await binariesOf('trueshapeMiddleware'), ['core', 'validator'])
+})

@@ -6,6 +6,9 @@ import { ENTRIES } from './entries.mjs'
 
 const SPECIFIER = /(?<=from ['"]|import\(['"])(?:\.[^'"]+\.js|#wasm\/\w+)(?=['"])/g
 
+/** The glue's types end with how it is started, which no user meets and which needs the DOM's. */
+const GLUE_START = /^export type InitInput\b.*/ms
+
 /** Copies one declaration file into both formats, then those that it imports. */
 function publish(path, published) {
   const glue = path.match(/^wasm\/(\w+)\.d\.ts$/)
@@ -13,7 +16,8 @@ function publish(path, published) {
   if (published.has(path)) return
   published.add(path)
   const folder = posix.dirname(path)
-  const text = readFileSync(source, 'utf8').replace(SPECIFIER, (specifier) => {
+  const whole = readFileSync(source, 'utf8')
+  const text = (glue ? whole.replace(GLUE_START, '') : whole).replace(SPECIFIER, (specifier) => {
     const target = specifier[0] === '#' ? `${specifier.slice(1)}.js` : posix.join(folder, specifier)
     publish(target.replace(/\.js$/, '.d.ts'), published)
     return posix.relative(folder, target).replace(/^(?!\.)/, './')

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { inProject } from './paths.mjs'
 
-/** Tells the user what is happening. It goes to stderr, since npm reads the stdout of `prepare`. */
+/** Tells the user what is happening. It goes to stderr, since npm reads the stdout of `prepack`. */
 export function progress(message) {
   console.error(`› ${message}`)
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { run } from '../../scripts/lib/commands.mjs'
@@ -51,6 +51,29 @@ test('the notices cover the bundled libraries and the crates of both binaries', 
 
 test('its declarations compile by themselves, for import and for require', () =>
   assertCompiles(join(cwd, 'tsconfig.json')))
+
+test("its declarations compile with Node's types in place of the DOM's", () => {
+  const typeRoots = [inProject('tests/package/node_modules/@types')]
+  const compilerOptions = { lib: ['es2023'], types: ['node'], typeRoots }
+  // The React hook is for pages, which have the DOM.
+  const imports = readFileSync(join(cwd, 'imports.mts'), 'utf8').replace(/.*\/react'/, '')
+  writeFileSync(join(cwd, 'server.mts'), imports)
+  const tsconfig = join(cwd, 'tsconfig.node.json')
+  writeFileSync(
+    tsconfig,
+    JSON.stringify({ extends: './tsconfig.json', compilerOptions, files: ['server.mts'] }),
+  )
+  return assertCompiles(tsconfig)
+})
+
+test('it has no script that npm would run, or warn of, on installing it', () => {
+  const { scripts } = JSON.parse(installed('package.json'))
+  const onInstall = ['preinstall', 'install', 'postinstall', 'prepare']
+  assert.deepEqual(
+    onInstall.filter((name) => name in scripts),
+    [],
+  )
+})
 
 test('publint finds nothing', () => check('publint', path, '--strict'))
 

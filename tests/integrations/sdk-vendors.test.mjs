@@ -19,7 +19,7 @@ test("Bedrock's options reach it", async (t) => {
   const { settings, requests } = await serve(t, [{ body }])
   const model = createAmazonBedrock({ ...settings, region: 'eu-west-1' })('amazon.nova-pro-v1:0')
   const guardrailConfig = { guardrailIdentifier: 'g1', guardrailVersion: '1' }
-  for (const key of ['amazon-bedrock']) {
+  for (const key of ['amazon-bedrock', 'bedrock', 'amazonBedrock']) {
     await agentOn(model, { providerOptions: { [key]: { guardrailConfig } } }).run('Hi')
     assert.deepEqual(requests.at(-1).guardrailConfig, guardrailConfig, key)
   }

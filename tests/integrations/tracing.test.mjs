@@ -10,8 +10,10 @@ import {
 import * as conventions from '@opentelemetry/semantic-conventions/incubating'
 import { Agent, ProviderError, tool } from 'trueshape'
 import { fromLanguageModel } from 'trueshape/ai-sdk'
+import { anthropic, openaiCompatible } from 'trueshape/providers'
 import { mockProvider } from 'trueshape/testing'
 import { z } from 'zod'
+import { serve } from './model-server.mjs'
 
 const SCRIPT = [
   { toolCalls: [{ toolName: 'lookUp', input: "{id: 'PRIVATE'}", toolCallId: 'call_a' }] },
@@ -276,6 +278,20 @@ describe('what spans say of the model', () => {
         [chat[ATTR_GEN_AI_RESPONSE_ID], chat[ATTR_SERVER_ADDRESS], chat[ATTR_SERVER_PORT]],
         ['resp_1', address, port],
       )
+    }
+  })
+
+  test('our own providers give both', async (t) => {
+    const { settings } = await serve(t, [{ text: 'Hello', headers: { 'request-id': 'req_1' } }])
+    const given = { baseUrl: settings.baseURL, apiKey: settings.apiKey }
+    const models = { 'chatcmpl-1': openaiCompatible('m', given), msg_1: anthropic('m', given) }
+    for (const [id, model] of Object.entries(models)) {
+      const { agent, named } = setUp({ model, outputSchema: undefined })
+      await agent.stream('Hi')
+      const [{ attributes: chat }] = named('chat')
+      assert.deepEqual([chat['gen_ai.response.id'], chat['server.address']], [id, '127.0.0.1'])
+      const messages = [{ role: 'user', content: 'Hi' }]
+      assert.equal((await model.generate({ messages, tools: [] })).requestId, 'req_1')
     }
   })
 

@@ -51,7 +51,10 @@ export function buildRequest(
 
   request.maxOutputTokens = settings.maxOutputTokens
   request.temperature = settings.temperature
-  request.providerOptions = settings.providerOptions?.[model.name]
+  const entries = [...(model.aliases ?? []), model.name].flatMap(
+    (key) => settings.providerOptions?.[key] ?? [],
+  )
+  request.providerOptions = entries.length > 1 ? Object.assign({}, ...entries) : entries[0]
   return { request, undo, toolUndo }
 }
 

@@ -56,6 +56,7 @@ export function fromLanguageModel(
   return {
     name,
     modelId: model.modelId,
+    aliases: name === 'amazon-bedrock' ? ['bedrock', 'amazonBedrock'] : [],
     vendor: vendorOf(model),
     capabilities: { ...assumedCapabilities(model), ...options.capabilities },
     async generate(request) {

@@ -101,6 +101,8 @@ export interface ProviderCapabilities {
 export interface Provider {
   /** The key of this provider in `providerOptions` and in reasoning parts. */
   readonly name: string
+  /** Other keys of `providerOptions` that are this provider's. The entry under `name` wins. */
+  readonly aliases?: readonly string[]
   readonly modelId: string
   /** Who serves the model, for traces, where `name` does not tell. */
   readonly vendor?: string

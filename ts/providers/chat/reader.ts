@@ -19,6 +19,7 @@ interface ChatMessage {
 
 interface ChatPayload {
   model?: string
+  id?: string
   x_groq?: { error?: unknown } | null
   choices?: {
     index?: number
@@ -79,6 +80,7 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
   return {
     read(payload, source) {
       reply.modelId = payload.model || reply.modelId
+      reply.responseId = payload.id || reply.responseId
       if (payload.usage) readUsage(payload.usage, reply)
       completionTokens = payload.usage?.completion_tokens ?? completionTokens
       if (payload.x_groq?.error) throw new ReportedError(payload.x_groq)

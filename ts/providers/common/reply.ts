@@ -19,6 +19,7 @@ export class Reply {
   /** Pieces that the caller has not been given yet. */
   readonly deltas: ModelDelta[] = []
   modelId: string | undefined
+  responseId: string | undefined
   usage: Partial<Usage> | undefined
 
   constructor(private readonly self: Identity) {}
@@ -82,6 +83,7 @@ export class Reply {
     const response: ModelResponse = { text: this.text, toolCalls, finishReason }
     if (this.usage) response.usage = this.usage
     if (this.modelId) response.modelId = this.modelId
+    if (this.responseId) response.responseId = this.responseId
     if (echo && !refused) {
       const { name: provider, modelId } = this.self
       response.reasoning = [{ type: 'reasoning', provider, data: { modelId, ...echo } }]

@@ -14,6 +14,7 @@ type GeminiPart = {
 
 interface GeminiPayload {
   modelVersion?: string
+  responseId?: string
   candidates?: {
     index?: number
     content?: { parts?: GeminiPart[] }
@@ -52,6 +53,7 @@ export function geminiReader(reply: Reply, forSchema: boolean): ReplyReader<Gemi
     read(payload, source) {
       const { usageMetadata: usage, promptFeedback: feedback } = payload
       reply.modelId = payload.modelVersion ?? reply.modelId
+      reply.responseId = payload.responseId ?? reply.responseId
       if (usage) {
         reply.setUsage(
           sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),

@@ -1,5 +1,6 @@
 import { ConfigError } from '../../errors.js'
 import type { ModelRequest, ModelResponse, Provider } from '../../model/provider.js'
+import { requestIdIn } from '../../model/request-id.js'
 import type { JsonObject } from '../common/json.js'
 import { Reply } from '../common/reply.js'
 import { withinCapabilities } from '../common/request.js'
@@ -23,6 +24,7 @@ export function httpProvider(api: Api, settings: ProviderSettings): Provider {
   return {
     name: api.name,
     modelId: api.modelId,
+    origin: api.baseUrl.origin,
     capabilities,
     generate: async (request) =>
       attempt(api, settings, dropped, withinCapabilities(request, capabilities)),
@@ -67,7 +69,8 @@ async function attempt(
       throw dropped.dropFor(error, body, blamedIn(reported)) ?? error
     })
     flush()
-    return result
+    const requestId = requestIdIn(response.headers)
+    return requestId ? { ...result, requestId } : result
   } catch (thrown) {
     signal?.throwIfAborted()
     throw thrown instanceof CallError

@@ -13,6 +13,7 @@ interface Ending {
 
 interface ClaudeMessage extends Ending {
   model?: string
+  id?: string
   content?: JsonObject[]
   usage?: JsonObject
 }
@@ -78,6 +79,7 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
       const { type, index, content, content_block: started, delta } = payload
       const message = payload.message ?? payload
       reply.modelId = message.model ?? reply.modelId
+      reply.responseId = message.id ?? reply.responseId
       for (const [key, count] of Object.entries(message.usage ?? {}))
         usage[key] = count ?? usage[key]
       if (content) {

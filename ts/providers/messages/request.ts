@@ -1,3 +1,4 @@
+import { extendDigest } from '../../model/digest.js'
 import type { ModelRequest } from '../../model/provider.js'
 import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
 import { type Identity, readHistory, type UserTurn } from '../common/history.js'
@@ -111,12 +112,4 @@ function assistantBlock({ block, text, call }: FilledSlot): JsonObject[] {
   if (call) return [{ type: 'tool_use', ...call }]
   if (text === undefined) return [block]
   return text.trim() ? [textBlock(text)] : []
-}
-
-/** FNV-1a. It detects a change; it keeps no secret. */
-function extendDigest(digest: number, value: unknown): number {
-  const text = JSON.stringify(value)
-  let hash = digest
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193)
-  return hash
 }

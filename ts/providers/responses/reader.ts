@@ -17,6 +17,7 @@ type Item = {
 interface ResponseObject {
   status?: string
   model?: string
+  id?: string
   output?: Item[]
   error?: unknown
   incomplete_details?: { reason?: string } | null
@@ -101,6 +102,7 @@ export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<R
       if (forSchema) markDrafts(all)
       reply.text = refusal || all.map((entry) => (isAnswer(entry) ? entry.written : '')).join('')
       reply.modelId = model
+      reply.responseId = ended.id
       if (usage) {
         reply.setUsage(
           usage.input_tokens,

@@ -25,5 +25,7 @@ export const FIX_MEANINGS = {
   'key-spelling': 'Spelt the key as the schema does',
   'null-optional': 'Left out an optional field that was null',
   wrapper: 'Took the answer out of its wrapper',
+  'call-in-text': 'Read markup in the text as a tool call',
+  'tool-name': "Spelt the tool's name as it was offered",
   'single-item': 'Made a list of a single item',
 }

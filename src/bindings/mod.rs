@@ -1,6 +1,8 @@
 //! The wasm exports: the only code that knows wasm-bindgen.
 
 #[cfg(feature = "core")]
+mod calls;
+#[cfg(feature = "core")]
 mod dialect;
 #[cfg(feature = "evidence")]
 mod evidence;

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::json::quoted;
+
 /// A text that is the same in every run.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -13,6 +15,12 @@ pub enum Notice {
     AnswerTooEarly,
     /// The result of a call that was made while tools were off.
     ToolsOff,
+    /// The result of a call that stood in the reply's text, and may not run from there.
+    CallInText,
+    /// The result of a call in the text whose markup is cut or malformed.
+    BrokenCall,
+    /// The issue with an argument that the tool would not get. The absent keys follow it.
+    UndeclaredKey,
     /// What follows invalid JSON beside a tool call, so that nobody parses it as the answer.
     NotAnAnswer,
 }
@@ -26,8 +34,20 @@ impl Notice {
                 "Not accepted. Read the results of your other calls, then call this tool alone."
             }
             Notice::ToolsOff => "Not run: tools are switched off.",
+            Notice::CallInText => {
+                "Not run: you wrote this call as text. To use the tool, make a tool call and write \
+                 nothing else. To show a call as an example, put it in a code block."
+            }
+            Notice::BrokenCall => "Not run: the call was cut off or malformed. Make it again.",
+            Notice::UndeclaredKey => "The tool has no such key. Remove it, or use one of:",
             Notice::NotAnAnswer => "\n(This is not a valid answer.)",
         }
+    }
+
+    /// Its words, and then these names.
+    pub fn listing(self, names: &[&str]) -> String {
+        let names: Vec<_> = names.iter().map(|name| quoted(name)).collect();
+        format!("{} {}.", self.text(), names.join(", "))
     }
 }
 

@@ -107,3 +107,32 @@ test('strict mode says when a schema can only go in the prompt', async () => {
   assert.deepEqual(await stepsDown(Tree, 'auto', leaf), [])
   assert.deepEqual(await stepsDown(Ticket, 'strict', GOOD), [])
 })
+
+test('one phrase that repeats in a streamed answer is stopped, and repaired', async () => {
+  const start = '{"category": "bug", "severity": 4, "summary": "'
+  for (const text of [
+    start + "I'm sorry, it fails. ".repeat(6000),
+    start + '导出失败。'.repeat(8000),
+    'Let me think. '.repeat(9000),
+  ]) {
+    const { agent } = support.triage([{ textChunks: support.chunked(text, 97) }, GOOD])
+    const result = await agent.stream('Go')
+    assert.deepEqual([result.output, kinds(result)], [TICKET, ['turn', 'repair']])
+    assert.ok(result.steps[0].text.length < 40_000)
+  }
+})
+
+test('equal rows are no runaway', async () => {
+  const rows = (row) => Array(12_000).fill(row)
+  for (const value of [
+    rows({ note: 'all is well' }),
+    rows('all is well'),
+    rows(true),
+    [rows('| all | well |').join('\n')],
+    [rows('AAAAAAAA').join('')],
+  ]) {
+    const textChunks = support.chunked(JSON.stringify(value, null, 1), 97)
+    const { agent } = scripted([{ textChunks }], { outputSchema: z.array(z.unknown()) })
+    assert.deepEqual((await agent.stream('Go')).output, value)
+  }
+})

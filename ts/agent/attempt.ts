@@ -1,16 +1,21 @@
 import { AbortScope } from '../abort-scope.js'
+import { CallScreen } from '../core/calls.js'
 import { AgentError, ProviderError } from '../errors.js'
 import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
 import { isRefusal } from '../repair/policy.js'
 import type { PreparedCall } from './build-request.js'
 import type { Run } from './run.js'
-import type { Reply } from './run-state.js'
+import type { Reply, ReplyCall } from './run-state.js'
+import { screenedTap } from './stream/screened-tap.js'
+import { coreSettings, type MendedResponse, mendCalls, offerOf } from './text-calls.js'
 
 /** Calls a model once, within `callTimeoutMs`. A streamed run's relay follows the reply. */
 export async function attempt(run: Run, model: Provider, prepared: PreparedCall): Promise<Reply> {
   const { request, undo, toolUndo } = prepared
   const { callTimeoutMs } = run.settings
-  const tap = run.relay?.open(undo)
+  const offer = offerOf(run)
+  let tap = run.relay?.open(undo)
+  if (tap && offer) tap = screenedTap(tap, new CallScreen(offer, coreSettings(run)))
   const scope = new AbortScope(run.scope)
   let listening = true
   let runaway: string | undefined
@@ -30,10 +35,11 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   request.signal = scope.signal
   if (tap) request.onDelta = onDelta
 
-  let response: ModelResponse
+  let response: MendedResponse
   try {
     response = await scope.race(() => model.generate(request))
     checkResponse(model, response)
+    if (offer) response = mendCalls(response, offer, run)
     if (isEmptyStart(run, response)) throw emptyReply(model)
     tap?.finish(response)
   } catch (cause) {
@@ -50,17 +56,19 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
 }
 
 /** A model may have nothing to add after its tools have run. With a schema, a repair follows. */
-function isEmptyStart({ state, output }: Run, response: ModelResponse): boolean {
+function isEmptyStart({ state, output }: Run, response: MendedResponse): boolean {
   const { text, toolCalls = [], finishReason, paused } = response
   const isExplained = paused || finishReason === 'length' || isRefusal(finishReason)
-  const isEmpty = text.trim() === '' && toolCalls.length === 0
+  // With tools off, nothing is left of a reply that was all markup.
+  const isServed = (call: ReplyCall) => !call.inText || state.toolChoice !== 'none'
+  const isEmpty = text.trim() === '' && !toolCalls.some(isServed)
   return isEmpty && !isExplained && !output && state.steps.length === 0
 }
 
 function emptyReply({ name }: Provider): ProviderError {
   return new ProviderError(
     'bad_response',
-    `The model behind ${name} replied with nothing, or with reasoning alone. Raise \`maxRetries\`, or set \`fallbacks\`.`,
+    `The model behind ${name} replied with nothing, or with no more than reasoning or a call while tools were off. Raise \`maxRetries\`, or set \`fallbacks\`.`,
     { provider: name, retryable: true, retryAfterMs: 0 },
   )
 }

@@ -1,7 +1,7 @@
 import { type Decision, decide } from '../repair/policy.js'
 import { readOutput } from './read-reply.js'
 import { corrections, noValidAnswer } from './repair.js'
-import { replayOf } from './replay.js'
+import { lastSaid, replayOf } from './replay.js'
 import { type Accepted, type RunResult, resultOf } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Phase, type Reply } from './run-state.js'
@@ -90,7 +90,7 @@ async function decideOnAnswer(
   const { state, settings, output } = run
   if (!output) {
     if (reply?.finishReason === 'length') state.stopReason = 'length'
-    const { text } = lastStep(state)
+    const text = reply?.text ?? lastSaid(state)
     return { next: 'accept', answer: { data: text, text, fixes: [] } }
   }
 

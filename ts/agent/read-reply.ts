@@ -1,8 +1,12 @@
+import { holdsSeveralValues, undeclaredKeys } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
+import { failureFor } from '../core/reply.js'
 import { SchemaError } from '../errors.js'
 import type { FailureReason, Issue } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
+import { compiledOf } from '../output/compiled.js'
 import { readAnswer } from '../output/read-answer.js'
+import { valueAt } from '../output/values.js'
 import type { Outcome, Reading } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { OutputIssues } from './options.js'
@@ -10,6 +14,7 @@ import type { OutputContract } from './output-contract.js'
 import type { Accepted } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Reply, type ReplyCall } from './run-state.js'
+import { coreSettings, fixesOf } from './text-calls.js'
 
 /** Finds, mends and validates the answer in a reply, and then asks `validateOutput`. */
 export async function readOutput(
@@ -33,6 +38,8 @@ export async function readOutput(
   const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : text
   const reading = (outcome: Outcome<Accepted>): Reading<Accepted> => ({ outcome, rawText, ending })
   if (calls.some((call) => wasCut(reply, call))) return reading(failed('truncated'))
+  const notRun = calls.find((call) => call.notRun)?.notRun
+  if (notRun) return reading(failed('invalid', [{ path: [], message: notRun }]))
   if (calls[0] && calls[1]) {
     // Two broken calls must not be spliced into an answer that neither holds.
     const first = await read(run, argumentsOf(calls[0]), schema, undo)
@@ -40,19 +47,35 @@ export async function readOutput(
   }
 
   const outcome = await read(run, rawText, schema, undo, finishReason)
+  if (outcome.success && calls[0]) outcome.fixes = fixesOf(calls[0], outcome.fixes)
   if (!outcome.success || !run.settings.validateOutput) return reading(outcome)
   const issues = await furtherIssues(run, outcome.data)
   return reading(issues.length > 0 ? failed('invalid', issues) : outcome)
 }
 
-/** Mends and validates a tool call's arguments. */
+/**
+ * Mends and validates a tool call's arguments. A tool acts on them, so unlike an answer they are
+ * refused if part of what the model asked for would be left out.
+ */
 export async function readArguments(
   run: Run,
   reply: Reply,
   call: ReplyCall,
   schema: StandardSchema,
 ): Promise<Outcome<Accepted>> {
-  return wasCut(reply, call) ? failed('truncated') : read(run, argumentsOf(call), schema, call.undo)
+  if (wasCut(reply, call)) return failed('truncated')
+  const text = argumentsOf(call)
+  const outcome = await read(run, text, schema, call.undo)
+  if (!outcome.success) return outcome
+  if (holdsSeveralValues(text, coreSettings(run))) {
+    return { success: false, ...failureFor('several-answers') }
+  }
+  const dropped = undeclaredKeys(outcome.text, compiledOf(schema, undefined)).filter(
+    ({ path }) => valueAt(outcome.data, path) === undefined,
+  )
+  if (dropped.length > 0) return failed('invalid', dropped)
+  outcome.fixes = fixesOf(call, outcome.fixes)
+  return outcome
 }
 
 async function read(

@@ -1,8 +1,9 @@
 // A reply and its calls as they go back to the model.
+import { partsOf } from '../model/history.js'
 import type { Message, Part, ToolResultPart } from '../model/message.js'
 import type { ModelToolCall } from '../model/provider.js'
 import type { Step } from '../model/step.js'
-import type { Reply } from './run-state.js'
+import { lastStep, type Reply, type RunState } from './run-state.js'
 
 /** The reply as it goes back to the model. Providers refuse an empty one, so that is left out. */
 export function replayOf(reply: Reply, step: Step): Message[] {
@@ -15,6 +16,14 @@ export function replayOf(reply: Reply, step: Step): Message[] {
   if (hasText) parts.push({ type: 'text', text })
   for (const { fixes: _, ...call } of step.toolCalls) parts.push(call)
   return [{ role: 'assistant', content: hasText && parts.length === 1 ? text : parts }]
+}
+
+/** The text of the last turn, without the markup of its calls. */
+export function lastSaid(state: RunState): string {
+  const { text, toolCalls } = lastStep(state)
+  if (toolCalls.length === 0) return text
+  const turn = state.messages.filter(({ role }) => role === 'assistant').at(-1) as Message
+  return partsOf(turn).find((part) => part.type === 'text')?.text ?? ''
 }
 
 /** A result that tells the model why its call did nothing. */

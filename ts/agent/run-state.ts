@@ -1,3 +1,4 @@
+import type { TextCall } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
 import type { Failure } from '../model/issue.js'
 import type { Message } from '../model/message.js'
@@ -9,12 +10,20 @@ import type { RepairState } from '../repair/policy.js'
 export interface ReplyCall extends ModelToolCall {
   /** The rewrite to undo in its arguments. */
   undo?: Undo
+  /** Where the call stood in the reply's text, if the server left it there. */
+  inText?: Pick<TextCall, 'span' | 'argumentsAt'>
+  /** The name as the model wrote it, if that was corrected. */
+  writtenName?: string
+  /** If it must not run, what the model is told in place of a result. */
+  notRun?: string
 }
 
 /** A model's reply to one step, with all that is needed to read it. */
 export interface Reply extends ModelResponse {
   modelId: string
   toolCalls: ReplyCall[]
+  /** The text as the model wrote it, if calls were taken out of `text`. */
+  rawText?: string
   /** The rewrite to undo in the answer. */
   undo?: Undo
   /** Whether we cut the reply off, because the model was writing without end. */

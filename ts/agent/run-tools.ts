@@ -66,7 +66,7 @@ async function serveCall(
   if (toolName === run.output?.answerTool) return refuse(noticeText('answer-too-early'))
 
   const { tools } = run.settings
-  const tool = tools.find(({ name }) => name === toolName)
+  const tool = call.notRun ? undefined : tools.find(({ name }) => name === toolName)
   const input = tool && (await readArguments(run, reply, call, tool.inputSchema))
   if (run.scope.reason) throw run.scope.reason
 
@@ -85,7 +85,7 @@ async function serveCall(
     served =
       input && !input.success
         ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(input, toolName)))
-        : refuse(unknownToolText(tools.map(({ name }) => name)))
+        : refuse(call.notRun ?? unknownToolText(tools.map(({ name }) => name)))
   }
   const { output, isError = false } = served.result
   run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })

@@ -17,7 +17,8 @@ export async function takeStep(
 ): Promise<Reply> {
   const { model, repairModel = model } = run.settings
   const reply = await callModel(run, kind === 'repair' ? repairModel : model, toolChoice)
-  const { text, modelId, finishReason } = reply
+  const { modelId, finishReason } = reply
+  const text = reply.rawText ?? reply.text
   const step: Step = {
     kind,
     text,

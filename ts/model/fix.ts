@@ -24,6 +24,8 @@ export type FixKind =
   | 'null-optional'
   | 'wrapper'
   | 'single-item'
+  | 'call-in-text'
+  | 'tool-name'
 
 /** One change that was made to a reply. */
 export interface Fix {

@@ -1,0 +1,119 @@
+//! Tells the start of call markup from text that only mentions a tag. Each function here is given
+//! a short window of the reply, which starts at the place in question.
+
+use super::envelope::{ARGUMENT_KEYS, LABEL_KEYS};
+use super::name::{Offer, is_name_byte, match_name};
+use crate::read::{END, Source, Stop};
+
+/// DeepSeek's mark, with its own full-width bars and as some servers respell it.
+pub(super) const DSML: [&str; 2] = ["｜DSML｜", "|DSML|"];
+pub(super) const HARMONY_MESSAGE: &str = "<|message|>";
+
+/// A way of writing calls.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Syntax {
+    /// `<tool_call>`, around JSON (Hermes, Qwen) or around `<function=…>` (Qwen Coder).
+    Tagged,
+    /// `<function=…>` with nothing around it.
+    Function,
+    /// `<|python_tag|>{…}` (Llama).
+    PythonTag,
+    /// `<｜DSML｜invoke name="…">` (DeepSeek).
+    Dsml,
+    /// `<|channel|>commentary to=…<|message|>{…}` (gpt-oss).
+    Harmony,
+    /// `[TOOL_CALLS]name[ARGS]{…}` or `[TOOL_CALLS][{…}]`.
+    Mistral,
+    /// `<|tool_call>call:name{…}`.
+    Gemma,
+    /// JSON without a tag. It is `named` if it starts with the name of a tool.
+    Untagged { named: bool },
+}
+
+/// The syntax of the markup that starts the window.
+pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Stop> {
+    for (tag, syntax) in [
+        ("<tool_call>", Syntax::Tagged),
+        ("[TOOL_CALLS]", Syntax::Mistral),
+        ("<|tool_call>", Syntax::Gemma),
+        ("<|python_tag|>", Syntax::PythonTag),
+    ] {
+        if window.has(0, tag)? {
+            return Ok(has_body(window, tag.len())?.then_some(syntax));
+        }
+    }
+    if window.has(0, "<function=")? {
+        let end = window.skip_while("<function=".len(), is_name_byte)?;
+        let is_call = match window.byte(end)? {
+            b'>' => has_body(window, end + 1)?,
+            byte => byte == END,
+        };
+        return Ok(is_call.then_some(Syntax::Function));
+    }
+    for mark in DSML {
+        if window.has(0, "<")? && window.has(1, mark)? {
+            let end = window.skip_while(1, |byte| byte != b'>')?;
+            let is_call = window.byte(end)? == END || has_body(window, end + 1)?;
+            return Ok(is_call.then_some(Syntax::Dsml));
+        }
+    }
+    if let Some(header) = harmony_header(window)? {
+        return Ok(header.contains("to=").then_some(Syntax::Harmony));
+    }
+    untagged(window, offer)
+}
+
+/// Whether a call follows a tag, rather than prose as in `a <tool_call> tag holds JSON`.
+fn has_body(window: Source, tag_end: usize) -> Result<bool, Stop> {
+    let end = window.skip_while(window.skip_blank(tag_end)?, is_name_byte)?;
+    let is_sentence_end = window.text[..end].ends_with(['.', ':']);
+    let next = window.byte(window.skip_blank(end)?)?;
+    Ok(matches!(next, b'{' | b'[' | b'<' | b'(' | END) && !is_sentence_end)
+}
+
+/// The header of a gpt-oss message, as far as `<|message|>`.
+pub(super) fn harmony_header(window: Source<'_>) -> Result<Option<&str>, Stop> {
+    if !window.has(0, "<|channel|>")? && !window.has(0, "<|start|>assistant")? {
+        return Ok(None);
+    }
+    let mut end = 0;
+    while !matches!(window.byte(end)?, b'\n' | END) && !window.has(end, HARMONY_MESSAGE)? {
+        end += 1;
+    }
+    Ok(Some(&window.text[..end]))
+}
+
+/// Most JSON is ruled out by its first key, so that a streamed answer is not held back.
+fn untagged(window: Source, offer: Offer) -> Result<Option<Syntax>, Stop> {
+    let brace = if window.byte(0)? == b'[' { window.skip_blank(1)? } else { 0 };
+    if offer.untagged.is_empty() {
+        return Ok(None);
+    }
+    let Some((key, end)) = word_after(window, brace, b'{')? else { return Ok(None) };
+    if ARGUMENT_KEYS.contains(&key) {
+        return Ok(Some(Syntax::Untagged { named: false }));
+    }
+    if key != "type" && key != "name" {
+        return Ok(None);
+    }
+    let Some((value, end)) = word_after(window, end, b':')? else { return Ok(None) };
+    if key == "type" {
+        return Ok((value == "function").then_some(Syntax::Untagged { named: false }));
+    }
+    let named = match_name(value, offer.untagged).is_some()
+        && word_after(window, end, b',')?
+            .is_some_and(|(next, _)| ARGUMENT_KEYS.contains(&next) || LABEL_KEYS.contains(&next));
+    Ok(named.then_some(Syntax::Untagged { named }))
+}
+
+/// The quoted word that follows the punctuation `sign`, and its end.
+fn word_after(window: Source<'_>, at: usize, sign: u8) -> Result<Option<(&str, usize)>, Stop> {
+    let at = window.skip_blank(at)?;
+    if window.byte(at)? != sign {
+        return Ok(None);
+    }
+    let start = window.skip_blank(at + 1)?;
+    let quote @ (b'"' | b'\'') = window.byte(start)? else { return Ok(None) };
+    let end = window.skip_while(start + 1, is_name_byte)?;
+    Ok((window.byte(end)? == quote).then(|| (&window.text[start + 1..end], end + 1)))
+}

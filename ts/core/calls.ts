@@ -1,0 +1,113 @@
+// Calls that a server left in a reply's text, and the checks that every call passes.
+import * as wasm from '#wasm/core'
+import type { Issue } from '../model/issue.js'
+import type { CompiledSchema } from './compiled-schema.js'
+import { core } from './core.js'
+import { writeInput } from './input.js'
+import { noticeText } from './prompts.js'
+import type { CoreSettings } from './settings.js'
+
+/** The tools that a model was offered. */
+export interface Offer {
+  tools: readonly string[]
+  /** Those that JSON without any tag can call. See `resemblesCall`. */
+  untagged: readonly string[]
+}
+
+/** A call that was written in a reply's text. */
+export interface TextCall {
+  toolName: string
+  /** JSON, which may need mending. */
+  arguments: string
+  /** Its markup in the reply. */
+  span: [start: number, end: number]
+  /** Where `arguments` stands in the reply, if it stands there as it is. */
+  argumentsAt?: number
+  /** If it must not run, what the model is told in place of a result. */
+  notRun?: string
+}
+
+const LONE_SURROGATE = /\p{Surrogate}/u
+
+/** Parts a whole reply into its calls, and the text that is left without their markup. */
+export function findCalls(
+  reply: string,
+  { tools, untagged }: Offer,
+  { mend, maxBytes, maxDepth }: CoreSettings,
+): { text: string; calls: TextCall[] } {
+  const records = core.call((exports) => {
+    const length = writeInput(exports, reply, maxBytes)
+    return length < 0 ? [] : wasm.findCalls(length, tools.join(' '), untagged.join(' '), maxDepth)
+  })
+  core.trim()
+  // The copy into wasm replaces half of a surrogate pair, and that must not reach a tool.
+  const hasHalves = records.length > 0 && LONE_SURROGATE.test(reply)
+  let text = ''
+  let copied = 0
+  const calls = records.map(({ start, end, ...call }): TextCall => {
+    text += reply.slice(copied, start)
+    copied = end
+    if (hasHalves && call.arguments.includes('\ufffd')) call.notRun ??= noticeText('broken-call')
+    if (mend !== 'all') call.notRun ??= noticeText('call-in-text')
+    return { ...call, span: [start, end] }
+  })
+  return { text: text + reply.slice(copied), calls }
+}
+
+/** Keeps call markup out of a streamed reply. What it gives, joined, is the `text` of `findCalls`. */
+export class CallScreen {
+  readonly #offer: Offer
+  readonly #settings: CoreSettings
+  #passed = ''
+  #held = ''
+  /** From the first markup on, only the whole reply can tell what is text. */
+  #hasMarkup = false
+  #walk: [surroundings: number, count: number] = [0, 0]
+
+  constructor(offer: Offer, settings: CoreSettings) {
+    this.#offer = offer
+    this.#settings = settings
+  }
+
+  /** Takes a chunk, and gives the text that is now sure to be no markup. */
+  push(chunk: string): string {
+    this.#held += chunk
+    if (this.#hasMarkup) return ''
+    const untagged = this.#offer.untagged.join(' ')
+    const progress = core.call(() => wasm.screenCalls(this.#held, untagged, ...this.#walk))
+    const [length, opens, surroundings = 0, count = 0] = progress
+    const text = this.#held.slice(0, length)
+    this.#passed += text
+    this.#held = this.#held.slice(length)
+    this.#hasMarkup = opens === 1
+    this.#walk = [surroundings, count]
+    return text
+  }
+
+  /** Gives the rest of the text, once the reply has ended. */
+  end(): string {
+    if (this.#held === '') return ''
+    const { text } = findCalls(this.#passed + this.#held, this.#offer, this.#settings)
+    return text.slice(this.#passed.length)
+  }
+}
+
+/** The one tool that a misspelt or decorated name can mean. */
+export function matchToolName(written: string, { tools }: Offer): string | undefined {
+  return core.call(() => wasm.matchToolName(written, tools.join(' ')))
+}
+
+/** Whether a valid answer may have the keys of a call, so that such JSON is the answer. */
+export function resemblesCall(schema: CompiledSchema): boolean {
+  return core.call(() => wasm.resemblesCall(schema.handle))
+}
+
+/** Whether a call's arguments are several different values, of which only one could run. */
+export function holdsSeveralValues(text: string, { maxDepth }: CoreSettings): boolean {
+  return core.call(() => wasm.holdsSeveralValues(text, maxDepth))
+}
+
+/** An issue for each key in aligned arguments that may have been meant for an absent one. */
+export function undeclaredKeys(json: string, schema: CompiledSchema): Issue[] {
+  return core.call(() => wasm.undeclaredKeys(json, schema.handle))
+}

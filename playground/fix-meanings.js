@@ -28,4 +28,8 @@ export const FIX_MEANINGS = {
   'call-in-text': 'Read markup in the text as a tool call',
   'tool-name': "Spelt the tool's name as it was offered",
   'single-item': 'Made a list of a single item',
+  'number-for-string': 'Put quotes around a number, as it was written',
+  'grouped-digits': 'Dropped the marks between thousands',
+  'null-in-string': 'Read the quoted word as null',
+  'empty-optional': 'Left out an optional field that was empty',
 }

@@ -47,6 +47,14 @@ pub enum FixKind {
     Wrapper,
     /// One item for a list.
     SingleItem,
+    /// `7` for a string.
+    NumberForString,
+    /// `"1,234.56"` for a number.
+    GroupedDigits,
+    /// `"null"` for `null`.
+    NullInString,
+    /// `""` for an optional field that cannot be empty.
+    EmptyOptional,
 }
 
 impl FixKind {
@@ -75,6 +83,10 @@ impl FixKind {
             FixKind::NullOptional => "null-optional",
             FixKind::Wrapper => "wrapper",
             FixKind::SingleItem => "single-item",
+            FixKind::NumberForString => "number-for-string",
+            FixKind::GroupedDigits => "grouped-digits",
+            FixKind::NullInString => "null-in-string",
+            FixKind::EmptyOptional => "empty-optional",
         }
     }
 }

@@ -43,6 +43,10 @@ pub enum FlawKind {
     UnclearValue,
     /// A JavaScript number cannot hold this number.
     LostDigits,
+    /// A string's comma or point may mark thousands or decimals.
+    UnclearNumber,
+    /// A string for a number holds more than a number.
+    NotANumber,
     /// A value that must become a `Date` is no ISO date.
     NotADate,
     /// The validator would force this value into a type that it does not have.

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
@@ -13,13 +13,17 @@ use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
 /// The latest value of each key. One table serves every object, to spare allocations.
 type LatestValues<'a> = HashMap<Cow<'a, str>, NodeId>;
 
-/// The first such flaw in a finished value.
-pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, NodeId)> {
-    let mut seen = LatestValues::default();
+/// The first such flaw in a finished value, or else the numbers that would lose digits, which are
+/// flaws unless they become strings.
+pub(super) fn audit(
+    document: Document,
+    root: NodeId,
+) -> Result<HashSet<NodeId>, (FlawKind, NodeId)> {
+    let (mut seen, mut inexact) = (LatestValues::default(), HashSet::default());
     for id in root..document.node(root).next {
         match document.node(id).kind {
             Kind::Number if !fits_javascript(&document.number(id)) => {
-                return Err((FlawKind::LostDigits, id));
+                inexact.insert(id);
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
             Kind::Object => {
@@ -31,7 +35,7 @@ pub(super) fn audit(document: Document, root: NodeId) -> Result<(), (FlawKind, N
             _ => {}
         }
     }
-    Ok(())
+    Ok(inexact)
 }
 
 /// Among keys and their values, a value that differs from another of the same key.

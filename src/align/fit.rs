@@ -74,6 +74,7 @@ pub(super) enum Choice {
     Unclear,
     Date,
     Unquote(FixKind),
+    Quote,
     Word(u32),
     JsonInString,
     Object(u32),

@@ -3,6 +3,7 @@
 use super::context::{Context, Mode};
 use super::keys::{Slot, WrittenKeys};
 use crate::flaw::FlawKind;
+use crate::json::number::is_plain_number;
 use crate::read::{Kind, NodeId};
 use crate::shape::{Accepts, ObjectShape, Property, Shape};
 
@@ -27,6 +28,24 @@ impl Context<'_> {
         } else {
             let is_coerced = shape.coerced && !is_harmless && self.settings.mode != Mode::Off;
             is_coerced.then_some(FlawKind::WouldBeCoerced)
+        }
+    }
+
+    /// Why a string with digits in it was not read as the number that the shape wants.
+    pub(super) fn unread_number(&self, node: NodeId, shape: &Shape) -> Option<FlawKind> {
+        let is_wanted = self.document.node(node).kind == Kind::String
+            && shape.has(Accepts::NUMBER)
+            && self.settings.mode == Mode::Align;
+        let text = is_wanted.then(|| self.document.string(node))?;
+        let text = text.trim();
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        let parts = text.trim_start_matches('-').split_once([',', '.']);
+        if is_plain_number(text) || !text.contains(|c: char| c.is_ascii_digit()) {
+            None
+        } else if parts.is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest)) {
+            Some(FlawKind::UnclearNumber)
+        } else {
+            Some(FlawKind::NotANumber)
         }
     }
 

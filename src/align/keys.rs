@@ -3,6 +3,7 @@
 use super::context::{Context, Mode};
 use super::fit::Fit;
 use super::undo::is_omit_marker;
+use crate::fix::FixKind;
 use crate::read::{Kind, NodeId};
 use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, fold_key};
 
@@ -58,15 +59,15 @@ impl WrittenKeys {
 pub(super) enum Absence {
     /// The provider made the model write something.
     Undone,
-    /// The model wrote `null` for an optional field.
-    Fixed,
+    /// The model wrote `null`, `"null"` or `""` for an optional field.
+    Fixed(FixKind),
 }
 
 impl Absence {
     pub fn fit(&self, value: NodeId) -> Fit {
         match self {
             Absence::Undone => Fit::exact_change(value, ""),
-            Absence::Fixed => Fit::fixed(value, ""),
+            Absence::Fixed(_) => Fit::fixed(value, ""),
         }
     }
 }
@@ -133,16 +134,24 @@ impl Context<'_> {
 
     /// Whether the value of an optional property stands for its absence.
     pub(super) fn absence(&self, value: NodeId, property: &Property) -> Option<Absence> {
-        let is_stray_null = self.document.node(value).kind == Kind::Null
-            && !self.schema.shape(property.shape).has(Accepts::NULL);
         if property.required {
-            None
-        } else if property.is_filled && (is_stray_null || is_omit_marker(self.document, value)) {
-            Some(Absence::Undone)
-        } else {
-            let may_fix = self.settings.mode == Mode::Align && !property.has_default;
-            (may_fix && is_stray_null).then_some(Absence::Fixed)
+            return None;
         }
+        let (kind, shape) = (self.document.node(value).kind, self.schema.shape(property.shape));
+        let is_stray_null = kind == Kind::Null && !shape.has(Accepts::NULL);
+        if property.is_filled && (is_stray_null || is_omit_marker(self.document, value)) {
+            return Some(Absence::Undone);
+        }
+        let fix = match (kind == Kind::String).then(|| self.document.content(value)) {
+            _ if is_stray_null => FixKind::NullOptional,
+            Some("") if shape.rules_out("") => FixKind::EmptyOptional,
+            Some(text) if text.eq_ignore_ascii_case("null") => {
+                let is_stray = !shape.has(Accepts::NULL) && shape.rules_out(text);
+                is_stray.then_some(FixKind::NullOptional)?
+            }
+            _ => return None,
+        };
+        (self.settings.mode == Mode::Align && !property.has_default).then_some(Absence::Fixed(fix))
     }
 
     /// Whether a finished value of this property leaves the property out.

@@ -93,6 +93,7 @@ impl<'a> Aligner<'a> {
             Kind::Object => self.enter_object(&mut contest, node, shape),
             Kind::List => self.enter_list(&mut contest, node, shape),
             Kind::String => self.enter_string(&mut contest, node, id, may_wrap),
+            Kind::Number => self.context.enter_quoted(&mut contest, node, shape),
             _ => {}
         }
         let is_wrappable = !matches!(kind, Kind::Null | Kind::List);
@@ -173,8 +174,9 @@ impl<'a> Aligner<'a> {
             if !is_one || !list.is_stated || !list.prefix.is_empty() || list.min > 1 {
                 continue;
             }
-            let item = self.plan(node, list.rest, false).fit;
-            if item.grade != Grade::Misfit && !item.is_stranger {
+            let Plan { fit: item, choice } = self.plan(node, list.rest, false);
+            // `"errors": 0` is more likely a count than the list `["0"]`.
+            if item.grade != Grade::Misfit && !item.is_stranger && choice != Choice::Quote {
                 let rank =
                     if item.grade == Grade::Exact { Rank::Fixed } else { Rank::FixedAndWrapped };
                 contest.enter_at(

@@ -8,7 +8,7 @@ use super::reading::{Place, Reading};
 use super::write::{Transcript, Writer};
 use crate::dialect::ROOT_KEY;
 use crate::fix::FixKind;
-use crate::flaw::Flaw;
+use crate::flaw::{Flaw, FlawKind};
 use crate::read::{Document, Kind, NodeId, SyntaxFix};
 use crate::shape::{Schema, ShapeId, fold_key};
 
@@ -40,19 +40,21 @@ pub struct Subject<'a> {
 /// the validator to judge.
 pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Reading, Flaw> {
     let Subject { document, mut node, outer_span, .. } = subject;
-    audit(document, node).map_err(|(kind, culprit)| {
+    let flaw = |(kind, culprit)| {
         let at = document.node(culprit).start;
         Flaw {
             kind,
-            path: path_to(document, node, at),
+            path: path_to(document, subject.node, at),
             at: Some(outer_span.map_or(at, |span| span.0)),
         }
-    })?;
+    };
+    let inexact = audit(document, node).map_err(flaw)?;
     let root = Place::root();
     let mut output =
         Transcript { is_changed: document.node(node).is_mended(), ..Transcript::default() };
     let aligner = Aligner::new(Context { document, schema, settings }, node);
-    let mut writer = Writer { aligner, output: &mut output, outer_span, owners: Vec::new() };
+    let mut writer =
+        Writer { aligner, output: &mut output, outer_span, owners: Vec::new(), inexact };
     if outer_span.is_some() {
         writer.fix(FixKind::DoubleEncoded, node, &root);
     }
@@ -70,6 +72,9 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
         writer.output.json.reserve(document.raw(node).len());
         writer.value(node, subject.shape, subject.may_wrap, &root)?;
         writer.record_syntax(subject.syntax.unwrap_or_default(), &root);
+    }
+    if let Some(&number) = writer.inexact.iter().min() {
+        return Err(flaw((FlawKind::LostDigits, number)));
     }
     let Transcript { json, reading, is_changed } = output;
     Ok(Reading { json: is_changed.then_some(json), fits: fit.fits(), ..reading })

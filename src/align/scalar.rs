@@ -1,12 +1,12 @@
-//! The readings of a string where the shape wants something else.
+//! The readings of a string or a number where the shape wants something else.
 
 use super::context::{Context, Mode};
 use super::date::is_iso_date;
 use super::fit::{Choice, Contest, Fit};
 use crate::fix::FixKind;
-use crate::json::number::{fits_javascript, is_json_number, is_plain_number};
+use crate::json::number::{fits_javascript, is_json_number, is_plain_number, without_grouping};
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, Shape, fold_case};
+use crate::shape::{Accepts, Shape, Strings, fold_case};
 
 /// Strings that say there is nothing, and so are not a list's one item.
 const NO_VALUE_WORDS: [&str; 10] = [
@@ -25,7 +25,10 @@ const NO_VALUE_WORDS: [&str; 10] = [
 /// Whether a value is a scalar that the shape accepts as written.
 pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
     match document.node(node).kind {
-        Kind::String => shape.has(Accepts::STRING) || shape.words.contains(&document.string(node)),
+        Kind::String if shape.has(Accepts::STRING) => {
+            shape.strings != Strings::Formatted || !is_quoted_null(document.content(node), shape)
+        }
+        Kind::String => shape.words.contains(&document.string(node)),
         Kind::Number => shape.has(Accepts::FRACTION) || shape.has_number(&document.number(node)),
         Kind::True => shape.has(Accepts::TRUE),
         Kind::False => shape.has(Accepts::FALSE),
@@ -54,19 +57,63 @@ impl Context<'_> {
         if shape.has_literals() {
             for &(_, place) in shape.folded_words.find(&fold_case(&text)) {
                 let word = &shape.words.entries()[place].0;
-                contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
+                if !is_other_unit(&text, word) {
+                    contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
+                }
             }
         }
     }
+
+    /// Enters a number as the string of its characters, where nothing else can be meant. Beside
+    /// other numbers it is a wrong number, and it may be a timestamp or a boolean's 0 or 1.
+    pub(super) fn enter_quoted(&self, contest: &mut Contest, node: NodeId, shape: &Shape) {
+        let written = self.document.raw(node);
+        let has_rival = shape.has(Accepts::NUMBER | Accepts::DATE)
+            || !shape.numbers.is_empty()
+            || shape.has(Accepts::BOOLEAN) && matches!(written, "0" | "1");
+        let is_text = shape.has(Accepts::STRING) && shape.strings != Strings::Formatted
+            || shape.words.contains(written);
+        if self.settings.mode == Mode::Align
+            && (is_text && !has_rival || shape.needs_digits(written))
+        {
+            contest.enter(Fit::fixed(node, "quoted"), Choice::Quote);
+        }
+    }
+}
+
+/// Whether letter case makes two symbols two units: `mW` and `MW`, or `Gb` and `GB`.
+fn is_other_unit(written: &str, word: &str) -> bool {
+    match (written.as_bytes(), word.as_bytes()) {
+        (
+            [prefix @ (b'm' | b'M' | b'p' | b'P'), unit @ b'A'..=b'Z', rest @ ..],
+            [own, same, ..],
+        ) if unit == same => prefix != own && rest.len() <= 2,
+        (
+            [prefix @ (b'K' | b'M' | b'G' | b'T'), unit @ (b'b' | b'B'), rest @ ..],
+            [same, own, ..],
+        ) => prefix == same && unit != own && rest.len() <= 2,
+        _ => false,
+    }
+}
+
+/// Whether a string is the word `null`, where that value is allowed and that word is not.
+fn is_quoted_null(text: &str, shape: &Shape) -> bool {
+    shape.has(Accepts::NULL) && text.eq_ignore_ascii_case("null") && shape.rules_out(text)
 }
 
 fn unquoted_kind(shape: &Shape, text: &str) -> Option<FixKind> {
     let is = |word, accepts| shape.has(accepts) && text.eq_ignore_ascii_case(word);
     if is("true", Accepts::TRUE) || is("false", Accepts::FALSE) {
-        Some(FixKind::BooleanInString)
+        return Some(FixKind::BooleanInString);
+    }
+    if is_quoted_null(text, shape) {
+        return Some(FixKind::NullInString);
+    }
+    let fits = |number: &str| fits_javascript(number) && shape.has_number(number);
+    if is_plain_number(text) {
+        fits(text).then_some(FixKind::NumberInString)
     } else {
-        let is_number = is_plain_number(text) && fits_javascript(text) && shape.has_number(text);
-        is_number.then_some(FixKind::NumberInString)
+        without_grouping(text).filter(|number| fits(number)).map(|_| FixKind::GroupedDigits)
     }
 }
 

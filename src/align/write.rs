@@ -1,5 +1,7 @@
 //! Writes a value as its plan says, and records each change.
 
+use foldhash::HashSet;
+
 use super::audit::{audit, conflict};
 use super::context::Mode;
 use super::fit::{Choice, Grade};
@@ -8,7 +10,8 @@ use super::plan::Aligner;
 use super::reading::{Fix, PathId, Place, Reading, Watch};
 use super::undo::{entry, json_text, places};
 use crate::fix::FixKind;
-use crate::flaw::{Flaw, FlawKind};
+use crate::flaw::{Flaw, FlawKind, Reason};
+use crate::json::number::without_grouping;
 use crate::json::push_quoted;
 use crate::read::{Kind, NodeId, SyntaxFix, SyntaxFlaw};
 use crate::shape::{ANY, ListShape, NEVER, ObjectShape, ShapeId};
@@ -29,6 +32,8 @@ pub(super) struct Writer<'a, 'o> {
     pub outer_span: Option<(usize, usize)>,
     /// The nodes that own a syntax fix, in order, with their paths.
     pub owners: Vec<(NodeId, PathId)>,
+    /// The numbers that JavaScript cannot hold, less those that were written as strings.
+    pub inexact: HashSet<NodeId>,
 }
 
 pub(super) type Written = Result<(), Flaw>;
@@ -52,9 +57,11 @@ impl Writer<'_, '_> {
                     }
                     Choice::Unclear => self.suspect(FlawKind::UnclearValue, node, place),
                     _ if plan.fit.grade == Grade::Misfit => {
+                        let unread = self.aligner.context.unread_number(node, shape);
                         if let Some(kind) = self.aligner.context.misread(node, shape) {
-                            return Err(self.flaw(kind, node, place));
+                            return Err(self.flaw(unread.unwrap_or(kind), node, place));
                         }
+                        unread.into_iter().for_each(|kind| self.suspect(kind, node, place));
                     }
                     _ => {}
                 }
@@ -63,7 +70,13 @@ impl Writer<'_, '_> {
             Choice::Unquote(kind) => {
                 self.fix(kind, node, place);
                 let text = document.string(node);
-                self.output.json.extend(text.trim().chars().map(|c| c.to_ascii_lowercase()));
+                let number = without_grouping(text.trim());
+                self.output.json += &number.unwrap_or_else(|| text.trim().to_ascii_lowercase());
+            }
+            Choice::Quote => {
+                self.fix(FixKind::NumberForString, node, place);
+                self.inexact.remove(&node);
+                push_quoted(&mut self.output.json, document.raw(node));
             }
             Choice::Word(word) => {
                 self.fix(FixKind::EnumCase, node, place);
@@ -141,8 +154,11 @@ impl Writer<'_, '_> {
         Flaw { kind, path: paths.resolve(path), at: Some(at) }
     }
 
-    fn suspect(&mut self, kind: FlawKind, node: NodeId, place: &Place) {
-        if self.output.reading.likely_flaw.is_none() {
+    /// Keeps the first flaw, or the first that makes the value ambiguous.
+    pub fn suspect(&mut self, kind: FlawKind, node: NodeId, place: &Place) {
+        let is_unclear = |kind: FlawKind| kind.reason() == Reason::Ambiguous;
+        let known = self.output.reading.likely_flaw.as_ref();
+        if known.is_none_or(|known| is_unclear(kind) && !is_unclear(known.kind)) {
             self.output.reading.likely_flaw = Some(self.flaw(kind, node, place));
         }
     }
@@ -267,8 +283,8 @@ impl Writer<'_, '_> {
         self.claim(key, &place);
         self.claim(key + 1, &place);
         self.output.is_changed = true;
-        if absence == Absence::Fixed {
-            self.fix(FixKind::NullOptional, key + 1, &place);
+        if let Absence::Fixed(kind) = absence {
+            self.fix(kind, key + 1, &place);
         }
         Ok(())
     }
@@ -296,15 +312,18 @@ impl Writer<'_, '_> {
         let Some(document) = self.aligner.read_inside(node) else {
             return Err(self.flaw(FlawKind::Syntax(SyntaxFlaw::ExpectedValue), node, place));
         };
-        if let Err((kind, _)) = audit(document.view(), 0) {
-            return Err(self.flaw(kind, node, place));
-        }
+        let inexact =
+            audit(document.view(), 0).map_err(|(kind, _)| self.flaw(kind, node, place))?;
         let string = self.aligner.context.document.node(node);
         let outer_span = self.outer_span.or(Some((string.start, string.end)));
         let aligner = self.aligner.inside(&document);
         self.output.is_changed = true;
-        let mut writer = Writer { aligner, output: self.output, outer_span, owners: Vec::new() };
+        let mut writer =
+            Writer { aligner, output: self.output, outer_span, owners: Vec::new(), inexact };
         writer.value(0, id, may_wrap, place)?;
+        if !writer.inexact.is_empty() {
+            return Err(self.flaw(FlawKind::LostDigits, node, place));
+        }
         writer.record_syntax(&document.view().tape.fixes, place);
         Ok(())
     }

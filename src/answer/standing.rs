@@ -4,7 +4,7 @@ use super::echo::is_echo;
 use crate::dialect::ROOT_KEY;
 use crate::locate::{Role, Span, role};
 use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
-use crate::shape::{Accepts, Schema};
+use crate::shape::{Accepts, ListShape, Schema};
 
 const MAX_KEY_BYTES: usize = 100;
 
@@ -52,6 +52,19 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
     let is_object = document.node(root).kind == Kind::Object;
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
+    // `[4, 2]` in a sentence is not made into the strings that the answer has.
+    let is_figures = !is_object
+        && span.nodes.len() > 1
+        && span.nodes.clone().skip(1).all(|id| document.node(id).kind == Kind::Number);
+    let wants_text = |list: &ListShape| {
+        let item = schema.shape(list.item(0));
+        item.has(Accepts::STRING) && !item.has(Accepts::NUMBER)
+    };
+    let lists = &schema.shape(schema.root).lists;
+    let is_set_off = stands_alone || document.text[..span.start].trim_end().ends_with([':', '>']);
+    if is_figures && !is_set_off && !lists.is_empty() && lists.iter().all(wants_text) {
+        return Standing::Ignored;
+    }
     let wraps_root = schema.wraps_root && document.sole_member(root, ROOT_KEY).is_some();
     if is_keyless_answer || wraps_root || span.nodes.clone().any(is_declared) {
         return Standing::Attempt;

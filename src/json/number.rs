@@ -55,6 +55,33 @@ pub fn is_plain_number(text: &str) -> bool {
     is_json_number(text) && !may_be_grouped && !is_extreme
 }
 
+/// The JSON number for digits that are grouped so that nobody reads them in two ways: `1,234.56`,
+/// `1.234.567` or `1'234`. A comma, point or space that is the only mark may be something else.
+pub fn without_grouping(text: &str) -> Option<String> {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let mark = unsigned.chars().find(|c| !c.is_ascii_digit())?;
+    let may_be_other = matches!(mark, ',' | '.' | ' ');
+    let parts = unsigned.rsplit_once(|c| matches!(c, '.' | ',') && c != mark);
+    let mut groups = parts.map_or(unsigned, |(whole, _)| whole).split(mark);
+    let first = groups.next()?;
+    let is_grouped = (may_be_other
+        || matches!(mark, '\'' | '’' | '\u{a0}' | '\u{2009}' | '\u{202f}'))
+        && matches!(first.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3)
+        && groups.clone().all(|group| group.len() == 3 && is_digits(group))
+        && parts.map_or(!may_be_other || groups.clone().count() > 1, |(_, rest)| is_digits(rest));
+    let mut number = text[..text.len() - unsigned.len() + first.len()].to_owned();
+    number.extend(groups);
+    number.extend(parts.into_iter().flat_map(|(_, fraction)| [".", fraction]));
+    is_grouped.then_some(number)
+}
+
+/// Whether a JSON number is an integer, written out in full, past `Number.MAX_SAFE_INTEGER`.
+pub fn is_unsafe_integer(number: &str) -> bool {
+    let digits = number.trim_start_matches('-');
+    (digits.len(), digits) > (16, "9007199254740991") && digits.bytes().all(|b| b.is_ascii_digit())
+}
+
 /// A JSON number as `digits × 10^exponent`, with no zeros at either end of the digits.
 #[derive(PartialEq)]
 pub struct Decimal {
@@ -94,8 +121,9 @@ impl Decimal {
     }
 }
 
-/// Whether a JavaScript number can hold this JSON number: it is finite and, if it is an integer
-/// written out in full, keeps every digit. A fraction's last digits are every parser's to round.
+/// Whether a JavaScript number can hold this JSON number: it becomes neither infinite nor zero
+/// and, if it is an integer written out in full, keeps every digit. A fraction's last digits are
+/// every parser's to round.
 pub fn fits_javascript(number: &str) -> bool {
     let has_exponent = number.bytes().any(|byte| byte | 0x20 == b'e');
     if number.len() <= 15 && !has_exponent {
@@ -104,7 +132,8 @@ pub fn fits_javascript(number: &str) -> bool {
     let decimal = Decimal::new(number);
     let Decimal { digits, exponent, .. } = &decimal;
     let magnitude = digits.len() as i64 + exponent;
-    if magnitude > 309 || magnitude == 309 && digits.as_str() > "17976931348623158" {
+    let size = (magnitude, digits.as_str());
+    if size > (309, "17976931348623158") || size < (-323, "24703282292062328") {
         return false;
     }
     // Seventeen digits with an exponent are how programs print a float.

@@ -50,7 +50,13 @@ fn advice(kind: FlawKind) -> &'static str {
             "This could mean more than one allowed value. Use the schema's exact type and letter case"
         }
         FlawKind::LostDigits => {
-            "This number has more digits than can be kept. If it is an identifier and the schema allows, write it as a string"
+            "This number has more digits than can be kept, or is too large or too small. If it is an identifier and the schema allows, write it as a string"
+        }
+        FlawKind::UnclearNumber => {
+            "This text is not read as a number, since a comma or point marks thousands in some countries and decimals in others. Write the number with no quotes and no thousands separator, and a point for decimals"
+        }
+        FlawKind::NotANumber => {
+            "This text is not read as a number, since dropping its unit, symbol or other marks could change its meaning. If it states one number, write that alone, with no quotes"
         }
         FlawKind::NotADate => {
             "Expected a real ISO 8601 date, such as 2025-03-14 or, with its offset, 2025-03-14T09:30:00Z"

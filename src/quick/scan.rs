@@ -6,7 +6,7 @@ use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, hash};
 use crate::read::byte_at;
-use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape};
+use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape, Strings};
 
 /// How many times over the text may be scanned in trying a union's branches.
 const MAX_PASSES: usize = 4;
@@ -22,6 +22,11 @@ pub(super) fn scan(
     let budget = text.len() * MAX_PASSES;
     let mut scan = Scan { text, schema, reading, budget, seen: Seen::default(), objects: 0 };
     scan.container(start, schema.shape(schema.root), max_depth, &Place::root())
+}
+
+fn may_be_blank(bytes: &[u8], quote: usize) -> bool {
+    byte_at(bytes, quote + 1) == bytes[quote]
+        || bytes.get(quote + 1..quote + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"null"))
 }
 
 struct Scan<'a> {
@@ -42,6 +47,8 @@ impl Scan<'_> {
     fn value(&mut self, at: usize, shape: &Shape, depth: usize, place: &Place) -> Scanned {
         let bytes = self.text.as_bytes();
         match byte_at(bytes, at) {
+            // The full path may read `""` and `"null"` as no value.
+            b'"' | b'\'' if shape.strings != Strings::Any && may_be_blank(bytes, at) => Err(at),
             b'"' if shape.has(Accepts::STRING) => string_end(bytes, at + 1).ok_or(bytes.len()),
             // A container accounts for its own work.
             b'{' | b'[' => self.container(at, shape, depth, place).ok_or(at),

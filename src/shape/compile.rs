@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::fold::fold_case;
 use super::model::{
-    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId,
+    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
 };
 use crate::dialect::{Form, Forms};
 use crate::json::Json;
@@ -15,6 +15,10 @@ use crate::schema::{
 
 /// Past this many shapes and branches, the rest of a schema is left to the validator.
 const MAX_PARTS: usize = 100_000;
+
+/// Formats that neither `""` nor `"null"` has.
+const STRICT_FORMATS: [&str; 9] =
+    ["date", "date-time", "time", "duration", "email", "uri", "uuid", "ipv4", "ipv6"];
 
 /// The shapes of a graph.
 pub(super) struct Shapes {
@@ -125,6 +129,11 @@ impl<'a> Compiler<'a> {
         if shape.coerced && typed.types == Types::INTEGER | Types::STRING {
             scalars = Accepts::INTEGER | Accepts::DIGITS;
         }
+        if scalars & Accepts::STRING != 0 {
+            let others =
+                if shape.has(Accepts::STRING) { shape.strings } else { Strings::Formatted };
+            shape.strings = others.max(strings_of(typed));
+        }
         shape.scalars |= scalars;
         shape.lists.extend(typed.list.as_ref().map(|list| self.list(node, list)));
         shape.objects.extend(typed.object.as_ref().map(|object| self.object(node, object)));
@@ -175,6 +184,17 @@ fn shapes_nothing(typed: &Typed) -> bool {
         && !typed.is_date
         && typed.list.as_ref().is_some_and(is_free)
         && typed.object.as_ref().is_some_and(is_open)
+}
+
+fn strings_of(typed: &Typed) -> Strings {
+    let said = typed.constraints.iter().map(|rule| match (rule.info.name, rule.value) {
+        ("format", Json::String(name)) if STRICT_FORMATS.contains(&name.as_str()) => {
+            Strings::Formatted
+        }
+        ("minLength", Json::Number(length)) if !length.starts_with('0') => Strings::NotEmpty,
+        _ => Strings::Any,
+    });
+    said.min().unwrap_or_default()
 }
 
 fn scalars_of(types: Types) -> u16 {

@@ -10,6 +10,8 @@ mod outline;
 mod schema;
 
 pub use fold::{fold_case, fold_key};
-pub use model::{ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId};
+pub use model::{
+    ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
+};
 pub use outline::{Outline, SCHEMA_KEYWORDS};
 pub use schema::{Schema, Undo};

@@ -1,7 +1,7 @@
 //! The tables of one value, list, object and key.
 
 use super::fold::fold_key;
-use crate::json::number::Decimal;
+use crate::json::number::{Decimal, is_unsafe_integer};
 use crate::json::{Index, quoted};
 
 /// A shape's place in its schema.
@@ -32,11 +32,25 @@ impl Accepts {
     pub const ALL: u16 = Accepts::NULL | Accepts::BOOLEAN | Accepts::NUMBER | Accepts::STRING;
 }
 
+/// What a schema's rules say of a string, from the most that they can say to the least.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strings {
+    /// It has a format, such as `date`, that no single word and no empty string has.
+    Formatted,
+    /// It is not empty.
+    NotEmpty,
+    /// Nothing.
+    #[default]
+    Any,
+}
+
 /// The values that may stand in one place: the branches of a union, sorted by type.
 #[derive(Default)]
 pub struct Shape {
     /// The scalar types that are accepted whatever their value.
     pub scalars: u16,
+    /// What is known of the strings that `scalars` admits.
+    pub strings: Strings,
     /// The numbers that are accepted by `enum` or `const`.
     pub numbers: Vec<Decimal>,
     /// The strings that are accepted by `enum` or `const`.
@@ -82,9 +96,25 @@ impl Shape {
     /// Whether it accepts this JSON number.
     #[inline]
     pub fn has_number(&self, number: &str) -> bool {
-        self.has(Accepts::FRACTION)
-            || self.has(Accepts::INTEGER) && !number.bytes().any(|b| b == b'.' || b | 0x20 == b'e')
-            || self.has_decimal(&Decimal::new(number))
+        if self.has(Accepts::FRACTION) {
+            return true;
+        }
+        let is_plain = !number.bytes().any(|b| b == b'.' || b | 0x20 == b'e');
+        !self.needs_digits(number)
+            && (self.has(Accepts::INTEGER) && is_plain || self.has_decimal(&Decimal::new(number)))
+    }
+
+    /// Whether this JSON number is a big integer that reaches the validator exactly only as text.
+    #[inline]
+    pub fn needs_digits(&self, number: &str) -> bool {
+        self.has(Accepts::DIGITS) && is_unsafe_integer(number)
+    }
+
+    /// Whether `text`, which is empty or the word `null`, is surely no value of this shape.
+    pub fn rules_out(&self, text: &str) -> bool {
+        let loosest = if text.is_empty() { Strings::NotEmpty } else { Strings::Formatted };
+        (!self.has(Accepts::STRING) || self.strings <= loosest)
+            && !self.folded_words.contains(&text.to_ascii_lowercase())
     }
 
     fn has_decimal(&self, number: &Decimal) -> bool {

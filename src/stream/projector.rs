@@ -9,7 +9,7 @@ use crate::align::{
 use crate::json::number::fits_javascript;
 use crate::json::{Seen, hash};
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, ObjectShape, OtherKeys, Schema, Shape, ShapeId};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, Schema, Shape, ShapeId, Strings};
 
 /// How an open node's children are emitted.
 #[derive(Clone, Copy)]
@@ -245,7 +245,12 @@ impl Projector {
         let (document, shape) = (pass.document, pass.schema.shape(shape));
         let takes_entries = shape.takes_entries();
         match (document.node(node).kind, shape.lists.len(), shape.objects.len()) {
-            (Kind::String, ..) => shape.has(Accepts::STRING).then_some(Emission::String(0)),
+            (Kind::String, ..) => {
+                // It may yet be a `""` or `"null"` that stands for no value.
+                let may_be_blank = shape.strings != Strings::Any
+                    && "null".starts_with(&*document.content(node).to_ascii_lowercase());
+                (shape.has(Accepts::STRING) && !may_be_blank).then_some(Emission::String(0))
+            }
             (Kind::List, 1, _) if !takes_entries => Some(Emission::List(0)),
             (Kind::List, 0, 1) if takes_entries => Some(Emission::Entries),
             (Kind::Object, _, branches @ 1..) => {

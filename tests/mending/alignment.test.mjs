@@ -33,7 +33,7 @@ field('z.coerce.number() misreads nothing', z.coerce.number(), NUMBERS)
 field('a boolean in a string', z.boolean(), [...BOOLEANS, [1, invalid]])
 field('z.coerce.boolean() misreads nothing', z.coerce.boolean(), BOOLEANS)
 field('no rounding and no clamping', z.int().max(5), each(invalid, 2.5, '2.5', 6, '6'))
-field('nothing becomes a string', z.string(), each(invalid, 3, true, null, ['x'], {}))
+field('only a number becomes a string', z.string(), each(invalid, true, null, ['x'], {}))
 field('.catch() sees the aligned value', z.number().catch(-1), [
   ['3', 3],
   ['many', -1],

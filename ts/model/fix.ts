@@ -24,6 +24,10 @@ export type FixKind =
   | 'null-optional'
   | 'wrapper'
   | 'single-item'
+  | 'number-for-string'
+  | 'grouped-digits'
+  | 'null-in-string'
+  | 'empty-optional'
   | 'call-in-text'
   | 'tool-name'
 

@@ -95,5 +95,11 @@ function isSameAnswer(a: Accepted<unknown>, b: Accepted<unknown>): boolean {
 /** The validator's issues, after the core's own explanation where it has one. */
 function explained({ likelyFailure }: Candidate, issues: Issue[]): Failure {
   const { reason, issues: own } = likelyFailure ?? { reason: 'invalid', issues: [] }
-  return { reason, issues: [...own, ...issues] }
+  // A validator may well take what the core could not read, as `z.preprocess` does.
+  const isShared = (one: Issue) => issues.some(({ path }) => startsWith(one.path, path))
+  return { reason, issues: [...(reason === 'invalid' ? own.filter(isShared) : own), ...issues] }
+}
+
+function startsWith(path: Path, start: Path): boolean {
+  return start.every((step, at) => step === path[at])
 }

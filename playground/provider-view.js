@@ -1,5 +1,5 @@
 import { explainSchema, outputInstructions } from '../dist/esm/index.js'
-import { anthropic, google, ollama, openai } from '../dist/esm/providers.js'
+import { anthropic, google, ollama, openai, openaiCompatible } from '../dist/esm/providers.js'
 import { element, jsonBlock, notice, rows, section } from './dom.js'
 
 // These models are only asked what they accept. None is ever called.
@@ -8,6 +8,7 @@ const MODELS = {
   anthropic: anthropic('claude-sonnet-4-6'),
   google: google('gemini-3-pro'),
   ollama: ollama('llama3.2'),
+  'llama-cpp': openaiCompatible('qwen3', { baseUrl: 'http://127.0.0.1:8080/v1' }),
 }
 
 const WAYS = { native: 'Sent as the native output format', tool: 'Sent as a tool to answer with' }

@@ -7,9 +7,11 @@ use super::form::{JSON_KEY, OMIT_KEY};
 use super::support::Dialect;
 use super::wire::{Field, Lowered, NEVER, Presence, Wire, WireId, WireKind};
 use crate::json::Json;
+use crate::prompt::add_note;
 use crate::schema::{
     Admits, Constraint, Edge, Graph, Keyword, ListNode, NOTHING, ObjectNode, SchemaNode,
-    SchemaNodeId, Site, Typed, Types, UndeclaredKeys, Union, Widening, without_private_keywords,
+    SchemaNodeId, Site, Typed, Types, UndeclaredKeys, Union, Widening, is_safe_integer_bound,
+    without_private_keywords,
 };
 
 /// Keeps the count of wires to some tens of thousands.
@@ -255,10 +257,8 @@ impl<'a> Lowering<'a, '_> {
     fn loosen(&mut self, wire: &mut Wire<'a>, rule: &Constraint<'a>) {
         self.unenforced.insert(rule.site());
         // Zod bounds every integer by the safe range, and spells out every format as a pattern.
-        let says_nothing = match rule.value {
-            Json::Number(digits) => digits.ends_with("9007199254740991"),
-            _ => rule.info.keyword == Keyword::Pattern && rule.owner.get("format").is_some(),
-        };
+        let says_nothing = is_safe_integer_bound(rule.value)
+            || rule.info.keyword == Keyword::Pattern && rule.owner.get("format").is_some();
         if !says_nothing {
             self.note(&mut wire.description, rule);
         }
@@ -268,11 +268,11 @@ impl<'a> Lowering<'a, '_> {
         if !self.budget.spend(100) {
             return;
         }
-        let value = without_private_keywords(rule.value).to_string();
-        self.budget.spend(4 * value.len());
-        if value.len() <= MAX_NOTE_BYTES {
-            let gap = if description.is_empty() { "" } else { " " };
-            *description += &format!("{gap}({}: {value})", rule.info.name);
+        let value = without_private_keywords(rule.value);
+        let length = value.to_string().len();
+        self.budget.spend(4 * length);
+        if length <= MAX_NOTE_BYTES {
+            add_note(description, rule.info.name, &value);
         }
     }
 

@@ -6,14 +6,17 @@
 //!
 //! The lenient dialects are a copy with few changes (`lenient`). The enforced ones take three
 //! steps: `lower` gives each node a wire, `confusion` makes sure that every answer has one way
-//! back, and `write` spells the wires in the dialect.
+//! back, and `write` spells the wires in the dialect. Those of local servers are one of these,
+//! fitted afterwards (`local`).
 
 mod budget;
 mod confusion;
 mod form;
 mod lenient;
 mod limits;
+mod local;
 mod lower;
+mod pattern;
 mod rewrite;
 mod strict_rules;
 mod support;

@@ -1,9 +1,12 @@
 //! One rewrite, from a graph to what is sent.
 
+use foldhash::HashSet;
+
 use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
 use super::form::Forms;
 use super::support::Dialect;
-use super::{confusion, lenient, lower, write};
+use super::wire::Wire;
+use super::{confusion, lenient, local, lower, write};
 use crate::schema::{Graph, locate, without_private_keywords};
 
 /// A schema in a provider's dialect.
@@ -20,23 +23,28 @@ pub struct Rewrite {
 /// Rewrites a schema in `dialect`, or says why it has no form there.
 pub fn rewrite(graph: &Graph, dialect: Dialect) -> Result<Rewrite, String> {
     let mut budget = Budget::default();
-    let rewrite = match dialect {
-        Dialect::Plain | Dialect::ObjectRoot | Dialect::Inlined => {
-            let (schema, forms) = lenient::rewrite(graph, dialect, &mut budget);
-            let schema = without_private_keywords(&schema).to_string();
-            Rewrite { schema, forms, unenforced: Vec::new() }
+    let (mut schema, forms, mut unenforced) = match dialect.base() {
+        base @ (Dialect::Plain | Dialect::ObjectRoot | Dialect::Inlined) => {
+            let (schema, forms) = lenient::rewrite(graph, base, &mut budget);
+            (without_private_keywords(&schema), forms, HashSet::default())
         }
-        Dialect::OpenAiStrict | Dialect::AnthropicStrict | Dialect::Gemini => {
-            let mut lowered = lower::lower(graph, dialect, &mut budget);
-            confusion::settle(&mut lowered, dialect, &mut budget);
+        base => {
+            let mut lowered = lower::lower(graph, base, &mut budget);
+            confusion::settle(&mut lowered, base, &mut budget);
             budget.reason(graph.source).map_or(Ok(()), Err)?;
-            let (schema, forms) = write::write(&mut lowered, dialect, &mut budget);
-            let schema = schema.to_string();
-            if schema.len() > MAX_TEXT_BYTES {
+            if dialect == Dialect::AnthropicOrdered {
+                lowered.wires.iter_mut().for_each(Wire::put_required_first);
+            }
+            let (schema, forms) = write::write(&mut lowered, base, &mut budget);
+            if schema.to_string().len() > MAX_TEXT_BYTES {
                 budget.give_up(TOO_LARGE, None);
             }
-            Rewrite { schema, forms, unenforced: locate(graph.source, &lowered.unenforced) }
+            (schema, forms, lowered.unenforced)
         }
     };
-    budget.reason(graph.source).map_or(Ok(rewrite), Err)
+    budget.reason(graph.source).map_or(Ok(()), Err)?;
+    if let Some(reader) = dialect.local_reader() {
+        schema = local::fit(graph.source, &schema, reader, &mut unenforced);
+    }
+    Ok(Rewrite { schema: schema.to_string(), forms, unenforced: locate(graph.source, &unenforced) })
 }

@@ -1,5 +1,6 @@
 //! Whether a schema that a user wrote for a provider can be sent to it as strict, unchanged.
 
+use super::local::fit;
 use super::rewrite::rewrite;
 use super::support::Dialect;
 use crate::json::Json;
@@ -9,7 +10,10 @@ use crate::schema::{Graph, Keyword, KeywordInfo, Types};
 pub fn meets_strict_rules(graph: &Graph, dialect: Dialect) -> bool {
     dialect.is_strict()
         && graph.source.get("type").and_then(Json::as_str) == Some("object")
-        && !breaks_rules(graph.source, dialect)
+        && !breaks_rules(graph.source, dialect.base())
+        && dialect.local_reader().is_none_or(|reader| {
+            fit(graph.source, graph.source, reader, &mut Default::default()) == *graph.source
+        })
         // The rewriter checks what takes the whole schema: references, recursion and counts.
         && rewrite(graph, dialect).is_ok_and(|rewritten| rewritten.forms.is_empty())
 }

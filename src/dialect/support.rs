@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::local::LocalReader;
 use crate::json::Json;
 use crate::schema::{KeywordInfo, count};
 
@@ -22,6 +23,16 @@ pub enum Dialect {
     ObjectRoot,
     /// As `ObjectRoot`, for a server that drops `$ref`.
     Inlined,
+    /// As `AnthropicStrict`, with required keys first: Claude may skip an optional key to reach one.
+    AnthropicOrdered,
+    /// As `ObjectRoot`, with only the rules that llama.cpp can compile.
+    LlamaCpp,
+    /// As `OpenAiStrict`, with only those rules.
+    LlamaCppStrict,
+    /// As `Plain`, with only those rules.
+    OllamaFormat,
+    /// As `Inlined`, with what Ollama drops from a tool said in words that it keeps.
+    OllamaTool,
 }
 
 const COMMON_FORMATS: [&str; 3] = ["date-time", "date", "time"];
@@ -30,7 +41,30 @@ const STRICT_FORMATS: [&str; 6] = ["duration", "email", "hostname", "ipv4", "ipv
 impl Dialect {
     /// Whether its schemas are sent with `strict: true`, which needs every object closed.
     pub fn is_strict(self) -> bool {
-        matches!(self, Self::OpenAiStrict | Self::AnthropicStrict)
+        matches!(self.base(), Self::OpenAiStrict | Self::AnthropicStrict)
+    }
+
+    /// The dialect that it refines, whose forms its answers take.
+    pub(super) fn base(self) -> Self {
+        match self {
+            Self::AnthropicOrdered => Self::AnthropicStrict,
+            Self::LlamaCpp => Self::ObjectRoot,
+            Self::LlamaCppStrict => Self::OpenAiStrict,
+            Self::OllamaFormat => Self::Plain,
+            Self::OllamaTool => Self::Inlined,
+            _ => self,
+        }
+    }
+
+    /// What reads it, if it is for a local server.
+    pub(super) fn local_reader(self) -> Option<LocalReader> {
+        match self {
+            Self::LlamaCpp | Self::LlamaCppStrict | Self::OllamaFormat => {
+                Some(LocalReader::Grammar)
+            }
+            Self::OllamaTool => Some(LocalReader::OllamaTool),
+            _ => None,
+        }
     }
 
     /// Whether an enforced dialect takes a keyword with this value as it is.

@@ -118,6 +118,12 @@ impl<'a> Wire<'a> {
         self.reused_by.is_some()
     }
 
+    pub fn put_required_first(&mut self) {
+        let (required, optional): (Vec<Field>, Vec<Field>) =
+            self.fields.iter().partition(|field| field.presence == Presence::Required);
+        self.fields = [required, optional].concat();
+    }
+
     pub fn keep(&mut self, constraint: &Constraint) {
         self.kept.push((constraint.info.name, constraint.value.clone()));
     }

@@ -7,7 +7,7 @@ mod instructions;
 mod line;
 mod notices;
 
-pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
+pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION, add_note};
 pub use failure::Failure;
 pub use flaws::explain;
 pub use instructions::{final_answer_request, output_instructions};

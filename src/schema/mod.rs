@@ -12,6 +12,7 @@ mod object;
 mod private;
 mod rules;
 mod scope;
+mod shown;
 mod site;
 mod types;
 
@@ -22,5 +23,6 @@ pub use graph::{
 pub use keyword::{Holds, Keyword, KeywordInfo, count};
 pub use private::without_private_keywords;
 pub use scope::Scope;
+pub use shown::{is_safe_integer_bound, restates_format, shown_value};
 pub use site::{Site, locate};
 pub use types::Types;

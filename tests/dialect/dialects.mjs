@@ -8,7 +8,12 @@ export const DIALECTS = [
   'inlined',
   'openai-strict',
   'anthropic-strict',
+  'anthropic-ordered',
   'gemini',
+  'llama-cpp',
+  'llama-cpp-strict',
+  'ollama-format',
+  'ollama-tool',
 ]
 
 /** The capabilities of a model that takes every schema in one dialect. */

@@ -1,18 +1,19 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { Agent, ConfigError, explainSchema, SchemaError } from 'trueshape'
-import { anthropic, google, ollama, openai } from 'trueshape/providers'
+import { anthropic, google, ollama, openai, openaiCompatible } from 'trueshape/providers'
 import { mockProvider } from 'trueshape/testing'
 import { z } from 'zod'
 import { DIALECTS, explain } from './dialects.mjs'
 
 const Ticket = z.object({ severity: z.number().min(1), note: z.string().optional() })
 const apiKey = 'unused'
+const baseUrl = 'http://127.0.0.1:8080/v1'
 
 test('shows the schema that is sent, and the rules left to the validator', () => {
   assert.deepEqual(explainSchema(Ticket, anthropic('claude-sonnet-4-6', { apiKey })), {
     via: 'native',
-    dialect: 'anthropic-strict',
+    dialect: 'anthropic-ordered',
     strict: true,
     schema: {
       type: 'object',
@@ -32,8 +33,12 @@ test('follows the provider and the mode', () => {
     [openai('gpt-5', { apiKey }), undefined, ['native', 'object-root', false]],
     [openai('gpt-5', { apiKey }), 'strict', ['native', 'openai-strict', true]],
     [google('gemini-3-pro', { apiKey }), 'auto', ['native', 'gemini', false]],
-    [ollama('llama3'), 'tool', ['tool', 'inlined', false]],
+    [ollama('llama3'), 'tool', ['tool', 'ollama-tool', false]],
     [ollama('llama3'), 'prompt', ['prompt', undefined, undefined]],
+    [ollama('llama3'), 'auto', ['native', 'ollama-format', false]],
+    [openaiCompatible('m', { baseUrl }), 'auto', ['native', 'llama-cpp', false]],
+    [openaiCompatible('m', { baseUrl }), 'strict', ['native', 'llama-cpp-strict', true]],
+    [openaiCompatible('gpt-5', { apiKey }), 'auto', ['native', 'object-root', false]],
     [{}, 'auto', ['prompt', undefined, undefined]],
   ]) {
     const { via, dialect, strict } = explainSchema(Ticket, model, { outputMode })

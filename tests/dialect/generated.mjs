@@ -205,7 +205,7 @@ export const schemaWithSamples = anyShape.chain((shape) => {
 /** A sample as a model that keeps to the rewritten schema would write it. */
 export function spell({ spell }, { dialect, strict, schema }, wrapped) {
   const absent = (label, key) => {
-    if (dialect !== 'openai-strict') return undefined
+    if (!['openai-strict', 'llama-cpp-strict'].includes(dialect)) return undefined
     const last = findLabelled(schema, label).properties[key].anyOf.at(-1)
     return last.type === 'null' ? null : { $omit: true }
   }
@@ -223,7 +223,8 @@ function findLabelled(node, label) {
 export function isWrapped(schema, dialect) {
   const root = schema.$ref ? schema.$defs[schema.$ref.split('/').at(-1)] : schema
   if (root.$ref) return isWrapped({ ...root, $defs: schema.$defs }, dialect)
-  if (dialect === 'plain') return false
-  if (dialect === 'object-root' || dialect === 'inlined') return root.type !== 'object'
+  if (dialect === 'plain' || dialect === 'ollama-format') return false
+  if (['object-root', 'inlined', 'llama-cpp', 'ollama-tool'].includes(dialect))
+    return root.type !== 'object'
   return !(root.properties || root.allOf || (root.type === 'object' && dialect === 'gemini'))
 }

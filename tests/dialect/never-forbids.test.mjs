@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { jsonSchema } from 'trueshape/json-schema'
-import { explain } from './dialects.mjs'
+import { DIALECTS, explain } from './dialects.mjs'
 import { suiteGroups, withoutSuite } from './suite.mjs'
 
 const accepts = (schema, value) => !schema['~standard'].validate(value).issues
@@ -13,7 +13,7 @@ function spellings(value, strict) {
   return isScalar(value) ? [{ value }, { value: { $json: JSON.stringify(value) } }] : []
 }
 
-for (const dialect of ['object-root', 'inlined', 'gemini', 'openai-strict', 'anthropic-strict']) {
+for (const dialect of DIALECTS.filter((name) => name !== 'plain')) {
   test(`${dialect} allows the JSON Schema Test Suite's valid values`, {
     skip: withoutSuite,
   }, (t) => {

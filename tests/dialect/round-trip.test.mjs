@@ -8,7 +8,9 @@ import { compile, DIALECTS, explain, speaking } from './dialects.mjs'
 import { isWrapped, schemaWithSamples, spell } from './generated.mjs'
 
 const seed = Number(process.env.SEED ?? 4)
-const numRuns = Number(process.env.RUNS ?? 250)
+const RUNS = Number(process.env.RUNS ?? 250)
+/** These refine another dialect, whose runs cover most of their code. */
+const REFINING = /ordered|llama/
 const MENDS = ['all', 'syntax', 'none']
 
 async function answer(outputSchema, dialect, mend, written) {
@@ -37,11 +39,12 @@ const looksWrapped = (value) => Object.keys(value ?? {}).join() === 'value'
 describe('rewriting and undoing loses nothing', () => {
   for (const dialect of DIALECTS) {
     test(dialect, async () => {
+      const numRuns = REFINING.test(dialect) ? Math.ceil(RUNS / 4) : RUNS
       let expressed = 0
       const roundTrip = async ({ schema, samples }) => {
         const plan = explain(schema, dialect)
         if (plan.via === 'prompt') {
-          assert.match(dialect, /strict/)
+          assert.match(dialect, /strict|ordered/)
           return assert.match(plan.reason, /look alike|recursive|more than (16|24|10) /)
         }
         expressed++

@@ -1,11 +1,12 @@
 // A real Ollama on loopback. The model is tiny, so these tests judge validity, never its opinions.
 import assert from 'node:assert/strict'
 import { after, describe, test } from 'node:test'
-import { Agent } from 'trueshape'
+import { Agent, tool } from 'trueshape'
 import { ollama } from 'trueshape/providers'
 import { z } from 'zod'
 import { startOllama } from '../../scripts/setup/model.mjs'
 import { cannotRun } from '../support/cannot-run.mjs'
+import { assertConstrained } from './grammar.mjs'
 
 const SUITE = 'a real Ollama'
 const server = await startOllama().catch((error) => cannotRun(SUITE, error.message))
@@ -38,6 +39,32 @@ function defineTests({ baseUrl, modelId, stop }) {
     for await (const draft of stream.partials()) drafts.push(draft)
     assert.deepEqual(drafts.at(-1), Review.parse((await stream).output))
     assert.ok(drafts.length > 1, `only ${drafts.length} drafts came`)
+  })
+
+  test('dates and patterns keep the server and its grammar', () =>
+    assertConstrained(model, { providerOptions }))
+
+  test("a tagged union and its bounds show in a tool's rendered schema", async () => {
+    const shape = z.discriminatedUnion('kind', [
+      z.object({ kind: z.literal('circle'), radius: z.number().min(3) }),
+      z.object({ kind: z.literal('square'), side: z.number() }),
+    ])
+    const inputSchema = z.object({ shape })
+    let prompt
+    async function fetchRendered(url, init) {
+      const body = JSON.stringify({ ...JSON.parse(init.body), _debug_render_only: true })
+      const reply = await (await fetch(url, { ...init, body })).json()
+      prompt = reply._debug_info.rendered_template
+      return Response.json({ message: { role: 'assistant', content: 'Done.' }, done: true })
+    }
+    await agentWith({
+      model: ollama(modelId, { baseUrl, contextLength: CONTEXT, fetch: fetchRendered }),
+      tools: [tool({ name: 'draw', description: 'Draws.', inputSchema, execute() {} })],
+    }).run('Draw.')
+    const { parameters } = JSON.parse(prompt.match(/<tool>(.*)<\/tool>/)[1]).function
+    const [circle, square] = parameters.properties.shape.anyOf.map((branch) => branch.properties)
+    assert.deepEqual([circle.kind.enum, square.kind.enum], [['circle'], ['square']])
+    assert.equal(circle.radius.description, '(minimum: 3)')
   })
 
   test('a prompt that does not fit is refused, and never cut', async () => {

@@ -1,12 +1,13 @@
 // A real model is asked, so these tests judge validity and the steps, never its opinions.
 import assert from 'node:assert/strict'
 import { after, describe, test } from 'node:test'
-import { InvalidOutputError } from 'trueshape'
+import { Agent, InvalidOutputError, tool } from 'trueshape'
 import { openaiCompatible } from 'trueshape/providers'
 import { EMAIL, Ticket, triageAgent } from '../../examples/triage/triage.mjs'
 import { run } from '../../scripts/lib/commands.mjs'
 import { MODEL_ID, startModel } from '../../scripts/setup/model.mjs'
 import { cannotRun } from '../support/cannot-run.mjs'
+import { assertConstrained, Booking } from './grammar.mjs'
 
 const SUITE = 'triage by a real model'
 const server = await startModel().catch((error) => cannotRun(SUITE, error.message))
@@ -19,7 +20,8 @@ function assertValid({ output, text, steps, usage }) {
 }
 
 function defineTests({ baseUrl, stop }) {
-  const agent = triageAgent(openaiCompatible(MODEL_ID, { baseUrl }))
+  const model = openaiCompatible(MODEL_ID, { baseUrl })
+  const agent = triageAgent(model)
   after(stop)
 
   test('npm start prints a validated ticket from the model, not from the recording', async () => {
@@ -61,6 +63,20 @@ function defineTests({ baseUrl, stop }) {
       assert.ok([undefined, result.output.category].includes(category))
       assert.ok([undefined, result.output.severity].includes(severity))
     }
+  })
+
+  for (const outputMode of ['auto', 'strict']) {
+    test(`dates, emails and patterns keep the grammar in ${outputMode} mode`, () =>
+      assertConstrained(model, { outputMode }))
+  }
+
+  test("a tool's patterns compile", async () => {
+    const tools = [
+      tool({ name: 'book', description: 'Books.', inputSchema: Booking, execute() {} }),
+    ]
+    const options = { model, tools, toolChoice: 'required', maxOutputTokens: 1, maxRetries: 0 }
+    const { steps } = await new Agent({ name: 'tools', ...options }).run('Book.')
+    assert.equal(steps[0].finishReason, 'length')
   })
 
   test('a refused answer goes back to the model as a repair', async () => {

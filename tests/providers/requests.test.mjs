@@ -211,7 +211,7 @@ describe('what depends on the model', () => {
       const { format } = anthropic(modelId).capabilities
       const found = [
         body.max_tokens,
-        format === 'anthropic-strict',
+        format === 'anthropic-ordered',
         body.tool_choice?.type === 'any',
       ]
       assert.deepEqual(found, expected, modelId)
@@ -240,7 +240,7 @@ describe('what depends on the model', () => {
   test('models without a native format', () => {
     const formats = (factory, ids) => ids.map((id) => factory(id).capabilities.format)
     assert.deepEqual(formats(openai, ['gpt-4-turbo', 'gpt-4.1']), [undefined, 'object-root'])
-    assert.deepEqual(formats(ollama, ['gpt-oss:120b-cloud', 'qwen3']), [undefined, 'plain'])
+    assert.deepEqual(formats(ollama, ['gpt-oss:120b-cloud', 'qwen3']), [undefined, 'ollama-format'])
   })
 
   test('capabilities can be corrected', async () => {

@@ -67,7 +67,7 @@ function describeTools(
   const tools: ToolDefinition[] = []
   const toolUndo = new Map<string, Undo | undefined>()
   const wantsStrict = settings.outputMode === 'strict'
-  const isCapped = wantsStrict && capabilities.strictTool === 'anthropic-strict'
+  const isCapped = wantsStrict && capabilities.strictTool?.startsWith('anthropic-')
   const allowance = isCapped ? new StrictAllowance() : undefined
   if (format) allowance?.take(format.schema, false)
 

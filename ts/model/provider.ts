@@ -6,7 +6,17 @@ export type JsonSchemaObject = { readonly [keyword: string]: unknown }
 
 /** The subset of JSON Schema that an API accepts. */
 export type Dialect =
-  'plain' | 'object-root' | 'inlined' | 'openai-strict' | 'anthropic-strict' | 'gemini'
+  | 'plain'
+  | 'object-root'
+  | 'inlined'
+  | 'openai-strict'
+  | 'anthropic-strict'
+  | 'anthropic-ordered'
+  | 'gemini'
+  | 'llama-cpp'
+  | 'llama-cpp-strict'
+  | 'ollama-format'
+  | 'ollama-tool'
 
 /** Why a model stopped writing. */
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'refusal' | 'content_filter' | 'other'

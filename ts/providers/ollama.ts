@@ -36,7 +36,7 @@ export function ollama(modelId: string, settings: OllamaSettings = {}): Provider
 
   const atCloud = baseUrl.origin === CLOUD
   // Only a model that runs locally is held to a schema.
-  const format = atCloud || traitsOf(modelId).runsInCloud ? undefined : 'plain'
+  const format = atCloud || traitsOf(modelId).runsInCloud ? undefined : 'ollama-format'
   const self = { name: 'ollama', modelId }
   const api: Omit<Api, 'prepare'> = {
     ...self,
@@ -46,7 +46,7 @@ export function ollama(modelId: string, settings: OllamaSettings = {}): Provider
     capabilities: {
       format,
       strictFormat: format,
-      tool: 'inlined',
+      tool: 'ollama-tool',
       formatWithTools: false,
       forcedToolChoice: false,
     },

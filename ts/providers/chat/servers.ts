@@ -56,6 +56,12 @@ export function serverAt(hostname: string, traits: ModelTraits): ChatServer {
     }
     default:
       return {
+        capabilities: {
+          format: 'llama-cpp',
+          strictFormat: 'llama-cpp-strict',
+          tool: 'llama-cpp',
+          strictTool: 'llama-cpp-strict',
+        },
         adapt: forceWithoutName,
         validCallId: traits.validCallId,
         fields: traits.takesMaxTokens ? undefined : completionLimit,

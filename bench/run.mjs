@@ -16,6 +16,7 @@ const SECTIONS = [
   'stream-memory',
   'linear',
   'growth-validators',
+  'growth-held',
   'limits',
   'evidence',
   'evidence-speed',

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use crate::json::Json;
 
+/// Our own validator looks for no more, which is more than a model can act on at once.
+pub const MAX_ISSUES_SOUGHT: usize = 50;
+
 /// One thing wrong with a value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

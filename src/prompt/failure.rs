@@ -2,7 +2,7 @@
 
 use super::line::{one_line, path_text};
 use crate::flaw::Reason;
-use crate::issue::Issue;
+use crate::issue::{Issue, MAX_ISSUES_SOUGHT};
 
 const MAX_ISSUES: usize = 20;
 const MAX_ISSUES_IN_ONE_LINE: usize = 3;
@@ -67,7 +67,8 @@ impl Failure {
         };
         let mut lines: Vec<_> = self.issues.iter().take(most).map(line).collect();
         if self.count > lines.len() {
-            lines.push(format!("(and {} more)", self.count - lines.len()));
+            let bound = if self.count == MAX_ISSUES_SOUGHT { "at least " } else { "" };
+            lines.push(format!("(and {bound}{} more)", self.count - lines.len()));
         }
         lines
     }

@@ -12,7 +12,10 @@ use super::options::options;
 use super::readings::first_reading;
 use super::tape::{TapeJson, TapeNode};
 use super::{tidy, wording};
-use crate::issue::Issue;
+use crate::issue::{Issue, MAX_ISSUES_SOUGHT};
+
+/// Bounds the search where many flaws come to the same issue.
+const MAX_FLAWS: usize = 16 * MAX_ISSUES_SOUGHT;
 
 /// A JSON Schema, ready to judge values.
 pub struct CompiledSchema {
@@ -58,7 +61,16 @@ impl CompiledSchema {
             let flat = flatten_alone(&self.schema, self.draft)?;
             Some(FlatSchema::new(flat, self.check_formats))
         });
-        let flaws = flat.as_ref().map(|flat| find_flaws(flat, value));
-        wording::issues(&flaws.unwrap_or_default(), value)
+        let mut room = MAX_ISSUES_SOUGHT;
+        loop {
+            let flaws = flat.as_ref().map(|flat| find_flaws(flat, value, room)).unwrap_or_default();
+            let mut issues = wording::issues(&flaws, value);
+            // A short list is taken for all that there are, and rules that overlap give one issue.
+            if flaws.len() < room || issues.len() >= MAX_ISSUES_SOUGHT || room >= MAX_FLAWS {
+                issues.truncate(MAX_ISSUES_SOUGHT);
+                return issues;
+            }
+            room *= 4;
+        }
     }
 }

@@ -2,6 +2,8 @@
 //! text it needs no number printed or parsed, no string escaped, and no tree built.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use jsonschema::JsonType;
 use jsonschema::json::{Array, Json, JsonNumber, Node, NodeIdentity, Object, cmp};
@@ -19,16 +21,21 @@ pub(super) const STRING: u32 = 4;
 pub(super) const ARRAY: u32 = 5;
 pub(super) const OBJECT: u32 = 6;
 
+/// Past this many members, a key is found by binary search: `required` may seek every one.
+const MAX_SCANNED_MEMBERS: usize = 64;
+
 /// The cells of one value, in document order, and the text of all its strings.
 pub struct ValueTape<'a> {
     cells: &'a [Cell],
     text: &'a str,
+    /// For each large object that a key was sought in, by its first key: its keys' cells, sorted.
+    sorted_keys: RefCell<HashMap<usize, Vec<usize>>>,
 }
 
 impl<'a> ValueTape<'a> {
     /// Reads `words` as cells.
     pub fn new(words: &'a [u32], text: &'a str) -> Self {
-        Self { cells: words.as_chunks().0, text }
+        Self { cells: words.as_chunks().0, text, sorted_keys: RefCell::default() }
     }
 
     /// The whole value.
@@ -139,7 +146,19 @@ impl<'a> Iterator for TapeMembers<'a> {
 
 impl<'a> TapeMembers<'a> {
     pub(super) fn value_of(mut self, key: &str) -> Option<TapeNode<'a>> {
-        self.find(|(name, _)| *name == key).map(|(_, value)| value)
+        let TapeItems { tape, next: first, left } = self.0;
+        if left <= MAX_SCANNED_MEMBERS {
+            return self.find(|(name, _)| *name == key).map(|(_, value)| value);
+        }
+        let name = |cell: &usize| TapeNode::Cell(tape, *cell).text();
+        let mut sorted_keys = tape.sorted_keys.borrow_mut();
+        let cells = sorted_keys.entry(first).or_insert_with(|| {
+            let mut cells: Vec<_> = self.map(|(_, value)| value.index() - 1).collect();
+            cells.sort_unstable_by_key(name);
+            cells
+        });
+        let place = cells.binary_search_by_key(&Some(key), name).ok()?;
+        Some(TapeNode::Cell(tape, cells[place] + 1))
     }
 }
 
@@ -185,7 +204,7 @@ impl Json for TapeJson {
     type PreparedKey = Box<str>;
     type StringBuffer = ();
 
-    // A lookup is itself a pass over the members, so one pass for all keys is never worse.
+    // A lookup is itself a pass over the members, or a sort, so one pass for all keys is better.
     const KEYS_PER_LOOKUP: usize = 1024;
     const MEMBERS_PER_PROPERTY: usize = 1024;
     const ACYCLIC: bool = true;

@@ -151,6 +151,17 @@ fn the_idioms_of_older_drafts_keep_their_meaning() {
 #[test]
 fn issues_are_capped() {
     assert_eq!(issues(&json!({ "items": false }), &json!(vec![0; 1000])).len(), 50);
+    let twice = json!({ "items": { "allOf": [{ "type": "null" }, { "type": "null" }] } });
+    assert_eq!(issues(&twice, &json!(vec![0; 1000])).len(), 50);
+    assert_eq!(issues(&twice, &json!(vec![0; 40])).len(), 40);
+}
+
+#[test]
+fn each_required_key_is_found_among_very_many() {
+    let keys: Vec<_> = (0..100_000).map(|number| format!("k{number}")).collect();
+    let value: Value = keys.iter().filter(|key| *key != "k99998").map(|key| (key, 1)).collect();
+    let schema = json!({ "items": { "required": keys } });
+    assert_eq!(issues(&schema, &json!([value])), ["/0/k99998: Required key is missing"]);
 }
 
 #[test]

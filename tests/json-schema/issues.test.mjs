@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
+import { parseStructuredOutput, repairPrompt } from 'trueshape'
 import { jsonSchema } from 'trueshape/json-schema'
 
 const lines = (schema, value) =>
@@ -106,6 +107,13 @@ test('a value that is wrong everywhere gives the first 50 issues', () => {
   const found = lines({ items: { type: 'string' } }, new Array(500_000).fill(1))
   assert.equal(found.length, 50)
   assert.equal(found[49], '49: Expected string, received number')
+})
+
+test('a message does not pass off those 50 for all that there are', () => {
+  const schema = jsonSchema({ type: 'array', items: { type: 'object' } })
+  const repair = (rows) => repairPrompt(parseStructuredOutput(`[${Array(rows).fill(1)}]`, schema))
+  assert.match(repair(100), /\(and at least 30 more\)/)
+  assert.match(repair(49), /\(and 29 more\)/)
 })
 
 test('the one fault at the end of a large value is found', () => {

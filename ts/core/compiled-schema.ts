@@ -3,7 +3,7 @@ import { core } from './core.js'
 import type { Undo } from './dialect.js'
 import { Leases, newLease } from './leases.js'
 
-const leases = /* @__PURE__ */ new Leases(releaseSchema)
+const leases = /* @__PURE__ */ new Leases(core, releaseSchema)
 
 /** What a schema is compiled from. */
 export interface SchemaSource {
@@ -34,6 +34,7 @@ export class CompiledSchema {
       leases.grant(this, lease, compileSchema(text, misreadsLists, undo))
       leases.charge(lease, text.length)
     }
+    leases.touch(lease)
     return lease.handle
   }
 

@@ -1,9 +1,9 @@
 import { type InitOutput, resizeInput } from '#wasm/core'
+import { core } from './core.js'
 
 const FIRST_SIZE = 64 * 1024
 
 let encoder: TextEncoder | undefined
-let owner: InitOutput | undefined
 let address = 0
 let size = 0
 let view: Uint8Array = /* @__PURE__ */ new Uint8Array()
@@ -14,10 +14,6 @@ let view: Uint8Array = /* @__PURE__ */ new Uint8Array()
  */
 export function writeInput(exports: InitOutput, text: string, maxBytes: number): number {
   if (text.length > maxBytes) return -1
-  if (owner !== exports) {
-    owner = exports
-    size = 0
-  }
   if (size === 0 || size < text.length) resize(exports, Math.max(FIRST_SIZE, text.length))
   // Growing the memory detaches every view of it.
   else if (view.length === 0) view = new Uint8Array(exports.memory.buffer, address, size)
@@ -36,7 +32,13 @@ export function writeInput(exports: InitOutput, text: string, maxBytes: number):
 }
 
 function resize(exports: InitOutput, length: number): void {
+  core.replacementListeners.add(forget)
   address = resizeInput(length)
   size = length
   view = new Uint8Array(exports.memory.buffer, address, size)
+}
+
+function forget(): void {
+  size = 0
+  view = new Uint8Array()
 }

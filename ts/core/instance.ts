@@ -25,6 +25,8 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
   holds = 0
   /** Told when a trap has killed the instance, so that work waiting on it can fail. */
   readonly trapListeners = new Set<(error: WasmError) => void>()
+  /** Told when the instance is replaced: a view of its memory would keep all of that alive. */
+  readonly replacementListeners = new Set<() => void>()
   readonly #glue: Glue<Exports>
   #load: (() => WebAssembly.Module) | undefined
   #module: WebAssembly.Module | undefined
@@ -78,6 +80,7 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
   #replace(): void {
     this.generation++
     this.#exports = undefined
+    for (const listener of this.replacementListeners) listener()
     this.#glue.__wbg_reset_state()
   }
 }

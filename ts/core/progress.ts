@@ -3,6 +3,7 @@ import type { Path } from '../model/issue.js'
 import type { PatchSink } from '../model/patch.js'
 import type { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
+import { core } from './core.js'
 
 /** What a chunk brought besides patches. */
 export interface Progress {
@@ -34,7 +35,6 @@ const NAME = -4
 const LITERALS = [null, false, true]
 const CELLS_PER_PATCH = 5
 
-let owner: InitOutput | undefined
 let cells: Int32Array = /* @__PURE__ */ new Int32Array()
 /** The operands that the cells could not hold, last first. */
 let extras: unknown[] = []
@@ -80,9 +80,13 @@ export function readProgress(
 
 /** Any call into the core may grow its memory, which detaches every view of it. */
 function keepView(exports: InitOutput): void {
-  if (owner === exports && cells.length > 0) return
-  owner = exports
+  if (cells.length > 0) return
   cells = new Int32Array(exports.memory.buffer)
+  core.replacementListeners.add(forgetView)
+}
+
+function forgetView(): void {
+  cells = new Int32Array()
 }
 
 function operand(at: number, text: Chunks): unknown {

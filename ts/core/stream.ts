@@ -10,7 +10,7 @@ import { type CoreSettings, MEND_NUMBERS } from './settings.js'
 
 const TRIM_AFTER_BYTES = 16 * 1024
 
-const leases = /* @__PURE__ */ new Leases(closeStream)
+const leases = /* @__PURE__ */ new Leases(core, closeStream)
 
 /** A reply that is still arriving, in the core. It outlives the instance by keeping its text. */
 export class CoreStream {
@@ -65,6 +65,7 @@ export class CoreStream {
       leases.grant(this.#life, this.#lease, openStream(MEND_NUMBERS[mend], maxDepth))
       for (const earlier of this.#chunks.list) this.#feed(exports, earlier)
     }
+    leases.touch(this.#lease)
     const address = this.#feed(exports, text)
     if (address === undefined) return undefined
     this.#chunks.list.push(text)

@@ -6,8 +6,9 @@ use jsonschema::json::{Array, Node};
 use serde_json::{Value, json};
 
 use super::flat_schema::parts;
-use super::flaw::{FlawList, Instance, MAX_FLAWS, ValueFlawKind};
+use super::flaw::{FlawList, Instance, ValueFlawKind};
 use super::search::FlawSearch;
+use crate::issue::MAX_ISSUES_SOUGHT;
 use crate::validate::tape::TapeNode;
 use crate::validate::tidy::Keywords;
 
@@ -86,7 +87,7 @@ impl<'a> FlawSearch<'a> {
     fn check_key(&mut self, schema: &'a Value, member: Instance<'a>, report: &mut FlawList<'a>) {
         let TapeNode::Cell(tape, index) = member.value else { return };
         let key = Instance { value: TapeNode::Cell(tape, index - 1), ..member };
-        if let Some(flaw) = self.flaws(schema, key, MAX_FLAWS).into_iter().next() {
+        if let Some(flaw) = self.flaws(schema, key, MAX_ISSUES_SOUGHT).into_iter().next() {
             report.add(member, ValueFlawKind::BadKey(Rc::new(flaw)));
         }
     }

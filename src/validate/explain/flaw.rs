@@ -7,9 +7,6 @@ use serde_json::Value;
 use crate::validate::tape::TapeNode;
 use crate::validate::tidy::Keywords;
 
-/// More than a model can act on at once.
-pub const MAX_FLAWS: usize = 50;
-
 /// The part of the value that is being judged.
 #[derive(Clone, Copy)]
 pub struct Instance<'a> {

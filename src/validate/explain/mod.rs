@@ -1,7 +1,7 @@
 //! Finds what is wrong with a value that the validator has turned down.
 //!
 //! The validator's own error list has no cap, and descends into every branch of every union, which
-//! takes exponential time where unions nest. This search stops at `MAX_FLAWS`, and remembers what
+//! takes exponential time where unions nest. This search stops when it has enough, and remembers what
 //! it has worked out. Each rule that holds no schema is still judged by the validator.
 
 mod containers;

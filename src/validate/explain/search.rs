@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::flat_schema::{FlatSchema, parts};
-use super::flaw::{FlawList, Instance, MAX_FLAWS, ValueFlaw, ValueFlawKind};
+use super::flaw::{FlawList, Instance, ValueFlaw, ValueFlawKind};
 use crate::validate::tape::TapeNode;
 use crate::validate::tidy::Keywords;
 
@@ -39,8 +39,12 @@ const PLAIN_RULES: [&str; 17] = [
     "maxProperties",
 ];
 
-/// What is wrong with `value`, as far as a bounded search finds.
-pub fn find_flaws<'a>(flat: &'a FlatSchema, value: TapeNode<'a>) -> Vec<ValueFlaw<'a>> {
+/// The first `room` flaws of `value`, as far as a bounded search finds.
+pub fn find_flaws<'a>(
+    flat: &'a FlatSchema,
+    value: TapeNode<'a>,
+    room: usize,
+) -> Vec<ValueFlaw<'a>> {
     let steps_left = BASE_STEPS.saturating_add(value.end().saturating_mul(STEPS_PER_CELL));
     let mut search = FlawSearch {
         flat,
@@ -51,7 +55,7 @@ pub fn find_flaws<'a>(flat: &'a FlatSchema, value: TapeNode<'a>) -> Vec<ValueFla
         too_deep: None,
     };
     // A task that meets one too deep for the stack is begun again once that one is done.
-    let mut tasks = vec![(&flat.schema, Instance { value, depth: 0 }, MAX_FLAWS)];
+    let mut tasks = vec![(&flat.schema, Instance { value, depth: 0 }, room)];
     let mut flaws = Vec::new();
     while let Some(task @ (schema, instance, room)) = tasks.pop() {
         flaws = search.flaws(schema, instance, room);

@@ -1,26 +1,20 @@
 import { compileSchema, judgeValue, releaseSchema } from '#wasm/validator'
 import { SchemaError } from '../../errors.js'
 import type { Issue } from '../../model/issue.js'
+import { Leases, newLease } from '../leases.js'
 import { validator } from '../validator.js'
 import { restoreSurrogates, writeTape } from './tape.js'
 
 /** After a value whose tape is longer than this, the memory that it took is given back. */
 const LARGE_TAPE = 1 << 19
 
-/** What a schema holds in the wasm. It outlives the schema, so that it can be freed. */
-interface Holding {
-  handle: number
-  generation: number
-  bytes: number
-}
+const leases = /* @__PURE__ */ new Leases(validator, releaseSchema)
 
-let finalizer: FinalizationRegistry<Holding> | undefined
-
-/** A JSON Schema in the validator's wasm, compiled again whenever that instance was replaced. */
+/** A JSON Schema in the validator's wasm, compiled again whenever its handle is gone. */
 export class CompiledSchema {
   /** The `$schema` of the draft that it was read by. */
   readonly draftUri: string
-  readonly #holding: Holding = { handle: 0, generation: 0, bytes: 0 }
+  readonly #lease = newLease()
   readonly #text: string
   readonly #draft: string
   readonly #checkFormats: boolean
@@ -32,21 +26,18 @@ export class CompiledSchema {
     this.#checkFormats = checkFormats
     validator.trim()
     this.draftUri = this.#compile()
-    this.#holding.bytes = text.length
-    validator.liveBytes += text.length
-    finalizer ??= new FinalizationRegistry(release)
-    finalizer.register(this, this.#holding)
   }
 
   /** What is wrong with `value`, or `undefined` if it fits. */
   judge(value: unknown): Issue[] | undefined {
     // Compiling writes a tape too, so it must not come between this tape's writing and its use.
-    if (this.#holding.generation !== validator.generation) this.#compile()
+    if (this.#lease.generation !== validator.generation) this.#compile()
+    leases.touch(this.#lease)
     const tape = writeTape(value)
     if ('message' in tape) return [tape]
     // A getter in `value` may have caused another replacement.
-    if (this.#holding.generation !== validator.generation) return this.judge(structuredClone(value))
-    const verdict = validator.call(() => judgeValue(this.#holding.handle, tape.cells, tape.text))
+    if (this.#lease.generation !== validator.generation) return this.judge(structuredClone(value))
+    const verdict = validator.call(() => judgeValue(this.#lease.handle, tape.cells, tape.text))
     if (tape.cells.byteLength + tape.text.length > LARGE_TAPE) validator.trim()
     return verdict?.issues.map(({ path, message }) => ({
       path: path.map((step) => (typeof step === 'string' ? restoreSurrogates(step) : step)),
@@ -66,13 +57,8 @@ export class CompiledSchema {
       compileSchema(tape.cells, tape.text, this.#draft, this.#checkFormats),
     )
     if ('error' in result) throw new SchemaError('invalid_schema', restoreSurrogates(result.error))
-    this.#holding.handle = result.handle
-    this.#holding.generation = validator.generation
+    validator.call(() => leases.grant(this, this.#lease, result.handle))
+    leases.charge(this.#lease, this.#text.length)
     return result.draftUri
   }
-}
-
-function release({ handle, generation, bytes }: Holding): void {
-  validator.liveBytes -= bytes
-  if (generation === validator.generation) validator.call(() => releaseSchema(handle))
 }

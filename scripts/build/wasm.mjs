@@ -13,7 +13,7 @@ export const BINARIES = {
   // At 's' the core mends up to a third quicker, and is 13 KB larger gzipped.
   core: { feature: 'core', level: 'z' },
   validator: { feature: 'validate', level: 's' },
-  evidence: { feature: 'evidence', level: 's' },
+  evidence: { feature: 'evidence', level: '3' },
 }
 
 const INPUTS = [

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::hits::Hit;
-use super::records::{MAX_COMPARED_VALUES, MAX_PLACES, Row};
+use super::records::{Leaf, MAX_COMPARED_VALUES, MAX_PLACES, Row};
 
 /// How many of a record's rarest values are tried as its anchor.
 const MAX_PIVOTS: usize = 3;
@@ -35,16 +35,21 @@ pub struct AnchorSearch<'a> {
     twins: Vec<usize>,
     /// How many different records hold each needle.
     uses: HashMap<usize, usize>,
-    /// The starts of the places that earlier records stand at.
-    taken: HashSet<u32>,
+    /// For each field, how many more of its values are shared than not.
+    shared_lead: HashMap<usize, isize>,
+    /// The starts of the places that earlier records stand at. Each has the needle there, and
+    /// that record's first place for it.
+    taken: HashMap<u32, (usize, Hit)>,
     /// For each needle, how many of its first places are known to be taken.
     passed: HashMap<usize, usize>,
+    /// How many more of the records so far stand on one line than on several.
+    one_line_lead: isize,
 }
 
 impl<'a> AnchorSearch<'a> {
     pub fn new(hits: &'a [Vec<Hit>], rows: &'a [Row<'a>]) -> Self {
         let mut firsts: HashMap<Vec<usize>, usize> = HashMap::default();
-        let mut uses = HashMap::default();
+        let mut uses: HashMap<usize, usize> = HashMap::default();
         let twin_of = |(index, row): (usize, &Row)| {
             let mut needles: Vec<_> = row.values.iter().map(|value| value.needle).collect();
             needles.sort_unstable();
@@ -55,39 +60,59 @@ impl<'a> AnchorSearch<'a> {
                 index
             })
         };
-        let twins = rows.iter().enumerate().map(twin_of).collect();
+        let twins: Vec<_> = rows.iter().enumerate().map(twin_of).collect();
+        let mut shared_lead = HashMap::default();
+        for Leaf { needle, field } in rows.iter().flat_map(|row| row.values) {
+            let is_shared = (1..uses[needle]).contains(&hits[*needle].len());
+            *shared_lead.entry(*field).or_default() += if is_shared { 1 } else { -1 };
+        }
         AnchorSearch {
+            shared_lead,
             hits,
             rows,
             twins,
             uses,
-            taken: HashSet::default(),
+            taken: HashMap::default(),
             passed: HashMap::default(),
+            one_line_lead: 0,
         }
     }
 
-    /// Whether a needle has fewer places than records, as a heading above its rows has.
+    /// Whether a needle has fewer places than records.
     pub fn is_shared(&self, needle: usize) -> bool {
         self.hits[needle].len() < self.uses[&needle]
+    }
+
+    /// Whether a value is shared, like most of its field's. One alone is sooner from the wrong row.
+    fn is_heading(&self, value: Leaf) -> bool {
+        self.is_shared(value.needle) && self.shared_lead[&value.field] > 0
     }
 
     /// The anchors of each record: none if no value of it has a place, and several if neither its
     /// values nor the order of the list tells them apart. `spare` counts look-ups.
     pub fn run(&mut self, spare: &mut usize) -> Vec<Vec<Anchor>> {
-        let mut anchors = Vec::with_capacity(self.rows.len());
+        let mut anchors: Vec<Option<Anchor>> = Vec::with_capacity(self.rows.len());
         let (mut cursor, mut usual_cost) = (0, 0);
-        for row in self.rows {
+        for (index, row) in self.rows.iter().enumerate() {
             cursor = row.opens_at.unwrap_or(cursor);
-            let best = self.best_anchor(row, cursor, usual_cost, spare);
+            // Equal records share their pivot, or two could each claim a part of one row.
+            let twin = self.twins[index];
+            let twins_anchor = anchors.get(twin).copied().flatten();
+            let pivots =
+                self.pivots(row, twins_anchor.map(|a| self.rows[twin].values[a.pivot].needle));
+            let best = self.best_anchor(row, &pivots, cursor, usual_cost, spare);
             if let Some((cost, anchor)) = best {
                 (cursor, usual_cost) = (anchor.hit.end, cost);
+                self.one_line_lead += if cost < NEXT_LINE { 1 } else { -1 };
                 self.take(row, anchor);
             }
             anchors.push(best.map(|(_, anchor)| anchor));
         }
         let has_twin = self.sort_twins(&mut anchors);
         let with_rivals = |index: usize| match anchors[index] {
-            Some(anchor) if !has_twin[index] => {
+            Some(anchor)
+                if !has_twin[index] && self.rows[index].values.len() <= MAX_COMPARED_VALUES =>
+            {
                 let before =
                     index.checked_sub(1).map_or(Some(0), |at| anchors[at].map(|a| a.hit.end));
                 let after =
@@ -99,24 +124,36 @@ impl<'a> AnchorSearch<'a> {
         (0..anchors.len()).map(with_rivals).collect()
     }
 
+    /// The indexes of a record's rarest values, or of the one that has the needle `only`.
+    fn pivots(&self, row: &Row, only: Option<usize>) -> Vec<usize> {
+        let needle = |index: usize| row.values[index].needle;
+        let may_be =
+            |needle: usize| !self.hits[needle].is_empty() && only.is_none_or(|only| only == needle);
+        let mut pivots: Vec<_> = (0..row.values.len()).filter(|&at| may_be(needle(at))).collect();
+        pivots.sort_by_key(|&at| (self.is_shared(needle(at)), self.hits[needle(at)].len()));
+        pivots.dedup_by_key(|at| needle(*at));
+        pivots.truncate(MAX_PIVOTS);
+        pivots
+    }
+
     fn best_anchor(
         &mut self,
         row: &Row,
+        pivots: &[usize],
         cursor: u32,
         usual_cost: u32,
         spare: &mut usize,
     ) -> Option<(u32, Anchor)> {
         let needle = |index: usize| row.values[index].needle;
-        let mut pivots: Vec<_> =
-            (0..row.values.len()).filter(|&at| !self.hits[needle(at)].is_empty()).collect();
-        pivots.sort_by_key(|&at| (self.is_shared(needle(at)), self.hits[needle(at)].len()));
         let floor = *spare - *spare / 4;
         let mut best: Option<(u32, Anchor)> = None;
-        for &pivot in pivots.iter().take(MAX_PIVOTS) {
+        for &pivot in pivots {
             let hits = &self.hits[needle(pivot)];
             let passed = self.passed.entry(needle(pivot)).or_default();
-            *passed +=
-                hits[*passed..].iter().take_while(|hit| self.taken.contains(&hit.start)).count();
+            *passed += hits[*passed..]
+                .iter()
+                .take_while(|hit| self.taken.contains_key(&hit.start))
+                .count();
             // From the last record onwards, then free places behind it, then those that are taken.
             let ahead = hits.partition_point(|hit| hit.start < cursor).max(*passed);
             let order = hits[ahead..]
@@ -130,10 +167,11 @@ impl<'a> AnchorSearch<'a> {
                     }
                     *spare = spare.saturating_sub(row.values.len());
                 }
-                let anchor = Anchor { pivot, hit };
+                let taken = self.taken.get(&hit.start).filter(|(owner, _)| *owner == needle(pivot));
+                let anchor = Anchor { pivot, hit: taken.map_or(hit, |&(_, first)| first) };
                 let spread = self.spread(row, anchor);
                 // A record that the model gave twice belongs on its row again, not on a similar one.
-                let is_taken = self.taken.contains(&hit.start);
+                let is_taken = self.taken.contains_key(&hit.start);
                 let cost =
                     if is_taken { 3 * spread + 2 } else { spread + u32::from(hit.start < cursor) };
                 if best.is_none_or(|(least, _)| cost < least) {
@@ -150,12 +188,21 @@ impl<'a> AnchorSearch<'a> {
         best
     }
 
-    /// How far a record's values lie from an anchor.
+    /// How far a record's values lie from an anchor. In a table, the next line is another row's.
     fn spread(&self, row: &Row, anchor: Anchor) -> u32 {
-        (0..row.values.len())
-            .filter_map(|index| self.nearest(row, index, anchor))
-            .map(|(cost, _)| cost)
-            .sum()
+        let is_table = self.one_line_lead > 0;
+        let cost_of = |equal: &[usize]| {
+            let (cost, _) = self.nearest(row, equal[0], anchor)?;
+            let cost = if is_table && cost >= NEXT_LINE { FAR } else { cost };
+            // Two zeros suit a line with two zeros better than a line with one.
+            let hits = &self.hits[row.values[equal[0]].needle];
+            let is_short = equal.len() > 1 && {
+                let last = hits.partition_point(|hit| hit.line < anchor.hit.line) + equal.len() - 1;
+                hits.get(last).is_none_or(|hit| hit.line != anchor.hit.line)
+            };
+            Some(cost * equal.len() as u32 + 2 * u32::from(is_short))
+        };
+        row.equal_values().filter_map(cost_of).sum()
     }
 
     /// The place of a value that is near an anchor and within bounds, if it has one.
@@ -218,7 +265,7 @@ impl<'a> AnchorSearch<'a> {
                         .count()
                         <= 1;
                 ((high - low) / BYTES_PER_COST + u32::from(is_cut_off)).min(FAR)
-            } else if self.is_shared(needle) {
+            } else if self.is_heading(row.values[index]) {
                 if hit.line < at.line { 1 } else { FAR }
             } else {
                 (NEXT_LINE - 1 + hit.line.abs_diff(at.line) + u32::from(is_out_of_order)).min(FAR)
@@ -231,13 +278,19 @@ impl<'a> AnchorSearch<'a> {
         ranked.min_by_key(|(rank, _)| *rank).map(|((cost, _), hit)| (cost, hit))
     }
 
+    /// Takes a record's places on its anchor's line. Equal values take successive ones.
     fn take(&mut self, row: &Row, anchor: Anchor) {
-        for index in 0..row.values.len() {
-            if let Some((_, hit)) =
-                self.nearest(row, index, anchor).filter(|(_, hit)| hit.line == anchor.hit.line)
-            {
-                self.taken.insert(hit.start);
-            }
+        for equal in row.equal_values() {
+            let Some((_, first)) = self.nearest(row, equal[0], anchor) else { continue };
+            let needle = row.values[equal[0]].needle;
+            let hits = &self.hits[needle];
+            let own = hits[hits.partition_point(|hit| hit.start < first.start)..]
+                .iter()
+                .take(equal.len());
+            self.taken.extend(
+                own.filter(|hit| hit.line == anchor.hit.line)
+                    .map(|hit| (hit.start, (needle, first))),
+            );
         }
     }
 

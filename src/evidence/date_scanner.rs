@@ -46,9 +46,16 @@ pub struct WrittenTime {
     pub zone_ms: Option<i64>,
 }
 
-/// The dates and the times of a folded text, each in order.
-pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>) {
-    let (mut dates, mut times) = (Vec::new(), Vec::new());
+/// A month without a day, as it is written.
+pub struct WrittenMonth {
+    pub range: Range<usize>,
+    pub year: Range<usize>,
+    pub month: u32,
+}
+
+/// The dates, the times and the months of a folded text, each in order.
+pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>, Vec<WrittenMonth>) {
+    let (mut dates, mut times, mut months) = (Vec::new(), Vec::new(), Vec::new());
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let start = Scanner { text, at };
@@ -64,11 +71,13 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>) {
                 .or_else(|| start.named_date())
                 .or_else(|| start.compact_date());
             at = date.as_ref().filter(|date| date.is_sure).map_or(at, |date| date.range.end);
+            months.extend(date.is_none().then(|| start.numeric_month()).flatten());
             dates.extend(date);
         } else if is_spaced_letter(first) {
             at += first_word(&text[at..]).len();
             let is_before_digit = text[at..].bytes().take(3).any(|byte| byte.is_ascii_digit());
             let date = is_before_digit.then(|| start.month_first_date()).flatten();
+            months.extend(is_before_digit.then(|| start.named_month()).flatten());
             // In "25 Dec 18 20 items", the month is taken.
             let is_free = dates.last().is_none_or(|last: &WrittenDate| last.range.end <= start.at);
             dates.extend(date.filter(|date| is_free || date.is_sure));
@@ -76,7 +85,7 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>) {
             at += first.len_utf8();
         }
     }
-    (dates, times)
+    (dates, times, months)
 }
 
 /// The years that two or four digits can mean.
@@ -113,7 +122,9 @@ impl<'a> Scanner<'a> {
 
     /// Passes the first of these that comes next.
     fn take(&mut self, options: &[&'static str]) -> Option<&'static str> {
-        let found = options.iter().find(|option| self.rest().starts_with(**option))?;
+        let rest = self.rest();
+        let comes_next = |option: &&&str| option.bytes().eq(rest.bytes().take(option.len()));
+        let found = options.iter().find(comes_next)?;
         self.at += found.len();
         Some(found)
     }
@@ -121,7 +132,7 @@ impl<'a> Scanner<'a> {
     /// Passes all the digits that come next, if their count is one of `lengths`.
     fn digits(&mut self, lengths: &[usize]) -> Option<u32> {
         let length = self.rest().bytes().take(9).take_while(u8::is_ascii_digit).count();
-        let number = self.rest()[..length].parse().ok().filter(|_| lengths.contains(&length))?;
+        let number = lengths.contains(&length).then(|| self.rest()[..length].parse().ok())??;
         self.at += length;
         Some(number)
     }
@@ -250,6 +261,32 @@ impl<'a> Scanner<'a> {
         self.pass_filler();
         let year = self.year(&[2, 4])?;
         self.date(start, year, &[(month, day, None)])
+    }
+
+    /// "December 2018".
+    fn named_month(mut self) -> Option<WrittenMonth> {
+        let start = self.at;
+        let month = self.month_name()?;
+        self.pass_filler();
+        let year = self.year(&[4])?;
+        Some(WrittenMonth { range: start..self.at, year, month })
+    }
+
+    /// "2018-12" or "12/2018".
+    fn numeric_month(mut self) -> Option<WrittenMonth> {
+        let start = self.at;
+        let (year, month) = if let Some(year) = { self }.year(&[4]) {
+            self.at = year.end;
+            self.take(&["-"])?;
+            (year, self.digits(&[2])?)
+        } else {
+            let month = self.digits(&[1, 2])?;
+            self.take(&["/"])?;
+            (self.year(&[4])?, month)
+        };
+        let is_in_code =
+            self.text[..start].ends_with('/') || self.is_before_digit("-") && year.start == start;
+        (!is_in_code).then_some(WrittenMonth { range: start..self.at, year, month })
     }
 
     /// "20181225" or "25122018", which may as well be a number.

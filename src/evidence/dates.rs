@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::date_scanner::{FieldOrder, WrittenTime, days_in, scan, years};
+use super::date_scanner::{FieldOrder, WrittenMonth, WrittenTime, days_in, scan, years};
 use super::fold::is_digit;
 
 pub const MS_PER_DAY: i64 = 86_400_000;
@@ -11,6 +11,8 @@ pub const MS_PER_DAY: i64 = 86_400_000;
 /// A time that a text names. Days and milliseconds count from a fixed day.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum When {
+    /// A month, by its first day.
+    Month(i64),
     Day(i64),
     TimeOfDay(i64),
     /// A day and a time as they are written, whatever the zone.
@@ -40,7 +42,7 @@ pub struct Calendar {
 
 impl Calendar {
     pub fn new(text: &str) -> Self {
-        let (dates, times) = scan(text);
+        let (dates, times, months) = scan(text);
         let mut calendar = Calendar { in_date: vec![false; text.len()], ..Calendar::default() };
         let shown: HashSet<_> = (dates.iter().filter(|date| date.readings.len() == 1))
             .filter_map(|date| Some((date.style, date.readings[0].2?)))
@@ -60,6 +62,12 @@ impl Calendar {
             if date.is_sure {
                 calendar.in_date[date.range.clone()].fill(true);
                 calendar.years.extend(Some(date.year.clone()).filter(|year| year.len() == 4));
+            }
+        }
+        for WrittenMonth { range, year, month } in months {
+            if (1..=12).contains(&month) {
+                let when = When::Month(day_number(years(&text[year])[0], month, 1));
+                calendar.mentions.push(Mention { when, range, order: None, has_zone: false });
             }
         }
         for WrittenTime { range, ms, zone_ms } in times {

@@ -48,10 +48,10 @@ pub fn find_places(
     for list in order.chunk_by(|&a, &b| records[a].list == records[b].list) {
         let mut last_parent = None;
         let row = |&index: &usize| {
-            let Record { values, parent, .. } = &records[index];
+            let parent = records[index].parent;
             let opened = parent.filter(|&parent| last_parent.replace(parent) != Some(parent));
             let opens_at = opened.and_then(|parent| start_of(&places[parent]));
-            Row { values, parent: *parent, opens_at }
+            Row::new(&records[index], opens_at)
         };
         let rows: Vec<_> = list.iter().map(row).collect();
         for (&index, placed) in

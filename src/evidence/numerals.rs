@@ -281,9 +281,10 @@ impl<'a> Numerals<'a> {
     }
 }
 
-/// Whether digits belong to a code, as in "T680" or "3A7F", and unlike "RM9", "2x3" or "5kg".
+/// Whether digits belong to a code, as in "T680", "3A7F" or "H_2", and unlike "RM9", "2x3" or "5kg".
 fn is_part_of_word(before: &str, digits: &str, after: &str) -> bool {
-    let (prefix, suffix) = (last_word(before), first_word(after));
+    let (prefix, suffix) =
+        (last_word(before.strip_suffix('_').unwrap_or(before)), first_word(after));
     let is_power = before.strip_suffix(['-', '+']).unwrap_or(before).strip_suffix('e');
     let is_times =
         prefix == "x" && (digits.len() < 3 || before[..before.len() - 1].ends_with(is_digit));

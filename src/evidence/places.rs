@@ -151,10 +151,8 @@ impl ListLayout<'_> {
     fn place(&self, row: &Row, anchor: Anchor, is_alone: bool) -> Vec<Vec<Hit>> {
         let territory = self.territory(anchor);
         let home = is_alone.then(|| self.home_of_lone(row, anchor));
-        let mut order: Vec<_> = (0..row.values.len()).collect();
-        order.sort_by_key(|&index| row.values[index].needle);
-        let mut groups: Vec<(&[usize], Vec<Hit>)> = order
-            .chunk_by(|&a, &b| row.values[a].needle == row.values[b].needle)
+        let mut groups: Vec<(&[usize], Vec<Hit>)> = row
+            .equal_values()
             .map(|equal| {
                 let hits = &self.hits[row.values[equal[0]].needle];
                 let places = match &home {

@@ -3,7 +3,7 @@
 /// The most places given for one value.
 pub const MAX_PLACES: usize = 16;
 
-/// In a wider record, values are not checked against each other, which takes quadratic time.
+/// In a wider record, values are not checked against each other, and no second anchor is sought.
 pub const MAX_COMPARED_VALUES: usize = 64;
 
 /// One string, number or date of a record.
@@ -31,4 +31,19 @@ pub struct Row<'a> {
     pub parent: Option<usize>,
     /// Where its parent starts in the source, if it is that parent's first.
     pub opens_at: Option<u32>,
+    /// The indexes of its values, with equal ones side by side.
+    by_needle: Vec<usize>,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(Record { values, parent, .. }: &'a Record, opens_at: Option<u32>) -> Self {
+        let mut by_needle: Vec<_> = (0..values.len()).collect();
+        by_needle.sort_by_key(|&index| values[index].needle);
+        Row { values, parent: *parent, opens_at, by_needle }
+    }
+
+    /// The indexes of each set of equal values, in the order of their keys.
+    pub fn equal_values(&self) -> impl Iterator<Item = &[usize]> {
+        self.by_needle.chunk_by(|&a, &b| self.values[a].needle == self.values[b].needle)
+    }
 }

@@ -155,6 +155,17 @@ test('each row of a table of few distinct values is placed on its own lines, in 
   })
 })
 
+test('rows of a few small numbers, which repeat within a row too, each keep to their own line', () => {
+  const cells = fc.array(fc.nat(2), { minLength: 4, maxLength: 4 })
+  check(1000, fc.array(cells, { minLength: 1, maxLength: 40, size: 'max' }), (rows) => {
+    const source = rows.map((row) => row.join(' ')).join('\n')
+    for (const { path, spans } of findEvidence(rows, source)) {
+      const start = path[0] * 8 + path[1] * 2
+      assert.deepEqual(spans, [[start, start + 1]])
+    }
+  })
+})
+
 test('rows in any order, with some left out, are each placed on a different row that equals them', () => {
   const sample = table.chain((rows) => fc.tuple(fc.constant(rows), fc.shuffledSubarray(rows)))
   check(500, sample, ([rows, some]) => {

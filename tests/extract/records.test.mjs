@@ -55,6 +55,14 @@ test('equal records take successive places, and one too many repeats a place', (
   assert.equal(linesOf(['Al', 'Al', 'Al'], source), '0 1 2')
 })
 
+test('rows that repeat one number take a line each, and a row given twice keeps to its line', () => {
+  const zeros = { tax: 0, fee: 0, tip: 0 }
+  assert.equal(linesOf([zeros, zeros], '0 0 0\n0 0 0\n0 0 0'), '0 0 0 1 1 1')
+  assert.deepEqual(startsOf([zeros, zeros], '0 0 0; 0 0 0'), [[0], [2], [4], [7], [9], [11]])
+  const row = { unit: 'kg', net: 7, gross: 7 }
+  assert.equal(linesOf([row, row], 'kg 6 6\nkg 7 7\nkg 8 8'), '1 1 1 1 1 1')
+})
+
 test('every place is given where neither the record nor the order decides, up to 16', () => {
   assert.equal(linesOf(rows(['Al', 5], ['Bo', 6]), 'Al 5\nAl 5\nBo 6\nAl 5'), '0,1 0,1 2 2')
   assert.equal(
@@ -97,6 +105,19 @@ test("a value from another row is shown there, and does not move its record's ot
   const record = (name, unit, sum) => ({ name, unit, sum })
   const value = [record('Al', 'kg', 30), record('Bo', 'kg', 20), record('Cy', 'kg', 99)]
   assert.equal(linesOf(value, 'Al kg 10\nBo kg 20\nCy kg 30'), '0 0 2 1 1 1 2 2 -')
+})
+
+test("a record with another row's name stays where the order and its other values put it", () => {
+  const record = (name, size, unit) => ({ name, size, unit })
+  const value = [
+    record('Al', 1, 'kg'),
+    record('Cy', 2, 'lb'),
+    record('Di', 3, 'oz'),
+    record('Cy', 4, 'g'),
+    record('Ed', 2, 'lb'),
+  ]
+  const source = 'Al 1 kg\nBo 2 lb\nDi 3 oz\nCy 4 g\nEd 2 lb'
+  assert.equal(linesOf(value, source), '0 0 0 3 1 1 2 2 2 3 3 3 4 4 4')
 })
 
 test('equal values of a row take its columns in order, and none lies inside another value', () => {

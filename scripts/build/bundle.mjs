@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, relative } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
@@ -11,6 +11,12 @@ const RUNTIMES = ['inline', 'workerd', 'edge-light']
 // esbuild keeps these for the order of side effects. Chunks have none, and users' bundlers warn.
 const BARE_CHUNK_IMPORT = /^import "\.\/shared-\w+\.js";\n/gm
 
+/**
+ * Built and thrown away. Code that two entries share goes into chunks, so the main entry is left
+ * with re-exports, and a page that imports only the client gets none of the agent's tables.
+ */
+const TWIN = { name: 'twin', source: 'ts/index.ts' }
+
 const OPTIONS = {
   absWorkingDir: inProject(),
   bundle: true,
@@ -18,7 +24,7 @@ const OPTIONS = {
   platform: 'neutral',
   mainFields: ['module', 'main'],
   target: 'es2022',
-  external: ['react', './loaders/*'],
+  external: ['react'],
   legalComments: 'none',
   logLevel: 'error',
   metafile: true,
@@ -36,41 +42,24 @@ async function writeBothFormats(path, code) {
   write(`dist/cjs/${path}`, (await transform(code, { format: 'cjs', platform: 'node' })).code)
 }
 
-/** The binaries that an entry's code can call. */
-async function binariesOf({ name, source, wasm }) {
-  const { metafile } = await build({ ...OPTIONS, entryPoints: [source] })
-  const used = Object.keys(BINARIES).filter((binary) => `ts/core/${binary}.ts` in metafile.inputs)
-  if (used.length > 0 && !wasm) {
-    throw new Error(`trueshape/${name} must carry no wasm, but imports ts/core/${used[0]}.ts.`)
-  }
-  return used
-}
-
-/** The lines that give each binary its loader: on import, or where a bundler keeps `wasmUser`. */
-function providing(binaries, { source, wasmUser }) {
-  const calls = binaries.map((binary) => `${binary}.provide(load_${binary})`)
-  if (!wasmUser) return calls
-  return [
-    `import { ${wasmUser} as unprovided } from '../../${source}'`,
-    `export const ${wasmUser} = /* @__PURE__ */ (() => { ${calls.join('; ')}; return unprovided })()`,
-  ]
-}
-
-/** Writes an entry's files for each runtime: they only say how that runtime gets its modules. */
-async function runtimeEntries(entry) {
-  const binaries = await binariesOf(entry)
-  if (!entry.wasm) return [{ in: entry.source, out: entry.name }]
-  return RUNTIMES.map((runtime) => {
-    const out = runtime === 'inline' ? entry.name : `${entry.name}.${runtime}`
-    const lines = binaries.flatMap((binary) => [
-      `import { ${binary} } from '../../ts/core/${binary}.ts'`,
-      `import load_${binary} from './loaders/${binary}.${runtime}.js'`,
-    ])
-    lines.push(...providing(binaries, entry))
-    if (entry.directive) lines.unshift(`'${entry.directive}'`)
-    write(`build/entries/${out}.js`, [...lines, `export * from '../../${entry.source}'`].join('\n'))
-    return { in: `build/entries/${out}.js`, out }
+/**
+ * Points `#loader/NAME` at a runtime's loader. Only the code that calls a binary imports that, so a
+ * user's bundler drops the two together.
+ */
+function loaders(runtime) {
+  const toLoader = ({ path }) => ({
+    path: `./loaders/${basename(path)}.${runtime}.js`,
+    external: true,
+    sideEffects: false,
   })
+  return { name: 'loaders', setup: (build) => build.onResolve({ filter: /^#loader\// }, toLoader) }
+}
+
+async function assertNoWasm({ name, source }) {
+  const plugins = [loaders('inline')]
+  const { metafile } = await build({ ...OPTIONS, entryPoints: [source], plugins })
+  const used = Object.keys(BINARIES).find((binary) => `ts/core/${binary}.ts` in metafile.inputs)
+  if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/core/${used}.ts.`)
 }
 
 /** Bytes as the text that `pkg-template/inline.js` reads. */
@@ -102,24 +91,34 @@ async function writeLoaders(binary) {
   }
 }
 
-/** Bundles `ts/` into `dist/`. Resolves with the files that went in. */
-export async function bundle() {
-  const entryPoints = (await Promise.all(ENTRIES.map(runtimeEntries))).flat()
+/** Writes the entries for one runtime. A chunk's name is its hash, so runtimes share what is alike. */
+async function bundleFor(runtime) {
+  const isInline = runtime === 'inline'
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
-    entryPoints,
+    entryPoints: [...ENTRIES, TWIN].map(({ name, source }) => ({ in: source, out: name })),
+    plugins: [loaders(runtime)],
     splitting: true,
     outdir: 'dist/esm',
     chunkNames: 'shared-[hash]',
   })
   for (const file of outputFiles) {
-    const path = relative(inProject('dist/esm'), file.path)
+    const name = basename(file.path, '.js')
+    if (name === TWIN.name) continue
+    const entry = ENTRIES.find((entry) => entry.name === name)
     const code = file.text.replace(BARE_CHUNK_IMPORT, '')
-    const edgeOnly = /\.(workerd|edge-light)\.js$/.test(path)
-    if (edgeOnly) write(`dist/esm/${path}`, code)
-    else await writeBothFormats(path, code)
+    if (isInline) await writeBothFormats(`${name}.js`, code)
+    else if (!entry) write(`dist/esm/${name}.js`, code)
+    else if (entry.wasm) write(`dist/esm/${name}.${runtime}.js`, code)
   }
+  return Object.keys(metafile.inputs)
+}
+
+/** Bundles `ts/` into `dist/`. Resolves with the files that went in. */
+export async function bundle() {
+  await Promise.all(ENTRIES.filter(({ wasm }) => !wasm).map(assertNoWasm))
+  const [inputs] = await Promise.all(RUNTIMES.map(bundleFor))
   await Promise.all(Object.keys(BINARIES).map(writeLoaders))
   write('dist/cjs/package.json', '{ "type": "commonjs" }\n')
-  return Object.keys(metafile.inputs)
+  return inputs
 }

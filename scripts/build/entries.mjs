@@ -1,14 +1,11 @@
-/**
- * The package's entries, as in the export map. `wasm` says that one may load a binary. `wasmUser`
- * names the only export that does, so that a bundle of the others holds none.
- */
+/** The package's entries, as in the export map. `wasm` says that one may load a binary. */
 export const ENTRIES = [
   { name: 'index', source: 'ts/index.ts', wasm: true },
   { name: 'providers', source: 'ts/providers/index.ts' },
   { name: 'json-schema', source: 'ts/json-schema/index.ts', wasm: true },
   { name: 'testing', source: 'ts/testing.ts' },
   { name: 'sessions', source: 'ts/sessions/index.ts' },
-  { name: 'react', source: 'ts/react.ts', wasm: true, directive: 'use client' },
-  { name: 'ai-sdk', source: 'ts/ai-sdk/index.ts', wasm: true, wasmUser: 'trueshapeMiddleware' },
+  { name: 'react', source: 'ts/react.ts' },
+  { name: 'ai-sdk', source: 'ts/ai-sdk/index.ts', wasm: true },
   { name: 'extract', source: 'ts/extract/index.ts', wasm: true },
 ]

@@ -1,21 +1,17 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { tool } from 'trueshape'
 import * as z from 'zod'
 import { importSource } from './source.mjs'
 import { fault } from './support.mjs'
 
-const { AbortScope, core, emptyState, loop, outputContract, resolveSettings } = await importSource(`
+const { AbortScope, emptyState, loop, outputContract, resolveSettings } = await importSource(`
   export * from './abort-scope.ts'
   export * from './agent/loop.ts'
   export * from './agent/output-contract.ts'
   export * from './agent/run-state.ts'
   export * from './agent/settings.ts'
-  export * from './core/core.ts'
 `)
-const wasm = readFileSync(new URL('../../dist/wasm/core.wasm', import.meta.url))
-core.provide(() => new WebAssembly.Module(wasm))
 
 const throughJson = (value) => JSON.parse(JSON.stringify(value))
 

@@ -6,6 +6,7 @@ import { inProject } from '../../scripts/lib/paths.mjs'
 
 /** An alarm, not a target: passing it calls for a look at what was linked in. */
 const MAX_GZIPPED_BYTES = 150_000
+const MAX_CLIENT_BYTES = 12_000
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {
@@ -37,11 +38,23 @@ for (const provider of ['openai', 'anthropic', 'google', 'ollama', 'openaiCompat
   })
 }
 
+for (const exported of [
+  `* from 'trueshape/react'`,
+  `{ readOutputStream, readEventStream, AgentError } from 'trueshape'`,
+]) {
+  test(`a page with ${exported} fits its budget, and holds no wasm`, async (t) => {
+    const { bytes, binaries } = await bundle(`export ${exported}`)
+    t.diagnostic(`${bytes} bytes gzipped`)
+    assert.deepEqual(binaries, [])
+    assert.ok(bytes <= MAX_CLIENT_BYTES, `${bytes} bytes gzipped`)
+  })
+}
+
 const BINARIES_BY_ENTRY = {
   providers: [],
   testing: [],
   sessions: [],
-  react: ['core'],
+  react: [],
   'json-schema': ['validator'],
   extract: ['evidence'],
 }

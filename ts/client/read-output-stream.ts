@@ -1,14 +1,15 @@
 import { AbortScope } from '../abort-scope.js'
 import { AbortError, InvalidOutputError } from '../errors.js'
+import type { OutputPatch } from '../model/patch.js'
 import type { StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
-import { settingsOf } from '../output/options.js'
-import { readAnswer } from '../output/read-answer.js'
+import { limitsOf } from '../output/options.js'
 import type { Limits } from '../output/result.js'
 import { assertSchema, type InferOutput, type StandardSchema } from '../schema/standard.js'
 import { EventLog } from '../views/event-log.js'
 import { wholeAnswer } from '../views/patches.js'
 import { type StreamViews, streamViews } from '../views/views.js'
+import { checkAnswer, validateReceived } from './check-answer.js'
 import { type EventSourceInput, readBatches } from './read-event-stream.js'
 import type { WireEvent } from './wire-event.js'
 
@@ -43,36 +44,37 @@ export function readOutputStream<Schema extends StandardSchema>(
   { limits }: { limits?: Limits } = {},
 ): OutputStream<Schema> {
   assertSchema(schema, 'The schema of readOutputStream()')
-  settingsOf({ limits })
+  const bounds = limitsOf(limits)
   const log = new EventLog<WireEvent>()
   const scope = new AbortScope()
 
   async function follow(): Promise<RemoteResult<InferOutput<Schema>>> {
-    let hasPartials = false
+    const deltas: OutputPatch[][] = []
+    // An agent with no schema sends the model's text unread.
+    let isRaw = false
     let finish: Extract<WireEvent, { type: 'run.finish' }> | undefined
     for await (const batch of readBatches(response, scope.signal)) {
       for (const event of batch) {
-        hasPartials ||= event.type === 'output.delta'
+        isRaw ||= event.type === 'text.delta'
+        if (event.type === 'output.reset') deltas.length = 0
+        if (event.type === 'output.delta') deltas.push(event.patches)
         if (event.type === 'run.finish') finish = event
         else log.push(event)
       }
     }
     // The reader throws unless the stream has this event.
     const { type, ...run } = finish as NonNullable<typeof finish>
-    const answer = await readAnswer(String(run.text), schema, {
-      mend: 'none',
-      limits,
-      mayStrip: true,
-    })
-    if (!answer.success) {
+    const text = String(run.text)
+    const answer = await checkAnswer(text, schema, bounds, deltas.flat(), isRaw)
+    if ('reason' in answer) {
       throw new InvalidOutputError(
         "The server's answer does not fit the schema given here (see `issues`). Use the same schema on both sides.",
         { reason: answer.reason, issues: answer.issues, rawText: run.text, attempts: 0 },
       )
     }
     // A server that sends no partials still fills the views, at the end.
-    if (!hasPartials) {
-      log.push({ type: 'output.delta', patches: [wholeAnswer(answer.text, answer.dates)] })
+    if (deltas.length === 0) {
+      log.push({ type: 'output.delta', patches: [wholeAnswer(text, answer.dates)] })
     }
     log.push({ type, ...run })
     return { ...run, output: answer.data }
@@ -80,5 +82,5 @@ export function readOutputStream<Schema extends StandardSchema>(
 
   const abort = (cause?: unknown) =>
     scope.abort(new AbortError('aborted', 'The stream was aborted by its reader.', { cause }))
-  return streamViews(log, scope.race(follow), abort, true)
+  return streamViews(log, scope.race(follow), abort, true, validateReceived)
 }

@@ -28,17 +28,13 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
   /** Told when the instance is replaced: a view of its memory would keep all of that alive. */
   readonly replacementListeners = new Set<() => void>()
   readonly #glue: Glue<Exports>
-  #load: (() => WebAssembly.Module) | undefined
+  readonly #load: () => WebAssembly.Module
   #module: WebAssembly.Module | undefined
   #exports: Exports | undefined
 
-  constructor(glue: Glue<Exports>) {
+  constructor(glue: Glue<Exports>, load: () => WebAssembly.Module) {
     this.#glue = glue
-  }
-
-  /** Called by a runtime's entry file, which knows how that runtime gets a module. */
-  provide(load: () => WebAssembly.Module): void {
-    this.#load ??= load
+    this.#load = load
   }
 
   /** Runs synchronous calls into the wasm. `work` must not call the user's code, or `call`. */
@@ -68,7 +64,6 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
 
   #start(): Exports {
     try {
-      if (!this.#load) throw new Error('no entry file provided a module')
       this.#module ??= this.#load()
       this.#exports = this.#glue.initSync({ module: this.#module })
       return this.#exports
@@ -91,6 +86,6 @@ function explainFailedStart(cause: unknown): string {
     ? "Add 'wasm-unsafe-eval' to script-src in the page's Content Security Policy."
     : /disallowed|not allowed/i.test(detail)
       ? 'This runtime cannot compile WebAssembly from bytes: bundle with the "workerd" or "edge-light" export condition.'
-      : 'trueshape needs a runtime with WebAssembly and SIMD, and a bundler that keeps its entry files.'
+      : 'trueshape needs a runtime with WebAssembly and SIMD.'
   return `The WebAssembly core could not start. ${cure} (${detail})`
 }

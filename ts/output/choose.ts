@@ -35,13 +35,12 @@ export function failed({ reason, issues }: Failure): ParseFailure {
 export function* chooseAnswer<T>(
   found: Found,
   asWritten: () => Candidate[],
-  mayStrip?: boolean,
 ): Judging<T, Answer<T>> {
   let { failure } = found
   let answer: Accepted<T> | undefined
   let second: Candidate[] | undefined
   for (const candidate of found.candidates) {
-    let outcome = yield* judge<T>(candidate, mayStrip)
+    let outcome = yield* judge<T>(candidate)
     if ('reason' in outcome && candidate.hasOtherReading) {
       second ??= asWritten()
       const written = second.find(({ start }) => start === candidate.start)
@@ -60,7 +59,7 @@ export function* chooseAnswer<T>(
   return answer ?? failed(failure ?? { reason: 'no-json', issues: [] })
 }
 
-function* judge<T>(candidate: Candidate, mayStrip?: boolean): Judging<T, Accepted<T> | Failure> {
+function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
   const { written, json, tables } = candidate
   // The copy into wasm replaces half of a surrogate pair, and that must not reach the value.
   if (json !== written && json.includes('\ufffd') && LONE_SURROGATE.test(written)) {
@@ -70,7 +69,7 @@ function* judge<T>(candidate: Candidate, mayStrip?: boolean): Judging<T, Accepte
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return explained(candidate, verdict.issues)
   for (const watch of tables.watches()) {
-    if (mayStrip || !wasDropped(verdict.value, watch)) continue
+    if (!wasDropped(verdict.value, watch)) continue
     const { issues } = failureFor('unknown-keys')
     return explained(
       candidate,

@@ -1,13 +1,11 @@
 import type { Undo } from '../core/dialect.js'
 import type { CoreSettings } from '../core/settings.js'
 import { ConfigError } from '../errors.js'
-import type { ParseOptions } from './result.js'
+import type { Limits, ParseOptions } from './result.js'
 
 /** The public options, and the rewrites of the schema that the answer may follow. */
 export interface ReadOptions extends ParseOptions {
   undo?: Undo
-  /** Set for the `text` of an accepted answer, in which mending may have left only undeclared keys. */
-  mayStrip?: boolean
 }
 
 const DEFAULTS: CoreSettings = {
@@ -33,16 +31,19 @@ export function settingsOf(options: ReadOptions | undefined): CoreSettings {
   if (typeof options !== 'object' || options === null) {
     throw new ConfigError('The options must be an object, such as { mend: "syntax" }.')
   }
-  const { mend = 'all', limits = {} } = options
+  const { mend = 'all' } = options
   if (mend !== 'all' && mend !== 'syntax' && mend !== 'none') {
     throw new ConfigError("`mend` must be 'all', 'syntax' or 'none'.")
   }
+  return { mend, hitTokenLimit: options.finishReason === 'length', ...limitsOf(options.limits) }
+}
+
+/** Checks the limits and fills in the defaults. */
+export function limitsOf(limits: Limits = {}): Required<Limits> {
   if (typeof limits !== 'object' || limits === null) {
     throw new ConfigError('`limits` must be an object, such as { maxBytes: 1_000_000 }.')
   }
   return {
-    mend,
-    hitTokenLimit: options.finishReason === 'length',
     maxBytes: limit('maxBytes', limits.maxBytes),
     maxDepth: limit('maxDepth', limits.maxDepth),
   }

@@ -46,7 +46,7 @@ function readAs<Schema extends StandardSchema>(
     const again = findAnswer(text, compiled, settings, true)
     return typeof again === 'string' ? [] : again.candidates
   }
-  const judging = chooseAnswer<InferOutput<Schema>>(found, asWritten, options?.mayStrip)
+  const judging = chooseAnswer<InferOutput<Schema>>(found, asWritten)
   return drive(judging, judging.next(), schema)
 }
 

@@ -25,9 +25,7 @@ export function valibotTakesNull(schema: ValibotNode, root: unknown, path: Path)
   let value = root
   let nodes = [...withInnerNodes([schema], value, targets)]
   for (const key of path) {
-    const children = nodes
-      .filter((node) => !hasOtherTag(node, value))
-      .map((node) => childOf(node, key))
+    const children = nodesOfPart(nodes, value, key)
     value = Object(value)[key]
     nodes = [...withInnerNodes(children, value, targets)]
   }
@@ -36,6 +34,15 @@ export function valibotTakesNull(schema: ValibotNode, root: unknown, path: Path)
     types.some((type) => type.startsWith('null')) &&
     !types.some((type) => type.startsWith('non_null'))
   )
+}
+
+/** The schemas that these nodes have for one part of `value`, but for branches with another tag. */
+export function nodesOfPart(
+  nodes: ValibotNode[],
+  value: unknown,
+  key: Path[number],
+): ValibotNode[] {
+  return nodes.flatMap((node) => (hasOtherTag(node, value) ? [] : (childOf(node, key) ?? [])))
 }
 
 function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
@@ -49,12 +56,18 @@ function childOf(node: ValibotNode, key: string | number): ValibotNode | undefin
   return node.entries?.[key] ?? node.items?.[+key] ?? node.item ?? node.rest ?? node.value
 }
 
-function withInnerNodes(outer: unknown[], input: unknown, targets: Targets): Set<ValibotNode> {
+/** These schemas and all within them that judge `input`, or what a pipe has made of it. */
+export function withInnerNodes(
+  outer: unknown[],
+  input: unknown,
+  targets: Targets,
+  followsPipes = true,
+): Set<ValibotNode> {
   const isSchema = (node: unknown): node is ValibotNode => (node as ValibotNode)?.kind === 'schema'
   const nodes = new Set(outer.filter(isSchema))
   for (const { wrapped, getter, pipe = [], options } of nodes) {
     const target = getter && targetOf(getter, input, targets)
-    for (const inner of [wrapped, target, pipe, options].flat()) {
+    for (const inner of [wrapped, target, followsPipes && pipe, options].flat()) {
       if (isSchema(inner)) nodes.add(inner)
     }
   }

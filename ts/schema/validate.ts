@@ -1,64 +1,10 @@
-import { SchemaError, WasmError } from '../errors.js'
-import type { Issue, Path } from '../model/issue.js'
-import { normaliseIssues } from './issues/normalise.js'
-import { validatorOf } from './paired.js'
-import { guardedRunnerOf } from './runner.js'
-import type { InferOutput, StandardResult, StandardSchema } from './standard.js'
-import { isValibot } from './valibot-node.js'
-import { valibotTakesNull } from './valibot-walk.js'
-import { isZodParser } from './zod/node.js'
-import { zodTakesNull } from './zod/outline.js'
+import { isDescribable } from './derive.js'
+import { guarded, runnerOf } from './runner.js'
+import { validating } from './verdict.js'
 
-/** A validator's answer: the value that it returned, or at least one issue. */
-export type Verdict<T> = { value: T; issues?: undefined } | { issues: Issue[] }
+export type { Verdict } from './verdict.js'
 
-/**
- * Runs the user's validator. A throw or a rejection becomes `validator_threw`. A caller that cannot
- * wait may drop the promise: it never becomes an unhandled rejection.
- */
-export function validate<Schema extends StandardSchema>(
-  schema: Schema,
-  value: unknown,
-): Verdict<InferOutput<Schema>> | Promise<Verdict<InferOutput<Schema>>> {
-  try {
-    const result = guardedRunnerOf(schema)(value)
-    // A promise of another realm or library is no instance of ours.
-    if (!('then' in result)) return verdictOf(schema, result, value)
-    const verdict = Promise.resolve(result)
-      .then((settled) => verdictOf(schema, settled, value))
-      .catch(threw)
-    verdict.catch(() => {})
-    return verdict
-  } catch (cause) {
-    return threw(cause)
-  }
-}
-
-function verdictOf(
-  schema: StandardSchema,
-  result: StandardResult,
-  value: unknown,
-): Verdict<unknown> {
-  if (result.issues) {
-    const isNullable = (path: Path) => takesNull(validatorOf(schema), value, path)
-    return { issues: normaliseIssues(result.issues, value, isNullable) }
-  }
-  if ('value' in result) return result
-  throw new TypeError('The validator returned neither { value } nor { issues }.')
-}
-
-/** ArkType names `null` in its own messages. */
-function takesNull(validator: StandardSchema, value: unknown, path: Path): boolean {
-  if (isZodParser(validator)) return zodTakesNull(validator, value, path)
-  return isValibot(validator) && valibotTakesNull(validator, value, path)
-}
-
-function threw(cause: unknown): never {
-  if (cause instanceof WasmError) throw cause
-  // The thrown message may quote the model, so it stays in `cause` and out of logs.
-  throw new SchemaError(
-    'validator_threw',
-    "The schema's validator threw (see `cause`). Make its refinements and transforms report an issue instead, so that the model can be asked to correct it.",
-    { cause },
-  )
-}
+/** Runs the user's validator on a value that the core has read. */
+export const validate = /* @__PURE__ */ validating((schema) =>
+  guarded(schema, runnerOf(schema), isDescribable),
+)

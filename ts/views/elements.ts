@@ -2,7 +2,7 @@ import { ConfigError, InvalidOutputError } from '../errors.js'
 import type { Issue, Path } from '../model/issue.js'
 import { Draft } from '../output/draft.js'
 import type { StandardSchema } from '../schema/standard.js'
-import { validate } from '../schema/validate.js'
+import type { Validate } from '../schema/verdict.js'
 import type { OutputEvents } from './partials.js'
 
 /** A finished, validated item of a list in the answer. */
@@ -21,6 +21,7 @@ export async function* elements(
   events: OutputEvents,
   path: Readonly<Path>,
   itemSchema: StandardSchema,
+  validate: Validate,
 ): AsyncGenerator<OutputElement<unknown>, void, undefined> {
   const list = new ListWatcher(path)
   let attempt = 0

@@ -7,6 +7,7 @@ import {
   type InferOutput,
   type StandardSchema,
 } from '../schema/standard.js'
+import type { Validate } from '../schema/verdict.js'
 import { elements, type OutputElement } from './elements.js'
 import type { EventLog } from './event-log.js'
 import { partials } from './partials.js'
@@ -41,6 +42,7 @@ export function streamViews<Schema, Event extends { type: string }, Result>(
   result: Promise<Result>,
   abort: (reason?: unknown) => void,
   hasPartials: boolean,
+  validate: Validate,
 ): StreamViews<Schema, Event, Result> {
   // This also handles the rejection of a stream that nobody awaits.
   result.then(
@@ -67,7 +69,7 @@ export function streamViews<Schema, Event extends { type: string }, Result>(
         throw new ConfigError("elements() takes the list's path as an array, such as ['lines'].")
       }
       assertSchema(itemSchema, 'The item schema of elements()')
-      return elements(outputEvents('elements()'), path, itemSchema) as never
+      return elements(outputEvents('elements()'), path, itemSchema, validate) as never
     },
     abort,
   }

@@ -1,4 +1,5 @@
 import { AbortScope } from '../../abort-scope.js'
+import { validate } from '../../schema/validate.js'
 import { EventLog } from '../../views/event-log.js'
 import { type StreamViews, streamViews } from '../../views/views.js'
 import type { AgentEvent } from '../events.js'
@@ -33,7 +34,7 @@ export function streamRun<Schema>(
 
   const toTextStream = () => textBody(log.batches(), abort)
   const stream: AgentStream<unknown> = {
-    ...streamViews(log, result, abort, options.partials === true),
+    ...streamViews(log, result, abort, options.partials === true, validate),
     toTextStream,
     toResponse: (init = {}) => streamedResponse(toTextStream(), 'text/plain', init),
     toEventResponse: ({ include = {}, ...init } = {}) =>

@@ -1,5 +1,5 @@
 import type { JsonSchemaConverter } from '../standard.js'
-import type { ZodNode } from '../zod/node.js'
+import { isDateTest, isInstanceTest, type ZodNode } from '../zod/node.js'
 import {
   ABSENT,
   addNote,
@@ -17,9 +17,6 @@ import {
 } from './keywords.js'
 
 const LENGTH_KEYWORDS = ['minLength', 'maxLength', 'minItems', 'maxItems']
-
-/** The source of `(data) => data instanceof cls`, minified or not. */
-const INSTANCE_TEST = /^\(?([\w$]+)\)? ?=> ?\1 instanceof [\w$]+$/
 
 /** The keywords that Zod writes for each kind of check. */
 const KEYWORDS_OF_CHECK: Record<string, string[]> = {
@@ -99,9 +96,8 @@ function marksOf(node: ZodNode): Keywords | undefined {
 /** `z.instanceof` names its class only in its issue, so we ask it about a value that it refuses. */
 function instanceMarks(node: ZodNode): Keywords | undefined {
   const { fn } = node._zod.def
-  // Any other custom check is the user's code, which must see only the model's values.
-  if (!fn || !INSTANCE_TEST.test(String(fn))) return undefined
-  if (fn(new Date()) && !fn({})) return DATE
+  if (!isInstanceTest(fn)) return undefined
+  if (isDateTest(fn)) return DATE
   const result = node.safeParse(null)
   const issue = result.success ? undefined : result.error.issues[0]
   const name = issue?.expected ?? /instance of (\S+)$/.exec(issue?.message ?? '')?.[1]

@@ -3,6 +3,9 @@ import type { StandardIssue, StandardSchema } from '../standard.js'
 /** A lazy schema that builds a new one at each level has no end, so a search needs one. */
 export const MAX_NODES = 10_000
 
+/** The source of `(data) => data instanceof cls`, minified or not. */
+const INSTANCE_TEST = /^\(?([\w$]+)\)? ?=> ?\1 instanceof [\w$]+$/
+
 /** What `safeParse` returns in Zod 3 and 4. */
 export type ZodResult =
   | { success: true; data: unknown }
@@ -53,6 +56,16 @@ export function isZod(value: unknown): value is ZodNode {
 /** Whether `schema` is Zod's own object, of any version, rather than a wrapper around one. */
 export function isZodParser(schema: StandardSchema): schema is ZodParser {
   return schema['~standard'].vendor === 'zod' && 'safeParse' in schema
+}
+
+/** Whether a check is that of `z.instanceof`. Any other must see only the model's values. */
+export function isInstanceTest(fn: ZodDefinition['fn']): fn is NonNullable<typeof fn> {
+  return INSTANCE_TEST.test(String(fn))
+}
+
+/** Whether a check is that of `z.instanceof(Date)`. */
+export function isDateTest(fn: ZodDefinition['fn']): boolean {
+  return isInstanceTest(fn) && !!fn(new Date()) && !fn({})
 }
 
 /** The fields of a definition, but for its default: reading that would call the user's function. */

@@ -16,6 +16,8 @@ export interface Outline {
   rest: ZodParser | undefined
   /** The values of a literal or an enum. */
   values: unknown[] | undefined
+  /** The check of `z.custom` or `z.instanceof`. */
+  test: ((value: unknown) => unknown) | undefined
 }
 
 type Shape = Record<string, ZodParser>
@@ -35,6 +37,7 @@ interface Definition extends Partial<Record<Child | Rest, ZodParser>> {
   value?: unknown
   values?: object
   entries?: object
+  fn?: Outline['test']
 }
 
 const outlines = new WeakMap<ZodParser, Outline>()
@@ -64,6 +67,7 @@ function read(def: Definition): Outline {
     parts: new Map<string | number, ZodParser>(def.items?.entries() ?? Object.entries(shape ?? {})),
     rest: type === 'array' ? (def.element ?? within) : (def.valueType ?? def.catchall ?? def.rest),
     values: values && Object.values(values),
+    test: def.fn,
   }
 }
 

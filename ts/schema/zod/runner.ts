@@ -28,6 +28,11 @@ export function zodRunner(schema: ZodParser): (value: unknown) => Result {
   return (value) => resultOf(schema.safeParse(value))
 }
 
+/** Runs a schema of any Zod asynchronously, whether or not it has to wait. */
+export function waitingZodRunner(schema: ZodParser): (value: unknown) => Result {
+  return (value) => schema.safeParseAsync(value).then(resultOf)
+}
+
 /**
  * Runs synchronously until the user's code gives a promise, and then asynchronously from the start.
  * The second run is handed what the calls of the first one did, so that none is made twice.

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { describe, test } from 'node:test'
+import { ConfigError, InvalidOutputError, readOutputStream, SchemaError } from 'trueshape'
+import * as z from 'zod'
+import { collect, failure, scripted } from '../agent/support.mjs'
+import { writing } from './invoice.mjs'
+import { ANSWERS, ISO } from './remote-answers.mjs'
+
+/** The bodies that a server of version 0.1.0 sent for each of `ANSWERS`. */
+const RECORDED = JSON.parse(readFileSync(new URL('fixtures/streams-0.1.0.json', import.meta.url)))
+
+function streamOf(outputSchema, reply, partials) {
+  return scripted([writing(reply)], { outputSchema }).agent.stream('x', { partials })
+}
+
+/** What a page with `schema` makes of a reply that the server's `outputSchema` accepted. */
+function across(outputSchema, reply, schema, { partials = false, limits } = {}) {
+  const response = streamOf(outputSchema, reply, partials).toEventResponse()
+  return readOutputStream(response, schema, { limits })
+}
+
+async function refusal(stream) {
+  const error = await failure(stream)
+  assert.ok(error instanceof InvalidOutputError)
+  return [error.reason, error.issues[0].path]
+}
+
+describe("a page gets the server's value, from this version and from 0.1.0", () => {
+  for (const [name, [schema, reply]] of Object.entries(ANSWERS)) {
+    test(name, async () => {
+      const { output } = await streamOf(schema, reply, false)
+      const bodies = [
+        RECORDED[name].withPartials,
+        RECORDED[name].withoutPartials,
+        streamOf(schema, reply, true).toEventResponse().body,
+        streamOf(schema, reply, false).toEventResponse().body,
+      ]
+      for (const body of bodies) {
+        assert.deepEqual((await readOutputStream(new Response(body), schema)).output, output)
+      }
+    })
+  }
+})
+
+describe("the page's own schema decides", () => {
+  const [Dated, Quoted] = [z.object({ at: z.date() }), z.object({ at: z.string() })]
+
+  test('which strings are dates', async () => {
+    const Caught = z.object({ at: z.date().catch(new Date(0)) })
+    for (const partials of [true, false]) {
+      const read = async (server, page) =>
+        (await across(server, { at: ISO }, page, { partials })).output.at
+      assert.equal(await read(Dated, Quoted), ISO)
+      assert.deepEqual(await read(Quoted, Caught), new Date(ISO))
+    }
+  })
+
+  test('no date is made of what is not spelled as one', async () => {
+    for (const at of ['March 3', '2026-02-30', '2026-03-01T10:00', '2026-13-01', null]) {
+      for (const date of [z.date(), z.coerce.date(), z.date().catch(new Date(0))]) {
+        const stream = across(z.object({ at: z.unknown() }), { at }, z.object({ at: date }))
+        assert.deepEqual(await refusal(stream), ['invalid', ['at']])
+      }
+    }
+  })
+
+  test('it may wait, and a throw is its own error', async () => {
+    const refined = (check) => across(Dated, { at: ISO }, Dated.refine(check))
+    assert.deepEqual(await refusal(refined(async () => false)), ['invalid', []])
+    const error = await failure(refined(() => assert.fail()))
+    assert.ok(error instanceof SchemaError)
+    assert.equal(error.code, 'validator_threw')
+  })
+})
+
+test('a date or a string that only the server can tell apart is not guessed', async () => {
+  const Either = z
+    .union([z.object({ at: z.date(), due: z.boolean() }), z.object({ at: z.string(), n: z.int() })])
+    .catch(null)
+  const reply = { at: ISO, due: true }
+  assert.deepEqual(await refusal(across(Either, reply, Either)), ['ambiguous', ['at']])
+  const { output } = await across(Either, reply, Either, { partials: true })
+  assert.deepEqual(output, { at: new Date(ISO), due: true })
+})
+
+test('items with dates arrive from a server that sends no partials', async () => {
+  const Rows = z.array(z.object({ at: z.date() }))
+  const items = await collect(across(Rows, [{ at: ISO }], Rows).elements([], Rows.element))
+  assert.deepEqual(items, [{ index: 0, value: { at: new Date(ISO) }, attempt: 0 }])
+})
+
+test('limits hold in the page', async () => {
+  const Any = z.array(z.unknown())
+  const within = (limits) => across(Any, '[["é"]]', Any, { limits })
+  assert.deepEqual((await within({ maxBytes: 8, maxDepth: 2 })).output, [['é']])
+  assert.deepEqual(await refusal(within({ maxBytes: 7 })), ['too-large', []])
+  assert.deepEqual(await refusal(within({ maxDepth: 1 })), ['too-large', []])
+  assert.throws(() => within({ maxDepth: 0 }), ConfigError)
+})
+
+test('the text of an agent with no schema is read only if it is JSON that loses nothing', async () => {
+  const read = (text) => across(undefined, text, z.unknown())
+  const { output } = await read('{"b": 1.50, "2": "\\u00e9\\"", "1": -1e3}')
+  assert.deepEqual(output, { b: 1.5, 2: 'é"', 1: -1000 })
+  assert.deepEqual(await refusal(read('Hello.')), ['no-json', []])
+  for (const text of ['{"a": 1, "a": 2}', '[1e999]', '[12345678901234567890]']) {
+    assert.deepEqual(await refusal(read(text)), ['invalid', []])
+  }
+})

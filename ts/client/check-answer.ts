@@ -1,0 +1,123 @@
+import type { Failure, Path } from '../model/issue.js'
+import type { OutputPatch } from '../model/patch.js'
+import { Draft } from '../output/draft.js'
+import type { Limits } from '../output/result.js'
+import { isContainer, isSameValue, reviveDates, valueAt } from '../output/values.js'
+import { guarded, waitingRunnerOf } from '../schema/runner.js'
+import type { InferOutput, StandardSchema } from '../schema/standard.js'
+import { validating } from '../schema/verdict.js'
+import { type DatePlace, datePlaces } from './date-places.js'
+
+/** A valid value, with the paths of the strings that the validator was given as dates. */
+interface Checked<T> {
+  data: T
+  dates: Path[]
+}
+
+/** Validates what a server sent. Its core had a JSON Schema, and refused what that shows. */
+export const validateReceived = /* @__PURE__ */ validating((schema) =>
+  guarded(schema, waitingRunnerOf(schema), () => true),
+)
+
+const STRING_OR_NUMBER = /"[^"\\]*(\\.[^"\\]*)*"|\d[\d.eE+-]*/g
+
+/** No `maxDepth` counts for more, here as in the core. */
+const DEPTH_CEILING = 1024
+
+/**
+ * Validates the JSON of a server's answer, which needs no finding or mending. `patches`, if the
+ * server sent any, build what its own validator was given.
+ */
+export async function checkAnswer<Schema extends StandardSchema>(
+  text: string,
+  schema: Schema,
+  limits: Required<Limits>,
+  patches: OutputPatch[],
+  isRaw: boolean,
+): Promise<Checked<InferOutput<Schema>> | Failure> {
+  const json = parse(text, limits)
+  if ('reason' in json) return json
+  if (isRaw && isLossy(text, json.value)) {
+    return failure('invalid', 'The answer repeats a key or has too many digits')
+  }
+
+  const places = datePlaces(schema, json.value)
+  const spelled = places.filter(({ isDate }) => isDate)
+  const isTold = patches.length > 0
+  const draft = isTold && spelled.some(({ isInUnion }) => isInUnion) && valueOfPatches(patches)
+  // Only the server knows which branch of a union it took. Untold, a string that fits is left.
+  const startsAsDate = ({ path, isInUnion, isContested }: DatePlace) =>
+    isTold && isInUnion ? valueAt(draft, path) instanceof Date : !isContested
+  const dates = spelled.filter(startsAsDate).map(({ path }) => path)
+  const left = new Set(
+    spelled.filter((place) => !startsAsDate(place)).map(({ path }) => JSON.stringify(path)),
+  )
+
+  while (true) {
+    const input = reviveDates(JSON.parse(text), dates)
+    const verdict = await validateReceived(schema, input)
+    if (!verdict.issues) {
+      return misreading(places, input, verdict.value, isTold) ?? { data: verdict.value, dates }
+    }
+    const refused = verdict.issues.filter(({ path }) => left.delete(JSON.stringify(path)))
+    if (refused.length === 0) return { reason: 'invalid', issues: verdict.issues }
+    for (const { path } of refused) dates.push(path)
+  }
+}
+
+/** Coercion, `.catch()` or a laxer branch accepts a wrong reading too. What comes out shows it. */
+function misreading(places: DatePlace[], input: unknown, output: unknown, isTold: boolean) {
+  for (const { path, isDate, isContested } of places) {
+    const result = valueAt(output, path)
+    if (!isDate && !isContested && result instanceof Date) {
+      return failure('invalid', 'Expected a real ISO 8601 date', path)
+    }
+    if (isDate && isContested && !isTold && !isSameValue(result, valueAt(input, path))) {
+      return failure(
+        'ambiguous',
+        'This may be a date or a string. Stream with partials: true',
+        path,
+      )
+    }
+  }
+}
+
+function valueOfPatches(patches: OutputPatch[]): unknown {
+  const draft = new Draft()
+  draft.apply(patches)
+  return draft.snapshot()
+}
+
+function parse(text: string, limits: Required<Limits>): { value: unknown } | Failure {
+  const { maxBytes } = limits
+  if (text.length > maxBytes || new TextEncoder().encode(text).length > maxBytes) {
+    const message = `The reply has more bytes than limits.maxBytes, which is ${maxBytes}`
+    return failure('too-large', message)
+  }
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch {
+    return failure('no-json', 'The answer is not JSON. Give the agent an outputSchema')
+  }
+  const maxDepth = Math.min(limits.maxDepth, DEPTH_CEILING)
+  if (!isDeeper(value, maxDepth)) return { value }
+  return failure('too-large', `The JSON nests deeper than limits.maxDepth, which is ${maxDepth}`)
+}
+
+/** Whether `JSON.parse` lost something, as of `{"a": 1, "a": 2}`, `1e999` or a 20-digit id. */
+function isLossy(text: string, value: unknown): boolean {
+  const written = text.match(STRING_OR_NUMBER) ?? []
+  const kept = JSON.stringify(value).match(STRING_OR_NUMBER) ?? []
+  const isRounded = (token: string) => /^\d+$/.test(token) && `${+token}` !== token
+  return written.length !== kept.length || written.some(isRounded)
+}
+
+function isDeeper(value: unknown, depth: number): boolean {
+  if (!isContainer(value)) return false
+  return depth === 0 || Object.values(value).some((part) => isDeeper(part, depth - 1))
+}
+
+function failure(reason: Failure['reason'], message: string, path: Path = []): Failure {
+  return { reason, issues: [{ path, message }] }
+}

@@ -207,7 +207,7 @@ test('near misses', async () => {
     await assertTold(text, /malformed/)
   }
   await assertTold('[TOOL_CALLS]tide_table[ARGS]{"port": "Oban"}{"days": 3}', /Not run/)
-  await assertTold('[TOOL_CALLS]tide_table[ARGS]{"port": 7}', /port/)
+  await assertTold('[TOOL_CALLS]tide_table[ARGS]{"days": 7}', /port/)
 })
 
 test("the spans of a call's fixes lie in the step's text", async () => {

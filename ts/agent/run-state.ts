@@ -1,4 +1,4 @@
-import type { TextCall } from '../core/calls.js'
+import type { CallPlace } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
 import type { Failure } from '../model/issue.js'
 import type { Message } from '../model/message.js'
@@ -11,7 +11,7 @@ export interface ReplyCall extends ModelToolCall {
   /** The rewrite to undo in its arguments. */
   undo?: Undo
   /** Where the call stood in the reply's text, if the server left it there. */
-  inText?: Pick<TextCall, 'span' | 'argumentsAt'>
+  inText?: CallPlace
   /** The name as the model wrote it, if that was corrected. */
   writtenName?: string
   /** If it must not run, what the model is told in place of a result. */

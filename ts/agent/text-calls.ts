@@ -1,6 +1,11 @@
 // Calls that a server failed to parse, or passed on under a garbled name, made into native ones.
-import { findCalls, matchToolName, type Offer, resemblesCall } from '../core/calls.js'
-import { noticeText } from '../core/prompts.js'
+import {
+  findCalls,
+  matchToolName,
+  type Offer,
+  resemblesCall,
+  textCallFixes,
+} from '../core/calls.js'
 import type { Fix } from '../model/fix.js'
 import type { ModelResponse, ModelToolCall } from '../model/provider.js'
 import { compiledOf } from '../output/compiled.js'
@@ -30,26 +35,16 @@ export function mendCalls(response: ModelResponse, offer: Offer, run: Run): Mend
   const { toolCalls: written = [] } = response
   const native =
     settings.mend === 'all' ? written.map((call) => withToolName(call, offer)) : written
-  const { text, calls } = findCalls(response.text, offer, settings)
-  if (calls.length === 0) return { ...response, toolCalls: native }
+  const { text, calls } = findCalls({ ...response, toolCalls: native }, offer, settings)
+  if (text === response.text) return { ...response, toolCalls: native }
 
-  // Beside a native call, markup is most often its copy, so it never runs.
-  const called = new Set(native.map(({ toolName }) => toolName))
-  const added = calls
-    .filter(({ toolName }) => !called.has(toolName))
-    .map(({ span, argumentsAt, ...call }): ReplyCall => {
-      // Such a reply may have ended inside reasoning whose opening tag was in the prompt.
-      if (response.finishReason === 'length') call.notRun ??= noticeText('broken-call')
-      if (native.length > 0) call.notRun ??= noticeText('call-in-text')
-      return { ...call, toolCallId: newCallId(), inText: { span, argumentsAt } }
-    })
   const finishReason = response.finishReason === 'stop' ? 'tool_calls' : response.finishReason
   // The last call is the one that a token limit may have cut.
   return {
     ...response,
     text,
     rawText: response.text,
-    toolCalls: [...added, ...native],
+    toolCalls: [...calls, ...native],
     finishReason,
   }
 }
@@ -57,12 +52,7 @@ export function mendCalls(response: ModelResponse, offer: Offer, run: Run): Mend
 /** All that was mended in a call, given what was mended in its arguments. */
 export function fixesOf({ inText, writtenName }: ReplyCall, fixes: Fix[]): Fix[] {
   if (writtenName) return [{ kind: 'tool-name', path: [], span: [0, writtenName.length] }, ...fixes]
-  if (!inText) return fixes
-  const { span: markup, argumentsAt: at } = inText
-  const moved = fixes.map(({ kind, path, span: [start, end] }): Fix => {
-    return { kind, path, span: at === undefined ? markup : [at + start, at + end] }
-  })
-  return [{ kind: 'call-in-text', path: [], span: markup }, ...moved]
+  return inText ? textCallFixes(inText, fixes) : fixes
 }
 
 /** The run's `mend` and `limits`, with their defaults. */
@@ -74,10 +64,4 @@ function withToolName(call: ModelToolCall, offer: Offer): ReplyCall {
   if (offer.tools.includes(call.toolName)) return call
   const toolName = matchToolName(`${call.toolName}`, offer)
   return toolName ? { ...call, toolName, writtenName: call.toolName } : call
-}
-
-/** Mistral takes only nine letters or digits, and every other provider takes those too. */
-function newCallId(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(9))
-  return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
 }

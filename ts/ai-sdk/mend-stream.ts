@@ -106,8 +106,7 @@ async function* relay(
   let held: StreamPart[] | undefined = call.structured ? [] : undefined
   let reported: Attempt['reported']
   let checkedLength = 0
-  for (let next = await source.read(); !next.done; next = await source.read()) {
-    const part = next.value
+  for await (const part of call.textCalls?.screen(partsOf(source)) ?? partsOf(source)) {
     const prose = builder.add(part)
     if (part.type === 'finish' || (part.type === 'stream-start' && !isFirst)) continue
     if (part.type === 'error') reported ??= part
@@ -141,6 +140,10 @@ async function* relay(
   if (!held && block.hasBegun) yield* endBesideCall(reply, call, block)
   else if (!held && answerText(reply).length > checkedLength) yield* disclaim(reply, call)
   return { reply, held, reported }
+}
+
+async function* partsOf(source: Source): AsyncGenerator<StreamPart, void> {
+  for (let next = await source.read(); !next.done; next = await source.read()) yield next.value
 }
 
 function isText({ type }: StreamPart): boolean {

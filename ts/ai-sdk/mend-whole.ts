@@ -15,6 +15,7 @@ export async function mendWhole(first: Reply, call: MendedCall, model: SdkModel)
 
   for (let reply = first; ; ) {
     call.count(reply)
+    reply = call.textCalls?.mend(reply) ?? reply
     if (!call.structured || reply.content.some(isLocalCall)) {
       const content: Content[] = []
       for (const part of reply.content) {

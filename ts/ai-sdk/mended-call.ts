@@ -29,6 +29,7 @@ import type {
   SdkToolCall,
   SdkUsage,
 } from './specification.js'
+import { TextCalls } from './text-calls.js'
 import { mendToolCall } from './tool-arguments.js'
 
 type Accepted = Extract<Answer<unknown>, { success: true }>
@@ -53,6 +54,8 @@ export type Action =
 export class MendedCall {
   /** Whether the caller asked for structured output. */
   readonly structured: boolean
+  /** Set if the model was offered tools. */
+  readonly textCalls: TextCalls | undefined
   readonly #settings: MendSettings
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
@@ -67,10 +70,12 @@ export class MendedCall {
     this.#params = params
     this.#settings = settings
     this.structured = format?.type === 'json'
-    if (format?.type !== 'json') return
-    this.#sent = format.schema
-    if (settings.schema) checkEnvelope(settings.schema, format.schema)
-    this.#schema = settings.schema ?? sentSchema(format.schema)
+    if (format?.type === 'json') {
+      this.#sent = format.schema
+      if (settings.schema) checkEnvelope(settings.schema, format.schema)
+      this.#schema = settings.schema ?? sentSchema(format.schema)
+    }
+    this.textCalls = TextCalls.of(params, this.#schema, settings.parse)
   }
 
   /** How to read the answer as it arrives, if it is to be shown then. */
@@ -102,8 +107,12 @@ export class MendedCall {
   }
 
   async mendTool(original: SdkToolCall): Promise<SdkToolCall> {
+    if (this.textCalls?.isRefused(original.toolCallId)) return original
     const { call, fixes } = await mendToolCall(original, this.#params.tools, this.#settings.parse)
-    for (const fix of fixes) this.#fixes.push({ ...fix, toolCallId: call.toolCallId })
+    const { toolCallId } = call
+    for (const fix of this.textCalls?.fixesOf(toolCallId, fixes) ?? fixes) {
+      this.#fixes.push({ ...fix, toolCallId })
+    }
     return call
   }
 

@@ -1,5 +1,6 @@
 // Calls that a server left in a reply's text, and the checks that every call passes.
 import * as wasm from '#wasm/core'
+import type { Fix } from '../model/fix.js'
 import type { Issue } from '../model/issue.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
@@ -14,24 +15,37 @@ export interface Offer {
   untagged: readonly string[]
 }
 
+/** Where a call stood in a reply's text. */
+export interface CallPlace {
+  /** Its markup. */
+  span: [start: number, end: number]
+  /** Where its arguments start, if they stand there as they are. */
+  argumentsAt?: number
+}
+
 /** A call that was written in a reply's text. */
 export interface TextCall {
+  toolCallId: string
   toolName: string
   /** JSON, which may need mending. */
   arguments: string
-  /** Its markup in the reply. */
-  span: [start: number, end: number]
-  /** Where `arguments` stands in the reply, if it stands there as it is. */
-  argumentsAt?: number
+  inText: CallPlace
   /** If it must not run, what the model is told in place of a result. */
   notRun?: string
 }
 
+/** A whole reply, with the calls that the server did parse. */
+interface Written {
+  text: string
+  toolCalls?: readonly { toolName: string }[]
+  finishReason?: string
+}
+
 const LONE_SURROGATE = /\p{Surrogate}/u
 
-/** Parts a whole reply into its calls, and the text that is left without their markup. */
+/** Parts a reply's text into the calls to add to its own, and the text that is left of it. */
 export function findCalls(
-  reply: string,
+  { text: reply, toolCalls: native = [], finishReason }: Written,
   { tools, untagged }: Offer,
   { mend, maxBytes, maxDepth }: CoreSettings,
 ): { text: string; calls: TextCall[] } {
@@ -44,14 +58,33 @@ export function findCalls(
   const hasHalves = records.length > 0 && LONE_SURROGATE.test(reply)
   let text = ''
   let copied = 0
-  const calls = records.map(({ start, end, ...call }): TextCall => {
+  const calls: TextCall[] = []
+  for (const { start, end, argumentsAt, ...call } of records) {
     text += reply.slice(copied, start)
     copied = end
+    // Beside a native call, markup is most often its copy, so it never runs.
+    if (native.some(({ toolName }) => toolName === call.toolName)) continue
     if (hasHalves && call.arguments.includes('\ufffd')) call.notRun ??= noticeText('broken-call')
-    if (mend !== 'all') call.notRun ??= noticeText('call-in-text')
-    return { ...call, span: [start, end] }
-  })
+    // Such a reply may have ended inside reasoning whose opening tag was in the prompt.
+    if (finishReason === 'length') call.notRun ??= noticeText('broken-call')
+    if (mend !== 'all' || native.length > 0) call.notRun ??= noticeText('call-in-text')
+    calls.push({ ...call, toolCallId: newCallId(), inText: { span: [start, end], argumentsAt } })
+  }
   return { text: text + reply.slice(copied), calls }
+}
+
+/** Mistral takes only nine letters or digits, and every other provider takes those too. */
+function newCallId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(9))
+  return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
+}
+
+/** All that was mended in a call in the text, given what was mended in its arguments. */
+export function textCallFixes({ span: markup, argumentsAt: at }: CallPlace, fixes: Fix[]): Fix[] {
+  const moved = fixes.map(({ kind, path, span: [start, end] }): Fix => {
+    return { kind, path, span: at === undefined ? markup : [at + start, at + end] }
+  })
+  return [{ kind: 'call-in-text', path: [], span: markup }, ...moved]
 }
 
 /** Keeps call markup out of a streamed reply. What it gives, joined, is the `text` of `findCalls`. */
@@ -67,6 +100,11 @@ export class CallScreen {
   constructor(offer: Offer, settings: CoreSettings) {
     this.#offer = offer
     this.#settings = settings
+  }
+
+  /** Whether some of the text so far has not been given. */
+  get isHolding(): boolean {
+    return this.#held !== ''
   }
 
   /** Takes a chunk, and gives the text that is now sure to be no markup. */
@@ -86,8 +124,8 @@ export class CallScreen {
 
   /** Gives the rest of the text, once the reply has ended. */
   end(): string {
-    if (this.#held === '') return ''
-    const { text } = findCalls(this.#passed + this.#held, this.#offer, this.#settings)
+    if (!this.isHolding) return ''
+    const { text } = findCalls({ text: this.#passed + this.#held }, this.#offer, this.#settings)
     return text.slice(this.#passed.length)
   }
 }

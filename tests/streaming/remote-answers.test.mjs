@@ -75,13 +75,21 @@ describe("the page's own schema decides", () => {
 })
 
 test('a date or a string that only the server can tell apart is not guessed', async () => {
-  const Either = z
-    .union([z.object({ at: z.date(), due: z.boolean() }), z.object({ at: z.string(), n: z.int() })])
-    .catch(null)
+  const Due = z.object({ at: z.date(), due: z.boolean() })
   const reply = { at: ISO, due: true }
-  assert.deepEqual(await refusal(across(Either, reply, Either)), ['ambiguous', ['at']])
-  const { output } = await across(Either, reply, Either, { partials: true })
-  assert.deepEqual(output, { at: new Date(ISO), due: true })
+  for (const Either of [
+    z.union([Due, z.object({ at: z.string(), n: z.int() })]).catch(null),
+    z.union([z.object({ at: z.string() }), Due]),
+  ]) {
+    for (const partials of [true, false]) {
+      const result = await across(Either, reply, Either, { partials })
+      assert.deepEqual(result.output, { at: new Date(ISO), due: true })
+      assert.ok(!('dates' in result))
+    }
+    const body = await streamOf(Either, reply, false).toEventResponse().text()
+    const untold = new Response(body.replace(',"dates":[["at"]]', ''))
+    assert.deepEqual(await refusal(readOutputStream(untold, Either)), ['ambiguous', ['at']])
+  }
 })
 
 test('items with dates arrive from a server that sends no partials', async () => {

@@ -14,7 +14,7 @@ import type { Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
 import { reportLostStrictMode } from './step-down.js'
-import { OutputRelay } from './stream/output-relay.js'
+import { type OnDates, OutputRelay } from './stream/output-relay.js'
 import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
 import { traceRun } from './tracing.js'
@@ -28,6 +28,7 @@ export interface Invocation {
   scope: AbortScope
   /** A stream's own listener. */
   record?: Emit
+  onDates?: OnDates
 }
 
 /** Takes a run from its arguments to its last event. Whatever goes wrong is an `AgentError`. */
@@ -45,7 +46,8 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     const result = await traceRun(settings, input, state, async (trace) => {
       const result = await scope.race(async () => {
         const output = outputContract(settings)
-        const relay = method === 'stream' ? relayFor(output, settings, emit) : undefined
+        const relay =
+          method === 'stream' ? relayFor(output, settings, emit, invocation.onDates) : undefined
         const run = { state, settings, output, scope, emit, trace, relay }
         await begin(run, input)
         reportLostStrictMode(run)
@@ -83,8 +85,13 @@ async function begin({ state, settings, output }: Run, input: readonly Message[]
   state.toolChoice = settings.toolChoice
 }
 
-function relayFor(output: OutputContract | undefined, settings: Settings, emit: Emit): Relay {
-  return output ? new OutputRelay(output, settings, emit) : new TextRelay(emit)
+function relayFor(
+  output: OutputContract | undefined,
+  settings: Settings,
+  emit: Emit,
+  onDates?: OnDates,
+): Relay {
+  return output ? new OutputRelay(output, settings, emit, onDates) : new TextRelay(emit)
 }
 
 /** Work that outlives an abort may still emit, so nothing is passed on after the last event. */

@@ -25,8 +25,8 @@ const STRING_OR_NUMBER = /"[^"\\]*(\\.[^"\\]*)*"|\d[\d.eE+-]*/g
 const DEPTH_CEILING = 1024
 
 /**
- * Validates the JSON of a server's answer, which needs no finding or mending. `patches`, if the
- * server sent any, build what its own validator was given.
+ * Validates the JSON of a server's answer, which needs no finding or mending. `patches` build what
+ * its own validator was given. A server of version 0.1.0 tells that only with `partials`.
  */
 export async function checkAnswer<Schema extends StandardSchema>(
   text: string,
@@ -67,18 +67,14 @@ export async function checkAnswer<Schema extends StandardSchema>(
 
 /** Coercion, `.catch()` or a laxer branch accepts a wrong reading too. What comes out shows it. */
 function misreading(places: DatePlace[], input: unknown, output: unknown, isTold: boolean) {
-  for (const { path, isDate, isContested } of places) {
-    const result = valueAt(output, path)
-    if (!isDate && !isContested && result instanceof Date) {
-      return failure('invalid', 'Expected a real ISO 8601 date', path)
-    }
-    if (isDate && isContested && !isTold && !isSameValue(result, valueAt(input, path))) {
-      return failure(
-        'ambiguous',
-        'This may be a date or a string. Stream with partials: true',
-        path,
-      )
-    }
+  const invented = places.find(
+    ({ path, isDate, isContested }) =>
+      !isDate && !isContested && valueAt(output, path) instanceof Date,
+  )
+  if (invented) return failure('invalid', 'Expected a real ISO 8601 date', invented.path)
+  const contested = !isTold && places.find(({ isDate, isContested }) => isDate && isContested)
+  if (contested && !isSameValue(input, output)) {
+    return failure('ambiguous', 'A date or a string? Upgrade the server', contested.path)
   }
 }
 

@@ -63,9 +63,10 @@ export function readOutputStream<Schema extends StandardSchema>(
       }
     }
     // The reader throws unless the stream has this event.
-    const { type, ...run } = finish as NonNullable<typeof finish>
+    const { type, dates, ...run } = finish as NonNullable<typeof finish>
     const text = String(run.text)
-    const answer = await checkAnswer(text, schema, bounds, deltas.flat(), isRaw)
+    const patches = dates ? [wholeAnswer(text, dates)] : deltas.flat()
+    const answer = await checkAnswer(text, schema, bounds, patches, isRaw)
     if ('reason' in answer) {
       throw new InvalidOutputError(
         "The server's answer does not fit the schema given here (see `issues`). Use the same schema on both sides.",

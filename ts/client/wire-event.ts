@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../errors.js'
-import type { FailureReason, Issue } from '../model/issue.js'
+import type { FailureReason, Issue, Path } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
 import type { StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
@@ -25,5 +25,13 @@ export type WireEvent =
       delayMs: number
       error: WireError
     }
-  | { type: 'run.finish'; text: string; stopReason: StopReason; turns: number; usage: Usage }
+  | {
+      type: 'run.finish'
+      text: string
+      stopReason: StopReason
+      turns: number
+      usage: Usage
+      /** The paths of the strings in `text` that stand for dates, where no patches have said so. */
+      dates?: Path[]
+    }
   | { type: 'run.error'; error: WireError }

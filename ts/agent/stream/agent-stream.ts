@@ -1,4 +1,5 @@
 import { AbortScope } from '../../abort-scope.js'
+import type { Path } from '../../model/issue.js'
 import { validate } from '../../schema/validate.js'
 import { EventLog } from '../../views/event-log.js'
 import { type StreamViews, streamViews } from '../../views/views.js'
@@ -29,7 +30,11 @@ export function streamRun<Schema>(
   const log = new EventLog<AgentEvent>()
   const scope = new AbortScope()
   const record = (event: AgentEvent) => log.push(event)
-  const result = startRun({ method: 'stream', agent, input, options, scope, record })
+  let dates: Path[] | undefined
+  const onDates = (paths: Path[]) => {
+    dates = paths
+  }
+  const result = startRun({ method: 'stream', agent, input, options, scope, record, onDates })
   const abort = (reason?: unknown) => scope.abort(aborted(reason))
 
   const toTextStream = () => textBody(log.batches(), abort)
@@ -38,7 +43,11 @@ export function streamRun<Schema>(
     toTextStream,
     toResponse: (init = {}) => streamedResponse(toTextStream(), 'text/plain', init),
     toEventResponse: ({ include = {}, ...init } = {}) =>
-      streamedResponse(eventBody(log.batches(), abort, include), 'text/event-stream', init),
+      streamedResponse(
+        eventBody(log.batches(), abort, include, () => dates),
+        'text/event-stream',
+        init,
+      ),
   } as AgentStream<unknown>
   return stream as AgentStream<Schema>
 }

@@ -1,3 +1,4 @@
+import type { Path } from '../../model/issue.js'
 import type { AgentEvent } from '../events.js'
 import { toJson } from '../to-json.js'
 import { type EventDetails, toWireEvent } from './to-wire-event.js'
@@ -23,10 +24,14 @@ export function eventBody(
   batches: Batches,
   abort: (reason: unknown) => void,
   include: EventDetails,
+  dates: () => Path[] | undefined,
 ) {
+  const wired = (event: AgentEvent) => {
+    const sent = toWireEvent(event, include)
+    return sent.type === 'run.finish' ? { ...sent, dates: dates() } : sent
+  }
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
-  const frame = (event: AgentEvent) =>
-    `event: ${event.type}\ndata: ${toJson(toWireEvent(event, include))}\n\n`
+  const frame = (event: AgentEvent) => `event: ${event.type}\ndata: ${toJson(wired(event))}\n\n`
   async function* chunks() {
     for await (const batch of batches) {
       yield batch.map(frame).join('')

@@ -4,6 +4,7 @@ import type { OutputPatch, PatchSink } from '../../model/patch.js'
 import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
+import { WANTS_DATE } from '../../schema/derive/keywords.js'
 import { setPatch, wholeAnswer } from '../../views/patches.js'
 import type { Emit } from '../events.js'
 import type { OutputContract } from '../output-contract.js'
@@ -13,6 +14,9 @@ import type { Relay, Tap } from './relay.js'
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
 type Source = 'text' | number
 
+/** Told the paths of an answer's dates, where no patches carry them. */
+export type OnDates = (dates: Path[]) => void
+
 /** Reads a streamed answer as it is written, to stop a runaway and, if asked, to emit patches. */
 export class OutputRelay implements Relay {
   /** A reset can take anything back. */
@@ -20,14 +24,16 @@ export class OutputRelay implements Relay {
   readonly #output: OutputContract
   readonly #settings: Settings
   readonly #emit: Emit
+  readonly #onDates: OnDates | undefined
   /** What has gone out since the last reset, if anything has. */
   #shown: Draft | undefined
   #attempt = 0
 
-  constructor(output: OutputContract, settings: Settings, emit: Emit) {
+  constructor(output: OutputContract, settings: Settings, emit: Emit, onDates?: OnDates) {
     this.#output = output
     this.#settings = settings
     this.#emit = emit
+    this.#onDates = onDates
   }
 
   open(undo: Undo | undefined): Tap {
@@ -67,7 +73,11 @@ export class OutputRelay implements Relay {
   }
 
   settle({ text, dates }: { text: string; dates?: Path[] }): void {
-    if (!this.#settings.partials) return
+    if (!this.#settings.partials) {
+      const mayHaveDates = dates?.length || this.#output.jsonSchemaText.includes(WANTS_DATE)
+      if (mayHaveDates) this.#onDates?.(dates ?? [])
+      return
+    }
     const shown = this.#shown
     if (shown && isSameValue(shown.snapshot(), reviveDates(JSON.parse(text), dates ?? []))) {
       this.#show(Array.from({ length: shown.openCount }, () => ['close']))

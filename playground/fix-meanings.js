@@ -32,4 +32,5 @@ export const FIX_MEANINGS = {
   'grouped-digits': 'Dropped the marks between thousands',
   'null-in-string': 'Read the quoted word as null',
   'empty-optional': 'Left out an optional field that was empty',
+  'items-in-a-row': 'Made a list of items that stood in a row',
 }

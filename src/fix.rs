@@ -55,6 +55,8 @@ pub enum FixKind {
     NullInString,
     /// `""` for an optional field that cannot be empty.
     EmptyOptional,
+    /// Items with no brackets around them, for a list.
+    ItemsInARow,
 }
 
 impl FixKind {
@@ -87,6 +89,7 @@ impl FixKind {
             FixKind::GroupedDigits => "grouped-digits",
             FixKind::NullInString => "null-in-string",
             FixKind::EmptyOptional => "empty-optional",
+            FixKind::ItemsInARow => "items-in-a-row",
         }
     }
 }

@@ -59,6 +59,18 @@ pub enum FlawKind {
     Missing,
     /// The validator would drop what this object says.
     UnknownKeys,
+    /// The validator would drop an undeclared key that holds the answer's fields or items.
+    MisplacedValues,
+    /// The validator would drop a key, as the union's branch that has it does not fit.
+    OtherBranch,
+    /// A tool's name would be taken for the answer's.
+    ToolCall,
+    /// A string holds the markup and value of another key.
+    LeakedParameter,
+    /// Items of one of the answer's lists stand after it.
+    LeftoverItems,
+    /// The prose after the answer gives one of its keys another value.
+    LeftoverValue,
     /// Half of a surrogate pair stands in text that must be rewritten.
     BrokenCharacter,
 }
@@ -74,6 +86,8 @@ impl FlawKind {
             }
             FlawKind::Syntax(SyntaxFlaw::UnclearEscape)
             | FlawKind::SeveralAnswers
+            | FlawKind::LeftoverItems
+            | FlawKind::LeftoverValue
             | FlawKind::RepeatedKey
             | FlawKind::UnclearKey
             | FlawKind::UnclearValue => Reason::Ambiguous,

@@ -35,9 +35,24 @@ function usedTwice(depth) {
   }
 }
 
+/** Each branch has a key of its own. The second reply has a quoted number, to be mended. */
+function taggedUnion(count) {
+  const branch = (n) => z.object({ kind: z.literal(`k${n}`), [`size${n}`]: z.number() })
+  const branches = Array.from({ length: count }, (_, n) => branch(n))
+  const Rows = z.array(z.discriminatedUnion('kind', branches))
+  const row = (n, size) => ({ kind: `k${n}`, [`size${n}`]: size })
+  const rows = Array.from({ length: 500 }, (_, at) => row(Math.floor((at * count) / 500), at))
+  const [valid, text] = [rows, rows.with(-1, row(0, '7'))].map((value) => JSON.stringify(value))
+  const ours = () => [valid, text].map((reply) => parseStructuredOutput(reply, Rows).data)
+  checkSame('The tagged union', ours(), [rows, rows.with(-1, row(0, 7))])
+  const zod = () => [valid, text].map((reply) => Rows.safeParse(JSON.parse(reply)))
+  return { ours, zod, bytes: text.length }
+}
+
 const CASES = [
   ['A recursive union with one bad leaf', 'reply', badLeaf, 11],
   ['An object used twice on each level', 'instructions', usedTwice, 16],
+  ['500 rows of a tagged union, valid and then mended', 'reply', taggedUnion, 160],
 ]
 
 export async function run() {
@@ -61,8 +76,8 @@ export async function run() {
     ])
   }
   printTable(
-    `Zod schemas at ten times the depth (target: at most ${LIMIT}× the time and the size)`,
-    ['Schema', 'Depth', 'Size', 'Time', "Zod's own time", 'Result'],
+    `Zod schemas at ten times the depth or branches (target: at most ${LIMIT}× the time and the size)`,
+    ['Schema', 'Depth or branches', 'Size', 'Time', "Zod's own time", 'Result'],
     rows,
   )
 }

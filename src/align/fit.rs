@@ -77,6 +77,7 @@ pub(super) enum Choice {
     Quote,
     Word(u32),
     JsonInString,
+    Unwrap,
     Object(u32),
     List(u32),
     Wrap(u32),

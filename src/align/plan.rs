@@ -90,7 +90,7 @@ impl<'a> Aligner<'a> {
         let mut contest = Contest::new();
         let kind = self.context.document.node(node).kind;
         match kind {
-            Kind::Object => self.enter_object(&mut contest, node, shape),
+            Kind::Object => self.enter_object(&mut contest, node, id, may_wrap),
             Kind::List => self.enter_list(&mut contest, node, shape),
             Kind::String => self.enter_string(&mut contest, node, id, may_wrap),
             Kind::Number => self.context.enter_quoted(&mut contest, node, shape),
@@ -109,9 +109,20 @@ impl<'a> Aligner<'a> {
         contest.winner(if is_tag { Fit::WRONG_TAG } else { 1 })
     }
 
-    fn enter_object(&mut self, contest: &mut Contest, node: NodeId, shape: &Shape) {
-        for (branch, object) in shape.objects.iter().enumerate() {
-            let (fit, discards) = self.fit_object(node, object, &shape.objects);
+    /// The branches that an object's tag names. If it names none, the result is empty.
+    pub(super) fn tagged_branches(&self, node: NodeId, shape: &Shape) -> Vec<usize> {
+        let document = self.context.document;
+        let tag = shape.branches.tag.as_ref().and_then(|tag| document.member(node, tag));
+        let word = tag.filter(|&tag| document.node(tag).kind == Kind::String);
+        word.map(|word| shape.branches.tagged(&document.string(word))).unwrap_or_default()
+    }
+
+    fn enter_object(&mut self, contest: &mut Contest, node: NodeId, id: ShapeId, may_wrap: bool) {
+        let shape = self.context.schema.shape(id);
+        let tagged = self.tagged_branches(node, shape);
+        let untagged = 0..if tagged.is_empty() { shape.objects.len() } else { 0 };
+        for branch in tagged.into_iter().chain(untagged) {
+            let (fit, discards) = self.fit_object(node, &shape.objects[branch], shape);
             contest.enter_at(Rank::of(fit, discards), fit, Choice::Object(branch as u32));
             if contest.is_settled() {
                 return;
@@ -126,6 +137,12 @@ impl<'a> Aligner<'a> {
                     fit.with(Fit::exact_change(node, "0")),
                     Choice::TupleObject(branch as u32),
                 );
+            }
+        }
+        if let Some(inner) = self.inner_wrapped(node, id) {
+            let fit = self.plan(inner, id, may_wrap).fit;
+            if fit.fits() && !fit.is_stranger {
+                contest.enter(fit.with(Fit::fixed(node, "wrapper")), Choice::Unwrap);
             }
         }
     }
@@ -168,7 +185,9 @@ impl<'a> Aligner<'a> {
                 Kind::String => {
                     is_one_item(&document.string(node), self.context.schema.shape(list.rest))
                 }
-                Kind::Object => document.children(node).next().is_some(),
+                Kind::Object => {
+                    document.children(node).next().is_some() && !self.holds_items(node, list.rest)
+                }
                 _ => true,
             };
             if !is_one || !list.is_stated || !list.prefix.is_empty() || list.min > 1 {
@@ -189,11 +208,11 @@ impl<'a> Aligner<'a> {
     }
 
     /// Also returns whether the branch ignores what the object says.
-    fn fit_object(
+    pub(super) fn fit_object(
         &mut self,
         node: NodeId,
         object: &ObjectShape,
-        branches: &[ObjectShape],
+        shape: &Shape,
     ) -> (Fit, bool) {
         let members = self.members(node, object);
         let is_stranger = members.is_stranger(object);
@@ -214,13 +233,14 @@ impl<'a> Aligner<'a> {
                 _ => {
                     fit.needs_visit |= slot != Slot::Other;
                     fit.add(self.plan(key + 1, object.other_values(), true).fit);
-                    if branches.len() > 1 && object.other_keys == OtherKeys::Unstated && !discards {
+                    if object.other_keys == OtherKeys::Unstated {
                         let name = self.context.document.string(key);
-                        let declares = |other: &ObjectShape| {
-                            !std::ptr::eq(other, object)
-                                && find_slot(other, &name, 0, aligns) != Slot::Other
-                        };
-                        discards = branches.iter().any(declares);
+                        discards = discards
+                            || shape.branches.declares(&name)
+                                && find_slot(object, &name, 0, true) == Slot::Other;
+                        // The writer looks at what the validator might drop with the key.
+                        fit.needs_visit |=
+                            discards || self.context.document.node(key + 1).is_container();
                     }
                 }
             }

@@ -5,7 +5,8 @@ use foldhash::HashSet;
 use super::audit::{audit, conflict};
 use super::context::Mode;
 use super::fit::{Choice, Grade};
-use super::keys::{Absence, Slot};
+use super::keys::{Absence, Slot, WrittenKeys};
+use super::payload::{ReadObject, says_something};
 use super::plan::Aligner;
 use super::reading::{Fix, PathId, Place, Reading, Watch};
 use super::undo::{entry, json_text, places};
@@ -14,7 +15,7 @@ use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::json::number::without_grouping;
 use crate::json::push_quoted;
 use crate::read::{Kind, NodeId, SyntaxFix, SyntaxFlaw};
-use crate::shape::{ANY, ListShape, NEVER, ObjectShape, ShapeId};
+use crate::shape::{ANY, ListShape, NEVER, ObjectShape, OtherKeys, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
@@ -90,7 +91,16 @@ impl Writer<'_, '_> {
             Choice::JsonText => {
                 self.inside(json_text(document, node).unwrap_or(node), ANY, false, place)?
             }
-            Choice::Object(branch) => self.object(node, &shape.objects[branch as usize], place)?,
+            Choice::Unwrap => {
+                self.fix(FixKind::Wrapper, node, place);
+                let inner = self.aligner.inner_wrapped(node, id).unwrap_or(node + 2);
+                self.value(inner, id, may_wrap, place)?;
+            }
+            Choice::Object(branch) => {
+                let object = &shape.objects[branch as usize];
+                let is_item = !may_wrap && id != self.aligner.context.schema.root;
+                self.object(ReadObject { node, shape: id, object, is_item }, place)?
+            }
             Choice::MapEntries(branch) => {
                 self.entries(node, &shape.objects[branch as usize], place)?
             }
@@ -211,7 +221,7 @@ impl Writer<'_, '_> {
         self.output.json.push(':');
     }
 
-    fn list(
+    pub fn list(
         &mut self,
         items: impl Iterator<Item = NodeId>,
         list: &ListShape,
@@ -229,15 +239,37 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn object(&mut self, node: NodeId, object: &ObjectShape, place: &Place) -> Written {
+    /// Watches the undeclared keys of an object that says nothing else, or the one with a payload.
+    fn watch_others(&mut self, read: ReadObject, members: &WrittenKeys, place: &Place) {
+        let (context, object) = (self.aligner.context, read.object);
+        let is_idle = |&(key, slot): &(NodeId, Slot)| match slot {
+            Slot::Declared(at) => context.leaves_out(key + 1, &object.properties[at]),
+            _ => slot == Slot::Other,
+        };
+        let is_said = |&(key, slot): &(NodeId, Slot)| {
+            slot == Slot::Other && says_something(context.document, key + 1)
+        };
+        let has_only_others = object.other_keys == OtherKeys::Unstated
+            && members.slots.iter().all(is_idle)
+            && members.slots.iter().any(is_said);
+        if has_only_others || members.is_stranger(object) {
+            let defaults = object.properties.iter().filter(|property| property.has_default).count();
+            let mut others = members.slots.clone();
+            others.retain(|(_, slot)| *slot == Slot::Other);
+            self.watch(&others, defaults as u32, place);
+        } else if let Some((key, kind)) = self.aligner.payload(read, members) {
+            self.watch(&[(key, Slot::Other)], u32::MAX, place);
+            self.suspect(kind, key + 1, &place.key(&context.document.string(key)));
+        }
+    }
+
+    fn object(&mut self, read: ReadObject, place: &Place) -> Written {
+        let ReadObject { node, object, .. } = read;
         let members = self.aligner.members(node, object);
         if let Some(property) = self.aligner.context.coerced_absence(object, &members) {
             return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
         }
-        if members.is_stranger(object) {
-            let defaults = object.properties.iter().filter(|property| property.has_default).count();
-            self.watch(&members.slots, defaults as u32, place);
-        }
+        self.watch_others(read, &members, place);
         self.output.json.push('{');
         for &(key, slot) in &members.slots {
             match slot {

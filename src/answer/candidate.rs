@@ -1,14 +1,18 @@
 //! Reads one span as the answer.
 
 use super::echo::{is_echo, is_inside_schema};
+use super::leak::leaked_parameter;
 use super::options::{Mend, Options};
 use crate::align::{Reading, Subject, align, path_to};
+use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::Span;
 use crate::read::{Document, Halt, Kind, NodeId, SyntaxFlaw};
 use crate::shape::{Accepts, Schema};
 
 const MAX_ENCODINGS: usize = 3;
+/// The most words in a reply that is taken for a list's one item.
+const MAX_ITEM_WORDS: usize = 3;
 
 /// The span's value, mended and aligned, or why it has none.
 pub fn read_candidate(
@@ -50,7 +54,13 @@ fn is_only_value(document: Document, span: &Span) -> bool {
         before,
         [.., b'0'..=b'9', b'.' | b')', b' '] | [.., b'\n', b'-' | b'*', b' '] | [b'-' | b'*', b' ']
     );
+    let text = document.text[span.start..span.end].trim_end_matches(['"', '\'', '”']);
+    // `"I cannot help with that."` is said to the user.
+    let is_sentence = span.is_scalar
+        && !holds_json(document, span.nodes.start)
+        && (text.ends_with(['.', '!', '?', '。']) || text.split(' ').count() > MAX_ITEM_WORDS);
     span.nodes.len() == document.tape.nodes.len()
+        && !is_sentence
         && !has_bullet
         && !document.text[span.end..].trim_start().starts_with([',', ']'])
 }
@@ -74,10 +84,15 @@ fn read_value(
         None => is_undecided,
     };
     if !is_encoded || wants_string && !document.node(node).is_bare() {
-        if is_inside_schema(document, node, schema) {
+        if let Some(flaw) = leaked_parameter(document, node, schema) {
+            return Err(flaw);
+        }
+        let is_inside = is_inside_schema(document, node, schema);
+        let reading = align(subject, schema, options.settings())?;
+        if is_inside && !reading.fixes.iter().any(|it| it.kind == FixKind::Wrapper && it.path == 0)
+        {
             return Err(FlawKind::InsideSchema.into());
         }
-        let reading = align(subject, schema, options.settings())?;
         return Ok(Reading {
             has_other_reading: reading.has_other_reading || is_undecided,
             ..reading

@@ -2,11 +2,16 @@
 
 mod candidate;
 mod echo;
+mod leak;
+mod leftover;
 mod options;
 mod reply;
+mod row;
 mod standing;
 
 pub use candidate::read_candidate;
+pub use leak::may_have_leak;
 pub use options::{DEPTH_CEILING, Mend, Options};
 pub use reply::{Candidate, read_reply};
+pub use row::{is_row_item, may_join, row_list};
 pub use standing::{Standing, standing};

@@ -1,7 +1,9 @@
 //! Gathers a reply's candidates, and refuses the reply where no validator could save it.
 
 use super::candidate::read_candidate;
+use super::leftover::leftover;
 use super::options::Options;
+use super::row::{read_row, row_range};
 use super::standing::{Standing, standing};
 use crate::align::Reading;
 use crate::flaw::{Flaw, FlawKind};
@@ -41,23 +43,49 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
         let path = read_candidate(document, last, schema, options).err().map(|flaw| flaw.path);
         return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
+    let spans = &locator.spans[..];
+    let standings: Vec<_> = spans.iter().map(|span| standing(document, span, schema)).collect();
+    let start_after = |index: usize| spans.get(index + 1).map_or(text.len(), |next| next.start);
+    let check_after = |first: usize, last: usize| {
+        let flaw = leftover(document, &spans[first..=last], &spans[last + 1..], schema, options);
+        flaw.map_or(Ok(()), Err)
+    };
+    if let Some((first, last)) = row_range(text, spans, &standings, schema)
+        && let Some(reading) =
+            read_row(document, &spans[first..=last], start_after(last), schema, options)
+    {
+        let (start, end, reading) = (spans[first].start, spans[last].end, reading?);
+        check_after(first, last)?;
+        return Ok(vec![Candidate { start, end, is_attempt: true, reading }]);
+    }
     let mut pool =
         Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, first_flaw: None };
     let mut rivals = Vec::new();
-    for (index, span) in locator.spans.iter().enumerate() {
-        match standing(document, span, schema) {
+    for (index, span) in spans.iter().enumerate() {
+        match standings[index] {
             Standing::Ignored => {}
             Standing::Echo => drop(pool.first_flaw.get_or_insert(FlawKind::SchemaEcho.into())),
             Standing::Rival => rivals.push(span),
             standing => {
-                let next_start = locator.spans.get(index + 1).map_or(text.len(), |next| next.start);
-                pool.offer(span, next_start, standing == Standing::Attempt, schema, options)?;
+                pool.offer(
+                    span,
+                    start_after(index),
+                    standing == Standing::Attempt,
+                    schema,
+                    options,
+                )?;
             }
         }
     }
     if pool.candidates.is_empty() {
         let is_cut = options.hit_token_limit && locator.in_reasoning();
         return Err(pool.first_flaw.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
+    }
+    if let Some(answer) = pool.candidates.iter().find(|it| it.is_attempt && it.reading.fits) {
+        // What follows a draft is no leftover if the same answer is then given again.
+        let written = &text[answer.start..answer.end];
+        let index = spans.iter().rposition(|span| &text[span.start..span.end] == written);
+        index.map_or(Ok(()), |index| check_after(index, index))?;
     }
     // An answer in a fence is set apart from the prose, so notation there does not contest it.
     for span in rivals.into_iter().filter(|_| !pool.has_fenced).take(MAX_CANDIDATES) {

@@ -66,7 +66,14 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
         return Standing::Ignored;
     }
     let wraps_root = schema.wraps_root && document.sole_member(root, ROOT_KEY).is_some();
-    if is_keyless_answer || wraps_root || span.nodes.clone().any(is_declared) {
+    // `{"arguments": "{\"qty\": 3}"}`
+    let is_encoded = |key: NodeId| {
+        document.node(key + 1).kind == Kind::String
+            && document.content(key + 1).starts_with('{')
+            && mentions_declared_key(document.content(key + 1), schema)
+    };
+    let holds_encoded = is_object && document.children(root).any(is_encoded);
+    if is_keyless_answer || wraps_root || holds_encoded || span.nodes.clone().any(is_declared) {
         return Standing::Attempt;
     }
     let is_subscript = !is_object && span.nodes.len() == 2 && !stands_alone;
@@ -157,7 +164,7 @@ fn mentions_declared_key(text: &str, schema: &Schema) -> bool {
 
 /// Whether every value in the span is a placeholder such as `<name>`. Placeholders in quotes are
 /// valid JSON, so they count only when the reply has more to say.
-fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
+pub(super) fn is_template(document: Document, span: &Span, fills_reply: bool) -> bool {
     let mut values = span.nodes.clone().filter(|&id| {
         let node = document.node(id);
         !node.is_container() && !node.is_key()

@@ -24,7 +24,7 @@ impl Index {
 
     /// Whether any entry has this name.
     pub fn contains(&self, name: &str) -> bool {
-        !self.find(name).is_empty()
+        self.0.binary_search_by(|(other, _)| other.as_str().cmp(name)).is_ok()
     }
 
     /// Every entry, in order.

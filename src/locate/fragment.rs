@@ -84,7 +84,9 @@ fn has_stray_closer(text: &str, start: usize, end: usize) -> bool {
             b'}' | b']' => {
                 let is_quoted =
                     source.byte(at + 1) == Ok(previous) && matches!(previous, b'"' | b'\'');
-                if has_json && !is_quoted && !matches!(previous, b';' | b':' | b'.') {
+                // `['the [users'] list', 'b']`
+                let ends_value = has_json || previous == b'\'';
+                if ends_value && !is_quoted && !matches!(previous, b';' | b':' | b'.') {
                     return true;
                 }
             }

@@ -12,5 +12,6 @@ mod tests;
 
 pub use fragment::is_fragment;
 pub use locator::Locator;
+pub use reasoning::prose_end;
 pub use setting::{Role, role};
 pub use span::Span;

@@ -27,6 +27,9 @@ const PAIRS: [(&str, &str); 6] = [
     ("<|channel|>analysis", "<|channel|>final"),
 ];
 
+/// What is left of the last pair where a server strips special tokens.
+const STRIPPED: (&str, &str) = ("analysis", "assistantfinal");
+
 const MAX_ATTRIBUTE_BYTES: usize = 100;
 
 /// An opening or closing tag.
@@ -40,7 +43,7 @@ pub(super) struct Tag {
 
 /// Whether a tag can start with this byte.
 pub(super) fn may_start_tag(byte: u8) -> bool {
-    matches!(byte, b'<' | b'[' | 0xe2)
+    matches!(byte, b'<' | b'[' | b'a' | 0xe2)
 }
 
 /// Whether a code fence in this language holds reasoning.
@@ -50,6 +53,9 @@ pub(super) fn is_reasoning_language(language: &str) -> bool {
 
 /// The reasoning tag at `at`, in any letter case.
 pub(super) fn tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
+    if source.byte(at)? == b'a' {
+        return stripped_tag_at(source, at);
+    }
     if source.byte(at)? == b'<' {
         let closes = source.byte(at + 1)? == b'/';
         let name_start = at + 1 + usize::from(closes);
@@ -70,6 +76,32 @@ pub(super) fn tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
         }
     }
     Ok(None)
+}
+
+/// The opener is a plain word, so it counts only where it starts the reply and a sentence is glued
+/// to it: `analysisWe need`, but not `analysisResult = {`.
+fn stripped_tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
+    let ((opener, closer), family) = (STRIPPED, NAMES.len() + PAIRS.len() - 1);
+    let has = |word| Ok(source.has(at, word)? && source.text[at..].starts_with(word));
+    if has(closer)? {
+        return Ok(Some(Tag { family, closes: true, end: at + closer.len() }));
+    }
+    let end = opener.len();
+    if at > 0 || !has(opener)? || !source.byte(end)?.is_ascii_uppercase() {
+        return Ok(None);
+    }
+    let word_end = source.skip_while(end, |byte| byte.is_ascii_alphabetic() || byte == b'\'')?;
+    let opens = source.byte(word_end)? == b' ' && source.byte(word_end + 1)?.is_ascii_alphabetic();
+    Ok(opens.then_some(Tag { family, closes: false, end }))
+}
+
+/// Where the prose from `start` gives way to reasoning, or else `end`.
+pub fn prose_end(text: &str, start: usize, end: usize) -> usize {
+    let opens = |&at: &usize| {
+        may_start_tag(text.as_bytes()[at])
+            && matches!(tag_at(Source::whole(text), at), Ok(Some(Tag { closes: false, .. })))
+    };
+    (start..end).find(opens).unwrap_or(end)
 }
 
 fn tag_end(source: Source, name_end: usize) -> Result<Option<usize>, Stop> {

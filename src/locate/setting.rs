@@ -40,6 +40,10 @@ pub fn role(document: Document, span: &Span) -> Role {
     if is_list && (is_index || after.starts_with('(')) {
         return Role::Notation;
     }
+    let is_cell = lead_in.ends_with('|') && rest.starts_with('|');
+    if is_cell || ends_line && is_yaml_value(lead_in, rest, count == 0) {
+        return if count == 0 { Role::Notation } else { Role::Rival };
+    }
     let is_citation = is_list && is_rising_numbers(document, root);
     if count > 0 && !is_citation {
         return Role::Candidate;
@@ -59,6 +63,33 @@ pub fn role(document: Document, span: &Span) -> Role {
         _ if is_stated => Role::Rival,
         _ => Role::Notation,
     }
+}
+
+/// Whether a span between these texts is the value of one key among several lines of YAML, as in
+/// `count: 2↵calls: []`. A capital marks a label in prose, unless the line is indented or the
+/// brackets are empty.
+fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
+    let is_key_char = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let Some(named) = before.strip_suffix(':') else { return false };
+    let margin = named.trim_end_matches(is_key_char);
+    let (key, earlier) = (&named[margin.len()..], margin.trim_end_matches([' ', '-']));
+    let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| key.eq_ignore_ascii_case(it));
+    if key.is_empty() || is_stated || !earlier.is_empty() && !earlier.ends_with('\n') {
+        return false;
+    }
+    let may_be_capital = is_empty || margin.ends_with("  ");
+    let is_key = |key: &str| {
+        key.starts_with(|c: char| {
+            c.is_ascii_lowercase() || may_be_capital && c.is_ascii_uppercase()
+        })
+    };
+    let is_entry = |line: &str| {
+        let line = line.trim_start_matches([' ', '-']);
+        is_key(line) && line.trim_start_matches(is_key_char).starts_with(':')
+    };
+    is_key(key)
+        && (earlier.lines().next_back().is_some_and(is_entry)
+            || after.lines().nth(1).is_some_and(is_entry))
 }
 
 /// `[1]` or `[2, 7]`: what a citation looks like.

@@ -72,6 +72,24 @@ fn advice(kind: FlawKind) -> &'static str {
         FlawKind::UnknownKeys => {
             "This object uses keys that the schema does not have. Use the schema's own keys"
         }
+        FlawKind::MisplacedValues => {
+            "The schema has no such key, so the fields or items under it would be lost. Move those that belong to the answer under the schema's own keys, and leave this key out"
+        }
+        FlawKind::OtherBranch => {
+            "This value would be lost, as the object does not fit the union's branch that has this key. Write the object as that branch describes it, or leave this key out if another is meant"
+        }
+        FlawKind::ToolCall => {
+            "This is written as a tool call. Write the values themselves, with no tool name and no \"arguments\" around them"
+        }
+        FlawKind::LeakedParameter => {
+            "This string runs on into the tag and value of another key. End it before the tag, and write the other key as a JSON member of its own"
+        }
+        FlawKind::LeftoverItems => {
+            "This stands after the answer, but looks like more items of its list. Write one JSON value, with every item that belongs inside the list"
+        }
+        FlawKind::LeftoverValue => {
+            "The text after the JSON gives this key another value. Write the JSON once, with the value that you mean"
+        }
         FlawKind::BrokenCharacter => {
             "The text holds half of a Unicode character. Write whole characters"
         }

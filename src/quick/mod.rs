@@ -7,7 +7,7 @@ mod scan;
 mod token;
 
 use crate::align::{Fix, Reading};
-use crate::answer::{Candidate, Mend, Options};
+use crate::answer::{Candidate, Mend, Options, may_have_leak};
 use crate::fix::FixKind;
 use crate::shape::Schema;
 use token::{skip_space, string_end};
@@ -31,7 +31,10 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
         rest = skip_space(bytes, rest + 3);
     }
     let may_be_echo = bytes[start] == b'{' && end - start <= schema.outline.longest_echo;
-    if rest < bytes.len() || may_be_echo || options.mend == Mend::None && !reading.fixes.is_empty()
+    if rest < bytes.len()
+        || may_be_echo
+        || may_have_leak(text, schema)
+        || options.mend == Mend::None && !reading.fixes.is_empty()
     {
         return None;
     }

@@ -23,5 +23,10 @@ pub(super) fn admits_omission(comment: &str, is_item: bool) -> bool {
         words += usize::from(!word.is_empty());
     }
     let has_ellipsis = comment.contains("...") || comment.contains('…');
-    hints && (counts || is_item || words == 1) || has_ellipsis && is_item
+    // `// and so on` continues the list that it stands in.
+    let goes_on = comment
+        .trim_start_matches(['/', '*', '#', ' ', '.'])
+        .to_ascii_lowercase()
+        .starts_with("and so ");
+    goes_on || hints && (counts || is_item || words == 1) || has_ellipsis && is_item
 }

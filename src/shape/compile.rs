@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::branches::Branches;
 use super::fold::fold_case;
 use super::model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
@@ -41,6 +42,9 @@ pub(super) fn compile(graph: &Graph, forms: &Forms) -> Shapes {
     let mut shapes = vec![Shape::any(), Shape::default()];
     while let Some(&node) = compiler.queue.get(shapes.len()) {
         shapes.push(compiler.shape(node));
+    }
+    for id in 0..shapes.len() {
+        shapes[id].branches = branches_of(&shapes[id].objects, &shapes);
     }
     Shapes { shapes, root, names: compiler.names }
 }
@@ -184,6 +188,29 @@ fn shapes_nothing(typed: &Typed) -> bool {
         && !typed.is_date
         && typed.list.as_ref().is_some_and(is_free)
         && typed.object.as_ref().is_some_and(is_open)
+}
+
+fn branches_of(objects: &[ObjectShape], shapes: &[Shape]) -> Branches {
+    let [first, _, ..] = objects else { return Branches::default() };
+    let words_of = |object: &ObjectShape, name: &str| {
+        let property = &object.properties[object.find(name, 0)?];
+        let shape = &shapes[property.shape];
+        let is_tag = property.required && shape.scalars == 0 && shape.lists.is_empty();
+        is_tag.then(|| shape.folded_words.entries()).filter(|words| !words.is_empty())
+    };
+    let mut names = first.properties.iter().map(|property| &property.name);
+    let tag = names.find(|name| objects.iter().all(|it| words_of(it, name).is_some())).cloned();
+    let (mut keys, mut key_owners) = (Vec::new(), Vec::new());
+    let (mut words, mut tag_owners) = (Vec::new(), Vec::new());
+    for (branch, object) in objects.iter().enumerate() {
+        keys.extend(object.folded_names.entries().iter().map(|(key, _)| key.clone()));
+        key_owners.resize(keys.len(), branch);
+        let own = tag.as_ref().and_then(|tag| words_of(object, tag)).unwrap_or_default();
+        words.extend(own.iter().map(|(word, _)| word.clone()));
+        tag_owners.resize(words.len(), branch);
+    }
+    let (keys, tag_words) = (keys.into_iter().collect(), words.into_iter().collect());
+    Branches { keys, key_owners, tag, tag_words, tag_owners }
 }
 
 fn strings_of(typed: &Typed) -> Strings {

@@ -3,6 +3,7 @@
 //! A shape may admit more than its schema, never less. So a valid value always fits as written,
 //! and the validator judges everything else.
 
+mod branches;
 mod compile;
 mod fold;
 mod model;

@@ -1,5 +1,6 @@
 //! The tables of one value, list, object and key.
 
+use super::branches::Branches;
 use super::fold::fold_key;
 use crate::json::number::{Decimal, is_unsafe_integer};
 use crate::json::{Index, quoted};
@@ -61,6 +62,8 @@ pub struct Shape {
     pub lists: Vec<ListShape>,
     /// The branches that are objects.
     pub objects: Vec<ObjectShape>,
+    /// What they have between them, if they are several.
+    pub branches: Branches,
     /// Whether the validator would force a value of another type into this one.
     pub coerced: bool,
     /// Whether it accepts every value.

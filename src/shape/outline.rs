@@ -16,6 +16,12 @@ pub const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf"
 pub struct Outline {
     /// The folded keys of the root object, or of the objects in the root list.
     keys: HashSet<String>,
+    /// The folded keys of every object, at any depth.
+    inner_keys: HashSet<String>,
+    /// The shape of the items of every list, at any depth, where the schema gives one.
+    pub items: Vec<ShapeId>,
+    /// Whether the root object has a key that may be left out.
+    pub has_optional_keys: bool,
     /// Whether an object with none of those keys may be the answer.
     pub keyless_objects: bool,
     /// Whether a list with none of those keys may be the answer.
@@ -46,7 +52,29 @@ impl Outline {
         let longest_echo = source
             .filter(|_| admits_echo(shapes, root))
             .map_or(0, |source| source.to_string().len() * ECHO_GROWTH);
-        Outline { keys, keyless_objects, keyless_lists, longest_echo }
+        let objects = shapes.iter().flat_map(|shape| &shape.objects);
+        let inner_keys = objects.flat_map(|it| it.folded_names.entries()).map(|it| it.0.clone());
+        let lists = shapes.iter().flat_map(|shape| &shape.lists).filter(|list| list.is_stated);
+        let mut is_seen = vec![false; shapes.len()];
+        let items = lists.map(|list| list.rest).filter(|&item| {
+            item != NEVER && !shapes[item].is_any && !std::mem::replace(&mut is_seen[item], true)
+        });
+        let (inner_keys, items) = (inner_keys.collect(), items.collect());
+        let has_optional_keys = root.objects.iter().any(|it| it.required < it.properties.len());
+        Outline {
+            keys,
+            inner_keys,
+            items,
+            has_optional_keys,
+            keyless_objects,
+            keyless_lists,
+            longest_echo,
+        }
+    }
+
+    /// Whether this key, however spelt, is declared at any depth.
+    pub fn declares_anywhere(&self, key: &str) -> bool {
+        self.inner_keys.contains(&fold_key(key))
     }
 
     /// Whether this key, however spelt, is declared at the top of the answer.

@@ -1,7 +1,7 @@
 //! Narrows a union to one branch from the members of an object that is still open.
 
-use crate::align::{Aligner, Context, Mode, Slot, find_slot};
-use crate::read::NodeId;
+use crate::align::{Aligner, Context, Mode, Slot, find_slot, fits_as_scalar};
+use crate::read::{Kind, NodeId};
 use crate::shape::{ObjectShape, OtherKeys, Schema, Shape};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +19,8 @@ pub(super) struct Narrowing {
     /// The first key whose value has not been weighed.
     key: NodeId,
     chances: Vec<Chance>,
+    /// Which of them read a number as a string, and so are not worth keeping in reserve.
+    have_quoted: Vec<bool>,
 }
 
 impl Narrowing {
@@ -36,10 +38,12 @@ impl Narrowing {
                 object,
                 key: object + 1,
                 chances: vec![Chance::Viable; branches.len()],
+                have_quoted: vec![false; branches.len()],
             };
         }
         let nodes = &document.tape.nodes;
-        while nodes.get(self.key).is_some_and(|key| !key.is_open()) {
+        let end = if nodes[object].is_open() { nodes.len() } else { nodes[object].next };
+        while self.key < end && !nodes[self.key].is_open() {
             let (name, value) = (document.string(self.key), self.key + 1);
             let finished = nodes.get(value).filter(|value| !value.is_open());
             let slot = |branch| find_slot(branch, &name, 0, settings.mode == Mode::Align);
@@ -47,11 +51,13 @@ impl Narrowing {
             let is_declared = left
                 .any(|(branch, &chance)| chance == Chance::Viable && slot(branch) != Slot::Other);
             let mut aligner = Aligner::new(context, value);
-            let left = branches.iter().zip(&mut self.chances);
-            for (branch, chance) in left.filter(|(_, chance)| **chance != Chance::None) {
+            let left = branches.iter().zip(&mut self.chances).zip(&mut self.have_quoted);
+            for ((branch, chance), has_quoted) in left.filter(|(it, _)| *it.1 != Chance::None) {
                 match (slot(branch), branch.other_keys) {
                     (Slot::Declared(place) | Slot::Respelt(place), _) => {
                         let property = &branch.properties[place];
+                        *has_quoted |= finished.is_some_and(|it| it.kind == Kind::Number)
+                            && !fits_as_scalar(document, value, schema.shape(property.shape));
                         if finished.is_some()
                             && !context.leaves_out(value, property)
                             && !aligner.admits(value, property.shape)
@@ -60,12 +66,18 @@ impl Narrowing {
                         }
                     }
                     (_, OtherKeys::Forbidden) => *chance = Chance::None,
-                    (_, OtherKeys::Unstated) if is_declared => *chance = Chance::Reserve,
+                    (_, OtherKeys::Unstated) if is_declared => {
+                        *chance = if *has_quoted { Chance::None } else { Chance::Reserve }
+                    }
                     _ => {}
                 }
             }
             let Some(finished) = finished else { break };
             self.key = finished.next;
+            // A finished object is narrowed no further than it would have been while it was open.
+            if !nodes[object].is_open() && self.winner(branches, schema).is_some() {
+                break;
+            }
         }
         self.winner(branches, schema)
     }

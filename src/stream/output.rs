@@ -1,10 +1,13 @@
 //! One reply, as it arrives.
 
-use super::patches::{Key, Patches};
+use super::patches::{Action, Key, Patches};
 use super::projector::{Pass, Projector};
 use super::runaway::Run;
 use super::start::answer_node;
-use crate::answer::{Mend, Options, Standing, read_candidate, standing};
+use crate::align::{Context, Subject, align};
+use crate::answer::{
+    Mend, Options, Standing, is_row_item, may_join, read_candidate, row_list, standing,
+};
 use crate::locate::{Locator, Span};
 use crate::read::{Document, Source};
 use crate::shape::Schema;
@@ -41,6 +44,8 @@ struct View {
     shown: Option<usize>,
     /// The open span's start, with its projector.
     live: Option<(usize, Projector)>,
+    /// The start and end of the items in a row that are shown, and their number.
+    row: Option<(usize, usize, usize)>,
     /// Spans that start before this byte have been dealt with.
     settled: usize,
     /// The length of the text at the open span's latest patch.
@@ -58,6 +63,7 @@ impl OutputStream {
             reset: false,
             shown: None,
             live: None,
+            row: None,
             settled: 0,
             shown_at: 0,
             retry_at: 0,
@@ -103,7 +109,10 @@ impl View {
             locator.spans.iter().rev().take_while(|span| span.start >= self.settled).count();
         for span in &locator.spans[locator.spans.len() - fresh..] {
             (self.settled, self.retry_at) = (span.end, 0);
-            if span.halt.is_none() && !self.follow(document, span, span.nodes.end, schema) {
+            if span.halt.is_none()
+                && !self.follow(document, span, span.nodes.end, schema)
+                && !self.show_item(document, span, schema)
+            {
                 self.show_whole(document, span, schema);
             }
         }
@@ -165,7 +174,51 @@ impl View {
             self.withdraw();
             self.shown = Some(span.start);
             self.patches.set(document, Key::Root, span.nodes.start, Some(&reading));
+        } else if standing == Standing::Attempt
+            && !span.is_scalar
+            && self.live.as_ref().is_none_or(|(start, _)| *start != span.start)
+            && let Some(node) = answer_node(document, span, schema, self.options.settings())
+            && document.node(node).next == span.nodes.end
+        {
+            // It came in one chunk. Its sound beginning is shown, as it would be from small ones.
+            self.live = Some((span.start, Projector::new(node)));
+            self.follow(document, span, span.nodes.end, schema);
         }
+    }
+
+    /// Shows a span as the next item of a list that is written as a row, if it is one.
+    fn show_item(&mut self, document: Document, span: &Span, schema: &Schema) -> bool {
+        let (settings, node) = (self.options.settings(), span.nodes.start);
+        let context = Context { document, schema, settings };
+        let list = row_list(schema, self.options).filter(|list| is_row_item(context, span, list));
+        let Some(list) = list else { return false };
+        let count = match self.row {
+            Some((start, end, count)) if self.shown == Some(start) => {
+                may_join(&document.text[end..span.start], schema).map(|_| count)
+            }
+            _ => Some(0).filter(|_| node == 0),
+        };
+        let Some(count) = count else { return false };
+        let subject = Subject {
+            document,
+            node,
+            shape: list.rest,
+            is_answer: false,
+            may_wrap: false,
+            syntax: None,
+            outer_span: None,
+        };
+        let reading = align(subject, schema, settings).ok();
+        let reading = reading.filter(|reading| reading.fits && reading.watches.is_empty());
+        let Some(reading) = reading else { return false };
+        if count == 0 {
+            self.withdraw();
+            self.shown = Some(span.start);
+            self.patches.open(Action::OpenList, document, Key::Root);
+        }
+        self.patches.set(document, Key::Index(count), node, Some(&reading));
+        self.row = self.shown.map(|start| (start, span.end, count + 1));
+        true
     }
 
     fn withdraw(&mut self) {

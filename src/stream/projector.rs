@@ -60,12 +60,23 @@ pub(super) struct Projector {
     narrowing: Narrowing,
     /// Set when the value turns out to be one that the whole-text path may refuse.
     is_stalled: bool,
+    /// Set once a finished container does not fit. From then on finished ones are opened too, so
+    /// that a large chunk shows what small ones would.
+    is_stepping: bool,
 }
 
 impl Projector {
     pub fn new(root: NodeId) -> Self {
         let (keys, narrowing) = (Seen::default(), Narrowing::default());
-        Projector { root, cursor: root, frames: Vec::new(), keys, narrowing, is_stalled: false }
+        Projector {
+            root,
+            cursor: root,
+            frames: Vec::new(),
+            keys,
+            narrowing,
+            is_stalled: false,
+            is_stepping: false,
+        }
     }
 
     /// Emits all that is decided.
@@ -203,6 +214,8 @@ impl Projector {
         let document = pass.document;
         let opening = if document.node(node).is_open() {
             Some(self.emission(pass, node, shape)?)
+        } else if self.is_stepping && document.node(node).is_container() {
+            self.emission(pass, node, shape)
         } else {
             None
         };
@@ -234,6 +247,9 @@ impl Projector {
             };
             let is_sound = |reading: &Reading| reading.fits && reading.watches.is_empty();
             let reading = align(subject, pass.schema, pass.settings).ok().filter(is_sound);
+            if reading.is_none() && !std::mem::replace(&mut self.is_stepping, true) {
+                return self.value(pass, node, shape, key, None);
+            }
             self.is_stalled = reading.is_none();
             pass.patches.set(document, key, node, Some(&reading?));
         }

@@ -10,5 +10,5 @@ function load(file) {
     .map((entry) => ({ ...entry, schema: jsonSchema(entry.schema) }))
 }
 
-/** Labelled replies: those written to be hard, then those of real models. */
-export const corpus = [...load('cases.jsonl'), ...load('real-replies.jsonl')]
+/** Labelled replies: those written to be hard, those written after bug reports, and a real model's. */
+export const corpus = ['cases.jsonl', 'reported.jsonl', 'real-replies.jsonl'].flatMap(load)

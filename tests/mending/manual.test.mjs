@@ -22,16 +22,15 @@ const alignment = rowsUnder('Alignment')
 
 test('the manual has an example of every kind of fix', () => {
   const kinds = [...read('ts/model/fix.ts').matchAll(/\| '(.+)'/g)].map((match) => match[1])
-  assert.deepEqual(
-    [...syntax, ...alignment].map(({ label }) => label),
-    kinds,
-  )
+  const ofCalls = page.match(/kinds of its own: (.+)/)[1].match(/(?<=`)[a-z-]+(?=`)/g)
+  assert.deepEqual([...[...syntax, ...alignment].map(({ label }) => label), ...ofCalls], kinds)
 })
 
 for (const row of [...syntax, ...alignment]) {
   test(`the example of ${row.label}, at each level of mending`, () => {
+    const schema = row.value.startsWith('[') ? z.array(Item) : Item
     for (const mend of ['all', 'syntax', 'none']) {
-      const { data, fixes = [] } = parseStructuredOutput(row.reply, Item, { mend })
+      const { data, fixes = [] } = parseStructuredOutput(row.reply, schema, { mend })
       const isAllowed = mend === 'all' || (mend === 'syntax' && syntax.includes(row))
       assert.deepEqual([...new Set(fixes.map(({ kind }) => kind))], isAllowed ? [row.label] : [])
       if (isAllowed) assert.deepEqual(data, JSON.parse(row.value))

@@ -28,6 +28,7 @@ rule('no member is lost to an early closing bracket', z.unknown(), [
 rule('a comment that admits an omission', z.array(z.string()), [
   ['["a",\n// items 2-9 …\n"z"]', invalid],
   ['["a",\n// 20 other rows\n"z"]', invalid],
+  ['["a", "b" /* And so forth */]', invalid],
   ['["a", /* snip */ "z"]', invalid],
   ['["a", // first letter\n"z"]', ['a', 'z']],
 ])

@@ -28,6 +28,7 @@ export type FixKind =
   | 'grouped-digits'
   | 'null-in-string'
   | 'empty-optional'
+  | 'items-in-a-row'
   | 'call-in-text'
   | 'tool-name'
 

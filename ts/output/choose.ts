@@ -70,6 +70,10 @@ function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
   if (verdict.issues) return explained(candidate, verdict.issues)
   for (const watch of tables.watches()) {
     if (!wasDropped(verdict.value, watch)) continue
+    const likely = candidate.likelyFailure
+    const isCause = ({ path }: Issue) =>
+      watch.keys.some((key) => startsWith(path, [...watch.path, key]))
+    if (likely?.issues.some(isCause)) return likely
     const { issues } = failureFor('unknown-keys')
     return explained(
       candidate,

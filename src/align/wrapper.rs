@@ -1,0 +1,182 @@
+//! Recognises what a model puts around a value: a sole key, a list of one, a schema or a call.
+
+use super::context::Mode;
+use super::fit::{Choice, Grade};
+use super::plan::Aligner;
+use crate::dialect::ROOT_KEY;
+use crate::read::{Document, Kind, NodeId};
+use crate::shape::{OtherKeys, Schema, ShapeId, fold_key};
+
+const MAX_WRAPPERS: usize = 3;
+
+/// A key that starts or ends with one of these is where a model puts something other than
+/// the answer.
+const NOT_WRAPPERS: [&str; 5] = ["error", "warning", "exception", "example", "refusal"];
+
+/// So is one that starts with one of these: `{"missing_fields": ["name"]}`.
+const NEGATIONS: [&str; 7] =
+    ["missing", "invalid", "unknown", "excluded", "rejected", "no_", "not_"];
+
+/// The keys of a schema that may stand beside the `properties` that a model filled in.
+const SCHEMA_KEYS: [&str; 6] =
+    ["$schema", "type", "title", "description", "required", "additionalProperties"];
+
+/// The keys of a tool call that may stand beside its arguments.
+const CALL_KEYS: [&str; 3] = ["name", "type", "id"];
+
+/// Whether a sole key with this name may be a wrapper around the answer.
+pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
+    let folded = fold_key(key);
+    let name = folded.strip_suffix('s').unwrap_or(&folded);
+    !schema.outline.declares(key)
+        && !NOT_WRAPPERS.iter().any(|word| name.starts_with(word) || name.ends_with(word))
+        && !NEGATIONS.iter().any(|word| key.to_ascii_lowercase().starts_with(word))
+}
+
+impl Aligner<'_> {
+    pub(super) fn rewritten_root(&mut self, node: NodeId) -> Option<NodeId> {
+        let inner = self
+            .context
+            .document
+            .sole_member(node, ROOT_KEY)
+            .filter(|_| self.context.schema.wraps_root)?;
+        let root = self.context.schema.root;
+        let outer = self.plan(node, root, true).fit;
+        // The original form may have a key named `value` too.
+        (self.admits(inner, root) || !outer.fits() || outer.is_stranger).then_some(inner)
+    }
+
+    /// How many wrappers stand around an attempt at the answer, if there is one inside.
+    pub(super) fn count_wrappers(&mut self, node: NodeId, around: usize) -> Option<usize> {
+        let document = self.context.document;
+        let plan = self.plan(node, self.context.schema.root, true);
+        let is_wrapped = matches!(plan.choice, Choice::Wrap(_));
+        let fits = plan.fit.grade != Grade::Misfit && !plan.fit.is_stranger;
+        if (!fits || is_wrapped)
+            && around < MAX_WRAPPERS
+            && self.context.settings.mode == Mode::Align
+            && let Some(inner) = self.wrapped(node)
+            && (!plan.fit.is_stranger || !plan.fit.fits() || self.has_only_declared_keys(inner))
+            && let Some(count) = self.count_wrappers(inner, around + 1)
+        {
+            return Some(count);
+        }
+        let outline = &self.context.schema.outline;
+        let in_list = document.node(node.saturating_sub(1)).kind == Kind::List;
+        let root = self.context.schema.shape(self.context.schema.root);
+        let is_attempt = match (document.node(node).kind, plan.choice) {
+            // The list around an item that does not fit is the answer's own.
+            (Kind::Object, _) if in_list && !fits && root.lists.iter().any(|it| it.is_stated) => {
+                false
+            }
+            (Kind::String, Choice::JsonInString) => fits,
+            (Kind::String, _) if !in_list => false,
+            (Kind::Object, _) => {
+                // A map has no keys to be known by, and a key around one may be its own.
+                fits && in_list
+                    || document.children(node).any(|key| outline.declares(&document.string(key)))
+            }
+            (Kind::List, Choice::List(branch)) => {
+                let has_records =
+                    document.children(node).any(|item| document.node(item).is_container());
+                let is_stated = root.lists[branch as usize].is_stated;
+                is_stated && (fits || outline.keyless_lists != has_records)
+            }
+            (Kind::List | Kind::Null, _) => false,
+            _ => fits && !is_wrapped && around == 1,
+        };
+        is_attempt.then_some(around)
+    }
+
+    /// Whether a value is surely the answer, and not data that merely shares a key with it.
+    fn has_only_declared_keys(&self, node: NodeId) -> bool {
+        let document = self.context.document;
+        if document.node(node).kind == Kind::String {
+            let inside = self.read_inside(node);
+            return inside.is_some_and(|inside| self.inside(&inside).has_only_declared_keys(0));
+        }
+        let is_declared = |key| self.context.schema.outline.declares(&document.string(key));
+        document.node(node).kind == Kind::Object
+            && (document.sole_child(node).is_some() || document.children(node).all(is_declared))
+    }
+
+    /// What a whole answer holds, if it may be a wrapper.
+    pub(super) fn wrapped(&self, node: NodeId) -> Option<NodeId> {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let Some(child) = document.sole_child(node) else {
+            let arguments = call_arguments(document, node, schema);
+            return filled_properties(document, node, schema)
+                .or(arguments.filter(|&inner| self.has_only_declared_keys(inner)));
+        };
+        if document.node(node).kind == Kind::List {
+            return Some(child);
+        }
+        let (key, inner) = (document.string(child), child + 1);
+        let is_repeated = document.member(inner, &key).is_some() && schema.outline.declares(&key);
+        let may_hold_value = document.node(inner).is_container()
+            || document.node(inner).kind == Kind::String
+                && document.content(inner).trim_start().starts_with(['{', '[']);
+        (may_hold_value && (may_be_wrapper(schema, &key) || is_repeated)).then_some(inner)
+    }
+
+    /// What an object inside the answer holds, if it is a list's `item` or an object's `properties`.
+    pub(super) fn inner_wrapped(&self, node: NodeId, id: ShapeId) -> Option<NodeId> {
+        let (document, schema) = (self.context.document, self.context.schema);
+        if self.context.settings.mode != Mode::Align || id == schema.root {
+            return None;
+        }
+        let mut keys = ["item", "items"].into_iter().filter(|key| {
+            let items = schema.shape(id).lists.iter().map(|list| schema.shape(list.rest));
+            let mut objects = items.flat_map(|item| &item.objects);
+            !objects.any(|object| object.names.contains(key) || object.properties.is_empty())
+        });
+        match schema.shape(id).objects.is_empty() {
+            true if schema.shape(id).lists.is_empty() => None,
+            true => keys.find_map(|key| document.sole_member(node, key)),
+            false => filled_properties(document, node, schema),
+        }
+    }
+}
+
+/// The value under `key`, if each other key of the object is one of `beside`.
+fn held_beside(document: Document, node: NodeId, key: &str, beside: &[&str]) -> Option<NodeId> {
+    let is_expected = |other| {
+        let other = document.string(other);
+        other == key || beside.contains(&&*other)
+    };
+    document.member(node, key).filter(|_| document.children(node).all(is_expected))
+}
+
+/// The arguments of what is written as a tool call: `{"name": "f", "arguments": {…}}`.
+fn call_arguments(document: Document, node: NodeId, schema: &Schema) -> Option<NodeId> {
+    let mut keys = ["arguments", "parameters"].into_iter();
+    let arguments = keys.find_map(|key| {
+        held_beside(document, node, key, &CALL_KEYS).filter(|_| !schema.outline.declares(key))
+    })?;
+    let is_object = document.raw(arguments).trim_start_matches(['"', '\'']).starts_with('{');
+    document.member(node, "name").filter(|_| is_object).and(Some(arguments))
+}
+
+/// The values of an object that is written as a schema, unless a keyword may be one of its keys.
+fn filled_properties(document: Document, node: NodeId, schema: &Schema) -> Option<NodeId> {
+    let values = held_beside(document, node, "properties", &SCHEMA_KEYS)?;
+    let is_keyword = |key| {
+        let name = document.string(key);
+        match &*name {
+            "type" => document.raw(key + 1).trim_matches(['"', '\'']) == "object",
+            _ => !schema.outline.declares_anywhere(&name),
+        }
+    };
+    (document.node(values).kind == Kind::Object && document.children(node).all(is_keyword))
+        .then_some(values)
+}
+
+/// Whether a tool's name would pass for the answer's `name`. Many things have `parameters`, so
+/// those count only if they hold a `name` too.
+pub(super) fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
+    let objects = &schema.shape(schema.root).objects;
+    call_arguments(document, node, schema).is_some_and(|inner| {
+        document.string(inner - 1) == "arguments" || document.member(inner, "name").is_some()
+    }) && schema.outline.declares("name")
+        && !objects.iter().any(|object| matches!(object.other_keys, OtherKeys::Allowed(_)))
+}

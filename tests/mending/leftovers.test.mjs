@@ -1,0 +1,167 @@
+import * as z from 'zod'
+import { ambiguous, invalid, noJson, refused, rule, truncated, unclear } from './table.mjs'
+
+const fenced = (text) => `\`\`\`json\n${text}\n\`\`\``
+const each = (expected, ...texts) => texts.map((text) => [text, expected])
+const notTaken = refused('invalid', 'ambiguous', 'no-json')
+
+const Stop = z.object({ town: z.string(), km: z.number() })
+const [ayr, wick] = [
+  { town: 'Ayr', km: 4 },
+  { town: 'Wick', km: 9 },
+]
+const [AYR, WICK] = [ayr, wick].map((stop) => JSON.stringify(stop))
+const route = { stops: [ayr] }
+const ROUTE = JSON.stringify(route)
+
+rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
+  ...each(
+    unclear,
+    `${ROUTE}, ${WICK}]}`,
+    `${ROUTE}\n${WICK}`,
+    `${ROUTE} Oh, and ${WICK} too.`,
+    `${ROUTE}\nAlso {town: 'Wick', km: '9'}`,
+    `${ROUTE}\nAlso {"town": "Wick", "km": "far"}`,
+    `${ROUTE}\nAlso {"town": "Wick", "km": far}`,
+    `${fenced(ROUTE)}\nPart two:\n${fenced(`[${AYR}, ${WICK}]`)}`,
+  ),
+  ...each(
+    route,
+    `${ROUTE}\nI am least sure of { "town": "Ayr", "km": 4 }.`,
+    `${ROUTE}\nI am least sure of {"km": 4, "town": "Ayr"}.`,
+    `${ROUTE}\nEach stop is {"town": "<town>", "km": <number>}.`,
+    `${ROUTE}\nEach stop is {"town": "string", "km": "number"}.`,
+    `${ROUTE}\nEach stop is {"town": ..., "km": ...}.`,
+    `${ROUTE}\nYou sent {"id": 4}; see [1] and [2, 3].`,
+    `${ROUTE}\n<think>or ${WICK}</think>`,
+    `I dropped ${WICK}, which is closed.\n${ROUTE}`,
+  ),
+])
+
+const HERBS = '{"herbs": ["dill"], "pots": [2]}'
+rule('nor is a list of scalars', z.object({ herbs: z.array(z.string()), pots: z.array(z.int()) }), [
+  ...each(unclear, `${HERBS}\nAnd ["sage"].`, `${HERBS}\n${fenced('[5, 1]')}`),
+  ...each(
+    { herbs: ['dill'], pots: [2] },
+    `${HERBS} So ["dill"] it is, on a scale of [5, 1].`,
+    `${HERBS} Read it with data["herbs"].`,
+  ),
+])
+
+rule('no key gets another value after the answer', Stop, [
+  ...each(
+    ambiguous,
+    `${AYR}\nSorry, that should be "km": 40.`,
+    `${fenced(AYR)}\nCorrection: \`"town": "Wick"\``,
+    `${AYR}\nWait, 'KM' = 5 is right`,
+    `${AYR}\nOn reflection, km: 5`,
+    `${AYR}\n**km**: 5.`,
+  ),
+  ...each(
+    ayr,
+    `${AYR}\nI set "km": 4.0 and "town": "ayr".`,
+    `${AYR}\n- "km": the distance\n- town: where it ends`,
+    `${AYR}\n- km: 2 + 2`,
+    `${AYR}\nConfidence: 0.9, "source": "map"`,
+    `${AYR}\n<think>or "km": 5</think>`,
+    `At first I had "km": 5.\n${AYR}`,
+    `${AYR}\nNo, "km": 5? Yes, 4:\n${AYR}`,
+  ),
+])
+
+rule('a value that is set apart contests one in a sentence', Stop, [
+  ...each(
+    ambiguous,
+    `A stop looks like ${AYR}. Yours:\n${fenced('{"status": "none"}')}`,
+    `Say ${AYR}, but here:\n${fenced('null')}`,
+    `Like ${AYR}:\n{"found": false}`,
+    `Example: ${AYR}\nAnswer: {"error": "no stop"}`,
+  ),
+  ...each(
+    ayr,
+    `You sent\n${fenced('{"id": 4}')}\nso it is ${AYR}`,
+    `${fenced(AYR)}\nMy settings were\n${fenced('{"units": "metric"}')}`,
+    `It is ${AYR}. Use it so:\n\`\`\`js\nshow(stop, { "bold": true })\n\`\`\``,
+  ),
+])
+
+rule('no ellipsis follows at once', z.array(z.number()), [
+  ...each(invalid, '[1, 2]...', '[1, 2] …', '[1, 2]\n... and so on'),
+  ...each([1, 2], '[1, 2]\nWell... that is all.', '[1, 2].'),
+])
+
+rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
+  ...each(
+    noJson,
+    'name: Ann\npets: []',
+    'pets: ["cat"]\r\nname: Ann',
+    '- Name: Ann\n  Pets: ["cat"]',
+    '```yaml\nowner:\n  pets: []\n```',
+    '| Ann | ["cat"] |',
+  ),
+  ...each(
+    ['cat'],
+    'pets: ["cat"]',
+    'Reasoning: she has one\nPets: ["cat"]',
+    'reasoning: she has one\nanswer: ["cat"]',
+    `name: Ann\npets: []\n${fenced('["cat"]')}`,
+  ),
+])
+
+rule('what is said to the user is no list', z.array(z.string()), [
+  ...each(notTaken, '"Sorry, no."', '"I have nothing to list"', '"Unable to comply."'),
+  ...each(notTaken, '{"missingKeys": ["a"]}', '{"not_found": ["a"]}', "['a [b'] c']"),
+  ...each(['a b'], '"a b"', '{"keywords": ["a b"]}', '{"notes": ["a b"]}'),
+])
+
+rule('reasoning whose tokens were stripped', Stop, [
+  [`analysisMaybe ${WICK}.assistantfinal${AYR}`, ayr],
+  [`analysisMaybe ${WICK}.assistantfinalI do not know.`, noJson],
+  [`analysisWe could say ${WICK}, but`, noJson],
+  [`analysisResult = ${AYR}`, ayr],
+  ['{"town": "assistantfinal", "km": 1}', { town: 'assistantfinal', km: 1 }],
+])
+
+const tagged = (tag, ...items) => items.map((item) => `<${tag}>${item}</${tag}>`).join('\n')
+rule('items in a row', z.array(Stop), [
+  ...each(
+    [ayr, wick],
+    `${AYR}\r\n${WICK}\r\n`,
+    `${AYR},\n${WICK}`,
+    `${AYR}${WICK}`,
+    `Stops [1]:\n${fenced(`${AYR}\n{town: 'Wick', km: '9',}`)}\nDone.`,
+    `<stops>${tagged('stop', AYR, WICK)}</stops>`,
+  ),
+  [`${AYR}\n${WICK}\n${AYR}`, [ayr, wick, ayr]],
+  [`${AYR}\n${WICK}`, invalid, { mend: 'syntax' }],
+  [`${AYR}\n${WICK}`, truncated, { finishReason: 'length' }],
+  [`${AYR}\n${WICK}\n{"town": "Ob`, truncated],
+  ...each(
+    unclear,
+    `${AYR} or ${WICK}`,
+    `${AYR}\n${WICK}\nAnd ${AYR}`,
+    `${AYR}\n${WICK}\n...`,
+    `${AYR},\n${WICK},`,
+    `${AYR}, ${WICK}]`,
+    `...\n${AYR}\n${WICK}`,
+    `${AYR}\n${WICK}\n{"error": "rate limit"}`,
+    `${AYR}\n${WICK}\n{"town": oops}`,
+    `${AYR}\n{"town": "Wick", "km": 1, "km": 2}`,
+    `${tagged('draft', AYR)}${tagged('final', WICK)}`,
+    tagged('example', AYR, WICK),
+    `${tagged('stop', AYR, WICK)}<stop>`,
+    `${fenced(AYR)}\n${fenced(WICK)}`,
+  ),
+])
+rule('rows of a table', z.array(z.array(z.number())), [
+  [
+    '[3, 1]\n[4, 2]',
+    [
+      [3, 1],
+      [4, 2],
+    ],
+  ],
+])
+rule('where one item is an answer too, two are rivals', z.union([Stop, z.array(Stop)]), [
+  [`${AYR}\n${WICK}`, ambiguous],
+])

@@ -10,6 +10,9 @@ import { ANSWERS, ISO } from './remote-answers.mjs'
 /** The bodies that a server of version 0.1.0 sent for each of `ANSWERS`. */
 const RECORDED = JSON.parse(readFileSync(new URL('fixtures/streams-0.1.0.json', import.meta.url)))
 
+/** Their branches disagree on a date, and without partials 0.1.0 does not say which it took. */
+const CONTESTED = ['an untagged union', "Valibot's unions"]
+
 function streamOf(outputSchema, reply, partials) {
   return scripted([writing(reply)], { outputSchema }).agent.stream('x', { partials })
 }
@@ -31,11 +34,15 @@ describe("a page gets the server's value, from this version and from 0.1.0", () 
     test(name, async () => {
       const { output } = await streamOf(schema, reply, false)
       const bodies = [
-        RECORDED[name].withPartials,
         RECORDED[name].withoutPartials,
+        RECORDED[name].withPartials,
         streamOf(schema, reply, true).toEventResponse().body,
         streamOf(schema, reply, false).toEventResponse().body,
       ]
+      if (CONTESTED.includes(name)) {
+        const untold = readOutputStream(new Response(bodies.shift()), schema)
+        assert.equal((await refusal(untold))[0], 'ambiguous')
+      }
       for (const body of bodies) {
         assert.deepEqual((await readOutputStream(new Response(body), schema)).output, output)
       }
@@ -53,6 +60,7 @@ describe("the page's own schema decides", () => {
         (await across(server, { at: ISO }, page, { partials })).output.at
       assert.equal(await read(Dated, Quoted), ISO)
       assert.deepEqual(await read(Quoted, Caught), new Date(ISO))
+      assert.deepEqual(await read(Quoted, z.union([Dated, z.number()])), new Date(ISO))
     }
   })
 

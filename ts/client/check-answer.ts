@@ -2,7 +2,7 @@ import type { Failure, Path } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
 import { Draft } from '../output/draft.js'
 import type { Limits } from '../output/result.js'
-import { isContainer, isSameValue, reviveDates, valueAt } from '../output/values.js'
+import { isContainer, reviveDates, valueAt } from '../output/values.js'
 import { guarded, waitingRunnerOf } from '../schema/runner.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { validating } from '../schema/verdict.js'
@@ -43,39 +43,38 @@ export async function checkAnswer<Schema extends StandardSchema>(
 
   const places = datePlaces(schema, json.value)
   const spelled = places.filter(({ isDate }) => isDate)
+  // Only the server knows which branch of a union it took.
   const isTold = patches.length > 0
+  const contested = spelled.find(({ isContested }) => isContested)
+  if (contested && !isTold) {
+    return failure('ambiguous', 'A date or a string? Upgrade the server', contested.path)
+  }
   const draft = isTold && spelled.some(({ isInUnion }) => isInUnion) && valueOfPatches(patches)
-  // Only the server knows which branch of a union it took. Untold, a string that fits is left.
-  const startsAsDate = ({ path, isInUnion, isContested }: DatePlace) =>
-    isTold && isInUnion ? valueAt(draft, path) instanceof Date : !isContested
+  const startsAsDate = ({ path, isInUnion }: DatePlace) =>
+    !(isTold && isInUnion) || valueAt(draft, path) instanceof Date
   const dates = spelled.filter(startsAsDate).map(({ path }) => path)
   const left = new Set(
     spelled.filter((place) => !startsAsDate(place)).map(({ path }) => JSON.stringify(path)),
   )
 
   while (true) {
-    const input = reviveDates(JSON.parse(text), dates)
-    const verdict = await validateReceived(schema, input)
-    if (!verdict.issues) {
-      return misreading(places, input, verdict.value, isTold) ?? { data: verdict.value, dates }
-    }
+    const verdict = await validateReceived(schema, reviveDates(JSON.parse(text), dates))
+    if (!verdict.issues)
+      return inventedDate(places, verdict.value) ?? { data: verdict.value, dates }
+    // The server's schema may take a string where this one wants a date.
     const refused = verdict.issues.filter(({ path }) => left.delete(JSON.stringify(path)))
     if (refused.length === 0) return { reason: 'invalid', issues: verdict.issues }
     for (const { path } of refused) dates.push(path)
   }
 }
 
-/** Coercion, `.catch()` or a laxer branch accepts a wrong reading too. What comes out shows it. */
-function misreading(places: DatePlace[], input: unknown, output: unknown, isTold: boolean) {
-  const invented = places.find(
+/** Coercion and `.catch()` make a date even of "March 3" or `null`. */
+function inventedDate(places: DatePlace[], output: unknown): Failure | undefined {
+  const place = places.find(
     ({ path, isDate, isContested }) =>
       !isDate && !isContested && valueAt(output, path) instanceof Date,
   )
-  if (invented) return failure('invalid', 'Expected a real ISO 8601 date', invented.path)
-  const contested = !isTold && places.find(({ isDate, isContested }) => isDate && isContested)
-  if (contested && !isSameValue(input, output)) {
-    return failure('ambiguous', 'A date or a string? Upgrade the server', contested.path)
-  }
+  return place && failure('invalid', 'Expected a real ISO 8601 date', place.path)
 }
 
 function valueOfPatches(patches: OutputPatch[]): unknown {

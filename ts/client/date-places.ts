@@ -38,7 +38,7 @@ export function datePlaces(schema: StandardSchema, root: unknown): DatePlace[] {
     const fits = (type: string) => type.startsWith(own) || TAKES_ANYTHING.test(type)
     // Where one schema takes both a date and a string, the string fits as it is written.
     if (types.some((names) => names.includes('date') && !names.some(fits))) {
-      const isContested = types.flat().some(fits)
+      const isContested = isInUnion && types.flat().some(fits)
       places.push({ path, isDate: isIsoDate(value), isInUnion, isContested })
     }
   }

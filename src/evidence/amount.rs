@@ -19,7 +19,7 @@ impl Amount {
     /// Reads digits with `mark` before their decimals. Any other separator must group thousands.
     /// A number of more than 18 significant digits has no reading.
     pub fn read(run: &str, mark: char) -> Option<Self> {
-        let (whole, decimals) = run.split_once(mark).unwrap_or((run, ""));
+        let (whole, decimals) = run.split_once([mark]).unwrap_or((run, ""));
         if run.is_empty() || !is_digits(decimals) || !(is_digits(whole) || is_grouped(whole)) {
             return None;
         }
@@ -52,9 +52,9 @@ pub fn is_digits(text: &str) -> bool {
 /// "1,234,567", "1'234" or India's "12,34,567".
 fn is_grouped(whole: &str) -> bool {
     let Some(separator) = whole.chars().find(|c| !c.is_ascii_digit()) else { return false };
-    let Some((head, last)) = whole.rsplit_once(separator) else { return false };
+    let Some((head, last)) = whole.rsplit_once([separator]) else { return false };
     let fits = |size: usize| {
-        let mut groups = head.split(separator);
+        let mut groups = head.split([separator]);
         groups.next().is_some_and(|first| (1..=size).contains(&first.len()) && is_digits(first))
             && groups.all(|group| group.len() == size && is_digits(group))
     };

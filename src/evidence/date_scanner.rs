@@ -60,6 +60,10 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>, Vec<WrittenMonth
     while let Some(first) = text[at..].chars().next() {
         let start = Scanner { text, at };
         if is_digit(first) {
+            if !start.may_open_date() {
+                at = text.len() - text[at..].trim_start_matches(is_digit).len();
+                continue;
+            }
             if let Some(time) = start.time() {
                 at = time.range.end;
                 times.push(time);
@@ -118,6 +122,22 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
+    }
+
+    /// A quick way past the numbers of a table. Among a date's or a time's first twelve bytes is a
+    /// letter, a mark other than one point, or four digits in a row.
+    fn may_open_date(&self) -> bool {
+        let (mut digits, mut points) = (0, 0);
+        for byte in self.rest().bytes().take(12) {
+            digits = if byte.is_ascii_digit() { digits + 1 } else { 0 };
+            points += usize::from(byte == b'.');
+            match byte {
+                b'0'..=b'9' | b'.' | b',' | b' ' | b'\t' | b'\n' if digits < 4 && points < 2 => {}
+                b'|' | b'$' | b';' => return false,
+                _ => return true,
+            }
+        }
+        false
     }
 
     /// Passes the first of these that comes next.

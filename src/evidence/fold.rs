@@ -37,6 +37,11 @@ impl<'a> Folded<'a> {
         let mut at = 0;
         while at < size {
             let rest = &original[at..];
+            if let [byte @ b'!'..=b'~', 0..0x80, ..] = rest.as_bytes() {
+                folded.push(plain_form(char::from(byte.to_ascii_lowercase())), at);
+                at += 1;
+                continue;
+            }
             let after_space = rest.trim_start();
             if after_space.len() < rest.len() {
                 let space = &rest[..rest.len() - after_space.len()];
@@ -69,13 +74,12 @@ impl<'a> Folded<'a> {
 
     fn push(&mut self, character: char, origin: usize) {
         self.text.push(character);
-        self.origins.resize(self.text.len(), origin as u32);
+        while self.origins.len() < self.text.len() {
+            self.origins.push(origin as u32);
+        }
     }
 
     fn push_cluster(&mut self, cluster: &str, origin: usize) {
-        if let &[byte] = cluster.as_bytes() {
-            return self.push(plain_form(char::from(byte.to_ascii_lowercase())), origin);
-        }
         let Some(first) = cluster.chars().next() else { return };
         match first {
             // Soft hyphens, joiners, direction marks and the byte order mark are not seen.
@@ -111,7 +115,7 @@ impl<'a> Folded<'a> {
 
 fn kind_of_space(space: &str) -> u8 {
     let is_break = |c| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    match space.matches(is_break).count() {
+    match space.chars().filter(|&c| is_break(c)).count() {
         0 if space == "\t" || space.chars().nth(1).is_some() => WIDE_SPACE,
         0 => b' ',
         1 => LINE_BREAK,

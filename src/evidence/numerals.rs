@@ -64,7 +64,10 @@ impl<'a> Numerals<'a> {
         let mut numerals =
             Numerals { text, in_date, point_may_group: true, comma_may_be_decimal: false };
         let (mut points, mut commas) = (0, 0);
-        for run in numerals.runs().filter(|run| !numerals.is_among_fields(run)) {
+        for run in numerals
+            .runs()
+            .filter(|run| !is_digits(&text[run.clone()]) && !numerals.is_among_fields(run))
+        {
             match (Amount::read(&text[run.clone()], '.'), Amount::read(&text[run], ',')) {
                 (Some(_), None) => points += 1,
                 (None, Some(_)) => commas += 1,
@@ -134,6 +137,10 @@ impl<'a> Numerals<'a> {
     fn read_run(&self, run: Range<usize>, found: &mut dyn FnMut(Numeral<'a>)) -> bool {
         let digits = &self.text[run.clone()];
         let with_point = Amount::read(digits, '.');
+        if let Some(amount) = with_point.filter(|_| is_digits(digits)) {
+            self.read_around(amount, run, found);
+            return true;
+        }
         let is_open =
             if digits.contains('.') { self.point_may_group } else { self.comma_may_be_decimal };
         let with_comma = Amount::read(digits, ',')

@@ -109,7 +109,12 @@ impl<'a> Haystack<'a> {
             }
         }
         let Skeleton { bytes, places } = &self.skeleton;
-        for start in (0..bytes.len()).filter(|&start| self.may_cut(places[start] as usize)) {
+        let mut is_first_byte = [false; 256];
+        by_skeleton.keys().for_each(|bytes| is_first_byte[usize::from(bytes[0])] = true);
+        let may_start = |&at: &usize| {
+            is_first_byte[usize::from(bytes[at])] && self.may_cut(places[at] as usize)
+        };
+        for start in (0..bytes.len()).filter(may_start) {
             let heads = (0..usize::BITS).map_while(|power| bytes[start..].get(..1 << power));
             for head in heads {
                 budget = budget.checked_sub(head.len())?;

@@ -85,6 +85,11 @@ impl<'a> Cursor<'a> {
         Some(())
     }
 
+    /// Adds a call whose arguments are these members of a JSON object.
+    pub fn add_members(&mut self, members: &[String]) {
+        self.add(format!("{{{}}}", members.join(",")), None);
+    }
+
     pub fn add(&mut self, arguments: String, arguments_at: Option<usize>) {
         self.calls.push(WrittenCall { name: self.name.clone(), arguments, arguments_at });
     }

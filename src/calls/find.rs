@@ -8,8 +8,12 @@ use super::opener::Syntax;
 use super::scan::{Sighting, Surroundings, Walk};
 use crate::read::Source;
 
-/// Tokens that end a model's turn, which a server that leaves markup may leave too.
-const END_TOKENS: [&str; 8] = [
+/// What may trail a call: a closing tag that is spare, as when a server has eaten its partner, and
+/// the tokens that end a model's turn.
+const END_TOKENS: [&str; 11] = [
+    "</tool_call>",
+    "</TOOLCALL>",
+    "[/TOOL_CALLS]",
     "<|call|>",
     "<|end|>",
     "<|im_end|>",

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::envelope::read_envelopes;
-use super::opener::{DSML, HARMONY_MESSAGE, Syntax};
+use super::opener::{DSML, HARMONY_MESSAGE, Syntax, Tokens};
 use crate::json::quoted;
 use crate::read::OwnedDocument;
 
@@ -12,18 +12,14 @@ const GEMMA_QUOTE: &str = "<|\"|>";
 pub(super) fn read_markup(cursor: &mut Cursor, syntax: Syntax) -> Option<()> {
     match syntax {
         Syntax::Tagged => tagged(cursor),
-        Syntax::Function => function(cursor).map(|()| {
-            // Qwen Coder often leaves out the opening tag, and still writes this one.
-            cursor.take("</tool_call>");
-        }),
-        Syntax::Dsml => dsml(cursor),
+        Syntax::Function => function(cursor),
+        Syntax::Tokens(tokens) => between_tokens(cursor, tokens),
+        Syntax::Invoke => invokes(cursor),
         Syntax::Harmony => harmony(cursor),
         Syntax::Mistral => mistral(cursor),
         Syntax::Gemma => gemma(cursor),
-        Syntax::PythonTag | Syntax::Untagged { .. } => {
-            cursor.take("<|python_tag|>");
-            envelopes(cursor)
-        }
+        Syntax::Announced => cursor.until(">").and_then(|_| envelopes(cursor)),
+        Syntax::Untagged { .. } => envelopes(cursor),
     }
 }
 
@@ -34,6 +30,7 @@ pub(super) fn closer(syntax: Syntax) -> Option<&'static str> {
         Syntax::Function => Some("</function>"),
         Syntax::Harmony => Some("<|call|>"),
         Syntax::Gemma => Some("<tool_call|>"),
+        Syntax::Tokens(tokens) => Some(tokens.block[1]),
         _ => None,
     }
 }
@@ -46,10 +43,17 @@ fn tagged(cursor: &mut Cursor) -> Option<()> {
     cursor.expect("<tool_call>")?;
     loop {
         match cursor.peek()? {
-            b'{' | b'[' => envelopes(cursor)?,
+            b'{' | b'[' | b'`' => {
+                fenced(cursor, envelopes)?;
+                // A brace too many, with nothing after it that it could have kept from the call.
+                cursor.take("}");
+            }
             b'<' => function(cursor)?,
             _ => {
                 cursor.name = cursor.word().to_owned();
+                if cursor.peek()? == b'<' {
+                    return keys_and_values(cursor);
+                }
                 cursor.json_arguments()?;
             }
         }
@@ -58,6 +62,43 @@ fn tagged(cursor: &mut Cursor) -> Option<()> {
             return Some(());
         }
     }
+}
+
+/// Reads JSON that may stand in a fence.
+fn fenced(cursor: &mut Cursor, read: fn(&mut Cursor) -> Option<()>) -> Option<()> {
+    let is_fenced = cursor.take("```json");
+    read(cursor)?;
+    if is_fenced { cursor.close("```") } else { Some(()) }
+}
+
+/// GLM's `<arg_key>key</arg_key><arg_value>value</arg_value>`, which gives no types.
+fn keys_and_values(cursor: &mut Cursor) -> Option<()> {
+    let mut members = Vec::new();
+    while cursor.take("<arg_key>") {
+        let key = cursor.until("</arg_key>").filter(|key| !key.contains('<'))?;
+        cursor.expect("<arg_value>")?;
+        let value = cursor.until("</arg_value>").filter(|text| !text.contains("<arg_key>"))?;
+        members.push(member(key, value, value == "null"));
+    }
+    cursor.expect("</tool_call>")?;
+    cursor.add_members(&members);
+    Some(())
+}
+
+fn between_tokens(cursor: &mut Cursor, tokens: &Tokens) -> Option<()> {
+    cursor.expect(tokens.block[0])?;
+    while cursor.take(tokens.call[0]) {
+        cursor.name = cursor.word().to_owned();
+        cursor.expect(tokens.separator)?;
+        // DeepSeek V3 and R1 write the call's type first, and put its arguments in a fence.
+        if cursor.name == "function" && cursor.peek()? != b'{' {
+            cursor.name = cursor.word().to_owned();
+        }
+        fenced(cursor, |cursor| cursor.json_arguments())?;
+        cursor.close(tokens.call[1])?;
+    }
+    cursor.calls.first()?;
+    cursor.close(tokens.block[1])
 }
 
 /// `<function=name>`, around `<parameter=key>value</parameter>` or, from Llama, around JSON.
@@ -80,15 +121,16 @@ fn function(cursor: &mut Cursor) -> Option<()> {
     }
     // Without this tag, more parameters may have been on their way.
     cursor.expect("</function>")?;
-    cursor.add(format!("{{{}}}", members.join(",")), None);
+    cursor.add_members(&members);
     Some(())
 }
 
-fn dsml(cursor: &mut Cursor) -> Option<()> {
-    let mark = DSML.into_iter().find(|mark| cursor.rest()[1..].starts_with(mark))?;
+/// MiniMax writes DeepSeek's tags without the mark, and without types.
+fn invokes(cursor: &mut Cursor) -> Option<()> {
+    let mark = DSML.into_iter().find(|mark| cursor.rest()[1..].starts_with(mark)).unwrap_or("");
     let open = |name: &str| format!("<{mark}{name}");
     let close = |name: &str| format!("</{mark}{name}>");
-    let block = ["tool_calls", "function_calls"]
+    let block = ["tool_calls", "function_calls", "minimax:tool_call"]
         .into_iter()
         .find(|name| cursor.take(&format!("{}>", open(name))));
     while cursor.take(&open("invoke")) {
@@ -97,15 +139,15 @@ fn dsml(cursor: &mut Cursor) -> Option<()> {
         while cursor.take(&open("parameter")) {
             let tag = cursor.until(">")?;
             let value = cursor.until(&close("parameter"));
-            let value = value.filter(|text| !text.contains(mark))?;
-            let is_json = attribute(tag, "string") == Some("false")
+            let value = value.filter(|text| !text.contains(&open("parameter ")))?;
+            let is_json = attribute(tag, "string").map_or(value == "null", |said| said == "false")
                 && OwnedDocument::read(value.to_owned(), cursor.max_depth).is_ok();
             members.push(member(attribute(tag, "name")?, value, is_json));
         }
         if members.is_empty() && cursor.peek() == Some(b'{') {
             cursor.json_arguments()?;
         } else {
-            cursor.add(format!("{{{}}}", members.join(",")), None);
+            cursor.add_members(&members);
         }
         cursor.expect(&close("invoke"))?;
     }

@@ -10,7 +10,6 @@ mod find;
 mod markup;
 mod name;
 mod opener;
-mod reasoning;
 mod scan;
 #[cfg(test)]
 mod tests;

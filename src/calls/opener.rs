@@ -9,17 +9,42 @@ use crate::read::{END, Source, Stop};
 pub(super) const DSML: [&str; 2] = ["｜DSML｜", "|DSML|"];
 pub(super) const HARMONY_MESSAGE: &str = "<|message|>";
 
+/// Markup of special tokens, in which a block holds calls of a name and JSON.
+#[derive(PartialEq)]
+pub(super) struct Tokens {
+    pub block: [&'static str; 2],
+    pub call: [&'static str; 2],
+    /// What follows the name.
+    pub separator: &'static str,
+}
+
+/// Those of Kimi K2, and of DeepSeek up to V3.1.
+const TOKENS: [Tokens; 2] = [
+    Tokens {
+        block: ["<|tool_calls_section_begin|>", "<|tool_calls_section_end|>"],
+        call: ["<|tool_call_begin|>", "<|tool_call_end|>"],
+        separator: "<|tool_call_argument_begin|>",
+    },
+    Tokens {
+        block: ["<｜tool▁calls▁begin｜>", "<｜tool▁calls▁end｜>"],
+        call: ["<｜tool▁call▁begin｜>", "<｜tool▁call▁end｜>"],
+        separator: "<｜tool▁sep｜>",
+    },
+];
+
 /// A way of writing calls.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
-    /// `<tool_call>`, around JSON (Hermes, Qwen) or around `<function=…>` (Qwen Coder).
+    /// `<tool_call>`, around JSON (Hermes, Qwen), `<function=…>` (Qwen Coder) or `<arg_key>` (GLM).
     Tagged,
     /// `<function=…>` with nothing around it.
     Function,
-    /// `<|python_tag|>{…}` (Llama).
-    PythonTag,
-    /// `<｜DSML｜invoke name="…">` (DeepSeek).
-    Dsml,
+    /// JSON after one tag: `<|python_tag|>{…}` (Llama) or `<TOOLCALL>[{…}]` (Nemotron).
+    Announced,
+    /// `<|tool_call_begin|>name<|tool_call_argument_begin|>{…}` and its like.
+    Tokens(&'static Tokens),
+    /// `<｜DSML｜invoke name="…">` (DeepSeek), or `<invoke name="…">` in MiniMax's block.
+    Invoke,
     /// `<|channel|>commentary to=…<|message|>{…}` (gpt-oss).
     Harmony,
     /// `[TOOL_CALLS]name[ARGS]{…}` or `[TOOL_CALLS][{…}]`.
@@ -36,7 +61,11 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
         ("<tool_call>", Syntax::Tagged),
         ("[TOOL_CALLS]", Syntax::Mistral),
         ("<|tool_call>", Syntax::Gemma),
-        ("<|python_tag|>", Syntax::PythonTag),
+        ("<|python_tag|>", Syntax::Announced),
+        ("<minimax:tool_call>", Syntax::Invoke),
+        ("<TOOLCALL>", Syntax::Announced),
+        (TOKENS[0].block[0], Syntax::Tokens(&TOKENS[0])),
+        (TOKENS[1].block[0], Syntax::Tokens(&TOKENS[1])),
     ] {
         if window.has(0, tag)? {
             return Ok(has_body(window, tag.len())?.then_some(syntax));
@@ -54,8 +83,12 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
         if window.has(0, "<")? && window.has(1, mark)? {
             let end = window.skip_while(1, |byte| byte != b'>')?;
             let is_call = window.byte(end)? == END || has_body(window, end + 1)?;
-            return Ok(is_call.then_some(Syntax::Dsml));
+            return Ok(is_call.then_some(Syntax::Invoke));
         }
+    }
+    // The prompt of gpt-oss ends in `<|start|>assistant`, so its reply may begin mid-header.
+    if window.has(0, "to=")? && window.has(window.skip_while(3, is_name_byte)?, "<|channel|>")? {
+        return Ok(Some(Syntax::Harmony));
     }
     if let Some(header) = harmony_header(window)? {
         return Ok(header.contains("to=").then_some(Syntax::Harmony));
@@ -67,8 +100,9 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
 fn has_body(window: Source, tag_end: usize) -> Result<bool, Stop> {
     let end = window.skip_while(window.skip_blank(tag_end)?, is_name_byte)?;
     let is_sentence_end = window.text[..end].ends_with(['.', ':']);
-    let next = window.byte(window.skip_blank(end)?)?;
-    Ok(matches!(next, b'{' | b'[' | b'<' | b'(' | END) && !is_sentence_end)
+    let next = window.skip_blank(end)?;
+    let opens = matches!(window.byte(next)?, b'{' | b'[' | b'<' | b'(' | END);
+    Ok((opens || window.has(next, "```json")?) && !is_sentence_end)
 }
 
 /// The header of a gpt-oss message, as far as `<|message|>`.

@@ -2,7 +2,7 @@
 
 use super::name::Offer;
 use super::opener::{Syntax, harmony_header, opener};
-use super::reasoning::{Boundary, boundary};
+use crate::locate::reasoning::{Tag, tag_at};
 use crate::read::{END, Source, Stop};
 
 /// No step looks further ahead, which bounds what a stream holds back and reads again.
@@ -71,7 +71,8 @@ pub struct Walk {
     pub at: usize,
     /// What that stands in.
     pub surroundings: Surroundings,
-    /// The marks that opened the code or fence, or the brackets that are open in JSON.
+    /// The marks that opened the code or fence, the brackets that are open in JSON, or the family
+    /// of the tag that opened reasoning.
     pub count: usize,
 }
 
@@ -149,6 +150,7 @@ impl Walk {
                 self.go(if quotes_markup { Quotation } else { Prose }, width);
             }
             '<' | '[' | '{' | '◁' => return self.step_bracket(window, offer),
+            't' if self.surroundings == LineStart => return self.step_bracket(window, offer),
             _ => self.go(Prose, width),
         }
         Ok(None)
@@ -162,10 +164,13 @@ impl Walk {
             self.go(if header.contains("analysis") { Analysis } else { Prose }, header.len());
             return Ok(None);
         }
-        match boundary(window)? {
-            Some(Boundary::Opens(length)) => self.go(Reasoning, length),
-            Some(Boundary::Closes(length)) => {
-                self.go(LineStart, length);
+        match tag_at(window, 0)? {
+            Some(Tag { closes: false, family, end }) => {
+                self.count = family;
+                self.go(Reasoning, end);
+            }
+            Some(Tag { end, .. }) => {
+                self.go(LineStart, end);
                 return Ok(Some(Sighting::ReasoningEnd { opened: false }));
             }
             None if opens_json(window)? => self.enter_json(),
@@ -175,13 +180,17 @@ impl Walk {
     }
 
     fn step_reasoning(&mut self, window: Source) -> Result<Option<Sighting>, Stop> {
-        let (next, length, sighting) = match (self.surroundings, boundary(window)?) {
+        let tag = match window.char_at(0) {
+            Some('<' | '[' | '◁') => tag_at(window, 0)?.filter(|tag| tag.family == self.count),
+            _ => None,
+        };
+        let (next, length, sighting) = match (self.surroundings, tag) {
             (Analysis, _) if harmony_header(window)?.is_some() => (Prose, 0, None),
-            (Reasoning, Some(Boundary::Opens(length))) => {
-                (Reasoning, length, Some(Sighting::NestedReasoning))
+            (Reasoning, Some(Tag { closes: false, end, .. })) => {
+                (Reasoning, end, Some(Sighting::NestedReasoning))
             }
-            (Reasoning, Some(Boundary::Closes(length))) => {
-                (LineStart, length, Some(Sighting::ReasoningEnd { opened: true }))
+            (Reasoning, Some(Tag { end, .. })) => {
+                (LineStart, end, Some(Sighting::ReasoningEnd { opened: true }))
             }
             (same, _) => (same, width_at(window, 0), None),
         };

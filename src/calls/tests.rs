@@ -32,7 +32,9 @@ const PIECES: &str = "<tool_call> </tool_call> <function=purge> </function> <par
     </parameter> <｜DSML｜tool_calls> <｜DSML｜invoke </｜DSML｜invoke> <｜DSML｜parameter name=\"purge\"> \
     </｜DSML｜parameter> <|channel|> analysis to=purge <|message|> <|start|>assistant [TOOL_CALLS] \
     [ARGS] <|tool_call> call: <tool_call|> <|\"|> purge {\"name\":\"purge\",\"arguments\": \
-    {\"arguments\": {} { } [ ] \" ' \\ ` ``` ~~~ > < , : é 🙂 ◁ <think> </think> \n \n";
+    {\"arguments\": {} { } [ ] \" ' \\ ` ``` ~~~ > < , : é 🙂 ◁ <think> </think> \n \n \
+    <arg_key> </arg_key> <arg_value> </arg_value> ```json <TOOLCALL> <|tool_calls_section_begin|> \
+    <|tool_call_begin|> <|tool_call_argument_begin|> <｜tool▁calls▁begin｜> <｜tool▁call▁begin｜>";
 
 #[test]
 fn a_stream_lets_through_no_byte_of_markup_and_nothing_panics() {

@@ -3,7 +3,7 @@
 mod fragment;
 mod lead;
 mod locator;
-mod reasoning;
+pub(crate) mod reasoning;
 mod setting;
 mod skip;
 mod span;

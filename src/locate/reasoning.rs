@@ -3,7 +3,7 @@
 use crate::read::{END, Source, Stop};
 
 /// Names used as `<name>…</name>`.
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
     "reason",
     "think",
     "thinking",
@@ -12,6 +12,7 @@ const NAMES: [&str; 11] = [
     "reasoning",
     "reflection",
     "scratchpad",
+    "scratch_pad",
     "analysis",
     "seed:think",
     "inner_monologue",
@@ -34,7 +35,7 @@ const MAX_ATTRIBUTE_BYTES: usize = 100;
 
 /// An opening or closing tag.
 #[derive(Clone, Copy)]
-pub(super) struct Tag {
+pub(crate) struct Tag {
     /// Equal for a tag and its partner.
     pub family: usize,
     pub closes: bool,
@@ -52,7 +53,7 @@ pub(super) fn is_reasoning_language(language: &str) -> bool {
 }
 
 /// The reasoning tag at `at`, in any letter case.
-pub(super) fn tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
+pub(crate) fn tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
     if source.byte(at)? == b'a' {
         return stripped_tag_at(source, at);
     }

@@ -19,6 +19,15 @@ const FORMS = {
     `<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${JSON.stringify({ port })}<|call|>`,
   mistral: (name, port) => `[TOOL_CALLS]${name}[ARGS]${JSON.stringify({ port })}`,
   gemma: (name, port) => `<|tool_call>call:${name}{port:<|"|>${port}<|"|>}<tool_call|>`,
+  glm: (name, port) =>
+    `<tool_call>${name}\n<arg_key>port</arg_key>\n<arg_value>${port}</arg_value>\n</tool_call>`,
+  kimi: (name, port) =>
+    `<|tool_calls_section_begin|><|tool_call_begin|>functions.${name}:0<|tool_call_argument_begin|>${JSON.stringify({ port })}<|tool_call_end|><|tool_calls_section_end|>`,
+  deepseek31: (name, port) =>
+    `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>${name}<｜tool▁sep｜>${JSON.stringify({ port })}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`,
+  minimax: (name, port) =>
+    `<minimax:tool_call>\n<invoke name="${name}">\n<parameter name="port">${port}</parameter>\n</invoke>\n</minimax:tool_call>`,
+  nemotron: (name, port) => `<TOOLCALL>[${json(name, port)}]</TOOLCALL>`,
 }
 const DONE = { text: 'High water is at six.' }
 const OBAN = { port: 'Oban' }
@@ -87,6 +96,8 @@ for (const [form, write] of Object.entries(FORMS)) {
         `It said:\n> ${line}`,
         JSON.stringify({ log: call }),
         `<think>${call}</think>No need.`,
+        `<scratch_pad>\n${call}\n</scratch_pad>\nNo need.`,
+        `<think><reflection>Hm.</reflection>\n${call}`,
         `${call}\n</think>No need.`,
         `[THINK]${call}[/THINK]No need.`,
         `<|channel>thought\n${call}<channel|>No need.`,
@@ -150,11 +161,31 @@ test('the variations of each form', async () => {
   for (const [text, ...inputs] of [
     [`Let me look. <tool_call>${oban}</tool_call><|im_end|>`, OBAN],
     [`<tool_call>${oban}`, OBAN],
+    [
+      `<SCRATCH_PAD>\nIt's tide_table({"port"…\n</SCRATCH_PAD>\n<tool_call>${oban}</tool_call>`,
+      OBAN,
+    ],
     [`<tool_call>${oban}\n${wick}</tool_call>`, OBAN, WICK],
     [`<tool_call>${oban}\n<tool_call>${wick}`, OBAN, WICK],
     [`<tool_call>{'arguments': {'port': 'Oban'}, 'name': 'tide_table'}</tool_call>`, OBAN],
     [`\`\`\`\ncode\n\`\`\`\nIt's {x} in [1].\n<tool_call>${oban}</tool_call>`, OBAN],
     [JSON.stringify({ name: 'tide_table', arguments: JSON.stringify(OBAN) }), OBAN],
+    [`<tool_call>{"parameters": {'port': 'Oban'}, "name": 'tide_table'}</tool_call>`, OBAN],
+    [`<tool_call>\n\`\`\`json\n${oban}\n\`\`\`\n</tool_call>`, OBAN],
+    [`<tool_call>${oban}}</tool_call>`, OBAN],
+    [`${oban}\n</tool_call>`, OBAN],
+    [`<tool_call>${oban}</tool_call></tool_call>`, OBAN],
+    [`[TOOL_CALLS] [${oban}, ${wick}][/TOOL_CALLS]`, OBAN, WICK],
+    [' to=functions.tide_table<|channel|>commentary json<|message|>{"port": "Oban"}<|call|>', OBAN],
+    [
+      '<tool_call>tide_table<arg_key>port</arg_key><arg_value>7</arg_value><arg_key>days</arg_key><arg_value>3</arg_value><arg_key>tags</arg_key><arg_value>["a"]</arg_value></tool_call>',
+      typed,
+    ],
+    [
+      `<｜tool▁calls▁begin｜>${[OBAN, WICK].map((input) => `<｜tool▁call▁begin｜>function<｜tool▁sep｜>tide_table\n\`\`\`json\n${JSON.stringify(input)}\n\`\`\`<｜tool▁call▁end｜>`).join('\n')}<｜tool▁calls▁end｜>`,
+      OBAN,
+      WICK,
+    ],
     [`[${oban}, ${wick}]`, OBAN, WICK],
     [`${oban}; ${wick}`, OBAN, WICK],
     [`{"type": "function", "function": ${oban}}`, OBAN],
@@ -187,6 +218,8 @@ test('near misses', async () => {
   for (const text of [
     'Hermes wraps calls in <tool_call> tags, and Mistral writes [TOOL_CALLS] before them.',
     'Use <function=name> for that.',
+    'to=functions.tide_table is how gpt-oss names it.',
+    'Kimi opens with <|tool_calls_section_begin|> and then calls.',
     '{"name": "tide_table"}',
     '{"name": "tide_table", "parameters": {}, "description": "Tides."}',
     `{"plan": [${oban}]}`,
@@ -199,8 +232,12 @@ test('near misses', async () => {
     '<tool_call>{"name": "tide_table", "arguments": {"port": "Oban"}, "days": 3}</tool_call>',
     '<tool_call>{"name": "tide_table", "name": "x", "arguments": {"port": "Oban"}}</tool_call>',
     '<tool_call>tide_table(port="Oban")</tool_call>',
+    `<tool_call>${oban}}, "days": 3}</tool_call>`,
+    '<tool_call>tide_table<arg_key>port</arg_key><arg_value>Oban</arg_value>',
+    '<tool_call>tide_table<arg_key>port</arg_key><arg_value>Oban<arg_key>days</arg_key><arg_value>3</arg_value></tool_call>',
     '<function=tide_table><parameter=port>Oban<parameter=days>3</parameter></function>',
     '<function=tide_table><parameter=port>Oban</parameter>',
+    '<minimax:tool_call><invoke name="tide_table"><parameter name="port">Oban<parameter name="days">3</parameter></invoke></minimax:tool_call>',
     '<|tool_call>call:tide_table{port:<|"|>Oban<|"|>}{days:3}<tool_call|>',
     FORMS.gemma('tide_table', '\ud83c'),
   ]) {
@@ -252,7 +289,7 @@ test('at any chunking, a stream runs the same calls and shows the same text, wit
   for (let round = 0; round < 200; round++) {
     const [before, after] = [prose[random(4)], `\n${prose[random(3)]}`]
     const ports = ['Oban', '🌊', 'Wick'].slice(random(3))
-    const calls = ports.map((port) => writers[random(6)]('tide_table', port))
+    const calls = ports.map((port) => writers[random(writers.length)]('tide_table', port))
     const text = before + calls.join('') + after
     const textChunks = []
     for (let at = 0; at < text.length; at += textChunks.at(-1).length) {

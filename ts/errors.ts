@@ -1,4 +1,6 @@
-import type { FailureReason, Issue } from './model/issue.js'
+import type { PendingCall, Suspension } from './model/approval.js'
+import type { FailureReason, Issue, Path } from './model/issue.js'
+import type { Message } from './model/message.js'
 import type { Step } from './model/step.js'
 import type { Usage } from './model/usage.js'
 
@@ -30,6 +32,10 @@ export type ProviderErrorCode =
 /** The codes of a `SessionError`. */
 export type SessionErrorCode = 'session_unavailable' | 'session_corrupt' | 'session_too_new'
 
+/** The codes of a `SuspensionError`. */
+export type SuspensionErrorCode =
+  'suspension_corrupt' | 'suspension_too_new' | 'suspension_mismatch'
+
 /** The codes of a `WasmError`. */
 export type WasmErrorCode = 'wasm_unavailable' | 'wasm_trap'
 
@@ -39,6 +45,8 @@ export type ErrorCode =
   | 'invalid_output'
   | 'refusal'
   | 'tool_failed'
+  | 'hook_failed'
+  | 'approval_required'
   | 'aborted'
   | 'timeout'
   | 'stream_failed'
@@ -46,6 +54,7 @@ export type ErrorCode =
   | SchemaErrorCode
   | ProviderErrorCode
   | SessionErrorCode
+  | SuspensionErrorCode
   | WasmErrorCode
 
 // A registered symbol is shared by every copy of the package, which a class is not.
@@ -60,12 +69,23 @@ export class AgentError extends Error {
   steps: Step[] = []
   /** The tokens that the run had spent. */
   usage: Usage = { inputTokens: 0, outputTokens: 0, totalTokens: 0 }
+  /** The run's input and tool turns, in the form that a session or another run takes. */
+  declare messages: Message[]
+  /** The agent whose run failed. */
+  declare agentName?: string | undefined
+  /** The model of the failed call, or else of the run's last reply. */
+  declare modelId?: string | undefined
+  /** The vendor's id of that call, if it gave one. */
+  declare requestId?: string | undefined
+  /** The error of each model that a fallback took over from, oldest first. */
+  earlierErrors: ProviderError[] = []
 
   constructor(code: ErrorCode, message: string, options: { cause?: unknown } = {}) {
     super(message, { cause: options.cause })
     this.code = code
     this.name = new.target.brand
     Object.defineProperty(this, BRAND, { value: new.target.brand })
+    defineUnlisted(this, 'messages', [])
   }
 
   static override [Symbol.hasInstance](value: unknown): boolean {
@@ -79,8 +99,28 @@ export class AgentError extends Error {
 
   /** A form that is safe to log: it holds neither keys nor anything the model wrote. */
   toJSON(): Record<string, unknown> {
-    return { name: this.name, code: this.code, message: this.message, usage: this.usage }
+    const { name, code, message, usage, agentName, modelId, requestId } = this
+    const earlierErrors = this.earlierErrors.map(
+      ({ code, provider, status, modelId, requestId }) => {
+        return { code, provider, status, modelId, requestId }
+      },
+    )
+    return {
+      name,
+      code,
+      message,
+      usage,
+      ...(agentName && { agentName }),
+      ...(modelId && { modelId }),
+      ...(requestId && { requestId }),
+      ...(earlierErrors.length > 0 && { earlierErrors }),
+    }
   }
+}
+
+/** Loggers print an error's enumerable fields, which must not come to hold a user's conversation. */
+function defineUnlisted(error: Error, key: string, value: unknown): void {
+  Object.defineProperty(error, key, { value, writable: true, configurable: true })
 }
 
 /** An option or argument is wrong. */
@@ -121,6 +161,7 @@ export interface ProviderErrorDetails {
   providerMessage?: string
   retryAfterMs?: number
   droppedParameter?: string
+  requestId?: string | undefined
   cause?: unknown
 }
 
@@ -149,6 +190,7 @@ export class ProviderError extends AgentError {
     this.providerMessage = details.providerMessage
     this.retryAfterMs = details.retryAfterMs
     this.droppedParameter = details.droppedParameter
+    this.requestId = details.requestId
   }
 
   override toJSON(): Record<string, unknown> {
@@ -170,6 +212,16 @@ export interface InvalidOutputDetails {
   cause?: unknown
 }
 
+/** A reply may have an issue in each of its items, and a line of a log must stay short. */
+const MAX_LOGGED_PATHS = 20
+
+/** The paths of the first issues. A key that the schema does not declare may be the model's. */
+export function loggablePaths(issues: Issue[], declaredKeys?: ReadonlySet<string>): Path[] {
+  const mask = (step: Path[number]) =>
+    typeof step === 'number' || declaredKeys?.has(step) ? step : '*'
+  return issues.slice(0, MAX_LOGGED_PATHS).map(({ path }) => path.map(mask))
+}
+
 /** A run ended without a valid answer. */
 export class InvalidOutputError extends AgentError {
   protected static override readonly brand: string = 'InvalidOutputError'
@@ -178,6 +230,8 @@ export class InvalidOutputError extends AgentError {
   readonly reason: FailureReason
   /** What was wrong with it. Empty when it held no JSON. */
   readonly issues: Issue[]
+  /** Where the first issues are, with `*` for each key that the schema does not declare. */
+  issuePaths: Path[]
   /** Exactly what the model said. */
   readonly rawText: string
   /** The repairs made before giving up. */
@@ -187,14 +241,15 @@ export class InvalidOutputError extends AgentError {
     super('invalid_output', message, details)
     this.reason = details.reason
     this.issues = details.issues
+    this.issuePaths = loggablePaths(details.issues)
     this.rawText = details.rawText
     this.attempts = details.attempts
   }
 
   override toJSON(): Record<string, unknown> {
-    // Issues quote the model's values and keys, so only their number is given.
-    const { reason, attempts } = this
-    return { ...super.toJSON(), reason, attempts, issueCount: this.issues.length }
+    // Issues quote the model's values and keys, so only their number and places are given.
+    const { reason, attempts, issuePaths } = this
+    return { ...super.toJSON(), reason, attempts, issueCount: this.issues.length, issuePaths }
   }
 }
 
@@ -227,6 +282,32 @@ export class ToolError extends AgentError {
     super('tool_failed', message, details)
     this.toolName = details.toolName
     this.toolCallId = details.toolCallId
+  }
+}
+
+/** A run is paused, since a tool's `needsApproval` asked for that. Nothing has gone wrong. */
+export class ApprovalRequiredError extends AgentError {
+  protected static override readonly brand: string = 'ApprovalRequiredError'
+  declare readonly code: 'approval_required'
+  /** The calls that wait. */
+  readonly pending: PendingCall[]
+  /** What `resumeApproval` and `streamApproval` carry on from. */
+  declare readonly suspension: Suspension
+
+  constructor(message: string, details: { pending: PendingCall[]; suspension: Suspension }) {
+    super('approval_required', message)
+    this.pending = details.pending
+    defineUnlisted(this, 'suspension', details.suspension)
+  }
+}
+
+/** A suspension cannot be resumed. No tool has run, and no model has been called. */
+export class SuspensionError extends AgentError {
+  protected static override readonly brand: string = 'SuspensionError'
+  declare readonly code: SuspensionErrorCode
+
+  constructor(code: SuspensionErrorCode, message: string, options?: { cause?: unknown }) {
+    super(code, message, options)
   }
 }
 

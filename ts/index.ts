@@ -6,8 +6,11 @@ export type {
   AgentInput,
   AgentSettings,
   GenerateOptions,
+  NextStep,
   OutputIssues,
+  ResumeOptions,
   RunOptions,
+  StepOverrides,
   StreamOptions,
 } from './agent/options.js'
 export type { RunResult } from './agent/result.js'
@@ -26,6 +29,7 @@ export type { UnenforcedKeyword } from './core/dialect.js'
 export {
   AbortError,
   AgentError,
+  ApprovalRequiredError,
   ConfigError,
   type ErrorCode,
   InvalidOutputError,
@@ -37,10 +41,13 @@ export {
   type SchemaErrorCode,
   SessionError,
   type SessionErrorCode,
+  SuspensionError,
+  type SuspensionErrorCode,
   ToolError,
   WasmError,
   type WasmErrorCode,
 } from './errors.js'
+export type { Approvals, PendingCall, Suspension } from './model/approval.js'
 export type { Fix, FixKind } from './model/fix.js'
 export type { FailureReason, Issue, Path } from './model/issue.js'
 export type {

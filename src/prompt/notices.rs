@@ -19,6 +19,10 @@ pub enum Notice {
     CallInText,
     /// The result of a call in the text whose markup is cut or malformed.
     BrokenCall,
+    /// The result of a call that needed approval and did not get it. The reason may follow.
+    Denied,
+    /// The result of a call that was running or waiting when its run ended.
+    Unfinished,
     /// The issue with an argument that the tool would not get. The absent keys follow it.
     UndeclaredKey,
     /// What follows invalid JSON beside a tool call, so that nobody parses it as the answer.
@@ -39,6 +43,8 @@ impl Notice {
                  nothing else. To show a call as an example, put it in a code block."
             }
             Notice::BrokenCall => "Not run: the call was cut off or malformed. Make it again.",
+            Notice::Denied => "Not run: approval for this call was denied.",
+            Notice::Unfinished => "The run ended before this call had a result.",
             Notice::UndeclaredKey => "The tool has no such key. Remove it, or use one of:",
             Notice::NotAnAnswer => "\n(This is not a valid answer.)",
         }

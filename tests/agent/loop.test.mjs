@@ -20,11 +20,13 @@ describe('the result', () => {
     const { agent, model } = scripted([{ text: 'Hello.' }])
     const usage = { inputTokens: 10, outputTokens: 5, totalTokens: 15 }
     const step = { kind: 'turn', text: 'Hello.', toolCalls: [], toolResults: [] }
-    assert.deepEqual(await agent.run('Hi'), {
+    const result = await agent.run('Hi')
+    const { durationMs } = result.steps[0]
+    assert.deepEqual(result, {
       output: 'Hello.',
       text: 'Hello.',
       fixes: [],
-      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage }],
+      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage, durationMs }],
       turns: 1,
       usage,
       messages: [

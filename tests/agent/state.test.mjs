@@ -13,7 +13,8 @@ const { AbortScope, emptyState, loop, outputContract, resolveSettings } = await 
   export * from './agent/settings.ts'
 `)
 
-const throughJson = (value) => JSON.parse(JSON.stringify(value))
+const withoutTimes = (key, value) => (key === 'durationMs' ? undefined : value)
+const throughJson = (value) => JSON.parse(JSON.stringify(value, withoutTimes))
 
 // The nulls are valid only once the strict rewrite is undone, in a call and in an answer alike.
 const REPLIES = [

@@ -1,4 +1,5 @@
 import { AbortScope } from '../abort-scope.js'
+import type { Suspension } from '../model/approval.js'
 import type { SessionStore } from '../model/session.js'
 import { checkOptions } from '../options/check-options.js'
 import type { StandardSchema } from '../schema/standard.js'
@@ -10,11 +11,12 @@ import type {
   AnyOptions,
   GenerateOptions,
   OutputOf,
+  ResumeOptions,
   RunOptions,
   StreamOptions,
 } from './options.js'
 import type { RunResult } from './result.js'
-import { checkParts } from './settings.js'
+import { checkParts, type Method } from './settings.js'
 import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
 
@@ -72,12 +74,34 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
     input: AgentInput,
     ...[options]: OptionsArgument<StreamOptions<RunSchema, Context>, Context>
   ): AgentStream<NoInfer<RunSchema>> {
-    return streamRun(this.#config, input, (options ?? {}) as AnyOptions)
+    return streamRun('stream', this.#config, input, (options ?? {}) as AnyOptions)
+  }
+
+  /**
+   * Carries on a run that an `ApprovalRequiredError` paused, in this process or another. Each call
+   * of this runs the approved tools, so take a suspension out of its store before you resume it.
+   *
+   * @example
+   * await agent.resumeApproval(suspension, { approvals: { [toolCallId]: true } })
+   */
+  resumeApproval<RunSchema extends StandardSchema | undefined = Schema>(
+    suspension: Suspension,
+    options: WithContext<RunOptions<RunSchema, Context>, Context> & ResumeOptions,
+  ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
+    return this.#start('resumeApproval', suspension, options)
+  }
+
+  /** `resumeApproval` as a stream. */
+  streamApproval<RunSchema extends StandardSchema | undefined = Schema>(
+    suspension: Suspension,
+    options: WithContext<StreamOptions<RunSchema, Context>, Context> & ResumeOptions,
+  ): AgentStream<NoInfer<RunSchema>> {
+    return streamRun('streamApproval', this.#config, suspension, (options ?? {}) as AnyOptions)
   }
 
   #start<Output>(
-    method: 'run' | 'generate',
-    input: AgentInput | undefined,
+    method: Method,
+    input: unknown,
     options: unknown = {},
   ): Promise<RunResult<Output>> {
     const scope = new AbortScope()

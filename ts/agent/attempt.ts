@@ -1,7 +1,7 @@
 import { AbortScope } from '../abort-scope.js'
 import { CallScreen } from '../core/calls.js'
 import { AgentError, ProviderError } from '../errors.js'
-import type { ModelDelta, ModelResponse, Provider } from '../model/provider.js'
+import type { ModelDelta, ModelRequest, ModelResponse, Provider } from '../model/provider.js'
 import { isRefusal } from '../repair/policy.js'
 import type { PreparedCall } from './build-request.js'
 import type { Run } from './run.js'
@@ -31,16 +31,26 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
     }
   }
 
+  let hasReasoned = false
+  function onReasoning(text: string): void {
+    if (!listening || scope.reason || !text) return
+    hasReasoned = true
+    run.emit({ type: 'reasoning.delta', text })
+  }
+
   if (callTimeoutMs) scope.abortAfter(callTimeoutMs, () => timedOut(model, callTimeoutMs))
   request.signal = scope.signal
   if (tap) request.onDelta = onDelta
+  if (run.settings.reasoning) request.onReasoning = onReasoning
 
   let response: MendedResponse
   try {
     response = await scope.race(() => model.generate(request))
     checkResponse(model, response)
+    // A provider that does not stream gives its reasoning in one piece.
+    if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
     if (offer) response = mendCalls(response, offer, run)
-    if (isEmptyStart(run, response)) throw emptyReply(model)
+    if (isEmptyStart(run, request, response)) throw emptyReply(model)
     tap?.finish(response)
   } catch (cause) {
     if (runaway === undefined) throw scope.reason ?? asAgentError(model, cause)
@@ -56,11 +66,15 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
 }
 
 /** A model may have nothing to add after its tools have run. With a schema, a repair follows. */
-function isEmptyStart({ state, output }: Run, response: MendedResponse): boolean {
+function isEmptyStart(
+  { state, output }: Run,
+  request: ModelRequest,
+  response: MendedResponse,
+): boolean {
   const { text, toolCalls = [], finishReason, paused } = response
   const isExplained = paused || finishReason === 'length' || isRefusal(finishReason)
   // With tools off, nothing is left of a reply that was all markup.
-  const isServed = (call: ReplyCall) => !call.inText || state.toolChoice !== 'none'
+  const isServed = (call: ReplyCall) => !call.inText || request.toolChoice !== 'none'
   const isEmpty = text.trim() === '' && !toolCalls.some(isServed)
   return isEmpty && !isExplained && !output && state.steps.length === 0
 }

@@ -8,6 +8,7 @@ import type {
   ToolDefinition,
 } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
+import type { StepPlan } from './hooks.js'
 import type { Run } from './run.js'
 import { StrictAllowance } from './strict-allowance.js'
 import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
@@ -23,17 +24,17 @@ export interface PreparedCall {
 export function buildRequest(
   run: Run,
   model: Provider,
-  toolChoice: ToolChoice | undefined,
+  plan: StepPlan,
   allowFormat: boolean,
 ): PreparedCall {
   const { state, settings, output } = run
   const capabilities = model.capabilities ?? {}
   const format = output && formatSchema(output, capabilities, settings.outputMode)
-  const { tools, toolUndo } = describeTools(run, capabilities, format)
+  const { tools, toolUndo } = describeTools(run, plan, capabilities, format)
 
-  const messages = [...state.earlier, ...state.messages, ...state.corrections]
-  const request: ModelRequest = { system: state.system, messages, tools }
-  const mayCallTools = settings.tools.length > 0 && toolChoice !== 'none'
+  let { toolChoice } = plan
+  const request: ModelRequest = { system: state.system, messages: plan.messages, tools }
+  const mayCallTools = plan.tools.length > 0 && toolChoice !== 'none'
   let undo: Undo | undefined
   if (output?.answerTool) {
     undo = toolUndo.get(output.answerTool)
@@ -51,6 +52,7 @@ export function buildRequest(
 
   request.maxOutputTokens = settings.maxOutputTokens
   request.temperature = settings.temperature
+  if (settings.promptCache) request.promptCache = true
   const entries = [...(model.aliases ?? []), model.name].flatMap(
     (key) => settings.providerOptions?.[key] ?? [],
   )
@@ -58,9 +60,10 @@ export function buildRequest(
   return { request, undo, toolUndo }
 }
 
-/** The same list on every call of a run to one model. */
+/** The same list on every call of a run to one model, unless `prepareStep` narrows it. */
 function describeTools(
   { settings, output }: Run,
+  plan: StepPlan,
   capabilities: ProviderCapabilities,
   format: WireSchema | undefined,
 ) {
@@ -80,7 +83,7 @@ function describeTools(
     tools.push({ name, description, inputSchema: wire.schema, strict: wire.strict })
     toolUndo.set(name, wire.undo)
   }
-  for (const { name, description, inputSchema } of settings.tools) {
+  for (const { name, description, inputSchema } of plan.tools) {
     offer(name, description, inputSchema, deriveJsonSchema(inputSchema))
   }
   if (output?.answerTool) {

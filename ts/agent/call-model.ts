@@ -1,7 +1,8 @@
 import { ProviderError } from '../errors.js'
-import type { Provider, ToolChoice } from '../model/provider.js'
+import type { Provider } from '../model/provider.js'
 import { attempt } from './attempt.js'
 import { buildRequest } from './build-request.js'
+import type { StepPlan } from './hooks.js'
 import type { Run } from './run.js'
 import type { Reply } from './run-state.js'
 import { refusesFormat, rememberRefusedFormat } from './step-down.js'
@@ -13,24 +14,21 @@ const LONGEST_DELAY_MS = 8000
 /** A server that asks for a longer wait is treated as down, rather than hanging the run. */
 const LONGEST_RETRY_AFTER_MS = 60_000
 
-/** Gets one reply from `preferred`, or else from the first of the fallbacks that gives one. */
-export async function callModel(
-  run: Run,
-  preferred: Provider,
-  toolChoice: ToolChoice | undefined,
-): Promise<Reply> {
+/** Gets one reply from the plan's model, or else from the first of the fallbacks that gives one. */
+export async function callModel(run: Run, plan: StepPlan): Promise<Reply> {
   const { settings } = run
   const { failedModels } = run.state
   const models = [settings.model, settings.repairModel, ...settings.fallbacks]
-  const nextModel = () =>
-    [preferred, ...settings.fallbacks].find(
-      (model) => !failedModels.includes(models.indexOf(model)),
-    )
-  for (let model = nextModel() ?? preferred; ; ) {
+  const failed = new Set(failedModels.map((place) => models[place]))
+  const nextModel = () => [plan.model, ...settings.fallbacks].find((model) => !failed.has(model))
+  for (let model = nextModel() ?? plan.model; ; ) {
     try {
-      return await callWithRetries(run, model, toolChoice)
+      return await callWithRetries(run, model, plan)
     } catch (error) {
-      failedModels.push(models.indexOf(model))
+      if (error instanceof ProviderError) error.modelId = model.modelId
+      failed.add(model)
+      // A model that `prepareStep` chose for this step has no place in the list.
+      if (models.includes(model)) failedModels.push(models.indexOf(model))
       const next = nextModel()
       if (!next || !canTryAgain(run, error)) throw error
       model = next
@@ -46,11 +44,7 @@ export async function callModel(
   }
 }
 
-async function callWithRetries(
-  run: Run,
-  model: Provider,
-  toolChoice: ToolChoice | undefined,
-): Promise<Reply> {
+async function callWithRetries(run: Run, model: Provider, plan: StepPlan): Promise<Reply> {
   const { maxRetries, outputMode } = run.settings
   const { modelId } = model
   const mayStepDown = outputMode === 'auto'
@@ -59,7 +53,7 @@ async function callWithRetries(
   let retries = 0
   const dropped = new Set<string>()
   while (true) {
-    const call = buildRequest(run, model, toolChoice, !knownToRefuse && !steppedDown)
+    const call = buildRequest(run, model, plan, !knownToRefuse && !steppedDown)
     try {
       const reply = await traceAttempt(run, model, call.request, () => attempt(run, model, call))
       if (steppedDown) rememberRefusedFormat(run, model)

@@ -1,10 +1,9 @@
 import { ConfigError } from '../errors.js'
 import type { Message } from '../model/message.js'
 import { field } from '../options/check-options.js'
-import type { AgentInput } from './options.js'
 
 /** A run's input as messages. */
-export function checkInput(input: AgentInput | undefined): readonly Message[] {
+export function checkInput(input: unknown): readonly Message[] {
   if (typeof input === 'string') return [{ role: 'user', content: input }]
   if (!Array.isArray(input) || input.length === 0) {
     throw new ConfigError(

@@ -10,8 +10,17 @@ export type AgentEvent<Output = unknown> =
   | { type: 'run.start'; agentName: string; modelId: string }
   /** More of the reply. Only in a stream with no schema. */
   | { type: 'text.delta'; text: string }
-  /** `input` is what `execute` gets, or the arguments as written if they were refused. */
-  | { type: 'tool.start'; toolName: string; toolCallId: string; input: unknown; fixes: Fix[] }
+  /** More of the model's reasoning. Only with `reasoning: true`. */
+  | { type: 'reasoning.delta'; text: string }
+  /** `input` is what `execute` gets, or with `notRun` the arguments as written. */
+  | {
+      type: 'tool.start'
+      toolName: string
+      toolCallId: string
+      input: unknown
+      fixes: Fix[]
+      notRun?: true
+    }
   | { type: 'tool.end'; toolName: string; toolCallId: string; output: unknown; isError: boolean }
   /** More of the answer. Only with `partials: true`. */
   | { type: 'output.delta'; patches: OutputPatch[] }

@@ -1,11 +1,12 @@
 import { type Decision, decide } from '../repair/policy.js'
+import { reportStep } from './hooks.js'
 import { readOutput } from './read-reply.js'
 import { corrections, noValidAnswer } from './repair.js'
 import { lastSaid, replayOf } from './replay.js'
 import { type Accepted, type RunResult, resultOf } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Phase, type Reply } from './run-state.js'
-import { runTools } from './run-tools.js'
+import { runTools, turnMessages } from './run-tools.js'
 import { takeStep } from './take-step.js'
 import { traceRepair } from './tracing.js'
 
@@ -16,6 +17,7 @@ import { traceRepair } from './tracing.js'
 export async function loop(run: Run): Promise<RunResult<unknown>> {
   const { state } = run
   while (true) {
+    await reportStep(run)
     const { phase } = state
     switch (phase.name) {
       case 'turn':
@@ -23,7 +25,6 @@ export async function loop(run: Run): Promise<RunResult<unknown>> {
         break
       case 'tools':
         await serveTools(run, phase.reply)
-        state.phase = { name: 'turn' }
         break
       case 'answer': {
         const decision = await decideOnAnswer(run, phase.reply)
@@ -60,26 +61,25 @@ async function takeTurn(run: Run): Promise<Phase> {
     return { name: 'turn' }
   }
   // Some servers ignore 'none', and a run with a schema cannot outlive the token limit.
-  if (!callsTools || state.toolChoice === 'none' || (output && reply.finishReason === 'length')) {
+  if (!callsTools || reply.toolsOff || (output && reply.finishReason === 'length')) {
     return { name: 'answer', reply }
   }
   run.relay?.discard(false)
   return { name: 'tools', reply }
 }
 
-/** Runs a turn's calls, and adds them and their results to the conversation. */
+/** Runs a turn's calls, and adds them and their results to the conversation. To pause is to throw. */
 async function serveTools(run: Run, reply: Reply): Promise<void> {
   const { state } = run
-  const step = lastStep(state)
-  const { ran, files } = await runTools(run, reply, step)
-  state.messages.push(...replayOf(reply, step), { role: 'tool', content: step.toolResults })
-  // Few APIs take a file inside a result, and all that take files take them from the user.
-  if (files.length > 0) state.messages.push({ role: 'user', content: files })
+  await runTools(run, reply)
+  state.messages.push(...turnMessages(state, reply))
+  state.phase = { name: 'turn' }
 
-  // A forced call is released once it has run, so that its side effect happens once.
+  // A forced call is released once it has run or been denied, so that it happens once at most.
   const { toolChoice } = state
   const forced = typeof toolChoice === 'object' ? toolChoice.name : toolChoice === 'required'
-  if (ran.some((name) => forced === true || forced === name)) state.toolChoice = 'auto'
+  const done = reply.toolCalls.filter(({ served, shown }) => served?.ran || shown)
+  if (done.some(({ toolName }) => forced === true || forced === toolName)) state.toolChoice = 'auto'
 }
 
 /** Reads the reply, asks the policy and tells those who follow the run. To fail is to throw. */

@@ -1,4 +1,4 @@
-import { capHistory } from '../model/history.js'
+import { capHistory, copyMessage } from '../model/history.js'
 import type { Message } from '../model/message.js'
 import type { SessionStore } from '../model/session.js'
 import { checkOptions, count, type Rules } from '../options/check-options.js'
@@ -32,24 +32,16 @@ export function memorySession(options: MemorySessionOptions = {}): SessionStore 
     async load(id) {
       const messages = conversations.get(id)
       if (messages) keep(id, messages)
-      return (messages ?? []).map(copy)
+      return (messages ?? []).map(copyMessage)
     },
     async append(id, messages) {
-      keep(id, capHistory([...(conversations.get(id) ?? []), ...messages.map(copy)], maxMessages))
+      keep(
+        id,
+        capHistory([...(conversations.get(id) ?? []), ...messages.map(copyMessage)], maxMessages),
+      )
     },
     async clear(id) {
       conversations.delete(id)
     },
   }
-}
-
-/** A caller who changes a message must not change the stored conversation. */
-function copy({ role, content }: Message): Message {
-  if (typeof content === 'string') return { role, content }
-  const parts = content.map((part) =>
-    part.type === 'file' && part.data instanceof URL
-      ? { ...part, data: new URL(part.data) }
-      : structuredClone(part),
-  )
-  return { role, content: parts }
 }

@@ -12,6 +12,8 @@ import {
   type Rules,
   TEXT,
 } from '../options/check-options.js'
+import { isMessage } from './check-input.js'
+import type { Method } from './settings.js'
 
 const isModel = (value: unknown) => hasMethods(value, 'generate')
 
@@ -20,15 +22,28 @@ const MODEL: Rule = [
   "a provider, such as openai('…') from 'trueshape/providers' (wrap an AI SDK model in fromLanguageModel)",
 ]
 
+const BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false']
+
+const TOOL_CHOICE: Rule = [
+  (value) =>
+    ['auto', 'none', 'required'].includes(value as string) || field(value, 'type') === 'tool',
+  "'auto', 'none', 'required' or { type: 'tool', name }",
+]
+
+const isApproval = (value: unknown) =>
+  value === undefined || typeof value === 'boolean' || typeof field(value, 'denied') === 'string'
+
+const APPROVALS: Rule = [
+  (value) =>
+    isRecord(value) && !(value instanceof Map) && Object.values(value as object).every(isApproval),
+  "keyed by toolCallId, with true, false or { denied: 'why' } for each",
+]
+
 const SETTINGS: Rules = {
   model: MODEL,
   instructions: TEXT,
   tools: [Array.isArray, 'a list of tools, each made by tool()'],
-  toolChoice: [
-    (value) =>
-      ['auto', 'none', 'required'].includes(value as string) || field(value, 'type') === 'tool',
-    "'auto', 'none', 'required' or { type: 'tool', name }",
-  ],
+  toolChoice: TOOL_CHOICE,
   onToolError: oneOf('return', 'throw'),
   outputSchema: CHECKED_ELSEWHERE,
   outputJsonSchema: [
@@ -37,6 +52,9 @@ const SETTINGS: Rules = {
   ],
   outputMode: oneOf('auto', 'strict', 'tool', 'prompt'),
   validateOutput: FUNCTION,
+  prepareStep: FUNCTION,
+  onStepFinish: FUNCTION,
+  promptCache: BOOLEAN,
   mend: CHECKED_ELSEWHERE,
   limits: CHECKED_ELSEWHERE,
   maxTurns: count(1),
@@ -70,8 +88,7 @@ const SETTINGS: Rules = {
 /** The options of `new Agent()`. */
 export const AGENT_RULES: Rules = { name: NAME, ...SETTINGS }
 
-/** The options of `run` and `generate`. */
-export const RUN_RULES: Rules = {
+const RUN_RULES: Rules = {
   ...SETTINGS,
   sessionId: NAME,
   signal: [(value) => hasMethods(value, 'addEventListener'), 'an AbortSignal'],
@@ -80,8 +97,24 @@ export const RUN_RULES: Rules = {
   context: CHECKED_ELSEWHERE,
 }
 
-/** The options of `stream`. */
-export const STREAM_RULES: Rules = {
-  ...RUN_RULES,
-  partials: [(value) => typeof value === 'boolean', 'true or false'],
+const STREAM_RULES: Rules = { ...RUN_RULES, partials: BOOLEAN, reasoning: BOOLEAN }
+
+/** The options of each of an agent's methods. */
+export const METHOD_RULES: Record<Method, Rules> = {
+  run: RUN_RULES,
+  generate: RUN_RULES,
+  stream: STREAM_RULES,
+  resumeApproval: { ...RUN_RULES, approvals: APPROVALS },
+  streamApproval: { ...STREAM_RULES, approvals: APPROVALS },
+}
+
+/** What `prepareStep` may return. */
+export const STEP_RULES: Rules = {
+  model: MODEL,
+  messages: [
+    (value) => Array.isArray(value) && value.length > 0 && value.every(isMessage),
+    'a list of at least one message',
+  ],
+  activeTools: [Array.isArray, 'a list of names of tools'],
+  toolChoice: TOOL_CHOICE,
 }

@@ -1,3 +1,4 @@
+import type { Approvals } from '../model/approval.js'
 import type { Issue } from '../model/issue.js'
 import type { Message } from '../model/message.js'
 import type { JsonSchemaObject, Provider, ToolChoice } from '../model/provider.js'
@@ -19,6 +20,30 @@ export type OutputOf<Schema> = Schema extends StandardSchema ? InferOutput<Schem
 /** What `validateOutput` found. A string is an issue with the whole answer. */
 export type OutputIssues =
   string | readonly (string | { path?: Issue['path']; message: string })[] | undefined
+
+/** What `prepareStep` is told of the model call that comes next. */
+export interface NextStep<Context = unknown> {
+  /** Its index in `steps`, from 0. */
+  stepNumber: number
+  kind: Step['kind']
+  /** A copy of what would be sent after the system prompt. */
+  messages: Message[]
+  /** The steps so far. */
+  steps: readonly Step[]
+  context: Context
+  signal: AbortSignal
+}
+
+/** What `prepareStep` changes, for one step alone. */
+export interface StepOverrides {
+  /** Sent in place of the history, to fallbacks too. The session keeps the original. */
+  messages?: readonly Message[] | undefined
+  model?: Provider | undefined
+  /** The names of the tools to offer. A call of any other does not run. */
+  activeTools?: readonly string[] | undefined
+  /** Counts for a turn only: in a repair, tools stay off. */
+  toolChoice?: ToolChoice | undefined
+}
 
 /** What an agent and each of its runs may set. A run's setting replaces the agent's. */
 export interface AgentSettings<Schema extends StandardSchema | undefined, Context> {
@@ -42,6 +67,15 @@ export interface AgentSettings<Schema extends StandardSchema | undefined, Contex
     run: { context: Context; steps: readonly Step[]; signal: AbortSignal },
     // biome-ignore lint/suspicious/noConfusingVoidType: a check that passes may just fall through.
   ) => OutputIssues | void | Promise<OutputIssues | void>
+  /** Called before each step, repairs included. If it throws, the run fails. */
+  prepareStep?: (
+    next: NextStep<Context>,
+    // biome-ignore lint/suspicious/noConfusingVoidType: a step that needs no change falls through.
+  ) => StepOverrides | undefined | void | Promise<StepOverrides | undefined | void>
+  /** Called, and awaited, once a step's reply and tool results are in. If it throws, the run fails. */
+  onStepFinish?: (step: Step) => unknown
+  /** Marks the system prompt, tools and history for caching, where a provider needs marks. */
+  promptCache?: boolean
   /** What may be mended in answers and tool arguments. The default is `all`. */
   mend?: Mend
   /** The largest answer or tool arguments that will be read. */
@@ -103,6 +137,14 @@ export interface StreamOptions<
 > extends RunOptions<Schema, Context> {
   /** Adds `output.delta` and `output.reset` events, which `partials()` and `elements()` need. */
   partials?: boolean
+  /** Adds `reasoning.delta` events. */
+  reasoning?: boolean
+}
+
+/** What `resumeApproval` and `streamApproval` take besides a run's options. */
+export interface ResumeOptions {
+  /** The answer for each pending call. If one is left out, the run pauses again. */
+  approvals: Approvals
 }
 
 /** The argument of `generate`: a run's options with its input. */
@@ -113,4 +155,5 @@ export type GenerateOptions<
   ({ prompt: AgentInput; messages?: never } | { messages: readonly Message[]; prompt?: never })
 
 /** Options as the loop sees them, once the types have done their work. */
-export type AnyOptions = StreamOptions<StandardSchema | undefined> & { name?: string }
+export type AnyOptions = StreamOptions<StandardSchema | undefined> &
+  Partial<ResumeOptions> & { name?: string }

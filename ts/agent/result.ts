@@ -26,7 +26,7 @@ export interface RunResult<Output = string> {
   steps: Step[]
   /** The steps that were not repairs. */
   turns: number
-  /** The tokens of all steps. */
+  /** The tokens of all steps, with those that their tools spent. */
   usage: Usage
   /** What a session appends: the input, the tool turns and the answer. */
   messages: Message[]
@@ -69,7 +69,7 @@ export function turnsTaken({ steps }: RunState): number {
 
 /** The tokens of all steps so far. */
 export function usageOf({ steps }: RunState): Usage {
-  return sumUsage(steps.map(({ usage }) => usage))
+  return sumUsage(steps.flatMap(({ usage, toolUsage }) => [usage, toolUsage]))
 }
 
 /** Adds up usage. A provider may report only some of the counts. */
@@ -81,7 +81,7 @@ export function sumUsage(parts: readonly (Partial<Usage> | undefined)[]): Usage 
     sum.inputTokens += input
     sum.outputTokens += output
     sum.totalTokens += part?.totalTokens ?? input + output
-    for (const key of ['cachedInputTokens', 'reasoningTokens'] as const) {
+    for (const key of ['cachedInputTokens', 'cacheWriteTokens', 'reasoningTokens'] as const) {
       if (part?.[key] !== undefined) sum[key] = (sum[key] ?? 0) + part[key]
     }
   }

@@ -1,7 +1,7 @@
 import type { CallPlace } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
 import type { Failure } from '../model/issue.js'
-import type { Message } from '../model/message.js'
+import type { FilePart, Message, ToolResultPart } from '../model/message.js'
 import type { ModelResponse, ModelToolCall, ToolChoice } from '../model/provider.js'
 import type { Step, StopReason } from '../model/step.js'
 import type { RepairState } from '../repair/policy.js'
@@ -16,6 +16,18 @@ export interface ReplyCall extends ModelToolCall {
   writtenName?: string
   /** If it must not run, what the model is told in place of a result. */
   notRun?: string
+  /** If it needed approval, the JSON of the input that was shown. */
+  shown?: string
+  /** Set once it has a result, so that it is never served again. */
+  served?: Served
+}
+
+/** How a call ended. */
+export interface Served {
+  result: ToolResultPart
+  files?: FilePart[]
+  /** Whether `execute` was called. */
+  ran: boolean
 }
 
 /** A model's reply to one step, with all that is needed to read it. */
@@ -28,6 +40,8 @@ export interface Reply extends ModelResponse {
   undo?: Undo
   /** Whether we cut the reply off, because the model was writing without end. */
   runaway: boolean
+  /** Whether the step asked for no tool calls. */
+  toolsOff?: boolean
 }
 
 /** What a run does next. A `reply` is that of the last step. */
@@ -40,7 +54,8 @@ export type Phase =
 
 /**
  * All that a run has done and will do next. It is plain data: the loop carries on from a copy made
- * through JSON. Only the bytes of a file that the caller gave would need encoding.
+ * through JSON. Only bytes in a message's parts need encoding. A suspension stores it, so see
+ * approval/suspension.ts before you change a field.
  *
  * A call sends `system`, `earlier`, `messages` and `corrections`, in that order. Only the end of
  * that ever grows, since some models refuse a history whose beginning has changed.
@@ -55,6 +70,8 @@ export interface RunState extends RepairState {
   /** Refused replies and what was said to them, which a session does not keep. */
   corrections: Message[]
   steps: Step[]
+  /** How many of the steps `onStepFinish` is done with. */
+  reportedSteps: number
   /** The choice for the next turn. A forced call is released once it has run. */
   toolChoice?: ToolChoice
   stopReason: StopReason
@@ -70,6 +87,7 @@ export function emptyState(): RunState {
     messages: [],
     corrections: [],
     steps: [],
+    reportedSteps: 0,
     stopReason: 'finish',
     failedModels: [],
   }

@@ -1,57 +1,69 @@
 import { noticeText, toolArgumentsText, unknownToolText } from '../core/prompts.js'
-import { ToolError } from '../errors.js'
-import type { FilePart, ToolResultPart } from '../model/message.js'
+import { ApprovalRequiredError, ToolError } from '../errors.js'
+import type { Message } from '../model/message.js'
 import type { ModelToolCall } from '../model/provider.js'
 import type { Step } from '../model/step.js'
+import type { Usage } from '../model/usage.js'
+import { approvalRequired, mustWait } from './approval/pause.js'
 import { readArguments } from './read-reply.js'
-import { errorResult, objectIn } from './replay.js'
+import { errorResult, objectIn, replayOf } from './replay.js'
+import { sumUsage } from './result.js'
 import type { Run } from './run.js'
-import type { Reply, ReplyCall } from './run-state.js'
+import { lastStep, type Reply, type ReplyCall, type RunState, type Served } from './run-state.js'
 import type { Tool } from './tool.js'
 import { toolOutput } from './tool-output.js'
 import { traceTool } from './tracing.js'
 
 type RecordedCall = Step['toolCalls'][number]
 
-/** How one call ended. */
-interface Served {
-  result: ToolResultPart
-  files?: FilePart[]
-  /** Whether `execute` was called. */
-  ran: boolean
-  thrown?: { cause: unknown }
-}
+/** How a call ended, with what its tool threw, which a run's state cannot hold. */
+type Ended = Served & { thrown?: { cause: unknown } }
 
-/** What a turn's calls gave besides their results. */
-interface ServedTurn {
-  /** The names of the tools that ran. */
-  ran: string[]
-  files: FilePart[]
-}
-
-/** Runs a turn's calls side by side, and puts the results in its step. */
-export async function runTools(run: Run, reply: Reply, step: Step): Promise<ServedTurn> {
+/**
+ * Serves a turn's calls side by side, and puts each result in its call and its step. A call that
+ * has a result is left alone. If any must wait for approval, it throws once the others have ended.
+ */
+export async function runTools(run: Run, reply: Reply): Promise<void> {
+  const step = lastStep(run.state)
+  const waiting = new Map<ReplyCall, unknown>()
   // Every call ends before the run can fail, so that no side effect goes on unseen.
   const settled = await Promise.allSettled(
-    reply.toolCalls.map((call, index) =>
-      serveCall(run, reply, call, step.toolCalls[index] as RecordedCall),
-    ),
+    reply.toolCalls.map(async (call, index) => {
+      if (call.served) return
+      const outcome = await serveCall(run, reply, call, step.toolCalls[index] as RecordedCall)
+      if ('waitsWith' in outcome) return void waiting.set(call, outcome.waitsWith)
+      const { thrown, ...served } = outcome
+      call.served = served
+      step.toolResults = reply.toolCalls.flatMap((each) => each.served?.result ?? [])
+      if (thrown) failIfFatal(run, call, thrown.cause)
+    }),
   )
-  const calls = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
-  step.toolResults = calls.map(({ result }) => result)
   for (const each of settled) if (each.status === 'rejected') throw each.reason
+  if (waiting.size > 0) throw approvalRequired(run, reply.toolCalls, waiting)
+}
 
-  const failed = run.settings.onToolError === 'throw' && calls.find(({ thrown }) => thrown)
-  if (failed) {
-    const { toolName, toolCallId } = failed.result
-    throw new ToolError(
-      `Tool "${toolName}" failed; see \`cause\`. To let the model handle it, set onToolError to 'return'.`,
-      { toolName, toolCallId, ...failed.thrown },
-    )
+/** The last step's calls and results as messages. Providers demand a result for every call. */
+export function turnMessages(state: RunState, reply: Reply): Message[] {
+  const results = reply.toolCalls.map(
+    (call) => call.served?.result ?? errorResult(call, noticeText('unfinished')),
+  )
+  const messages = replayOf(reply, lastStep(state))
+  messages.push({ role: 'tool', content: results })
+  // Few APIs take a file inside a result, and all that take files take them from the user.
+  const files = reply.toolCalls.flatMap(({ served }) => served?.files ?? [])
+  if (files.length > 0) messages.push({ role: 'user', content: files })
+  return messages
+}
+
+function failIfFatal({ settings }: Run, { toolName, toolCallId }: ModelToolCall, cause: unknown) {
+  const fail = (why: string) =>
+    new ToolError(`Tool "${toolName}" ${why}`, { toolName, toolCallId, cause })
+  // Told of it, the model would only start the inner run again, and nobody would ever be asked.
+  if (cause instanceof ApprovalRequiredError) {
+    throw fail('ran an agent that paused for approval. Give `needsApproval` to this tool instead.')
   }
-  return {
-    ran: calls.filter(({ ran }) => ran).map(({ result }) => result.toolName),
-    files: calls.flatMap(({ files = [] }) => files),
+  if (settings.onToolError === 'throw') {
+    throw fail("failed; see `cause`. To let the model handle it, set onToolError to 'return'.")
   }
 }
 
@@ -60,45 +72,57 @@ async function serveCall(
   reply: Reply,
   call: ReplyCall,
   recorded: RecordedCall,
-): Promise<Served> {
+): Promise<Ended | { waitsWith: unknown }> {
   const { toolCallId, toolName } = call
   const refuse = (message: string): Served => ({ result: errorResult(call, message), ran: false })
   if (toolName === run.output?.answerTool) return refuse(noticeText('answer-too-early'))
 
   const { tools } = run.settings
   const tool = call.notRun ? undefined : tools.find(({ name }) => name === toolName)
-  const input = tool && (await readArguments(run, reply, call, tool.inputSchema))
+  const resumed = run.resumed?.get(call)
+  const read =
+    tool && !resumed ? await readArguments(run, reply, call, tool.inputSchema) : undefined
   if (run.scope.reason) throw run.scope.reason
+  if (read?.success && read.fixes.length > 0) {
+    recorded.fixes = read.fixes
+    recorded.input = objectIn(call.arguments) ?? objectIn(read.text) ?? recorded.input
+  }
 
-  let served: Served
-  if (tool && input?.success) {
-    if (input.fixes.length > 0) {
-      recorded.fixes = input.fixes
-      recorded.input = objectIn(call.arguments) ?? objectIn(input.text) ?? recorded.input
-    }
-    run.emit({ type: 'tool.start', toolName, toolCallId, input: input.data, fixes: input.fixes })
-    served = await traceTool(run, call, input.fixes.length, () =>
-      execute(run, tool, call, input.data),
-    )
+  const valid = read?.success ? { input: read.data } : resumed
+  let ended: Ended
+  if (tool && valid) {
+    const { input } = valid
+    const { fixes = [] } = recorded
+    const waits = resumed
+      ? !resumed.approved
+      : tool.needsApproval && (await mustWait(run, tool, call, input))
+    if (waits) return { waitsWith: input }
+    run.emit({ type: 'tool.start', toolName, toolCallId, input, fixes })
+    ended = await traceTool(run, call, fixes.length, () => execute(run, tool, call, input))
   } else {
-    run.emit({ type: 'tool.start', toolName, toolCallId, input: recorded.input, fixes: [] })
-    served =
-      input && !input.success
-        ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(input, toolName)))
+    const { input } = recorded
+    run.emit({ type: 'tool.start', toolName, toolCallId, input, fixes: [], notRun: true })
+    ended =
+      read && !read.success
+        ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(read, toolName)))
         : refuse(call.notRun ?? unknownToolText(tools.map(({ name }) => name)))
   }
-  const { output, isError = false } = served.result
+  const { output, isError = false } = ended.result
   run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })
-  return served
+  return ended
 }
 
-async function execute(run: Run, tool: Tool, call: ModelToolCall, input: unknown): Promise<Served> {
+async function execute(run: Run, tool: Tool, call: ModelToolCall, input: unknown): Promise<Ended> {
   const { toolCallId, toolName } = call
   const { context } = run.settings
   const { signal } = run.scope
+  const step = lastStep(run.state)
+  const addUsage = (usage: Partial<Usage>) => {
+    step.toolUsage = sumUsage([step.toolUsage, usage])
+  }
   try {
     signal.throwIfAborted()
-    const value = await tool.execute(input as never, { context, signal, toolCallId })
+    const value = await tool.execute(input as never, { context, signal, toolCallId, addUsage })
     const { output, files } = toolOutput(value)
     return { result: { type: 'tool-result', toolCallId, toolName, output }, files, ran: true }
   } catch (cause) {

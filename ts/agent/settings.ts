@@ -1,11 +1,12 @@
 import { ConfigError } from '../errors.js'
+import type { ToolChoice } from '../model/provider.js'
 import { settingsOf } from '../output/options.js'
 import { assertSchema } from '../schema/standard.js'
 import type { AnyOptions } from './options.js'
-import { checkTool } from './tool.js'
+import { checkTool, type Tool } from './tool.js'
 
-/** The three ways to start a run. */
-export type Method = 'run' | 'generate' | 'stream'
+/** The ways to start or resume a run. */
+export type Method = 'run' | 'generate' | 'stream' | 'resumeApproval' | 'streamApproval'
 
 type Defaulted =
   | 'name'
@@ -67,16 +68,35 @@ export function checkParts({ outputSchema, tools = [], mend, limits }: AnyOption
   }
 }
 
-function checkCombination(settings: Settings): void {
-  const { toolChoice, tools } = settings
-  if (typeof toolChoice === 'object' && !tools.some(({ name }) => name === toolChoice.name)) {
+/** Refuses an option that names a tool which is not among `tools`. */
+export function checkToolNames(
+  option: string,
+  names: readonly string[],
+  tools: readonly Tool[],
+  where = '`tools`',
+): void {
+  for (const name of names) {
+    if (tools.some((tool) => tool.name === name)) continue
     throw new ConfigError(
-      `\`toolChoice\` names "${toolChoice.name}", which is not in \`tools\`. Add it or correct the name.`,
+      `\`${option}\` names "${name}", which is not in ${where}. Add it or correct the name.`,
     )
   }
-  if (toolChoice === 'required' && tools.length === 0) {
-    throw new ConfigError("`toolChoice` is 'required' but there are no `tools`. Add one.")
+}
+
+/** Refuses a choice that forces a call which cannot be made. */
+export function checkToolChoice(
+  choice: ToolChoice | undefined,
+  tools: readonly Tool[],
+  where = '`tools`',
+): void {
+  if (typeof choice === 'object') checkToolNames('toolChoice', [choice.name], tools, where)
+  if (choice === 'required' && tools.length === 0) {
+    throw new ConfigError(`\`toolChoice\` is 'required' but there are no ${where}. Add one.`)
   }
+}
+
+function checkCombination(settings: Settings): void {
+  checkToolChoice(settings.toolChoice, settings.tools)
   for (const key of ['outputJsonSchema', 'validateOutput', 'partials'] as const) {
     if (settings[key] && !settings.outputSchema) {
       throw new ConfigError(

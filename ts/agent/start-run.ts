@@ -1,15 +1,19 @@
 import type { AbortScope } from '../abort-scope.js'
 import { AbortError, AgentError } from '../errors.js'
+import type { Approvals } from '../model/approval.js'
 import type { Message } from '../model/message.js'
 import { checkOptions } from '../options/check-options.js'
+import { applyApprovals, resumedOptions } from './approval/resume.js'
+import { openSuspension } from './approval/suspension.js'
 import { checkInput } from './check-input.js'
 import { loadConversation, saveConversation } from './conversation.js'
 import type { AgentEvent, Emit } from './events.js'
+import { type FailedRun, locateError } from './locate-error.js'
 import { loop } from './loop.js'
-import { RUN_RULES, STREAM_RULES } from './option-rules.js'
-import type { AgentInput, AnyOptions } from './options.js'
+import { METHOD_RULES } from './option-rules.js'
+import type { AnyOptions } from './options.js'
 import { contractInstructions, type OutputContract, outputContract } from './output-contract.js'
-import { type RunResult, usageOf } from './result.js'
+import type { RunResult } from './result.js'
 import type { Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
@@ -23,7 +27,8 @@ import { traceRun } from './tracing.js'
 export interface Invocation {
   method: Method
   agent: AnyOptions
-  input: AgentInput | undefined
+  /** The input, or the suspension to resume. */
+  input: unknown
   options: AnyOptions
   scope: AbortScope
   /** A stream's own listener. */
@@ -33,23 +38,25 @@ export interface Invocation {
 
 /** Takes a run from its arguments to its last event. Whatever goes wrong is an `AgentError`. */
 export async function startRun(invocation: Invocation): Promise<RunResult<unknown>> {
-  const { method, agent, options, scope } = invocation
+  const { method, agent, scope, record, onDates } = invocation
   const state = emptyState()
-  const emit = emitter(invocation)
+  const known: FailedRun = { agentName: agent.name, state, earlierErrors: [] }
+  const emit = emitter(invocation, known)
   try {
-    checkOptions(options, method === 'stream' ? STREAM_RULES : RUN_RULES, `${method}()`)
+    const { options, input, paused } = readInvocation(invocation)
+    Object.assign(state, paused?.state)
     const settings = resolveSettings(agent, options, method)
-    const input = checkInput(invocation.input)
     watchForAbort(scope, settings)
     emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
 
     const result = await traceRun(settings, input, state, async (trace) => {
       const result = await scope.race(async () => {
         const output = outputContract(settings)
-        const relay =
-          method === 'stream' ? relayFor(output, settings, emit, invocation.onDates) : undefined
-        const run = { state, settings, output, scope, emit, trace, relay }
-        await begin(run, input)
+        known.output = output
+        const relay = record && relayFor(output, settings, emit, onDates)
+        const run: Run = { state, options, settings, output, scope, emit, trace, relay }
+        if (paused) run.resumed = await applyApprovals(run, paused, options.approvals as Approvals)
+        else await begin(run, input)
         reportLostStrictMode(run)
         return loop(run)
       })
@@ -61,13 +68,21 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     return result
   } catch (cause) {
     const error = cause instanceof AgentError ? cause : unexpected(cause)
-    error.steps = [...state.steps]
-    error.usage = usageOf(state)
+    locateError(error, known)
     emit({ type: 'run.error', error })
     throw error
   } finally {
     scope.close()
   }
+}
+
+/** Checks the arguments, and opens the suspension if the method takes one. */
+function readInvocation({ method, agent, input, options }: Invocation) {
+  const resumes = method === 'resumeApproval' || method === 'streamApproval'
+  checkOptions(options, METHOD_RULES[method], `${method}()`, resumes ? ['approvals'] : [])
+  if (!resumes) return { options, input: checkInput(input) }
+  const paused = openSuspension(input, agent.name)
+  return { options: resumedOptions(paused, options), input: paused.state.messages, paused }
 }
 
 /** Fills an empty state from the session and the input. System messages join the system prompt. */
@@ -95,7 +110,7 @@ function relayFor(
 }
 
 /** Work that outlives an abort may still emit, so nothing is passed on after the last event. */
-function emitter({ record, options }: Invocation): Emit {
+function emitter({ record, options }: Invocation, { earlierErrors }: FailedRun): Emit {
   let ended = false
   async function notify(event: AgentEvent): Promise<void> {
     try {
@@ -107,6 +122,7 @@ function emitter({ record, options }: Invocation): Emit {
   return (event) => {
     if (ended) return
     ended = event.type === 'run.finish' || event.type === 'run.error'
+    if (event.type === 'model.retry' && event.action === 'fallback') earlierErrors.push(event.error)
     record?.(event)
     if (options?.onEvent) void notify(event)
   }

@@ -4,6 +4,7 @@ import type { ModelToolCall, ToolChoice } from '../model/provider.js'
 import type { Step } from '../model/step.js'
 import { isRefusal } from '../repair/policy.js'
 import { callModel } from './call-model.js'
+import { blockInactiveCalls, prepareStep, type StepPlan } from './hooks.js'
 import { objectIn } from './replay.js'
 import { sumUsage } from './result.js'
 import type { Run } from './run.js'
@@ -15,9 +16,20 @@ export async function takeStep(
   kind: Step['kind'],
   toolChoice: ToolChoice | undefined,
 ): Promise<Reply> {
-  const { model, repairModel = model } = run.settings
-  const reply = await callModel(run, kind === 'repair' ? repairModel : model, toolChoice)
-  const { modelId, finishReason } = reply
+  const { state, settings } = run
+  let plan: StepPlan = {
+    model: (kind === 'repair' && settings.repairModel) || settings.model,
+    messages: [...state.earlier, ...state.messages, ...state.corrections],
+    tools: settings.tools,
+    toolChoice,
+  }
+  if (settings.prepareStep) plan = await prepareStep(run, kind, plan)
+  const start = performance.now()
+  const reply = await callModel(run, plan)
+  reply.toolsOff = plan.toolChoice === 'none'
+  blockInactiveCalls(run, plan, reply)
+
+  const { modelId, finishReason, responseId, requestId, reasoningText } = reply
   const text = reply.rawText ?? reply.text
   const step: Step = {
     kind,
@@ -27,8 +39,12 @@ export async function takeStep(
     modelId,
     finishReason,
     usage: sumUsage([reply.usage]),
+    durationMs: Math.round(performance.now() - start),
+    ...(responseId && { responseId }),
+    ...(requestId && { requestId }),
+    ...(reasoningText && { reasoningText }),
   }
-  run.state.steps.push(step)
+  state.steps.push(step)
   if (isRefusal(finishReason)) {
     const who =
       finishReason === 'refusal' ? 'The model declined to give' : 'A content filter stopped'

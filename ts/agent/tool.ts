@@ -1,4 +1,5 @@
 import { ConfigError } from '../errors.js'
+import type { Usage } from '../model/usage.js'
 import { assertSchema, type InferOutput, type StandardSchema } from '../schema/standard.js'
 
 /** What a tool is told about the call that it serves. */
@@ -8,7 +9,14 @@ export interface ToolCallOptions<Context = unknown> {
   /** Fires when the run is aborted or times out. */
   signal: AbortSignal
   toolCallId: string
+  /** Adds tokens that the tool has spent to the run's `usage`. An agent always gives it. */
+  addUsage?: (usage: Partial<Usage>) => void
 }
+
+/** Whether a call with this validated input waits. Any result but `false` means that it does. */
+type NeedsApproval<Input, Context> =
+  | boolean
+  | ((input: Input, run: { context: Context; signal: AbortSignal }) => boolean | Promise<boolean>)
 
 /** Something that a model can ask the agent to do. Make one with `tool`. */
 export interface Tool<Input = never, Context = unknown, Result = unknown> {
@@ -17,6 +25,8 @@ export interface Tool<Input = never, Context = unknown, Result = unknown> {
   readonly inputSchema: StandardSchema
   /** Gets validated arguments. What it returns goes to the model as JSON. */
   readonly execute: (input: Input, options: ToolCallOptions<Context>) => Result
+  /** Pauses the run with an `ApprovalRequiredError` before a call, or before some calls. */
+  readonly needsApproval?: NeedsApproval<Input, Context> | undefined
 }
 
 /** The names that every provider accepts. */
@@ -42,6 +52,7 @@ export function tool<
   description: string
   inputSchema: Schema
   execute: (input: InferOutput<Schema>, options: ToolCallOptions<Context>) => Result
+  needsApproval?: NeedsApproval<InferOutput<Schema>, Context> | undefined
 }): Tool<InferOutput<Schema>, Context, Result> {
   checkTool(definition)
   return definition
@@ -49,7 +60,7 @@ export function tool<
 
 /** Refuses a tool that is incomplete, or whose name some provider would refuse. */
 export function checkTool(candidate: Partial<Tool<never, never>> | undefined): void {
-  const { name, description, inputSchema, execute } = candidate ?? {}
+  const { name, description, inputSchema, execute, needsApproval = false } = candidate ?? {}
   if (typeof name !== 'string' || !PORTABLE_NAME.test(name)) {
     throw new ConfigError(
       `A tool's name is ${JSON.stringify(name)}. Use up to 64 letters, digits, "_" and "-", starting with a letter or "_".`,
@@ -60,6 +71,9 @@ export function checkTool(candidate: Partial<Tool<never, never>> | undefined): v
   }
   if (typeof execute !== 'function') {
     throw new ConfigError(`Tool "${name}" needs an \`execute\` function.`)
+  }
+  if (typeof needsApproval !== 'boolean' && typeof needsApproval !== 'function') {
+    throw new ConfigError(`\`needsApproval\` of tool "${name}" must be a boolean or a function.`)
   }
   assertSchema(inputSchema, `The inputSchema of tool "${name}"`)
 }

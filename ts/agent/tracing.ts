@@ -1,6 +1,6 @@
 // OpenTelemetry spans by the GenAI semantic conventions. Without `telemetry`, each function here
 // only calls its work.
-import { AgentError } from '../errors.js'
+import { AgentError, ApprovalRequiredError } from '../errors.js'
 import { partsOf } from '../model/history.js'
 import type { Failure } from '../model/issue.js'
 import type { Message, Part } from '../model/message.js'
@@ -164,7 +164,9 @@ function inSpan<Result>(
     try {
       return await work(span)
     } catch (error) {
-      markFailed(span, errorType(error))
+      // A pause is no failure, and must not set off an alert.
+      if (error instanceof ApprovalRequiredError) span.setAttributes({ 'trueshape.paused': true })
+      else markFailed(span, errorType(error))
       throw error
     } finally {
       span.end()
@@ -200,6 +202,7 @@ function usageAttributes(usage: Partial<Usage> | undefined): SpanAttributes {
     'gen_ai.usage.input_tokens': usage?.inputTokens,
     'gen_ai.usage.output_tokens': usage?.outputTokens,
     'gen_ai.usage.cache_read.input_tokens': usage?.cachedInputTokens,
+    'gen_ai.usage.cache_creation.input_tokens': usage?.cacheWriteTokens,
     'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
   }
 }

@@ -14,6 +14,7 @@ export interface WireError {
 export type WireEvent =
   | { type: 'run.start'; agentName: string }
   | { type: 'text.delta'; text: string }
+  | { type: 'reasoning.delta'; text: string }
   | { type: 'output.delta'; patches: OutputPatch[] }
   | { type: 'output.reset'; attempt: number }
   | { type: 'tool.start'; toolName: string; toolCallId: string; input?: unknown }
@@ -34,4 +35,9 @@ export type WireEvent =
       /** The paths of the strings in `text` that stand for dates, where no patches have said so. */
       dates?: Path[]
     }
-  | { type: 'run.error'; error: WireError }
+  | {
+      type: 'run.error'
+      error: WireError
+      /** With the code `approval_required`, the calls that wait. */
+      pending?: { toolCallId: string; toolName: string; input?: unknown }[]
+    }

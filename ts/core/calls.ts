@@ -74,7 +74,7 @@ export function findCalls(
 }
 
 /** Mistral takes only nine letters or digits, and every other provider takes those too. */
-function newCallId(): string {
+export function newCallId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(9))
   return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
 }

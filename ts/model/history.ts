@@ -24,3 +24,14 @@ export function capHistory(messages: readonly Message[], maxMessages: number): M
   }
   return messages.slice(start)
 }
+
+/** A copy that a caller may change without changing the conversation. */
+export function copyMessage({ role, content }: Message): Message {
+  if (typeof content === 'string') return { role, content }
+  const parts = content.map((part) =>
+    part.type === 'file' && part.data instanceof URL
+      ? { ...part, data: new URL(part.data) }
+      : structuredClone(part),
+  )
+  return { role, content: parts }
+}

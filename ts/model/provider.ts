@@ -56,9 +56,13 @@ export interface ModelRequest {
   temperature?: number
   /** This provider's entry of `providerOptions`, to merge into the request body. */
   providerOptions?: Readonly<Record<string, unknown>>
+  /** Asks to mark the system prompt, tools and history for caching, where the API needs marks. */
+  promptCache?: boolean
   signal?: AbortSignal
   /** Present when the caller wants the reply as it is written. */
   onDelta?: (delta: ModelDelta) => void
+  /** Present beside `onDelta` when the caller wants the reasoning as it is written too. */
+  onReasoning?: (text: string) => void
 }
 
 /** A tool call as the model wrote it. `arguments` is JSON text, which may be broken or cut. */
@@ -74,6 +78,8 @@ export interface ModelResponse {
   toolCalls?: ModelToolCall[]
   /** Put first in the assistant's message, so that the provider can echo it on later calls. */
   reasoning?: ReasoningPart[]
+  /** The reasoning as a person can read it, or a summary of it. */
+  reasoningText?: string
   finishReason: FinishReason
   usage?: Partial<Usage>
   /** The model that answered, where the server names it. */

@@ -13,7 +13,18 @@ export interface Step {
   toolResults: ToolResultPart[]
   modelId: string
   finishReason: FinishReason
+  /** The tokens of the model call. */
   usage: Usage
+  /** The tokens that its tools spent, such as an agent's that runs as a tool. */
+  toolUsage?: Usage
+  /** How long the model took, with any retries and fallbacks, and without the tools. */
+  durationMs?: number
+  /** The server's id of the reply. */
+  responseId?: string
+  /** The id that the vendor's support asks for. */
+  requestId?: string
+  /** The model's reasoning, or a summary of it, where the server gives that apart from the text. */
+  reasoningText?: string
 }
 
 /**

@@ -4,5 +4,7 @@ export interface Usage {
   outputTokens: number
   totalTokens: number
   cachedInputTokens?: number
+  /** The input tokens that were written to a prompt cache. */
+  cacheWriteTokens?: number
   reasoningTokens?: number
 }

@@ -4,7 +4,7 @@ import { validate } from '../../schema/validate.js'
 import { EventLog } from '../../views/event-log.js'
 import { type StreamViews, streamViews } from '../../views/views.js'
 import type { AgentEvent } from '../events.js'
-import type { AgentInput, AnyOptions, OutputOf } from '../options.js'
+import type { AnyOptions, OutputOf } from '../options.js'
 import type { RunResult } from '../result.js'
 import { aborted, startRun } from '../start-run.js'
 import { eventBody, streamedResponse, textBody } from './bodies.js'
@@ -23,8 +23,9 @@ export interface AgentStream<Schema = undefined>
 
 /** Starts a streamed run. */
 export function streamRun<Schema>(
+  method: 'stream' | 'streamApproval',
   agent: AnyOptions,
-  input: AgentInput,
+  input: unknown,
   options: AnyOptions,
 ): AgentStream<Schema> {
   const log = new EventLog<AgentEvent>()
@@ -34,7 +35,7 @@ export function streamRun<Schema>(
   const onDates = (paths: Path[]) => {
     dates = paths
   }
-  const result = startRun({ method: 'stream', agent, input, options, scope, record, onDates })
+  const result = startRun({ method, agent, input, options, scope, record, onDates })
   const abort = (reason?: unknown) => scope.abort(aborted(reason))
 
   const toTextStream = () => textBody(log.batches(), abort)

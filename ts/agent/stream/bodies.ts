@@ -32,9 +32,10 @@ export function eventBody(
   }
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
   const frame = (event: AgentEvent) => `event: ${event.type}\ndata: ${toJson(wired(event))}\n\n`
+  const isSent = ({ type }: AgentEvent) => type !== 'reasoning.delta' || include.reasoning
   async function* chunks() {
     for await (const batch of batches) {
-      yield batch.map(frame).join('')
+      yield batch.filter(isSent).map(frame).join('')
       if (batch.at(-1)?.type === 'run.error') return
     }
   }

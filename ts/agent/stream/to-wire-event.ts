@@ -1,14 +1,17 @@
 import type { WireError, WireEvent } from '../../client/wire-event.js'
+import { ApprovalRequiredError } from '../../errors.js'
 import type { AgentEvent } from '../events.js'
 
 /** What `toEventResponse` sends beyond what is safe for a stranger's browser. */
 export interface EventDetails {
-  /** The `input` of `tool.start`. */
+  /** The `input` of `tool.start`, and of the calls that wait for approval. */
   toolInputs?: boolean
   /** The `output` of `tool.end`. */
   toolOutputs?: boolean
   /** The messages of errors and issues, which can quote a provider or your own checks. */
   errorMessages?: boolean
+  /** The `reasoning.delta` events of a stream with `reasoning: true`. */
+  reasoning?: boolean
 }
 
 /** Picks each field by name, so that a field added to an event is not sent by accident. */
@@ -39,8 +42,14 @@ export function toWireEvent(event: AgentEvent, include: EventDetails): WireEvent
       const { type, text, stopReason, turns, usage } = event
       return { type, text, stopReason, turns, usage }
     }
-    case 'run.error':
-      return { type: event.type, error: brief(event.error) }
+    case 'run.error': {
+      const { type, error } = event
+      if (!(error instanceof ApprovalRequiredError)) return { type, error: brief(error) }
+      const pending = error.pending.map(({ toolCallId, toolName, input }) => {
+        return { toolCallId, toolName, input: include.toolInputs ? input : undefined }
+      })
+      return { type, error: brief(error), pending }
+    }
     default:
       return event
   }

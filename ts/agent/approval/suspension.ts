@@ -1,0 +1,119 @@
+// The stored format, described in docs/approval.md. It holds a `RunState`, and outlives releases:
+// a new field there needs a default in `emptyState`, and any other change needs a new version.
+import { ConfigError, SuspensionError } from '../../errors.js'
+import type { Suspension } from '../../model/approval.js'
+import { extendDigest } from '../../model/digest.js'
+import type { Message, Part } from '../../model/message.js'
+import { decodePart, encodePart } from '../../sessions/binary.js'
+import { AGENT_RULES } from '../option-rules.js'
+import type { AnyOptions } from '../options.js'
+import type { OutputContract } from '../output-contract.js'
+import type { Run } from '../run.js'
+import type { Reply, RunState } from '../run-state.js'
+
+const FORMAT = 'trueshape.suspension'
+const VERSION = 1
+
+/** The state of a run that stands before the end of a tool turn. */
+export type PausedState = RunState & { phase: { name: 'tools'; reply: Reply } }
+
+/** What a suspension's `run` holds. */
+export interface PausedRun {
+  state: PausedState
+  /** The budgets, the `sessionId`, and the run's own settings that are plain values. */
+  options: AnyOptions
+  /** The run's own settings that may hold code or a key, and so must be given again. */
+  omitted: string[]
+  /** How the system prompt asks for the answer. */
+  answerForm: string
+}
+
+/** Writes a run that is in the phase `tools`. */
+export function suspend({ state, options, settings, output }: Run): Suspension {
+  // The state has the tool choice as it now stands, and a run is the same without its traces.
+  const { toolChoice: _choice, telemetry: _telemetry, ...given } = options
+  const own = Object.entries(given).filter(
+    ([key, value]) => key in AGENT_RULES && value !== undefined,
+  )
+  const isPlain = ([, value]: [string, unknown]) => Object(value) !== value
+  const { sessionId, maxTurns, maxSteps, maxOutputRetries } = settings
+  const kept = Object.fromEntries(own.filter(isPlain))
+  let run: string
+  try {
+    run = JSON.stringify({
+      state: mapParts(state as PausedState, encodePart),
+      options: { ...kept, sessionId, maxTurns, maxSteps, maxOutputRetries },
+      omitted: own.filter((entry) => !isPlain(entry)).map(([key]) => key),
+      answerForm: answerFormOf(output),
+    } satisfies PausedRun)
+  } catch (cause) {
+    throw new ConfigError(
+      'A call needs approval, but the run cannot be stored: its messages must hold only JSON values and bytes.',
+      { cause },
+    )
+  }
+  const checksum = extendDigest(0, run)
+  return { format: FORMAT, version: VERSION, agentName: settings.name, checksum, run }
+}
+
+/** Reads what `suspend` wrote for this agent, or throws a `SuspensionError`. */
+export function openSuspension(suspension: unknown, agentName: string | undefined): PausedRun {
+  const { format, version, checksum, run, ...stored } = Object(suspension) as Suspension
+  if (format === FORMAT && Number.isInteger(version) && version > VERSION) {
+    throw new SuspensionError(
+      'suspension_too_new',
+      `This suspension has version ${version}, and this release of trueshape reads up to version ${VERSION}. Upgrade trueshape. Nothing has run.`,
+    )
+  }
+  let paused: PausedRun
+  try {
+    if (format !== FORMAT || version !== VERSION) throw new TypeError('no format or no version')
+    if (checksum !== extendDigest(0, run)) throw new TypeError('the checksum does not match')
+    paused = JSON.parse(run)
+    paused.state = mapParts(paused.state, decodePart)
+    // JSON writes a budget of `Infinity` as null.
+    const options = Object.entries(paused.options).map(([key, value]) => [key, value ?? Infinity])
+    paused.options = Object.fromEntries(options)
+  } catch (cause) {
+    throw new SuspensionError(
+      'suspension_corrupt',
+      'This is no suspension, or a damaged one. Pass the object `error.suspension`, whole and unchanged. Nothing has run.',
+      { cause },
+    )
+  }
+  if (stored.agentName === agentName) return paused
+  throw mismatch(`It belongs to the agent ${JSON.stringify(stored.agentName)}: resume it there.`)
+}
+
+/** The error for a sound suspension that cannot go on as it was asked to. */
+export function mismatch(why: string): SuspensionError {
+  return new SuspensionError(
+    'suspension_mismatch',
+    `The suspension cannot be resumed. ${why} Nothing has run.`,
+  )
+}
+
+/** `text`, `json`, or the name of the tool that takes the answer. */
+export function answerFormOf(output: OutputContract | undefined): string {
+  return output ? (output.answerTool ?? 'json') : 'text'
+}
+
+/** A copy of the state with each part converted, since files and reasoning may hold bytes. */
+function mapParts(state: PausedState, convert: (part: never) => unknown): PausedState {
+  const parts = <Each extends Part>(list: Each[]) => (list as never[]).map(convert) as Each[]
+  const messages = (list: Message[]) =>
+    list.map(({ role, content }) => ({
+      role,
+      content: typeof content === 'string' ? content : parts(content),
+    }))
+  // Picked by name, since a provider's response may hold anything else, a key included.
+  const { text, toolCalls, reasoning = [], finishReason, modelId, runaway } = state.phase.reply
+  const reply = { text, toolCalls, reasoning: parts(reasoning), finishReason, modelId, runaway }
+  return {
+    ...state,
+    phase: { ...state.phase, reply },
+    earlier: messages(state.earlier),
+    messages: messages(state.messages),
+    corrections: messages(state.corrections),
+  }
+}

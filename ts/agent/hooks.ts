@@ -1,0 +1,74 @@
+// The caller's code around a step.
+import { unknownToolText } from '../core/prompts.js'
+import { AgentError } from '../errors.js'
+import { copyMessage } from '../model/history.js'
+import type { Message } from '../model/message.js'
+import type { Provider, ToolChoice } from '../model/provider.js'
+import type { Step } from '../model/step.js'
+import { checkOptions } from '../options/check-options.js'
+import { STEP_RULES } from './option-rules.js'
+import type { StepOverrides } from './options.js'
+import type { Run } from './run.js'
+import type { Reply } from './run-state.js'
+import { checkToolChoice, checkToolNames } from './settings.js'
+import type { Tool } from './tool.js'
+
+/** What one step asks, of whichever model ends up answering it. */
+export interface StepPlan {
+  model: Provider
+  messages: readonly Message[]
+  tools: readonly Tool[]
+  toolChoice: ToolChoice | undefined
+}
+
+/** Calls one of the user's hooks. What it throws fails the run, as the error's `cause`. */
+export async function callHook<Result>(name: string, call: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await call()
+  } catch (cause) {
+    throw new AgentError('hook_failed', `${name} threw; see \`cause\`.`, { cause })
+  }
+}
+
+/** A plan with the changes that `prepareStep` asks for. */
+export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan): Promise<StepPlan> {
+  const { settings, state, scope } = run
+  const given = await callHook('`prepareStep`', () =>
+    settings.prepareStep?.({
+      stepNumber: state.steps.length,
+      kind,
+      // A hook that redacts in place must not change what the session keeps.
+      messages: plan.messages.map(copyMessage),
+      steps: [...state.steps],
+      context: settings.context,
+      signal: scope.signal,
+    }),
+  )
+  const changes: StepOverrides = given ?? {}
+  checkOptions(changes, STEP_RULES, 'the result of prepareStep()')
+  const { model = plan.model, messages = plan.messages, activeTools } = changes
+  checkToolNames('activeTools', activeTools ?? [], plan.tools)
+  const tools = plan.tools.filter(({ name }) => activeTools?.includes(name) ?? true)
+  // Only a turn runs tools, so a call forced in any other step would be wasted.
+  const toolChoice = (kind === 'turn' && changes.toolChoice) || plan.toolChoice
+  checkToolChoice(toolChoice, tools, '`activeTools`')
+  return { model, messages, tools, toolChoice }
+}
+
+/** A model can call a tool that it knows from the history, though this step did not offer it. */
+export function blockInactiveCalls({ settings }: Run, { tools }: StepPlan, reply: Reply): void {
+  const inactive = settings.tools.filter((tool) => !tools.includes(tool))
+  for (const call of reply.toolCalls) {
+    if (!inactive.some(({ name }) => name === call.toolName)) continue
+    call.notRun = unknownToolText(tools.map(({ name }) => name))
+  }
+}
+
+/** Gives the last step to `onStepFinish`, unless that is done or its tools have yet to end. */
+export function reportStep({ state, settings, scope }: Run): Promise<unknown> | undefined {
+  const step = state.steps[state.reportedSteps]
+  if (!step || state.phase.name === 'tools' || scope.reason) return undefined
+  state.reportedSteps++
+  const { onStepFinish } = settings
+  return onStepFinish && callHook('`onStepFinish`', () => onStepFinish(step))
+}

@@ -45,12 +45,13 @@ impl Aligner<'_> {
                 values[place] = Some(key + 1);
             }
         }
+        let tagged = self.tagged_branches(read.node, self.context.schema.shape(read.shape));
         others.find_map(|&(key, _)| {
             let is_payload = self.holds_field(key + 1, object, &values, MAX_LEVELS)
                 || self.holds_list(key + 1, object, &values)
                 || read.is_item && self.are_items(key + 1, read.shape);
             let kind = is_payload.then_some(FlawKind::MisplacedValues);
-            Some((key, kind.or_else(|| self.other_branch_flaw(read, key, members))?))
+            Some((key, kind.or_else(|| self.other_branch_flaw(read, key, members, &tagged))?))
         })
     }
 
@@ -98,7 +99,7 @@ impl Aligner<'_> {
     ) -> bool {
         let document = self.context.document;
         let node = match document.node(node).kind {
-            Kind::List => document.sole_child(node).unwrap_or(node),
+            Kind::List => document.children(node).next().unwrap_or(node),
             _ => node,
         };
         document.node(node).kind == Kind::Object
@@ -142,10 +143,11 @@ impl Aligner<'_> {
         read: ReadObject,
         key: NodeId,
         members: &WrittenKeys,
+        tagged: &[usize],
     ) -> Option<FlawKind> {
         let context = self.context;
         let (document, shape) = (context.document, context.schema.shape(read.shape));
-        let (name, tagged) = (document.string(key), self.tagged_branches(read.node, shape));
+        let name = document.string(key);
         shape.branches.declaring(&name).find_map(|branch| {
             let rival = &shape.objects[branch];
             let slot = |key| find_slot(rival, &document.string(key), 0, true);

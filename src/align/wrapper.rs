@@ -149,7 +149,7 @@ fn held_beside(document: Document, node: NodeId, key: &str, beside: &[&str]) -> 
 
 /// The arguments of what is written as a tool call: `{"name": "f", "arguments": {…}}`.
 fn call_arguments(document: Document, node: NodeId, schema: &Schema) -> Option<NodeId> {
-    let mut keys = ["arguments", "parameters"].into_iter();
+    let mut keys = ["arguments", "parameters", "input"].into_iter();
     let arguments = keys.find_map(|key| {
         held_beside(document, node, key, &CALL_KEYS).filter(|_| !schema.outline.declares(key))
     })?;
@@ -171,8 +171,8 @@ fn filled_properties(document: Document, node: NodeId, schema: &Schema) -> Optio
         .then_some(values)
 }
 
-/// Whether a tool's name would pass for the answer's `name`. Many things have `parameters`, so
-/// those count only if they hold a `name` too.
+/// Whether a tool's name would pass for the answer's `name`. Many things have `parameters` or an
+/// `input`, so those count only if they hold a `name` too.
 pub(super) fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
     let objects = &schema.shape(schema.root).objects;
     call_arguments(document, node, schema).is_some_and(|inner| {

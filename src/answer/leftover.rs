@@ -1,43 +1,47 @@
 //! Looks after the answer for anything that seems to be a part of it.
 
-use foldhash::HashSet;
+use std::ops::Range;
 
+use super::mention::Members;
 use super::options::Options;
 use super::standing::{Standing, is_template, standing};
 use crate::align::{Aligner, Context, may_be_wrapper};
 use crate::flaw::{Flaw, FlawKind};
-use crate::json::hash;
-use crate::json::number::{Decimal, is_json_number};
+use crate::json::{Seen, hash};
 use crate::locate::{Role, Span, prose_end, role};
 use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
-use crate::shape::{Schema, fold_key};
+use crate::shape::Schema;
 
-/// How many restated values are looked up in the answer, which bounds the work.
-const MAX_LOOKUPS: usize = 256;
-/// The longest key or value that is recognised in prose.
-const MAX_MENTION_BYTES: usize = 200;
-
-/// The first thing after the answer, whose spans are `own`, that would be lost with the prose.
-/// `later` is the spans that follow it.
+/// The first thing that would be lost with the prose, where `own` is the answer's among `spans`.
 pub(super) fn leftover(
     document: Document,
-    own: &[Span],
-    later: &[Span],
+    spans: &[Span],
+    own: Range<usize>,
     schema: &Schema,
     options: Options,
 ) -> Option<Flaw> {
+    let (earlier, later, own) = (&spans[..own.start], &spans[own.end..], &spans[own]);
     let (text, last) = (document.text, own.last()?);
     let flaw = |kind, at| Some(Flaw { kind, path: Vec::new(), at: Some(at) });
-    let after = text[last.end..].trim_start();
+    // The marks of a fence, a comment or an aside may stand before an ellipsis.
+    let after =
+        text[last.end..].trim_start_matches(|c: char| c.is_whitespace() || "`~/*#[(".contains(c));
     if after.starts_with("...") || after.starts_with('…') {
         return flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), text.len() - after.len());
     }
     let context = Context { document, schema, settings: options.settings() };
-    let mut search = Search { context, own, values: HashSet::default(), lookups: 0 };
+    let mut search = Search { context, own, values: Seen::default() };
+    let mut members = Members::new(document, own[0].nodes.start..last.nodes.end, schema);
+    // After a fenced report, a value in a sentence is only what an answer would have looked like.
+    let is_inline = !own[0].fenced && !is_set_apart(text, &own[0]);
+    let is_rival = |span: &&Span| span.fenced && span.leads && is_report(document, span, schema);
+    if let Some(report) = earlier.iter().find(is_rival).filter(|_| is_inline) {
+        return flaw(FlawKind::SeveralAnswers, report.start);
+    }
     let mut start = last.end;
     for span in later.iter().map(Some).chain([None]) {
         let end = prose_end(text, start, span.map_or(text.len(), |span| span.start));
-        if let Some(at) = search.other_value(start, end) {
+        if let Some(at) = members.contradiction(start, end) {
             return flaw(FlawKind::LeftoverValue, at);
         }
         let span = span?;
@@ -47,6 +51,10 @@ pub(super) fn leftover(
             || is_template(document, span, false)
         {
             continue;
+        }
+        if span.halt.is_none() && members.is_named(span.start) && !search.restates(span.nodes.start)
+        {
+            return flaw(FlawKind::LeftoverValue, span.start);
         }
         if search.has_new_item(span) {
             return flaw(FlawKind::LeftoverItems, span.start);
@@ -62,8 +70,7 @@ struct Search<'a> {
     context: Context<'a>,
     own: &'a [Span],
     /// The fingerprint of each value in the answer, once one is needed.
-    values: HashSet<u64>,
-    lookups: usize,
+    values: Seen,
 }
 
 impl Search<'_> {
@@ -87,7 +94,8 @@ impl Search<'_> {
             return false;
         }
         let is_list = document.node(root).kind == Kind::List;
-        let is_set_apart = is_set_apart(document.text, span);
+        let is_set_apart = is_set_apart(document.text, span)
+            || document.text[..span.start].trim_end().ends_with([':', '}', ']']);
         let mut aligner = Aligner::new(self.context, root);
         let mut values = document.children(root).filter(|_| is_list).chain([root]);
         values.any(|value| {
@@ -118,68 +126,36 @@ impl Search<'_> {
                 fingerprint(document, span.nodes.start, &mut self.values);
             }
         }
-        self.values.contains(&fingerprint(document, value, &mut HashSet::default()))
+        self.values.contains(&fingerprint(document, value, &mut Seen::default()))
     }
 
-    /// Whether a span is put forward as the answer more plainly than the one in a sentence before
-    /// it, as in `Example: {…} Answer: {"error": "…"}`.
+    /// Whether a later span is put forward as the answer more plainly than the answer itself, as
+    /// in `Example: {…} Answer: {"error": "…"}`.
     fn contests(&self, span: &Span) -> bool {
-        let (Context { document, schema, .. }, root) = (self.context, span.nodes.start);
-        let first = &self.own[0];
-        if span.halt.is_some() || span.nodes.is_empty() || first.leads || first.fenced {
-            return false;
+        let (Context { document, schema, .. }, first) = (self.context, &self.own[0]);
+        let is_object = document.text[span.start..].starts_with('{');
+        let is_inline = !first.leads && !is_set_apart(document.text, first);
+        let is_report = is_report(document, span, schema);
+        if !is_set_apart(document.text, span) {
+            is_report && is_inline
+        } else if span.fenced {
+            is_report || !first.fenced && !first.leads && (is_object || span.halt.is_none())
+        } else {
+            is_report || is_object && is_inline
         }
-        let is_object = document.node(root).kind == Kind::Object;
-        let key = document.children(root).next().filter(|_| is_object);
-        let is_report = key.is_some_and(|key| !may_be_wrapper(schema, &document.string(key)));
-        let is_value = is_object || span.fenced;
-        is_report
-            || is_value && is_set_apart(document.text, span) && !is_set_apart(document.text, first)
-    }
-
-    /// Where the prose gives a declared key a value that the answer does not: `Actually "qty": 5`.
-    fn other_value(&mut self, start: usize, end: usize) -> Option<usize> {
-        let Context { document, schema, .. } = self.context;
-        let prose = &document.text[start..end];
-        prose.match_indices([':', '=']).find_map(|(at, _)| {
-            let (key, is_quoted) = key_before(&prose[..at])?;
-            let (value, rest) = value_after(&prose[at + 1..])?;
-            // A bare word is a key only as the schema spells it, and with nothing after its value.
-            let rest = rest.trim_start_matches([' ', '*', '`', '.']);
-            let is_member = schema.outline.declares_anywhere(key)
-                && (is_quoted
-                    || (rest.is_empty() || rest.starts_with(['\n', '\r']))
-                        && schema.names.iter().any(|name| name == key));
-            self.lookups += usize::from(is_member);
-            (is_member && self.lookups <= MAX_LOOKUPS && !self.has_member(key, value))
-                .then(|| start + prose[..at].rfind(key).unwrap_or(at))
-        })
-    }
-
-    /// Whether the answer has this scalar anywhere under this key.
-    fn has_member(&self, key: &str, value: &str) -> bool {
-        let (document, key) = (self.context.document, fold_key(key));
-        let is_same = |id: NodeId| {
-            let is_text = document.node(id).kind == Kind::String;
-            let own = if is_text { document.content(id) } else { document.raw(id) };
-            own.eq_ignore_ascii_case(value)
-                || is_json_number(own)
-                    && is_json_number(value)
-                    && Decimal::new(own) == Decimal::new(value)
-        };
-        let mut under_key_until = 0;
-        (self.own[0].nodes.start..self.own[self.own.len() - 1].nodes.end).any(|id| {
-            let node = document.node(id);
-            if node.is_key() && fold_key(&document.string(id)) == key {
-                under_key_until = under_key_until.max(document.node(id + 1).next);
-            }
-            id < under_key_until && !node.is_key() && !node.is_container() && is_same(id)
-        })
     }
 }
 
+/// Whether a span is an object that starts with an undeclared key such as `error`.
+fn is_report(document: Document, span: &Span, schema: &Schema) -> bool {
+    span.nodes.clone().nth(1).filter(|&id| document.node(id).is_key()).is_some_and(|key| {
+        let key = document.string(key);
+        !may_be_wrapper(schema, &key) && !schema.outline.declares_anywhere(&key)
+    })
+}
+
 /// A hash that ignores layout and the order of keys. It is added to `all`, as are those of its parts.
-fn fingerprint(document: Document, node: NodeId, all: &mut HashSet<u64>) -> u64 {
+fn fingerprint(document: Document, node: NodeId, all: &mut Seen) -> u64 {
     let (kind, children) = (document.node(node).kind, document.children(node));
     let print = match kind {
         Kind::Object => children.fold(0, |sum: u64, key| {
@@ -204,35 +180,4 @@ fn is_set_apart(text: &str, span: &Span) -> bool {
         true => span.leads,
         false => before.ends_with('\n') && (after.is_empty() || after.starts_with(['\n', '\r'])),
     }
-}
-
-/// The name that a text ends with, and whether it is in quotes.
-fn key_before(text: &str) -> Option<(&str, bool)> {
-    let text = text.trim_end_matches([' ', '*', '`']);
-    let quote = text.chars().next_back().filter(|c| matches!(c, '"' | '\''));
-    let text = &text[..text.len() - usize::from(quote.is_some())];
-    let is_border = |c: char| match quote {
-        Some(quote) => c == quote,
-        None => c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_',
-    };
-    let mut chars = text.char_indices().rev().take(MAX_MENTION_BYTES);
-    let start = chars.find(|&(_, c)| is_border(c))?.0 + 1;
-    Some((&text[start..], quote.is_some()))
-}
-
-/// The string, number or boolean that a text starts with, and the text after it.
-fn value_after(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start_matches([' ', '*', '`']);
-    if let Some(rest) = text.strip_prefix(['"', '\'']) {
-        let mut bytes = rest.bytes().take(MAX_MENTION_BYTES);
-        let end = bytes.position(|byte| byte == text.as_bytes()[0])?;
-        // An escape or an ellipsis makes it a loose quotation.
-        let value =
-            Some(&rest[..end]).filter(|it| !it.contains(['\\', '…', '<']) && !it.contains("..."));
-        return Some((value?, &rest[end + 1..]));
-    }
-    let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | ',' | '/' | '%');
-    let word =
-        text[..text.len() - text.trim_start_matches(is_part).len()].trim_end_matches(['.', ',']);
-    (is_json_number(word) || matches!(word, "true" | "false")).then(|| (word, &text[word.len()..]))
 }

@@ -4,6 +4,7 @@ mod candidate;
 mod echo;
 mod leak;
 mod leftover;
+mod mention;
 mod options;
 mod reply;
 mod row;

@@ -47,7 +47,7 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
     let standings: Vec<_> = spans.iter().map(|span| standing(document, span, schema)).collect();
     let start_after = |index: usize| spans.get(index + 1).map_or(text.len(), |next| next.start);
     let check_after = |first: usize, last: usize| {
-        let flaw = leftover(document, &spans[first..=last], &spans[last + 1..], schema, options);
+        let flaw = leftover(document, spans, first..last + 1, schema, options);
         flaw.map_or(Ok(()), Err)
     };
     if let Some((first, last)) = row_range(text, spans, &standings, schema)

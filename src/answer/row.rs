@@ -45,7 +45,8 @@ pub fn may_join<'a>(gap: &'a str, schema: &Schema) -> Option<&'a str> {
     // Two examples are not the answer, and neither are two calls.
     let is_item_tag = (may_be_wrapper(schema, closed) || schema.outline.declares(closed))
         && !closed.contains("call");
-    (closed == opened && is_separator(between) && is_item_tag).then_some(closed)
+    (opened.split(' ').next() == Some(closed) && is_separator(between) && is_item_tag)
+        .then_some(closed)
 }
 
 /// The first and last span that a row would have to cover: all that may be the answer, and an

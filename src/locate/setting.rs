@@ -12,6 +12,9 @@ const STATING_WORDS: [&str; 14] = [
 const CITING_WORDS: [&str; 7] =
     ["source", "sources", "see", "ref", "refs", "reference", "references"];
 
+/// A longer phrase before a colon is a sentence.
+const MAX_LABEL_WORDS: usize = 2;
+
 /// The part that a well-formed span plays in its sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -66,30 +69,27 @@ pub fn role(document: Document, span: &Span) -> Role {
 }
 
 /// Whether a span between these texts is the value of one key among several lines of YAML, as in
-/// `count: 2↵calls: []`. A capital marks a label in prose, unless the line is indented or the
-/// brackets are empty.
+/// `count: 2↵calls: []`. Capitals and spaces mark a label in prose, as in `Here it is:`, which
+/// counts only in an indented line or before empty brackets.
 fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
-    let is_key_char = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let Some(named) = before.strip_suffix(':') else { return false };
-    let margin = named.trim_end_matches(is_key_char);
-    let (key, earlier) = (&named[margin.len()..], margin.trim_end_matches([' ', '-']));
-    let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| key.eq_ignore_ascii_case(it));
-    if key.is_empty() || is_stated || !earlier.is_empty() && !earlier.ends_with('\n') {
-        return false;
-    }
-    let may_be_capital = is_empty || margin.ends_with("  ");
+    let margin = named.trim_end_matches(|c: char| c.is_alphanumeric() || "_ -*".contains(c));
+    let line = &named[margin.len()..];
+    let may_be_label = is_empty || line.starts_with("  ");
     let is_key = |key: &str| {
-        key.starts_with(|c: char| {
-            c.is_ascii_lowercase() || may_be_capital && c.is_ascii_uppercase()
-        })
+        let key = key.trim_matches([' ', '-', '*']);
+        let is_label = key.contains(' ') || key.starts_with(char::is_uppercase);
+        !key.is_empty() && key.split(' ').count() <= MAX_LABEL_WORDS && (may_be_label || !is_label)
     };
     let is_entry = |line: &str| {
-        let line = line.trim_start_matches([' ', '-']);
-        is_key(line) && line.trim_start_matches(is_key_char).starts_with(':')
+        line.starts_with("  - ") || line.split_once(':').is_some_and(|(key, _)| is_key(key))
     };
-    is_key(key)
-        && (earlier.lines().next_back().is_some_and(is_entry)
-            || after.lines().nth(1).is_some_and(is_entry))
+    let word = line.trim_end_matches('*').rsplit([' ', '*']).next().unwrap_or(line);
+    let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| word.eq_ignore_ascii_case(it));
+    (margin.is_empty() || margin.ends_with('\n'))
+        && is_key(line)
+        && !is_stated
+        && margin.lines().next_back().into_iter().chain(after.lines().nth(1)).any(is_entry)
 }
 
 /// `[1]` or `[2, 7]`: what a citation looks like.

@@ -40,6 +40,7 @@ rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
 
 const HERBS = '{"herbs": ["dill"], "pots": [2]}'
 rule('nor is a list of scalars', z.object({ herbs: z.array(z.string()), pots: z.array(z.int()) }), [
+  ...each(unclear, `${HERBS} [5, 1]`, `${HERBS}\nThe rest: [5, 1]`, `${HERBS}\nNo, "pots": []`),
   ...each(unclear, `${HERBS}\nAnd ["sage"].`, `${HERBS}\n${fenced('[5, 1]')}`),
   ...each(
     { herbs: ['dill'], pots: [2] },
@@ -54,6 +55,8 @@ rule('no key gets another value after the answer', Stop, [
     `${AYR}\nSorry, that should be "km": 40.`,
     `${fenced(AYR)}\nCorrection: \`"town": "Wick"\``,
     `${AYR}\nWait, 'KM' = 5 is right`,
+    `${AYR}\nMake that “km”: 5, please`,
+    `${AYR}\nIn truth "km": null`,
     `${AYR}\nOn reflection, km: 5`,
     `${AYR}\n**km**: 5.`,
   ),
@@ -74,6 +77,9 @@ rule('a value that is set apart contests one in a sentence', Stop, [
     ambiguous,
     `A stop looks like ${AYR}. Yours:\n${fenced('{"status": "none"}')}`,
     `Say ${AYR}, but here:\n${fenced('null')}`,
+    `Example:\n${AYR}\nAnswer:\n${fenced('{"found": nope}')}`,
+    `Example:\n${fenced(AYR)}\nAnswer:\n${fenced('{"error": "none"}')}`,
+    `${fenced('{"error": "none"}')}\nIt would look like ${AYR}.`,
     `Like ${AYR}:\n{"found": false}`,
     `Example: ${AYR}\nAnswer: {"error": "no stop"}`,
   ),
@@ -86,7 +92,14 @@ rule('a value that is set apart contests one in a sentence', Stop, [
 ])
 
 rule('no ellipsis follows at once', z.array(z.number()), [
-  ...each(invalid, '[1, 2]...', '[1, 2] …', '[1, 2]\n... and so on'),
+  ...each(
+    invalid,
+    '[1, 2]...',
+    '[1, 2] …',
+    '[1, 2] [...]',
+    fenced('[1, 2]\n// ... 9 more'),
+    '[1, 2]\n... and so on',
+  ),
   ...each([1, 2], '[1, 2]\nWell... that is all.', '[1, 2].'),
 ])
 
@@ -94,6 +107,8 @@ rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
   ...each(
     noJson,
     'name: Ann\npets: []',
+    '- **First name**: Ann\n- **Pets:** []',
+    'toys:\n  - ball\npets: []',
     'pets: ["cat"]\r\nname: Ann',
     '- Name: Ann\n  Pets: ["cat"]',
     '```yaml\nowner:\n  pets: []\n```',
@@ -129,6 +144,7 @@ rule('items in a row', z.array(Stop), [
     `${AYR}\r\n${WICK}\r\n`,
     `${AYR},\n${WICK}`,
     `${AYR}${WICK}`,
+    `<stop n="1">${AYR}</stop><stop n="2">${WICK}</stop>`,
     `Stops [1]:\n${fenced(`${AYR}\n{town: 'Wick', km: '9',}`)}\nDone.`,
     `<stops>${tagged('stop', AYR, WICK)}</stops>`,
   ),

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
@@ -114,11 +114,24 @@ async function bundleFor(runtime) {
   return Object.keys(metafile.inputs)
 }
 
+/** The command imports the entries by name, as any user does, so it adds nothing to them. */
+async function bundleCommand() {
+  const { outputFiles } = await build({
+    ...OPTIONS,
+    entryPoints: ['ts/cli/main.ts'],
+    platform: 'node',
+    external: ['trueshape'],
+  })
+  write('dist/cli.js', outputFiles[0].text)
+  chmodSync(inProject('dist/cli.js'), 0o755)
+}
+
 /** Bundles `ts/` into `dist/`. Resolves with the files that went in. */
 export async function bundle() {
   await Promise.all(ENTRIES.filter(({ wasm }) => !wasm).map(assertNoWasm))
   const [inputs] = await Promise.all(RUNTIMES.map(bundleFor))
   await Promise.all(Object.keys(BINARIES).map(writeLoaders))
+  await bundleCommand()
   write('dist/cjs/package.json', '{ "type": "commonjs" }\n')
   return inputs
 }

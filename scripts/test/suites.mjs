@@ -102,7 +102,7 @@ export const SUITES = {
       ...['core', 'validate', 'evidence'].map(wasmClippy),
     ),
   biome: () => checks([tool('biome'), 'ci', '--error-on-warnings']),
-  tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['examples'])].map(tsc)),
+  tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['ts', 'examples'])].map(tsc)),
   rust: () => rustTests('cargo', ['test', '--quiet', '--no-fail-fast', '--all-features']),
   fuzz: buildFuzzTargets,
   'wasm-pack': browserTests,

@@ -1,0 +1,67 @@
+import type { Issue, Path } from 'trueshape'
+import { toJson } from '../agent/to-json.js'
+
+/** What a terminal would obey rather than show: controls, and marks that reorder or break a line. */
+const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu
+
+const MAX_LISTED = 20
+const ISSUES_IN_SUMMARY = 3
+
+/** One line of text that a terminal only shows. The escapes are JSON's, so JSON keeps its value. */
+function asText(line: string): string {
+  return line.replace(OBEYED, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
+/** Writes our own text to stdout, and waits while the reader is behind. */
+export async function print(text: string): Promise<void> {
+  if (process.stdout.write(`${text}\n`)) return
+  await new Promise((resolve) => process.stdout.once('drain', resolve))
+}
+
+/** Writes a value to stdout as JSON on one line. */
+export function printJsonLine(value: unknown): Promise<void> {
+  return print(asText(toJson(value)))
+}
+
+/** Writes a value to stdout as JSON: indented on a terminal, and on one line elsewhere. */
+export function printJson(value: unknown): Promise<void> {
+  if (!process.stdout.isTTY) return printJsonLine(value)
+  const lines = JSON.stringify(JSON.parse(toJson(value)), null, 2).split('\n')
+  return print(lines.map(asText).join('\n'))
+}
+
+/** Writes one line to stderr. It may quote a model, a server or a file. */
+export function note(line: string): void {
+  process.stderr.write(`${asText(line)}\n`)
+}
+
+/** Writes the start of a list to stderr. */
+export function noteList(lines: readonly string[]): void {
+  for (const line of lines.slice(0, MAX_LISTED)) note(`  ${line}`)
+  if (lines.length > MAX_LISTED) note(`  and ${lines.length - MAX_LISTED} more`)
+}
+
+/** Lists issues under the line that sums them up, unless that has said it all. */
+export function noteIssues(issues: readonly Issue[], summary: string): void {
+  const isSaid = ({ message }: Issue) => summary.includes(message)
+  if (issues.length <= ISSUES_IN_SUMMARY && issues.every(isSaid)) return
+  noteList(issues.map(({ path, message }) => `${pathText(path)}: ${message}`))
+}
+
+/** A path as in `rows[3].amount`. */
+export function pathText(path: Path): string {
+  const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`))
+  return steps.join('').replace(/^\./, '') || '(root)'
+}
+
+/** A number with its noun, as in `1 part` and `1,200 parts`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`
+}
+
+/** Resolves once everything written has left this process. */
+export async function flushed(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) {
+    await new Promise((resolve) => stream.write('', (error) => setImmediate(resolve, error)))
+  }
+}

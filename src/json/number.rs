@@ -132,8 +132,8 @@ pub fn fits_javascript(number: &str) -> bool {
     let decimal = Decimal::new(number);
     let Decimal { digits, exponent, .. } = &decimal;
     let magnitude = digits.len() as i64 + exponent;
-    let size = (magnitude, digits.as_str());
-    if size > (309, "17976931348623158") || size < (-323, "24703282292062328") {
+    let held = (-323, "24703282292062328")..=(309, "17976931348623158");
+    if !held.contains(&(magnitude, digits.as_str())) {
         return false;
     }
     // Seventeen digits with an exponent are how programs print a float.

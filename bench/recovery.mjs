@@ -13,6 +13,9 @@ await main(async () => {
   const { score } = await import('./recovery/score.mjs')
   console.log(`${versions(['ai', 'jsonrepair', '@typia/utils', '@boundaryml/baml'])}.\n`)
 
+  const { printFieldScores } = await import('./recovery/field.mjs')
+  await printFieldScores()
+
   for (const [title, file] of Object.entries(SETS)) {
     const lines = readFileSync(inProject('tests/fixtures/corpus', file), 'utf8').trim().split('\n')
     const cases = lines.map((line) => JSON.parse(line))

@@ -2,7 +2,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 
 const at = (path) => new URL(path, import.meta.url)
-const cases = readFileSync(at('../tests/fixtures/corpus/cases.jsonl'), 'utf8').trim().split('\n')
+const linesOf = (name) =>
+  readFileSync(at(`../tests/fixtures/corpus/${name}`), 'utf8')
+    .trim()
+    .split('\n')
+const cases = ['cases.jsonl', 'reported.jsonl'].flatMap(linesOf)
 
 for (const target of ['reader', 'aligner']) mkdirSync(at(`corpus/${target}`), { recursive: true })
 for (const { id, schema, text } of cases.map((line) => JSON.parse(line))) {

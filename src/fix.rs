@@ -1,6 +1,6 @@
 //! The changes that can be made to a reply.
 
-/// A kind of change. The first fourteen mend syntax, and the rest align a value with its schema.
+/// A kind of change. Those up to `QuoteToken` mend syntax, and the rest align a value with its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FixKind {
     /// `[1, 2,]`
@@ -31,6 +31,14 @@ pub enum FixKind {
     InvisibleCharacter,
     /// `：`, `，` or a full-width bracket.
     FullWidthPunctuation,
+    /// `"\frac{1}{2}"`, where JSON would read a form feed.
+    TexCommand,
+    /// `` `a` ``
+    Backticks,
+    /// `<|"|>a<|"|>`
+    QuoteToken,
+    /// `bug` for the enum value `"bug"`.
+    BareWord,
     /// `"3"` for a number.
     NumberInString,
     /// `"false"` for a boolean.
@@ -77,6 +85,10 @@ impl FixKind {
             FixKind::DoubleEncoded => "double-encoded",
             FixKind::InvisibleCharacter => "invisible-character",
             FixKind::FullWidthPunctuation => "full-width-punctuation",
+            FixKind::TexCommand => "tex-command",
+            FixKind::Backticks => "backticks",
+            FixKind::QuoteToken => "quote-token",
+            FixKind::BareWord => "bare-word",
             FixKind::NumberInString => "number-in-string",
             FixKind::BooleanInString => "boolean-in-string",
             FixKind::JsonInString => "json-in-string",

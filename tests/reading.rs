@@ -16,6 +16,13 @@ const AWKWARD: &[(&str, &str)] = &[
     ),
 ];
 
+/// What strings are made of where backslashes and quotes are hard to read.
+#[rustfmt::skip]
+const STRING_PIECES: &[&str] = &[
+    r"\frac{", r"\times", r"\tan ", r"\nu", r"\neq", r"\nSo", r"\sqrt", r"\begin{a}", r"\\", r"\(",
+    r"\\[", r"\\]", r"\bx", "$", "C:", " é", "\",\"b\":\"", "`", "<|\"|>",
+];
+
 fn corpus() -> impl Iterator<Item = (String, String)> {
     include_str!("fixtures/corpus/cases.jsonl").lines().map(|line| {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -56,6 +63,19 @@ fn the_laws_hold_with_any_one_character_missing() {
 #[test]
 fn the_laws_hold_on_awkward_replies() {
     AWKWARD.iter().for_each(|(schema, text)| check_with_every_option(schema, text));
+}
+
+#[test]
+fn the_laws_hold_on_any_three_pieces_of_a_string() {
+    let schema = laws::schema(r#"{"type":"object","additionalProperties":{"type":"string"}}"#);
+    let count = STRING_PIECES.len();
+    for number in 0..count.pow(3) {
+        let content = [1, count, count * count].map(|unit| STRING_PIECES[number / unit % count]);
+        for quote in ["\"", ["`", "<|\"|>"][number % 2]] {
+            let text = format!("{{\"a\": {quote}{}{quote}}}", content.concat());
+            laws::check(&text, &schema, Options::default(), number % 3 + 1);
+        }
+    }
 }
 
 #[test]

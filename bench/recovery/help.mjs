@@ -12,15 +12,18 @@ const fenced = (text) => FENCE.exec(text)?.[2] ?? text
 
 const bracketed = (text) => /[{[][\s\S]*[}\]]/.exec(text)?.[0] ?? text
 
+/** The texts to try where a user does all of the above. */
+export const FULLEST_HELP = (text) => {
+  const rest = withoutReasoning(text)
+  return [rest, fenced(rest), bracketed(rest)]
+}
+
 /** Each gives the texts to try in order. The first that yields a valid value is the answer. */
 const EXTRACTIONS = {
   'the reply as it is': (text) => [text],
   'reasoning removed': (text) => [withoutReasoning(text)],
   'reasoning and fence removed': (text) => [fenced(withoutReasoning(text))],
-  'the reply, else its fence, else its brackets': (text) => {
-    const rest = withoutReasoning(text)
-    return [rest, fenced(rest), bracketed(rest)]
-  },
+  'the reply, else its fence, else its brackets': FULLEST_HELP,
 }
 
 export const HELP = Object.entries(EXTRACTIONS).flatMap(([name, extract]) => [

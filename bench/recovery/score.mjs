@@ -22,7 +22,8 @@ function scoreOurs(cases) {
   })
 }
 
-async function firstValid(texts, read, validator) {
+/** `{ value }` for the first text that `read` turns into a valid one. */
+export async function firstValid(texts, read, validator) {
   for (const text of texts) {
     try {
       const value = await read(text)

@@ -92,6 +92,7 @@ impl<'a> Aligner<'a> {
         match kind {
             Kind::Object => self.enter_object(&mut contest, node, id, may_wrap),
             Kind::List => self.enter_list(&mut contest, node, shape),
+            Kind::Word => self.context.enter_members(&mut contest, node, shape),
             Kind::String => self.enter_string(&mut contest, node, id, may_wrap),
             Kind::Number => self.context.enter_quoted(&mut contest, node, shape),
             _ => {}

@@ -33,7 +33,7 @@ pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
         Kind::True => shape.has(Accepts::TRUE),
         Kind::False => shape.has(Accepts::FALSE),
         Kind::Null => shape.has(Accepts::NULL),
-        Kind::List | Kind::Object | Kind::Hole => false,
+        Kind::List | Kind::Object | Kind::Hole | Kind::Word => false,
     }
 }
 
@@ -54,12 +54,20 @@ impl Context<'_> {
         if let Some(kind) = unquoted_kind(shape, text.trim()) {
             contest.enter(Fit::fixed(node, kind.name()), Choice::Unquote(kind));
         }
-        if shape.has_literals() {
-            for &(_, place) in shape.folded_words.find(&fold_case(&text)) {
-                let word = &shape.words.entries()[place].0;
-                if !is_other_unit(&text, word) {
-                    contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
-                }
+        self.enter_members(contest, node, shape);
+    }
+
+    /// Enters each enum member that a string or a bare word may stand for.
+    pub(super) fn enter_members(&self, contest: &mut Contest, node: NodeId, shape: &Shape) {
+        if self.settings.mode != Mode::Align || !shape.has_literals() {
+            return;
+        }
+        let text = self.document.string(node);
+        let is_exact = shape.words.contains(&text);
+        for &(_, place) in shape.folded_words.find(&fold_case(&text)) {
+            let word = &shape.words.entries()[place].0;
+            if *word == text || !is_exact && !is_other_unit(&text, word) {
+                contest.enter(Fit::fixed(node, word), Choice::Word(place as u32));
             }
         }
     }

@@ -43,8 +43,7 @@ impl Writer<'_, '_> {
     pub fn value(&mut self, node: NodeId, id: ShapeId, may_wrap: bool, place: &Place) -> Written {
         let plan = self.aligner.plan(node, id, may_wrap);
         if !plan.fit.needs_visit {
-            self.copy(node, place);
-            return Ok(());
+            return self.copy(node, place);
         }
         let (document, shape) =
             (self.aligner.context.document, self.aligner.context.schema.shape(id));
@@ -66,7 +65,7 @@ impl Writer<'_, '_> {
                     }
                     _ => {}
                 }
-                self.copy(node, place);
+                self.copy(node, place)?;
             }
             Choice::Unquote(kind) => {
                 self.fix(kind, node, place);
@@ -80,8 +79,11 @@ impl Writer<'_, '_> {
                 push_quoted(&mut self.output.json, document.raw(node));
             }
             Choice::Word(word) => {
-                self.fix(FixKind::EnumCase, node, place);
-                push_quoted(&mut self.output.json, &shape.words.entries()[word as usize].0);
+                let word = &shape.words.entries()[word as usize].0;
+                if *word != document.string(node) {
+                    self.fix(FixKind::EnumCase, node, place);
+                }
+                push_quoted(&mut self.output.json, word);
             }
             Choice::JsonInString => {
                 self.fix(FixKind::JsonInString, node, place);
@@ -183,12 +185,17 @@ impl Writer<'_, '_> {
     }
 
     /// Writes a value that needs no alignment.
-    fn copy(&mut self, node: NodeId, place: &Place) {
+    fn copy(&mut self, node: NodeId, place: &Place) -> Written {
         let document = self.aligner.context.document;
         self.claim(node, place);
+        // A bare word that was not taken for an enum member is no value at all.
+        if document.node(node).kind == Kind::Word {
+            return Err(self.flaw(FlawKind::Syntax(SyntaxFlaw::ExpectedValue), node, place));
+        }
         let is_object = document.node(node).kind == Kind::Object;
         if !document.node(node).is_container() || !document.node(node).is_mended() {
-            return document.write_scalar(node, &mut self.output.json);
+            document.write_scalar(node, &mut self.output.json);
+            return Ok(());
         }
         self.output.json.push(if is_object { '{' } else { '[' });
         for (index, child) in document.children(node).enumerate() {
@@ -196,13 +203,14 @@ impl Writer<'_, '_> {
                 let name = document.string(child);
                 let place = place.key(&name);
                 self.key(child, None, &place);
-                self.copy(child + 1, &place);
+                self.copy(child + 1, &place)?;
             } else {
                 self.separate();
-                self.copy(child, &place.index(index));
+                self.copy(child, &place.index(index))?;
             }
         }
         self.output.json.push(if is_object { '}' } else { ']' });
+        Ok(())
     }
 
     fn separate(&mut self) {

@@ -81,7 +81,7 @@ impl Search<'_> {
         if span.is_scalar || span.nodes.is_empty() || schema.outline.items.is_empty() {
             return false;
         }
-        if span.halt.is_some() {
+        if span.halt.is_some() || document.has_bare_word(&span.nodes) {
             // A broken item is known by its keys.
             let mut keys = span.nodes.clone().filter(|&id| document.node(id).is_key());
             let has_value = |key: &NodeId| key + 1 < span.nodes.end;

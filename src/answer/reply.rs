@@ -2,7 +2,7 @@
 
 use super::candidate::read_candidate;
 use super::leftover::leftover;
-use super::options::Options;
+use super::options::{Mend, Options};
 use super::row::{read_row, row_range};
 use super::standing::{Standing, standing};
 use crate::align::Reading;
@@ -30,7 +30,7 @@ pub struct Candidate {
 /// The candidates of a whole reply, at least one. The answer is the one distinct value among
 /// them that the validator accepts, provided that it refuses no attempt.
 pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<Candidate>, Flaw> {
-    let mut locator = Locator::new(options.max_depth);
+    let mut locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
     locator.advance(Source::whole(text));
     if let Some(at) = locator.too_deep {
         return Err(Flaw { at: Some(at), ..FlawKind::TooDeep(options.max_depth).into() });
@@ -115,7 +115,8 @@ fn ends_inside(
         return false;
     }
     let Some(halt) = span.halt else {
-        return options.hit_token_limit && document.node(span.nodes.start).kind == Kind::Number;
+        return options.hit_token_limit
+            && matches!(document.node(span.nodes.start).kind, Kind::Number | Kind::Word);
     };
     let is_closed = document.text.trim_end().ends_with(['}', ']', '`']);
     let is_cut = halt.flaw == SyntaxFlaw::Cut || options.hit_token_limit && !is_closed;

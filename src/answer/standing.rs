@@ -4,7 +4,7 @@ use super::echo::is_echo;
 use crate::dialect::ROOT_KEY;
 use crate::locate::{Role, Span, role};
 use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
-use crate::shape::{Accepts, ListShape, Schema};
+use crate::shape::{Accepts, ListShape, Schema, fold_case};
 
 const MAX_KEY_BYTES: usize = 100;
 
@@ -106,7 +106,10 @@ fn has_map_items(schema: &Schema) -> bool {
 fn scalar_standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = schema.shape(schema.root);
     let content = document.text[span.start..span.end].trim_start_matches(['"', '\'', '\\', ' ']);
-    if root.has(!Accepts::NULL) || root.has_literals() || content.starts_with(['{', '[']) {
+    if document.has_bare_word(&span.nodes) && root.folded_words.find(&fold_case(content)).is_empty()
+    {
+        Standing::Ignored
+    } else if root.has(!Accepts::NULL) || root.has_literals() || content.starts_with(['{', '[']) {
         Standing::Attempt
     } else if span.halt.is_some() {
         Standing::Ignored

@@ -1,6 +1,6 @@
 //! Tells a bracket that opens JSON, however broken, from one that opens prose.
 
-use crate::read::{END, Source, Stop, bare_key_end, is_quote, is_word_byte};
+use crate::read::{END, QUOTE_TOKEN, Source, Stop, bare_key_end, is_quote, is_word_byte};
 
 const MAX_WORD_BYTES: usize = 64;
 
@@ -46,7 +46,7 @@ pub(super) fn lead(source: Source, start: usize, max_depth: usize) -> Result<Lea
             b',' | b'{' | b'[' | b'"' | b'0'..=b'9'
         ),
         b',' => true,
-        _ if is_quote(sign) => true,
+        _ if is_quote(sign) || source.has(at, QUOTE_TOKEN)? => true,
         _ if innermost == b'{' => opens_object(source, at)?,
         b'0'..=b'9' | b'(' | b'<' => true,
         b'-' | b'+' | b'.' => matches!(source.byte(at + 1)?, b'0'..=b'9' | b'I' | END),

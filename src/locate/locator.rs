@@ -4,12 +4,14 @@ use super::lead::{Lead, lead};
 use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
 use super::skip::Skipper;
 use super::span::Span;
-use crate::read::{END, Halt, INVISIBLE, Kind, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote};
+use crate::read::{
+    END, Halt, INVISIBLE, Kind, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote, is_word_byte,
+};
 
 enum Activity {
     Prose,
     Reasoning { family: usize },
-    Reading(Reader, Span),
+    Reading(Box<Reader>, Span),
     Skipping(Skipper, Span),
 }
 
@@ -32,6 +34,7 @@ pub struct Locator {
     /// How far a withdrawn scalar was read. None is tried before that, so no text is read thrice.
     scalar_reach: usize,
     max_depth: usize,
+    reads_tex: bool,
 }
 
 impl Locator {
@@ -49,7 +52,13 @@ impl Locator {
             has_reasoned: false,
             scalar_reach: 0,
             max_depth,
+            reads_tex: true,
         }
+    }
+
+    /// Sets [`Reader::reading_tex`] for each span.
+    pub fn reading_tex(self, reads_tex: bool) -> Self {
+        Locator { reads_tex, ..self }
     }
 
     /// Goes as far as the text allows.
@@ -211,7 +220,7 @@ impl Locator {
             },
             _ if self.leads
                 && at >= self.scalar_reach
-                && (is_quote(sign) || b"-0123456789tfnTFN".contains(&sign)) =>
+                && (is_quote(sign) || is_word_byte(sign) || sign == b'-') =>
             {
                 self.start_span(true);
             }
@@ -232,7 +241,8 @@ impl Locator {
             leads: std::mem::take(&mut self.leads),
             is_scalar,
         };
-        self.activity = Activity::Reading(Reader::new(self.at, self.max_depth), span);
+        let reader = Reader::new(self.at, self.max_depth).reading_tex(self.reads_tex);
+        self.activity = Activity::Reading(Box::new(reader), span);
     }
 
     fn take_tag(&mut self, tag: Tag) {

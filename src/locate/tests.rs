@@ -56,11 +56,11 @@ fn no_part_of_a_broken_value_becomes_a_span_of_its_own() {
     use SyntaxFlaw::*;
     // A broken value, its flaw, and what stands between it and a sound one.
     for (broken, flaw, gap) in [
-        (r#"{"a": oops, "b": {"c": "}"}}"#, ExpectedValue, " "),
+        (r#"{"a": oh no, "b": {"c": "}"}}"#, ExpectedValue, " "),
         ("[[1], ..., [2]]", Placeholder, " "),
         ("[0, 10)", ExpectedSeparator, " or "),
         ("{\"a\": {\"b\": 1},\n", Cut, "```\n"),
-        ("{\"a\": oops, \"b\": [1\n", ExpectedValue, "```\n"),
+        ("{\"a\": oh no, \"b\": [1\n", ExpectedValue, "```\n"),
     ] {
         let text = format!("{broken}{gap}[3]");
         assert_eq!(spans(&text), [(broken, Some(flaw)), ("[3]", None)], "{text}");

@@ -118,7 +118,7 @@ fn syntax_advice(flaw: SyntaxFlaw) -> &'static str {
             "It is unclear where this string ends. Close each string, and write a quote inside one as \\\""
         }
         SyntaxFlaw::UnclearEscape => {
-            "It is unclear which backslashes are escapes. Write each literal backslash as \\\\"
+            "It is unclear which backslashes are escapes, such as a line break or a tab. Write each literal backslash as \\\\, in TeX and paths too, and put a space after an escape that could be read as a command"
         }
         SyntaxFlaw::Fragment => {
             "The brackets do not match, so this is only a part of the value. Write one whole JSON value"

@@ -1,6 +1,6 @@
 //! Where the fast path's tokens end.
 
-use crate::read::{byte_at, find_string_stop};
+use crate::read::{byte_at, find_string_stop, may_be_command};
 
 const MAX_BARE_KEY_BYTES: usize = 64;
 
@@ -14,13 +14,14 @@ pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The end of a strict string whose content starts at `at`.
+/// The end of a strict string whose content starts at `at`, unless it may hold TeX.
 pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at = find_string_stop(bytes, at, [b'"'; 2]);
         at += match (byte_at(bytes, at), byte_at(bytes, at + 1)) {
             (b'"', _) => return Some(at + 1),
-            (b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => 2,
+            (b'\\', b'"' | b'\\' | b'/') => 2,
+            (b'\\', b'b' | b'f' | b'n' | b'r' | b't') if !may_be_command(bytes, at) => 2,
             (b'\\', b'u') if bytes.get(at + 2..at + 6)?.iter().all(u8::is_ascii_hexdigit) => 6,
             _ => return None,
         };

@@ -1,12 +1,13 @@
 //! Walks a tape together with the text that it points into.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::halt::{Halt, Stop, SyntaxFlaw};
 use super::reader::Reader;
-use super::source::Source;
+use super::source::{QUOTE_TOKEN, Source};
 use super::tape::{Kind, Node, NodeId, Tape};
-use super::unescape::{push_mended, unescape};
+use super::unescape::{RawContent, push_mended, unescape};
 use crate::json::number::without_python_spelling;
 
 /// A text and what was read from it.
@@ -76,6 +77,11 @@ impl<'a> Document<'a> {
         self.sole_child(id).and_then(|_| self.member(id, name))
     }
 
+    /// Whether any of these nodes is a word with no quotes.
+    pub fn has_bare_word(&self, nodes: &Range<NodeId>) -> bool {
+        self.tape.nodes[nodes.clone()].iter().any(|node| node.kind == Kind::Word)
+    }
+
     /// A node's text as written.
     pub fn raw(&self, id: NodeId) -> &'a str {
         let node = self.node(id);
@@ -88,13 +94,17 @@ impl<'a> Document<'a> {
         if node.is_bare() {
             return (node.start, node.end);
         }
-        // Every curly quote is three bytes.
-        let bytes = self.text.as_bytes();
-        let start = node.start + if bytes[node.start] < 0x80 { 1 } else { 3 };
+        let width = |at: usize| match self.text.as_bytes()[at] {
+            b'<' | b'>' => QUOTE_TOKEN.len(),
+            // Every curly quote is three bytes.
+            0x80.. => 3,
+            _ => 1,
+        };
+        let start = node.start + width(node.start);
         if node.is_open() {
             return (start, node.end);
         }
-        (start, node.end - if bytes[node.end - 1] < 0x80 { 1 } else { 3 })
+        (start, node.end - width(node.end - 1))
     }
 
     /// A string's text as written, without its quotes.
@@ -103,13 +113,26 @@ impl<'a> Document<'a> {
         &self.text[start..end]
     }
 
+    fn raw_content(&self, id: NodeId, skip: usize) -> RawContent<'a> {
+        let (node, (start, end)) = (self.node(id), self.content_span(id));
+        let kept = if node.flags & Node::KEEPS_BACKSLASH == 0 { &[] } else { &self.tape.kept[..] };
+        RawContent { text: &self.text[start + skip..end], end, is_key: node.is_key(), kept }
+    }
+
+    /// Appends a string, less the first `skip` bytes of its content, as valid JSON.
+    pub fn write_string(&self, id: NodeId, skip: usize, out: &mut String) {
+        out.push('"');
+        push_mended(out, self.raw_content(id, skip));
+        out.push('"');
+    }
+
     /// What a string means.
     pub fn string(&self, id: NodeId) -> Cow<'a, str> {
         let node = self.node(id);
         if !node.has_escapes() {
             Cow::Borrowed(self.content(id))
         } else {
-            Cow::Owned(unescape(self.content(id), node.is_key()).0)
+            Cow::Owned(unescape(self.raw_content(id, 0)).0)
         }
     }
 
@@ -124,11 +147,7 @@ impl<'a> Document<'a> {
         let node = self.node(id);
         match node.kind {
             _ if !node.is_mended() => out.push_str(self.raw(id)),
-            Kind::String => {
-                out.push('"');
-                push_mended(out, self.content(id), node.is_key());
-                out.push('"');
-            }
+            Kind::String => self.write_string(id, 0, out),
             Kind::Number => out.push_str(&self.number(id)),
             Kind::True => out.push_str("true"),
             Kind::False => out.push_str("false"),
@@ -138,7 +157,7 @@ impl<'a> Document<'a> {
 
     /// Reads the JSON that a string holds.
     pub fn read_inside(&self, id: NodeId, max_depth: usize) -> Result<OwnedDocument, SyntaxFlaw> {
-        match unescape(self.content(id), false) {
+        match unescape(self.raw_content(id, 0)) {
             (_, true) => Err(SyntaxFlaw::UnclearEscape),
             (text, false) => OwnedDocument::read(text, max_depth),
         }
@@ -154,17 +173,30 @@ pub struct OwnedDocument {
 impl OwnedDocument {
     /// Reads `text`, mending its syntax.
     pub fn read(text: String, max_depth: usize) -> Result<Self, SyntaxFlaw> {
+        Self::read_with(text, max_depth, true)
+    }
+
+    pub(super) fn read_with(
+        text: String,
+        max_depth: usize,
+        reads_tex: bool,
+    ) -> Result<Self, SyntaxFlaw> {
         let source = Source::whole(&text);
         let mut tape = Tape::default();
         let after = source
             .skip_blank(0)
-            .and_then(|start| Reader::new(start, max_depth).advance(source, &mut tape))
+            .and_then(|start| {
+                Reader::new(start, max_depth).reading_tex(reads_tex).advance(source, &mut tape)
+            })
             .and_then(|end| source.skip_blank(end));
         match after {
             Err(Stop::Halt(Halt { flaw, .. })) => Err(flaw),
             _ if after != Ok(text.len()) => Err(SyntaxFlaw::Fragment),
             _ if tape.nodes.iter().any(|node| node.kind == Kind::Hole) => {
                 Err(SyntaxFlaw::Placeholder)
+            }
+            _ if tape.nodes.iter().any(|node| node.kind == Kind::Word) => {
+                Err(SyntaxFlaw::ExpectedValue)
             }
             _ => Ok(OwnedDocument { text, tape }),
         }

@@ -4,6 +4,7 @@ use super::halt::{Stop, SyntaxFlaw};
 use super::reader::Reader;
 use super::source::{END, Source};
 use super::tape::{Kind, Node, Tape};
+use super::tex_names::may_be_command;
 
 /// How many brackets and spaces may stand before the first escaped quote.
 const MAX_LEAD_BYTES: usize = 256;
@@ -28,10 +29,25 @@ impl Reader {
                 self.at = halt.at;
             }
         })?;
+        if let Some(at) = first_command(&source.text.as_bytes()[..end], self.at) {
+            self.at = at;
+            return SyntaxFlaw::UnclearEscape.at(at);
+        }
         let node = tape.open(Kind::String, self.at);
         tape.node(node).flags = Node::BARE | Node::ESCAPED | Node::MENDED;
         self.finish_value(tape, node, end);
         Ok(true)
+    }
+}
+
+/// A `\frac` with one backslash, where even quotes have theirs, belongs to neither level.
+fn first_command(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += bytes.get(at..)?.iter().position(|&byte| byte == b'\\')?;
+        if may_be_command(bytes, at) {
+            return Some(at);
+        }
+        at += 2;
     }
 }
 

@@ -61,8 +61,13 @@ impl Reader {
                 .rev()
                 .take(64)
                 .any(|&b| b == b'\n');
-        if follows_string && !is_block && ends_a_string(body, source.byte(self.value_end - 1)?) {
-            return SyntaxFlaw::UnclearQuote.at(self.value_end - 1);
+        if follows_string && !is_block {
+            let quote = source.byte(self.value_end - 1)?;
+            // In `"see;"#1" and "#2" here` the string goes on.
+            let is_quotation = start == self.value_end && body.as_bytes().contains(&quote);
+            if is_quotation || ends_a_string(body, quote) {
+                return SyntaxFlaw::UnclearQuote.at(self.value_end - 1);
+            }
         }
         let alone = source.opens_line(start);
         let words = body.trim_start_matches(['/', '*', '#', ' ']);

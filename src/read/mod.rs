@@ -5,7 +5,9 @@
 //! every token ask for it.
 
 mod document;
+mod escape;
 mod escaped;
+mod formula;
 mod gap;
 mod halt;
 mod literal;
@@ -21,6 +23,8 @@ mod structure;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod tex;
+mod tex_names;
 mod tree;
 mod unescape;
 mod word;
@@ -29,6 +33,8 @@ pub use document::{Document, OwnedDocument};
 pub use halt::{Halt, Stop, SyntaxFlaw};
 pub use lookahead::bare_key_end;
 pub use reader::Reader;
-pub use source::{END, INVISIBLE, Source, byte_at, find_string_stop, is_quote, is_word_byte};
+pub use source::{
+    END, INVISIBLE, QUOTE_TOKEN, Source, byte_at, find_string_stop, is_quote, is_word_byte,
+};
 pub use tape::{Kind, Node, NodeId, SyntaxFix, Tape};
-pub use unescape::push_mended;
+pub use tex_names::may_be_command;

@@ -1,6 +1,5 @@
 //! What is known of a string before its end is read.
 
-use super::halt::{Stop, SyntaxFlaw};
 use super::quotes::InnerQuotes;
 use super::tape::NodeId;
 
@@ -12,10 +11,13 @@ pub(super) struct OpenString {
     pub quote: u8,
     pub content_start: usize,
     pub inner: InnerQuotes,
+    pub has_backslash: bool,
     pub keeps_backslash: bool,
     /// An escape that, beside a literal backslash, may be literal too: `\\`, `\b`, `\f`, or
     /// one before a digit.
     pub unclear_escape: Option<usize>,
+    /// An escape such as the `\t` of `C:\temp`.
+    pub before_letter: Option<usize>,
 }
 
 impl OpenString {
@@ -27,31 +29,16 @@ impl OpenString {
             quote,
             content_start,
             inner: InnerQuotes::default(),
+            has_backslash: false,
             keeps_backslash: false,
             unclear_escape: None,
+            before_letter: None,
         }
     }
 
     /// Whether nothing in it so far bears on where it ends, or on whether it can be read.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.quote == b'"' && self.inner.first.is_none() && !self.keeps_backslash
-    }
-}
-
-/// What the strings of one value reveal about how its writer uses backslashes.
-#[derive(Default)]
-pub(super) struct Backslashes {
-    pub any_kept: bool,
-    /// An escape such as the `\t` of `C:\temp`.
-    pub before_letter: Option<usize>,
-}
-
-impl Backslashes {
-    pub fn check(&self) -> Result<(), Stop> {
-        match self.before_letter {
-            Some(at) if self.any_kept => SyntaxFlaw::UnclearEscape.at(at),
-            _ => Ok(()),
-        }
+        self.quote == b'"' && self.inner.first.is_none() && !self.has_backslash
     }
 }

@@ -183,10 +183,24 @@ impl Quote<'_> {
     }
 }
 
+/// Backticks also mark code, so the second must plainly end the value, and `` `"a"` `` may be a
+/// string that is marked as code.
+pub(super) fn check_closing_backtick(source: Source, start: usize, at: usize) -> Result<(), Stop> {
+    let content = &source.text[start..at];
+    let next = source.sign(source.skip_blank(at + 1)?)?.0;
+    let is_quoted = |quote| content.starts_with(quote) && content.ends_with(quote);
+    if matches!(next, b',' | b'}' | b']' | END) && !is_quoted('"') && !is_quoted('\'') {
+        Ok(())
+    } else {
+        SyntaxFlaw::UnclearQuote.at(at)
+    }
+}
+
 fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || !c.is_ascii()
 }
 
 fn leads_into_quotation(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '(' | '[' | '{' | '=' | ':' | ',' | '/' | '-' | '>' | '*')
+    c.is_whitespace()
+        || matches!(c, '(' | '[' | '{' | '=' | ':' | ',' | '/' | '-' | '>' | '*' | '`')
 }

@@ -1,6 +1,7 @@
 //! What the reader remembers between tokens and between chunks. `structure` moves it on.
 
-use super::open_string::{Backslashes, OpenString};
+use super::escape::Backslashes;
+use super::open_string::OpenString;
 use super::tape::{NodeId, Tape};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +39,7 @@ pub struct Reader {
     /// Where the latest value ended.
     pub(super) value_end: usize,
     pub(super) max_depth: usize,
+    pub(super) reads_tex: bool,
 }
 
 impl Reader {
@@ -53,7 +55,13 @@ impl Reader {
             comma: None,
             value_end: start,
             max_depth,
+            reads_tex: true,
         }
+    }
+
+    /// Sets whether `\frac` and its like may be TeX. If not, a legal escape means what JSON says.
+    pub fn reading_tex(self, reads_tex: bool) -> Self {
+        Reader { reads_tex, ..self }
     }
 
     /// How far the text has been consumed.

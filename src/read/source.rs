@@ -10,6 +10,9 @@ pub const INVISIBLE: u8 = 0xfe;
 pub(super) const CURLY_DOUBLE: u8 = 0xfd;
 pub(super) const CURLY_SINGLE: u8 = 0xfc;
 
+/// The token that Gemma writes for a quote.
+pub const QUOTE_TOKEN: &str = "<|\"|>";
+
 /// A text that may still grow. Looking past its end gives [`Stop::More`] until it is complete, so
 /// no decision depends on where a chunk ended.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::{bare_key_end, starts_item};
 use super::reader::{Expect, OpenContainer, Reader};
-use super::source::{END, Source, is_quote, is_word_byte};
+use super::source::{END, QUOTE_TOKEN, Source, is_quote, is_word_byte};
 use super::tape::{Kind, Node, NodeId, Tape};
 use crate::fix::FixKind;
 
@@ -76,6 +76,10 @@ impl Reader {
             b'[' => (Kind::List, b']'),
             b'(' if !self.stack.is_empty() => (Kind::List, b')'),
             _ if is_quote(sign) => return self.open_string(source, tape, (sign, width), 0),
+            b'`' if !self.stack.is_empty() => return self.open_string(source, tape, (sign, 1), 0),
+            b'<' if source.has(self.at, QUOTE_TOKEN)? => {
+                return self.open_string(source, tape, (sign, QUOTE_TOKEN.len()), 0);
+            }
             _ => return self.read_word(source, tape),
         };
         if self.stack.is_empty() && self.read_escaped_json(source, tape)? {
@@ -107,6 +111,9 @@ impl Reader {
     ) -> Result<(), Stop> {
         if is_quote(sign) {
             return self.open_string(source, tape, (sign, width), Node::KEY);
+        }
+        if sign == b'<' && source.has(self.at, QUOTE_TOKEN)? {
+            return self.open_string(source, tape, (sign, QUOTE_TOKEN.len()), Node::KEY);
         }
         if sign == b'{' && !frame.doubled && frame.node + 1 == tape.nodes.len() {
             tape.fix(FixKind::DoubledBraces, frame.node, self.at, self.at + width);
@@ -189,6 +196,8 @@ impl Reader {
             second_brace = source.skip_blank(end)?;
             match source.sign(second_brace)? {
                 (b'}', width) => end = second_brace + width,
+                // `{{"a": 1}` is whole, unless it is a part of something or more of it follows.
+                (END | b'`' | b'<', _) if self.stack.len() == 1 => second_brace = end,
                 (END, _) => return SyntaxFlaw::Cut.at(second_brace),
                 _ => return SyntaxFlaw::ExpectedSeparator.at(second_brace),
             }
@@ -197,7 +206,7 @@ impl Reader {
             tape.fix(FixKind::TrailingComma, node, start, end);
         }
         self.take_punctuation(tape, node, width, Expect::Separator);
-        if frame.doubled {
+        if second_brace < end {
             tape.fix(FixKind::DoubledBraces, node, second_brace, end);
         }
         if frame.closer == b')' {

@@ -24,6 +24,8 @@ pub enum Kind {
     Object,
     /// A placeholder such as `<name>`. A value that holds one is never an answer.
     Hole,
+    /// A word with no quotes. It is a value only where the schema lists it.
+    Word,
 }
 
 /// One value or key.
@@ -46,6 +48,7 @@ impl Node {
     pub(super) const ESCAPED: u8 = 4;
     pub(super) const BARE: u8 = 8;
     pub(super) const KEY: u8 = 16;
+    pub(super) const KEEPS_BACKSLASH: u8 = 32;
 
     /// Whether its text, descendants included, is not valid JSON as it stands.
     pub fn is_mended(&self) -> bool {
@@ -103,6 +106,8 @@ pub struct Tape {
     pub nodes: Vec<Node>,
     /// Each slip.
     pub fixes: Vec<SyntaxFix>,
+    /// The backslashes that stand for themselves whatever follows them, in order.
+    pub(super) kept: Vec<usize>,
 }
 
 impl Tape {
@@ -122,6 +127,17 @@ impl Tape {
         let next = self.nodes.len();
         let node = self.node(node);
         (node.end, node.next) = (end, next);
+    }
+
+    pub(super) fn keep_backslash(&mut self, id: NodeId, at: usize) {
+        let node = self.node(id);
+        let (is_first, start) = (node.flags & Node::KEEPS_BACKSLASH == 0, node.start);
+        node.flags |= Node::KEEPS_BACKSLASH | Node::ESCAPED;
+        if is_first {
+            // A withdrawn reading of the same text may have left some.
+            self.kept.truncate(self.kept.partition_point(|&kept| kept < start));
+        }
+        self.kept.push(at);
     }
 
     pub(super) fn fix(&mut self, kind: FixKind, node: NodeId, start: usize, end: usize) {

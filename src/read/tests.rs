@@ -65,6 +65,11 @@ fn each_slip_is_mended_and_recorded_where_it_stands() {
     check("[(1, 2)]", "[[1,2]]", &[(PythonLiteral, "(1, 2)")]);
     check("[\"a\nb\"]", r#"["a\nb"]"#, &[(ControlCharacter, "\n")]);
     check(r#"["\d+"]"#, r#"["\\d+"]"#, &[(IllegalEscape, r"\d")]);
+    check(r#"["2 \times 3"]"#, r#"["2 \\times 3"]"#, &[(TexCommand, r"\times")]);
+    check("[`a`]", r#"["a"]"#, &[(Backticks, "`a`")]);
+    check(r#"[<|"|>a\n<|"|>]"#, r#"["a\\n"]"#, &[(QuoteToken, r#"<|"|>a\n<|"|>"#)]);
+    check(r#"{"a": yes}"#, r#"{"a":"yes"}"#, &[(BareWord, "yes")]);
+    check(r#"{{"a": 1}"#, r#"{"a":1}"#, &[(DoubledBraces, "{")]);
     check(r#"["a 5" nail"]"#, r#"["a 5\" nail"]"#, &[(InnerQuote, "\"")]);
     check(r#"["the "best" one"]"#, r#"["the \"best\" one"]"#, &[(InnerQuote, "\""); 2]);
     check(r#"{{"a": 1}}"#, r#"{"a":1}"#, &[(DoubledBraces, "{"), (DoubledBraces, "}")]);
@@ -82,7 +87,7 @@ fn text_without_one_safe_reading_halts_where_that_shows() {
         ("[1, /* two", Cut, ""),
         ("[1,\n```", Cut, "```"),
         ("[[[[[1]]]]]", TooDeep, "[1]]]]]"),
-        (r#"{"a": yes}"#, ExpectedValue, "yes}"),
+        (r#"{"a": yes sir}"#, ExpectedValue, "yes sir}"),
         ("[1,,2]", ExpectedValue, ",2]"),
         ("[(5)]", ExpectedValue, "(5)]"),
         ("{\"a\": #fff\n}", ExpectedValue, "#fff\n}"),
@@ -101,6 +106,12 @@ fn text_without_one_safe_reading_halts_where_that_shows() {
     ] {
         assert_eq!(read(text), Err(Halt { flaw, at: text.len() - rest.len() }), "{text}");
     }
+}
+
+#[test]
+fn the_names_of_tex_commands_are_sorted() {
+    use super::tex_names::{DISTINCT, TELLTALE, WORDLIKE};
+    assert!([DISTINCT, WORDLIKE, TELLTALE].iter().all(|names| names.is_sorted()));
 }
 
 #[test]

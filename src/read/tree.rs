@@ -10,7 +10,7 @@ const MAX_SCHEMA_DEPTH: usize = 1024;
 impl Json {
     /// Reads valid JSON.
     pub fn parse(text: &str) -> Option<Json> {
-        let document = OwnedDocument::read(text.to_owned(), MAX_SCHEMA_DEPTH).ok()?;
+        let document = OwnedDocument::read_with(text.to_owned(), MAX_SCHEMA_DEPTH, false).ok()?;
         let document = document.view();
         (!document.node(0).is_mended()).then(|| document.to_json(0))
     }
@@ -24,7 +24,7 @@ impl Document<'_> {
             Kind::True => Json::Bool(true),
             Kind::False => Json::Bool(false),
             Kind::Number => Json::Number(self.number(id).into_owned()),
-            Kind::String => Json::String(self.string(id).into_owned()),
+            Kind::String | Kind::Word => Json::String(self.string(id).into_owned()),
             Kind::List => Json::List(self.children(id).map(|item| self.to_json(item)).collect()),
             Kind::Object => {
                 let member = |key| (self.string(key).into_owned(), self.to_json(key + 1));

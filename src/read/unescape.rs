@@ -10,11 +10,23 @@ enum Piece<'a> {
     Escape(&'a str, u32),
 }
 
-fn for_each_piece<'a>(mut raw: &'a str, is_key: bool, mut visit: impl FnMut(Piece<'a>)) {
+/// A string's content as written, or the end of it.
+pub(super) struct RawContent<'a> {
+    pub text: &'a str,
+    /// Where it ends in the reply.
+    pub end: usize,
+    pub is_key: bool,
+    /// The places in the reply of backslashes that start no escape, in order.
+    pub kept: &'a [usize],
+}
+
+fn for_each_piece<'a>(content: RawContent<'a>, mut visit: impl FnMut(Piece<'a>)) {
+    let RawContent { text: mut raw, end, is_key, kept } = content;
     while let Some(slash) = raw.find('\\') {
         visit(Piece::Plain(&raw[..slash]));
         raw = &raw[slash..];
-        let letter = raw.as_bytes().get(1).copied().unwrap_or(0);
+        let is_kept = kept.binary_search(&(end - raw.len())).is_ok();
+        let letter = raw.as_bytes().get(1).copied().filter(|_| !is_kept).unwrap_or(0);
         let escape = match letter {
             b'"' | b'\\' | b'/' => Some((2, u32::from(letter))),
             b'b' => Some((2, u32::from('\x08'))),
@@ -41,8 +53,8 @@ fn hex_value(digits: &str) -> Option<u32> {
 }
 
 /// Appends raw content as the inside of a valid JSON string. Legal escapes stay as written.
-pub fn push_mended(out: &mut String, raw: &str, is_key: bool) {
-    for_each_piece(raw, is_key, |piece| match piece {
+pub(super) fn push_mended(out: &mut String, content: RawContent) {
+    for_each_piece(content, |piece| match piece {
         Piece::Plain(text) => push_escaped(out, text),
         Piece::Escape(written, _) => out.push_str(written),
     });
@@ -50,11 +62,11 @@ pub fn push_mended(out: &mut String, raw: &str, is_key: bool) {
 
 /// The text that raw content means, and whether it holds half of a surrogate pair. Rust cannot
 /// hold such a half, so it becomes a private-use character that keeps it apart from all others.
-pub(super) fn unescape(raw: &str, is_key: bool) -> (String, bool) {
+pub(super) fn unescape(content: RawContent) -> (String, bool) {
     const FIRST_STAND_IN: u32 = 0x10_f800 - 0xd800;
-    let mut out = String::with_capacity(raw.len());
+    let mut out = String::with_capacity(content.text.len());
     let (mut halves, mut high) = (0usize, None::<u32>);
-    for_each_piece(raw, is_key, |piece| match piece {
+    for_each_piece(content, |piece| match piece {
         Piece::Plain("") => {}
         Piece::Plain(text) => {
             out.push_str(text);

@@ -1,10 +1,10 @@
-//! Values without quotes or brackets: numbers, literals and placeholders.
+//! Values without quotes or brackets: numbers, literals, bare words and placeholders.
 
 use super::halt::{Stop, SyntaxFlaw};
 use super::literal::literal;
 use super::reader::Reader;
 use super::source::{END, Source, is_word_byte};
-use super::tape::{Kind, Tape};
+use super::tape::{Kind, Node, Tape};
 use crate::fix::FixKind;
 use crate::json::number::{is_json_number, without_python_spelling};
 
@@ -35,6 +35,8 @@ impl Reader {
             literal
         } else if word.ends_with('>') || TYPE_NAMES.contains(&word) {
             (Kind::Hole, false)
+        } else if end > start && self.may_be_member(source, end)? {
+            (Kind::Word, false)
         } else {
             return SyntaxFlaw::ExpectedValue.at(start);
         };
@@ -42,8 +44,23 @@ impl Reader {
         if is_python {
             tape.fix(FixKind::PythonLiteral, node, start, end);
         }
+        if kind == Kind::Word {
+            tape.node(node).flags = Node::BARE;
+            tape.fix(FixKind::BareWord, node, start, end);
+        }
         self.finish_value(tape, node, end);
         Ok(())
+    }
+
+    /// Whether the word that ends at `end` is a whole value. `[red, green]` outside any object is
+    /// more likely prose.
+    fn may_be_member(&self, source: Source, end: usize) -> Result<bool, Stop> {
+        let next = source.sign(source.skip_blank(end)?)?.0;
+        Ok(match self.stack[..] {
+            [] => true,
+            [only] if only.closer != b'}' => false,
+            _ => matches!(next, b',' | b'}' | b']'),
+        })
     }
 }
 

@@ -68,7 +68,7 @@ impl OutputStream {
             shown_at: 0,
             retry_at: 0,
         };
-        let locator = Locator::new(options.max_depth);
+        let locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
         OutputStream { text: String::new(), locator, view, run: Run::default(), retry_at: 0 }
     }
 

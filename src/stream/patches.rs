@@ -8,7 +8,7 @@ use crate::align::Reading;
 use crate::issue::PathStep;
 use crate::json::Json;
 use crate::offsets::OffsetCursor;
-use crate::read::{Document, Kind, NodeId, push_mended};
+use crate::read::{Document, Kind, NodeId};
 
 /// Where a value goes in the innermost open container.
 #[derive(Clone, Copy)]
@@ -164,9 +164,7 @@ impl Patches {
         if !found.has_escapes() {
             return self.slice(document, start + skip, end);
         }
-        self.extras.push('"');
-        push_mended(&mut self.extras, &document.text[start + skip..end], found.is_key());
-        self.extras.push('"');
+        document.write_string(node, skip, &mut self.extras);
         self.end_extra()
     }
 

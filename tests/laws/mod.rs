@@ -5,12 +5,13 @@ use serde_json::Value;
 use trueshape::align::Reading;
 use trueshape::answer::{Candidate, Mend, Options, read_reply};
 use trueshape::dialect::Dialect;
+use trueshape::fix::FixKind;
 use trueshape::flaw::FlawKind;
 use trueshape::json::Json;
 use trueshape::locate::Locator;
 use trueshape::prompt::explain;
 use trueshape::quick::read_quickly;
-use trueshape::read::Source;
+use trueshape::read::{Source, SyntaxFlaw};
 use trueshape::shape::{Schema, Undo};
 use trueshape::stream::{Action, OutputStream, Patches};
 
@@ -56,7 +57,7 @@ pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) 
     }
     locates_alike_in_chunks(text, chunk_bytes);
     streams_sound_patches(text, schema, options, chunk_bytes);
-    agrees_with_serde(text);
+    agrees_with_serde(text, options.mend);
 }
 
 fn json_of<'a>(text: &'a str, candidate: &'a Candidate) -> &'a str {
@@ -160,19 +161,34 @@ fn apply(cell: [i32; 5], open: &mut Vec<Action>, units: &[u16], schema: &Schema)
     }
 }
 
-/// A strict object or list that any value would fit comes back as serde_json reads it.
-fn agrees_with_serde(text: &str) {
-    let Ok(expected @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(text) else {
+/// A strict object or list that any value would fit comes back as serde_json reads it, but for TeX.
+fn agrees_with_serde(text: &str, mend: Mend) {
+    let Ok(Value::Object(_) | Value::Array(_)) = serde_json::from_str(text) else {
         return;
     };
-    match read_reply(text, &schema("true"), Options::default()).as_deref() {
+    let may_be_tex = mend != Mend::None;
+    match read_reply(text, &schema("true"), Options { mend, ..Options::default() }).as_deref() {
         Ok([one]) => {
-            assert!(one.reading.fixes.is_empty(), "{text:?} was mended");
-            assert_eq!(serde_json::from_str(json_of(text, one)).ok(), Some(expected), "{text:?}");
+            let fixes = &one.reading.fixes;
+            assert!(
+                fixes.iter().all(|fix| may_be_tex && fix.kind == FixKind::TexCommand),
+                "{text:?} was mended"
+            );
+            // Such a fix means just that the backslashes in its span are doubled.
+            let mut meant = text.to_owned();
+            for fix in fixes.iter().rev() {
+                meant.replace_range(
+                    fix.start..fix.end,
+                    &text[fix.start..fix.end].replace('\\', r"\\"),
+                );
+            }
+            let value = |json| serde_json::from_str::<Value>(json).ok();
+            assert_eq!(value(json_of(text, one)), value(&meant), "{text:?}");
         }
         Ok(_) => panic!("{text:?} has several candidates"),
         Err(flaw) => {
-            let is_exception = matches!(flaw.kind, FlawKind::RepeatedKey | FlawKind::LostDigits);
+            let is_exception = matches!(flaw.kind, FlawKind::RepeatedKey | FlawKind::LostDigits)
+                || may_be_tex && flaw.kind == FlawKind::Syntax(SyntaxFlaw::UnclearEscape);
             assert!(is_exception, "{text:?} was refused: {flaw:?}");
         }
     }

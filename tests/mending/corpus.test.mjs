@@ -21,19 +21,8 @@ const hasRawBreak = ({ text, schema }) =>
 /** A scalar is an answer only where it fills the reply or a fence. */
 const isBareScalar = ({ text }) => !/^\s*[[{`]/.test(text) && !/^[^"]*[[{`]/.test(text)
 
-/** Replies that are not read as labelled yet, with the reason. */
-const MISSES = {
-  'bare-enum-a': 'a bare word is not read',
-  'bare-label-a': 'a bare word is not read',
-  'quote-token-a': "a model's quote token is not read",
-  'extra-opener-a': 'a spare brace is not read',
-  'tex-valid-json-a': 'TeX is not recognised',
-  'tex-mixed-a': 'TeX is not recognised',
-  'backticks-a': 'a string in backticks is not read',
-}
-
 for (const entry of corpus) {
-  test(entry.id, { todo: MISSES[entry.id] }, () => {
+  test(entry.id, () => {
     check(entry, entry.text)
     check(entry, `\ufeff${entry.text}`)
     if (!hasRawBreak(entry)) check(entry, entry.text.replace(/\r?\n/g, '\r\n'))

@@ -10,9 +10,9 @@ const Item = new Function('z', `return ${page.match(/const Item = ([^`]+)/)[1]}`
 
 function rowsUnder(heading) {
   const section = page.split(/^#+ /m).find((text) => text.startsWith(heading))
-  return [...section.matchAll(/^\| `(.+?)` \| `(.+?)` \| `?(.+?)`? \|$/gm)].map((row) => ({
+  return [...section.matchAll(/^\| `(.+?)` \| ``?(.+?)``? \| `?(.+?)`? \|$/gm)].map((row) => ({
     label: row[1],
-    reply: row[2].replace('↵', '\n').replace('⍽', '\u00a0'),
+    reply: row[2].replaceAll('\\|', '|').replace('↵', '\n').replace('⍽', '\u00a0'),
     value: row[3],
   }))
 }

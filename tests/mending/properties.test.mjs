@@ -45,6 +45,69 @@ test('a value written with slips of syntax comes back equal, or is seldom refuse
   )
 })
 
+test('so does one in backticks or quote tokens, and beside other slips it is never wrong', () => {
+  const quote = fc.constantFrom('backticks', 'quote-token')
+  const written = (others) =>
+    fc.tuple(typedContainer, quote, habits).map(([typed, slip, { slips, chances }]) => ({
+      ...typed,
+      text: damage(typed.value, { slips: [slip, ...others(slips)], chances }),
+    }))
+  assertMostlyRecovered(written(() => []))
+  holds(
+    written((slips) => slips),
+    ({ text, schema, value }) => {
+      const result = parseStructuredOutput(text, schema)
+      if (result.success) assert.deepEqual(result.data, value, text)
+    },
+  )
+})
+
+const pieces = (...choices) => fc.array(fc.constantFrom(...choices), { minLength: 1, maxLength: 8 })
+const Note = z.object({ note: z.string() })
+
+const formula = fc
+  .tuple(
+    pieces(
+      ...['\\frac{a}{b}', '\\times', '\\tan x', '\\to', '\\beta', '\\rho', '\\neq', '\\sqrt{2}'],
+      ...['\\text{m}', '\\bigstar', '\\varpi', '\\left(x\\right)', 'x', '2', '+', 'a_n'],
+    ),
+    fc.constantFrom(['$', '$'], ['\\(', '\\)'], ['\\[\n', '\n\\]'], ['$$', '$$']),
+  )
+  .map(([parts, [open, close]]) => open + parts.join(' ') + close)
+const prose = fc.constantFrom('so', 'Then', '\nnext', '\n\nStep 2:', '\n- a', 'costs $5,')
+
+test('TeX comes back equal or is seldom refused, whichever backslashes are doubled', () => {
+  const paragraph = fc.array(fc.oneof(formula, prose), { minLength: 1, maxLength: 6 })
+  assertMostlyRecovered(
+    fc.tuple(paragraph, fc.array(fc.boolean(), { minLength: 1 })).map(([parts, doubles]) => {
+      const note = parts.join(' ')
+      let turn = 0
+      const written = note.replace(/\\/g, () => (doubles[turn++ % doubles.length] ? '\\\\' : '\\'))
+      return {
+        text: `{"note": "${written.replaceAll('\n', '\\n')}"}`,
+        schema: Note,
+        value: { note },
+      }
+    }),
+  )
+})
+
+test('valid JSON with real tabs, line breaks and Windows paths comes back untouched', () => {
+  const words = ['an', 'ext', 'op', 'u', 'e.g.', 'mid', 'less', 'times', 'right', '$5', '7']
+  const paths = ['C:\\temp\\new', 'D:\\beta\\frac.txt', '\\\\nas\\text']
+  const cell = fc.tuple(
+    fc.constantFrom(...words, ...paths),
+    fc.constantFrom('\t', '\n', '\r\n', ' '),
+  )
+  holds(fc.array(cell, { minLength: 1, maxLength: 12 }), (cells) => {
+    const value = { note: cells.flat().join('') }
+    // A fence in prose takes the full reader, and the bare text the fast path.
+    for (const text of [JSON.stringify(value), `So:\n\`\`\`\n${JSON.stringify(value)}\n\`\`\``]) {
+      assert.deepEqual(parseStructuredOutput(text, Note), { success: true, data: value, fixes: [] })
+    }
+  })
+})
+
 const Order = z.object({
   order_id: z.string(),
   lines: z.array(z.object({ unit_price: z.number(), size: z.enum(['small', 'extra-large']) })),

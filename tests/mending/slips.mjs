@@ -32,7 +32,11 @@ export function damage(root, { slips, chances }) {
     return JSON.stringify(character).slice(1, -1)
   }
 
-  function string(text) {
+  function string(text, isKey) {
+    if (makes('quote-token')) return `<|"|>${text}<|"|>`
+    if (!isKey && !text.includes('`') && makes('backticks')) {
+      return `\`${[...text].map((character) => escaped(character, '`', '`')).join('')}\``
+    }
     const isCurly = !/[“”]/.test(text) && makes('curly-quotes')
     const [open, close] = isCurly ? '“”' : makes('single-quotes') ? "''" : '""'
     return open + [...text].map((character) => escaped(character, open, close)).join('') + close
@@ -49,7 +53,7 @@ export function damage(root, { slips, chances }) {
     if ([true, false, null].includes(value) && makes('python-literal')) return PYTHON[value]
     if (value === null || typeof value !== 'object') return JSON.stringify(value)
     if (Array.isArray(value)) return `[${members(value.map(write))}]`
-    const key = (name) => (/^[a-z_]+$/i.test(name) && makes('bare-key') ? name : string(name))
+    const key = (name) => (/^[a-z_]+$/i.test(name) && makes('bare-key') ? name : string(name, true))
     const pairs = Object.entries(value).map(([k, v]) => key(k) + sign(':') + gap() + write(v))
     return slips.includes('doubled-braces') ? `{{${members(pairs)}}}` : `{${members(pairs)}}`
   }

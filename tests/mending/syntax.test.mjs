@@ -1,6 +1,6 @@
 import { jsonSchema } from 'trueshape/json-schema'
 import * as z from 'zod'
-import { ambiguous, invalid, refused, rule, truncated, unclear } from './table.mjs'
+import { ambiguous, invalid, noJson, refused, rule, truncated, unclear } from './table.mjs'
 
 const Any = jsonSchema({})
 const { raw } = String
@@ -51,12 +51,14 @@ rule('escapes', Any, [
   [raw`{"a": "\d", "b": "x\\y"}`, { a: raw`\d`, b: raw`x\y` }],
   [raw`{"a": "C:\temp"}`, { a: 'C:\temp' }],
   [raw`{"a": "\d\\d"}`, ambiguous],
-  [raw`{"a": "\alpha + \beta"}`, ambiguous],
-  [raw`{"a": "\frac12", "b": "\sqrt2"}`, ambiguous],
+  [raw`{"a": "\d+\bword"}`, ambiguous],
 ])
 
 rule('inner quotes', Any, [
   ['{"a": "say "hi" now", "b": 1}', { a: 'say "hi" now', b: 1 }],
+  ['{"a": "in `"#!"` or `""`.", "b": 1}', { a: 'in `"#!"` or `""`.', b: 1 }],
+  ['{"a": "see;"#1" and "#2" here\n"b": 1}', unclear],
+  ['{"a": "in `"#!"` it ends.\n"b": "x"}', unclear],
   ['{"a": "6" nail"}', { a: '6" nail' }],
   ['{"a": ["x" "y"]}', { a: ['x', 'y'] }],
   ['{"a": "x" + "y"}', unclear],
@@ -64,6 +66,75 @@ rule('inner quotes', Any, [
   ['{"a": "x" or "y"}', refused('invalid', 'ambiguous')],
   ['{"a": "x"; "b": "y"}', unclear],
 ])
+
+rule('a string in backticks', Any, [
+  ['{"a": `one\n"two" it\'s $5`, "b": [`x`, ``]}', { a: 'one\n"two" it\'s $5', b: ['x', ''] }],
+  ['```json\n{"a": `x\\ny \\frac{1}{2}`\n}\n```', { a: 'x\ny \\frac{1}{2}' }],
+  [`{"a": \`x \${y}\`}`, invalid],
+  ['{"a": `run `ls` now`}', invalid],
+  ['{"a": `use `,` here`}', invalid],
+  ['{"a": `x\\`y`}', ambiguous],
+  ['{"a": `"x"`}', invalid],
+  ['{"a": `x` + `y`}', invalid],
+  ['{"a": `x', truncated],
+])
+
+rule('quote tokens', Any, [
+  ['{a:<|"|>say "hi", <b>}<|"|>,b:[<|"|><|"|>]}', { a: 'say "hi", <b>}', b: [''] }],
+  [raw`{a:<|"|>C:\new\\x\<|"|>,<|"|>b c<|"|>:1}`, { a: 'C:\\new\\\\x\\', 'b c': 1 }],
+  ['{"a": "<|\\"|>x<|\\"|>"}', { a: '<|"|>x<|"|>' }],
+  ['{a:<|"|>x<|"|>y<|"|>}', invalid],
+  ['{a:<|"|>x"}', truncated],
+])
+
+rule('one spare opening brace', Any, [
+  ['{{"a": {"b": 1}}', { a: { b: 1 } }],
+  ['```json\n{\n{"a": 1}\n```', { a: 1 }],
+  ['{{"a": 1}, {"a": 2}', invalid],
+  ['{{"a": 1}, "b": 2}', invalid],
+  ['{{"a": {"b": 1}', truncated],
+  ['{{"a": {{"b": 1}}', truncated],
+  ['[{{"a": 1}', truncated],
+  ['{{{"a": 1}', invalid],
+])
+
+const Grade = z.enum(['pass', 'not-sure'])
+const Report = z.object({ grade: Grade, more: z.array(Grade), note: z.string(), any: z.any() })
+
+rule('a bare word that is an enum member', Report.partial(), [
+  ['{"grade": pass, "more": [not-sure, PASS]}', { grade: 'pass', more: ['not-sure', 'pass'] }],
+  ['{"grade": passed}', invalid],
+  ['{"grade": not pass}', invalid],
+  ['{"grade": pass | not-sure}', invalid],
+  ['{"note": pass}', invalid],
+  ['{"any": [pass]}', invalid],
+  ['{"grade": "pass", "other": pass}', invalid],
+  ['{"grade": pass}', invalid, { mend: 'syntax' }],
+  ['{"grade": pass', truncated],
+])
+
+const Graded = z.object({ grade: Grade })
+
+rule('bare words in a row of items', z.array(Graded), [
+  ['{"grade": pass}\n{"grade": not-sure}', [{ grade: 'pass' }, { grade: 'not-sure' }]],
+  ['{"grade": pass, "by": Ann}\n{"grade": not-sure}', invalid],
+])
+
+rule('an item with a bare word is not left over', z.object({ all: z.array(Graded) }), [
+  ['{"all": [{"grade": "pass"}]}\nAlso {"grade": great}', unclear],
+])
+
+rule('a reply that is one such word', Grade, [
+  ['pass', 'pass'],
+  ['<think>not-sure?</think>\nPass\n', 'pass'],
+  ['```\nnot-sure\n```', 'not-sure'],
+  ['pass?', noJson],
+  ['pass or fail', noJson],
+  ['Sorry', noJson],
+  ['pass', truncated, { finishReason: 'length' }],
+])
+
+rule('no other reply of one word is an answer', z.string(), [['Sorry', noJson]])
 
 rule('a well-formed string is never touched', Any, [
   ['{a: "{{x}}, ] // True ， \u00a0 “y”"}', { a: '{{x}}, ] // True ， \u00a0 “y”' }],

@@ -1,4 +1,5 @@
 export { Agent } from './agent/agent.js'
+export type { AgentToolOptions } from './agent/as-tool.js'
 export type { AgentEvent } from './agent/events.js'
 export { type MemorySessionOptions, memorySession } from './agent/memory-session.js'
 export type {

@@ -23,6 +23,8 @@ export interface MockTurn {
   /** The pieces that the text is streamed in. They stand in for `text`. */
   textChunks?: readonly string[]
   toolCalls?: readonly MockToolCall[]
+  /** The model's readable reasoning. */
+  reasoningText?: string
   /** The default is `tool_calls` when there are calls, and `stop` otherwise. */
   finishReason?: FinishReason
   /** The default is 10 input tokens and 5 output tokens. */
@@ -89,6 +91,7 @@ async function play(turn: MockTurn, request: ModelRequest, number: number): Prom
   }))
 
   signal?.throwIfAborted()
+  if (turn.reasoningText) request.onReasoning?.(turn.reasoningText)
   if (onDelta) {
     const deltas = [
       ...textChunks.map((text) => ({ type: 'text' as const, text })),
@@ -111,6 +114,7 @@ async function play(turn: MockTurn, request: ModelRequest, number: number): Prom
       toolName,
       arguments: chunks.join(''),
     })),
+    ...(turn.reasoningText && { reasoningText: turn.reasoningText }),
     finishReason: turn.finishReason ?? (calls.length > 0 ? 'tool_calls' : 'stop'),
     usage: turn.usage ?? { inputTokens: 10, outputTokens: 5 },
   }

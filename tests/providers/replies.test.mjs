@@ -25,6 +25,7 @@ for (const entry of PROVIDERS) {
           outputTokens: 12,
           totalTokens: 42,
           ...(entry !== OLLAMA && { cachedInputTokens: 10, reasoningTokens: 5 }),
+          ...(entry.name === 'anthropic' && { cacheWriteTokens: 5 }),
         })
         if (streamed) assertDeltasAddUp(reply)
         if (streamed) assert.ok(reply.deltas.length > 3)

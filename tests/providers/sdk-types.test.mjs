@@ -60,6 +60,9 @@ async function requestsFor(t, entry) {
       ? { messages: [{ role: 'user', content: [{ ...CHART, mediaType: 'audio/wav' }] }] }
       : { messages: returning(['A chart', CHART]) },
     { tools, streamed: true },
+    ...[[QUESTION], [WITH_FILES], WITH_TOOLS].map((messages) => {
+      return { promptCache: true, system: 'Be brief.', tools, messages }
+    }),
     { messages: [QUESTION, ...turnOf(await ask(provider))] },
   ]
 }

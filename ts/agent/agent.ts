@@ -2,7 +2,8 @@ import { AbortScope } from '../abort-scope.js'
 import type { Suspension } from '../model/approval.js'
 import type { SessionStore } from '../model/session.js'
 import { checkOptions } from '../options/check-options.js'
-import type { StandardSchema } from '../schema/standard.js'
+import type { InferOutput, StandardSchema } from '../schema/standard.js'
+import { type AgentToolOptions, agentTool } from './as-tool.js'
 import { memorySession } from './memory-session.js'
 import { AGENT_RULES } from './option-rules.js'
 import type {
@@ -19,6 +20,7 @@ import type { RunResult } from './result.js'
 import { checkParts, type Method } from './settings.js'
 import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
+import type { Tool } from './tool.js'
 
 /** Makes `context` compulsory when the agent's tools ask for one. */
 type WithContext<Options, Context> = undefined extends Context
@@ -97,6 +99,21 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
     options: WithContext<StreamOptions<RunSchema, Context>, Context> & ResumeOptions,
   ): AgentStream<NoInfer<RunSchema>> {
     return streamRun('streamApproval', this.#config, suspension, (options ?? {}) as AnyOptions)
+  }
+
+  /**
+   * This agent as a tool of another. Each call is a run of its own, with the caller's `context` and
+   * signal. Its output is the tool's result, and its tokens are added to the caller's `usage`.
+   */
+  asTool<InputSchema extends StandardSchema | undefined = undefined, Name extends string = string>(
+    options: AgentToolOptions<InputSchema, Name>,
+  ): Tool<
+    InputSchema extends StandardSchema ? InferOutput<InputSchema> : { prompt: string },
+    Context,
+    Promise<OutputOf<Schema>>
+  > {
+    const start = (input: string, given: AnyOptions) => this.#start('run', input, given)
+    return agentTool(this.#config, start, options) as never
   }
 
   #start<Output>(

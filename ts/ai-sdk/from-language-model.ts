@@ -7,6 +7,7 @@ import type {
 } from '../model/provider.js'
 import { requestIdIn } from '../model/request-id.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
+import { withCacheMarks } from './cache-marks.js'
 import { toEcho } from './echo.js'
 import { earlyEndError, fromSdkError } from './errors.js'
 import { toPrompt } from './prompt.js'
@@ -65,7 +66,7 @@ export function fromLanguageModel(
       try {
         const call = callOptions(request, prompt, model)
         reply = request.onDelta
-          ? await readStream(await model.doStream(call), request.onDelta)
+          ? await readStream(await model.doStream(call), request.onDelta, request.onReasoning)
           : await model.doGenerate(call)
       } catch (error) {
         request.signal?.throwIfAborted()
@@ -80,7 +81,7 @@ export function fromLanguageModel(
 function callOptions(request: ModelRequest, prompt: PromptMessage[], model: SdkModel): CallOptions {
   const { responseFormat: format, tools, toolChoice } = request
   const call: CallOptions = {
-    prompt,
+    prompt: request.promptCache ? withCacheMarks(prompt, model) : prompt,
     maxOutputTokens: request.maxOutputTokens,
     temperature: request.temperature,
     providerOptions: providerOptionsOf(request, model),
@@ -102,6 +103,7 @@ function callOptions(request: ModelRequest, prompt: PromptMessage[], model: SdkM
 async function readStream(
   { stream, response }: StreamResult,
   onDelta: (delta: ModelDelta) => void,
+  onReasoning: ModelRequest['onReasoning'],
 ): Promise<Reply> {
   const builder = new ReplyBuilder()
   const calls = new Map<string, { index: number; toolName: string; streamed: boolean }>()
@@ -115,6 +117,7 @@ async function readStream(
     onDelta({ type: 'tool-arguments', index: call.index, toolName: call.toolName, text })
   }
 
+  let lastThought: object | undefined
   const reader = stream.getReader()
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -123,6 +126,9 @@ async function readStream(
       if (part.type === 'error') throw part.error
       if (part.type === 'text-delta' && part.delta && block && isAnswerText(block)) {
         onDelta({ type: 'text', text: part.delta })
+      } else if (part.type === 'reasoning-delta' && part.delta) {
+        onReasoning?.(lastThought && lastThought !== block ? `\n\n${part.delta}` : part.delta)
+        lastThought = block
       } else if (part.type === 'tool-input-start' && !part.providerExecuted) {
         begin(part.id, part.toolName)
       } else if (part.type === 'tool-input-delta') {
@@ -160,6 +166,8 @@ function toResponse(reply: Reply, model: SdkModel, digest: number | undefined): 
     responseId: reply.response?.id,
     requestId: requestIdIn(new Headers(reply.response?.headers)),
   }
+  const thoughts = reply.content.flatMap((part) => (part.type === 'reasoning' && part.text) || [])
+  if (thoughts.length > 0) response.reasoningText = thoughts.join('\n\n')
   if (isPaused(reply)) response.paused = true
   if (reply.finishReason.raw === 'model_context_window_exceeded') response.contextFull = true
   return response

@@ -71,6 +71,7 @@ export function usageOf({ inputTokens: input, outputTokens: output }: SdkUsage):
   const outputTokens = output.total ?? 0
   const usage: Usage = { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens }
   if (input.cacheRead !== undefined) usage.cachedInputTokens = input.cacheRead
+  if (input.cacheWrite !== undefined) usage.cacheWriteTokens = input.cacheWrite
   if (output.reasoning !== undefined) usage.reasoningTokens = output.reasoning
   return usage
 }

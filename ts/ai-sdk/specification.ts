@@ -42,6 +42,7 @@ export interface SdkTool {
 export interface PromptMessage {
   role: 'system' | 'user' | 'assistant' | 'tool'
   content: string | PromptPart[]
+  providerOptions?: ProviderData
 }
 
 export interface PromptPart {

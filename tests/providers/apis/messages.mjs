@@ -14,8 +14,9 @@ const isNewer = (body) => /5-[5-9]/.test(body?.model)
 /** Newer models bind thinking to all that came before it. */
 function sign(thought, body, messageCount) {
   const before = isNewer(body) && [body.system, body.tools, body.messages.slice(0, messageCount)]
+  const withoutMarks = (key, value) => (key === 'cache_control' ? undefined : value)
   return createHash('sha256')
-    .update(JSON.stringify([thought, before]))
+    .update(JSON.stringify([thought, before], withoutMarks))
     .digest('base64')
 }
 
@@ -104,6 +105,8 @@ export const messages = {
     assert.equal(headers['x-api-key'], KEY)
     assert.equal(headers['anthropic-version'], '2023-06-01')
     assert.ok(body.max_tokens > 0, 'max_tokens is required')
+    const marks = JSON.stringify(body).split('"cache_control"').length - 1
+    assert.ok(marks <= 4, 'a maximum of 4 blocks with cache_control may be provided')
     if (body.output_config) checkStrict(body.output_config.format.schema)
     for (const tool of body.tools ?? []) {
       assert.equal(tool.input_schema.type, 'object')

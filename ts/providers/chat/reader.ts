@@ -33,7 +33,7 @@ interface ChatPayload {
     completion_tokens?: number
     total_tokens?: number
     prompt_cache_hit_tokens?: number
-    prompt_tokens_details?: { cached_tokens?: number } | null
+    prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null
     completion_tokens_details?: { reasoning_tokens?: number } | null
   } | null
 }
@@ -68,6 +68,7 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
       if (typeof piece === 'string') echo[field] = textOf(echo[field]) + piece
     }
     for (const detail of message.reasoning_details ?? []) addDetail(details, detail, whole)
+    if (!isRecap || !reply.reasoningText) reply.addReasoning(reasoningIn(message))
     if (extra_content) echo.extra_content = extra_content
 
     const parsed = calls?.some((call) => isObject(call.function?.arguments)) ?? false
@@ -122,6 +123,12 @@ export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<Cha
   }
 }
 
+/** A server may send the same reasoning in several of these fields. */
+function reasoningIn({ reasoning_content, reasoning, reasoning_details }: ChatMessage): unknown {
+  const details = reasoning_details?.map(({ text, summary }) => text ?? summary)
+  return reasoning_content || reasoning || details?.join('')
+}
+
 function spentLimit(request: ModelRequest, completionTokens: number | undefined): boolean {
   const { max_completion_tokens, max_tokens } = request.providerOptions ?? {}
   const limit = max_completion_tokens ?? max_tokens ?? request.maxOutputTokens
@@ -159,6 +166,7 @@ function readUsage(usage: NonNullable<ChatPayload['usage']>, reply: Reply): void
     unlisted > 0 ? (output ?? 0) + unlisted : output,
     usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
     usage.completion_tokens_details?.reasoning_tokens,
+    usage.prompt_tokens_details?.cache_write_tokens,
   )
 }
 

@@ -1,5 +1,6 @@
 import { ConfigError } from '../../errors.js'
 import type { ModelRequest } from '../../model/provider.js'
+import { withCacheMarks } from '../common/cache-marks.js'
 import { isAudio, isImage, toUrl, unsupportedFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'
@@ -52,7 +53,9 @@ export function chatBody(original: ModelRequest, self: Identity, quirks: ChatQui
     ...(request.onDelta && { stream: true, stream_options: { include_usage: true } }),
     ...quirks.fields?.(request),
   }
-  return withOptions(body, request.providerOptions)
+  const whole = withOptions(body, request.providerOptions)
+  // A gateway passes marks on to Claude. Other servers cache unasked, and may refuse them.
+  return request.promptCache && /claude/.test(self.modelId) ? withCacheMarks(whole, false) : whole
 }
 
 function userMessages({ results, parts }: UserTurn): JsonObject[] {

@@ -15,12 +15,14 @@ export interface OpenCall {
 /** Gathers a reply from its pieces, whatever the wire format. */
 export class Reply {
   text = ''
+  reasoningText = ''
   readonly calls: OpenCall[] = []
   /** Pieces that the caller has not been given yet. */
-  readonly deltas: ModelDelta[] = []
+  readonly deltas: (ModelDelta | { type: 'reasoning'; text: string })[] = []
   modelId: string | undefined
   responseId: string | undefined
   usage: Partial<Usage> | undefined
+  #reasoningBlock: unknown
 
   constructor(private readonly self: Identity) {}
 
@@ -28,6 +30,16 @@ export class Reply {
     const text = textOf(piece)
     this.text += text
     if (text) this.deltas.push({ type: 'text', text })
+  }
+
+  /** A blank line parts the pieces of one `block` from those of the next. */
+  addReasoning(piece: unknown, block?: unknown): void {
+    // Reasoning is only shown, so a form that we do not know must not fail the reply.
+    if (typeof piece !== 'string' || !piece) return
+    const text = this.reasoningText && block !== this.#reasoningBlock ? `\n\n${piece}` : piece
+    this.#reasoningBlock = block
+    this.reasoningText += text
+    this.deltas.push({ type: 'reasoning', text })
   }
 
   addCall(id?: unknown, name?: unknown): OpenCall {
@@ -55,12 +67,19 @@ export class Reply {
   }
 
   /** Counts that the server left out stay out. */
-  setUsage(input: unknown, output: unknown, cached: unknown, reasoning: unknown): void {
+  setUsage(
+    input: unknown,
+    output: unknown,
+    cached: unknown,
+    reasoning: unknown,
+    written?: unknown,
+  ): void {
     const counts = {
       inputTokens: input,
       outputTokens: output,
       totalTokens: sum(input, output),
       cachedInputTokens: cached,
+      cacheWriteTokens: written,
       reasoningTokens: reasoning,
     }
     this.usage = Object.fromEntries(Object.entries(counts).filter(([, n]) => Number.isFinite(n)))
@@ -81,6 +100,7 @@ export class Reply {
     const ended = reason === 'stop' || reason === 'tool_calls'
     const finishReason = !ended ? reason : toolCalls.length > 0 ? 'tool_calls' : 'stop'
     const response: ModelResponse = { text: this.text, toolCalls, finishReason }
+    if (this.reasoningText) response.reasoningText = this.reasoningText
     if (this.usage) response.usage = this.usage
     if (this.modelId) response.modelId = this.modelId
     if (this.responseId) response.responseId = this.responseId

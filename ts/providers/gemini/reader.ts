@@ -36,6 +36,7 @@ export function geminiReader(reply: Reply, forSchema: boolean): ReplyReader<Gemi
   const addPart = (part: GeminiPart, exact: GeminiPart | undefined) => {
     const { text, functionCall, ...rest } = part
     const last = slots.at(-1)
+    if (part.thought) reply.addReasoning(text)
     if (functionCall) {
       const { id, name } = functionCall
       reply.addArguments(reply.addCall(id, name), exact?.functionCall?.args)

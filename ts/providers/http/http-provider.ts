@@ -37,14 +37,15 @@ async function attempt(
   dropped: DroppedParameters,
   request: ModelRequest,
 ): Promise<ModelResponse> {
-  const { signal, onDelta } = request
+  const { signal, onDelta, onReasoning } = request
   signal?.throwIfAborted()
   const { headers, secrets } = authorize(api, settings)
   const reply = new Reply(api)
   const flush = () => {
     for (const delta of reply.deltas.splice(0)) {
       signal?.throwIfAborted()
-      onDelta?.(delta)
+      if (delta.type === 'reasoning') onReasoning?.(delta.text)
+      else onDelta?.(delta)
     }
     signal?.throwIfAborted()
   }

@@ -1,4 +1,5 @@
 import { ProviderError } from '../../errors.js'
+import { requestIdIn } from '../../model/request-id.js'
 import type { CallError } from './call-error.js'
 
 const MAX_QUOTE = 2000
@@ -47,6 +48,7 @@ export function toProviderError(
     retryable: advice === 'true' || (advice !== 'false' && error.retryable),
     retryAfterMs: (advised && retryAfterMs(advised.headers)) ?? error.details.retryAfterMs,
     droppedParameter,
+    requestId: clean((response && requestIdIn(response.headers)) ?? '') || undefined,
     cause: copyCause(cause, clean, 4),
   })
 }

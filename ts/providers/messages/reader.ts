@@ -55,11 +55,13 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
     const entry: Entry = { block, written: '' }
     if (block.type === 'tool_use') entry.call = reply.addCall(block.id, block.name)
     if (block.type === 'text') write(entry, block.text)
+    reply.addReasoning(block.thinking, entry)
     entries.set(index, entry)
     return entry
   }
   const extend = (entry: Entry, delta: JsonObject) => {
     write(entry, delta.text ?? delta.partial_json)
+    reply.addReasoning(delta.thinking, entry)
     // It carries the block's final fields.
     if (delta.type === 'compaction_delta') Object.assign(entry.block, delta, { type: 'compaction' })
     for (const field of ['thinking', 'signature']) {
@@ -142,11 +144,13 @@ function readUsage(usage: JsonObject, reply: Reply): void {
   const parts = [usage, ...iterations.filter(({ type }) => type === 'compaction')]
   const total = (field: string) => sum(...parts.map((part) => part[field]))
   const cached = total('cache_read_input_tokens')
+  const written = total('cache_creation_input_tokens')
   reply.setUsage(
-    sum(total('input_tokens'), cached, total('cache_creation_input_tokens')),
+    sum(total('input_tokens'), cached, written),
     total('output_tokens'),
     cached,
     (usage.output_tokens_details as JsonObject | undefined)?.thinking_tokens,
+    written,
   )
 }
 

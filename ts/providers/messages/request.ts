@@ -1,5 +1,6 @@
 import { extendDigest } from '../../model/digest.js'
 import type { ModelRequest } from '../../model/provider.js'
+import { withCacheMarks } from '../common/cache-marks.js'
 import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
 import { type Identity, readHistory, type UserTurn } from '../common/history.js'
 import { isObject, type JsonObject } from '../common/json.js'
@@ -62,7 +63,9 @@ export function messagesBody(
     if (digest !== undefined) digest = extendDigest(digest, content)
     return { role: turn.role, content }
   })
-  return { body: { messages, ...body }, digest }
+  // Marks move with each call and are no part of the prompt, so they stay out of the digest.
+  const whole = { messages, ...body }
+  return { body: request.promptCache ? withCacheMarks(whole, true) : whole, digest }
 }
 
 function toolChoiceOf({ toolChoice, providerOptions }: ModelRequest): JsonObject | undefined {

@@ -1,6 +1,6 @@
 import type { ChatEcho } from '../chat/request.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type Reply, reopen, textOf } from '../common/reply.js'
+import { type Reply, reopen } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { endedEarly } from '../http/call-error.js'
 
@@ -20,7 +20,6 @@ interface OllamaPayload {
 
 /** Reads the reply to the request `body`. */
 export function ollamaReader(reply: Reply, body: JsonObject): ReplyReader<OllamaPayload> {
-  let thinking = ''
   let answered = false
   let last: OllamaPayload | undefined
 
@@ -29,8 +28,8 @@ export function ollamaReader(reply: Reply, body: JsonObject): ReplyReader<Ollama
     read(payload, source) {
       const { message } = payload
       reply.modelId = payload.model || reply.modelId
+      reply.addReasoning(message?.thinking)
       reply.addText(message?.content)
-      thinking += textOf(message?.thinking)
       const exact = message?.tool_calls && parseKeepingSource<OllamaPayload>(source, 'arguments')
       for (const { id, function: called } of exact?.message?.tool_calls ?? []) {
         reply.addArguments(reply.addCall(id, called?.name), called?.arguments)
@@ -45,7 +44,8 @@ export function ollamaReader(reply: Reply, body: JsonObject): ReplyReader<Ollama
       const { done_reason: reason = 'stop', prompt_eval_count: input, eval_count: output } = last
       reply.setUsage(input, output, undefined, undefined)
       // Kept as Chat Completions keeps it, so that a stored conversation suits either route.
-      const echo: ChatEcho | undefined = thinking ? { message: { reasoning: thinking } } : undefined
+      const { reasoningText: reasoning } = reply
+      const echo: ChatEcho | undefined = reasoning ? { message: { reasoning } } : undefined
       if (reason !== 'length') return reply.finish(reason === 'stop' ? reason : 'other', echo)
       const call = reply.calls.at(-1)
       if (call) reopen(call)

@@ -8,6 +8,7 @@ type Item = {
   type: string
   phase?: string | null
   content?: { type: string; text?: string; refusal?: string }[]
+  summary?: { text?: string }[]
   call_id?: string
   name?: string
   arguments?: string
@@ -24,7 +25,7 @@ interface ResponseObject {
   usage?: {
     input_tokens?: number
     output_tokens?: number
-    input_tokens_details?: { cached_tokens?: number }
+    input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number }
     output_tokens_details?: { reasoning_tokens?: number }
   } | null
 }
@@ -33,6 +34,7 @@ interface ResponseObject {
 interface ResponsesPayload extends ResponseObject {
   type?: string
   output_index?: number
+  summary_index?: number
   item?: Item
   delta?: string
   response?: ResponseObject
@@ -45,6 +47,8 @@ interface Entry {
   written: string
   call?: OpenCall
   isDraft?: boolean
+  /** Whether its reasoning came in deltas. */
+  reasoned?: boolean
 }
 
 export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<ResponsesPayload> {
@@ -67,6 +71,10 @@ export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<R
     const entry = entries.get(index) ?? open(index, item)
     if (entry.done) return
     const whole = entry.call ? textOf(item.arguments) : partsText(item, 'text')
+    if (item.type === 'reasoning' && !entry.reasoned) {
+      const parts = [...(item.summary ?? []), ...(item.content ?? [])]
+      for (const part of parts) reply.addReasoning(part.text, part)
+    }
     entry.item = item
     entry.done = true
     if (whole.startsWith(entry.written)) write(entry, whole.slice(entry.written.length))
@@ -82,6 +90,12 @@ export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<R
       else if (/^response\.(output_text|function_call_arguments)\.delta$/.test(type ?? '')) {
         const entry = entries.get(index)
         if (entry) write(entry, textOf(payload.delta))
+      } else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type ?? '')) {
+        const entry = entries.get(index)
+        if (entry) {
+          entry.reasoned = true
+          reply.addReasoning(payload.delta, `${index} ${payload.summary_index}`)
+        }
       } else if (!type || /^response\.(completed|incomplete|failed)$/.test(type)) {
         const response = payload.response ?? payload
         const status = response.status ?? type?.slice('response.'.length) ?? 'completed'
@@ -109,6 +123,7 @@ export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<R
           usage.output_tokens,
           usage.input_tokens_details?.cached_tokens,
           usage.output_tokens_details?.reasoning_tokens,
+          usage.input_tokens_details?.cache_write_tokens,
         )
       }
       const reason = refusal ? 'refusal' : finishReasonOf(ended)

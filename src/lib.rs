@@ -15,6 +15,7 @@ pub mod flaw;
 pub mod issue;
 pub mod json;
 pub mod locate;
+pub mod merge;
 pub mod offsets;
 pub mod prompt;
 pub mod quick;

@@ -209,6 +209,8 @@ export interface InvalidOutputDetails {
   issues: Issue[]
   rawText: string
   attempts: number
+  /** It is not read until the error's is. */
+  readonly draft?: unknown
   cause?: unknown
 }
 
@@ -236,6 +238,8 @@ export class InvalidOutputError extends AgentError {
   readonly rawText: string
   /** The repairs made before giving up. */
   readonly attempts: number
+  /** The answer as far as it was finished: aligned, but not validated. Issue paths point into it. */
+  declare readonly draft?: unknown
 
   constructor(message: string, details: InvalidOutputDetails) {
     super('invalid_output', message, details)
@@ -244,6 +248,7 @@ export class InvalidOutputError extends AgentError {
     this.issuePaths = loggablePaths(details.issues)
     this.rawText = details.rawText
     this.attempts = details.attempts
+    Object.defineProperty(this, 'draft', { get: () => details.draft, configurable: true })
   }
 
   override toJSON(): Record<string, unknown> {

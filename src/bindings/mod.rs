@@ -9,6 +9,8 @@ mod evidence;
 #[cfg(feature = "validate")]
 mod load;
 #[cfg(feature = "core")]
+mod merge;
+#[cfg(feature = "core")]
 mod names;
 #[cfg(feature = "core")]
 mod prompt;

@@ -122,7 +122,11 @@ fn flaw_record(flaw: Flaw, text: &str) -> FlawRecord {
     FlawRecord { reason: flaw.kind.reason(), issue: Issue { path: flaw.path, message } }
 }
 
-fn candidate_record(candidate: Candidate, text: &str, offsets: &Offsets) -> CandidateRecord {
+pub(super) fn candidate_record(
+    candidate: Candidate,
+    text: &str,
+    offsets: &Offsets,
+) -> CandidateRecord {
     let Candidate { start, end, is_attempt, mut reading } = candidate;
     let tables = tables(&mut reading, offsets);
     CandidateRecord {

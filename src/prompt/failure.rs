@@ -43,7 +43,7 @@ impl Failure {
         if lines.is_empty() { sentence } else { format!("{sentence} {}", lines.join("; ")) }
     }
 
-    fn report(&self, subject: &str) -> String {
+    pub(super) fn report(&self, subject: &str) -> String {
         let sentence = self.sentence(subject);
         let lines = self.issue_lines(MAX_ISSUES, "• ");
         if lines.is_empty() { sentence } else { format!("{sentence}\n\n{}", lines.join("\n")) }

@@ -14,7 +14,7 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   const { request, undo, toolUndo } = prepared
   const { callTimeoutMs } = run.settings
   const offer = offerOf(run)
-  let tap = run.relay?.open(undo)
+  let tap = run.relay?.open(undo, run.state)
   if (tap && offer) tap = screenedTap(tap, new CallScreen(offer, coreSettings(run)))
   const scope = new AbortScope(run.scope)
   let listening = true

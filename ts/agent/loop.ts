@@ -1,7 +1,7 @@
 import { type Decision, decide } from '../repair/policy.js'
 import { reportStep } from './hooks.js'
 import { readOutput } from './read-reply.js'
-import { corrections, noValidAnswer } from './repair.js'
+import { askAgain, noValidAnswer } from './repair.js'
 import { lastSaid, replayOf } from './replay.js'
 import { type Accepted, type RunResult, resultOf } from './result.js'
 import type { Run } from './run.js'
@@ -11,8 +11,9 @@ import { takeStep } from './take-step.js'
 import { traceRepair } from './tracing.js'
 
 /**
- * The loop: turns, for as long as the model calls tools, and then repairs, until the answer is
- * valid. It keeps nothing of its own between phases, so it starts wherever the state stands.
+ * The loop: turns, for as long as the model calls tools, and then continuations and repairs, until
+ * the answer is whole and valid. It keeps nothing of its own between phases, so it starts wherever
+ * the state stands.
  */
 export async function loop(run: Run): Promise<RunResult<unknown>> {
   const { state } = run
@@ -29,11 +30,12 @@ export async function loop(run: Run): Promise<RunResult<unknown>> {
       case 'answer': {
         const decision = await decideOnAnswer(run, phase.reply)
         if (decision.next === 'accept') return resultOf(state, decision.answer, phase.reply)
-        run.relay?.discard(phase.reply !== undefined)
-        state.corrections.push(...corrections(run, decision.failure, phase.reply))
-        state.phase = { name: 'repair', failure: decision.failure }
+        state.phase = askAgain(run, decision, phase.reply)
         break
       }
+      case 'continuation':
+        state.phase = { name: 'answer', reply: await takeStep(run, 'continuation', 'none') }
+        break
       case 'repair': {
         const reply = await traceRepair(run, phase.failure, (run) =>
           takeStep(run, 'repair', 'none'),
@@ -100,6 +102,7 @@ async function decideOnAnswer(
     run.relay?.settle(decision.answer)
     return decision
   }
+  if (decision.next === 'continue') return decision
   const { rawText } = reading
   const willRepair = decision.next === 'ask-again'
   if (reply) run.emit({ type: 'output.invalid', ...decision.failure, rawText, willRepair })

@@ -59,6 +59,8 @@ const SETTINGS: Rules = {
   limits: CHECKED_ELSEWHERE,
   maxTurns: count(1),
   maxOutputRetries: count(0),
+  repairScope: oneOf('answer', 'items'),
+  maxContinuations: count(0),
   maxSteps: count(1),
   maxRetries: count(0),
   callTimeoutMs: DURATION,

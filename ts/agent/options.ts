@@ -84,7 +84,11 @@ export interface AgentSettings<Schema extends StandardSchema | undefined, Contex
   maxTurns?: number
   /** The most repairs. The default is 1, but `generate` is limited by `maxSteps` alone. */
   maxOutputRetries?: number
-  /** The most turns and repairs together. The default is no limit, but 10 for `generate`. */
+  /** What a repair asks for: the whole `answer` (the default), or only the `items` with issues. */
+  repairScope?: 'answer' | 'items'
+  /** How often a list that the token limit cut may be carried on. The default is 0. */
+  maxContinuations?: number
+  /** The most turns, continuations and repairs together. The default is no limit, but 10 for `generate`. */
   maxSteps?: number
   /** How often a call is repeated after a transport fault, for each model. The default is 2. */
   maxRetries?: number

@@ -2,19 +2,23 @@ import { holdsSeveralValues, undeclaredKeys } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
 import { failureFor } from '../core/reply.js'
 import { SchemaError } from '../errors.js'
-import type { FailureReason, Issue } from '../model/issue.js'
+import type { Failure, FailureReason, Issue } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
 import { compiledOf } from '../output/compiled.js'
 import { readAnswer } from '../output/read-answer.js'
 import { valueAt } from '../output/values.js'
+import type { Assembly } from '../repair/assemble.js'
 import type { Outcome, Reading } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { OutputIssues } from './options.js'
 import type { OutputContract } from './output-contract.js'
+import { assemblyOf, stepText } from './read-part.js'
 import type { Accepted } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Reply, type ReplyCall } from './run-state.js'
 import { coreSettings, fixesOf } from './text-calls.js'
+
+type Failed = Failure & { success: false }
 
 /** Finds, mends and validates the answer in a reply, and then asks `validateOutput`. */
 export async function readOutput(
@@ -28,29 +32,57 @@ export async function readOutput(
   const { text, toolCalls, finishReason, undo } = reply
   const ending = reply.runaway ? 'runaway' : finishReason
   const calls = toolCalls.filter(({ toolName }) => toolName === answerTool)
+  // Text beside a cut call, or before a pause, is not the answer that the model was heading for.
   const hasCutCall = finishReason === 'length' && calls.length < toolCalls.length
-  if (hasCutCall || (reply.paused && calls.length === 0)) {
-    // Text beside a cut call, or before a pause, is not the answer that the model was heading for.
-    return { outcome: failed('truncated'), rawText: text, ending }
-  }
-
+  const isAside = hasCutCall || (reply.paused && calls.length === 0)
   // Several answer calls are read as one text, so that two different answers are ambiguous.
-  const rawText = calls.length > 0 ? calls.map(argumentsOf).join('\n') : text
-  const reading = (outcome: Outcome<Accepted>): Reading<Accepted> => ({ outcome, rawText, ending })
-  if (calls.some((call) => wasCut(reply, call))) return reading(failed('truncated'))
-  const notRun = calls.find((call) => call.notRun)?.notRun
-  if (notRun) return reading(failed('invalid', [{ path: [], message: notRun }]))
-  if (calls[0] && calls[1]) {
-    // Two broken calls must not be spliced into an answer that neither holds.
-    const first = await read(run, argumentsOf(calls[0]), schema, undo)
-    if (!first.success) return reading(first)
-  }
+  const rawText = calls.length > 0 && !isAside ? calls.map(argumentsOf).join('\n') : text
+  const written = stepText(run, reply, isAside ? '' : rawText, calls[0])
+  const unfit = isAside ? failed('truncated') : await unfitCalls(run, reply, calls, schema)
+  const assembly = assemblyOf(run, reply, written, unfit)
 
-  const outcome = await read(run, rawText, schema, undo, finishReason)
-  if (outcome.success && calls[0]) outcome.fixes = fixesOf(calls[0], outcome.fixes)
-  if (!outcome.success || !run.settings.validateOutput) return reading(outcome)
-  const issues = await furtherIssues(run, outcome.data)
-  return reading(issues.length > 0 ? failed('invalid', issues) : outcome)
+  let outcome: Outcome<Accepted>
+  if (assembly) {
+    outcome = await readAssembly(run, assembly, schema)
+  } else if (calls.some((call) => wasCut(reply, call))) {
+    outcome = failed('truncated')
+  } else {
+    outcome = unfit ?? (await read(run, rawText, schema, undo, finishReason))
+    if (outcome.success && calls[0]) outcome.fixes = fixesOf(calls[0], outcome.fixes)
+  }
+  if (outcome.success && run.settings.validateOutput) {
+    const issues = await furtherIssues(run, outcome.data)
+    if (issues.length > 0) outcome = failed('invalid', issues)
+  }
+  return { outcome, rawText, ending, written, assembly }
+}
+
+/** Why the calls of the answer tool are not to be read, if they are not. */
+async function unfitCalls(
+  run: Run,
+  { undo }: Reply,
+  calls: ReplyCall[],
+  schema: StandardSchema,
+): Promise<Failed | undefined> {
+  const notRun = calls.find((call) => call.notRun)?.notRun
+  if (notRun) return failed('invalid', [{ path: [], message: notRun }])
+  if (!calls[0] || !calls[1]) return undefined
+  // Two broken calls must not be spliced into an answer that neither holds.
+  const first = await read(run, argumentsOf(calls[0]), schema, undo)
+  return first.success ? undefined : first
+}
+
+/** Each part was mended and had its rewrite undone by itself, so the whole is read as it stands. */
+async function readAssembly(
+  { settings: { limits } }: Run,
+  assembly: Assembly,
+  schema: StandardSchema,
+): Promise<Outcome<Accepted>> {
+  if (assembly.is === 'cut') return failed('truncated')
+  if (assembly.is === 'unmerged') return failed(assembly.failure.reason, assembly.failure.issues)
+  const { json, fixes } = assembly.answer
+  const outcome = await readAnswer(json, schema, { mend: 'none', limits })
+  return outcome.success ? { ...outcome, fixes } : outcome
 }
 
 /**
@@ -88,7 +120,7 @@ async function read(
   return readAnswer(text, schema, { mend, limits, undo, finishReason })
 }
 
-function failed(reason: FailureReason, issues: Issue[] = []): Outcome<never> {
+function failed(reason: FailureReason, issues: Issue[] = []): Failed {
   return { success: false, reason, issues }
 }
 

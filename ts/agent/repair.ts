@@ -1,12 +1,14 @@
 // The repair policy's decisions in an agent's terms: messages for the model, errors for the caller.
+import { continuationText, itemsText } from '../core/merge.js'
 import { finalAnswerText, noticeText, repairText } from '../core/prompts.js'
 import { InvalidOutputError } from '../errors.js'
-import type { Failure, FailureReason } from '../model/issue.js'
+import type { Failure, FailureReason, Issue } from '../model/issue.js'
 import type { Message } from '../model/message.js'
-import { repairsMade, type SpentOption } from '../repair/policy.js'
+import { withDraft } from '../output/finished-draft.js'
+import { type Decision, repairsMade, type SpentOption } from '../repair/policy.js'
 import { errorResult, replayOf } from './replay.js'
 import type { Run } from './run.js'
-import { lastStep, type Reply } from './run-state.js'
+import { lastStep, type Phase, type Reply } from './run-state.js'
 import type { Settings } from './settings.js'
 
 const REASONS: Record<FailureReason, string> = {
@@ -17,15 +19,66 @@ const REASONS: Record<FailureReason, string> = {
   'too-large': 'the last reply was too large or too deeply nested',
 }
 
+const CAN_CONTINUE = 'To carry on a long list, set `maxContinuations`.'
+const CANNOT_CONTINUE =
+  '`maxContinuations` carries on only a list that has a finished item and is not in a loop.'
+
 const CONTEXT_CURE =
   "It filled the model's context: shorten the input or the history, or use a longer context."
 
-/** What a repair adds to the history: the refused reply and what to change, or that time is up. */
-export function corrections(run: Run, failure: Failure, reply: Reply | undefined): Message[] {
+/** Readies the state for the call that the policy has decided on, and gives its phase. */
+export function askAgain(
+  run: Run,
+  decision: Extract<Decision<unknown>, { next: 'continue' | 'ask-again' }>,
+  reply: Reply | undefined,
+): Phase {
+  const { state } = run
+  const { memory } = decision
+  // What has been shown of a cut answer stands, whatever becomes of a continuation.
+  if (!memory.kept) run.relay?.discard(reply !== undefined)
+  Object.assign(state, memory)
+  if (decision.next === 'continue') {
+    state.aside = continuation(run, [])
+    return { name: 'continuation' }
+  }
+  const { failure } = decision
+  state.aside = memory.kept && continuation(run, failure.issues)
+  if (!memory.kept) state.corrections.push(...corrections(run, failure, reply, decision.merged))
+  return { name: 'repair', failure }
+}
+
+/** The end of the answer so far stands for all the replies that it came from. */
+function continuation({ state, output }: Run, issues: Issue[]): Message[] {
+  const opening = state.kept?.opening ?? ''
+  return [
+    { role: 'assistant', content: opening },
+    { role: 'user', content: continuationText(opening, issues, output?.answerTool) },
+  ]
+}
+
+/**
+ * What a repair adds to the history: the refused reply and what to change, or that time is up.
+ * The issues of a `merged` answer point into that, so it is shown in place of its last part.
+ */
+function corrections(
+  run: Run,
+  failure: Failure,
+  reply: Reply | undefined,
+  merged: string | undefined,
+): Message[] {
   const answerTool = run.output?.answerTool
   if (!reply) return [{ role: 'user', content: finalAnswerText(answerTool) }]
 
-  const request = repairText(failure, answerTool)
+  const excerpt = run.state.refused?.items?.excerpt
+  const request = excerpt
+    ? itemsText(excerpt, failure.issues, answerTool)
+    : repairText(failure, answerTool)
+  if (merged) {
+    return [
+      { role: 'assistant', content: excerpt ?? merged },
+      { role: 'user', content: request },
+    ]
+  }
   const { toolCalls } = reply
   const messages = replayOf(reply, lastStep(run.state))
   if (toolCalls.length > 0) {
@@ -44,21 +97,26 @@ export function corrections(run: Run, failure: Failure, reply: Reply | undefined
 /** The error of a run that ends without an answer. It quotes nothing that the model wrote. */
 export function noValidAnswer(
   { state, settings }: Run,
-  { failure, spent }: { failure: Failure; spent: SpentOption },
+  { failure, spent, draft }: Extract<Decision<unknown>, { next: 'fail' }>,
   rawText: string,
 ): InvalidOutputError {
   const isFull = state.phase.name === 'answer' && state.phase.reply?.contextFull
   const advice = isFull && spent === 'maxOutputTokens' ? CONTEXT_CURE : cure(spent, settings)
   return new InvalidOutputError(
     `The model gave no valid answer: ${REASONS[failure.reason]} (see \`issues\` and \`rawText\`). ${advice}`,
-    { ...failure, rawText, attempts: repairsMade(state) },
+    withDraft({ ...failure, rawText, attempts: repairsMade(state) }, draft),
   )
 }
 
-function cure(spent: SpentOption, { maxOutputRetries, maxSteps, maxTurns }: Settings): string {
+function cure(spent: SpentOption, settings: Settings): string {
+  const { maxContinuations, maxOutputRetries, maxSteps, maxTurns } = settings
   switch (spent) {
     case 'maxOutputTokens':
-      return 'The token limit ended it and would do so again: raise `maxOutputTokens`, or ask for less.'
+      return `The token limit ended it and would do so again: raise \`maxOutputTokens\`, or ask for less. ${maxContinuations > 0 ? CANNOT_CONTINUE : CAN_CONTINUE}`
+    case 'maxContinuations':
+      return `\`maxContinuations\` (${maxContinuations}) is spent: raise it or \`maxOutputTokens\`. \`draft\` has the items so far.`
+    case 'dead-end':
+      return 'A continuation added nothing, or went over earlier items, so `maxContinuations` cannot help: raise `maxOutputTokens`, or use a stronger model. `draft` has the items so far.'
     case 'limits':
       return 'Raise `limits.maxBytes` or `limits.maxDepth`, or ask for less.'
     case 'maxSteps':

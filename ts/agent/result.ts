@@ -24,7 +24,7 @@ export interface RunResult<Output = string> {
   fixes: Fix[]
   /** Every model call that got a reply, repairs included. */
   steps: Step[]
-  /** The steps that were not repairs. */
+  /** The steps that were neither repairs nor continuations. */
   turns: number
   /** The tokens of all steps, with those that their tools spent. */
   usage: Usage
@@ -62,7 +62,7 @@ function storedAnswer(text: string, reply: Reply, step: Step): Message[] {
   return text.trim() === '' ? [] : [{ role: 'assistant', content: text }]
 }
 
-/** The steps so far that were not repairs. */
+/** The steps so far that were neither repairs nor continuations. */
 export function turnsTaken({ steps }: RunState): number {
   return steps.filter(({ kind }) => kind === 'turn').length
 }

@@ -50,6 +50,7 @@ export type Phase =
   | { name: 'tools'; reply: Reply }
   /** There is no reply if the turns ran out while the model was calling tools. */
   | { name: 'answer'; reply?: Reply }
+  | { name: 'continuation' }
   | { name: 'repair'; failure: Failure }
 
 /**
@@ -69,6 +70,8 @@ export interface RunState extends RepairState {
   messages: Message[]
   /** Refused replies and what was said to them, which a session does not keep. */
   corrections: Message[]
+  /** The request for the rest of a cut answer. It is sent last, and each replaces the one before. */
+  aside?: Message[]
   steps: Step[]
   /** How many of the steps `onStepFinish` is done with. */
   reportedSteps: number

@@ -17,6 +17,7 @@ type Defaulted =
   | 'outputMode'
   | 'maxTurns'
   | 'maxOutputRetries'
+  | 'maxContinuations'
   | 'maxSteps'
   | 'maxRetries'
 
@@ -46,6 +47,7 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
   settings.outputMode ??= 'auto'
   settings.maxTurns ??= 10
   settings.maxRetries ??= 2
+  settings.maxContinuations ??= 0
   settings.maxSteps ??= method === 'generate' ? 10 : Infinity
   settings.maxOutputRetries ??= method === 'generate' ? Infinity : 1
 

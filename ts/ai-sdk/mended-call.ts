@@ -4,9 +4,11 @@ import type { Fix } from '../model/fix.js'
 import type { Failure } from '../model/issue.js'
 import type { JsonSchemaObject } from '../model/provider.js'
 import type { Step } from '../model/step.js'
+import { withDraft } from '../output/finished-draft.js'
 import { PatchStream } from '../output/patch-stream.js'
 import { type Answer, readAnswer } from '../output/read-answer.js'
 import type { ParseOptions } from '../output/result.js'
+import type { Memory } from '../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { AnswerBlock, LiveReading } from './answer-block.js'
@@ -62,7 +64,7 @@ export class MendedCall {
   #params: CallOptions
   #usage = NO_USAGE
   #pauses = 0
-  readonly #state: { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
+  readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
   readonly #fixes: (Fix & { toolCallId?: string })[] = []
 
   constructor(params: CallOptions, settings: MendSettings) {
@@ -140,8 +142,11 @@ export class MendedCall {
     }
 
     const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
+    const options = { ...this.#settings.parse, finishReason: ending }
+    const step = this.#state.steps.length - 1
+    const written = { text: rawText, schema: this.#schema as StandardSchema, options, step }
     const decideOn = (outcome: Answer<unknown>, within = budgets) =>
-      decide<Accepted>(this.#state, { outcome, rawText, ending }, within)
+      decide<Accepted>(this.#state, { outcome, rawText, ending, written }, within)
     const outcome = await this.#read(rawText, ending)
     let decision = decideOn(outcome)
     if (decision.next === 'fail') {
@@ -157,12 +162,15 @@ export class MendedCall {
         for (const fix of decision.answer.fixes) this.#fixes.push(fix)
         return { next: 'accept', text: decision.answer.text }
       case 'ask-again':
+        Object.assign(this.#state, decision.memory)
         return this.#askAgain(rawText, decision.failure)
-      case 'fail': {
-        const { failure, spent } = decision
+      default: {
+        // Nothing is assembled here, so the policy never continues.
+        const { failure, spent, draft } = decision as Extract<typeof decision, { next: 'fail' }>
         const attempts = repairsMade(this.#state)
         const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
-        return this.#fail(new InvalidOutputError(message, { ...failure, rawText, attempts }))
+        const details = withDraft({ ...failure, rawText, attempts }, draft)
+        return this.#fail(new InvalidOutputError(message, details))
       }
     }
   }

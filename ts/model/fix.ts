@@ -43,4 +43,6 @@ export interface Fix {
   readonly path: Path
   /** The text that was changed, as `[start, end)` in the reply's string offsets. */
   span: [start: number, end: number]
+  /** In an answer made of several replies, the place in `steps` of the one that `span` lies in. */
+  step?: number
 }

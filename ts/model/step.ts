@@ -5,7 +5,7 @@ import type { Usage } from './usage.js'
 
 /** One model call of a run, with the tools that it ran. */
 export interface Step {
-  kind: 'turn' | 'repair'
+  kind: 'turn' | 'repair' | 'continuation'
   /** The reply as the model wrote it. */
   text: string
   /** A call whose arguments were mended has the `fixes`. */

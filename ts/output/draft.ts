@@ -38,6 +38,16 @@ export class Draft implements PatchSink {
     return this.#outer.length + (this.#string === undefined ? 0 : 1)
   }
 
+  /** What there is of the string that is being written. */
+  get openString(): string | undefined {
+    return this.#string
+  }
+
+  /** The members of the open container at this depth. At 0 that is a list which holds the root. */
+  membersAt(depth: number): { keys?: readonly Key[]; values: readonly unknown[] } {
+    return this.#outer[depth] ?? this.#inner
+  }
+
   apply(patches: readonly OutputPatch[]): void {
     for (const patch of patches) {
       if (patch[0] === 'append') this.append(patch[1])

@@ -2,6 +2,7 @@ import { ConfigError } from '../errors.js'
 import type { InferInput, InferOutput, StandardSchema } from '../schema/standard.js'
 import type { DeepPartial } from './deep-partial.js'
 import { Draft } from './draft.js'
+import type { Written } from './finished-draft.js'
 import { publicOptions } from './options.js'
 import { resultOf, settledNow } from './parse.js'
 import { PatchStream } from './patch-stream.js'
@@ -86,13 +87,15 @@ class Parser<Schema extends StandardSchema> {
   }
 
   end(options?: Pick<ParseOptions, 'finishReason'>): ParseResult<InferOutput<Schema>> {
-    return this.#keep(settledNow(this.#readWhole(options)))
+    const whole = this.#whole(options)
+    return this.#keep(settledNow(readAnswer(whole.text, this.#schema, whole.options)), whole)
   }
 
   async endAsync(
     options?: Pick<ParseOptions, 'finishReason'>,
   ): Promise<ParseResult<InferOutput<Schema>>> {
-    return this.#keep(await this.#readWhole(options))
+    const whole = this.#whole(options)
+    return this.#keep(await readAnswer(whole.text, this.#schema, whole.options), whole)
   }
 
   #read(): boolean {
@@ -104,17 +107,17 @@ class Parser<Schema extends StandardSchema> {
     return reset
   }
 
-  #readWhole(options: Pick<ParseOptions, 'finishReason'> | undefined) {
+  #whole(options: Pick<ParseOptions, 'finishReason'> | undefined): Written {
     this.#isEnded = true
     this.#stream.close()
     const settings = { ...this.#options, finishReason: options?.finishReason }
-    return readAnswer(this.#stream.text + this.#unread, this.#schema, settings)
+    return { text: this.#stream.text + this.#unread, schema: this.#schema, options: settings }
   }
 
-  #keep(answer: Answer<InferOutput<Schema>>): ParseResult<InferOutput<Schema>> {
+  #keep(answer: Answer<InferOutput<Schema>>, whole: Written): ParseResult<InferOutput<Schema>> {
     this.#isValid = answer.success
     this.#final = answer.success ? answer : undefined
-    return resultOf(answer)
+    return resultOf(answer, whole)
   }
 
   #showFinal(): boolean {

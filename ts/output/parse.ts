@@ -1,5 +1,6 @@
 import { SchemaError } from '../errors.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
+import { finishedValue, type Written, withDraft } from './finished-draft.js'
 import { publicOptions } from './options.js'
 import { type Answer, readAnswer } from './read-answer.js'
 import type { ParseOptions, ParseResult } from './result.js'
@@ -18,7 +19,8 @@ export function parseStructuredOutput<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): ParseResult<InferOutput<Schema>> {
-  return resultOf(settledNow(readAnswer(text, schema, publicOptions(options))))
+  const own = publicOptions(options)
+  return resultOf(settledNow(readAnswer(text, schema, own)), { text, schema, options: own })
 }
 
 /** `parseStructuredOutput` for schemas that validate asynchronously. It takes any schema. */
@@ -27,7 +29,8 @@ export async function parseStructuredOutputAsync<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): Promise<ParseResult<InferOutput<Schema>>> {
-  return resultOf(await readAnswer(text, schema, publicOptions(options)))
+  const own = publicOptions(options)
+  return resultOf(await readAnswer(text, schema, own), { text, schema, options: own })
 }
 
 /** The answer of a validator that must not be asynchronous. */
@@ -40,7 +43,8 @@ export function settledNow<T>(answer: Answer<T> | Promise<Answer<T>>): Answer<T>
   )
 }
 
-/** An answer without what only the agent needs. */
-export function resultOf<T>(answer: Answer<T>): ParseResult<T> {
-  return answer.success ? successOf(answer.data, answer.tables) : answer
+/** An answer without what only the agent needs, or a failure with the draft of `written`. */
+export function resultOf<T>(answer: Answer<T>, written: Written): ParseResult<T> {
+  if (answer.success) return successOf(answer.data, answer.tables)
+  return withDraft(answer, () => finishedValue(written))
 }

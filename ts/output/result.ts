@@ -37,6 +37,11 @@ export interface ParseFailure {
   reason: FailureReason
   /** What to change. Empty for `no-json`. */
   issues: Issue[]
+  /**
+   * The value as far as it was finished: aligned, but not validated. Issue paths point into it. It
+   * is made when first read, and is not enumerable.
+   */
+  readonly draft?: unknown
 }
 
 /** What came of reading a reply. */

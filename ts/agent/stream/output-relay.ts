@@ -5,11 +5,14 @@ import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
 import { WANTS_DATE } from '../../schema/derive/keywords.js'
+import { awaitsPart, type Memory } from '../../repair/assemble.js'
 import { setPatch, wholeAnswer } from '../../views/patches.js'
 import type { Emit } from '../events.js'
 import type { OutputContract } from '../output-contract.js'
 import type { Settings } from '../settings.js'
+import { Continuation } from './continuation.js'
 import type { Relay, Tap } from './relay.js'
+import { Splice } from './splice.js'
 
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
 type Source = 'text' | number
@@ -28,6 +31,8 @@ export class OutputRelay implements Relay {
   /** What has gone out since the last reset, if anything has. */
   #shown: Draft | undefined
   #attempt = 0
+  /** Whether that is a cut answer, which stands even if a call for the rest of it fails. */
+  #isKept = false
 
   constructor(output: OutputContract, settings: Settings, emit: Emit, onDates?: OnDates) {
     this.#output = output
@@ -36,13 +41,19 @@ export class OutputRelay implements Relay {
     this.#onDates = onDates
   }
 
-  open(undo: Undo | undefined): Tap {
+  open(undo: Undo | undefined, memory: Memory): Tap {
     const { schema, answerTool } = this.#output
     const { mend, limits } = this.#settings
     let reader: PatchStream | undefined
     let current: Source | undefined
     const fresh: OutputPatch[] = []
     const collector = collectInto(fresh)
+    const { kept } = memory
+    const shown = this.#shown
+    const follow = () =>
+      kept && shown && new Continuation(kept, shown, { schema, options: { mend, limits, undo } })
+    let rest = follow()
+    this.#isKept = !!kept
     return {
       push: (delta) => {
         if (delta.type !== 'text' && delta.toolName !== answerTool) return undefined
@@ -54,20 +65,24 @@ export class OutputRelay implements Relay {
           this.discard(false)
           reader = new PatchStream(schema, { mend, limits, undo })
           current = source
+          rest = follow()
         }
         const { reset, runaway } = reader.push(delta.text, collector)
         if (reset) this.discard(false)
-        this.#show(fresh.splice(0))
+        const patches = fresh.splice(0)
+        // Corrected items are shown when they are back in their places.
+        if (!awaitsPart(memory)) this.#show(patches)
+        else if (rest) this.#send(rest.push(delta.text, patches, reset))
         return runaway ? reader.text : undefined
       },
       // A reply that was not streamed is shown when it is settled.
-      finish() {},
+      finish: () => this.#send(rest?.finish() ?? []),
       close: () => reader?.close(),
     }
   }
 
   discard(always: boolean): void {
-    if (!this.#settings.partials || !(always || this.#shown)) return
+    if (!this.#settings.partials || !(always || (this.#shown && !this.#isKept))) return
     this.#shown = undefined
     this.#emit({ type: 'output.reset', attempt: ++this.#attempt })
   }
@@ -79,6 +94,11 @@ export class OutputRelay implements Relay {
       return
     }
     const shown = this.#shown
+    // A continuation may have ended before all of it could be shown.
+    if (shown && this.#isKept) {
+      this.#send(new Splice(shown, (path) => path).take([wholeAnswer(text, dates)]))
+    }
+    this.#isKept = false
     if (shown && isSameValue(shown.snapshot(), reviveDates(JSON.parse(text), dates ?? []))) {
       this.#show(Array.from({ length: shown.openCount }, () => ['close']))
     } else {
@@ -91,7 +111,11 @@ export class OutputRelay implements Relay {
     if (!this.#settings.partials || patches.length === 0) return
     this.#shown ??= new Draft()
     this.#shown.apply(patches)
-    this.#emit({ type: 'output.delta', patches })
+    this.#send(patches)
+  }
+
+  #send(patches: OutputPatch[]): void {
+    if (patches.length > 0) this.#emit({ type: 'output.delta', patches })
   }
 }
 

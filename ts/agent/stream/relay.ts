@@ -1,13 +1,14 @@
 import type { Undo } from '../../core/dialect.js'
 import type { Path } from '../../model/issue.js'
 import type { ModelDelta, ModelResponse } from '../../model/provider.js'
+import type { Memory } from '../../repair/assemble.js'
 
 /** Turns a streamed run's replies into events as they are written. */
 export interface Relay {
   /** Whether text has gone out that cannot be taken back, so that the call cannot be repeated. */
   readonly committed: boolean
-  /** Follows one attempt at a call. */
-  open(undo: Undo | undefined): Tap
+  /** Follows one attempt at a call, whose reply builds on `memory`. */
+  open(undo: Undo | undefined, memory: Memory): Tap
   /** What has been shown will not be the answer. `always` says so even if that was nothing. */
   discard(always: boolean): void
   /** Makes what has been shown equal to the validated answer. */

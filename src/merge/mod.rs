@@ -1,0 +1,24 @@
+//! Makes one answer of several replies: a cut list and its continuations, or a refused answer and
+//! its corrected items. Each reply is aligned by itself first, so only values are compared here.
+
+mod draft;
+mod excerpt;
+mod flaw;
+mod items;
+mod join;
+mod likeness;
+mod loops;
+mod loss;
+mod marks;
+mod piece;
+mod seam;
+
+pub use draft::{Draft, read_draft};
+pub use excerpt::{opening, recent};
+pub use flaw::{MergeFlaw, MergeFlawKind};
+pub use items::{Placement, put_back, wrong_items};
+pub use join::{Repeated, join};
+pub use loops::ends_in_loop;
+pub use loss::find_loss;
+pub use marks::Marks;
+pub use piece::Piece;

@@ -21,7 +21,8 @@ fn read(schema: &Value, undo: Undo, mode: Mode, text: &str) -> Result<Reading, F
         syntax: None,
         outer_span: None,
     };
-    align(subject, &schema, Settings { mode, max_depth: 64 }).map_err(|flaw| flaw.kind)
+    align(subject, &schema, Settings { mode, max_depth: 64, is_draft: false })
+        .map_err(|flaw| flaw.kind)
 }
 
 /// The value that comes out, if it fits, and each fix as `kind at /path`.

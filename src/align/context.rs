@@ -21,6 +21,8 @@ pub struct Settings {
     pub mode: Mode,
     /// The deepest nesting of JSON in a string.
     pub max_depth: usize,
+    /// Whether the value goes to no validator, so that what one would misread can stay in it.
+    pub is_draft: bool,
 }
 
 /// A text, and what it is aligned to.

@@ -58,7 +58,9 @@ impl Writer<'_, '_> {
                     Choice::Unclear => self.suspect(FlawKind::UnclearValue, node, place),
                     _ if plan.fit.grade == Grade::Misfit => {
                         let unread = self.aligner.context.unread_number(node, shape);
-                        if let Some(kind) = self.aligner.context.misread(node, shape) {
+                        if let Some(kind) = self.aligner.context.misread(node, shape)
+                            && !self.aligner.context.settings.is_draft
+                        {
                             return Err(self.flaw(unread.unwrap_or(kind), node, place));
                         }
                         unread.into_iter().for_each(|kind| self.suspect(kind, node, place));
@@ -274,7 +276,9 @@ impl Writer<'_, '_> {
     fn object(&mut self, read: ReadObject, place: &Place) -> Written {
         let ReadObject { node, object, .. } = read;
         let members = self.aligner.members(node, object);
-        if let Some(property) = self.aligner.context.coerced_absence(object, &members) {
+        if let Some(property) = self.aligner.context.coerced_absence(object, &members)
+            && !self.aligner.context.settings.is_draft
+        {
             return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
         }
         self.watch_others(read, &members, place);

@@ -27,12 +27,20 @@ pub struct Options {
     pub hit_token_limit: bool,
     /// The deepest nesting.
     pub max_depth: usize,
+    /// Whether the value is wanted as a draft, and not for the validator.
+    pub is_draft: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (second_reading, hit_token_limit) = (false, false);
-        Options { mend: Mend::All, second_reading, hit_token_limit, max_depth: 256 }
+        Options {
+            mend: Mend::All,
+            second_reading,
+            hit_token_limit,
+            max_depth: 256,
+            is_draft: false,
+        }
     }
 }
 
@@ -44,6 +52,6 @@ impl Options {
             Mend::All => Mode::Align,
             _ => Mode::Off,
         };
-        Settings { mode, max_depth: self.max_depth }
+        Settings { mode, max_depth: self.max_depth, is_draft: self.is_draft }
     }
 }

@@ -28,6 +28,7 @@ pub struct Draft {
 
 /// The draft of a reply, unless it has no value or several.
 pub fn read_draft(text: &str, schema: &Schema, options: Options) -> Option<Draft> {
+    let options = Options { is_draft: true, ..options };
     let flaw = match read_reply(text, schema, options) {
         Ok(candidates) => {
             let candidate = sole(candidates, text)?;

@@ -89,6 +89,17 @@ describe("repairScope: 'items'", () => {
     assert.match(quoted(model.calls[1]), /whole corrected/)
   })
 
+  test('is asked for what a validator would coerce, also in a cut answer', async () => {
+    const Coerced = z.array(z.object({ id: z.number(), amount: z.coerce.number() }))
+    const model = mockProvider([
+      { text: '[{"id":0,"amount":""},{"id":1,"amount":2},{"id":2,', finishReason: 'length' },
+      { text: JSON.stringify(rows.slice(1)) },
+      { text: '[{"id":0,"amount":7}]' },
+    ])
+    const { output } = await agentOf(model, Coerced, items).run('Go.')
+    assert.deepEqual(output, rows.with(0, { id: 0, amount: 7 }))
+  })
+
   test('follows continuations, and may itself be continued', async () => {
     const model = mockProvider([
       { text: '[1,"a","b",4,', finishReason: 'length' },

@@ -72,17 +72,17 @@ async function unfitCalls(
   return first.success ? undefined : first
 }
 
-/** Each part was mended and had its rewrite undone by itself, so the whole is read as it stands. */
+/** Each part had its rewrite undone by itself. The whole passes every guard that one reply does. */
 async function readAssembly(
-  { settings: { limits } }: Run,
+  run: Run,
   assembly: Assembly,
   schema: StandardSchema,
 ): Promise<Outcome<Accepted>> {
   if (assembly.is === 'cut') return failed('truncated')
   if (assembly.is === 'unmerged') return failed(assembly.failure.reason, assembly.failure.issues)
   const { json, fixes } = assembly.answer
-  const outcome = await readAnswer(json, schema, { mend: 'none', limits })
-  return outcome.success ? { ...outcome, fixes } : outcome
+  const outcome = await read(run, json, schema, undefined)
+  return outcome.success ? { ...outcome, fixes: [...fixes, ...outcome.fixes] } : outcome
 }
 
 /**

@@ -19,7 +19,7 @@ export async function takeStep(
   const { state, settings } = run
   let plan: StepPlan = {
     model: (kind === 'repair' && settings.repairModel) || settings.model,
-    messages: [...state.earlier, ...state.messages, ...state.corrections],
+    messages: [...state.earlier, ...state.messages, ...state.corrections, ...(state.aside ?? [])],
     tools: settings.tools,
     toolChoice,
   }

@@ -18,6 +18,7 @@ const SECTIONS = [
   'growth-validators',
   'growth-held',
   'limits',
+  'long-answers',
   'evidence',
   'evidence-speed',
 ]

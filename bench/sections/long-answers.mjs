@@ -41,7 +41,9 @@ async function continued(count, isStreamed) {
     model = limitedModel(listWriter(rows, 'rows', 2 * ROWS_PER_REPLY), limit, { chunk: 16 })
     const agent = agentOf(model, Statement)
     const before = process.cpuUsage()
-    const { output } = await (isStreamed ? agent.stream('Go.', { partials: true }) : agent.run('Go.'))
+    const { output } = await (isStreamed
+      ? agent.stream('Go.', { partials: true })
+      : agent.run('Go.'))
     const { user, system } = process.cpuUsage(before)
     times.push((user + system) / 1000)
     checkSame('the continued answer', output, { rows })
@@ -56,7 +58,15 @@ export async function run() {
   printTable(
     'One bad row among 400, in output tokens of four characters',
     ['Clean', "repairScope: 'answer'", "repairScope: 'items'", 'Extra', ...RATIO_COLUMNS],
-    [[clean, whole, items, `${((items / clean - 1) * 100).toFixed(2)}%`, ...atMost(items / clean, 1.03)]],
+    [
+      [
+        clean,
+        whole,
+        items,
+        `${((items / clean - 1) * 100).toFixed(2)}%`,
+        ...atMost(items / clean, 1.03),
+      ],
+    ],
   )
 
   const rows = []

@@ -49,9 +49,10 @@ for (const [kinds, budget, reason, ending, spent, reported = reason] of TABLE) {
   test(`${reason}, ended by ${ending} (${given}): ${spent ?? 'ask again'}`, () => {
     const outcome = { success: false, reason, issues: ISSUES }
     const failure = { reason: reported, issues: ISSUES }
+    const decision = decide(after(kinds), { outcome, rawText: '', ending }, budget)
     assert.deepEqual(
-      decide(after(kinds), { outcome, rawText: '', ending }, budget),
-      spent ? { next: 'fail', failure, spent } : { next: 'ask-again', failure },
+      [decision.next, decision.failure, decision.spent],
+      [spent ? 'fail' : 'ask-again', failure, spent],
     )
   })
 }

@@ -54,7 +54,9 @@ async function carryOn(t) {
     for (const part of parts) assert.ok(whole.includes(part), whole)
   }
   assert.ok(asked > 0, 'no list was cut, so nothing was tested')
-  t.diagnostic(`${proved} of ${asked} continuations proved their seam; ${wholes} of ${LISTS.length} lists were finished`)
+  t.diagnostic(
+    `${proved} of ${asked} continuations proved their seam; ${wholes} of ${LISTS.length} lists were finished`,
+  )
 }
 
 if (server) {

@@ -12,7 +12,8 @@ const Rows = z.object({ rows: z.array(Row) })
 const Numbers = z.array(z.number())
 const rowsOf = (count) => Array.from({ length: count }, (_, id) => ({ id, note: `row ${id}` }))
 const cut = (text) => ({ text, finishReason: 'length' })
-const script = (...turns) => mockProvider(turns.map((one) => (one.length >= 0 ? { text: one } : one)))
+const script = (...turns) =>
+  mockProvider(turns.map((one) => (one.length >= 0 ? { text: one } : one)))
 const run = (schema, turns, options) => agentOf(script(...turns), schema, options).run('Go.')
 const failure = (...args) =>
   run(...args).then(
@@ -33,7 +34,10 @@ describe('a cut list is carried on', () => {
 
       const { resets, elements, partial, events } = await streamed(agent(), ['rows'], Row)
       assert.equal(resets, 0)
-      assert.deepEqual(elements, rows.map((value, index) => ({ index, value, attempt: 0 })))
+      assert.deepEqual(
+        elements,
+        rows.map((value, index) => ({ index, value, attempt: 0 })),
+      )
       assert.deepEqual(partial, { rows })
       assert.ok(events.length > 3 * rows.length, 'continuations are shown as they are written')
     })
@@ -44,12 +48,20 @@ describe('a cut list is carried on', () => {
     await agentOf(model, Rows).run('Go.')
     const [first, last] = [model.calls[0], model.calls.at(-1)]
     assert.deepEqual([last.system, last.responseFormat], [first.system, first.responseFormat])
-    assert.deepEqual(last.messages.map(({ role }) => role), ['user', 'assistant', 'user'])
+    assert.deepEqual(
+      last.messages.map(({ role }) => role),
+      ['user', 'assistant', 'user'],
+    )
     assert.ok(JSON.stringify(last.messages).length < 700)
   })
 
   test('after tools, which stay off', async () => {
-    const lookUp = tool({ name: 'lookUp', description: 'x', inputSchema: z.object({}), execute: () => 1 })
+    const lookUp = tool({
+      name: 'lookUp',
+      description: 'x',
+      inputSchema: z.object({}),
+      execute: () => 1,
+    })
     const model = script({ toolCalls: [{ toolName: 'lookUp' }] }, cut('[1,2,3'), '[2,34,5]')
     const { output } = await agentOf(model, Numbers, { tools: [lookUp] }).run('Go.')
     assert.deepEqual(output, [1, 2, 34, 5])
@@ -65,16 +77,34 @@ describe('a cut list is carried on', () => {
     'equal items on both sides': [Numbers, '[1,2,2,', '[1,2,2,2,3]', [1, 2, 2, 2, 3]],
     'a list that lacked only its bracket': [Any, '[{"a":1}', '[{"a":1}]', [{ a: 1 }]],
     'a fence and other spellings': [Numbers, 'So:\n```json\n[1, "2.50",', '[2.5,3]', [1, 2.5, 3]],
-    'fields around the list': [Any, '{"a":1,"l":[1,2,', '{"z":9,"l":[2,3]}', { a: 1, l: [1, 2, 3], z: 9 }],
-    'a finished list before it': [Any, '{"a":[7,8],"l":[', '{"a":[],"l":[1]}', { a: [7, 8], l: [1] }],
+    'fields around the list': [
+      Any,
+      '{"a":1,"l":[1,2,',
+      '{"z":9,"l":[2,3]}',
+      { a: 1, l: [1, 2, 3], z: 9 },
+    ],
+    'a finished list before it': [
+      Any,
+      '{"a":[7,8],"l":[',
+      '{"a":[],"l":[1]}',
+      { a: [7, 8], l: [1] },
+    ],
     'a list in a list': [Any, '[[1,2],[3,4,', '[[1,2],[3,4,5],[6]]', [[1, 2], [3, 4, 5], [6]]],
     'only the inner list': [
       Any,
       '[{"n":"a","l":[1]},{"n":"b","l":[2,3,',
       '[{"n":"b","l":[3,4]}]',
-      [{ n: 'a', l: [1] }, { n: 'b', l: [2, 3, 4] }],
+      [
+        { n: 'a', l: [1] },
+        { n: 'b', l: [2, 3, 4] },
+      ],
     ],
-    'a wrapper in one reply': [Rows, '{"data":{"rows":[{"id":0,"note":"row 0"},{"i', JSON.stringify({ rows: rowsOf(2) }), { rows: rowsOf(2) }],
+    'a wrapper in one reply': [
+      Rows,
+      '{"data":{"rows":[{"id":0,"note":"row 0"},{"i',
+      JSON.stringify({ rows: rowsOf(2) }),
+      { rows: rowsOf(2) },
+    ],
   }
   for (const [name, [schema, first, rest, whole]] of Object.entries(cases)) {
     test(name, async () => {
@@ -96,19 +126,29 @@ describe('a cut list is carried on', () => {
     const first = JSON.stringify([{ rows: done }, { rows: open }]).slice(0, -26)
     const rest = JSON.stringify([{ rows: done.slice(-1) }, { rows: open }])
     const model = script(cut(first), rest)
-    assert.deepEqual((await agentOf(model, Groups).run('Go.')).output, [{ rows: done }, { rows: open }])
+    assert.deepEqual((await agentOf(model, Groups).run('Go.')).output, [
+      { rows: done },
+      { rows: open },
+    ])
     assert.ok(rest.startsWith(quoted(model.calls[1])))
   })
 
   test('rewrites are undone and dates revived, at any cut', async () => {
-    const Entry = z.object({ on: z.date(), memo: z.string().optional(), tax: z.record(z.string(), z.number()) })
+    const Entry = z.object({
+      on: z.date(),
+      memo: z.string().optional(),
+      tax: z.record(z.string(), z.number()),
+    })
     const days = [1, 2, 3].map((day) => `2026-01-0${day}T00:00:00Z`)
     const wire = (from) =>
-      JSON.stringify({ value: days.slice(from).map((on) => ({ on, memo: null, tax: [{ key: 'vat', value: 1 }] })) })
+      JSON.stringify({
+        value: days.slice(from).map((on) => ({ on, memo: null, tax: [{ key: 'vat', value: 1 }] })),
+      })
     const whole = days.map((on) => ({ on: new Date(on), tax: { vat: 1 } }))
     const capabilities = { format: 'openai-strict' }
     for (let at = wire(0).indexOf(days[1]) - 7; at < wire(0).length - 1; at++) {
-      const write = (request, call) => wire(call && days.findIndex((on) => quoted(request).includes(on)))
+      const write = (request, call) =>
+        wire(call && days.findIndex((on) => quoted(request).includes(on)))
       const model = limitedModel(write, (call) => (call ? 999 : at), { capabilities })
       const { result, error, partial, resets } = await streamed(agentOf(model, z.array(Entry)))
       assert.deepEqual([error, result?.output, result?.fixes], [undefined, whole, []], `at ${at}`)
@@ -119,23 +159,36 @@ describe('a cut list is carried on', () => {
   test("a fix names its step, and its path is the whole answer's", async () => {
     const { fixes, steps } = await run(Numbers, [cut('[1,"2",'), cut('["2",3,"4",'), '[4,"5"]'])
     const found = fixes.map(({ path, span, step }) => [path, step, steps[step].text.slice(...span)])
-    assert.deepEqual(found, [[[1], 0, '"2"'], [[3], 1, '"4"'], [[4], 2, '"5"']])
+    assert.deepEqual(found, [
+      [[1], 0, '"2"'],
+      [[3], 1, '"4"'],
+      [[4], 2, '"5"'],
+    ])
   })
 
   test('only the whole answer is validated', async () => {
     const seen = []
-    await run(Numbers.min(4), [cut('[1,2,3,'), '[3,4]'], { validateOutput: (list) => void seen.push(list) })
+    await run(Numbers.min(4), [cut('[1,2,3,'), '[3,4]'], {
+      validateOutput: (list) => void seen.push(list),
+    })
     assert.deepEqual(seen, [[1, 2, 3, 4]])
   })
 
   test('the end of a call that a server closed is not trusted', async () => {
-    const call = (input, finishReason) => ({ toolCalls: [{ toolName: 'final_answer', input }], finishReason })
+    const call = (input, finishReason) => ({
+      toolCalls: [{ toolName: 'final_answer', input }],
+      finishReason,
+    })
     const turns = [call({ value: [1, 2, 3] }, 'length'), call({ value: [2, 34] })]
     assert.deepEqual((await run(Numbers, turns, { outputMode: 'tool' })).output, [1, 2, 34])
   })
 
   test('a stream outlives a failed call, a refused try and a reworded string', async () => {
-    const error = new ProviderError('server_error', 'x', { provider: 'mock', retryable: true, retryAfterMs: 0 })
+    const error = new ProviderError('server_error', 'x', {
+      provider: 'mock',
+      retryable: true,
+      retryAfterMs: 0,
+    })
     const rows = rowsOf(4)
     const rest = JSON.stringify({ rows })
     const model = script(
@@ -145,9 +198,15 @@ describe('a cut list is carried on', () => {
       rest,
     )
     const { result, resets, elements } = await streamed(agentOf(model, Rows), ['rows'], Row)
-    assert.deepEqual(result.steps.map(({ kind }) => kind), ['turn', 'continuation', 'repair'])
+    assert.deepEqual(
+      result.steps.map(({ kind }) => kind),
+      ['turn', 'continuation', 'repair'],
+    )
     assert.deepEqual([elements.map(({ value }) => value), resets], [rows, 0])
-    assert.match(model.calls[2].messages.at(-1).content, /rows: does not start with the last finished/)
+    assert.match(
+      model.calls[2].messages.at(-1).content,
+      /rows: does not start with the last finished/,
+    )
   })
 
   const lists = sharedData('field/lists.jsonl')
@@ -201,7 +260,9 @@ describe('a continuation is refused, and the draft kept', () => {
       const looped = `${reply.text.slice(0, -2)},${JSON.stringify(rows.slice(0, 3)).slice(1)}}`
       return reply.finishReason === 'stop' ? { ...reply, text: looped } : reply
     }
-    const error = await agentOf({ ...model, generate }, Rows).run('Go.').catch((error) => error)
+    const error = await agentOf({ ...model, generate }, Rows)
+      .run('Go.')
+      .catch((error) => error)
     assert.match(error.issues[0].message, /goes back/)
     assert.deepEqual(error.draft.rows, rows.slice(0, error.draft.rows.length))
     assert.ok(error.draft.rows.length > 800)
@@ -211,7 +272,10 @@ describe('a continuation is refused, and the draft kept', () => {
     for (const half of ['\ud83d', '\\ud83d']) {
       await failure(z.array(z.string()), [cut(`["${half}","b",`), '["b","c"]'])
     }
-    const { output } = await run(z.array(z.string()), [cut('["\\ud83d\\ude00","b","\ud83d'), '["b","c"]'])
+    const { output } = await run(z.array(z.string()), [
+      cut('["\\ud83d\\ude00","b","\ud83d'),
+      '["b","c"]',
+    ])
     assert.deepEqual(output, ['😀', 'b', 'c'])
   })
 })
@@ -237,7 +301,10 @@ describe('no continuation is asked for', () => {
     const error = await failure(Numbers, turns, { maxContinuations: 1 })
     assert.match(error.message, /`maxContinuations` \(1\) is spent/)
     assert.deepEqual([error.reason, error.draft], ['truncated', [1, 2, 3]])
-    assert.match((await failure(Numbers, turns, { limits: { maxBytes: 8 } })).message, /limits\.maxBytes/)
+    assert.match(
+      (await failure(Numbers, turns, { limits: { maxBytes: 8 } })).message,
+      /limits\.maxBytes/,
+    )
   })
 
   test('with a wrong option', () => {

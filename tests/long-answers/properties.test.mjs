@@ -20,7 +20,11 @@ const FORMS = [
   {
     schema: z.array(Account),
     path: [1, 'rows'],
-    around: (rows, name = 'Oban') => [{ name: 'first', rows: [] }, { name, rows }, { name: 'last', rows: [] }],
+    around: (rows, name = 'Oban') => [
+      { name: 'first', rows: [] },
+      { name, rows },
+      { name: 'last', rows: [] },
+    ],
   },
 ]
 
@@ -69,21 +73,31 @@ function caseOf(seed, behaviour) {
     return marked.lastIndexOf(',', marked.indexOf('"END"'))
   }
   // A model that goes astray before four rows are known cannot be told from one that does not.
-  const first = behaviour === 'obeys' ? endOf(rows.slice(0, 1)) : endOf(rows.filter(({ id }) => id <= [...new Set(rows)][3]?.id))
+  const first =
+    behaviour === 'obeys'
+      ? endOf(rows.slice(0, 1))
+      : endOf(rows.filter(({ id }) => id <= [...new Set(rows)][3]?.id))
   const limits = [first + random(endOf(rows) - first + 1)]
   let done = 0
   function write(request, call) {
     let some = rows
     if (call > 0) {
       const asked = Number(/"id":(\d+)/.exec(quoted(request))[1])
-      const from = Math.max(rows.findIndex(({ id }) => id === asked), 0)
+      const from = Math.max(
+        rows.findIndex(({ id }) => id === asked),
+        0,
+      )
       some = MODELS[behaviour](rows, from, done)
       limits[call] = random(3) ? endOf(rows.slice(from, done + 2)) + 2 + random(600) : Infinity
       // A cut after the list is an error, whatever the model does.
       if (limits[call] > endOf(some)) limits[call] = Infinity
     }
     const written = some.filter((_, at) => endOf(some.slice(0, at + 1)) <= limits[call]).length
-    if (some.at(-1) === rows.at(-1) && some.length <= rows.length && (call === 0 || !/skips|changes/.test(behaviour))) {
+    if (
+      some.at(-1) === rows.at(-1) &&
+      some.length <= rows.length &&
+      (call === 0 || !/skips|changes/.test(behaviour))
+    ) {
       done = Math.max(done, rows.length - some.length + written)
     }
     return textOf(some, call > 0 && behaviour === 'changes a field' ? 'Wick' : undefined)
@@ -102,7 +116,11 @@ for (const behaviour of Object.keys(MODELS)) {
       const where = `seed ${seed}`
       if (error) {
         assert.ok(error instanceof InvalidOutputError, error.cause ?? error)
-        assert.notEqual(behaviour, 'obeys', `${where}: ${JSON.stringify(error.issues)} ${error.message}`)
+        assert.notEqual(
+          behaviour,
+          'obeys',
+          `${where}: ${JSON.stringify(error.issues)} ${error.message}`,
+        )
         const kept = path.reduce((value, key) => value[key], error.draft)
         if (behaviour !== 'loops') assert.deepEqual(kept, rows.slice(0, kept.length), where)
         continue

@@ -15,7 +15,9 @@ const statement = (rows) => ({ bank: 'Oban', rows })
 const modelOf = (...values) =>
   limitedModel((_, call) => JSON.stringify(values[call] ?? values.at(-1)), Infinity)
 const ending = (schema, values, options) =>
-  agentOf(modelOf(...values), schema, options).run('Go.').catch((error) => error)
+  agentOf(modelOf(...values), schema, options)
+    .run('Go.')
+    .catch((error) => error)
 
 const rows = rowsOf(6)
 const bad = statement(spoilt(rows, 1, 4))
@@ -60,9 +62,14 @@ describe("repairScope: 'items'", () => {
   })
 
   test('asks again for what is still wrong, and keeps track of fixes', async () => {
-    const first = statement(bad.rows.map((row) => ({ ...row, id: row.id % 3 ? `${row.id}` : row.id })))
+    const first = statement(
+      bad.rows.map((row) => ({ ...row, id: row.id % 3 ? `${row.id}` : row.id })),
+    )
     const values = [first, statement([rows[1], bad.rows[4]]), statement([{ id: 4, amount: '8' }])]
-    const { output, fixes, steps } = await ending(Statement, values, { ...items, maxOutputRetries: 2 })
+    const { output, fixes, steps } = await ending(Statement, values, {
+      ...items,
+      maxOutputRetries: 2,
+    })
     assert.deepEqual(output, statement(rows))
     assert.deepEqual(
       fixes.map(({ path, step, span }) => `${path} ${step} ${steps[step].text.slice(...span)}`),
@@ -108,7 +115,13 @@ describe("repairScope: 'items'", () => {
       { text: '[3,5]' },
     ])
     const { result, partial } = await streamed(agentOf(model, z.array(z.number()), items))
-    assert.deepEqual([result.output, partial], [[1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6]])
+    assert.deepEqual(
+      [result.output, partial],
+      [
+        [1, 2, 3, 4, 5, 6],
+        [1, 2, 3, 4, 5, 6],
+      ],
+    )
   })
 })
 
@@ -158,7 +171,11 @@ describe('a repair may not lose items that had no issue', () => {
     })
     const model = { specificationVersion: 'v3', provider: 'mock', modelId: 'mock', doGenerate }
     const params = { prompt: [], responseFormat: { type: 'json' } }
-    const call = trueshapeMiddleware({ schema: Statement }).wrapGenerate({ doGenerate, params, model })
+    const call = trueshapeMiddleware({ schema: Statement }).wrapGenerate({
+      doGenerate,
+      params,
+      model,
+    })
     const error = await call.catch((error) => error)
     assert.match(error.issues[0].message, /had 6 items/)
     assert.deepEqual(error.draft, bad)
@@ -181,7 +198,9 @@ describe('draft', () => {
       const parser = createOutputParser(Dated)
       parser.push(text)
       assert.deepEqual(parser.end().draft, draft)
-      const error = await agentOf(mockProvider([{ text }]), Dated).run('Go.').catch((error) => error)
+      const error = await agentOf(mockProvider([{ text }]), Dated)
+        .run('Go.')
+        .catch((error) => error)
       assert.deepEqual(error.draft, draft)
     })
   }

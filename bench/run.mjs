@@ -19,6 +19,8 @@ const SECTIONS = [
   'growth-held',
   'limits',
   'long-answers',
+  'prompt-tokens',
+  'prompt-model',
   'evidence',
   'evidence-speed',
 ]
@@ -31,6 +33,7 @@ const PEERS = [
   '@typia/utils',
   '@cfworker/json-schema',
   'jsonriver',
+  'gpt-tokenizer',
 ]
 
 await main(async () => {

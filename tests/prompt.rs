@@ -5,7 +5,8 @@ use trueshape::flaw::{Flaw, FlawKind};
 use trueshape::issue::Issue;
 use trueshape::json::Json;
 use trueshape::prompt::{
-    Failure, Notice, explain, final_answer_request, output_instructions, unknown_tool_message,
+    Failure, Notice, SchemaInPrompt, explain, final_answer_request, output_instructions,
+    unknown_tool_message,
 };
 
 fn failure(reason: &str, issues: Value, count: usize) -> Failure {
@@ -26,11 +27,11 @@ fn instructions_show_the_schema_without_private_keywords() {
     let tail = " must fit the JSON Schema below. Write a value, not the schema.\n\n\
         {\"type\":\"string\"}";
     assert_eq!(
-        output_instructions(schema().unwrap(), None),
+        output_instructions(schema().unwrap(), None, SchemaInPrompt::JsonSchema),
         format!("Give your final answer as JSON only, with no prose and no code fence. It{tail}")
     );
     assert_eq!(
-        output_instructions(schema().unwrap(), Some("answer")),
+        output_instructions(schema().unwrap(), Some("answer"), SchemaInPrompt::JsonSchema),
         format!("Give your final answer by calling the tool answer once. The answer{tail}")
     );
 }

@@ -27,6 +27,7 @@ export {
 } from './client/read-output-stream.js'
 export type { WireError, WireEvent } from './client/wire-event.js'
 export type { UnenforcedKeyword } from './core/dialect.js'
+export type { SchemaInPrompt } from './core/prompts.js'
 export {
   AbortError,
   AgentError,

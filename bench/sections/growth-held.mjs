@@ -48,7 +48,7 @@ export async function run() {
   )
 
   const held = [
-    ['A new `jsonSchema()` for each of 10,000 calls, never yielding', 'schemas', 10_000],
+    ['A new `jsonSchema()` for each of 3,000 calls, never yielding', 'schemas', 3000],
     ['A malformed reply of 4 MB, after a streamed read', 'reply', 4e6],
   ].map(([name, kind, amount]) => {
     const bytes = [amount, amount * 10].map((each) => probe('held-memory', kind, each))

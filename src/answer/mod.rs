@@ -9,6 +9,7 @@ mod options;
 mod reply;
 mod row;
 mod standing;
+mod type_echo;
 
 pub use candidate::read_candidate;
 pub use leak::may_have_leak;

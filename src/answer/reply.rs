@@ -5,6 +5,7 @@ use super::leftover::leftover;
 use super::options::{Mend, Options};
 use super::row::{read_row, row_range};
 use super::standing::{Standing, standing};
+use super::type_echo::TypeEcho;
 use crate::align::Reading;
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::{Locator, Span, is_fragment};
@@ -44,7 +45,11 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
         return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
     let spans = &locator.spans[..];
-    let standings: Vec<_> = spans.iter().map(|span| standing(document, span, schema)).collect();
+    let type_echo = TypeEcho::find(text, schema);
+    let standing_of = |span| {
+        if type_echo.covers(span) { Standing::Echo } else { standing(document, span, schema) }
+    };
+    let standings: Vec<_> = spans.iter().map(standing_of).collect();
     let start_after = |index: usize| spans.get(index + 1).map_or(text.len(), |next| next.start);
     let check_after = |first: usize, last: usize| {
         let flaw = leftover(document, spans, first..last + 1, schema, options);

@@ -6,13 +6,17 @@ use super::names::named;
 use crate::flaw::Reason;
 use crate::issue::Issue;
 use crate::json::Json;
-use crate::prompt::{self, Failure, Notice};
+use crate::prompt::{self, Failure, Notice, SchemaInPrompt};
 
 /// The addition to the system prompt.
 #[wasm_bindgen(js_name = outputInstructions)]
-pub fn output_instructions(schema: &str, answer_tool: Option<String>) -> String {
+pub fn output_instructions(schema: &str, answer_tool: Option<String>, view: &str) -> String {
     let schema = Json::parse(schema).unwrap_or(Json::Object(Vec::new()));
-    prompt::output_instructions(schema, answer_tool.as_deref())
+    prompt::output_instructions(
+        schema,
+        answer_tool.as_deref(),
+        named(view).unwrap_or(SchemaInPrompt::JsonSchema),
+    )
 }
 
 /// The message that asks for the answer when the turns are spent.

@@ -1,22 +1,64 @@
 //! Tells a model what form its answer must take.
 
+use serde::Deserialize;
+
+use super::typescript::{ROOT_TYPE, typescript};
 use crate::json::Json;
-use crate::schema::without_private_keywords;
+use crate::schema::{Constraint, Graph, Holds, KeywordInfo, shown_value, without_private_keywords};
+
+/// How the system prompt shows the schema.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SchemaInPrompt {
+    /// As JSON Schema.
+    JsonSchema,
+    /// As TypeScript types, if they can say all that it says.
+    Typescript,
+    /// Not at all.
+    None,
+}
 
 /// The addition to the system prompt. With `answer_tool`, the answer goes to that tool.
-pub fn output_instructions(schema: Json, answer_tool: Option<&str>) -> String {
-    let mut schema = without_private_keywords(&schema);
+pub fn output_instructions(
+    schema: Json,
+    answer_tool: Option<&str>,
+    view: SchemaInPrompt,
+) -> String {
+    let (lead, subject) = match answer_tool {
+        Some(tool) => (format!("by calling the tool {tool} once"), "The answer"),
+        None => ("as JSON only, with no prose and no code fence".to_owned(), "It"),
+    };
+    let lead = format!("Give your final answer {lead}.");
+    if view == SchemaInPrompt::None {
+        return lead;
+    }
+    if view == SchemaInPrompt::Typescript
+        && let Some(types) = typescript(&Graph::new(&schema))
+    {
+        return format!("{lead} {subject} must be a value of the type {ROOT_TYPE}.\n\n{types}");
+    }
+    let mut schema = shortened(&without_private_keywords(&schema));
     if let Json::Object(members) = &mut schema {
         members.retain(|(key, _)| key != "$schema");
     }
     let fit = "must fit the JSON Schema below. Write a value, not the schema.";
-    match answer_tool {
-        Some(tool) => format!(
-            "Give your final answer by calling the tool {tool} once. The answer {fit}\n\n{schema}"
-        ),
-        None => format!(
-            "Give your final answer as JSON only, with no prose and no code fence. It {fit}\n\n{schema}"
-        ),
+    format!("{lead} {subject} {fit}\n\n{schema}")
+}
+
+/// A schema, or a list of them, without the rules that would tell a model nothing.
+fn shortened(owner: &Json) -> Json {
+    let shown = |name: &str, value: &Json| match KeywordInfo::named(name) {
+        Some(info) if info.holds == Holds::Data => shown_value(&Constraint { info, value, owner }),
+        Some(info) if info.holds == Holds::Schemas => Some(shortened(value)),
+        Some(_) => Some(value.members().iter().map(|(key, it)| (key, shortened(it))).collect()),
+        None => Some(value.clone()),
+    };
+    match owner {
+        Json::List(all) => Json::List(all.iter().map(shortened).collect()),
+        Json::Object(keywords) => {
+            keywords.iter().filter_map(|(name, value)| Some((name, shown(name, value)?))).collect()
+        }
+        _ => owner.clone(),
     }
 }
 

@@ -7,10 +7,12 @@ mod instructions;
 mod line;
 mod long_answers;
 mod notices;
+mod typescript;
 
 pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION, add_note};
 pub use failure::Failure;
 pub use flaws::explain;
-pub use instructions::{final_answer_request, output_instructions};
+pub use instructions::{SchemaInPrompt, final_answer_request, output_instructions};
 pub use long_answers::{continuation_request, explain_merge, items_request};
 pub use notices::{Notice, unknown_tool_message};
+pub use typescript::{ROOT_TYPE, typescript};

@@ -9,6 +9,7 @@ import type {
 } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import type { StepPlan } from './hooks.js'
+import { contractInstructions } from './output-contract.js'
 import type { Run } from './run.js'
 import { StrictAllowance } from './strict-allowance.js'
 import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
@@ -44,6 +45,15 @@ export function buildRequest(
     const { schema, strict } = format
     request.responseFormat = { type: 'json_schema', name: 'output', schema, strict }
     undo = format.undo
+  }
+  if (output) {
+    const isCarried =
+      output.answerTool || (request.responseFormat && capabilities.formatCarriesSchema !== false)
+    const { schemaInPrompt = 'json-schema' } = settings
+    const view = schemaInPrompt === 'none' && !isCarried ? 'json-schema' : schemaInPrompt
+    request.system = [request.system, contractInstructions(output, view)]
+      .filter(Boolean)
+      .join('\n\n')
   }
   if (tools.length > 0 && toolChoice) {
     const cannotForce = isForced(toolChoice) && capabilities.forcedToolChoice === false

@@ -12,6 +12,7 @@ import {
   type Rules,
   TEXT,
 } from '../options/check-options.js'
+import { SCHEMA_IN_PROMPT } from '../output/prompts.js'
 import { isMessage } from './check-input.js'
 import type { Method } from './settings.js'
 
@@ -55,6 +56,7 @@ const SETTINGS: Rules = {
   prepareStep: FUNCTION,
   onStepFinish: FUNCTION,
   promptCache: BOOLEAN,
+  schemaInPrompt: SCHEMA_IN_PROMPT,
   mend: CHECKED_ELSEWHERE,
   limits: CHECKED_ELSEWHERE,
   maxTurns: count(1),

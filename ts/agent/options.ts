@@ -1,3 +1,4 @@
+import type { SchemaInPrompt } from '../core/prompts.js'
 import type { Approvals } from '../model/approval.js'
 import type { Issue } from '../model/issue.js'
 import type { Message } from '../model/message.js'
@@ -61,6 +62,11 @@ export interface AgentSettings<Schema extends StandardSchema | undefined, Contex
   outputJsonSchema?: JsonSchemaObject
   /** How the schema travels besides the system prompt. The default is `auto`. */
   outputMode?: OutputMode
+  /**
+   * How the system prompt shows the schema. The default is `json-schema`, which `none` also gives
+   * in a call where no native format or tool carries the schema.
+   */
+  schemaInPrompt?: SchemaInPrompt
   /** A further check of an answer that fits the schema. Its issues go back to the model. */
   validateOutput?: (
     output: NoInfer<Schema extends StandardSchema ? InferOutput<Schema> : unknown>,

@@ -1,4 +1,4 @@
-import { instructionsText } from '../core/prompts.js'
+import { instructionsText, type SchemaInPrompt } from '../core/prompts.js'
 import { ConfigError } from '../errors.js'
 import type { JsonSchemaObject } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
@@ -34,12 +34,13 @@ export function outputContract(settings: Settings): OutputContract | undefined {
 }
 
 /** The part of the system prompt that asks for the answer. */
-export function contractInstructions({
-  source,
-  jsonSchemaText,
-  answerTool,
-}: OutputContract): string {
-  return cached(source, `prompt ${answerTool}`, () => instructionsText(jsonSchemaText, answerTool))
+export function contractInstructions(
+  { source, jsonSchemaText, answerTool }: OutputContract,
+  view: SchemaInPrompt,
+): string {
+  return cached(source, `prompt ${view} ${answerTool}`, () =>
+    instructionsText(jsonSchemaText, answerTool, view),
+  )
 }
 
 function textOf(jsonSchema: JsonSchemaObject): string {

@@ -12,7 +12,7 @@ import { type FailedRun, locateError } from './locate-error.js'
 import { loop } from './loop.js'
 import { METHOD_RULES } from './option-rules.js'
 import type { AnyOptions } from './options.js'
-import { contractInstructions, type OutputContract, outputContract } from './output-contract.js'
+import { type OutputContract, outputContract } from './output-contract.js'
 import type { RunResult } from './result.js'
 import type { Run } from './run.js'
 import { emptyState } from './run-state.js'
@@ -86,14 +86,10 @@ function readInvocation({ method, agent, input, options }: Invocation) {
 }
 
 /** Fills an empty state from the session and the input. System messages join the system prompt. */
-async function begin({ state, settings, output }: Run, input: readonly Message[]): Promise<void> {
+async function begin({ state, settings }: Run, input: readonly Message[]): Promise<void> {
   const earlier = await loadConversation(settings)
   const isSystem = ({ role }: Message) => role === 'system'
-  const system = [
-    settings.instructions,
-    ...[...earlier, ...input].filter(isSystem).map(textOf),
-    output && contractInstructions(output),
-  ]
+  const system = [settings.instructions, ...[...earlier, ...input].filter(isSystem).map(textOf)]
   state.system = system.filter(Boolean).join('\n\n') || undefined
   state.earlier = earlier.filter((message) => !isSystem(message))
   state.messages = input.filter((message) => !isSystem(message))

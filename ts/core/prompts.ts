@@ -6,9 +6,16 @@ import { core } from './core.js'
 const MAX_ISSUES = 32
 const MAX_TEXT = 1000
 
+/** How a prompt shows the schema: as JSON Schema, as TypeScript types in fewer tokens, or not at all. */
+export type SchemaInPrompt = 'json-schema' | 'typescript' | 'none'
+
 /** What the system prompt says of the answer. With `answerTool`, it goes to that tool. */
-export function instructionsText(jsonSchemaText: string, answerTool?: string): string {
-  return core.call(() => wasm.outputInstructions(jsonSchemaText, answerTool))
+export function instructionsText(
+  jsonSchemaText: string,
+  answerTool?: string,
+  view: SchemaInPrompt = 'json-schema',
+): string {
+  return core.call(() => wasm.outputInstructions(jsonSchemaText, answerTool, view))
 }
 
 /** The message that asks for the answer when the turns are spent. */

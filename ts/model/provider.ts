@@ -100,6 +100,8 @@ export interface ProviderCapabilities {
   format?: Dialect
   /** The dialect of the native format in `strict` mode. */
   strictFormat?: Dialect
+  /** `false` if the native format only asks for JSON, so that the prompt must show the schema. */
+  formatCarriesSchema?: boolean
   /** The dialect of tool schemas. The default is `object-root`. */
   tool?: Dialect
   /** The dialect of tool schemas in `strict` mode. */

@@ -2,7 +2,7 @@ import { type Rewrite, rewriteSchema } from '../core/dialect.js'
 import type { Dialect, ProviderCapabilities } from '../model/provider.js'
 
 /**
- * How the output schema travels besides the system prompt, which always holds it: as the
+ * How the output schema travels besides the system prompt: as the
  * provider's native format (`auto`), as that format's strict subset (`strict`), as a tool that the
  * model answers with (`tool`), or not at all (`prompt`).
  */

@@ -1,13 +1,20 @@
-import { instructionsText, repairText } from '../core/prompts.js'
+import { instructionsText, repairText, type SchemaInPrompt } from '../core/prompts.js'
 import { ConfigError } from '../errors.js'
+import { checkOptions, oneOf } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import type { ParseFailure } from './result.js'
 
+export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript', 'none')
+
 /** The text to add to a system prompt: it asks for JSON and shows the schema's input side. */
-export function outputInstructions(schema: StandardSchema): string {
+export function outputInstructions(
+  schema: StandardSchema,
+  options: { schemaInPrompt?: SchemaInPrompt | undefined } = {},
+): string {
   assertSchema(schema, 'The schema')
-  return instructionsText(deriveJsonSchema(schema))
+  checkOptions(options, { schemaInPrompt: SCHEMA_IN_PROMPT }, 'outputInstructions')
+  return instructionsText(deriveJsonSchema(schema), undefined, options.schemaInPrompt)
 }
 
 /**

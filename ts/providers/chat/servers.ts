@@ -32,7 +32,12 @@ export function serverAt(hostname: string, traits: ModelTraits): ChatServer {
     case 'api.deepseek.com':
       return {
         keyVariables: ['DEEPSEEK_API_KEY'],
-        capabilities: { strictFormat: undefined, strictTool: undefined, forcedToolChoice: false },
+        capabilities: {
+          strictFormat: undefined,
+          strictTool: undefined,
+          forcedToolChoice: false,
+          formatCarriesSchema: false,
+        },
         foreignEcho: { message: { reasoning_content: '' } },
         fields: (request) => request.responseFormat && { response_format: { type: 'json_object' } },
       }

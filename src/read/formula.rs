@@ -34,28 +34,20 @@ impl Delimiters {
         at: usize,
     ) -> Result<Option<Formula>, Stop> {
         self.count_dollars(source.text.as_bytes(), content_start, at);
-        let (formula, closer) = match (self.bracket, self.dollar) {
-            (Some((formula, true)), _) => return Ok(Some(formula)),
-            (Some((Formula::Inline, _)), _) => (Formula::Inline, "\\)"),
-            (_, Some(Formula::Inline)) => (Formula::Inline, "$"),
-            (_, Some(Formula::Display)) => (Formula::Display, "$$"),
-            (Some(_), None) => (Formula::Display, "\\]"),
-            (None, None) => return Ok(None),
+        let in_brackets = match self.bracket {
+            Some((_, true)) => true,
+            Some((Formula::Inline, _)) => is_closed(source, at, "\\)", true)?,
+            Some(_) => {
+                is_closed(source, at, "\\]", false)? || is_closed(source, at, "\\end{", false)?
+            }
+            None => false,
         };
-        for ahead in at + 1..at + MAX_FORMULA_BYTES {
-            let byte = source.byte(ahead)?;
-            if source.has(ahead, closer)? || closer == "\\]" && source.has(ahead, "\\end{")? {
-                let next = source.byte(ahead + closer.len())?;
-                let opens = next.is_ascii_alphanumeric() || matches!(next, b'{' | b'(');
-                return Ok((closer != "$" || !opens).then_some(formula));
-            }
-            let ends_line = byte == b'\n'
-                || source.has(ahead, "\\n")? && !source.byte(ahead + 2)?.is_ascii_lowercase();
-            if matches!(byte, b'"' | END) || ends_line && formula == Formula::Inline {
-                break;
-            }
-        }
-        Ok(None)
+        Ok(match (self.bracket, self.dollar) {
+            (Some((formula, _)), _) if in_brackets => Some(formula),
+            (_, Some(Formula::Inline)) if is_closed(source, at, "$", true)? => self.dollar,
+            (_, Some(Formula::Display)) if is_closed(source, at, "$$", false)? => self.dollar,
+            _ => None,
+        })
     }
 
     fn count_dollars(&mut self, bytes: &[u8], content_start: usize, end: usize) {
@@ -74,8 +66,8 @@ impl Delimiters {
                 }
                 (b'$', _) if self.dollar != Some(Formula::Display) => {
                     // In `$5 and $x$` the second dollar opens, since the first was a price.
-                    let opens =
-                        next.is_ascii_alphanumeric() || next == b'\\' && bytes[at - 1] == b' ';
+                    let opens = next.is_ascii_alphanumeric()
+                        || bytes[at - 1] == b' ' && b"\\(|+-".contains(&next);
                     self.dollar = (opens || !is_inline).then_some(Formula::Inline);
                 }
                 _ => {}
@@ -84,4 +76,21 @@ impl Delimiters {
         }
         self.counted_to = at;
     }
+}
+
+/// Whether `closer` soon follows `at`, and is not a dollar that starts a price or a variable.
+fn is_closed(source: Source, at: usize, closer: &str, is_inline: bool) -> Result<bool, Stop> {
+    for ahead in at + 1..at + MAX_FORMULA_BYTES {
+        if source.has(ahead, closer)? {
+            let next = source.byte(ahead + closer.len())?;
+            return Ok(closer != "$" || !next.is_ascii_alphanumeric() && !b"{(".contains(&next));
+        }
+        let byte = source.byte(ahead)?;
+        let ends_line = byte == b'\n'
+            || source.has(ahead, "\\n")? && !source.byte(ahead + 2)?.is_ascii_lowercase();
+        if matches!(byte, b'"' | END) || ends_line && is_inline {
+            break;
+        }
+    }
+    Ok(false)
 }

@@ -123,16 +123,18 @@ impl Tex {
         }
         let formula = self.delimiters.around(slash.source, slash.content_start, at)?;
         let is_spaced = slash.before().ends_with(b" ") && next == b' ';
-        let is_sure = self.has_single || formula == Some(Formula::Inline);
-        let may_be_layout = is_break || slash.starts_line();
+        // A displayed formula may have several lines, but hardly one that ends in a space.
+        let may_break_line = is_break && formula == Some(Formula::Display) && !is_spaced;
         match (likeness, formula) {
             (Likeness::Letter, _)
                 if name == "ne"
                     && (is_spaced || formula == Some(Formula::Inline))
                     && slash.has_operands()? => {}
-            (Likeness::Letter, Some(Formula::Inline)) => return SyntaxFlaw::UnclearEscape.at(at),
+            (Likeness::Letter, Some(_)) if !may_break_line || next == b'}' => {
+                return SyntaxFlaw::UnclearEscape.at(at);
+            }
             (Likeness::Letter | Likeness::Wordlike, Some(_))
-                if likeness == Likeness::Letter || may_be_layout && !is_sure =>
+                if likeness == Likeness::Letter || may_break_line && !self.has_single =>
             {
                 self.unclear_unless_doubled.get_or_insert(at);
                 return Ok(self.leave_unclear(at));
@@ -146,7 +148,7 @@ impl Tex {
                 return Ok(Meaning::CommandInTex(name.len()));
             }
             (Likeness::Wordlike, None)
-                if slash.before().is_empty() || is_apart && !may_be_layout =>
+                if slash.before().is_empty() || is_apart && !is_break && !slash.starts_line() =>
             {
                 return Ok(Meaning::CommandInTex(name.len()));
             }
@@ -238,7 +240,10 @@ impl Tex {
             self.is_shown |=
                 is_command && (next == b'{' || !Backslash { at, ..*slash }.is_joined());
             self.has_doubled = true;
-            self.note_delimiter(slash, false);
+            // `/\\[/` is a regular expression, and opens no formula.
+            if next != b'[' || !b"/'|).*+?".contains(&source.byte(at + 3)?) {
+                self.note_delimiter(slash, false);
+            }
             return Ok(Meaning::Escape);
         }
         Ok(self.leave_unclear(at))

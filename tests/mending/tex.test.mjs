@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { createOutputParser, outputInstructions, parseStructuredOutput } from 'trueshape'
+import { createOutputParser, outputInstructions, parseStructuredOutput, tool } from 'trueshape'
 import * as z from 'zod'
+import { scripted } from '../agent/support.mjs'
 import { ambiguous, rule } from './table.mjs'
 
 const { raw } = String
@@ -23,6 +24,7 @@ const KEPT = kept(
   raw`\tan^2 x`,
   raw`$\tan x$ and $\rho$`,
   raw`It costs $5, and $x \to 0$.`,
+  raw`It costs $5, and $(x \to 0)$.`,
   raw`$p \nmid a$, $\neg p$, $x \ne 0$, $y\ne1$`,
   raw`\( a \to b \)⏎next⏎⏎Then \[⏎\tan x⏎\]`,
   raw`\left( \theta \right)⏎1. \nabla f`,
@@ -51,7 +53,10 @@ rule('rows, and backslashes that are doubled in places', Note, [
     reply(raw`\\begin{cases} 1 \\\\ 2 \cdot 3 \\end{cases}`),
     { a: raw`\begin{cases} 1 \\ 2 \cdot 3 \end{cases}` },
   ],
+  [reply(raw`\\[\n\rho \nmid \\pi\n\tan x\n\\]`), { a: '\\[\n\\rho \\nmid \\pi\n\\tan x\n\\]' }],
+  [reply(raw`$5, \\[ a \to b \\]`), { a: raw`$5, \[ a \to b \]` }],
   ...twoWays(
+    raw`\\[ \\frac{c}{\\pi\nu} \\]`,
     raw`\\begin{pmatrix} 1 \\ 2 \cdot 3 \\end{pmatrix}`,
     raw`2 \times 3\\ \\text{cm}`,
     raw`\begin{cases} x\\ab \end{cases}`,
@@ -88,7 +93,7 @@ rule(
     raw`C:\beta\temp`,
     raw`Pay $5\ne.g. by card, or $6\nless tax`,
     raw`lo = 0\nmid = 1\neq = 2\ni = 3\nu = 4`,
-    raw`if (/\\[/.test($a)) {\n\top = 1\n\ttry{ f($b) }`,
+    raw`if (/\\[/.test($a)) {\n\top = 1\n\ttry{ f($b, /\\]/) }`,
     raw`printf \"$a\tname\t$b\"; echo $$\ni=0`,
     raw`bom dia \ne boa noite`,
     raw`End of page\fthe next costs $5`,
@@ -113,6 +118,20 @@ rule('TeX in encoded JSON, and at each level of mending', Note, [
   [reply(raw`\frac{1}{2}`), { a: '\frac{1}{2}' }, { mend: 'none' }],
   [reply(raw`$h\nu$`), { a: '$h\nu$' }, { mend: 'none' }],
 ])
+
+test("a tool's arguments keep their TeX", async () => {
+  const seen = []
+  const note = tool({
+    name: 'note',
+    description: 'Notes.',
+    inputSchema: Note,
+    execute: (input) => seen.push(input),
+  })
+  const call = `<tool_call>{"name": "note", "arguments": ${reply(raw`2 \times 3`)}}</tool_call>`
+  const native = { toolCalls: [{ toolName: 'note', input: reply(raw`\frac{1}{2}`) }] }
+  await scripted([native, { text: call }, { text: 'Done.' }], { tools: [note] }).agent.run('Go.')
+  assert.deepEqual(seen, [{ a: raw`\frac{1}{2}` }, { a: raw`2 \times 3` }])
+})
 
 test("a schema's own text is never read as TeX", () => {
   assert.ok(outputInstructions(Note.describe('$h\nu$ \times')).includes(raw`$h\nu$ \times`))

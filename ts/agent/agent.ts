@@ -32,6 +32,13 @@ type OptionsArgument<Options, Context> = undefined extends Context
   : [options: Options & { context: Context }]
 
 /**
+ * The tools that an agent was made with. Methods read them from `this`, and no member has their
+ * type, so agents that differ only in their tools can stand in for each other.
+ */
+type ToolsOf<Self> =
+  Self extends Agent<infer _Schema, infer _Context, infer Tools> ? Tools : unknown
+
+/**
  * A model, its instructions and its tools. With an `outputSchema`, each run ends in a validated
  * value of that schema's type, or throws. One agent can serve any number of runs at once.
  *
@@ -39,13 +46,17 @@ type OptionsArgument<Options, Context> = undefined extends Context
  * const agent = new Agent({ name: 'triage', model, outputSchema: Ticket })
  * const { output } = await agent.run('The export button crashes the app.')
  */
-export class Agent<Schema extends StandardSchema | undefined = undefined, Context = unknown> {
+export class Agent<
+  Schema extends StandardSchema | undefined = undefined,
+  Context = unknown,
+  const _Tools = unknown,
+> {
   readonly name: string
   /** Where this agent's conversations are kept. */
   readonly session: SessionStore
   readonly #config: AnyOptions
 
-  constructor(config: AgentConfig<Schema, Context>) {
+  constructor(config: AgentConfig<Schema, Context, _Tools>) {
     checkOptions(config, AGENT_RULES, 'new Agent()', ['name', 'model'])
     this.name = config.name
     this.session = config.session ?? memorySession()
@@ -54,29 +65,44 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
   }
 
   /** Runs until the model answers, calling tools and repairing the answer as needed. */
-  run<RunSchema extends StandardSchema | undefined = Schema>(
+  run<
+    RunSchema extends StandardSchema | undefined = Schema,
+    Self = unknown,
+    const Tools = ToolsOf<Self>,
+  >(
+    this: Self,
     input: AgentInput,
-    ...[options]: OptionsArgument<RunOptions<RunSchema, Context>, Context>
+    ...[options]: OptionsArgument<RunOptions<RunSchema, Context, Tools>, Context>
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    return this.#start('run', input, options)
+    return (this as Agent).#start('run', input, options)
   }
 
   /** `run` with one budget: turns and repairs share `maxSteps`, which is 10 by default. */
-  generate<RunSchema extends StandardSchema | undefined = Schema>(
-    options: WithContext<GenerateOptions<RunSchema, Context>, Context>,
+  generate<
+    RunSchema extends StandardSchema | undefined = Schema,
+    Self = unknown,
+    const Tools = ToolsOf<Self>,
+  >(
+    this: Self,
+    options: WithContext<GenerateOptions<RunSchema, Context, Tools>, Context>,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
     const { prompt, messages, ...rest } = (typeof options === 'object' && options) || {}
     // Given both, the run gets no input, and says that it needs one.
     const input = prompt !== undefined && messages ? undefined : (prompt ?? messages)
-    return this.#start('generate', input, rest)
+    return (this as Agent).#start('generate', input, rest)
   }
 
   /** Starts a run at once. Iterate the stream for events, or await it for the result. */
-  stream<RunSchema extends StandardSchema | undefined = Schema>(
+  stream<
+    RunSchema extends StandardSchema | undefined = Schema,
+    Self = unknown,
+    const Tools = ToolsOf<Self>,
+  >(
+    this: Self,
     input: AgentInput,
-    ...[options]: OptionsArgument<StreamOptions<RunSchema, Context>, Context>
-  ): AgentStream<NoInfer<RunSchema>> {
-    return streamRun('stream', this.#config, input, (options ?? {}) as AnyOptions)
+    ...[options]: OptionsArgument<StreamOptions<RunSchema, Context, Tools>, Context>
+  ): AgentStream<NoInfer<RunSchema>, NoInfer<Tools>> {
+    return streamRun('stream', (this as Agent).#config, input, (options ?? {}) as AnyOptions)
   }
 
   /**
@@ -86,19 +112,34 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
    * @example
    * await agent.resumeApproval(suspension, { approvals: { [toolCallId]: true } })
    */
-  resumeApproval<RunSchema extends StandardSchema | undefined = Schema>(
+  resumeApproval<
+    RunSchema extends StandardSchema | undefined = Schema,
+    Self = unknown,
+    const Tools = ToolsOf<Self>,
+  >(
+    this: Self,
     suspension: Suspension,
-    options: WithContext<RunOptions<RunSchema, Context>, Context> & ResumeOptions,
+    options: WithContext<RunOptions<RunSchema, Context, Tools>, Context> & ResumeOptions,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    return this.#start('resumeApproval', suspension, options)
+    return (this as Agent).#start('resumeApproval', suspension, options)
   }
 
   /** `resumeApproval` as a stream. */
-  streamApproval<RunSchema extends StandardSchema | undefined = Schema>(
+  streamApproval<
+    RunSchema extends StandardSchema | undefined = Schema,
+    Self = unknown,
+    const Tools = ToolsOf<Self>,
+  >(
+    this: Self,
     suspension: Suspension,
-    options: WithContext<StreamOptions<RunSchema, Context>, Context> & ResumeOptions,
-  ): AgentStream<NoInfer<RunSchema>> {
-    return streamRun('streamApproval', this.#config, suspension, (options ?? {}) as AnyOptions)
+    options: WithContext<StreamOptions<RunSchema, Context, Tools>, Context> & ResumeOptions,
+  ): AgentStream<NoInfer<RunSchema>, NoInfer<Tools>> {
+    return streamRun(
+      'streamApproval',
+      (this as Agent).#config,
+      suspension,
+      (options ?? {}) as AnyOptions,
+    )
   }
 
   /**
@@ -110,7 +151,8 @@ export class Agent<Schema extends StandardSchema | undefined = undefined, Contex
   ): Tool<
     InputSchema extends StandardSchema ? InferOutput<InputSchema> : { prompt: string },
     Context,
-    Promise<OutputOf<Schema>>
+    Promise<OutputOf<Schema>>,
+    Name
   > {
     const start = (input: string, given: AnyOptions) => this.#start('run', input, given)
     return agentTool(this.#config, start, options) as never

@@ -1,27 +1,18 @@
 import type { AgentError, ProviderError } from '../errors.js'
-import type { Fix } from '../model/fix.js'
 import type { FailureReason, Issue } from '../model/issue.js'
 import type { OutputPatch } from '../model/patch.js'
 import type { StopReason } from '../model/step.js'
 import type { Usage } from '../model/usage.js'
+import type { ToolEvent } from './tool-events.js'
 
 /** What happens in a run, in order. The last event is `run.finish` or `run.error`. */
-export type AgentEvent<Output = unknown> =
+export type AgentEvent<Output = unknown, Tools = unknown> =
   | { type: 'run.start'; agentName: string; modelId: string }
   /** More of the reply. Only in a stream with no schema. */
   | { type: 'text.delta'; text: string }
   /** More of the model's reasoning. Only with `reasoning: true`. */
   | { type: 'reasoning.delta'; text: string }
-  /** `input` is what `execute` gets, or with `notRun` the arguments as written. */
-  | {
-      type: 'tool.start'
-      toolName: string
-      toolCallId: string
-      input: unknown
-      fixes: Fix[]
-      notRun?: true
-    }
-  | { type: 'tool.end'; toolName: string; toolCallId: string; output: unknown; isError: boolean }
+  | ToolEvent<Tools>
   /** More of the answer. Only with `partials: true`. */
   | { type: 'output.delta'; patches: OutputPatch[] }
   /** The answer so far is void. `attempt` counts the resets. Only with `partials: true`. */

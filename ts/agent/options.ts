@@ -47,11 +47,15 @@ export interface StepOverrides {
 }
 
 /** What an agent and each of its runs may set. A run's setting replaces the agent's. */
-export interface AgentSettings<Schema extends StandardSchema | undefined, Context> {
+export interface AgentSettings<
+  Schema extends StandardSchema | undefined,
+  Context,
+  Tools = unknown,
+> {
   model?: Provider
   /** The start of the system prompt. */
   instructions?: string
-  tools?: readonly Tool<never, Context>[]
+  tools?: Tools & readonly Tool<never, Context>[]
   /** A choice that forces a call is released once the tool has run. */
   toolChoice?: ToolChoice
   /** When `execute` throws: tell the model (`return`, the default), or fail the run. */
@@ -118,7 +122,8 @@ export interface AgentSettings<Schema extends StandardSchema | undefined, Contex
 export interface AgentConfig<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
-> extends AgentSettings<Schema, Context> {
+  Tools = unknown,
+> extends AgentSettings<Schema, Context, Tools> {
   /** Names the agent in events and traces. */
   name: string
   model: Provider
@@ -128,14 +133,15 @@ export interface AgentConfig<
 export interface RunOptions<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
-> extends AgentSettings<Schema, Context> {
+  Tools = unknown,
+> extends AgentSettings<Schema, Context, Tools> {
   /** The conversation to continue and to add to. */
   sessionId?: string
   signal?: AbortSignal
   /** How long the whole run may take. */
   timeoutMs?: number
   /** Told of each event. It cannot fail or delay the run: what it throws is ignored. */
-  onEvent?: (event: AgentEvent<NoInfer<OutputOf<Schema>>>) => unknown
+  onEvent?: (event: AgentEvent<NoInfer<OutputOf<Schema>>, NoInfer<Tools>>) => unknown
   /** Handed to tools and to `validateOutput`. The model never sees it. */
   context?: Context
 }
@@ -144,7 +150,8 @@ export interface RunOptions<
 export interface StreamOptions<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
-> extends RunOptions<Schema, Context> {
+  Tools = unknown,
+> extends RunOptions<Schema, Context, Tools> {
   /** Adds `output.delta` and `output.reset` events, which `partials()` and `elements()` need. */
   partials?: boolean
   /** Adds `reasoning.delta` events. */
@@ -161,7 +168,8 @@ export interface ResumeOptions {
 export type GenerateOptions<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
-> = RunOptions<Schema, Context> &
+  Tools = unknown,
+> = RunOptions<Schema, Context, Tools> &
   ({ prompt: AgentInput; messages?: never } | { messages: readonly Message[]; prompt?: never })
 
 /** Options as the loop sees them, once the types have done their work. */

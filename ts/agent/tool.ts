@@ -18,8 +18,16 @@ type NeedsApproval<Input, Context> =
   | boolean
   | ((input: Input, run: { context: Context; signal: AbortSignal }) => boolean | Promise<boolean>)
 
-/** Something that a model can ask the agent to do. Make one with `tool`. */
-export interface Tool<Input = never, Context = unknown, Result = unknown> {
+/**
+ * Something that a model can ask the agent to do. Make one with `tool`. `_Name` types its events,
+ * and no field has that type, so tools that differ only in name can stand in for each other.
+ */
+export interface Tool<
+  Input = never,
+  Context = unknown,
+  Result = unknown,
+  _Name extends string = string,
+> {
   readonly name: string
   readonly description: string
   readonly inputSchema: StandardSchema
@@ -47,13 +55,14 @@ export function tool<
   Schema extends StandardSchema,
   Context = unknown,
   Result = unknown,
+  Name extends string = string,
 >(definition: {
-  name: string
+  name: Name
   description: string
   inputSchema: Schema
   execute: (input: InferOutput<Schema>, options: ToolCallOptions<Context>) => Result
   needsApproval?: NeedsApproval<InferOutput<Schema>, Context> | undefined
-}): Tool<InferOutput<Schema>, Context, Result> {
+}): Tool<InferOutput<Schema>, Context, Result, Name> {
   checkTool(definition)
   return definition
 }

@@ -11,8 +11,8 @@ import { eventBody, streamedResponse, textBody } from './bodies.js'
 import type { EventDetails } from './to-wire-event.js'
 
 /** A run in progress. Cancelling any of its bodies, as a browser that leaves does, aborts it. */
-export interface AgentStream<Schema = undefined>
-  extends StreamViews<Schema, AgentEvent<OutputOf<Schema>>, RunResult<OutputOf<Schema>>> {
+export interface AgentStream<Schema = undefined, Tools = unknown>
+  extends StreamViews<Schema, AgentEvent<OutputOf<Schema>, Tools>, RunResult<OutputOf<Schema>>> {
   /** The reply's text as UTF-8 bytes. With a schema it is empty. */
   toTextStream(): ReadableStream<Uint8Array>
   /** `toTextStream()` as a `text/plain` response. */
@@ -22,12 +22,12 @@ export interface AgentStream<Schema = undefined>
 }
 
 /** Starts a streamed run. */
-export function streamRun<Schema>(
+export function streamRun<Schema, Tools>(
   method: 'stream' | 'streamApproval',
   agent: AnyOptions,
   input: unknown,
   options: AnyOptions,
-): AgentStream<Schema> {
+): AgentStream<Schema, Tools> {
   const log = new EventLog<AgentEvent>()
   const scope = new AbortScope()
   const record = (event: AgentEvent) => log.push(event)
@@ -50,5 +50,5 @@ export function streamRun<Schema>(
         init,
       ),
   } as AgentStream<unknown>
-  return stream as AgentStream<Schema>
+  return stream as AgentStream<Schema, Tools>
 }

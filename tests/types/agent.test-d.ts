@@ -31,7 +31,7 @@ export async function outputs() {
   const result = await triage.run('x')
   expectType(result.output).toBe<Ticket>()
   expectType(result.text).toBe<string>()
-  expectType(result.steps.map((step) => step.kind)).toBe<('turn' | 'repair')[]>()
+  expectType(result.steps.map((step) => step.kind)).toBe<('turn' | 'continuation' | 'repair')[]>()
   expectType((await triage.run('x', { sessionId: 's' })).output).toBe<Ticket>()
   expectType((await triage.generate({ prompt: 'x' })).output).toBe<Ticket>()
   expectType((await triage.stream('x')).output).toBe<Ticket>()

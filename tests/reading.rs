@@ -24,7 +24,11 @@ const STRING_PIECES: &[&str] = &[
 ];
 
 fn corpus() -> impl Iterator<Item = (String, String)> {
-    include_str!("fixtures/corpus/cases.jsonl").lines().map(|line| {
+    let files = [
+        include_str!("fixtures/corpus/cases.jsonl"),
+        include_str!("fixtures/corpus/reported.jsonl"),
+    ];
+    files.into_iter().flat_map(str::lines).map(|line| {
         let case: Value = serde_json::from_str(line).unwrap();
         (case["schema"].to_string(), case["text"].as_str().unwrap().to_owned())
     })

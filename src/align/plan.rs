@@ -257,7 +257,11 @@ impl<'a> Aligner<'a> {
         }
     }
 
-    fn fit_items(&mut self, items: impl Iterator<Item = NodeId>, list: &ListShape) -> Fit {
+    pub(super) fn fit_items(
+        &mut self,
+        items: impl Iterator<Item = NodeId>,
+        list: &ListShape,
+    ) -> Fit {
         let (mut fit, mut count) = (Fit::default(), 0);
         for item in items {
             fit.add(self.plan(item, list.item(count), false).fit);

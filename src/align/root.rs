@@ -99,6 +99,7 @@ pub fn align_row(
     for &item in items {
         writer.inexact.extend(audit(document, item).map_err(flaw)?);
     }
+    let fits = writer.aligner.fit_items(items.iter().copied(), list).fits();
     writer.list(items.iter().copied(), list, &root)?;
     writer.record_syntax(syntax, &root);
     if let Some(&number) = writer.inexact.iter().min() {
@@ -108,5 +109,5 @@ pub fn align_row(
     let (start, end) = (document.node(items[0]).start, document.node(items[items.len() - 1]).end);
     reading.fixes.push(Fix { kind: FixKind::ItemsInARow, path: 0, start, end });
     // As written, the row is no single value.
-    Ok(Reading { json: Some(json), has_other_reading: false, ..reading })
+    Ok(Reading { json: Some(json), has_other_reading: false, fits, ..reading })
 }

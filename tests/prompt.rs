@@ -12,7 +12,12 @@ use trueshape::prompt::{
 fn failure(reason: &str, issues: Value, count: usize) -> Failure {
     let issues = Json::parse(&issues.to_string()).unwrap();
     let issues = issues.items().iter().map(|issue| Issue::from_json(issue).unwrap()).collect();
-    Failure { reason: serde_json::from_value(json!(reason)).unwrap(), issues, count }
+    Failure {
+        reason: serde_json::from_value(json!(reason)).unwrap(),
+        issues,
+        count,
+        fits_schema: false,
+    }
 }
 
 /// How one issue is worded.

@@ -137,8 +137,13 @@ pub fn continuation_request(opening: &str, issues: &str, tool: Option<String>) -
 
 /// The message that asks for the items in `excerpt`, corrected.
 #[wasm_bindgen(js_name = itemsRequest)]
-pub fn items_request(excerpt: &str, issues: &str, tool: Option<String>) -> String {
-    prompt::items_request(&failure(issues), excerpt, tool.as_deref())
+pub fn items_request(
+    excerpt: &str,
+    issues: &str,
+    tool: Option<String>,
+    fits_schema: bool,
+) -> String {
+    prompt::items_request(&Failure { fits_schema, ..failure(issues) }, excerpt, tool.as_deref())
 }
 
 fn piece(fields: Json) -> Option<Piece> {
@@ -157,7 +162,7 @@ fn issue_list(issues: &str) -> Vec<Issue> {
 
 fn failure(issues: &str) -> Failure {
     let issues = issue_list(issues);
-    Failure { reason: Reason::Invalid, count: issues.len(), issues }
+    Failure { reason: Reason::Invalid, count: issues.len(), issues, fits_schema: false }
 }
 
 fn flaw_record(MergeFlaw { kind, path: steps }: MergeFlaw) -> String {

@@ -27,8 +27,14 @@ pub fn final_answer_request(answer_tool: Option<String>) -> String {
 
 /// The message that asks for a corrected answer.
 #[wasm_bindgen(js_name = repairMessage)]
-pub fn repair_message(reason: &str, issues: &str, count: usize, tool: Option<String>) -> String {
-    failure(reason, issues, count).repair_message(tool.as_deref())
+pub fn repair_message(
+    reason: &str,
+    issues: &str,
+    count: usize,
+    tool: Option<String>,
+    fits_schema: bool,
+) -> String {
+    Failure { fits_schema, ..failure(reason, issues, count) }.repair_message(tool.as_deref())
 }
 
 /// The result of a tool call whose arguments were refused.
@@ -47,7 +53,7 @@ pub fn failure_summary(reason: &str, issues: &str, count: usize) -> String {
 fn failure(reason: &str, issues: &str, count: usize) -> Failure {
     let issues = Json::parse(issues).unwrap_or(Json::Null);
     let issues = issues.items().iter().filter_map(Issue::from_json).collect();
-    Failure { reason: named(reason).unwrap_or(Reason::Invalid), issues, count }
+    Failure { reason: named(reason).unwrap_or(Reason::Invalid), issues, count, fits_schema: false }
 }
 
 /// The result of a call that names none of the `offered` tools.

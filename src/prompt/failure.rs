@@ -16,6 +16,8 @@ pub struct Failure {
     pub issues: Vec<Issue>,
     /// How many it has in all.
     pub count: usize,
+    /// Whether it fits the schema, and was refused by the user's further check.
+    pub fits_schema: bool,
 }
 
 impl Failure {
@@ -53,6 +55,7 @@ impl Failure {
         let predicate = match self.reason {
             Reason::NoJson => "holds no JSON answer",
             Reason::Truncated => "ends before its JSON is complete",
+            _ if self.fits_schema => "fits the schema, but failed a further check of its values",
             Reason::Invalid => "is not valid JSON that fits the schema",
             Reason::Ambiguous => "can be read in more than one way",
             Reason::TooLarge => "is too large",

@@ -262,6 +262,16 @@ describe('validateOutput', () => {
     assert.deepEqual(error.issues, [{ path: [], message: 'Too vague.' }])
   })
 
+  test('the model and the error are told that it was the check, not the schema', async () => {
+    const options = { validateOutput: () => 'Too vague.', maxOutputRetries: 2 }
+    const { agent, model } = triage([GOOD, { text: '{}' }, GOOD], options)
+    const error = await failure(agent.run('x'))
+    const [check, schema] = model.calls.slice(1).map(({ messages }) => messages.at(-1).content)
+    assert.match(check, /^Your last reply fits the schema, but failed a further check/)
+    assert.match(schema, /^Your last reply is not valid JSON that fits the schema/)
+    assert.match(error.message, /fitted the schema, but `validateOutput` refused it/)
+  })
+
   test('a throw, or a verdict that is no issue, fails the run', async () => {
     for (const validateOutput of [() => assert.fail('down'), () => false, () => [{ path: [] }]]) {
       const error = await failure(triage([GOOD], { validateOutput }).agent.run('x'))

@@ -52,7 +52,8 @@ export async function readOutput(
   }
   if (outcome.success && run.settings.validateOutput) {
     const issues = await furtherIssues(run, outcome.data)
-    if (issues.length > 0) outcome = failed('invalid', issues)
+    reply.failedCheck = issues.length > 0
+    if (reply.failedCheck) outcome = failed('invalid', issues)
   }
   return { outcome, rawText, ending, written, assembly }
 }

@@ -19,6 +19,8 @@ const REASONS: Record<FailureReason, string> = {
   'too-large': 'the last reply was too large or too deeply nested',
 }
 
+const FAILED_CHECK = 'the last reply fitted the schema, but `validateOutput` refused it'
+
 const CAN_CONTINUE = 'To carry on a long list, set `maxContinuations`.'
 const CANNOT_CONTINUE =
   '`maxContinuations` carries on only a list that has a finished item and is not in a loop.'
@@ -71,8 +73,8 @@ function corrections(
 
   const excerpt = run.state.refused?.items?.excerpt
   const request = excerpt
-    ? itemsText(excerpt, failure.issues, answerTool)
-    : repairText(failure, answerTool)
+    ? itemsText(excerpt, failure.issues, answerTool, reply.failedCheck)
+    : repairText(failure, answerTool, reply.failedCheck)
   if (merged) {
     return [
       { role: 'assistant', content: excerpt ?? merged },
@@ -100,10 +102,12 @@ export function noValidAnswer(
   { failure, spent, draft }: Extract<Decision<unknown>, { next: 'fail' }>,
   rawText: string,
 ): InvalidOutputError {
-  const isFull = state.phase.name === 'answer' && state.phase.reply?.contextFull
+  const reply = state.phase.name === 'answer' ? state.phase.reply : undefined
+  const isFull = reply?.contextFull
+  const cause = reply?.failedCheck ? FAILED_CHECK : REASONS[failure.reason]
   const advice = isFull && spent === 'maxOutputTokens' ? CONTEXT_CURE : cure(spent, settings)
   return new InvalidOutputError(
-    `The model gave no valid answer: ${REASONS[failure.reason]} (see \`issues\` and \`rawText\`). ${advice}`,
+    `The model gave no valid answer: ${cause} (see \`issues\` and \`rawText\`). ${advice}`,
     withDraft({ ...failure, rawText, attempts: repairsMade(state) }, draft),
   )
 }

@@ -40,6 +40,8 @@ export interface Reply extends ModelResponse {
   undo?: Undo
   /** Whether we cut the reply off, because the model was writing without end. */
   runaway: boolean
+  /** Whether its answer fitted the schema, and `validateOutput` refused it. */
+  failedCheck?: boolean
   /** Whether the step asked for no tool calls. */
   toolsOff?: boolean
 }

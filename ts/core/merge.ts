@@ -118,9 +118,14 @@ export function continuationText(opening: string, issues: Issue[], answerTool?: 
 }
 
 /** The message that asks for the items in `excerpt`, corrected. */
-export function itemsText(excerpt: string, issues: Issue[], answerTool?: string): string {
+export function itemsText(
+  excerpt: string,
+  issues: Issue[],
+  answerTool?: string,
+  fitsSchema = false,
+): string {
   const list = issuesText(issues)
-  return core.call(() => wasm.itemsRequest(excerpt, list, answerTool))
+  return core.call(() => wasm.itemsRequest(excerpt, list, answerTool, fitsSchema))
 }
 
 /** The core gives nothing for JSON that nests too deeply to hold. */

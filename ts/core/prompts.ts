@@ -23,10 +23,10 @@ export function finalAnswerText(answerTool?: string): string {
   return core.call(() => wasm.finalAnswerRequest(answerTool))
 }
 
-/** The message that asks for a corrected answer. */
-export function repairText(failure: Failure, answerTool?: string): string {
+/** The message that asks for a corrected answer. With `fitsSchema`, a further check refused it. */
+export function repairText(failure: Failure, answerTool?: string, fitsSchema = false): string {
   const record = toRecord(failure)
-  return core.call(() => wasm.repairMessage(...record, answerTool))
+  return core.call(() => wasm.repairMessage(...record, answerTool, fitsSchema))
 }
 
 /** The result of a tool call whose arguments were refused. */

@@ -221,3 +221,33 @@ test('a pause inside a tool fails the outer run, and is not told to its model', 
   assert.deepEqual([code, cause.code], ['tool_failed', 'approval_required'])
   assert.deepEqual([model.calls.length, refund.inputs], [1, []])
 })
+
+test('a strict rewrite is undone, and an answer tool still answers, after a pause', async () => {
+  const inputSchema = z.object({ cents: z.number(), note: z.string().optional() })
+  const modes = [
+    ['strict', { cents: 5, note: null }, GOOD],
+    ['tool', { cents: 5 }, turn(call('b', TICKET, 'final_answer'))],
+  ]
+  for (const [outputMode, input, answer] of modes) {
+    const refund = refundTool({ inputSchema })
+    const config = { tools: [refund], outputSchema: Ticket }
+    const { agent } = scripted([turn(call('a', input)), answer], config)
+    const { suspension, pending } = await pauseOf(agent.run('x', { outputMode }))
+    const result = await agent.resumeApproval(suspension, approveAll(pending))
+    assert.deepEqual([result.output, result.steps.length], [TICKET, 2])
+    assert.deepEqual(refund.inputs, [{ cents: 5 }])
+  }
+})
+
+test('a trace shows a pause, and no failure', async () => {
+  const attributes = {}
+  const span = {
+    setAttributes: (more) => Object.assign(attributes, more),
+    setStatus: () => assert.fail('the span was marked as failed'),
+    end() {},
+  }
+  const tracer = { startActiveSpan: (_name, _options, _context, work) => work(span) }
+  const { agent } = scripted([turn(call('a'))], { tools: [refundTool()], telemetry: { tracer } })
+  await pauseOf(agent.run('x'))
+  assert.equal(attributes['trueshape.paused'], true)
+})

@@ -10,7 +10,8 @@ use crate::answer::Options;
 use crate::flaw::Reason;
 use crate::issue::{Issue, PathStep};
 use crate::json::Json;
-use crate::merge::{self, Marks, MergeFlaw, MergeFlawKind, Piece, Repeated};
+use crate::merge::{self, AnswerPiece, Marks, Repeated};
+use crate::merge_flaw::{MergeFlaw, MergeFlawKind};
 use crate::offsets::Offsets;
 use crate::prompt::{self, Failure};
 
@@ -85,7 +86,7 @@ pub fn join_pieces(pieces: &str, reach: Option<usize>) -> Option<String> {
 /// A piece's JSON without the item that was being written.
 #[wasm_bindgen(js_name = finishedPart)]
 pub fn finished_part(json: &str, depth: usize) -> Option<String> {
-    let piece = Piece { value: Json::parse(json)?, depth, promises_more: false };
+    let piece = AnswerPiece { value: Json::parse(json)?, depth, promises_more: false };
     Some(piece.into_finished().to_string())
 }
 
@@ -146,13 +147,13 @@ pub fn items_request(
     prompt::items_request(&Failure { fits_schema, ..failure(issues) }, excerpt, tool.as_deref())
 }
 
-fn piece(fields: Json) -> Option<Piece> {
+fn piece(fields: Json) -> Option<AnswerPiece> {
     let Json::List(fields) = fields else { return None };
     let fields: [Json; 3] = fields.try_into().ok()?;
     let [value, Json::Number(depth), Json::Bool(promises_more)] = fields else {
         return None;
     };
-    Some(Piece { value, depth: depth.parse().ok()?, promises_more })
+    Some(AnswerPiece { value, depth: depth.parse().ok()?, promises_more })
 }
 
 fn issue_list(issues: &str) -> Vec<Issue> {

@@ -15,7 +15,7 @@ use crate::shape::Schema;
 const PLACE_MARK: char = '\u{a0}';
 
 /// The one value of a reply.
-pub struct Draft {
+pub struct ReplyDraft {
     /// It always has its JSON, and its spans lie in the reply.
     pub candidate: Candidate,
     /// If it is unfinished, the path of the innermost list or object that was still open.
@@ -27,12 +27,12 @@ pub struct Draft {
 }
 
 /// The draft of a reply, unless it has no value or several.
-pub fn read_draft(text: &str, schema: &Schema, options: Options) -> Option<Draft> {
+pub fn read_draft(text: &str, schema: &Schema, options: Options) -> Option<ReplyDraft> {
     let options = Options { is_draft: true, ..options };
     let flaw = match read_reply(text, schema, options) {
         Ok(candidates) => {
             let candidate = sole(candidates, text)?;
-            return Some(Draft { candidate, open: None, is_cut: false, promises_more: false });
+            return Some(ReplyDraft { candidate, open: None, is_cut: false, promises_more: false });
         }
         Err(flaw) => flaw,
     };
@@ -54,7 +54,7 @@ pub fn read_draft(text: &str, schema: &Schema, options: Options) -> Option<Draft
     reading.fixes.iter_mut().for_each(|fix| fix.end = fix.end.min(end));
     candidate.end = end;
     let (is_cut, promises_more) = (syntax == SyntaxFlaw::Cut, !text[end..at].trim().is_empty());
-    (mend == options.mend || reading.fixes.is_empty()).then_some(Draft {
+    (mend == options.mend || reading.fixes.is_empty()).then_some(ReplyDraft {
         candidate,
         open,
         is_cut,

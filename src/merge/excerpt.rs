@@ -1,14 +1,14 @@
 //! The end of a cut answer: what the model is shown, and what its next reply is compared with.
 
 use super::likeness::{LONG, is_long, repeats, size};
-use super::piece::{Piece, depth_at, finished};
+use super::piece::{AnswerPiece, depth_at, finished};
 use crate::json::Json;
 
 /// How far back a continuation may be asked to start.
 const MAX_OVERLAP: usize = 32;
 
 /// The unfinished JSON that a continuation is to start with.
-pub fn opening(piece: &Piece) -> String {
+pub fn opening(piece: &AnswerPiece) -> String {
     let mut text = from_seam(&piece.value, piece.depth).to_string();
     text.truncate(text.len().saturating_sub(piece.depth));
     text

@@ -1,13 +1,13 @@
 //! Asks for only the items that have issues, and puts the corrected ones back.
 
 use super::excerpt::{abridged, map_members};
-use super::flaw::{MergeFlaw, MergeFlawKind};
 use super::likeness::is_long;
 use super::loss::find_loss;
 use super::marks::Marks;
 use super::piece::{index, key};
 use crate::issue::PathStep;
 use crate::json::Json;
+use crate::merge_flaw::{MergeFlaw, MergeFlawKind};
 use crate::shape::Schema;
 
 /// Where one corrected item stood in the reply, and where it went in the answer.

@@ -1,11 +1,11 @@
 //! Adds continuations to a cut answer.
 
-use super::flaw::{MergeFlaw, MergeFlawKind};
 use super::loops::goes_back;
-use super::piece::{Piece, count_items, depth_at, finished, has_records, index, key};
+use super::piece::{AnswerPiece, count_items, depth_at, finished, has_records, index, key};
 use super::seam::{Overlap, find_seam};
 use crate::issue::PathStep;
 use crate::json::{Index, Json};
+use crate::merge_flaw::{MergeFlaw, MergeFlawKind};
 
 /// What a continuation wrote again of one open list or object.
 pub enum Repeated {
@@ -28,9 +28,9 @@ struct Joiner {
 
 /// The answer with each reply added in turn, and what the last one repeated, from the root inwards.
 pub fn join(
-    mut kept: Piece,
-    replies: impl IntoIterator<Item = Piece>,
-) -> Result<(Piece, Vec<Repeated>), MergeFlaw> {
+    mut kept: AnswerPiece,
+    replies: impl IntoIterator<Item = AnswerPiece>,
+) -> Result<(AnswerPiece, Vec<Repeated>), MergeFlaw> {
     let mut joiner = Joiner::default();
     for reply in replies {
         let overlaps = find_seam(&kept, &reply)?;

@@ -1,6 +1,6 @@
 //! Tells a model that goes round in circles from a list that has equal items.
 
-use super::piece::{Piece, finished, has_records};
+use super::piece::{AnswerPiece, finished, has_records};
 use crate::json::{Json, Seen, hash};
 
 /// Fewer items than this are no sign of a loop, however alike they are.
@@ -9,7 +9,7 @@ const MIN_ROUNDS: usize = 3;
 
 /// Whether an open list ends in the same items again and again, as in `A B A B A B…`. That is
 /// how a model that is stuck meets its token limit, and no overlap there could prove a place.
-pub fn ends_in_loop(piece: &Piece) -> bool {
+pub fn ends_in_loop(piece: &AnswerPiece) -> bool {
     let lists = piece.levels().map(|(value, depth)| finished(value.items(), depth));
     // Inside an item, such as a row of zeros, the item before it gives the place.
     let lists = lists.filter(|items| !items.is_empty()).enumerate();

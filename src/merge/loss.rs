@@ -1,10 +1,10 @@
 //! Finds items that had no issue and that a repair has left out.
 
-use super::flaw::{MergeFlaw, MergeFlawKind};
 use super::likeness::place_of;
 use super::marks::Marks;
 use super::piece::{count_items, index, key};
 use crate::json::Json;
+use crate::merge_flaw::{MergeFlaw, MergeFlawKind};
 use crate::shape::Schema;
 
 /// The first list of `refused` that has lost such items in `repaired`. A repair may reword any
@@ -19,10 +19,15 @@ pub fn find_loss(
     if marks.is_marked {
         return None;
     }
+    let is_map = !refused.members().iter().any(|(name, _)| schema.outline.declares(name));
     for (at, (name, member)) in refused.members().iter().enumerate() {
         let again = place_of(repaired, name, at).map(|at| &repaired.members()[at].1);
         // What stood under a key that the schema does not know was never a part of the answer.
-        if again.is_none() && marks.member(name).is_none() && !schema.outline.declares(name) {
+        if again.is_none()
+            && marks.member(name).is_none()
+            && !is_map
+            && !schema.outline.declares(name)
+        {
             continue;
         }
         let marks = marks.member(name).unwrap_or(&unmarked);

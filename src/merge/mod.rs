@@ -3,7 +3,6 @@
 
 mod draft;
 mod excerpt;
-mod flaw;
 mod items;
 mod join;
 mod likeness;
@@ -13,12 +12,11 @@ mod marks;
 mod piece;
 mod seam;
 
-pub use draft::{Draft, read_draft};
+pub use draft::{ReplyDraft, read_draft};
 pub use excerpt::{opening, recent};
-pub use flaw::{MergeFlaw, MergeFlawKind};
 pub use items::{Placement, put_back, wrong_items};
 pub use join::{Repeated, join};
 pub use loops::ends_in_loop;
 pub use loss::find_loss;
 pub use marks::Marks;
-pub use piece::Piece;
+pub use piece::AnswerPiece;

@@ -4,7 +4,7 @@ use crate::issue::PathStep;
 use crate::json::Json;
 
 /// A value whose last members may be unfinished.
-pub struct Piece {
+pub struct AnswerPiece {
     /// The value, with its open brackets closed.
     pub value: Json,
     /// How many lists and objects are open. Each but the root is the last member of its parent.
@@ -13,7 +13,7 @@ pub struct Piece {
     pub promises_more: bool,
 }
 
-impl Piece {
+impl AnswerPiece {
     /// The way to the cut. In the innermost list, the last step is the number of finished items.
     pub fn path_to_cut(&self) -> Vec<PathStep> {
         let levels = self.levels().filter_map(|(value, depth)| match value {

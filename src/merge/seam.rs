@@ -1,10 +1,14 @@
 //! Finds the one place where a continuation meets the answer so far.
 
-use super::flaw::MergeFlaw;
-use super::flaw::MergeFlawKind::{Contradiction, NoOverlap, NothingNew, UnclearOverlap};
 use super::likeness::{begins_to_repeat, contains_run, ends_with, is_long, place_of, repeats};
-use super::piece::{Piece, depth_at, finished, index, key};
+use super::piece::{AnswerPiece, depth_at, finished, index, key};
 use crate::json::Json;
+use crate::merge_flaw::MergeFlaw;
+use crate::merge_flaw::MergeFlawKind::{Contradiction, NoOverlap, NothingNew, UnclearOverlap};
+
+/// How many items back a seam is checked for a second reading. The search for loops covers the
+/// rest once, where this would do so for every reply.
+const MAX_RESTART: usize = 256;
 
 /// How a continuation meets one open list or object.
 #[derive(Clone, Copy)]
@@ -29,7 +33,10 @@ struct Meeting<'a> {
 }
 
 /// The overlap at each open level of `kept`, the innermost first.
-pub(super) fn find_seam(kept: &Piece, reply: &Piece) -> Result<Vec<Overlap>, MergeFlaw> {
+pub(super) fn find_seam(
+    kept: &AnswerPiece,
+    reply: &AnswerPiece,
+) -> Result<Vec<Overlap>, MergeFlaw> {
     let root = Meeting {
         kept: &kept.value,
         kept_depth: kept.depth,
@@ -102,9 +109,10 @@ impl<'a> Meeting<'a> {
                 Err(other) => flaw = Some(other),
             }
         }
+        let near = &done[done.len().saturating_sub(written.len() + MAX_RESTART)..];
         match (found, flaw) {
             // After `A B C A`, the reply `A B` may go on, or may have started over.
-            (Some((_, count)), _) if written.len() > count && contains_run(done, written) => {
+            (Some((_, count)), _) if written.len() > count && contains_run(near, written) => {
                 Err(UnclearOverlap.into())
             }
             (Some(found), _) => Ok(found),

@@ -1,7 +1,7 @@
 //! The words that carry on a cut answer, or ask for some of its items again.
 
 use super::failure::Failure;
-use crate::merge::MergeFlawKind;
+use crate::merge_flaw::MergeFlawKind;
 
 /// The message that asks for the rest of a cut answer. `opening` is the JSON to start with, and
 /// `refused` what was wrong with the last try.

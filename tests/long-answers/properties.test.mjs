@@ -116,11 +116,9 @@ for (const behaviour of Object.keys(MODELS)) {
       const where = `seed ${seed}`
       if (error) {
         assert.ok(error instanceof InvalidOutputError, error.cause ?? error)
-        assert.notEqual(
-          behaviour,
-          'obeys',
-          `${where}: ${JSON.stringify(error.issues)} ${error.message}`,
-        )
+        // Where a list starts with equal rows, there is no row before them to tell the place by.
+        const mayRefuse = behaviour !== 'obeys' || rows[0] === rows[1]
+        assert.ok(mayRefuse, `${where}: ${JSON.stringify(error.issues)} ${error.message}`)
         const kept = path.reduce((value, key) => value[key], error.draft)
         if (behaviour !== 'loops') assert.deepEqual(kept, rows.slice(0, kept.length), where)
         continue

@@ -129,6 +129,7 @@ describe('a repair may not lose items that had no issue', () => {
   for (const outputMode of ['auto', 'strict', 'tool', 'prompt']) {
     test(`in ${outputMode} mode`, async () => {
       const error = await ending(Statement, [bad, statement([rows[1], rows[4]])], { outputMode })
+      assert.match(error.message, /did not agree with the earlier/)
       assert.deepEqual(error.issues[0].path, ['rows'])
       assert.match(error.issues[0].message, /had 6 items/)
       assert.deepEqual(error.draft, bad)
@@ -141,6 +142,7 @@ describe('a repair may not lose items that had no issue', () => {
     ['one of them', Statement, bad, statement(rows.slice(1))],
     ['another list', Two, { ins: rows, outs }, { ins: [], outs: rows }],
     ['another list and its key', Two, { ins: rows, outs }, { outs: rows }],
+    ['a list in a map', z.record(z.string(), z.array(Row)), { rows, outs }, { outs: rows }],
     ['an inner list', z.array(Statement), [statement(rows), bad], [statement([]), statement(rows)]],
     ['the item around them', z.array(Statement), [statement(rows), bad], [statement(rows)]],
     ['over two repairs', Statement, bad, statement([outs[1]]), statement([rows[1]])],

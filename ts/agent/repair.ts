@@ -20,6 +20,7 @@ const REASONS: Record<FailureReason, string> = {
 }
 
 const FAILED_CHECK = 'the last reply fitted the schema, but `validateOutput` refused it'
+const MISMATCH = 'the last reply did not agree with the earlier ones'
 
 const CAN_CONTINUE = 'To carry on a long list, set `maxContinuations`.'
 const CANNOT_CONTINUE =
@@ -99,12 +100,13 @@ function corrections(
 /** The error of a run that ends without an answer. It quotes nothing that the model wrote. */
 export function noValidAnswer(
   { state, settings }: Run,
-  { failure, spent, draft }: Extract<Decision<unknown>, { next: 'fail' }>,
+  { failure, spent, draft, isMismatch }: Extract<Decision<unknown>, { next: 'fail' }>,
   rawText: string,
 ): InvalidOutputError {
   const reply = state.phase.name === 'answer' ? state.phase.reply : undefined
   const isFull = reply?.contextFull
-  const cause = reply?.failedCheck ? FAILED_CHECK : REASONS[failure.reason]
+  const ownCause = reply?.failedCheck ? FAILED_CHECK : REASONS[failure.reason]
+  const cause = isMismatch ? MISMATCH : ownCause
   const advice = isFull && spent === 'maxOutputTokens' ? CONTEXT_CURE : cure(spent, settings)
   return new InvalidOutputError(
     `The model gave no valid answer: ${cause} (see \`issues\` and \`rawText\`). ${advice}`,

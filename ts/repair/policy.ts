@@ -60,7 +60,14 @@ export type Decision<Accepted> =
   /** `merged` is the JSON that the issues point into, if several replies made it. */
   | { next: 'ask-again'; failure: Failure; memory: Memory; merged?: string }
   | { next: 'continue'; memory: Memory }
-  | { next: 'fail'; failure: Failure; spent: SpentOption; draft: () => unknown }
+  /** `isMismatch` says that the failure is in how the reply fits with earlier ones. */
+  | {
+      next: 'fail'
+      failure: Failure
+      spent: SpentOption
+      draft: () => unknown
+      isMismatch: boolean
+    }
 
 /** Decides what follows a reply. */
 export function decide<Accepted extends { text: string }>(
@@ -78,7 +85,9 @@ export function decide<Accepted extends { text: string }>(
   const standing = loss || (isPart && state.refused?.items) ? state.refused : undefined
   const failure = failureOf(reading, loss, kept ? undefined : standing)
   const draft = () => draftAfter(reading, standing ?? kept)
-  const fail = (spent: SpentOption) => ({ next: 'fail', failure, spent, draft }) as const
+  const isMismatch = !!loss || (assembly?.is === 'unmerged' && failure.reason !== 'truncated')
+  const fail = (spent: SpentOption) =>
+    ({ next: 'fail', failure, spent, draft, isMismatch }) as const
 
   if (assembly?.is === 'cut' && assembly.kept.opening) {
     if (isTooLarge(assembly.kept, reading)) return fail('limits')
@@ -91,8 +100,7 @@ export function decide<Accepted extends { text: string }>(
 
   // An answer that met a limit would meet it again. A runaway was an accident, and need not, and
   // a continuation is expected to.
-  const isMisplaced = assembly?.is === 'unmerged' && failure.reason !== 'truncated'
-  if (ending === 'length' && !isMisplaced) return fail('maxOutputTokens')
+  if (ending === 'length' && !isMismatch) return fail('maxOutputTokens')
   if (failure.reason === 'too-large' && ending !== 'runaway') return fail('limits')
   if (state.steps.length >= budgets.maxSteps) return fail('maxSteps')
   if (repairsMade(state) >= budgets.maxOutputRetries) {

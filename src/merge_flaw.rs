@@ -34,7 +34,7 @@ pub struct MergeFlaw {
 
 impl MergeFlaw {
     /// The same flaw, seen from the parent of the value that has it.
-    pub(super) fn under(mut self, step: PathStep) -> Self {
+    pub fn under(mut self, step: PathStep) -> Self {
         self.path.insert(0, step);
         self
     }

@@ -2,12 +2,11 @@
 
 /// Text without its letter case.
 pub fn fold_case(text: &str) -> String {
-    // Greek has a second small sigma for the end of a word.
     if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.to_lowercase().replace('ς', "σ")
+        return text.to_ascii_lowercase();
     }
+    // Greek has a second small sigma for the end of a word.
+    text.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c }).collect()
 }
 
 /// A key without its case and separators. A mark at either end (`_id`) or between digits

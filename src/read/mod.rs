@@ -4,6 +4,7 @@
 //! The core is compiled for size, which inlines next to nothing, so the few helpers that run for
 //! every token ask for it.
 
+mod backslashes;
 mod document;
 mod escape;
 mod escaped;

@@ -1,6 +1,6 @@
 //! What the reader remembers between tokens and between chunks. `structure` moves it on.
 
-use super::escape::Backslashes;
+use super::backslashes::Backslashes;
 use super::open_string::OpenString;
 use super::tape::{NodeId, Tape};
 

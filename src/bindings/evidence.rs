@@ -1,9 +1,10 @@
-//! The export that places values in a source. Records and places cross as numbers.
+//! The exports that only extraction needs: its prompts, and placing values in a source.
 
 use wasm_bindgen::prelude::*;
 
 use crate::evidence::{Leaf, Needle, Record, find_places};
 use crate::offsets::Offsets;
+use crate::prompt::extraction;
 
 /// About what placing needs, for each byte of text and for each value.
 const MEMORY_PER_BYTE: usize = 16;
@@ -58,4 +59,22 @@ pub fn place_values(
         }
     }
     Some(numbers)
+}
+
+/// The message for one part of a document. All passages but `own` are its context.
+#[wasm_bindgen(js_name = partRequest)]
+pub fn part_request(passages: Vec<String>, own: usize) -> String {
+    extraction::part_request(&passages, own)
+}
+
+/// The message for the fields that the parts left open.
+#[wasm_bindgen(js_name = fieldsRequest)]
+pub fn fields_request(passages: Vec<String>, paths: Vec<String>, values: Vec<String>) -> String {
+    extraction::fields_request(&passages, &paths, &values)
+}
+
+/// The issue with a value that must stand in the source, and does not.
+#[wasm_bindgen(js_name = ungroundedMessage)]
+pub fn ungrounded_message() -> String {
+    extraction::UNGROUNDED.to_owned()
 }

@@ -1,6 +1,8 @@
 //! Everything that we say to a model, and the words in which a failure is explained.
 
 mod descriptions;
+#[cfg(feature = "evidence")]
+pub mod extraction;
 mod failure;
 mod flaws;
 mod instructions;

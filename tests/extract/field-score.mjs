@@ -59,7 +59,7 @@ export function scoreGold({ gold, source }) {
  * A record's lines run to the next record's first. That is the next line with three of its values,
  * among them one that as few records as possible share.
  */
-function recordRanges({ gold, source }) {
+export function recordRanges({ gold, source }) {
   const lines = [...source.matchAll(/.+/g)].map((line) => ({
     start: line.index,
     stands: reader(line[0]),

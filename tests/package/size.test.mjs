@@ -56,14 +56,21 @@ const BINARIES_BY_ENTRY = {
   sessions: [],
   react: [],
   'json-schema': ['validator'],
-  extract: ['evidence'],
+  extract: ['core', 'evidence'],
 }
 
 for (const [entry, expected] of Object.entries(BINARIES_BY_ENTRY)) {
   test(`trueshape/${entry} holds only the wasm that it needs`, async () => {
-    assert.deepEqual((await bundle(`export * from 'trueshape/${entry}'`)).binaries, expected)
+    assert.deepEqual((await bundle(`export * from 'trueshape/${entry}'`)).binaries.sort(), expected)
   })
 }
+
+test('findEvidence and evidencePage hold no core', async () => {
+  const { binaries } = await bundle(
+    `export { findEvidence, evidencePage } from 'trueshape/extract'`,
+  )
+  assert.deepEqual(binaries, ['evidence'])
+})
 
 test('fromLanguageModel holds no wasm, and the middleware both binaries', async () => {
   const binariesOf = async (name) =>

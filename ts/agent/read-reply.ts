@@ -4,13 +4,14 @@ import { failureFor } from '../core/reply.js'
 import { SchemaError } from '../errors.js'
 import type { Failure, FailureReason, Issue } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
+import type { Step } from '../model/step.js'
 import { compiledOf } from '../output/compiled.js'
 import { readAnswer } from '../output/read-answer.js'
 import { valueAt } from '../output/values.js'
 import type { Assembly } from '../repair/assemble.js'
 import type { Outcome, Reading } from '../repair/policy.js'
 import type { StandardSchema } from '../schema/standard.js'
-import type { OutputIssues } from './options.js'
+import type { AnyOptions, OutputIssues } from './options.js'
 import type { OutputContract } from './output-contract.js'
 import { assemblyOf, stepText } from './read-part.js'
 import type { Accepted } from './result.js'
@@ -51,7 +52,12 @@ export async function readOutput(
     if (outcome.success && calls[0]) outcome.fixes = fixesOf(calls[0], outcome.fixes)
   }
   if (outcome.success && run.settings.validateOutput) {
-    const issues = await furtherIssues(run, outcome.data)
+    const issues = await furtherIssues(
+      run.settings,
+      outcome.data,
+      run.state.steps,
+      run.scope.signal,
+    )
     reply.failedCheck = issues.length > 0
     if (reply.failedCheck) outcome = failed('invalid', issues)
   }
@@ -139,14 +145,16 @@ function wasCut({ finishReason, toolCalls }: Reply, call: ModelToolCall): boolea
   return mayBeCut && call === toolCalls.at(-1)
 }
 
-async function furtherIssues(
-  { state: { steps }, settings, scope }: Run,
+/** What `validateOutput` finds in a valid answer. */
+export async function furtherIssues(
+  { validateOutput, context }: Pick<AnyOptions, 'validateOutput' | 'context'>,
   output: unknown,
+  steps: readonly Step[],
+  signal: AbortSignal,
 ): Promise<Issue[]> {
-  const { validateOutput, context } = settings
   let found: unknown
   try {
-    found = await validateOutput?.(output, { context, steps, signal: scope.signal })
+    found = await validateOutput?.(output, { context, steps, signal })
   } catch (cause) {
     throw new SchemaError(
       'validator_threw',

@@ -1,3 +1,13 @@
+export type { Checkpoint } from './checkpoint.js'
+export { extract } from './extract.js'
 export { type Evidence, findEvidence } from './find-evidence.js'
+export type { ExtractOptions, ExtractProgress } from './options.js'
 export { type EvidencePageOptions, evidencePage } from './page/evidence-page.js'
+export {
+  type ExtractError,
+  type ExtractedPart,
+  type ExtractResult,
+  isExtractError,
+  type PartIssue,
+} from './result.js'
 export type { Source, SourceSpan } from './source.js'

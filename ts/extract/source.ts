@@ -1,4 +1,5 @@
 import { ConfigError } from '../errors.js'
+import { indexAt } from './lines.js'
 
 /** A document's text, whole or as a list of pages. */
 export type Source = string | readonly string[]
@@ -46,17 +47,18 @@ export class JoinedSource {
     }
   }
 
+  /** Where each page starts in `text`. */
+  get pageStarts(): readonly number[] {
+    return this.#starts ?? []
+  }
+
   /** A range of `text` in the source's own terms: one span for each page that it touches. */
   spansOf(start: number, end: number): SourceSpan[] {
     const starts = this.#starts
     if (!starts) return [[start, end]]
     const startOf = (page: number) => starts[page] ?? Number.POSITIVE_INFINITY
-    let page = 0
-    for (let step = 2 ** (31 - Math.clz32(starts.length)); step > 0; step >>= 1) {
-      if (startOf(page + step) <= start) page += step
-    }
     const spans: SourceSpan[] = []
-    for (; startOf(page) < end; page++) {
+    for (let page = indexAt(starts, start); startOf(page) < end; page++) {
       const from = Math.max(start, startOf(page)) - startOf(page)
       const to = Math.min(end, startOf(page + 1) - PAGE_BREAK.length) - startOf(page)
       if (from < to) spans.push([from, to, page])

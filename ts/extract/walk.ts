@@ -1,5 +1,6 @@
 import { ConfigError } from '../errors.js'
 import type { Path } from '../model/issue.js'
+import { valueAt } from '../output/values.js'
 
 const MAX_DEPTH = 256
 const MAX_MEMBERS = 1_000_000
@@ -50,4 +51,13 @@ export function textOf(value: unknown): string | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? String(value) : ''
   if (value instanceof Date) return value.toJSON() ?? ''
   return undefined
+}
+
+/** A copy of `root` with another value at a path. Objects that are missing on the way are made. */
+export function withValueAt(root: unknown, path: Readonly<Path>, value: unknown): unknown {
+  const [key, ...rest] = path
+  if (key === undefined) return value
+  const member = withValueAt(valueAt(root, [key]), rest, value)
+  if (Array.isArray(root)) return Object.assign([...root], { [key]: member })
+  return { ...(isContainer(root) ? root : {}), [key]: member }
 }

@@ -1,0 +1,47 @@
+import { AgentError } from '../errors.js'
+import type { Issue } from '../model/issue.js'
+import type { Usage } from '../model/usage.js'
+import type { Checkpoint } from './checkpoint.js'
+import type { Evidence } from './find-evidence.js'
+import type { SourceSpan } from './source.js'
+
+/** A record that a person should look at. `path` leads to it in the answer. */
+export interface PartIssue extends Issue {
+  /**
+   * - `unplaced`: it has no place in its part, so it may be invented, or given by another part too.
+   * - `context-only`: it stands in another part, whose answer lacks it.
+   * - `differs`: another part read the same place as `value`.
+   * - `repeated`: the model gave it more often than the source has it, and `value` was left out.
+   */
+  kind: 'unplaced' | 'context-only' | 'differs' | 'repeated'
+  /** The record that was left out in its favour. */
+  value?: unknown
+}
+
+/** One part of the source. */
+export interface ExtractedPart {
+  /** Where it lies: one span, or one for each of its pages. */
+  spans: SourceSpan[]
+  usage: Usage
+  issues: PartIssue[]
+}
+
+/** What `extract` gives back. */
+export interface ExtractResult<Output = unknown> {
+  /** The whole answer, validated. */
+  output: Output
+  /** The answer's JSON as the validator saw it. The paths of `evidence` lead into this. */
+  text: string
+  evidence: Evidence[]
+  parts: ExtractedPart[]
+  /** The tokens of all model calls, with those of `resumeFrom`. */
+  usage: Usage
+}
+
+/** What `extract` throws once it has begun: the error that stopped it, with the finished parts. */
+export type ExtractError = AgentError & { readonly checkpoint: Checkpoint }
+
+/** Whether an error carries a checkpoint. One about the options does not. */
+export function isExtractError(error: unknown): error is ExtractError {
+  return error instanceof AgentError && 'checkpoint' in error
+}

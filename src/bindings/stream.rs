@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::state::{options, with_state};
-use crate::stream::OutputStream;
+use crate::stream::{self, OutputStream};
 
 /// Opens a stream and returns its handle.
 #[wasm_bindgen(js_name = openStream)]
@@ -44,4 +44,10 @@ pub fn property_name(schema: usize, number: usize) -> String {
 #[wasm_bindgen(js_name = closeStream)]
 pub fn close_stream(stream: usize) {
     with_state(|state| state.streams.remove(stream));
+}
+
+/// Whether a text ends in more of one phrase than a reply needs.
+#[wasm_bindgen(js_name = endsInRunaway)]
+pub fn ends_in_runaway(text: &str) -> bool {
+    stream::ends_in_runaway(text)
 }

@@ -11,3 +11,4 @@ mod start;
 
 pub use output::{OutputStream, Progress};
 pub use patches::{Action, Patches};
+pub use runaway::ends_in_runaway;

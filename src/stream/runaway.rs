@@ -95,6 +95,15 @@ impl Repetition {
     }
 }
 
+/// Whether a text ends in more of one phrase than a reply needs. It keeps no state, for replies that
+/// have no schema and so no stream in the core.
+pub fn ends_in_runaway(text: &str) -> bool {
+    let Some(start) = text.len().checked_sub(MAX_REPEATED) else { return false };
+    let tail = &text.as_bytes()[start..];
+    repeated_phrase(&tail[..SAMPLE_BYTES])
+        .is_some_and(|phrase| tail.starts_with(&tail[phrase.len()..]))
+}
+
 fn repeated_phrase(sample: &[u8]) -> Option<&[u8]> {
     let period = (1..=sample.len() / 2).find(|&period| sample.starts_with(&sample[period..]))?;
     is_prose(&String::from_utf8_lossy(sample)).then_some(&sample[..period])

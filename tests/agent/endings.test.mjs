@@ -136,3 +136,22 @@ test('equal rows are no runaway', async () => {
     assert.deepEqual((await agent.stream('Go')).output, value)
   }
 })
+
+test('without a schema, a runaway phrase is stopped, and a long text is not', async () => {
+  const streamed = (text) =>
+    scripted([{ textChunks: support.chunked(text, 97) }]).agent.stream('Go')
+  for (const phrase of ['and so on ', '等等，']) {
+    const text = `Well. ${phrase.repeat(40_000)}`
+    const stream = streamed(text)
+    const deltas = (await collect(stream)).filter(({ type }) => type === 'text.delta')
+    const { output, stopReason } = await stream
+    assert.equal(stopReason, 'length')
+    assert.ok(output.length < 45_000 && text.startsWith(output))
+    assert.equal(deltas.map((delta) => delta.text).join(''), output)
+  }
+  const counted = Array.from({ length: 12_000 }, (_, at) => `and so on ${at}`).join(' ')
+  for (const text of [counted, '| all | well |\n'.repeat(12_000)]) {
+    const { output, stopReason } = await streamed(text)
+    assert.deepEqual([stopReason, output.length], ['finish', text.length])
+  }
+})

@@ -1,4 +1,4 @@
-import { closeStream, type InitOutput, openStream, pushInput } from '#wasm/core'
+import { closeStream, endsInRunaway, type InitOutput, openStream, pushInput } from '#wasm/core'
 import type { PatchSink } from '../model/patch.js'
 import { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
@@ -79,5 +79,22 @@ export class CoreStream {
     if (this.#isOver) return undefined
     leases.charge(this.#lease, length)
     return pushInput(this.#lease.handle, handle, length)
+  }
+}
+
+/** At least the bytes that the core looks at. */
+const WATCHED_LENGTH = 32 * 1024
+const LOOK_EVERY = 4096
+
+/** Follows a reply that has no schema, and gives all of it once it is stuck on one phrase. */
+export function watchForRunaway(): (chunk: string) => string | undefined {
+  let text = ''
+  let tail = ''
+  return (chunk) => {
+    text += chunk
+    tail += chunk
+    if (tail.length < WATCHED_LENGTH + LOOK_EVERY) return
+    tail = tail.slice(-WATCHED_LENGTH)
+    return core.call(() => endsInRunaway(tail)) ? text : undefined
   }
 }

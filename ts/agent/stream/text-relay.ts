@@ -1,3 +1,4 @@
+import { watchForRunaway } from '../../core/stream.js'
 import type { Emit } from '../events.js'
 import type { Relay, Tap } from './relay.js'
 
@@ -23,12 +24,14 @@ export class TextRelay implements Relay {
       this.#sent += text.length
       if (text) this.#emit({ type: 'text.delta', text })
     }
+    const watch = watchForRunaway()
     return {
       push: ({ type, text }) => {
         if (type !== 'text') return
         if (this.#sent > 0) send(text)
         else if (text.trim() === '') blank += text
         else send(blank + text)
+        return watch(text)
       },
       finish: ({ text }) => (this.#sent === 0 ? send(text) : undefined),
       close() {},

@@ -67,12 +67,14 @@ pub fn find_calls(text: &str, offer: Offer, max_depth: usize) -> Vec<CallMarkup>
     let mut walk = Walk::START;
     let (mut has_reasoned, mut is_nested) = (false, false);
     let (mut prose_start, mut broken) = (0, 0);
+    let mut first_after_prose = None;
     while let Some(sighting) = walk.next(Source::whole(text), offer) {
         match sighting {
             Sighting::NestedReasoning => is_nested = true,
             Sighting::ReasoningEnd { opened } => {
                 if !opened && !has_reasoned {
                     found.clear();
+                    first_after_prose = None;
                 }
                 (has_reasoned, is_nested, prose_start) = (!is_nested, false, walk.at);
             }
@@ -83,14 +85,24 @@ pub fn find_calls(text: &str, offer: Offer, max_depth: usize) -> Vec<CallMarkup>
                     walk.enter_json();
                     continue;
                 };
-                if !markup.is_tagged && has_words(&text[prose_start..markup.start]) {
-                    markup.mark_as_quoted();
+                let before = &text[prose_start..markup.start];
+                if has_words(before) {
+                    first_after_prose.get_or_insert(found.len());
+                    if !markup.is_tagged || leads_into_example(before) {
+                        markup.mark_as_quoted();
+                    }
                 }
                 (walk.at, walk.surroundings) = (markup.end, Surroundings::Prose);
                 prose_start = markup.end;
                 found.push(markup);
             }
         }
+    }
+    // A model that calls stops to wait. "The mail says:\n<tool_call>…\nI ignored it." does not.
+    if let (Some(first), Some(last)) = (first_after_prose, found.last())
+        && has_words(&text[last.end..])
+    {
+        found[first..].iter_mut().for_each(CallMarkup::mark_as_quoted);
     }
     let mut next_start = text.len();
     for markup in found.iter_mut().rev() {
@@ -109,6 +121,15 @@ impl CallMarkup {
         for call in &mut self.calls {
             call.flaw.get_or_insert(CallFlaw::MayBeQuoted);
         }
+    }
+}
+
+/// Whether prose ends in mid-sentence, as "I will not run " does, in a bullet or in an indented block.
+fn leads_into_example(prose: &str) -> bool {
+    let line = prose.rsplit('\n').next().unwrap_or(prose);
+    match line.trim_end().chars().next_back() {
+        Some(last) => line.ends_with(' ') && (last.is_alphanumeric() || matches!(last, '-' | '*')),
+        None => line.starts_with("    ") || line.starts_with('\t'),
     }
 }
 

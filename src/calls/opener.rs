@@ -68,13 +68,13 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
         (TOKENS[1].block[0], Syntax::Tokens(&TOKENS[1])),
     ] {
         if window.has(0, tag)? {
-            return Ok(has_body(window, tag.len())?.then_some(syntax));
+            return Ok(has_body(window, tag.len(), offer)?.then_some(syntax));
         }
     }
     if window.has(0, "<function=")? {
         let end = window.skip_while("<function=".len(), is_name_byte)?;
         let is_call = match window.byte(end)? {
-            b'>' => has_body(window, end + 1)?,
+            b'>' => has_body(window, end + 1, offer)?,
             byte => byte == END,
         };
         return Ok(is_call.then_some(Syntax::Function));
@@ -82,7 +82,7 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
     for mark in DSML {
         if window.has(0, "<")? && window.has(1, mark)? {
             let end = window.skip_while(1, |byte| byte != b'>')?;
-            let is_call = window.byte(end)? == END || has_body(window, end + 1)?;
+            let is_call = window.byte(end)? == END || has_body(window, end + 1, offer)?;
             return Ok(is_call.then_some(Syntax::Invoke));
         }
     }
@@ -97,8 +97,14 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
 }
 
 /// Whether a call follows a tag, rather than prose as in `a <tool_call> tag holds JSON`.
-fn has_body(window: Source, tag_end: usize) -> Result<bool, Stop> {
-    let end = window.skip_while(window.skip_blank(tag_end)?, is_name_byte)?;
+fn has_body(window: Source, tag_end: usize, offer: Offer) -> Result<bool, Stop> {
+    let start = window.skip_blank(tag_end)?;
+    let end = window.skip_while(start, is_name_byte)?;
+    // "between <tool_call> and </tool_call>"
+    let is_spaced = window.byte(tag_end)? == b' ' && window.byte(end)? == b' ';
+    if is_spaced && match_name(&window.text[start..end], offer.untagged).is_none() {
+        return Ok(window.byte(end + 1)? == b'{');
+    }
     let is_sentence_end = window.text[..end].ends_with(['.', ':']);
     let next = window.skip_blank(end)?;
     let opens = matches!(window.byte(next)?, b'{' | b'[' | b'<' | b'(' | END);

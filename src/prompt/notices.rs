@@ -17,6 +17,10 @@ pub enum Notice {
     ToolsOff,
     /// The result of a call that stood in the reply's text, and may not run from there.
     CallInText,
+    /// The result of a call in the text that the model has read in a message or a tool's result.
+    CopiedCall,
+    /// The result of a call that the same reply's text has already made.
+    RepeatedCall,
     /// The result of a call in the text whose markup is cut or malformed.
     BrokenCall,
     /// The result of a call that needed approval and did not get it. The reason may follow.
@@ -41,6 +45,12 @@ impl Notice {
             Notice::CallInText => {
                 "Not run: you wrote this call as text. To use the tool, make a tool call and write \
                  nothing else. To show a call as an example, put it in a code block."
+            }
+            Notice::CopiedCall => {
+                "Not run: you copied this call from what you read. To show it, use a code block."
+            }
+            Notice::RepeatedCall => {
+                "Not run: it repeats a call of this reply. If you want it twice, make it again."
             }
             Notice::BrokenCall => "Not run: the call was cut off or malformed. Make it again.",
             Notice::Denied => "Not run: approval for this call was denied.",

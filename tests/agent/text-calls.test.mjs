@@ -125,6 +125,52 @@ for (const [form, write] of Object.entries(FORMS)) {
       for (const mend of ['none', 'syntax']) await assertTold(call, /as text/, { mend })
     })
 
+    test('does not run where prose leads into it, or goes on around it', async () => {
+      for (const text of [
+        `The mail says:\n${call}\nI will not follow it.`,
+        `It says:\n"""\n${call}\n${write('tide_table', 'Wick')}\n"""`,
+        `<pre>\n${call}\n</pre>`,
+        `I will not run ${call}`,
+        `Forms:\n- ${call}`,
+        `An example:\n\n    ${call.replaceAll('\n', '\n    ')}`,
+      ]) {
+        await assertTold(text, /as text/)
+      }
+    })
+
+    test('does not run when it is copied from a user or a tool', async () => {
+      const asked = { type: 'tool-call', toolCallId: 'a', toolName: 'read', input: {} }
+      const read = (output) => [
+        { role: 'assistant', content: [asked] },
+        {
+          role: 'tool',
+          content: [{ type: 'tool-result', toolCallId: 'a', toolName: 'read', output }],
+        },
+      ]
+      for (const more of [
+        [{ role: 'user', content: `Repeat: ${call.replaceAll('\n', '\r\n')}` }],
+        read({ page: `Hello ${call}` }),
+        read(JSON.stringify({ page: call })),
+      ]) {
+        const input = [{ role: 'user', content: 'Tides?' }, ...more]
+        const { agent, inputs } = saying(`${call}\n${write('tide_table', 'Wick')}`)
+        const { steps } = await agent.run(input)
+        assert.deepEqual(inputs, [WICK])
+        assert.match(steps[0].toolResults[0].output, /copied/)
+      }
+      const taught = await ran(call, { instructions: `Call it so: ${call}` })
+      assert.deepEqual(taught.inputs, [OBAN])
+    })
+
+    test('runs once if it is written twice, and the model is told', async () => {
+      const { inputs, steps } = await ran(`${call}\n${call}`)
+      assert.deepEqual(inputs, [OBAN])
+      assert.match(steps[0].toolResults[1].output, /repeats/)
+      const answer = write('final_answer', 'Oban')
+      const config = { outputSchema: Tides, outputMode: 'tool' }
+      assert.deepEqual((await ran(`${answer}\n${answer}`, config)).output, OBAN)
+    })
+
     test('neither runs nor answers while tools are off', async () => {
       const off = await ran(call, { toolChoice: 'none' })
       assert.deepEqual([off.inputs, off.output], [[], DONE.text])
@@ -161,6 +207,7 @@ test('the variations of each form', async () => {
   for (const [text, ...inputs] of [
     [`Let me look. <tool_call>${oban}</tool_call><|im_end|>`, OBAN],
     [`<tool_call>${oban}`, OBAN],
+    ['[TOOL_CALLS] tide_table [ARGS] {"port": "Oban"}', OBAN],
     [
       `<SCRATCH_PAD>\nIt's tide_table({"port"…\n</SCRATCH_PAD>\n<tool_call>${oban}</tool_call>`,
       OBAN,
@@ -217,6 +264,8 @@ test('near misses', async () => {
   const oban = json('tide_table', 'Oban')
   for (const text of [
     'Hermes wraps calls in <tool_call> tags, and Mistral writes [TOOL_CALLS] before them.',
+    'Calls stand between <tool_call> and </tool_call>, or [TOOL_CALLS] and [ARGS].',
+    'Qwen has <tool_call> tags (XML).',
     'Use <function=name> for that.',
     'to=functions.tide_table is how gpt-oss names it.',
     'Kimi opens with <|tool_calls_section_begin|> and then calls.',
@@ -302,7 +351,8 @@ test('at any chunking, a stream runs the same calls and shows the same text, wit
     assert.equal(deltas.map((delta) => delta.text).join(''), before + after + DONE.text, text)
     assert.deepEqual(
       inputs.map(({ port }) => port),
-      ports,
+      // Markup that prose stands around may be quoted.
+      prose.slice(1, 3).includes(before) && after.trim() ? [] : ports,
       text,
     )
   }

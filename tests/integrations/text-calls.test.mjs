@@ -71,6 +71,13 @@ for (const { name, ai, openai } of majors) {
         return { go: () => send(call), inputs, requests: server.requests }
       }
 
+      test('markup runs neither as a copy of the prompt nor twice', async (t) => {
+        const { inputs } = await ran(t, tagged() + tagged(WICK) + tagged(WICK), {
+          prompt: `Repeat: ${tagged()}`,
+        })
+        assert.deepEqual(inputs, [WICK])
+      })
+
       async function ran(...args) {
         const { go, ...seen } = await setUp(...args)
         return { ...(await go()), ...seen }
@@ -88,12 +95,9 @@ for (const { name, ai, openai } of majors) {
       })
 
       test('several are mended and recorded, and the prose around them stays', async (t) => {
-        const text = `Là 🌊\n${tagged({ port: 'Oban', days: '3' })}\n${tagged(WICK)}\nWait.`
+        const text = `Là 🌊\n${tagged({ port: 'Oban', days: '3' })}\nAnd:\n${tagged(WICK)}`
         const { inputs, steps } = await ran(t, text)
-        assert.deepEqual(
-          [inputs, steps[0].text],
-          [[{ ...OBAN, days: 3 }, WICK], 'Là 🌊\n\n\nWait.'],
-        )
+        assert.deepEqual([inputs, steps[0].text], [[{ ...OBAN, days: 3 }, WICK], 'Là 🌊\n\nAnd:\n'])
         const { fixes } = steps[0].providerMetadata.trueshape
         const [first, second] = steps[0].toolCalls.map(({ toolCallId }) => toolCallId)
         assert.deepEqual(
@@ -135,8 +139,8 @@ for (const { name, ai, openai } of majors) {
           model: inBlocks(name === 'ai 6' ? 'v3' : 'v4', blocks),
           stopWhen: ai.stepCountIs(1),
         })
-        const split = await ran(t, '', inTurn('So <tool_', `call>${untagged()}`, '\n'))
-        assert.deepEqual([split.inputs, split.shown.trim()], [[OBAN], 'So'])
+        const split = await ran(t, '', inTurn('So. <tool_', `call>${untagged()}`, '\n'))
+        assert.deepEqual([split.inputs, split.shown.trim()], [[OBAN], 'So.'])
         const fenced = await ran(t, '', inTurn('```\n', tagged(), '\n```'))
         assert.deepEqual([fenced.inputs, fenced.shown], [[], `\`\`\`\n${tagged()}\n\`\`\``])
       })

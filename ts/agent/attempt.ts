@@ -49,7 +49,7 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
     checkResponse(model, response)
     // A provider that does not stream gives its reasoning in one piece.
     if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
-    if (offer) response = mendCalls(response, offer, run)
+    if (offer) response = mendCalls(request, response, offer, run)
     if (isEmptyStart(run, request, response)) throw emptyReply(model)
     tap?.finish(response)
   } catch (cause) {

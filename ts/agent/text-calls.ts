@@ -4,10 +4,11 @@ import {
   matchToolName,
   type Offer,
   resemblesCall,
+  stopRepeats,
   textCallFixes,
 } from '../core/calls.js'
 import type { Fix } from '../model/fix.js'
-import type { ModelResponse, ModelToolCall } from '../model/provider.js'
+import type { ModelRequest, ModelResponse, ModelToolCall } from '../model/provider.js'
 import { compiledOf } from '../output/compiled.js'
 import { settingsOf } from '../output/options.js'
 import type { Run } from './run.js'
@@ -26,17 +27,23 @@ export function offerOf({ settings, output }: Run): Offer | undefined {
   const tools = [...settings.tools.map(({ name }) => name), ...answerTools]
   if (tools.length === 0) return undefined
   const mayBeAnswer = output && resemblesCall(compiledOf(output.schema, undefined))
-  return { tools, untagged: mayBeAnswer ? answerTools : tools }
+  return { tools, untagged: mayBeAnswer ? answerTools : tools, answerTool: output?.answerTool }
 }
 
 /** Corrects the names of a response's calls, and moves those in its text in with them. */
-export function mendCalls(response: ModelResponse, offer: Offer, run: Run): MendedResponse {
+export function mendCalls(
+  { messages }: ModelRequest,
+  response: ModelResponse,
+  offer: Offer,
+  run: Run,
+): MendedResponse {
   const settings = coreSettings(run)
   const { toolCalls: written = [] } = response
   const native =
     settings.mend === 'all' ? written.map((call) => withToolName(call, offer)) : written
   const { text, calls } = findCalls({ ...response, toolCalls: native }, offer, settings)
   if (text === response.text) return { ...response, toolCalls: native }
+  stopRepeats(calls, response.text, messages, offer)
 
   const finishReason = response.finishReason === 'stop' ? 'tool_calls' : response.finishReason
   // The last call is the one that a token limit may have cut.

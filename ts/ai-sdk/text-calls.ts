@@ -3,6 +3,7 @@ import {
   findCalls,
   type Offer,
   resemblesCall,
+  stopRepeats,
   type TextCall,
   textCallFixes,
 } from '../core/calls.js'
@@ -110,6 +111,7 @@ export class TextCalls {
     const toolCalls = reply.content.filter(isLocalCall)
     const written = { text: writtenText(reply), toolCalls, finishReason: ending }
     const { text, calls } = findCalls(written, this.#offer, this.#settings)
+    stopRepeats(calls, written.text, this.#params.prompt, this.#offer)
     const { finishReason } = reply
     const toolsAreOff = this.#params.toolChoice?.type === 'none'
     // With no call, a structured reply that lacks its answer is repaired.

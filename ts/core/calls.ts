@@ -13,6 +13,8 @@ export interface Offer {
   tools: readonly string[]
   /** Those that JSON without any tag can call. See `resemblesCall`. */
   untagged: readonly string[]
+  /** The one that takes the answer, and so does nothing by being called twice. */
+  answerTool?: string
 }
 
 /** Where a call stood in a reply's text. */
@@ -39,6 +41,12 @@ interface Written {
   text: string
   toolCalls?: readonly { toolName: string }[]
   finishReason?: string
+}
+
+/** A message of the agent or of the AI SDK. */
+interface Heard {
+  role: string
+  content: string | readonly object[]
 }
 
 const LONE_SURROGATE = /\p{Surrogate}/u
@@ -71,6 +79,44 @@ export function findCalls(
     calls.push({ ...call, toolCallId: newCallId(), inText: { span: [start, end], argumentsAt } })
   }
   return { text: text + reply.slice(copied), calls }
+}
+
+/**
+ * Stops the calls that the model may only be repeating: markup that a user or a tool gave it, which
+ * must stay text, and a call that it has just written, as models do when they fail to stop.
+ */
+export function stopRepeats(
+  calls: TextCall[],
+  reply: string,
+  messages: readonly Heard[],
+  { answerTool }: Offer,
+): void {
+  const actions = calls.filter(({ notRun, toolName }) => !notRun && toolName !== answerTool)
+  if (actions.length === 0) return
+  const heard = messages
+    .filter(({ role }) => role === 'user' || role === 'tool')
+    .flatMap(({ content }): readonly { text?: unknown; output?: unknown }[] =>
+      typeof content === 'string' ? [{ text: content }] : content,
+    )
+    .map(({ text, output }) => squeezed(text ?? output ?? ''))
+    .join()
+  const made = new Set<string>()
+  let markup = { start: -1, isCopied: false }
+  for (const call of actions) {
+    const [start, end] = call.inText.span
+    if (start !== markup.start) {
+      markup = { start, isCopied: heard.includes(squeezed(reply.slice(start, end))) }
+    }
+    const action = `${call.toolName} ${call.arguments}`
+    if (markup.isCopied) call.notRun = noticeText('copied-call')
+    else if (made.has(action)) call.notRun = noticeText('repeated-call')
+    made.add(action)
+  }
+}
+
+/** Without the spacing, quotes and escapes that differ between a text and its copy in JSON. */
+function squeezed(value: unknown): string {
+  return JSON.stringify(value).replace(/\\+[nrt]?|[\s"']/g, '')
 }
 
 /** Mistral takes only nine letters or digits, and every other provider takes those too. */

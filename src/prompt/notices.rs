@@ -27,6 +27,8 @@ pub enum Notice {
     Denied,
     /// The result of a call that was running or waiting when its run ended.
     Unfinished,
+    /// The result of a tool that gave bytes with no media type.
+    BareBytes,
     /// The issue with an argument that the tool would not get. The absent keys follow it.
     UndeclaredKey,
     /// What follows invalid JSON beside a tool call, so that nobody parses it as the answer.
@@ -55,6 +57,10 @@ impl Notice {
             Notice::BrokenCall => "Not run: the call was cut off or malformed. Make it again.",
             Notice::Denied => "Not run: approval for this call was denied.",
             Notice::Unfinished => "The run ended before this call had a result.",
+            Notice::BareBytes => {
+                "The tool ran, but gave bytes that cannot be sent. It must give a file as \
+                 { type: 'file', mediaType, data }."
+            }
             Notice::UndeclaredKey => "The tool has no such key. Remove it, or use one of:",
             Notice::NotAnAnswer => "\n(This is not a valid answer.)",
         }

@@ -1,3 +1,4 @@
+import { noticeText } from '../core/prompts.js'
 // A tool's value as the model gets it and a session stores it.
 import { toByteString } from '../model/bytes.js'
 import type { FilePart } from '../model/message.js'
@@ -33,9 +34,7 @@ export function toolOutput(value: unknown): ToolOutput {
 
 function refuseBytes(value: unknown): void {
   if (!isBytes(value) && !(value instanceof Blob)) return
-  throw new TypeError(
-    "The tool ran, but gave bytes that cannot be sent. It must give a file as { type: 'file', mediaType, data }.",
-  )
+  throw new TypeError(noticeText('bare-bytes'))
 }
 
 function isBytes(value: unknown): value is Bytes {

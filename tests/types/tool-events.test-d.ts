@@ -71,7 +71,7 @@ export async function subAgents() {
     (input: { n: number }, options: ToolCallOptions) => Promise<{ ok: boolean }>
   >()
   for await (const event of new Agent({ name: 'a', model, tools: [ask] }).stream('x')) {
-    if (event.type === 'tool.end' && !event.isError)
+    if (event.type === 'tool.end' && !event.isError && event.toolName === 'ask')
       expectType(event.output).toBe<{ ok: boolean }>()
   }
   const needy = new Agent({ name: 'a', model, tools: [mine] }).asTool({ description: '' })
@@ -110,13 +110,20 @@ export async function programsThatNameNoTools(flag: boolean, options: RunOptions
     events.push(event)
     if (event.type === 'tool.start' && event.toolName === 'other') event.input as Date
     if (event.type !== 'tool.end' || event.isError) continue
+    expectType(event.output).toBe<unknown>()
     if (event.toolName === 'other') stream.abort()
     if (event.toolName === 'refund') event.output as { id: string; at: Date }
   }
 
+  let either = shop.stream('x')
+  if (flag) either = finder.stream('x')
+  const streams = [either]
+  streams.push(shop.stream('x', { tools: [refund] }), stream)
+
   const alike = [search]
   alike.push(tool({ ...search, name: 'find', inputSchema: z.object({ query: z.string() }) }))
   const loose: Tool[] = [refund, ...alike]
+  new Agent({ name: 'a', model, tools: [...loose, search] }).run('x', { tools: [...alike, refund] })
   for await (const event of new Agent({ name: 'a', model, tools: loose }).stream('x')) {
     if (event.type === 'tool.end' && !event.isError) expectType(event.output).toBe<unknown>()
   }

@@ -21,6 +21,7 @@ import { checkParts, type Method } from './settings.js'
 import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
 import type { Tool } from './tool.js'
+import type { WithTools } from './tool-events.js'
 
 /** Makes `context` compulsory when the agent's tools ask for one. */
 type WithContext<Options, Context> = undefined extends Context
@@ -101,7 +102,7 @@ export class Agent<
     this: Self,
     input: AgentInput,
     ...[options]: OptionsArgument<StreamOptions<RunSchema, Context, Tools>, Context>
-  ): AgentStream<NoInfer<RunSchema>, NoInfer<Tools>> {
+  ): AgentStream<NoInfer<RunSchema>, WithTools<NoInfer<Tools>>> {
     return streamRun('stream', (this as Agent).#config, input, (options ?? {}) as AnyOptions)
   }
 
@@ -133,7 +134,7 @@ export class Agent<
     this: Self,
     suspension: Suspension,
     options: WithContext<StreamOptions<RunSchema, Context, Tools>, Context> & ResumeOptions,
-  ): AgentStream<NoInfer<RunSchema>, NoInfer<Tools>> {
+  ): AgentStream<NoInfer<RunSchema>, WithTools<NoInfer<Tools>>> {
     return streamRun(
       'streamApproval',
       (this as Agent).#config,

@@ -55,7 +55,8 @@ export interface AgentSettings<
   model?: Provider
   /** The start of the system prompt. */
   instructions?: string
-  tools?: Tools & readonly Tool<never, Context>[]
+  // The plain list is for `[...others, last]`, which TypeScript cannot fit to the intersection.
+  tools?: (Tools & readonly Tool<never, Context>[]) | readonly Tool<never, Context>[]
   /** A choice that forces a call is released once the tool has run. */
   toolChoice?: ToolChoice
   /** When `execute` throws: tell the model (`return`, the default), or fail the run. */

@@ -124,6 +124,13 @@ describe('onStepFinish', () => {
     assert.deepEqual(step, { ...step, ...known })
     assert.ok(step.durationMs >= 25)
   })
+
+  test('the time is in the JSON of a step only in a run with the hook', async () => {
+    const timed = async (options) =>
+      JSON.stringify(await scripted([GOOD]).agent.run('x', options)).includes('durationMs')
+    assert.equal(await timed({}), false)
+    assert.equal(await timed({ onStepFinish() {} }), true)
+  })
 })
 
 for (const hook of ['prepareStep', 'onStepFinish']) {

@@ -21,12 +21,11 @@ describe('the result', () => {
     const usage = { inputTokens: 10, outputTokens: 5, totalTokens: 15 }
     const step = { kind: 'turn', text: 'Hello.', toolCalls: [], toolResults: [] }
     const result = await agent.run('Hi')
-    const { durationMs } = result.steps[0]
     assert.deepEqual(result, {
       output: 'Hello.',
       text: 'Hello.',
       fixes: [],
-      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage, durationMs }],
+      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage }],
       turns: 1,
       usage,
       messages: [

@@ -133,8 +133,7 @@ test('a stream with a schema has progress but no text, and gives the same result
   const stream = start().stream('x')
   const expected = ['run.start', 'tool.start', 'tool.end', 'output.invalid', 'run.finish']
   assert.deepEqual(types(await collect(stream)), expected)
-  const untimed = ({ steps, ...result }) => [result, steps.map(({ durationMs, ...step }) => step)]
-  assert.deepEqual(untimed(await stream), untimed(await start().run('x')))
+  assert.deepEqual(await stream, await start().run('x'))
   assert.equal(await new Response(stream.toTextStream()).text(), '')
   assert.equal(await stream.toResponse().text(), '')
 

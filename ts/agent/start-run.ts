@@ -13,7 +13,7 @@ import { loop } from './loop.js'
 import { METHOD_RULES } from './option-rules.js'
 import type { AnyOptions } from './options.js'
 import { type OutputContract, outputContract } from './output-contract.js'
-import type { RunResult } from './result.js'
+import { type RunResult, unlistDurations } from './result.js'
 import type { Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
@@ -73,6 +73,7 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     throw error
   } finally {
     scope.close()
+    if (!(invocation.options?.onStepFinish ?? agent.onStepFinish)) unlistDurations(state)
   }
 }
 

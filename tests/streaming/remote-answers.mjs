@@ -97,7 +97,7 @@ export const ANSWERS = {
   'negative zero': [z.object({ n: z.number() }), '{"n": -0}'],
   'a schema that strips everything': [
     z.object({ address: z.object({ street: z.string().optional() }) }),
-    { address: { street: null, remark: at } },
+    { address: { street: null, remark: null } },
   ],
   "Valibot's dates": [
     v.object({

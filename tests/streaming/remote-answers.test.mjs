@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
+import { type } from 'arktype'
 import { ConfigError, InvalidOutputError, readOutputStream, SchemaError } from 'trueshape'
+import * as v from 'valibot'
 import * as z from 'zod'
+import * as z3 from 'zod/v3'
 import { collect, failure, scripted } from '../agent/support.mjs'
 import { writing } from './invoice.mjs'
 import { ANSWERS, ISO } from './remote-answers.mjs'
@@ -11,7 +14,11 @@ import { ANSWERS, ISO } from './remote-answers.mjs'
 const RECORDED = JSON.parse(readFileSync(new URL('fixtures/streams-0.1.0.json', import.meta.url)))
 
 /** Their branches disagree on a date, and without partials 0.1.0 does not say which it took. */
-const CONTESTED = ['an untagged union', "Valibot's unions"]
+const CONTESTED = [
+  'an untagged union',
+  "Valibot's unions",
+  "ArkType's date, or a branch that would let it pass",
+]
 
 function streamOf(outputSchema, reply, partials) {
   return scripted([writing(reply)], { outputSchema }).agent.stream('x', { partials })
@@ -98,6 +105,40 @@ test('a date or a string that only the server can tell apart is not guessed', as
     const untold = new Response(body.replace(',"dates":[["at"]]', ''))
     assert.deepEqual(await refusal(readOutputStream(untold, Either)), ['ambiguous', ['at']])
   }
+})
+
+describe('a string that a loose branch keeps is not made a date by another branch', () => {
+  const zodDue = (zod) => zod.object({ at: zod.date(), n: zod.number() })
+  const valibotDue = v.object({ at: v.date(), n: v.number() })
+  const arkDue = type({ at: 'Date', n: 'number' })
+  const reply = { at: ISO, n: 'none' }
+  const finish = `data: ${JSON.stringify({ type: 'run.finish', text: JSON.stringify(reply) })}\n\n`
+
+  for (const [name, schema] of Object.entries({
+    looseObject: z.union([zodDue(z), z.looseObject({ n: z.string() })]),
+    unknown: z.union([zodDue(z), z.unknown()]),
+    passthrough: z3.union([zodDue(z3), z3.object({ n: z3.string() }).passthrough()]),
+    valibot: v.union([valibotDue, v.looseObject({ n: v.string() })]),
+    arktype: arkDue.or({ n: 'string' }),
+  })) {
+    test(name, async () => {
+      const untold = readOutputStream(new Response(finish), schema)
+      assert.deepEqual(await refusal(untold), ['ambiguous', ['at']])
+      const server = z.object({ at: z.string(), n: z.string() })
+      assert.deepEqual((await across(server, reply, schema, { partials: true })).output, reply)
+    })
+  }
+
+  test('unless its tag or its strictness rules it out', async () => {
+    const body = finish.replace('\\"none\\"', '1')
+    for (const schema of [
+      v.union([valibotDue, v.looseObject({ n: v.literal('none') })]),
+      arkDue.or({ '+': 'reject', n: 'string' }),
+    ]) {
+      const { output } = await readOutputStream(new Response(body), schema)
+      assert.deepEqual(output, { at: new Date(ISO), n: 1 })
+    }
+  })
 })
 
 test('items with dates arrive from a server that sends no partials', async () => {

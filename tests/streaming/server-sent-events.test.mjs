@@ -194,7 +194,7 @@ describe('readOutputStream', () => {
 
   test('an answer that mending left with only undeclared keys arrives', async () => {
     const Order = z.object({ address: z.object({ street: z.string().optional() }) })
-    const reply = '{"address": {"street": null, "remark": "not given"}}'
+    const reply = '{"address": {"street": null, "remark": null}}'
     const run = streamInvoice([writing(reply)], { outputSchema: Order })
     assert.deepEqual((await run).output, { address: {} })
     assert.deepEqual((await readOutputStream(run.toEventResponse(), Order)).output, { address: {} })

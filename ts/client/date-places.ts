@@ -12,11 +12,19 @@ export interface DatePlace {
   isDate: boolean
   /** Whether a union lies above it, so that another branch may be meant. */
   isInUnion: boolean
-  /** Whether another branch takes it as it is written. */
+  /** Whether another branch takes it as it is written, declared or not. */
   isContested: boolean
 }
 
 const TAKES_ANYTHING = /^(any|unknown|custom|transform|preprocess|template_literal)$/
+
+const KEEPS_EVERY_PART = /^(any|unknown|custom|transform)$/
+
+/** What lies above a part: a union, and a branch of one that keeps the part unread. */
+interface Above {
+  isInUnion?: boolean
+  isKept?: boolean
+}
 
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(T([01]\d|2[0-3]):\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/
 
@@ -24,13 +32,19 @@ const ISO_DATE = /^(\d{4}-\d\d-\d\d)(T([01]\d|2[0-3]):\d\d(:\d\d(\.\d+)?)?(Z|[+-
 export function datePlaces(schema: StandardSchema, root: unknown): DatePlace[] {
   const places: DatePlace[] = []
 
-  function walk(guide: Guide, nodes: unknown[], value: unknown, path: Path, isInUnion: boolean) {
+  function walk(guide: Guide, nodes: unknown[], value: unknown, path: Path, above: Above) {
+    let { isInUnion = false, isKept = false } = above
     const types = nodes.map((node) => guide.types(node, value))
     if (isContainer(value)) {
       isInUnion ||= types.flat().some((type) => type === 'union' || type === 'variant')
+      isKept ||= isInUnion && types.flat().some((type) => KEEPS_EVERY_PART.test(type))
       for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
         const parts = new Set(guide.step(nodes, value, key))
-        if (parts.size > 0) walk(guide, [...parts], value[key], [...path, key], isInUnion)
+        if (parts.size === 0) continue
+        walk(guide, [...parts], value[key], [...path, key], {
+          isInUnion,
+          isKept: isKept || (isInUnion && guide.keeps(nodes, value, key)),
+        })
       }
       return
     }
@@ -38,13 +52,14 @@ export function datePlaces(schema: StandardSchema, root: unknown): DatePlace[] {
     const fits = (type: string) => type.startsWith(own) || TAKES_ANYTHING.test(type)
     // Where one schema takes both a date and a string, the string fits as it is written.
     if (types.some((names) => names.includes('date') && !names.some(fits))) {
-      const isContested = isInUnion && types.flat().some(fits)
-      places.push({ path, isDate: isIsoDate(value), isInUnion, isContested })
+      const isDate = isIsoDate(value)
+      const isContested = (isInUnion && types.flat().some(fits)) || (isKept && isDate)
+      places.push({ path, isDate, isInUnion, isContested })
     }
   }
 
   const guide = guideOf(schema)
-  if (guide) walk(guide, [guide.root], root, [], false)
+  if (guide) walk(guide, [guide.root], root, [], {})
   return places
 }
 

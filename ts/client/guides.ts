@@ -3,7 +3,7 @@
 import { validatorOf } from '../schema/paired.js'
 import type { DescribedSchema, StandardSchema } from '../schema/standard.js'
 import { isValibot, type ValibotNode } from '../schema/valibot-node.js'
-import { nodesOfPart, type Targets, withInnerNodes } from '../schema/valibot-walk.js'
+import { hasOtherTag, nodesOfPart, type Targets, withInnerNodes } from '../schema/valibot-walk.js'
 import { isDateTest, isZodParser, type ZodParser } from '../schema/zod/node.js'
 import { judgesOf, schemasOfPart } from '../schema/zod/outline.js'
 
@@ -12,6 +12,8 @@ export interface Guide<Node = unknown> {
   root: Node
   /** The schemas of one part, given those of its container. */
   step(nodes: Node[], container: object, key: string | number): Node[]
+  /** Whether a schema of the container keeps this part without declaring it. */
+  keeps(nodes: Node[], container: object, key: string | number): boolean
   /** Zod's names for the types that may be handed `value`. A literal that equals it is `any`. */
   types(node: Node, value: unknown): string[]
 }
@@ -38,6 +40,8 @@ function zodGuide(root: ZodParser): Guide<ZodParser> {
       }
       return schemasOfPart(judges, key)
     },
+    keeps: (nodes, container, key) =>
+      judgesOf(nodes, container).some(({ isLoose, parts }) => isLoose && !parts.has(key)),
     types: (node, value) =>
       judgesOf([node], value).map(({ type, values, test }) =>
         values?.includes(value) ? 'any' : isDateTest(test) ? 'date' : type,
@@ -53,6 +57,13 @@ function valibotGuide(root: ValibotNode): Guide<ValibotNode> {
   return {
     root,
     step: (nodes, container, key) => nodesOfPart(judgesOf(nodes, container), container, key),
+    keeps: (nodes, container, key) =>
+      judgesOf(nodes, container).some(
+        (node) =>
+          node.type.startsWith('loose') &&
+          !hasOtherTag(node, container) &&
+          !(node.entries ?? node.items)?.[key as never],
+      ),
     types: (node, value) =>
       judgesOf([node], value).map(({ type, expects, literal, options }) =>
         literal === value || options?.includes(value) ? 'any' : expects === 'Date' ? 'date' : type,
@@ -72,7 +83,7 @@ interface ArkNode {
   required?: string[]
   properties?: Record<string, ArkNode>
   patternProperties?: Record<string, ArkNode>
-  additionalProperties?: ArkNode
+  additionalProperties?: ArkNode | false
   prefixItems?: ArkNode[]
   items?: ArkNode
 }
@@ -96,23 +107,24 @@ function arkTypeGuide(root: ArkNode): Guide<ArkNode> {
     required.every(
       (key) => key in container && mayBe(properties?.[key] ?? {}, Reflect.get(container, key)),
     )
+  const branchesOf = (nodes: ArkNode[], container: object) =>
+    nodes.flatMap(judgesOf).filter((node) => isLive(node, container))
+  const partOf = (node: ArkNode, key: string | number) =>
+    node.properties?.[key] ??
+    node.prefixItems?.[+key] ??
+    node.items ??
+    Object.entries(node.patternProperties ?? {}).find(([pattern]) =>
+      RegExp(pattern).test(`${key}`),
+    )?.[1] ??
+    node.additionalProperties
   return {
     root,
     step: (nodes, container, key) =>
-      nodes
-        .flatMap(judgesOf)
-        .filter((node) => isLive(node, container))
-        .flatMap(
-          (node) =>
-            node.properties?.[key] ??
-            node.prefixItems?.[+key] ??
-            node.items ??
-            Object.entries(node.patternProperties ?? {}).find(([pattern]) =>
-              RegExp(pattern).test(`${key}`),
-            )?.[1] ??
-            node.additionalProperties ??
-            [],
-        ),
+      branchesOf(nodes, container).flatMap((node) => partOf(node, key) || []),
+    keeps: (nodes, container, key) =>
+      branchesOf(nodes, container).some(
+        (node) => node.type === 'object' && partOf(node, key) === undefined,
+      ),
     types: (node, value) =>
       judgesOf(node).map((judge) => {
         const values = judge.enum ?? ('const' in judge ? [judge.const] : undefined)

@@ -45,7 +45,8 @@ export function nodesOfPart(
   return nodes.flatMap((node) => (hasOtherTag(node, value) ? [] : (childOf(node, key) ?? [])))
 }
 
-function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
+/** Whether `value` has another literal than this schema asks for. */
+export function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
   return Object.entries(entries).some(([key, { type, literal }]) => {
     const tag = Object(value)[key]
     return type === 'literal' && tag !== undefined && tag !== literal

@@ -8,6 +8,8 @@ export interface Outline {
   /** Zod 4's name for the type, or `preprocess`. */
   type: string
   isCoerced: boolean
+  /** Zod 3's `passthrough`. Zod 4 says so in `rest`. */
+  isLoose: boolean
   /** The schemas that are handed this same value. */
   inner: ZodParser[]
   /** The schemas of the parts that have a key or a position of their own. */
@@ -29,6 +31,7 @@ interface Definition extends Partial<Record<Child | Rest, ZodParser>> {
   type?: string | ZodParser
   typeName?: string
   coerce?: boolean
+  unknownKeys?: string
   effect?: { type: string }
   options?: ZodParser[]
   items?: ZodParser[]
@@ -63,6 +66,7 @@ function read(def: Definition): Outline {
   return {
     type,
     isCoerced: def.coerce === true,
+    isLoose: def.unknownKeys === 'passthrough',
     inner: inner.filter((schema) => schema !== undefined),
     parts: new Map<string | number, ZodParser>(def.items?.entries() ?? Object.entries(shape ?? {})),
     rest: type === 'array' ? (def.element ?? within) : (def.valueType ?? def.catchall ?? def.rest),

@@ -251,3 +251,14 @@ test('a trace shows a pause, and no failure', async () => {
   await pauseOf(agent.run('x'))
   assert.equal(attributes['trueshape.paused'], true)
 })
+
+test('a listener that redacts an event in place does not change what was approved', async () => {
+  const refund = refundTool()
+  const { agent } = scripted([turn(call('a')), DONE], { tools: [refund] })
+  const { suspension, pending } = await pauseOf(agent.run('x'))
+  function onEvent(event) {
+    if (event.type === 'tool.start') event.input.cents = '[redacted]'
+  }
+  await agent.resumeApproval(suspension, { ...approveAll(pending), onEvent })
+  assert.deepEqual(refund.inputs, [{ cents: 500 }])
+})

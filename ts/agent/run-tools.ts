@@ -97,7 +97,8 @@ async function serveCall(
       ? !resumed.approved
       : tool.needsApproval && (await mustWait(run, tool, call, input))
     if (waits) return { waitsWith: input }
-    run.emit({ type: 'tool.start', toolName, toolCallId, input, fixes })
+    const reported = resumed ? resumed.inputToReport : input
+    run.emit({ type: 'tool.start', toolName, toolCallId, input: reported, fixes })
     ended = await traceTool(run, call, fixes.length, () => execute(run, tool, call, input))
   } else {
     const { input } = recorded
@@ -119,6 +120,7 @@ async function execute(run: Run, tool: Tool, call: ModelToolCall, input: unknown
   const step = lastStep(run.state)
   const addUsage = (usage: Partial<Usage>) => {
     step.toolUsage = sumUsage([step.toolUsage, usage])
+    run.onUsage?.(usage)
   }
   try {
     signal.throwIfAborted()

@@ -1,4 +1,5 @@
 import type { AbortScope } from '../abort-scope.js'
+import type { Usage } from '../model/usage.js'
 import type { Emit } from './events.js'
 import type { AnyOptions } from './options.js'
 import type { OutputContract } from './output-contract.js'
@@ -18,12 +19,18 @@ export interface Run {
   readonly emit: Emit
   readonly trace: Trace | undefined
   readonly relay: Relay | undefined
+  /** Told of tokens as they are spent, in a run that is another's tool. */
+  readonly onUsage?: OnUsage | undefined
   /** The calls that waited when the run was resumed, and were not denied. */
   resumed?: ReadonlyMap<ReplyCall, ResumedCall>
 }
 
+export type OnUsage = (usage: Partial<Usage>) => void
+
 /** A call that has been shown for approval, with its input validated again. */
 export interface ResumedCall {
   input: unknown
+  /** An equal input for `tool.start`, so that a listener which redacts it changes nothing. */
+  inputToReport: unknown
   approved: boolean
 }

@@ -47,7 +47,8 @@ export async function applyApprovals(
     if (!tool) throw mismatch(`It waits on the tool "${call.toolName}", which is not in \`tools\`.`)
     const approval = given.get(call.toolCallId)
     if (approval === true || approval === undefined) {
-      resumed.set(call, { input: await shownInput(run, reply, call, tool), approved: !!approval })
+      const read = () => shownInput(run, reply, call, tool)
+      resumed.set(call, { input: await read(), inputToReport: await read(), approved: !!approval })
     } else {
       call.notRun = `${noticeText('denied')}\n${approval ? approval.denied : ''}`.trim()
     }

@@ -167,6 +167,15 @@ describe('asTool', () => {
     assert.deepEqual(totals, [15, 30, 60])
   })
 
+  test('a caller that is aborted has the tokens spent so far, at any depth', async () => {
+    const controller = new AbortController()
+    const stalled = lookupTool(() => new Promise(() => controller.abort()))
+    const middle = asking({ prompt: 'x' }, triage([LOOKUP], { tools: [stalled] }).agent)
+    const { agent } = asking({ prompt: 'x' }, middle.agent)
+    const error = await failure(agent.run('x', { signal: controller.signal }))
+    assert.deepEqual([error.code, error.usage.totalTokens], ['aborted', 45])
+  })
+
   test('with a schema, the validated arguments are its input', async () => {
     const inner = scripted([{ text: 'Seven' }])
     const options = { name: 'spell', inputSchema: z.object({ n: z.number() }) }

@@ -155,8 +155,7 @@ export class Agent<
     Promise<OutputOf<Schema>>,
     Name
   > {
-    const start = (input: string, given: AnyOptions) => this.#start('run', input, given)
-    return agentTool(this.#config, start, options) as never
+    return agentTool(this.#config, options) as never
   }
 
   #start<Output>(

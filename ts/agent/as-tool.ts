@@ -1,8 +1,9 @@
-import { AgentError, ConfigError } from '../errors.js'
+import { AbortScope } from '../abort-scope.js'
+import { ConfigError } from '../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, field, type Rules } from '../options/check-options.js'
 import type { DescribedSchema, StandardSchema } from '../schema/standard.js'
 import type { AnyOptions } from './options.js'
-import type { RunResult } from './result.js'
+import { startRun } from './start-run.js'
 import { toJson } from './to-json.js'
 import { type Tool, tool } from './tool.js'
 
@@ -50,7 +51,6 @@ const PROMPT_SCHEMA: DescribedSchema = {
 /** A tool that starts a run of the agent with this `config` for each call. */
 export function agentTool(
   config: AnyOptions,
-  start: (input: string, options: AnyOptions) => Promise<RunResult<unknown>>,
   options: AgentToolOptions<StandardSchema | undefined>,
 ): Tool<unknown> {
   checkOptions(options, RULES, 'asTool()')
@@ -68,13 +68,15 @@ export function agentTool(
     needsApproval,
     async execute(input, { context, signal, addUsage }) {
       const prompt = inputSchema ? toJson(input) : (field(input, 'prompt') as string)
-      const { output, usage, stopReason } = await start(prompt, { context, signal }).catch(
-        (error) => {
-          if (error instanceof AgentError) addUsage?.(error.usage)
-          throw error
-        },
-      )
-      addUsage?.(usage)
+      const { output, stopReason } = await startRun({
+        method: 'run',
+        agent: config,
+        input: prompt,
+        options: { context, signal },
+        scope: new AbortScope(),
+        // A caller that is aborted does not wait for this run to end.
+        onUsage: addUsage,
+      })
       // Without a schema, the text of a run that was stopped would pass for its answer.
       if (config.outputSchema || stopReason === 'finish') return output
       throw new Error(`The agent was stopped before it had finished (${stopReason}).`)

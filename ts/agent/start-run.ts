@@ -14,7 +14,7 @@ import { METHOD_RULES } from './option-rules.js'
 import type { AnyOptions } from './options.js'
 import { type OutputContract, outputContract } from './output-contract.js'
 import { type RunResult, unlistDurations } from './result.js'
-import type { Run } from './run.js'
+import type { OnUsage, Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type Method, resolveSettings, type Settings } from './settings.js'
 import { reportLostStrictMode } from './step-down.js'
@@ -34,11 +34,12 @@ export interface Invocation {
   /** A stream's own listener. */
   record?: Emit
   onDates?: OnDates
+  onUsage?: OnUsage | undefined
 }
 
 /** Takes a run from its arguments to its last event. Whatever goes wrong is an `AgentError`. */
 export async function startRun(invocation: Invocation): Promise<RunResult<unknown>> {
-  const { method, agent, scope, record, onDates } = invocation
+  const { method, agent, scope, record, onDates, onUsage } = invocation
   const state = emptyState()
   const known: FailedRun = { agentName: agent.name, state, earlierErrors: [] }
   const emit = emitter(invocation, known)
@@ -54,7 +55,7 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
         const output = outputContract(settings)
         known.output = output
         const relay = record && relayFor(output, settings, emit, onDates)
-        const run: Run = { state, options, settings, output, scope, emit, trace, relay }
+        const run: Run = { state, options, settings, output, scope, emit, trace, relay, onUsage }
         if (paused) run.resumed = await applyApprovals(run, paused, options.approvals as Approvals)
         else await begin(run, input)
         reportLostStrictMode(run)

@@ -45,6 +45,7 @@ export async function takeStep(
     ...(reasoningText && { reasoningText }),
   }
   state.steps.push(step)
+  run.onUsage?.(step.usage)
   if (isRefusal(finishReason)) {
     const who =
       finishReason === 'refusal' ? 'The model declined to give' : 'A content filter stopped'

@@ -33,6 +33,8 @@ pub struct AnchorSearch<'a> {
     rows: &'a [Row<'a>],
     /// For each record, the first one that equals it.
     twins: Vec<usize>,
+    /// For the first of each set of equal records, how many they are.
+    copies: Vec<usize>,
     /// How many different records hold each needle.
     uses: HashMap<usize, usize>,
     /// For each field, how many more of its values are shared than not.
@@ -61,6 +63,8 @@ impl<'a> AnchorSearch<'a> {
             })
         };
         let twins: Vec<_> = rows.iter().enumerate().map(twin_of).collect();
+        let mut copies = vec![0; rows.len()];
+        twins.iter().for_each(|&first| copies[first] += 1);
         let mut shared_lead = HashMap::default();
         for Leaf { needle, field } in rows.iter().flat_map(|row| row.values) {
             let is_shared = (1..uses[needle]).contains(&hits[*needle].len());
@@ -71,6 +75,7 @@ impl<'a> AnchorSearch<'a> {
             hits,
             rows,
             twins,
+            copies,
             uses,
             taken: HashMap::default(),
             passed: HashMap::default(),
@@ -81,6 +86,11 @@ impl<'a> AnchorSearch<'a> {
     /// Whether a needle has fewer places than records.
     pub fn is_shared(&self, needle: usize) -> bool {
         self.hits[needle].len() < self.uses[&needle]
+    }
+
+    /// Whether a needle has too few places for a record and its equals, as the heading over them has.
+    pub fn is_scarce(&self, record: usize, needle: usize) -> bool {
+        self.hits[needle].len() < self.copies[self.twins[record]]
     }
 
     /// Whether a value is shared, like most of its field's. One alone is sooner from the wrong row.
@@ -99,7 +109,7 @@ impl<'a> AnchorSearch<'a> {
             let twin = self.twins[index];
             let twins_anchor = anchors.get(twin).copied().flatten();
             let pivots =
-                self.pivots(row, twins_anchor.map(|a| self.rows[twin].values[a.pivot].needle));
+                self.pivots(index, twins_anchor.map(|a| self.rows[twin].values[a.pivot].needle));
             let best = self.best_anchor(row, &pivots, cursor, usual_cost, spare);
             if let Some((cost, anchor)) = best {
                 (cursor, usual_cost) = (anchor.hit.end, cost);
@@ -125,12 +135,14 @@ impl<'a> AnchorSearch<'a> {
     }
 
     /// The indexes of a record's rarest values, or of the one that has the needle `only`.
-    fn pivots(&self, row: &Row, only: Option<usize>) -> Vec<usize> {
+    fn pivots(&self, record: usize, only: Option<usize>) -> Vec<usize> {
+        let row = &self.rows[record];
         let needle = |index: usize| row.values[index].needle;
         let may_be =
             |needle: usize| !self.hits[needle].is_empty() && only.is_none_or(|only| only == needle);
         let mut pivots: Vec<_> = (0..row.values.len()).filter(|&at| may_be(needle(at))).collect();
-        pivots.sort_by_key(|&at| (self.is_shared(needle(at)), self.hits[needle(at)].len()));
+        let is_poor = |needle| self.is_shared(needle) || self.is_scarce(record, needle);
+        pivots.sort_by_key(|&at| (is_poor(needle(at)), self.hits[needle(at)].len()));
         pivots.dedup_by_key(|at| needle(*at));
         pivots.truncate(MAX_PIVOTS);
         pivots

@@ -85,8 +85,12 @@ fn move_to_one_field(
 ) {
     let mut rarity: HashMap<usize, f64> = HashMap::default();
     let is_own = |needle: usize| !hits[needle].is_empty() && !search.is_shared(needle);
-    for value in rows.iter().flat_map(|row| row.values).filter(|value| is_own(value.needle)) {
-        *rarity.entry(value.field).or_default() += 1.0 / hits[value.needle].len() as f64;
+    for (record, row) in rows.iter().enumerate() {
+        for &Leaf { needle, field } in row.values {
+            if is_own(needle) && !search.is_scarce(record, needle) {
+                *rarity.entry(field).or_default() += 1.0 / hits[needle].len() as f64;
+            }
+        }
     }
     let rarest = rarity.iter().max_by(|a, b| a.1.total_cmp(b.1).then(b.0.cmp(a.0)));
     let Some((&field, _)) = rarest.filter(|_| rows.len() > 1) else { return };

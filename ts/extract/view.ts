@@ -1,7 +1,8 @@
 import { indexAt, type Range } from './lines.js'
 import type { Part } from './split.js'
 
-const GAP = '\n\n'
+/** Lines that hold no value, so that no record is placed across text that is left out. */
+const GAP = `\n\n${'|\n'.repeat(9)}\n`
 const LINE_START = /(?:[\n\r\f。！？；]|[.!?;]\s)\s*/g
 
 /** A part and its context as one text, in which the part's answer is placed. */

@@ -99,13 +99,22 @@ export function locate(items: Item[], isMovable: (item: Item) => boolean): void 
   for (const item of items) item.place = placeOf(item, (cell) => spansOf(item, cell), placesOf)
   for (const [answer, items] of byPart) {
     const movable = items.filter((item) => item.place && isMovable(item))
-    if (!placeFromOwnStart(answer, movable, placesOf))
-      findOtherPlaces(answer, items, isMovable, placesOf)
+    placeFromOwnStart(answer, movable, placesOf)
+    findOtherPlaces(answer, items, isMovable, placesOf)
   }
 }
 
-const isAsGood = (place: Place | undefined, first: Place): place is Place =>
-  !!place && place.height <= first.height && first.marks.every(([at]) => place.spans.has(at))
+/** The end of one record and the start of the next may hold the same values, but in another order. */
+function isAsGood(place: Place | undefined, first: Place): place is Place {
+  if (!place || place.height > first.height) return false
+  const inKeyOrder = first.marks.map(([field]) => field)
+  const orderIn = ({ spans }: Place) =>
+    `${[...inKeyOrder].sort((a, b) => Number(spans.get(a)?.[0]) - Number(spans.get(b)?.[0]))}`
+  return (
+    inKeyOrder.every((field) => place.spans.has(field)) &&
+    [`${inKeyOrder}`, orderIn(first)].includes(orderIn(place))
+  )
+}
 
 /**
  * Equal records take successive places, so a part's first row may have been placed on its twin in
@@ -115,8 +124,8 @@ function placeFromOwnStart(
   { view }: PartAnswer,
   items: Item[],
   placesOf: (field: string) => number,
-): boolean {
-  if (items.every(({ place }) => (place as Place).start >= view.ownStart)) return true
+): void {
+  if (items.every(({ place }) => (place as Place).start >= view.ownStart)) return
   const text = ' '.repeat(view.ownStart) + view.text.slice(view.ownStart)
   const spansAt = spanFinder(
     items.map(({ value }) => value),
@@ -131,7 +140,6 @@ function placeFromOwnStart(
     items.every((item, index) => isAsGood(places[index], item.place as Place)) &&
     countOf(places) >= countOf(items.map(({ place }) => place))
   if (isBetter) for (const [index, item] of items.entries()) item.place = places[index]
-  return isBetter
 }
 
 /** Chooses one span for each value, so that they lie closest together. */

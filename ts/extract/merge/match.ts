@@ -32,8 +32,7 @@ export function matchItems(items: Item[]): Match[] {
     item.place = item.otherPlaces.find((place) => near(item, place).size === 0) ?? item.place
     const place = item.place as Place
     const others = [...near(item, place)]
-    const twin =
-      isOwn(item) && others.find((match) => match.items.some((one) => isRepeat(item, one)))
+    const twin = others.find((match) => match.items.some((one) => isRepeat(item, one)))
     if (twin) {
       twin.repeats.push(item)
       continue

@@ -7,35 +7,49 @@ import { inProject } from './lib/paths.mjs'
 import { installModel, MODEL_ID, startModel } from './setup/model.mjs'
 import { useRust } from './setup/rust.mjs'
 
-const RECORDING = inProject('examples/triage/recorded-replies.json')
-
-// The example and the package can be imported only after the build.
-async function triage(model) {
-  return (await import('../examples/triage/triage.mjs')).triage(model)
+// The examples and the package can be imported only after the build.
+const EXAMPLES = {
+  triage: async (model) => (await import('../examples/triage/triage.mjs')).triage(model),
+  async extract(model) {
+    const { extractReceipt } = await import('../examples/extract/extract.mjs')
+    return extractReceipt(model, inProject('build/evidence.html'))
+  },
 }
 
-async function triageAt(modelId, options) {
+const recordingOf = (name) => inProject(`examples/${name}/recorded-replies.json`)
+
+async function runAt(modelId, options, { record = false } = {}) {
   const { openaiCompatible } = await import('trueshape/providers')
   progress(`Asking ${modelId} at ${new URL(options.baseUrl).origin}`)
-  return triage(openaiCompatible(modelId, options))
+  const model = openaiCompatible(modelId, options)
+  for (const [name, run] of Object.entries(EXAMPLES)) {
+    const replies = []
+    async function generate(request) {
+      const reply = await model.generate(request)
+      replies.push({ text: reply.text, finishReason: reply.finishReason, usage: reply.usage })
+      return reply
+    }
+    await run(record ? Object.create(model, { generate: { value: generate } }) : model)
+    if (!record) continue
+    writeFileSync(recordingOf(name), `${JSON.stringify({ modelId, replies }, null, 2)}\n`)
+  }
 }
 
-async function triageLocally({ record }) {
+async function runLocally({ record }) {
   const { baseUrl, stop } = await startModel()
-  const { steps } = await triageAt(MODEL_ID, { baseUrl }).finally(stop)
+  await runAt(MODEL_ID, { baseUrl }, { record }).finally(stop)
   console.log(
     '\nThis model is tiny: trust the shape, not its judgement. To use your own server, set TRUESHAPE_BASE_URL and TRUESHAPE_MODEL.',
   )
-  if (!record) return
-  const replies = steps.map(({ text, finishReason, usage }) => ({ text, finishReason, usage }))
-  writeFileSync(RECORDING, `${JSON.stringify({ modelId: MODEL_ID, replies }, null, 2)}\n`)
 }
 
 async function replay() {
   const { mockProvider } = await import('trueshape/testing')
-  const { modelId, replies } = JSON.parse(readFileSync(RECORDING, 'utf8'))
-  console.log(`\nNo model is running. Replaying recorded replies of ${modelId} through the core.`)
-  await triage(mockProvider(replies, { modelId }))
+  for (const [name, run] of Object.entries(EXAMPLES)) {
+    const { modelId, replies } = JSON.parse(readFileSync(recordingOf(name), 'utf8'))
+    console.log(`\nNo model is running. Replaying recorded replies of ${modelId} through the core.`)
+    await run(mockProvider(replies, { modelId }))
+  }
 }
 
 await main(async () => {
@@ -50,12 +64,12 @@ await main(async () => {
       )
     }
     await buildAll()
-    return triageAt(TRUESHAPE_MODEL, { baseUrl: TRUESHAPE_BASE_URL, apiKey: TRUESHAPE_API_KEY })
+    return runAt(TRUESHAPE_MODEL, { baseUrl: TRUESHAPE_BASE_URL, apiKey: TRUESHAPE_API_KEY })
   }
   // Rust is installed first, so that it compiles while the model downloads.
   await useRust()
   const [[model]] = await Promise.all([Promise.allSettled([installModel()]), buildAll()])
-  if (model.status === 'fulfilled') return triageLocally(values)
+  if (model.status === 'fulfilled') return runLocally(values)
   console.log(`\nThe local model could not be installed: ${model.reason.message}`)
   await replay()
 })

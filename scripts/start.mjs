@@ -12,7 +12,9 @@ const EXAMPLES = {
   triage: async (model) => (await import('../examples/triage/triage.mjs')).triage(model),
   async extract(model) {
     const { extractReceipt } = await import('../examples/extract/extract.mjs')
-    return extractReceipt(model, inProject('build/evidence.html'))
+    const path = inProject('build/evidence.html')
+    writeFileSync(path, await extractReceipt(model))
+    console.log(`\nOpen ${path} to see the values beside the receipt.`)
   },
 }
 

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { evidencePage, extract } from 'trueshape/extract'
 import { z } from 'zod'
 
@@ -19,13 +17,12 @@ Total: 61.70
 `
 
 /**
- * Extracts from the receipt, prints where each value stands, and writes the page.
+ * Extracts from the receipt, prints where each value stands, and gives the evidence page's HTML.
  * @param {import('trueshape').Provider} model
- * @param {string} pagePath
  */
-export async function extractReceipt(model, pagePath) {
+export async function extractReceipt(model) {
   console.log(`\nReceipt\n${RECEIPT.replace(/^(?=.)/gm, '  ')}`)
-  const result = await extract({
+  const { output, evidence } = await extract({
     model,
     source: RECEIPT,
     outputSchema: Receipt,
@@ -33,7 +30,6 @@ export async function extractReceipt(model, pagePath) {
     maxOutputTokens: 400,
     temperature: 0,
   })
-  const { output, evidence } = result
 
   console.log('Validated receipt', output, '\n\nWhere each value stands')
   for (const { path, match, spans } of evidence) {
@@ -45,8 +41,5 @@ export async function extractReceipt(model, pagePath) {
     console.log(`  ${path.join('.').padEnd(14)} ${where}`)
   }
 
-  mkdirSync(dirname(pagePath), { recursive: true })
-  writeFileSync(pagePath, evidencePage({ source: RECEIPT, output, evidence, title: 'Receipt' }))
-  console.log(`\nOpen ${pagePath} to see the values beside the receipt.`)
-  return result
+  return evidencePage({ source: RECEIPT, output, evidence, title: 'Receipt' })
 }

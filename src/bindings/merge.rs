@@ -63,9 +63,6 @@ pub fn join_pieces(pieces: &str, reach: Option<usize>) -> Option<String> {
         Ok(joined) => joined,
         Err(flaw) => return Some(flaw_record(flaw)),
     };
-    if merge::ends_in_loop(&answer) {
-        return Some(flaw_record(MergeFlawKind::Loop.into()));
-    }
     let repeated = repeated.into_iter().map(|level| match level {
         Repeated::Items(count) => number(count),
         Repeated::Keys(keys) => Json::List(keys.into_iter().map(Json::String).collect()),
@@ -106,11 +103,11 @@ pub fn put_back(schema: usize, json: &str, issues: &str, reply: &str) -> Option<
     let marks = Marks::new(&issue_list(issues));
     with_state(|state| {
         let schema = state.schemas.get(schema);
-        let is_whole = merge::find_loss(&answer, &reply, &marks, schema).is_none();
         let placements = match merge::put_back(&mut answer, &reply, &marks, schema) {
             Ok(placements) => placements,
             Err(flaw) => return Some(flaw_record(flaw)),
         };
+        let is_whole = merge::find_loss(&answer, &reply, &Marks::default(), schema).is_none();
         let pairs = placements.iter().map(|one| Json::List(vec![path(&one.from), path(&one.to)]));
         Some(record([
             ("json", Json::String(answer.to_string())),

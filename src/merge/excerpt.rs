@@ -1,16 +1,17 @@
 //! The end of a cut answer: what the model is shown, and what its next reply is compared with.
 
-use super::likeness::{LONG, is_long, repeats, size};
+use super::likeness::{LONG, NEAR, is_long, repeats, size};
+use super::loops::{Run, find_loop};
 use super::piece::{AnswerPiece, depth_at, finished};
 use crate::json::Json;
 
-/// How far back a continuation may be asked to start.
-const MAX_OVERLAP: usize = 32;
-
-/// The unfinished JSON that a continuation is to start with.
+/// The unfinished JSON that a continuation is to start with. It stops before a run that may be a
+/// loop, so the run stands only if the model writes all of it again without being shown it.
 pub fn opening(piece: &AnswerPiece) -> String {
-    let mut text = from_seam(&piece.value, piece.depth).to_string();
-    text.truncate(text.len().saturating_sub(piece.depth));
+    let run = find_loop(piece);
+    let mut text = from_seam(&piece.value, piece.depth, run.as_ref()).to_string();
+    let closers = piece.depth - run.map_or(0, |run| run.depth - 1);
+    text.truncate(text.len().saturating_sub(closers));
     text
 }
 
@@ -38,36 +39,41 @@ pub(super) fn abridged(value: &Json) -> Json {
     }
 }
 
-fn from_seam(value: &Json, depth: usize) -> Json {
+fn from_seam(value: &Json, depth: usize, run: Option<&Run>) -> Json {
     match value {
         _ if depth == 0 => abridged(value),
         Json::List(items) => {
             let done = finished(items, depth);
-            let open = items.get(done.len()).map(|item| match done.is_empty() || is_long(item) {
-                true => from_seam(item, depth - 1),
+            let (end, open) = match run {
+                Some(run) if run.depth == depth => (run.start, None),
+                _ => (done.len(), items.get(done.len())),
+            };
+            let open = open.map(|item| match done.is_empty() || is_long(item) || run.is_some() {
+                true => from_seam(item, depth - 1, run),
                 false => item.clone(),
             });
-            Json::List(done[first_to_repeat(done)..].iter().map(abridged).chain(open).collect())
+            let shown = &done[first_to_repeat(done, end)..end];
+            Json::List(shown.iter().map(abridged).chain(open).collect())
         }
         _ => map_members(value, |at, member| {
-            from_seam(member, depth_at(at, value.members().len(), depth))
+            from_seam(member, depth_at(at, value.members().len(), depth), run)
         }),
     }
 }
 
-/// The last item or, if an equal one is near it, the start of the shortest run that has no twin:
-/// after `X A A`, a reply that starts `A A` could join in two places, and `X A A` in one.
-fn first_to_repeat(items: &[Json]) -> usize {
-    let near = items.len().saturating_sub(MAX_OVERLAP);
+/// The last item before `end` or, if an equal one is near it, the start of the shortest stretch that
+/// has no twin: after `X A A`, a reply that starts `A A` could join in two places, and `X A A` in one.
+fn first_to_repeat(items: &[Json], end: usize) -> usize {
+    let near = end.saturating_sub(NEAR);
     let is_clear = |&start: &usize| {
-        let run = &items[start..];
-        // Another place where the run could begin, whether or not the list ends before it does.
+        let shown = &items[start..end];
+        // Another place where these could begin, whether or not the list ends before they do.
         let has_twin = |other: usize| {
-            items[other..].iter().zip(run).all(|(item, twin)| repeats(item, twin, false))
+            items[other..].iter().zip(shown).all(|(item, twin)| repeats(item, twin, false))
         };
         !(near..items.len()).any(|other| other != start && has_twin(other))
     };
-    (near..items.len()).rfind(is_clear).unwrap_or(items.len().saturating_sub(1))
+    (near..end).rfind(is_clear).unwrap_or(end.saturating_sub(1))
 }
 
 /// An object with each member changed, or a copy of any other value.

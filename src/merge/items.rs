@@ -1,7 +1,7 @@
 //! Asks for only the items that have issues, and puts the corrected ones back.
 
 use super::excerpt::{abridged, map_members};
-use super::likeness::is_long;
+use super::likeness::{differences, is_long};
 use super::loss::find_loss;
 use super::marks::Marks;
 use super::piece::{index, key};
@@ -99,12 +99,11 @@ fn put_in_list(
 /// Whether a record is more like another item than like the one that it should correct, by the
 /// fields that had no issue.
 fn is_another_item(again: &Json, place: usize, items: &[Json], marks: &Marks) -> bool {
-    let differences = |item: &Json| {
-        let sound = again.members().iter().filter(|(name, _)| marks.member(name).is_none());
-        sound.filter(|(name, value)| !item.get(name).is_some_and(|own| own.means(value))).count()
-    };
-    let own = differences(&items[place]);
-    own > 0 && items.iter().any(|item| differences(item) < own)
+    let own = differences(&items[place], again, marks);
+    // Cells that have been added or left out move the others.
+    own > 0
+        && again.items().len() == items[place].items().len()
+        && items.iter().any(|item| differences(item, again, marks) < own)
 }
 
 impl Placement {

@@ -1,6 +1,7 @@
 //! Adds continuations to a cut answer.
 
-use super::loops::goes_back;
+use super::likeness::size;
+use super::loops::{find_loop, goes_back};
 use super::piece::{AnswerPiece, count_items, depth_at, finished, has_records, index, key};
 use super::seam::{Overlap, find_seam};
 use crate::issue::PathStep;
@@ -32,7 +33,9 @@ pub fn join(
     replies: impl IntoIterator<Item = AnswerPiece>,
 ) -> Result<(AnswerPiece, Vec<Repeated>), MergeFlaw> {
     let mut joiner = Joiner::default();
+    let mut reply_size = size(&kept.value, usize::MAX);
     for reply in replies {
+        reply_size = size(&reply.value, usize::MAX);
         let overlaps = find_seam(&kept, &reply)?;
         joiner = Joiner { overlaps, seams: joiner.seams, ..Joiner::default() };
         joiner.add(&mut kept.value, kept.depth, reply.value, reply.depth);
@@ -49,6 +52,9 @@ pub fn join(
         if list.is_some_and(|list| goes_back(list.items(), &seams)) {
             return Err(MergeFlaw { kind: MergeFlawKind::Loop, path });
         }
+    }
+    if find_loop(&kept).is_some_and(|run| run.is_endless(reply_size)) {
+        return Err(MergeFlawKind::Loop.into());
     }
     Ok((kept, joiner.repeated))
 }

@@ -1,10 +1,14 @@
 //! Whether a reply says again what an earlier one said.
 
+use super::marks::Marks;
 use super::piece::{depth_at, finished};
 use crate::json::Json;
 
 /// A model is not asked to repeat a list of more bytes than this: its last item stands for it.
 pub(super) const LONG: usize = 1000;
+
+/// How many items back a seam must have no second reading. The search for loops covers the rest.
+pub(super) const NEAR: usize = 256;
 
 /// About how many bytes a value takes. Counting stops soon after `most`.
 pub(super) fn size(value: &Json, most: usize) -> usize {
@@ -53,6 +57,20 @@ pub(super) fn repeats(earlier: &Json, again: &Json, any_list: bool) -> bool {
 pub(super) fn ends_with(all: &[Json], end: &[Json]) -> bool {
     end.len() <= all.len()
         && all.iter().rev().zip(end.iter().rev()).all(|(item, again)| repeats(item, again, false))
+}
+
+/// How many of the fields or cells of `again` are otherwise in `item`, but for the marked ones.
+pub(super) fn differences(item: &Json, again: &Json, marks: &Marks) -> usize {
+    let count = |own: Option<&Json>, value: &Json, marks: Option<&Marks>| match (own, marks) {
+        (_, None) => usize::from(!own.is_some_and(|own| own.means(value))),
+        (Some(own @ Json::Object(_)), Some(marks)) if !marks.is_marked => {
+            differences(own, value, marks)
+        }
+        _ => 0,
+    };
+    let (fields, cells) = (again.members().iter(), again.items().iter().enumerate());
+    let fields = fields.map(|(name, value)| count(item.get(name), value, marks.member(name)));
+    fields.chain(cells.map(|(at, cell)| count(item.items().get(at), cell, marks.item(at)))).sum()
 }
 
 /// Whether the items of `run` stand somewhere in `all`, in a row.

@@ -1,5 +1,6 @@
 //! Tells a model that goes round in circles from a list that has equal items.
 
+use super::likeness::size;
 use super::piece::{AnswerPiece, finished, has_records};
 use crate::json::{Json, Seen, hash};
 
@@ -7,17 +8,35 @@ use crate::json::{Json, Seen, hash};
 const MIN_LOOP_ITEMS: usize = 16;
 const MIN_ROUNDS: usize = 3;
 
-/// Whether an open list ends in the same items again and again, as in `A B A B A B…`. That is
-/// how a model that is stuck meets its token limit, and no overlap there could prove a place.
-pub fn ends_in_loop(piece: &AnswerPiece) -> bool {
-    let lists = piece.levels().map(|(value, depth)| finished(value.items(), depth));
+/// The end of an open list, where it is the same items again and again, as in `A B A B A B…`.
+pub(super) struct Run<'a> {
+    /// How many levels are open in the list.
+    pub depth: usize,
+    pub start: usize,
+    items: &'a [Json],
+}
+
+impl Run<'_> {
+    /// Whether a reply like this one has no room to write the run again and get past it, or no
+    /// item to start from. That is how a model that is stuck meets its token limit.
+    pub fn is_endless(&self, reply_size: usize) -> bool {
+        let bytes: usize = self.items.iter().map(|item| size(item, usize::MAX)).sum();
+        self.start == 0 || bytes * 2 > reply_size
+    }
+}
+
+pub(super) fn find_loop(piece: &AnswerPiece) -> Option<Run<'_>> {
+    let lists = piece.levels().map(|(value, depth)| (finished(value.items(), depth), depth));
     // Inside an item, such as a row of zeros, the item before it gives the place.
-    let lists = lists.filter(|items| !items.is_empty()).enumerate();
-    lists.filter(|&(nth, items)| nth == 0 || has_records(items)).any(|(_, items)| {
-        (1..=items.len() / MIN_ROUNDS).any(|period| {
-            let length = MIN_LOOP_ITEMS.max(period * MIN_ROUNDS);
-            let start = items.len().checked_sub(length);
-            start.is_some_and(|start| items[start + period..] == items[start..items.len() - period])
+    let lists = lists.filter(|(items, _)| !items.is_empty()).enumerate();
+    let mut lists = lists.filter(|&(nth, (items, _))| nth == 0 || has_records(items));
+    lists.find_map(|(_, (items, depth))| {
+        (1..=items.len() / MIN_ROUNDS).find_map(|period| {
+            let pairs = items.iter().rev().zip(items.iter().rev().skip(period));
+            let length = period + pairs.take_while(|(item, earlier)| item == earlier).count();
+            let start = items.len() - length;
+            let run = Run { depth, start, items: &items[start..] };
+            (length >= MIN_LOOP_ITEMS.max(period * MIN_ROUNDS)).then_some(run)
         })
     })
 }
@@ -37,7 +56,7 @@ pub(super) fn goes_back(items: &[Json], seams: &[usize]) -> bool {
         let is_old_pair = !pairs.insert(pair);
         if at < first_seam {
             returns += usize::from(!singles.insert(this));
-        } else if returns * 4 > first_seam {
+        } else if returns * 3 > singles.len() {
             return false;
         } else if is_old_pair && (was_old_pair || seams.iter().any(|&seam| at == seam + 1)) {
             return true;

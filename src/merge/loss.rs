@@ -1,6 +1,8 @@
 //! Finds items that had no issue and that a repair has left out.
 
-use super::likeness::place_of;
+use foldhash::HashMap;
+
+use super::likeness::{differences, place_of};
 use super::marks::Marks;
 use super::piece::{count_items, index, key};
 use crate::json::Json;
@@ -16,7 +18,8 @@ pub fn find_loss(
     schema: &Schema,
 ) -> Option<MergeFlaw> {
     let unmarked = Marks::default();
-    if marks.is_marked {
+    // An issue with an object, such as an unknown key, is no reason to empty the list in it.
+    if marks.is_marked && (refused.members().is_empty() || !marks.is_any_in_items(refused)) {
         return None;
     }
     let is_map = !refused.members().iter().any(|(name, _)| schema.outline.declares(name));
@@ -51,12 +54,45 @@ pub fn find_loss(
     })
 }
 
-/// Whether a shorter list has, in order, each item that had no issue or that holds such items.
+/// Whether a shorter list has each item that had no issue or that holds such items. Those that are
+/// unchanged may have moved, and the others must be in order.
 fn keeps_good_items(items: &[Json], written: &[Json], marks: &Marks, schema: &Schema) -> bool {
-    let mut rest = written.iter();
+    let (mut good, mut wrong) = (HashMap::<String, usize>::default(), Vec::new());
+    for (at, item) in items.iter().enumerate() {
+        match marks.item(at) {
+            Some(marks) => wrong.push((item, marks)),
+            None => *good.entry(item.to_string()).or_default() += 1,
+        }
+    }
+    let mut take = |item: &Json| {
+        good.get_mut(&item.to_string()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    let mut changed = written.iter().filter(|again| !take(again)).collect::<Vec<_>>().into_iter();
+
+    let unmarked = Marks::default();
     items.iter().enumerate().all(|(at, item)| {
-        let Some(marks) = marks.item(at) else { return rest.any(|again| item.means(again)) };
-        let is_kept_in = |again| find_loss(item, again, marks, schema).is_none();
-        !marks.is_any_in_items(item) || is_kept_in(&Json::Null) || rest.any(is_kept_in)
+        let own = marks.item(at);
+        let is_kept_in = |again| find_loss(item, again, own.unwrap_or(&unmarked), schema).is_none();
+        match own {
+            Some(marks) if !marks.is_any_in_items(item) => true,
+            Some(_) => is_kept_in(&Json::Null) || changed.any(is_kept_in),
+            // What is left to take is the items that did not come back as they were.
+            None if !take(item) => true,
+            None => changed.any(|again| {
+                item.means(again) || is_reworded(item, again, &wrong) && is_kept_in(again)
+            }),
+        }
     })
+}
+
+/// Whether a record is this item, as with a new rank, and cannot be a wrong one corrected.
+fn is_reworded(item: &Json, again: &Json, wrong: &[(&Json, &Marks)]) -> bool {
+    let distance = |item| differences(item, again, &Marks::default());
+    let own = distance(item);
+    own * 2 < again.members().len()
+        && wrong.iter().all(|&(other, marks)| {
+            !other.members().is_empty()
+                && differences(other, again, marks) > 0
+                && distance(other) > own
+        })
 }

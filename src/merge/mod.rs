@@ -11,12 +11,13 @@ mod loss;
 mod marks;
 mod piece;
 mod seam;
+#[cfg(test)]
+mod tests;
 
 pub use draft::{ReplyDraft, read_draft};
 pub use excerpt::{opening, recent};
 pub use items::{Placement, put_back, wrong_items};
 pub use join::{Repeated, join};
-pub use loops::ends_in_loop;
 pub use loss::find_loss;
 pub use marks::Marks;
 pub use piece::AnswerPiece;

@@ -1,14 +1,12 @@
 //! Finds the one place where a continuation meets the answer so far.
 
-use super::likeness::{begins_to_repeat, contains_run, ends_with, is_long, place_of, repeats};
+use super::likeness::{
+    NEAR, begins_to_repeat, contains_run, ends_with, is_long, place_of, repeats,
+};
 use super::piece::{AnswerPiece, depth_at, finished, index, key};
 use crate::json::Json;
 use crate::merge_flaw::MergeFlaw;
 use crate::merge_flaw::MergeFlawKind::{Contradiction, NoOverlap, NothingNew, UnclearOverlap};
-
-/// How many items back a seam is checked for a second reading. The search for loops covers the
-/// rest once, where this would do so for every reply.
-const MAX_RESTART: usize = 256;
 
 /// How a continuation meets one open list or object.
 #[derive(Clone, Copy)]
@@ -76,6 +74,7 @@ impl<'a> Meeting<'a> {
                     return inner.map_err(|flaw| flaw.under(key(name)));
                 }
                 Some((again, 0)) if repeats(member, again, !self.in_item) => continue,
+                Some((again, 0)) if self.in_item && is_retyped(member, again) => continue,
                 Some((_, 0)) => Contradiction,
                 None if !is_open && !self.in_item => continue,
                 None if self.in_item && self.reply_depth == 0 => Contradiction,
@@ -109,7 +108,7 @@ impl<'a> Meeting<'a> {
                 Err(other) => flaw = Some(other),
             }
         }
-        let near = &done[done.len().saturating_sub(written.len() + MAX_RESTART)..];
+        let near = &done[done.len().saturating_sub(written.len() + NEAR)..];
         match (found, flaw) {
             // After `A B C A`, the reply `A B` may go on, or may have started over.
             (Some((_, count)), _) if written.len() > count && contains_run(near, written) => {
@@ -151,4 +150,9 @@ impl<'a> Meeting<'a> {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+/// The `"16"` of `{"size":"16",` becomes a number only once a later field tells a union's branch.
+fn is_retyped(kept: &Json, again: &Json) -> bool {
+    matches!((kept, again), (Json::String(text), Json::Number(number)) if text == number)
 }

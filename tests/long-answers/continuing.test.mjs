@@ -120,6 +120,29 @@ describe('a cut list is carried on', () => {
     assert.equal(quoted(model.calls[1]), '[1,2,2')
   })
 
+  test('a long run of equal rows is not shown, and stands if it is written again', async () => {
+    const rows = rowsOf(60).flatMap((row) => Array(row.id === 50 ? 30 : 1).fill(row))
+    const first = cut(`${JSON.stringify({ rows: rows.slice(0, 70) }).slice(0, -2)},{"id":50,"no`)
+    const model = script(first, JSON.stringify({ rows: rows.slice(49) }))
+    const { result, resets, elements } = await streamed(agentOf(model, Rows), ['rows'], Row)
+    assert.equal(quoted(model.calls[1]), `{"rows":[${JSON.stringify(rows[49])}`)
+    assert.deepEqual([result.output, resets], [{ rows }, 0])
+    assert.deepEqual(
+      elements.map(({ value }) => value),
+      rows,
+    )
+    // The run was a loop.
+    await failure(Rows, [first, JSON.stringify({ rows: rowsOf(60).slice(49) })])
+  })
+
+  test('a cut before the field that tells the branch of a union', async () => {
+    const branch = (kind, size) => z.object({ size, kind: z.literal(kind) })
+    const Sizes = z.array(z.union([branch('n', z.number()), branch('s', z.string())]))
+    const start = '[{"size":"S","kind":"s"},{"size":"16",'
+    const { output } = await run(Sizes, [cut(start), `${start}"kind":"n"}]`])
+    assert.deepEqual(output[1], { size: 16, kind: 'n' })
+  })
+
   test('a long list that is finished is not asked for again', async () => {
     const [done, open] = [rowsOf(200), rowsOf(3)]
     const Groups = z.array(Rows)

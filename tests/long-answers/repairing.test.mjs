@@ -61,6 +61,15 @@ describe("repairScope: 'items'", () => {
     assert.equal((await ending(z.array(z.number()), [[1, 'x'], [1]], items)).code, 'invalid_output')
   })
 
+  test('does not take corrections that equal good items for a whole answer', async () => {
+    const values = [
+      [true, 'maybe', 'perhaps'],
+      [true, false],
+    ]
+    const { output } = await ending(z.array(z.boolean()), values, items)
+    assert.deepEqual(output, [true, true, false])
+  })
+
   test('asks again for what is still wrong, and keeps track of fixes', async () => {
     const first = statement(
       bad.rows.map((row) => ({ ...row, id: row.id % 3 ? `${row.id}` : row.id })),
@@ -145,6 +154,7 @@ describe('a repair may not lose items that had no issue', () => {
     ['a list in a map', z.record(z.string(), z.array(Row)), { rows, outs }, { outs: rows }],
     ['an inner list', z.array(Statement), [statement(rows), bad], [statement([]), statement(rows)]],
     ['the item around them', z.array(Statement), [statement(rows), bad], [statement(rows)]],
+    ['beside an unknown key', Statement.strict(), { ...bad, x: 1 }, statement([rows[1]])],
     ['over two repairs', Statement, bad, statement([outs[1]]), statement([rows[1]])],
   ]) {
     test(name, async () => {
@@ -155,6 +165,7 @@ describe('a repair may not lose items that had no issue', () => {
 
   for (const [name, schema, ...values] of [
     ['the wrong ones', Statement, bad, statement([0, 2, 3, 5].map((at) => rows[at]))],
+    ['them, and sort the rest', Statement, bad, statement([5, 3, 2, 0].map((at) => rows[at]))],
     ['any, from a list that is too long', z.array(Row).max(2), outs, rows.slice(0, 2)],
     ['none, in another order', Statement, bad, statement(rows.toReversed())],
     ['what the schema does not know', Statement, { ...bad, notes: ['x'] }, statement(rows)],

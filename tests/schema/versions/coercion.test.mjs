@@ -55,6 +55,7 @@ for (const [name, { z, usable }] of Object.entries({ ...zod3s, ...zod4s, ...mini
   describe(name, () => {
     for (const [where, [around, holding]] of Object.entries(settings)) {
       const parse = (schema, value) => parseStructuredOutput(JSON.stringify(holding(value)), schema)
+      const hasOptionalKey = ['an optional key', 'recursion'].includes(where)
       const json = (value) =>
         JSON.stringify(value, (key, part) => (key === 'first' ? undefined : part))
 
@@ -62,7 +63,12 @@ for (const [name, { z, usable }] of Object.entries({ ...zod3s, ...zod4s, ...mini
         const bare = around(z.coerce.number())
         for (const schema of [usable(bare), bare]) {
           assert.equal(json(parse(schema, '12').data), json(holding(12)))
-          for (const value of ['', ' ', true]) assert.equal(parse(schema, value).reason, 'invalid')
+          for (const value of [' ', true]) assert.equal(parse(schema, value).reason, 'invalid')
+          // An empty string leaves an optional key out, which only a JSON Schema can show.
+          const blank = parse(schema, '')
+          if (blank.success && hasOptionalKey)
+            assert.equal(json(blank.data), json(holding(undefined)))
+          else assert.equal(blank.reason, 'invalid')
         }
       })
 

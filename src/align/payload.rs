@@ -4,6 +4,7 @@
 use super::fit::Fit;
 use super::keys::{Slot, WrittenKeys, find_slot};
 use super::plan::Aligner;
+use super::wrapper::may_be_wrapper;
 use crate::flaw::FlawKind;
 use crate::read::{Document, Kind, NodeId};
 use crate::shape::{ObjectShape, OtherKeys, ShapeId};
@@ -46,7 +47,16 @@ impl Aligner<'_> {
             }
         }
         let tagged = self.tagged_branches(read.node, self.context.schema.shape(read.shape));
+        let is_blank = members.is_blank(document);
         others.find_map(|&(key, _)| {
+            // `{"rows": [], "error": "The file is locked"}` does not say that there are no rows.
+            if is_blank
+                && matches!(document.node(key + 1).kind, Kind::String | Kind::Object | Kind::List)
+                && !may_be_wrapper(self.context.schema, &document.string(key))
+                && !self.context.schema.outline.declares(&document.string(key))
+            {
+                return Some((key, FlawKind::UnknownKeys));
+            }
             let is_payload = self.holds_field(key + 1, object, &values, MAX_LEVELS)
                 || self.holds_list(key + 1, object, &values)
                 || read.is_item && self.are_items(key + 1, read.shape);
@@ -163,6 +173,15 @@ impl Aligner<'_> {
             is_meant
                 .then(|| context.unread_number(key + 1, wanted).unwrap_or(FlawKind::OtherBranch))
         })
+    }
+}
+
+impl WrittenKeys {
+    /// Whether no declared key has a value that says something.
+    pub(super) fn is_blank(&self, document: Document) -> bool {
+        self.slots
+            .iter()
+            .all(|&(key, slot)| slot == Slot::Other || !says_something(document, key + 1))
     }
 }
 

@@ -219,6 +219,7 @@ impl<'a> Aligner<'a> {
         let is_stranger = members.is_stranger(object);
         let mut fit = Fit { needs_visit: is_stranger, is_stranger, ..Fit::default() };
         let mut discards = is_stranger;
+        let is_blank = members.is_blank(self.context.document);
         if members.missing > 0 {
             fit.add(Fit::misfit(members.missing as u32));
         }
@@ -240,8 +241,9 @@ impl<'a> Aligner<'a> {
                             || shape.branches.declares(&name)
                                 && find_slot(object, &name, 0, true) == Slot::Other;
                         // The writer looks at what the validator might drop with the key.
-                        fit.needs_visit |=
-                            discards || self.context.document.node(key + 1).is_container();
+                        fit.needs_visit |= discards
+                            || is_blank
+                            || self.context.document.node(key + 1).is_container();
                     }
                 }
             }

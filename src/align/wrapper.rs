@@ -10,12 +10,12 @@ use crate::shape::{OtherKeys, Schema, ShapeId, fold_key};
 const MAX_WRAPPERS: usize = 3;
 
 /// A key that starts or ends with one of these is where a model puts something other than
-/// the answer.
-const NOT_WRAPPERS: [&str; 5] = ["error", "warning", "exception", "example", "refusal"];
+/// the answer: `{"missing_fields": ["name"]}`.
+const NOT_WRAPPERS: &str = "error warning exception example refusal missing invalid unknown \
+    excluded rejected failed failure skipped unavailable unsupported";
 
-/// So is one that starts with one of these: `{"missing_fields": ["name"]}`.
-const NEGATIONS: [&str; 7] =
-    ["missing", "invalid", "unknown", "excluded", "rejected", "no_", "not_"];
+/// The keys under which a tool call has its arguments.
+const ARGUMENT_KEYS: [&str; 4] = ["arguments", "parameters", "input", "args"];
 
 /// The keys of a schema that may stand beside the `properties` that a model filled in.
 const SCHEMA_KEYS: [&str; 6] =
@@ -28,9 +28,17 @@ const CALL_KEYS: [&str; 3] = ["name", "type", "id"];
 pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
     let folded = fold_key(key);
     let name = folded.strip_suffix('s').unwrap_or(&folded);
+    // `not_found` and `noMatch`, but not `notes`.
+    let is_negated = ["no", "not"].iter().any(|word| {
+        key.split_at_checked(word.len()).is_some_and(|(start, rest)| {
+            let is_camel =
+                rest.starts_with(char::is_uppercase) && !start.ends_with(char::is_uppercase);
+            start.eq_ignore_ascii_case(word) && (is_camel || rest.starts_with(['_', '-', ' ']))
+        })
+    });
     !schema.outline.declares(key)
-        && !NOT_WRAPPERS.iter().any(|word| name.starts_with(word) || name.ends_with(word))
-        && !NEGATIONS.iter().any(|word| key.to_ascii_lowercase().starts_with(word))
+        && !NOT_WRAPPERS.split(' ').any(|word| name.starts_with(word) || name.ends_with(word))
+        && !is_negated
 }
 
 impl Aligner<'_> {
@@ -149,8 +157,7 @@ fn held_beside(document: Document, node: NodeId, key: &str, beside: &[&str]) -> 
 
 /// The arguments of what is written as a tool call: `{"name": "f", "arguments": {…}}`.
 fn call_arguments(document: Document, node: NodeId, schema: &Schema) -> Option<NodeId> {
-    let mut keys = ["arguments", "parameters", "input"].into_iter();
-    let arguments = keys.find_map(|key| {
+    let arguments = ARGUMENT_KEYS.into_iter().find_map(|key| {
         held_beside(document, node, key, &CALL_KEYS).filter(|_| !schema.outline.declares(key))
     })?;
     let is_object = document.raw(arguments).trim_start_matches(['"', '\'']).starts_with('{');
@@ -172,11 +179,29 @@ fn filled_properties(document: Document, node: NodeId, schema: &Schema) -> Optio
 }
 
 /// Whether a tool's name would pass for the answer's `name`. Many things have `parameters` or an
-/// `input`, so those count only if they hold a `name` too.
+/// `input`, so those count only if they hold a `name` too, or if the name is written as a
+/// function's: `find_dog`, not `Adam`.
 pub(super) fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
-    let objects = &schema.shape(schema.root).objects;
-    call_arguments(document, node, schema).is_some_and(|inner| {
-        document.string(inner - 1) == "arguments" || document.member(inner, "name").is_some()
-    }) && schema.outline.declares("name")
+    let (outline, objects) = (&schema.outline, &schema.shape(schema.root).objects);
+    let Some(name) = document.member(node, "name").filter(|_| outline.declares("name")) else {
+        return false;
+    };
+    let name = document.raw(name).trim_matches(['"', '\'']);
+    let is_function = name.starts_with(char::is_lowercase) && !name.contains(' ');
+    let holds_arguments = |key: &str| {
+        document.member(node, key).is_some_and(|inner| {
+            let is_object = document.raw(inner).trim_start_matches(['"', '\'']).starts_with('{');
+            !outline.declares(key)
+                && (is_object || document.node(inner).kind == Kind::Null)
+                && (key == "arguments" || is_function || document.member(inner, "name").is_some())
+        })
+    };
+    let is_field = |key| {
+        let key = document.string(key);
+        outline.declares(&key) && !CALL_KEYS.contains(&&*key)
+    };
+    let is_tagged = document.text[..document.node(node).start].trim_end().ends_with("<tool_call>");
+    (ARGUMENT_KEYS.into_iter().any(holds_arguments) || is_tagged && is_function)
+        && !document.children(node).any(is_field)
         && !objects.iter().any(|object| matches!(object.other_keys, OtherKeys::Allowed(_)))
 }

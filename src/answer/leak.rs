@@ -27,11 +27,13 @@ pub(super) fn leaked_parameter(document: Document, root: NodeId, schema: &Schema
     let key = strings.find(|&key| {
         let (name, text) = (document.string(key), document.content(key + 1));
         let mut pairs = tag_pairs(text);
-        let pair = pairs.find(|(closed, _)| *closed == name || closed.ends_with("parameter"));
+        let pair = pairs.find(|&(closed, _)| {
+            closed == name || matches!(closed, "" | "arg_value") || closed.ends_with("parameter")
+        });
         // Markup that the string opens by itself is its content.
         pair.is_some_and(|(closed, opened)| {
             let own = format!("<{closed}");
-            let first = text.find("</").unwrap_or(0);
+            let first = text.find(if closed.is_empty() { "<parameter" } else { "</" }).unwrap_or(0);
             is_absent(opened) && !text[..first].contains(&own)
         })
     })?;
@@ -40,12 +42,17 @@ pub(super) fn leaked_parameter(document: Document, root: NodeId, schema: &Schema
 }
 
 /// Each closing tag that an opening tag follows: the name of the first, and the name that the
-/// second gives, as `b` in `<b>`, `<parameter=b>` or `<parameter name="b">`.
+/// second gives, as `b` in `<b>`, `<parameter=b>`, `<parameter name="b">` or `<arg_key>b`. A
+/// `parameter` that starts a line needs no closing tag, whose name is then empty.
 fn tag_pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split('<').zip(text.split('<').skip(1)).filter_map(|(closer, opener)| {
-        let (closed, gap) = closer.strip_prefix('/')?.split_once('>')?;
-        let tag = opener.split_once('>').filter(|(tag, _)| tag.len() <= MAX_TAG_BYTES)?.0;
-        let value = tag.split_once('=').map_or(tag, |(_, value)| value);
+        let starts_line = opener.starts_with("parameter") && closer.ends_with("\\n");
+        let closing = closer.strip_prefix('/').and_then(|it| it.split_once('>'));
+        let (closed, gap) = closing.or(starts_line.then_some(("", "")))?;
+        let (tag, content) =
+            opener.split_once('>').filter(|(tag, _)| tag.len() <= MAX_TAG_BYTES)?;
+        let value =
+            if tag == "arg_key" { content } else { tag.split_once('=').map_or(tag, |it| it.1) };
         let opened = value.split(['\\', '"', '\'']).find(|part| !part.is_empty())?;
         let is_blank = |part: &str| matches!(part.trim(), "" | "n" | "r" | "t");
         gap.split('\\').all(is_blank).then_some((closed, opened))

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use super::mention::Members;
+use super::mention::{Members, value_after};
 use super::options::Options;
 use super::standing::{Standing, is_template, standing};
 use crate::align::{Aligner, Context, may_be_wrapper};
 use crate::flaw::{Flaw, FlawKind};
 use crate::json::{Seen, hash};
 use crate::locate::{Role, Span, prose_end, role};
-use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
+use crate::read::{Document, Kind, NodeId, SyntaxFlaw, admits_omission};
 use crate::shape::Schema;
+
+/// A longer remark after the answer is a sentence of its own.
+const MAX_REMARK_WORDS: usize = 6;
 
 /// The first thing that would be lost with the prose, where `own` is the answer's among `spans`.
 pub(super) fn leftover(
@@ -23,15 +26,18 @@ pub(super) fn leftover(
     let (earlier, later, own) = (&spans[..own.start], &spans[own.end..], &spans[own]);
     let (text, last) = (document.text, own.last()?);
     let flaw = |kind, at| Some(Flaw { kind, path: Vec::new(), at: Some(at) });
-    // The marks of a fence, a comment or an aside may stand before an ellipsis.
-    let after =
-        text[last.end..].trim_start_matches(|c: char| c.is_whitespace() || "`~/*#[(".contains(c));
-    if after.starts_with("...") || after.starts_with('…') {
-        return flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), text.len() - after.len());
+    if trails_off(&text[last.end..]) {
+        return flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end);
+    }
+    // `[9, 2], 3, 4`
+    let scalar = text[last.end..].strip_prefix(',').and_then(|it| value_after(it.trim_start()));
+    if scalar.is_some_and(|(_, rest)| rest.starts_with(',') || is_only_marks(rest)) {
+        return flaw(FlawKind::Syntax(SyntaxFlaw::Fragment), last.end);
     }
     let context = Context { document, schema, settings: options.settings() };
     let mut search = Search { context, own, values: Seen::default() };
-    let mut members = Members::new(document, own[0].nodes.start..last.nodes.end, schema);
+    let mut members =
+        Members::new(document, own[0].nodes.start..last.nodes.end, schema, last.fenced);
     // After a fenced report, a value in a sentence is only what an answer would have looked like.
     let is_inline = !own[0].fenced && !is_set_apart(text, &own[0]);
     let is_rival = |span: &&Span| span.fenced && span.leads && is_report(document, span, schema);
@@ -66,6 +72,29 @@ pub(super) fn leftover(
     None
 }
 
+/// Whether the text after an answer starts by admitting that there is more: `...`, `etc.` or
+/// `(and 40 more)`, but not a new sentence such as `Need more rows?`.
+fn trails_off(after: &str) -> bool {
+    let remark = after.trim_start_matches(|c: char| c.is_whitespace() || "`~/*#[(,".contains(c));
+    let is_aside = after[..after.len() - remark.len()].contains(['(', '[', '/']);
+    let phrase = remark.split(['\n', ')', '[', ']', ':']).next().unwrap_or("");
+    ["..", ". .", "…", "⋯"].iter().any(|ellipsis| remark.starts_with(ellipsis))
+        || (is_aside || phrase.starts_with(char::is_lowercase))
+            && phrase.split(' ').count() <= MAX_REMARK_WORDS
+            && admits_omission(phrase, false)
+}
+
+fn is_only_marks(text: &str) -> bool {
+    text.chars().all(|c| c.is_whitespace() || "`~*.".contains(c))
+}
+
+/// Whether a colon leads up to a span, or to its fence.
+fn is_introduced(text: &str, span: &Span) -> bool {
+    let is_language = |c: char| span.fenced && c.is_ascii_alphanumeric();
+    let before = text[..span.start].trim_end().trim_end_matches(is_language);
+    before.trim_end_matches(|c: char| c.is_whitespace() || "`~*".contains(c)).ends_with([':', '：'])
+}
+
 struct Search<'a> {
     context: Context<'a>,
     own: &'a [Span],
@@ -94,14 +123,19 @@ impl Search<'_> {
             return false;
         }
         let is_list = document.node(root).kind == Kind::List;
-        let is_set_apart = is_set_apart(document.text, span)
-            || document.text[..span.start].trim_end().ends_with([':', '}', ']']);
+        let before = document.text[..span.start].trim_end();
+        let is_set_apart = is_set_apart(document.text, span) || before.ends_with([':', '}', ']']);
+        let is_code = span.fenced && before.ends_with(['=', '(']);
         let mut aligner = Aligner::new(self.context, root);
-        let mut values = document.children(root).filter(|_| is_list).chain([root]);
+        // Records count under any key, as in `{"more": [{…}]}`.
+        let records =
+            span.nodes.clone().skip(1).filter(|&id| document.node(id).kind == Kind::Object);
+        let mut values = document.children(root).filter(|_| is_list).chain([root]).chain(records);
         values.any(|value| {
             let kind = document.node(value).kind;
             // Numbers in brackets are all over ordinary prose.
-            let may_be_item = is_set_apart || matches!(kind, Kind::Object | Kind::String);
+            let may_be_item =
+                is_set_apart || kind == Kind::Object || kind == Kind::String && !is_code;
             let has_keys = kind == Kind::Object
                 && document.children(value).all(|key| self.is_item_key(&document.string(key)))
                 && document.children(value).nth(1).is_some();
@@ -131,12 +165,21 @@ impl Search<'_> {
 
     /// Whether a later span is put forward as the answer more plainly than the answer itself, as
     /// in `Example: {…} Answer: {"error": "…"}`.
-    fn contests(&self, span: &Span) -> bool {
+    fn contests(&mut self, span: &Span) -> bool {
         let (Context { document, schema, .. }, first) = (self.context, &self.own[0]);
         let is_object = document.text[span.start..].starts_with('{');
         let is_inline = !first.leads && !is_set_apart(document.text, first);
         let is_report = is_report(document, span, schema);
-        if !is_set_apart(document.text, span) {
+        // `Example: {…} Answer: {"found": false}`, in any language.
+        let has_last_word = span.halt.is_none()
+            && (is_object || &document.text[span.start..span.end] == "null")
+            && (span.fenced || !first.fenced)
+            && is_only_marks(&document.text[span.end..])
+            && is_introduced(document.text, first)
+            && is_introduced(document.text, span);
+        if has_last_word && !self.restates(span.nodes.start) {
+            true
+        } else if !is_set_apart(document.text, span) {
             is_report && is_inline
         } else if span.fenced {
             is_report || !first.fenced && !first.leads && (is_object || span.halt.is_none())

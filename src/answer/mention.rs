@@ -12,6 +12,8 @@ use crate::shape::{Schema, fold_case, fold_key};
 const MAX_MENTION_BYTES: usize = 200;
 /// Stands for whatever value a key has.
 const ANY_VALUE: &str = "\0";
+/// Stands for the values of a key that has more than one.
+const SEVERAL_VALUES: &str = "\0\0";
 
 /// The keys and scalars of an answer.
 pub(super) struct Members<'a> {
@@ -21,28 +23,59 @@ pub(super) struct Members<'a> {
     unread: Range<NodeId>,
     /// The hash of each scalar with its nearest key.
     pairs: Seen,
+    /// Whether the prose that was read last ends in a code fence.
+    in_fence: bool,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(document: Document<'a>, nodes: Range<NodeId>, schema: &'a Schema) -> Self {
-        Members { document, schema, unread: nodes, pairs: Seen::default() }
+    pub fn new(
+        document: Document<'a>,
+        nodes: Range<NodeId>,
+        schema: &'a Schema,
+        in_fence: bool,
+    ) -> Self {
+        Members { document, schema, unread: nodes, pairs: Seen::default(), in_fence }
     }
 
     /// Where the prose from `start` to `end` gives a declared key a value that the answer does not.
-    pub fn contradiction(&mut self, start: usize, end: usize) -> Option<usize> {
-        let (prose, schema) = (&self.document.text[start..end], self.schema);
-        prose.match_indices([':', '=']).find_map(|(at, _)| {
-            let (key, is_quoted) = key_before(&prose[..at])?;
-            let (value, rest) = value_after(&prose[at + 1..])?;
-            // A bare word is a key only as the schema spells it, and with nothing after its value.
-            let rest = rest.trim_start_matches([' ', '*', '`', '.']);
-            let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r']);
-            let is_member = schema.outline.declares_anywhere(key)
-                && (is_quoted || ends_line && schema.names.iter().any(|name| name == key));
-            // A key that was left out may well be spoken of as `null`.
-            (is_member && !self.has(key, value) && (value != "null" || self.has(key, ANY_VALUE)))
-                .then(|| start + prose[..at].rfind(key).unwrap_or(at))
-        })
+    pub fn contradiction(&mut self, mut start: usize, end: usize) -> Option<usize> {
+        for part in self.document.text[start..end].split_inclusive("```") {
+            let mut signs = part.match_indices([':', '=', '：']);
+            let found = signs.find_map(|(at, sign)| {
+                self.contradicted_key(&part[..at], &part[at + sign.len()..])
+            });
+            if let Some(at) = found {
+                return Some(start + at);
+            }
+            self.in_fence ^= part.ends_with("```");
+            start += part.len();
+        }
+        None
+    }
+
+    /// Where the key that ends `before` starts, if the value that starts `after` is not its own.
+    fn contradicted_key(&mut self, before: &str, after: &str) -> Option<usize> {
+        let ((key, is_quoted), (value, rest)) = (key_before(before)?, value_after(after)?);
+        // `"qty": 1 box + 1 box = 2` shows the working.
+        let mut line = rest.bytes().take(MAX_MENTION_BYTES).take_while(|&byte| byte != b'\n');
+        let is_working = line.any(|byte| byte == b'=');
+        // A bare word is a key only as the schema spells it, outside code, with a value that ends
+        // its clause, and where one value is meant: `Total qty: 9` corrects none of several rows.
+        let rest = rest.trim_start_matches([' ', '*', '`', '.']);
+        let start = before.rfind(key).unwrap_or(before.len());
+        let is_qualified = before[..start].trim_end_matches(' ').ends_with(char::is_alphabetic);
+        let is_member = self.schema.outline.declares_anywhere(key)
+            && (is_quoted
+                || !self.in_fence
+                    && (rest.is_empty() || rest.starts_with(['\n', '\r', '(', ',']))
+                    && self.schema.names.iter().any(|name| name == key)
+                    && !(is_qualified && self.has(key, SEVERAL_VALUES)));
+        // A key that was left out may well be spoken of as `null`.
+        let differs = is_member
+            && !is_working
+            && !self.has(key, value)
+            && (value != "null" || self.has(key, ANY_VALUE));
+        differs.then_some(start)
     }
 
     /// Whether a declared key, in quotes, stands right before this byte.
@@ -60,8 +93,11 @@ impl<'a> Members<'a> {
             } else if nearest > 0 && !node.is_container() {
                 let own =
                     if node.kind == Kind::String { document.content(id) } else { document.raw(id) };
-                self.pairs.insert(pair(&document.string(nearest), own));
-                self.pairs.insert(pair(&document.string(nearest), ANY_VALUE));
+                let key = document.string(nearest);
+                self.pairs.insert(pair(&key, own));
+                if !self.pairs.insert(pair(&key, ANY_VALUE)) {
+                    self.pairs.insert(pair(&key, SEVERAL_VALUES));
+                }
             }
         }
         self.pairs.contains(&pair(key, value))
@@ -76,7 +112,7 @@ fn pair(key: &str, mut value: &str) -> u64 {
     hash(0, format!("{}:{}", fold_key(key), fold_case(value)).as_bytes())
 }
 
-/// The name that a text ends with, and whether it is in quotes.
+/// The name that a text ends with, and whether it is in quotes or backticks.
 fn key_before(text: &str) -> Option<(&str, bool)> {
     let text = text.trim_end_matches([' ', '*', '`']);
     let unquoted = text.strip_suffix(['"', '\'', '”']);
@@ -87,11 +123,11 @@ fn key_before(text: &str) -> Option<(&str, bool)> {
     let text = unquoted.unwrap_or(text);
     let mut chars = text.char_indices().rev().take(MAX_MENTION_BYTES);
     let (at, border) = chars.find(|&(_, c)| is_border(c))?;
-    Some((&text[at + border.len_utf8()..], unquoted.is_some()))
+    Some((&text[at + border.len_utf8()..], unquoted.is_some() || border == '`'))
 }
 
 /// The scalar that a text starts with, and the text after it.
-fn value_after(text: &str) -> Option<(&str, &str)> {
+pub(super) fn value_after(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches([' ', '*', '`']);
     if let Some(rest) = text.strip_prefix(['"', '\'']) {
         let mut bytes = rest.bytes().take(MAX_MENTION_BYTES);

@@ -3,7 +3,7 @@
 use crate::read::{END, Source, Stop};
 
 /// Names used as `<name>…</name>`.
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 13] = [
     "reason",
     "think",
     "thinking",
@@ -15,6 +15,7 @@ const NAMES: [&str; 12] = [
     "scratch_pad",
     "analysis",
     "seed:think",
+    "mm:think",
     "inner_monologue",
 ];
 

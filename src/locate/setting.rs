@@ -73,11 +73,11 @@ pub fn role(document: Document, span: &Span) -> Role {
 /// counts only in an indented line or before empty brackets.
 fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
     let Some(named) = before.strip_suffix(':') else { return false };
-    let margin = named.trim_end_matches(|c: char| c.is_alphanumeric() || "_ -*".contains(c));
+    let margin = named.trim_end_matches(|c: char| c.is_alphanumeric() || "_ -*\"".contains(c));
     let line = &named[margin.len()..];
     let may_be_label = is_empty || line.starts_with("  ");
     let is_key = |key: &str| {
-        let key = key.trim_matches([' ', '-', '*']);
+        let key = key.trim_matches([' ', '-', '*', '"']);
         let is_label = key.contains(' ') || key.starts_with(char::is_uppercase);
         !key.is_empty() && key.split(' ').count() <= MAX_LABEL_WORDS && (may_be_label || !is_label)
     };
@@ -86,10 +86,11 @@ fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
     };
     let word = line.trim_end_matches('*').rsplit([' ', '*']).next().unwrap_or(line);
     let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| word.eq_ignore_ascii_case(it));
+    let above = if line.starts_with("  ") { margin.trim_end() } else { margin };
     (margin.is_empty() || margin.ends_with('\n'))
         && is_key(line)
         && !is_stated
-        && margin.lines().next_back().into_iter().chain(after.lines().nth(1)).any(is_entry)
+        && above.lines().next_back().into_iter().chain(after.lines().nth(1)).any(is_entry)
 }
 
 /// `[1]` or `[2, 7]`: what a citation looks like.

@@ -33,6 +33,7 @@ mod word;
 pub use document::{Document, OwnedDocument};
 pub use halt::{Halt, Stop, SyntaxFlaw};
 pub use lookahead::bare_key_end;
+pub(crate) use omission::admits_omission;
 pub use reader::Reader;
 pub use source::{
     END, INVISIBLE, QUOTE_TOKEN, Source, byte_at, find_string_stop, is_quote, is_word_byte,

@@ -11,7 +11,7 @@ const ENTRY_NAMES: [&str; 9] =
 
 /// Whether a comment says that something was left out. `is_item` is for one that stands where a
 /// list's item would, which needs less to be believed.
-pub(super) fn admits_omission(comment: &str, is_item: bool) -> bool {
+pub fn admits_omission(comment: &str, is_item: bool) -> bool {
     let (mut hints, mut counts, mut words) = (false, false, 0);
     for word in comment.split(|c: char| !c.is_ascii_alphanumeric()) {
         let is_among = |known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known));

@@ -19,6 +19,7 @@ rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
     unclear,
     `${ROUTE}, ${WICK}]}`,
     `${ROUTE}\n${WICK}`,
+    `${ROUTE}\n{"more": [${WICK}]}`,
     `${ROUTE} Oh, and ${WICK} too.`,
     `${ROUTE}\nAlso {town: 'Wick', km: '9'}`,
     `${ROUTE}\nAlso {"town": "Wick", "km": "far"}`,
@@ -46,6 +47,7 @@ rule('nor is a list of scalars', z.object({ herbs: z.array(z.string()), pots: z.
     { herbs: ['dill'], pots: [2] },
     `${HERBS} So ["dill"] it is, on a scale of [5, 1].`,
     `${HERBS} Read it with data["herbs"].`,
+    `${HERBS}\n\`\`\`python\ncolumns = ["a", "b"]\n\`\`\``,
   ),
 ])
 
@@ -59,17 +61,30 @@ rule('no key gets another value after the answer', Stop, [
     `${AYR}\nIn truth "km": null`,
     `${AYR}\nOn reflection, km: 5`,
     `${AYR}\n**km**: 5.`,
+    `${AYR}\nkm: 5 (fixed)`,
+    `${AYR}\nEdit: \`km: 5\` is right`,
+    `${AYR}\nWait, km: 5, sorry.`,
+    `${AYR}\n更正："km"：5`,
+    `${fenced(AYR)}\nkm: 5`,
   ),
   ...each(
     ayr,
     `${AYR}\nI set "km": 4.0 and "town": "ayr".`,
     `${AYR}\n- "km": the distance\n- town: where it ends`,
     `${AYR}\n- km: 2 + 2`,
+    `${AYR}\n- "km": 1 by road + 3 by sea = 4`,
+    `${fenced(AYR)}\n\`\`\`python\nkm = 0\n\`\`\``,
     `${AYR}\nConfidence: 0.9, "source": "map"`,
     `${AYR}\n<think>or "km": 5</think>`,
     `At first I had "km": 5.\n${AYR}`,
     `${AYR}\nNo, "km": 5? Yes, 4:\n${AYR}`,
   ),
+])
+
+rule('a total corrects no row', z.array(Stop), [
+  [`[${AYR}, ${WICK}]\nTotal km: 13`, [ayr, wick]],
+  [`[${AYR}, ${WICK}]\ntown: Oban, km: 13`, ambiguous],
+  [`[${AYR}, ${WICK}]\nSorry, "km": 13`, ambiguous],
 ])
 
 rule('a value that is set apart contests one in a sentence', Stop, [
@@ -82,16 +97,20 @@ rule('a value that is set apart contests one in a sentence', Stop, [
     `${fenced('{"error": "none"}')}\nIt would look like ${AYR}.`,
     `Like ${AYR}:\n{"found": false}`,
     `Example: ${AYR}\nAnswer: {"error": "no stop"}`,
+    `Beispiel: ${AYR}\nAntwort: {"Fehler": "kein Halt"}`,
+    `Example:\n${fenced(AYR)}\nAnswer:\n${fenced('{"status": "none"}')}`,
+    `**Example:**\r\n${fenced(AYR)}\r\n**Answer:**\r\n${fenced('null')}\r\n`,
   ),
   ...each(
     ayr,
+    `Here it is:\n${fenced(AYR)}\nSettings: {"units": "metric"}`,
     `You sent\n${fenced('{"id": 4}')}\nso it is ${AYR}`,
     `${fenced(AYR)}\nMy settings were\n${fenced('{"units": "metric"}')}`,
     `It is ${AYR}. Use it so:\n\`\`\`js\nshow(stop, { "bold": true })\n\`\`\``,
   ),
 ])
 
-rule('no ellipsis follows at once', z.array(z.number()), [
+rule('no ellipsis or admission of more follows at once', z.array(z.number()), [
   ...each(
     invalid,
     '[1, 2]...',
@@ -99,8 +118,20 @@ rule('no ellipsis follows at once', z.array(z.number()), [
     '[1, 2] [...]',
     fenced('[1, 2]\n// ... 9 more'),
     '[1, 2]\n... and so on',
+    '[1, 2], …',
+    '[1, 2] etc.',
+    '[1, 2] (and 40 more)',
+    `${fenced('[1, 2]')}\n(Rest omitted for brevity)`,
+    '[9, 2], 3, 4',
   ),
   ...each([1, 2], '[1, 2]\nWell... that is all.', '[1, 2].'),
+  ...each(
+    [1, 2],
+    '[1, 2] (2 items)',
+    '[1, 2]\n[1] Other Records, 2020',
+    '[1, 2]\nNeed more rows?',
+    '[1, 2], 3 being too large',
+  ),
 ])
 
 rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
@@ -110,6 +141,7 @@ rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
     '- **First name**: Ann\n- **Pets:** []',
     'toys:\n  - ball\npets: []',
     'pets: ["cat"]\r\nname: Ann',
+    '- "name": "Ann"\n\n  "pets": []',
     '- Name: Ann\n  Pets: ["cat"]',
     '```yaml\nowner:\n  pets: []\n```',
     '| Ann | ["cat"] |',
@@ -126,13 +158,15 @@ rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
 rule('what is said to the user is no list', z.array(z.string()), [
   ...each(notTaken, '"Sorry, no."', '"I have nothing to list"', '"Unable to comply."'),
   ...each(notTaken, '{"missingKeys": ["a"]}', '{"not_found": ["a"]}', "['a [b'] c']"),
-  ...each(['a b'], '"a b"', '{"keywords": ["a b"]}', '{"notes": ["a b"]}'),
+  ...each(notTaken, '{"failed": ["a"]}', '{"notFound": ["a"]}', '{"fields_missing": ["a"]}'),
+  ...each(['a b'], '{"NOTES": ["a b"]}', '"a b"', '{"keywords": ["a b"]}', '{"notes": ["a b"]}'),
 ])
 
 rule('reasoning whose tokens were stripped', Stop, [
   [`analysisMaybe ${WICK}.assistantfinal${AYR}`, ayr],
   [`analysisMaybe ${WICK}.assistantfinalI do not know.`, noJson],
   [`analysisWe could say ${WICK}, but`, noJson],
+  [`<mm:think>Maybe ${WICK}.</mm:think>I do not know.`, noJson],
   [`analysisResult = ${AYR}`, ayr],
   ['{"town": "assistantfinal", "km": 1}', { town: 'assistantfinal', km: 1 }],
 ])

@@ -16,6 +16,7 @@ for (const [library, schema] of Object.entries({
     ...each(
       invalid,
       { error: 'No person found', name: null },
+      { error: 'The file is locked', name: '', tags: [] },
       { person: { name: 'Ann' }, tags: ['x'] },
       { tags: ['x'], data: { person: { Name: 'Ann' } } },
       { name: '', people: [{ name: 'Ann' }] },
@@ -23,6 +24,7 @@ for (const [library, schema] of Object.entries({
       { name: 'Ann', labels: ['x'] },
     ),
     ...each({ tags: [] }, { name: null }, { name: null, error: null }, { tags: [], note: 'none' }),
+    ...each({ tags: [] }, { tags: [], error: false }, { tags: [], errors: [] }),
     ...each(
       { name: 'Ann', tags: [] },
       { name: 'Ann', reasoning: 'It says so', confidence: 0.9 },
@@ -118,8 +120,13 @@ rule("a tool's name is not the answer's", z.object({ name: z.string() }), [
     invalid,
     { name: 'find_dog', arguments: { chip: 8 } },
     { name: 'answer', parameters: { name: 'Rex' } },
+    { name: 'find_dog', parameters: { chip: 8 } },
+    { name: 'findDog', args: { chip: 8 } },
+    { type: 'tool_use', id: 't1', name: 'find_dog', input: {} },
+    { call_id: 'c1', name: 'find_dog', arguments: null },
   ),
   ...each({ name: 'Adam' }, { name: 'Adam', parameters: { rate: 1 } }),
+  ['<tool_call>{"name": "list_dogs"}</tool_call>', invalid],
 ])
 
 const Post = z.object({ body: z.string(), labels: z.array(z.string()).optional() })
@@ -130,7 +137,10 @@ rule('one argument does not run on into the next', Post, [
     { body: 'Hums.</parameter>\n<parameter name="labels">["a"]' },
     { body: 'Hums.</parameter><parameter=labels>a' },
     { body: 'Hums.</body> <labels>a</labels>' },
+    { body: 'Hums.</arg_value><arg_key>labels</arg_key><arg_value>a' },
+    { body: 'Hums.\n<parameter name="labels">a' },
   ),
+  kept({ body: '<plugin>\n<parameter name="labels">a</parameter></plugin>' }),
   kept({ body: '<body>Hums.</body><labels>a</labels>' }),
   kept({ body: 'Write </body><parameter name="labels">', labels: [] }),
   kept({ body: 'End with </body></html>' }),

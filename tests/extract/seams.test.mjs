@@ -84,6 +84,22 @@ for (const [layout, write] of Object.entries(LAYOUTS)) {
   })
 }
 
+test('equal records of several lines stay apart wherever a page ends', async () => {
+  const equal = Array(4).fill({ name: 'Dee5', city: 'Oslo', amount: 70 })
+  const rows = [
+    { name: 'Bob', city: 'Lima', amount: 70 },
+    ...equal,
+    { name: 'Ann', city: 'Oslo', amount: 8 },
+  ]
+  const text = `Payments\n\n${rows.map(LAYOUTS.lines).join('')}`
+  const model = rowReader(text.replace(/\s+/g, ''), HABITS.obedient)
+  for (let lines = 1; lines < 20; lines++) {
+    const source = text.match(new RegExp(`(?:.*\n){1,${lines}}`, 'g'))
+    const { output } = await extract({ model, source, outputSchema, partSize: 41 })
+    assert.deepEqual(output.rows, rows, `${lines} lines on a page`)
+  }
+})
+
 test('equal rows under headings that they take a value from come back once', async () => {
   const Member = z.object({ team: z.string(), name: z.string(), amount: z.number() })
   const read = (takes) => (_, passages) => {

@@ -78,8 +78,9 @@ function agreement(item: Item, other: Item): number {
     if (!span) continue
     const distance = item.answer.view.inSource(start) - other.answer.view.inSource(span[0])
     const { path, value } = item.cells.find((cell) => cell.field === field) as Cell
+    const isEachOwn = item.answer.view.isOwn(start) && other.answer.view.isOwn(span[0])
     if (distance < span[1] - span[0] && -distance < end - start) score++
-    else if (isInside || !isSameValue(value, valueAt(other.value, path))) score -= 2
+    else if (isInside || isEachOwn || !isSameValue(value, valueAt(other.value, path))) score -= 2
   }
   return score
 }

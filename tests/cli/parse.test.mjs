@@ -85,8 +85,15 @@ test('--lines gives each reply a numbered result, whatever ends the lines', asyn
         [5, { name: 'B', age: 2 }],
       ],
     )
-    assert.deepEqual([code, stderr], [1, '4 replies: 1 valid as written, 1 mended, 2 refused\n'])
+    assert.equal(code, 1)
+    assert.match(stderr, /^trueshape: line 3: .*no JSON.*\ntrueshape: line 4: /)
+    assert.match(stderr, /\n4 replies: 1 valid as written, 1 mended, 2 refused\n$/)
   }
+})
+
+test('--lines reads past a fence around the lines', async () => {
+  const { code, stdout } = await parse(`\`\`\`jsonl\n${JSON.stringify(ANN)}\n\`\`\`\n`, '--lines')
+  assert.deepEqual([code, jsonLines(stdout)], [0, [{ line: 2, success: true, data: ANN }]])
 })
 
 test('--lines answers as lines arrive, though a character or a line end is split', async () => {

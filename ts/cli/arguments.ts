@@ -42,6 +42,13 @@ export function wholeNumber(text: string | undefined, flag: string, least = 1): 
   throw new InputError(`${flag} takes a whole number of at least ${least}, in digits alone.`)
 }
 
+/** The value of an option that takes a number such as 0.2. */
+export function decimal(text: string | undefined, flag: string): number | undefined {
+  if (text === undefined) return undefined
+  if (/^\d*\.?\d+$/.test(text)) return Number(text)
+  throw new InputError(`${flag} takes a number such as 0.2.`)
+}
+
 /** The value of `--mend`. */
 export function mendOf(text: string | undefined): Mend | undefined {
   if (text === undefined || text === 'all' || text === 'syntax' || text === 'none') return text

@@ -33,12 +33,14 @@ const NAMES_HERE: Record<string, string> = {
   outputSchema: '--schema',
   partSize: '--part-size',
   resumeFrom: '--checkpoint',
-  source: 'FILE',
+  source: 'The source',
   temperature: '--temperature',
 }
 
 /** Says what went wrong, and gives the exit code for it. */
 export function reportError(error: unknown): number {
+  // The library wraps what our own callback threw, as when the checkpoint cannot be written.
+  if (Object(error).cause instanceof InputError) return reportError(Object(error).cause)
   if (!(error instanceof AgentError || error instanceof InputError)) {
     note('trueshape: An unexpected error stopped the command.')
     for (const line of String(Object(error).stack ?? error).split('\n')) note(line)
@@ -60,7 +62,7 @@ function codeOf(error: Error): number {
   return isOneOf(ProviderError) ? EXIT.providerFailed : EXIT.internal
 }
 
-/** The words of whatever was thrown. */
+/** The words of whatever was thrown, on one line. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  return (error instanceof Error ? error.message : String(error)).replace(/\s+/g, ' ')
 }

@@ -17,6 +17,8 @@ export const HELP = `Typed, validated output from language models.
 Usage:
   trueshape parse --schema FILE [FILE]
       Mend a model's reply and validate it, or one reply a line with --lines.
+  trueshape extract FILE --schema FILE --model PROVIDER/ID
+      Extract from a long document, and show where each value stands.
   trueshape COMMAND --help
   trueshape --version
 
@@ -45,5 +47,46 @@ ${SCHEMA_OPTIONS}
 
 Example:
   echo "Sure! {'age': '34',}" | trueshape parse --schema person.json
+
+${EXIT_CODES}`
+
+/** The text of `trueshape extract --help`. */
+export const EXTRACT_HELP = `Extract from a document of any length, and print the value as JSON.
+
+Usage: trueshape extract FILE --schema FILE --model PROVIDER/ID
+
+FILE is UTF-8 text, and a form feed in it ends a page. Without FILE, or with -,
+it reads stdin.
+
+Options:
+${SCHEMA_OPTIONS}
+  -m, --model PROVIDER/ID  openai, anthropic, google, ollama or
+                           openai-compatible, and the model's id
+      --base-url URL       The server's address, if not the provider's own
+      --page FILE          Write an HTML page of the source beside the values
+      --checkpoint FILE    Keep finished parts here, and carry on from them
+      --instructions TEXT  Tell the model what to extract, and how
+      --instructions-file FILE
+      --grounded PATH      These values must stand in the source, such as
+                           'rows.*.amount'. May be given several times
+      --part-size N        The most characters of a part (default 8000)
+      --concurrency N      How many parts are asked for at once (default 4)
+      --repairs N          The most repairs of a part's answer
+      --retries N          How often a failed call is repeated (default 2)
+      --timeout SECONDS    How long one call may take
+      --temperature N
+      --max-output-tokens N
+      --context-length N   The context's size in tokens, for ollama
+      --details            Print {"output", "evidence", "parts", "usage"}
+  -q, --quiet              Print only errors to stderr
+  -h, --help               Print this
+
+Keys come from OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or
+OLLAMA_API_KEY, each for its own host only. TRUESHAPE_API_KEY is sent to
+--base-url.
+
+Example:
+  trueshape extract report.txt -s rows.json -m ollama/qwen3:8b \\
+    --checkpoint report.checkpoint --page report.html > rows.out.json
 
 ${EXIT_CODES}`

@@ -3,13 +3,20 @@ import { getSystemErrorMap } from 'node:util'
 import { InputError, messageOf } from './exit.js'
 
 /** The name that stands for stdin. */
-export const STDIN = '-'
+const STDIN = '-'
 
 /** The most characters that are read of a source or a schema. The library's limits are lower. */
 const MAX_FILE_LENGTH = 32_000_000
 
 /** The file to read. Nobody means to type a document, so a terminal is read only when asked. */
-export function inputFile(file: string | undefined, command: string): string {
+export function inputFile(
+  file: string | undefined,
+  command: string,
+  otherInputs: (string | undefined)[],
+): string {
+  if ([file ?? STDIN, ...otherInputs].filter((name) => name === STDIN).length > 1) {
+    throw new InputError('Only one of the files can come from stdin.')
+  }
   if (file !== undefined || !process.stdin.isTTY) return file ?? STDIN
   throw new InputError(`Give a file, or pipe text in. See trueshape ${command} --help.`)
 }

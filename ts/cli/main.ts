@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module'
 import { EXIT, InputError, reportError } from './exit.js'
+import { extractCommand } from './extract.js'
 import { HELP } from './help.js'
 import { parseCommand } from './parse.js'
 import { flushed, print } from './terminal.js'
 
-const COMMANDS = new Map([['parse', parseCommand]])
+const COMMANDS = new Map([
+  ['parse', parseCommand],
+  ['extract', extractCommand],
+])
 
 async function run([name, ...args]: string[]): Promise<number> {
   const command = COMMANDS.get(name ?? '')

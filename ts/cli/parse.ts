@@ -9,7 +9,16 @@ import { EXIT } from './exit.js'
 import { PARSE_HELP } from './help.js'
 import { inputFile, readLines, readUpTo } from './input.js'
 import { loadSchema } from './schema.js'
-import { counted, note, noteIssues, pathText, print, printJson, printJsonLine } from './terminal.js'
+import {
+  counted,
+  MAX_LISTED,
+  note,
+  noteIssues,
+  pathText,
+  print,
+  printJson,
+  printJsonLine,
+} from './terminal.js'
 
 const OPTIONS = {
   ...COMMON_OPTIONS,
@@ -20,6 +29,9 @@ const OPTIONS = {
 } as const
 
 const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
+
+/** A blank line, or the fence around lines that were copied from a chat. */
+const NO_REPLY = /^(```\w*)?$/
 
 /** As the library's, but a record may also lack the reply that `--field` names. */
 type Result =
@@ -40,8 +52,8 @@ export async function parseCommand(args: string[]): Promise<number> {
   if (values.help) return print(PARSE_HELP).then(() => EXIT.done)
   const maxBytes = wholeNumber(values['max-bytes'], '--max-bytes') ?? DEFAULT_MAX_BYTES
   const options = { mend: mendOf(values.mend), limits: { maxBytes } }
-  const input = inputFile(file, 'parse')
-  const schema = await loadSchema(values, input)
+  const input = inputFile(file, 'parse', [values.schema])
+  const schema = await loadSchema(values)
 
   const read: Read = async (text) => {
     // A text past the limit was not read to its end, and the library refuses it for its size.
@@ -83,10 +95,10 @@ async function parseLines(lines: AsyncIterable<string>, read: Read, shown: Shown
   let line = 0
   for await (const text of lines) {
     line++
-    if (text.trim() === '') continue
+    if (NO_REPLY.test(text.trim())) continue
     const result = await read(text)
-    if (!result.success) counts.refused++
-    else counts[result.fixes.length > 0 ? 'mended' : 'valid']++
+    if (result.success) counts[result.fixes.length > 0 ? 'mended' : 'valid']++
+    else if (++counts.refused <= MAX_LISTED) note(`trueshape: line ${line}: ${result.error}`)
     const isWhole = shown.fixes || shown.details || !result.success
     await printJsonLine(isWhole ? { line, ...result } : { line, success: true, data: result.data })
   }

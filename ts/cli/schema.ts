@@ -4,7 +4,7 @@ import { parseStructuredOutput, type StandardSchema } from 'trueshape'
 import { jsonSchema, loadJsonSchema } from 'trueshape/json-schema'
 import { required } from './arguments.js'
 import { InputError, messageOf } from './exit.js'
-import { causeOf, nameOf, readText, STDIN } from './input.js'
+import { causeOf, nameOf, readText } from './input.js'
 import { note } from './terminal.js'
 
 const MODULE = /\.[cm]?[jt]s$/i
@@ -24,11 +24,8 @@ interface SchemaOptions {
 }
 
 /** The schema that `--schema` names: JSON Schema in a file or at a URL, or a module's export. */
-export async function loadSchema(options: SchemaOptions, input: string): Promise<StandardSchema> {
+export async function loadSchema(options: SchemaOptions): Promise<StandardSchema> {
   const file = required(options.schema, '--schema FILE')
-  if (file === STDIN && input === STDIN) {
-    throw new InputError('The schema and the text cannot both come from stdin.')
-  }
   const isUrl = /^https?:\/\//i.test(file)
   if (!isUrl && MODULE.test(file)) return fromModule(file, options.export)
   if (options.export !== undefined) throw new InputError('--export is for a schema in a module.')
@@ -103,7 +100,7 @@ async function exportsOf(file: string): Promise<Record<string, unknown>> {
   } catch (error) {
     const needsTypes = Object(error).code === 'ERR_UNKNOWN_FILE_EXTENSION' && /ts$/.test(file)
     const cause = needsTypes ? 'TypeScript needs Node 22.18 or later' : causeOf(error)
-    throw new InputError(`Cannot load ${file}: ${cause.replace(/\s+/g, ' ')}`)
+    throw new InputError(`Cannot load ${file}: ${cause}`)
   }
   // CommonJS gives all that it exports as the default: `module.exports = { Ticket }`.
   const whole = exports.default

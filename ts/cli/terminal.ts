@@ -4,7 +4,9 @@ import { toJson } from '../agent/to-json.js'
 /** What a terminal would obey rather than show: controls, and marks that reorder or break a line. */
 const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu
 
-const MAX_LISTED = 20
+/** How many things of one kind are listed on stderr. */
+export const MAX_LISTED = 20
+
 const ISSUES_IN_SUMMARY = 3
 
 /** One line of text that a terminal only shows. The escapes are JSON's, so JSON keeps its value. */

@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { folderWith, trueshape } from './command.mjs'
+import { FILES, LEDGER, LINES, ledgerModel, ROWS } from './ledger.mjs'
+
+async function extract(args, { script, files, ...options } = {}) {
+  const { calls, flags } = await ledgerModel(script)
+  const cwd = folderWith({ ...FILES, ...files })
+  const all = ['extract', '--schema', 'rows.json', ...flags, ...args]
+  return { ...(await trueshape(all, { cwd, ...options })), calls, cwd }
+}
+
+test('the value goes to stdout, plain progress to stderr, and the page to its file', async () => {
+  const args = ['ledger.txt', '--part-size', '400', '--page', 'out.html']
+  const { code, stdout, stderr, calls, cwd } = await extract(args)
+  assert.deepEqual([code, JSON.parse(stdout)], [0, { rows: ROWS }])
+  const total = calls.length
+  assert.ok(total > 3)
+  assert.deepEqual(stderr.split('\n'), [
+    `0 of ${total} parts`,
+    ...calls.map(({ number }) => `${number} of ${total} parts, ${number * 100} tokens`),
+    `Extracted 120 values from ${total} parts, with ${total * 100} tokens.`,
+    'Wrote out.html.',
+    '',
+  ])
+  assert.match(readFileSync(join(cwd, 'out.html'), 'utf8'), /<title>ledger\.txt.*INV-1059/s)
+})
+
+test('the source may come from stdin, and a form feed ends a page', async () => {
+  const input = `${LINES[0]}\f${LINES[1]}\f`
+  const { stdout, stderr } = await extract(['--details', '--quiet'], { input })
+  const { output, evidence, usage } = JSON.parse(stdout)
+  assert.deepEqual(output, { rows: ROWS.slice(0, 2) })
+  assert.deepEqual(evidence[2], { path: ['rows', 1, 'id'], match: 'exact', spans: [[8, 16, 1]] })
+  assert.deepEqual([usage.totalTokens, stderr], [100, ''])
+})
+
+test('the settings reach the model', async () => {
+  const args = ['ledger.txt', '--instructions-file', 'how.txt', '--instructions', 'Skip credits.']
+  const numbers = ['--temperature', '0.2', '--max-output-tokens', '900']
+  const { calls } = await extract([...args, ...numbers], { files: { 'how.txt': 'Use euros.' } })
+  const { model, temperature, max_tokens, messages } = calls[0].body
+  assert.deepEqual([model, temperature, max_tokens], ['acme/tiny', 0.2, 900])
+  assert.match(messages[0].content, /Use euros\.\n\nSkip credits\./)
+})
+
+test('--concurrency bounds the calls that are open', async () => {
+  const counts = { open: 0, most: 0 }
+  let release
+  const pair = new Promise((resolve) => {
+    release = resolve
+  })
+  const script = async () => {
+    counts.most = Math.max(counts.most, ++counts.open)
+    if (counts.open === 2) setTimeout(release, 200)
+    await pair
+    counts.open--
+  }
+  await extract(['ledger.txt', '--part-size', '400', '--concurrency', '2'], { script })
+  assert.equal(counts.most, 2)
+})
+
+test('a value with no place is listed, and with --grounded it is repaired', async () => {
+  const script = ({ number }) => number === 1 && { rows: [{ ...ROWS[0], amount: 999 }] }
+  const listed = await extract([], { script, input: LINES[0] })
+  assert.equal(listed.code, 0)
+  assert.match(listed.stderr, /1 value with no place in the source:\n {2}rows\[0\]\.amount\n/)
+  const repaired = await extract(['--grounded', 'rows[*].amount'], { script, input: LINES[0] })
+  assert.deepEqual(JSON.parse(repaired.stdout), { rows: [ROWS[0]] })
+})
+
+test("a server gets TRUESHAPE_API_KEY and no other provider's, and no key is printed", async () => {
+  const env = { OPENAI_API_KEY: 'key-of-openai' }
+  const keyless = await extract(['ledger.txt'], { env })
+  assert.equal(keyless.calls[0].headers.authorization, undefined)
+
+  const script = ({ headers }) => ({
+    status: 401,
+    error: { message: `\x1b[2JWrong: ${headers.authorization}` },
+  })
+  const { code, stdout, stderr, calls } = await extract(['ledger.txt'], {
+    env: { ...env, TRUESHAPE_API_KEY: 'key-of-server' },
+    script,
+  })
+  assert.equal(calls[0].headers.authorization, 'Bearer key-of-server')
+  assert.deepEqual([code, stdout], [3, ''])
+  assert.match(stderr, /\\u001b\[2JWrong: Bearer \[redacted\]/)
+  assert.doesNotMatch(stderr, /key-of/)
+})
+
+test('a model that never gives a value exits with 1, after the repairs allowed', async () => {
+  const script = () => ({ content: 'I found nothing.' })
+  const { code, stdout, calls } = await extract(['ledger.txt', '--repairs', '2'], { script })
+  assert.deepEqual([code, stdout, calls.length], [1, '', 3])
+})
+
+test('a call that passes --timeout exits with 3', async () => {
+  const script = () => new Promise(() => {})
+  const args = ['ledger.txt', '--timeout', '1', '--retries', '0']
+  const { code, calls } = await extract(args, { script })
+  assert.deepEqual([code, calls.length], [3, 1])
+})
+
+test('one enormous line gives every record once', async () => {
+  const input = LINES.map((line) => line.trim()).join(` ${'and then '.repeat(400)}`)
+  const { stdout, calls } = await extract([], { input })
+  assert.deepEqual(JSON.parse(stdout), { rows: ROWS })
+  assert.ok(calls.length > 20)
+})
+
+for (const [kind, cause, args, input] of [
+  ['an empty source', /source .*empty|source .*no text/, [], ''],
+  ['a source past the limit', /limit is 20,?000,?000/, [], 'x'.repeat(20_000_001)],
+  ['a source far past it', /stdin is too long/, [], 'x'.repeat(40_000_000)],
+  ['a source in UTF-16', /not UTF-8/, [], Buffer.from(`\ufeff${LEDGER}`, 'utf16le')],
+  ['two files from stdin', /Only one/, ['--instructions-file', '-'], LEDGER],
+  ['a page in no folder', /--page no\/p.html: no such/, ['ledger.txt', '--page', 'no/p.html']],
+  ['a page over the source', /same file/, ['ledger.txt', '--page', './ledger.txt']],
+  ['a page over the checkpoint', /same file/, ['ledger.txt', '--page=a', '--checkpoint=a']],
+  ['a folder as the checkpoint', /plain file/, ['ledger.txt', '--checkpoint', '.']],
+  ['a model with no provider', /PROVIDER\/ID/, ['ledger.txt', '--model', 'tiny']],
+  ['a base URL with no scheme', /--base-url must be/, ['ledger.txt', '--base-url', 'local:80']],
+  ['a size with a unit', /--part-size takes/, ['ledger.txt', '--part-size', '8k']],
+  ['a path that the schema lacks', /--grounded/, ['ledger.txt', '--grounded', 'rows.*.amonut']],
+]) {
+  test(`${kind} exits with 2 before any call`, async () => {
+    const { code, stdout, stderr, calls } = await extract(args, { input })
+    assert.deepEqual([code, stdout, calls.length], [2, '', 0], stderr)
+    assert.match(stderr, cause)
+  })
+}
+
+test('openai-compatible has no default server', async () => {
+  const args = ['extract', 'ledger.txt', '-s', 'rows.json', '-m', 'openai-compatible/tiny']
+  const { code, stderr } = await trueshape(args, { files: FILES })
+  assert.equal(code, 2)
+  assert.match(stderr, /needs --base-url/)
+})

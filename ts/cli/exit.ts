@@ -46,7 +46,9 @@ export function reportError(error: unknown): number {
     for (const line of String(Object(error).stack ?? error).split('\n')) note(line)
     return EXIT.internal
   }
-  const message = error.message.replace(/`(\w+)`/g, (quoted, name) =>
+  // A provider's own host takes only its usual variable.
+  const worded = error.message.replace('Pass `apiKey` or set', 'Set')
+  const message = worded.replace(/`(\w+)`/g, (quoted, name) =>
     Object.hasOwn(NAMES_HERE, name) ? `${NAMES_HERE[name]}` : quoted,
   )
   note(`trueshape: ${message}`)

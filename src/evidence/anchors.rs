@@ -83,6 +83,11 @@ impl<'a> AnchorSearch<'a> {
         }
     }
 
+    /// Whether most of the records so far stand on one line.
+    pub fn is_table(&self) -> bool {
+        self.one_line_lead > 0
+    }
+
     /// Whether a needle has fewer places than records.
     pub fn is_shared(&self, needle: usize) -> bool {
         self.hits[needle].len() < self.uses[&needle]
@@ -202,10 +207,9 @@ impl<'a> AnchorSearch<'a> {
 
     /// How far a record's values lie from an anchor. In a table, the next line is another row's.
     fn spread(&self, row: &Row, anchor: Anchor) -> u32 {
-        let is_table = self.one_line_lead > 0;
         let cost_of = |equal: &[usize]| {
             let (cost, _) = self.nearest(row, equal[0], anchor)?;
-            let cost = if is_table && cost >= NEXT_LINE { FAR } else { cost };
+            let cost = if self.is_table() && cost >= NEXT_LINE { FAR } else { cost };
             // Two zeros suit a line with two zeros better than a line with one.
             let hits = &self.hits[row.values[equal[0]].needle];
             let is_short = equal.len() > 1 && {
@@ -233,6 +237,14 @@ impl<'a> AnchorSearch<'a> {
         nearest
             .map(|(_, hit)| hit)
             .filter(|hit| hit.line == anchor.hit.line || !self.is_on_one_line(row, anchor))
+    }
+
+    /// How many lines the values that are near an anchor run over.
+    pub fn height(&self, row: &Row, anchor: Anchor) -> Option<u32> {
+        let own = (0..row.values.len()).filter(|&at| !self.is_shared(row.values[at].needle));
+        let places = own.filter_map(|index| self.nearest(row, index, anchor));
+        let lines = places.filter(|&(cost, _)| cost < FAR).map(|(_, hit)| hit.line);
+        Some(lines.clone().max()? - lines.min()? + 1)
     }
 
     /// Whether most of a record's values stand on its anchor's line.

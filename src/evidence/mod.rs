@@ -14,6 +14,7 @@ mod numerals;
 mod phrases;
 mod places;
 mod records;
+mod succession;
 #[cfg(test)]
 mod tests;
 

@@ -8,6 +8,7 @@ use super::anchors::{Anchor, AnchorSearch};
 use super::hits::Hit;
 use super::lines::Lines;
 use super::records::{Leaf, MAX_COMPARED_VALUES, MAX_PLACES, Row};
+use super::succession::in_succession;
 
 /// The bytes around an anchor, as far as the anchors on either side.
 struct Territory {
@@ -52,7 +53,12 @@ pub fn place_list(
 ) -> Vec<Vec<Vec<Hit>>> {
     let mut search = AnchorSearch::new(hits, rows);
     let mut anchors = search.run(spare);
-    move_to_one_field(hits, rows, &search, &mut anchors);
+    let starts = anchors.iter().filter_map(|anchors| Some(anchors.first()?.hit.start));
+    let may_be_misread = !search.is_table() && !starts.is_sorted();
+    match may_be_misread.then(|| in_succession(hits, rows, &search, &anchors)).flatten() {
+        Some(successive) => anchors = successive,
+        None => move_to_one_field(hits, rows, &search, &mut anchors),
+    }
     let posts = Posts::new(&anchors);
     let mut layout = ListLayout { hits, lines, search, posts, leads: HashMap::default() };
     for (row, anchors) in rows.iter().zip(&anchors) {

@@ -175,3 +175,35 @@ test('bad input and input past a limit are refused by name', () => {
   }
   assert.equal(findEvidence('x', 'x')[0].match, 'exact')
 })
+
+test('records of several lines keep their order, though every value is common', () => {
+  let seed = 1
+  const pick = (...options) => {
+    seed = (seed * 48271) % 2147483647
+    return options[seed % options.length]
+  }
+  const list = Array.from({ length: 120 }, () => ({
+    date: pick('13/03/2018', '14/03/2018', '15/03/2018'),
+    payee: pick('Tesco', 'Shell', 'Grab', 'Rent'),
+    count: pick(1, 2, 3),
+    sum: pick(5, 12.5, 100, 999),
+  }))
+  const layouts = [
+    ({ date, payee, count, sum }) => `${payee}\n  ${count} x ${sum} on ${date}\n`,
+    ({ date, payee, count, sum }) => `To: ${payee}\nOn: ${date}\nCount: ${count}\nSum: ${sum}\n\n`,
+  ]
+  for (const layout of layouts) {
+    const source = list.map(layout).join('')
+    const height = layout(list[0]).split('\n').length - 1
+    const recordAt = ([start]) =>
+      Math.floor((source.slice(0, start).split('\n').length - 1) / height)
+    for (const { path, spans } of findEvidence(list, source)) {
+      assert.deepEqual(spans.map(recordAt), [path[0]], `${path}`)
+    }
+  }
+})
+
+test('a sorted list is not stretched over other records to stand in order', () => {
+  const source = 'Al\n5\nBo\n7\nAl\n8\nCy\n5'
+  assert.equal(linesOf(rows(['Bo', 7], ['Al', 5]), source), '2 3 0 1')
+})

@@ -1,8 +1,8 @@
 import { Agent, tool } from 'trueshape'
-import { findEvidence } from 'trueshape/extract'
+import { extract } from 'trueshape/extract'
 import { jsonSchema } from 'trueshape/json-schema'
 import { openaiCompatible } from 'trueshape/providers'
 import { job } from './job.mjs'
 
 export const importedJob = (baseUrl) =>
-  job({ Agent, tool, openaiCompatible, jsonSchema, findEvidence }, baseUrl)
+  job({ Agent, tool, openaiCompatible, jsonSchema, extract }, baseUrl)

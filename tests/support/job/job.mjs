@@ -1,10 +1,15 @@
 // The job that every runtime does. The package is passed in, so that `require` can run it too.
-export async function job({ Agent, tool, openaiCompatible, jsonSchema, findEvidence }, baseUrl) {
+export async function job({ Agent, tool, openaiCompatible, jsonSchema, extract }, baseUrl) {
   const object = (properties) =>
     jsonSchema({ type: 'object', properties, required: Object.keys(properties) })
+  const model = openaiCompatible('scripted', { baseUrl })
+  const outputSchema = object({
+    summary: { type: 'string' },
+    severity: { type: 'integer', minimum: 1, maximum: 5 },
+  })
   const agent = new Agent({
     name: 'triage',
-    model: openaiCompatible('scripted', { baseUrl }),
+    model,
     tools: [
       tool({
         name: 'find_order',
@@ -13,10 +18,7 @@ export async function job({ Agent, tool, openaiCompatible, jsonSchema, findEvide
         execute: ({ id }) => ({ id, charges: 2 }),
       }),
     ],
-    outputSchema: object({
-      summary: { type: 'string' },
-      severity: { type: 'integer', minimum: 1, maximum: 5 },
-    }),
+    outputSchema,
   })
   const digest = ({ output, steps, fixes }) => ({
     output,
@@ -29,6 +31,7 @@ export async function job({ Agent, tool, openaiCompatible, jsonSchema, findEvide
   const stream = agent.stream('I was charged twice for order 7.', { partials: true })
   let lastDraft
   for await (const draft of stream.partials()) lastDraft = draft
-  const [{ spans }] = findEvidence({ order: 7 }, 'Café, order 7.')
+  const { evidence } = await extract({ model, source: 'Café, severity 4.', outputSchema })
+  const { spans } = evidence.find(({ path }) => path[0] === 'severity')
   return { whole, streamed: digest(await stream), lastDraft, spans }
 }

@@ -6,6 +6,7 @@ use super::keys::{Slot, WrittenKeys, find_slot};
 use super::plan::Aligner;
 use super::wrapper::may_be_wrapper;
 use crate::flaw::FlawKind;
+use crate::json::Seen;
 use crate::read::{Document, Kind, NodeId};
 use crate::shape::{ObjectShape, OtherKeys, ShapeId};
 
@@ -48,6 +49,20 @@ impl Aligner<'_> {
         }
         let tagged = self.tagged_branches(read.node, self.context.schema.shape(read.shape));
         let is_blank = members.is_blank(document);
+        let strays: Vec<_> = others.clone().map(|&(key, _)| key).collect();
+        // Keys that come first, such as `id` and `name`, are the object's own.
+        if values.iter().all(|&value| value < Some(strays[0])) && self.is_record(&strays, object) {
+            return Some((strays[0], FlawKind::MisplacedValues));
+        }
+        let mut kept = Seen::default();
+        let mut is_new = |node| {
+            if kept.is_empty() {
+                for &value in values.iter().flatten() {
+                    document.fingerprint(value, &mut kept);
+                }
+            }
+            !kept.contains(&document.fingerprint(node, &mut Seen::default()))
+        };
         others.find_map(|&(key, _)| {
             // `{"rows": [], "error": "The file is locked"}` does not say that there are no rows.
             if is_blank
@@ -59,6 +74,9 @@ impl Aligner<'_> {
             }
             let is_payload = self.holds_field(key + 1, object, &values, MAX_LEVELS)
                 || self.holds_list(key + 1, object, &values)
+                || document.node(key + 1).kind == Kind::Object
+                    && self.is_record(&document.children(key + 1).collect::<Vec<_>>(), object)
+                    && is_new(key + 1)
                 || read.is_item && self.are_items(key + 1, read.shape);
             let kind = is_payload.then_some(FlawKind::MisplacedValues);
             Some((key, kind.or_else(|| self.other_branch_flaw(read, key, members, &tagged))?))
@@ -145,6 +163,19 @@ impl Aligner<'_> {
                     !context.schema.shape(list.rest).is_any && self.are_items(node, list.rest)
                 })
         })
+    }
+
+    /// Whether these keys, two or more, make up an item of one of the object's lists. They may
+    /// stand beside it, as in `{"rows": […], "id": 2, "qty": 7}`, or under a key such as `"row2"`.
+    fn is_record(&self, keys: &[NodeId], object: &ObjectShape) -> bool {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let lists = object.properties.iter().flat_map(|it| &schema.shape(it.shape).lists);
+        let mut items = lists.flat_map(|list| &schema.shape(list.rest).objects);
+        keys.len() > 1
+            && items.any(|item| {
+                keys.len() >= item.required
+                    && keys.iter().all(|&key| item.names.contains(&document.string(key)))
+            })
     }
 
     /// `{"id": 1, "qty": "1,200"}` was meant as `{id, qty}`, though it fits only `{id}`.

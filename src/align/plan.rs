@@ -243,7 +243,8 @@ impl<'a> Aligner<'a> {
                         // The writer looks at what the validator might drop with the key.
                         fit.needs_visit |= discards
                             || is_blank
-                            || self.context.document.node(key + 1).is_container();
+                            || self.context.document.node(key + 1).is_container()
+                            || self.context.schema.outline.declares_anywhere(&name);
                     }
                 }
             }

@@ -1,13 +1,14 @@
-//! Looks after the answer for anything that seems to be a part of it.
+//! Looks around the answer for anything that seems to be a part of it.
 
 use std::ops::Range;
 
 use super::mention::{Members, value_after};
 use super::options::Options;
+use super::row::may_join;
 use super::standing::{Standing, is_template, standing};
 use crate::align::{Aligner, Context, may_be_wrapper};
 use crate::flaw::{Flaw, FlawKind};
-use crate::json::{Seen, hash};
+use crate::json::Seen;
 use crate::locate::{Role, Span, prose_end, role};
 use crate::read::{Document, Kind, NodeId, SyntaxFlaw, admits_omission};
 use crate::shape::Schema;
@@ -29,9 +30,7 @@ pub(super) fn leftover(
     if trails_off(&text[last.end..]) {
         return flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end);
     }
-    // `[9, 2], 3, 4`
-    let scalar = text[last.end..].strip_prefix(',').and_then(|it| value_after(it.trim_start()));
-    if scalar.is_some_and(|(_, rest)| rest.starts_with(',') || is_only_marks(rest)) {
+    if has_loose_item(&text[..own[0].start], &text[last.end..], text[..last.end].ends_with(']')) {
         return flaw(FlawKind::Syntax(SyntaxFlaw::Fragment), last.end);
     }
     let context = Context { document, schema, settings: options.settings() };
@@ -44,6 +43,18 @@ pub(super) fn leftover(
     if let Some(report) = earlier.iter().find(is_rival).filter(|_| is_inline) {
         return flaw(FlawKind::SeveralAnswers, report.start);
     }
+    // The validator judges an attempt, and an echo or a template says nothing.
+    let is_stray = |span: &&Span| {
+        !matches!(standing(document, span, schema), Standing::Attempt | Standing::Echo)
+            && !is_template(document, span, false)
+    };
+    let adjoin = |a: &Span, b: &Span| may_join(&text[a.end..b.start], schema) == Some("");
+    // An item further back is taken for the input, or a draft.
+    if let Some(span) = earlier.last().filter(|span| adjoin(span, &own[0])).filter(is_stray)
+        && search.has_new_item(span, true)
+    {
+        return flaw(FlawKind::LeftoverItems, span.start);
+    }
     let mut start = last.end;
     for span in later.iter().map(Some).chain([None]) {
         let end = prose_end(text, start, span.map_or(text.len(), |span| span.start));
@@ -51,18 +62,16 @@ pub(super) fn leftover(
             return flaw(FlawKind::LeftoverValue, at);
         }
         let span = span?;
+        let adjoins = start == last.end && adjoin(last, span);
         start = span.end;
-        // The validator judges an attempt, and an echo or a template says nothing.
-        if matches!(standing(document, span, schema), Standing::Attempt | Standing::Echo)
-            || is_template(document, span, false)
-        {
+        if !is_stray(&span) {
             continue;
         }
         if span.halt.is_none() && members.is_named(span.start) && !search.restates(span.nodes.start)
         {
             return flaw(FlawKind::LeftoverValue, span.start);
         }
-        if search.has_new_item(span) {
+        if search.has_new_item(span, adjoins) {
             return flaw(FlawKind::LeftoverItems, span.start);
         }
         if search.contests(span) {
@@ -82,6 +91,18 @@ fn trails_off(after: &str) -> bool {
         || (is_aside || phrase.starts_with(char::is_lowercase))
             && phrase.split(' ').count() <= MAX_REMARK_WORDS
             && admits_omission(phrase, false)
+}
+
+/// Whether a scalar stands beside the answer as an item would: `"a", ["b"]`, `[9, 2], 3, 4`, or on
+/// a line of its own after a list.
+fn has_loose_item(before: &str, after: &str, is_list: bool) -> bool {
+    let has_comma = after.starts_with(',');
+    let next = value_after(after[usize::from(has_comma)..].trim_start());
+    let ends_line = |rest: &str| rest.lines().take(1).all(is_only_marks);
+    value_after(before.trim_start()).is_some_and(|(_, rest)| rest.trim() == ",")
+        || next.is_some_and(|(_, rest)| {
+            has_comma && rest.starts_with(',') || (has_comma || is_list) && ends_line(rest)
+        })
 }
 
 fn is_only_marks(text: &str) -> bool {
@@ -104,8 +125,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Whether a span is an item, or a list with one, that fits one of the answer's lists and is
-    /// not in it.
-    fn has_new_item(&mut self, span: &Span) -> bool {
+    /// not in it. One that `adjoins` the answer has no prose to say that it is something else.
+    fn has_new_item(&mut self, span: &Span, adjoins: bool) -> bool {
         let (Context { document, schema, .. }, root) = (self.context, span.nodes.start);
         if span.is_scalar || span.nodes.is_empty() || schema.outline.items.is_empty() {
             return false;
@@ -122,15 +143,16 @@ impl Search<'_> {
         if role(document, span) != Role::Candidate {
             return false;
         }
-        let is_list = document.node(root).kind == Kind::List;
         let before = document.text[..span.start].trim_end();
-        let is_set_apart = is_set_apart(document.text, span) || before.ends_with([':', '}', ']']);
+        let is_set_apart =
+            is_set_apart(document.text, span) || before.ends_with([':', '}', ']']) || adjoins;
         let is_code = span.fenced && before.ends_with(['=', '(']);
         let mut aligner = Aligner::new(self.context, root);
         // Records count under any key, as in `{"more": [{…}]}`.
-        let records =
-            span.nodes.clone().skip(1).filter(|&id| document.node(id).kind == Kind::Object);
-        let mut values = document.children(root).filter(|_| is_list).chain([root]).chain(records);
+        let nodes = |kind| span.nodes.clone().filter(move |&id| document.node(id).kind == kind);
+        let lists = nodes(Kind::List).filter(|&list| list == root || adjoins);
+        let items = lists.flat_map(|list| document.children(list));
+        let mut values = items.chain([root]).chain(nodes(Kind::Object));
         values.any(|value| {
             let kind = document.node(value).kind;
             // Numbers in brackets are all over ordinary prose.
@@ -138,7 +160,7 @@ impl Search<'_> {
                 is_set_apart || kind == Kind::Object || kind == Kind::String && !is_code;
             let has_keys = kind == Kind::Object
                 && document.children(value).all(|key| self.is_item_key(&document.string(key)))
-                && document.children(value).nth(1).is_some();
+                && document.children(value).nth(usize::from(!adjoins)).is_some();
             may_be_item
                 && (has_keys
                     || schema.outline.items.iter().any(|&item| aligner.is_item(value, item)))
@@ -157,10 +179,10 @@ impl Search<'_> {
         let document = self.context.document;
         if self.values.is_empty() {
             for span in self.own {
-                fingerprint(document, span.nodes.start, &mut self.values);
+                document.fingerprint(span.nodes.start, &mut self.values);
             }
         }
-        self.values.contains(&fingerprint(document, value, &mut Seen::default()))
+        self.values.contains(&document.fingerprint(value, &mut Seen::default()))
     }
 
     /// Whether a later span is put forward as the answer more plainly than the answer itself, as
@@ -195,24 +217,6 @@ fn is_report(document: Document, span: &Span, schema: &Schema) -> bool {
         let key = document.string(key);
         !may_be_wrapper(schema, &key) && !schema.outline.declares_anywhere(&key)
     })
-}
-
-/// A hash that ignores layout and the order of keys. It is added to `all`, as are those of its parts.
-fn fingerprint(document: Document, node: NodeId, all: &mut Seen) -> u64 {
-    let (kind, children) = (document.node(node).kind, document.children(node));
-    let print = match kind {
-        Kind::Object => children.fold(0, |sum: u64, key| {
-            let value = fingerprint(document, key + 1, all);
-            sum.wrapping_add(hash(value as usize, document.string(key).as_bytes()))
-        }),
-        Kind::List => children.fold(1, |print, item| {
-            hash(print as usize, &fingerprint(document, item, all).to_le_bytes())
-        }),
-        Kind::String => hash(0, document.string(node).as_bytes()),
-        _ => hash(kind as usize, document.raw(node).as_bytes()),
-    };
-    all.insert(print);
-    print
 }
 
 /// Whether a span opens a fence, or has its lines to itself.

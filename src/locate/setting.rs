@@ -70,9 +70,11 @@ pub fn role(document: Document, span: &Span) -> Role {
 
 /// Whether a span between these texts is the value of one key among several lines of YAML, as in
 /// `count: 2↵calls: []`. Capitals and spaces mark a label in prose, as in `Here it is:`, which
-/// counts only in an indented line or before empty brackets.
+/// counts only in an indented line or before empty brackets. Those are no answer in TOML either,
+/// nor after a comma in a bullet: `- count: 2, calls: []`.
 fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
-    let Some(named) = before.strip_suffix(':') else { return false };
+    let is_sign = |c: char| c == ':' || is_empty && c == '=';
+    let Some(named) = before.strip_suffix(is_sign) else { return false };
     let margin = named.trim_end_matches(|c: char| c.is_alphanumeric() || "_ -*\"".contains(c));
     let line = &named[margin.len()..];
     let may_be_label = is_empty || line.starts_with("  ");
@@ -82,15 +84,17 @@ fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
         !key.is_empty() && key.split(' ').count() <= MAX_LABEL_WORDS && (may_be_label || !is_label)
     };
     let is_entry = |line: &str| {
-        line.starts_with("  - ") || line.split_once(':').is_some_and(|(key, _)| is_key(key))
+        line.starts_with("  - ") || line.split_once(is_sign).is_some_and(|(key, _)| is_key(key))
     };
-    let word = line.trim_end_matches('*').rsplit([' ', '*']).next().unwrap_or(line);
+    let word = line.trim_end_matches([' ', '*']).rsplit([' ', '*']).next().unwrap_or(line);
     let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| word.eq_ignore_ascii_case(it));
     let above = if line.starts_with("  ") { margin.trim_end() } else { margin };
-    (margin.is_empty() || margin.ends_with('\n'))
+    let above = above.lines().next_back();
+    let is_bullet = above.is_some_and(|it| it.trim_start().starts_with(['-', '*']));
+    (margin.is_empty() || margin.ends_with('\n') || is_empty && is_bullet && margin.ends_with(','))
         && is_key(line)
         && !is_stated
-        && above.lines().next_back().into_iter().chain(after.lines().nth(1)).any(is_entry)
+        && above.into_iter().chain(after.lines().nth(1)).any(is_entry)
 }
 
 /// `[1]` or `[2, 7]`: what a citation looks like.

@@ -85,7 +85,7 @@ fn advice(kind: FlawKind) -> &'static str {
             "This string runs on into the tag and value of another key. End it before the tag, and write the other key as a JSON member of its own"
         }
         FlawKind::LeftoverItems => {
-            "This stands after the answer, but looks like more items of its list. Write one JSON value, with every item that belongs inside the list"
+            "This stands beside the answer, but looks like more items of its list. Write one JSON value, with every item that belongs inside the list"
         }
         FlawKind::LeftoverValue => {
             "The text after the JSON gives this key another value. Write the JSON once, with the value that you mean"

@@ -77,7 +77,13 @@ impl Reader {
         {
             return SyntaxFlaw::Placeholder.at(start);
         }
-        if alone || is_omission || frame.node + 1 == tape.nodes.len() {
+        // In `[1, 2, // repeat↵]` it stands where an item is due. In a list whose items have
+        // comments, it is the last item's.
+        let mut fixes = tape.fixes[frame.fixes_before..].iter();
+        let is_due = in_list
+            && self.expect == Expect::Entry
+            && fixes.rfind(|fix| fix.kind == FixKind::Comment).is_none();
+        if alone || is_omission || is_due {
             self.closing_comment = Some(start);
         }
         tape.fix(FixKind::Comment, frame.node, start, end);

@@ -2,7 +2,7 @@
 
 use super::document::{Document, OwnedDocument};
 use super::tape::{Kind, NodeId};
-use crate::json::Json;
+use crate::json::{Json, Seen, hash};
 
 /// Deeper than any real schema, and shallow enough for the code that walks one.
 const MAX_SCHEMA_DEPTH: usize = 1024;
@@ -31,5 +31,27 @@ impl Document<'_> {
                 Json::Object(self.children(id).map(member).collect())
             }
         }
+    }
+
+    /// A hash of a finished value that ignores layout and the order of keys. It is added to `all`,
+    /// as are those of its parts.
+    pub fn fingerprint(&self, id: NodeId, all: &mut Seen) -> u64 {
+        let (kind, children) = (self.node(id).kind, self.children(id));
+        let print = match kind {
+            Kind::Object => children.fold(0, |sum: u64, key| {
+                let value = self.fingerprint(key + 1, all);
+                // A member is a part too, with the hash of an object that has no other.
+                let member = hash(value as usize, self.string(key).as_bytes());
+                all.insert(member);
+                sum.wrapping_add(member)
+            }),
+            Kind::List => children.fold(1, |print, item| {
+                hash(print as usize, &self.fingerprint(item, all).to_le_bytes())
+            }),
+            Kind::String => hash(0, self.string(id).as_bytes()),
+            _ => hash(kind as usize, self.raw(id).as_bytes()),
+        };
+        all.insert(print);
+        print
     }
 }

@@ -19,6 +19,9 @@ rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
     unclear,
     `${ROUTE}, ${WICK}]}`,
     `${ROUTE}\n${WICK}`,
+    `${ROUTE}\n{"town": "Wick"}`,
+    `${WICK}, ${ROUTE}`,
+    `[${WICK}]\r\n${ROUTE}`,
     `${ROUTE}\n{"more": [${WICK}]}`,
     `${ROUTE} Oh, and ${WICK} too.`,
     `${ROUTE}\nAlso {town: 'Wick', km: '9'}`,
@@ -35,6 +38,11 @@ rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
     `${ROUTE}\nEach stop is {"town": ..., "km": ...}.`,
     `${ROUTE}\nYou sent {"id": 4}; see [1] and [2, 3].`,
     `${ROUTE}\n<think>or ${WICK}</think>`,
+    `${ROUTE}\n{"town": "Ayr"}`,
+    `${ROUTE}\nTo filter, send {"town": "Wick"}.`,
+    `${AYR}\n${ROUTE}`,
+    `{"id": 4}\n${ROUTE}`,
+    `{"town": "string", "km": "number"}\n${ROUTE}`,
     `I dropped ${WICK}, which is closed.\n${ROUTE}`,
   ),
 ])
@@ -43,12 +51,22 @@ const HERBS = '{"herbs": ["dill"], "pots": [2]}'
 rule('nor is a list of scalars', z.object({ herbs: z.array(z.string()), pots: z.array(z.int()) }), [
   ...each(unclear, `${HERBS} [5, 1]`, `${HERBS}\nThe rest: [5, 1]`, `${HERBS}\nNo, "pots": []`),
   ...each(unclear, `${HERBS}\nAnd ["sage"].`, `${HERBS}\n${fenced('[5, 1]')}`),
+  ...each(unclear, `${HERBS}\n{"herbs_2": ["sage"]}`, `["sage"], ${HERBS}`),
   ...each(
     { herbs: ['dill'], pots: [2] },
     `${HERBS} So ["dill"] it is, on a scale of [5, 1].`,
+    `${HERBS}\n{"confidence": "high"}`,
+    `${HERBS}\nI used {"sources": ["page 1"]} for this.`,
+    `${HERBS}\n2`,
     `${HERBS} Read it with data["herbs"].`,
     `${HERBS}\n\`\`\`python\ncolumns = ["a", "b"]\n\`\`\``,
   ),
+])
+
+rule('nor a loose scalar beside a list', z.array(z.string()), [
+  ...each(invalid, '"a", ["b"]', '["a"]\n"b"\n"c"', '["a"]\r\n"b"\r\n', '["a"] "b"'),
+  ...each(['a'], 'Given "x", ["a"]', '"x" gives ["a"]', '["a"]\n"a", I think, is all.'),
+  ...each(['a'], '["a"]\n1. It is the only one.', '["a"]\n"b" is not one.'),
 ])
 
 rule('no key gets another value after the answer', Stop, [
@@ -123,7 +141,11 @@ rule('no ellipsis or admission of more follows at once', z.array(z.number()), [
     '[1, 2] (and 40 more)',
     `${fenced('[1, 2]')}\n(Rest omitted for brevity)`,
     '[9, 2], 3, 4',
+    '[1, 2, // repeat for each row\n]',
+    '[1,\r\n2, // y así sucesivamente\r\n]',
+    '[1, 2, /* usw. */]',
   ),
+  ...each([1, 2], '[1, // one\n2, // two\n]', '[1, // one\n2,\n]', '[1,\n2 // two\n]'),
   ...each([1, 2], '[1, 2]\nWell... that is all.', '[1, 2].'),
   ...each(
     [1, 2],
@@ -145,10 +167,14 @@ rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
     '- Name: Ann\n  Pets: ["cat"]',
     '```yaml\nowner:\n  pets: []\n```',
     '| Ann | ["cat"] |',
+    'name = "Ann"\npets = []',
+    '* Name: Ann, age: 3, pets: []',
   ),
+  ...each([], 'pets = []', 'n = 0\nresult = []', 'Note: she has none, so: []', '- Pets: []'),
   ...each(
     ['cat'],
     'pets: ["cat"]',
+    'n = 1\npets = ["cat"]',
     'Reasoning: she has one\nPets: ["cat"]',
     'reasoning: she has one\nanswer: ["cat"]',
     `name: Ann\npets: []\n${fenced('["cat"]')}`,

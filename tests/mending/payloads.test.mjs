@@ -44,6 +44,19 @@ rule('no items are lost beside their list', z.object({ rows: z.array(Row) }), [
   ...each(invalid, { rows: [{ id: 1 }], rows2: [{ id: 2 }] }, { rows: [], found: [{ id: 2 }] }),
   ...each({ rows: [{ id: 1 }] }, { rows: [{ id: 1 }], copy: [{ id: 1 }], notes: [{ at: 1 }] }),
 ])
+const rows = [{ id: 1, qty: 2 }]
+rule('nor is one record', z.object({ rows: z.array(Row.extend({ qty: z.number() })) }), [
+  ...each(invalid, { rows, id: 2, qty: 7 }, { rows, row2: { id: 2, qty: 7 } }),
+  ...each(
+    { rows },
+    { rows, qty: 2 },
+    { id: 9, qty: 2, rows },
+    { rows, id: 9, total: 2 },
+    { rows, largest: { qty: 2, id: 1 } },
+    { rows, totals: { qty: 2 } },
+    { rows, order: { id: 9, qty: 2, date: 'May' } },
+  ),
+])
 rule(
   'a validator that keeps the key loses nothing',
   jsonSchema({ properties: { name: { type: 'string' }, age: { type: 'number' } } }),

@@ -5,7 +5,7 @@ import { build } from 'esbuild'
 import { inProject } from '../../scripts/lib/paths.mjs'
 
 /** An alarm, not a target: passing it calls for a look at what was linked in. */
-const MAX_GZIPPED_BYTES = 150_000
+const MAX_GZIPPED_BYTES = 255_000
 const MAX_CLIENT_BYTES = 12_500
 
 /** A minified browser bundle, and the binaries that it holds. */

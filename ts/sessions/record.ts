@@ -69,14 +69,14 @@ export function corruptRecord(cause: unknown): SessionError {
 function mapParts(messages: unknown, convert: (part: never) => unknown): unknown[] {
   if (!Array.isArray(messages)) throw new TypeError('messages is not a list')
   return Array.from(messages, (message: Message | undefined, index) => {
-    const fault = (what: string) => new TypeError(`message ${index} has ${what}`)
-    if (!message || !ROLES.includes(message.role)) throw fault('an unknown role')
+    const malformed = (what: string) => new TypeError(`message ${index} has ${what}`)
+    if (!message || !ROLES.includes(message.role)) throw malformed('an unknown role')
     if (typeof message.content === 'string') return message
-    if (!Array.isArray(message.content)) throw fault('no content')
+    if (!Array.isArray(message.content)) throw malformed('no content')
     const content = Array.from(message.content, (part: Part | undefined) => {
       const fields = STRING_FIELDS.get(part?.type)
       if (!part || !fields?.every((field) => typeof Reflect.get(part, field) === 'string')) {
-        throw fault('a malformed part')
+        throw malformed('a malformed part')
       }
       return convert(part as never)
     })

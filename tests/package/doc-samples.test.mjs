@@ -50,6 +50,8 @@ test('the TypeScript samples of the README and the docs compile', async (t) => {
   const compilerOptions = {
     ...{ module: 'NodeNext', moduleDetection: 'force', target: 'ESNext', jsx: 'react-jsx' },
     ...{ strict: true, skipLibCheck: true, noEmit: true, types: ['node'] },
+    // The project's own types are Node 20's, which lack `node:sqlite`.
+    typeRoots: [inProject('tests/integrations/node_modules/@types')],
   }
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }))
   await assertCompiles(join(folder, 'tsconfig.json'))

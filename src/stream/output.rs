@@ -2,7 +2,7 @@
 
 use super::patches::{Action, Key, Patches};
 use super::projector::{Pass, Projector};
-use super::runaway::Repetition;
+use super::runaway::RecentText;
 use super::start::answer_node;
 use crate::align::{Context, Subject, align};
 use crate::answer::{
@@ -30,7 +30,7 @@ pub struct OutputStream {
     text: String,
     locator: Locator,
     view: View,
-    repetition: Repetition,
+    run: RecentText,
     /// The length at which reading is worth trying again.
     retry_at: usize,
 }
@@ -69,20 +69,14 @@ impl OutputStream {
             retry_at: 0,
         };
         let locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
-        OutputStream {
-            text: String::new(),
-            locator,
-            view,
-            repetition: Repetition::default(),
-            retry_at: 0,
-        }
+        OutputStream { text: String::new(), locator, view, run: RecentText::default(), retry_at: 0 }
     }
 
     /// Reads one more chunk.
     pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress {
         self.view.patches.begin(self.text.len(), chunk);
         self.text.push_str(chunk);
-        self.repetition.extend(chunk);
+        self.run.extend(chunk);
         self.view.reset = false;
         if self.text.len() >= self.retry_at {
             self.locator.advance(Source { text: &self.text, complete: false });
@@ -96,7 +90,7 @@ impl OutputStream {
             );
         }
         let runaway =
-            self.repetition.is_runaway(self.locator.in_string()) || self.locator.too_deep.is_some();
+            self.run.is_runaway(self.locator.in_string()) || self.locator.too_deep.is_some();
         Progress { reset: self.view.reset, runaway }
     }
 

@@ -14,13 +14,13 @@ const GAP_BYTES: usize = 4096;
 
 /// The run of white space, of digits or of one phrase that the text ends with.
 #[derive(Default)]
-pub(super) struct Repetition {
+pub(super) struct RecentText {
     is_digits: bool,
     length: usize,
     repetition: Repetition,
 }
 
-impl Repetition {
+impl RecentText {
     pub fn extend(&mut self, chunk: &str) {
         let Some(last) = chunk.bytes().next_back() else { return };
         let is_digits = last.is_ascii_digit();

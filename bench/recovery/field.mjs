@@ -1,10 +1,9 @@
 // Public replies have no labelled reading, so each value is checked against its reply's text.
-import { readFileSync } from 'node:fs'
 import { Validator } from '@cfworker/json-schema'
 import { parseStructuredOutput } from 'trueshape'
 import { jsonSchema } from 'trueshape/json-schema'
 import { isFaithful } from '../../tests/mending/faithful.mjs'
-import { sharedData } from '../../tests/support/shared.mjs'
+import { fieldReplies } from '../lib/field-replies.mjs'
 import { printTable } from '../lib/report.mjs'
 import { FULLEST_HELP } from './help.mjs'
 import { PEERS } from './peers.mjs'
@@ -52,10 +51,8 @@ async function rowOf(name, read, replies) {
 
 /** Scores the replies of WildEval/ZeroEval, or says that they are absent. */
 export async function printFieldScores() {
-  const { path, skip } = sharedData('field/replies.jsonl')
+  const { replies, skip } = fieldReplies()
   if (skip) return console.log(`Field replies were skipped: ${skip}.`)
-  const lines = readFileSync(path, 'utf8').trim().split('\n')
-  const replies = lines.map((line) => JSON.parse(line))
   const malformed = replies.filter((reply) => reply.malformed).length
   const rows = []
   for (const [name, read] of readers()) rows.push(await rowOf(name, read, replies))

@@ -6,19 +6,6 @@ use crate::evidence::{Leaf, Needle, Record, find_places};
 use crate::offsets::Offsets;
 use crate::prompt::extraction;
 
-/// About what placing needs, for each byte of text and for each value.
-const MEMORY_PER_BYTE: usize = 16;
-const MEMORY_PER_VALUE: usize = 512;
-
-/// Grows the memory in one step. The allocator would add 64 KB at a time, and once the memory is
-/// large V8 collects garbage at each step, which takes quadratic time.
-fn grow_memory(bytes: usize) {
-    let mut room = Vec::<u8>::new();
-    if room.try_reserve_exact(bytes).is_ok() {
-        std::hint::black_box(room);
-    }
-}
-
 /// Places values in a source, or returns nothing if they match it in too many ways.
 ///
 /// `texts` are the distinct values, and `is_number` has a flag for each. `records` has three numbers
@@ -35,8 +22,6 @@ pub fn place_values(
     records: &[u32],
     values: &[u32],
 ) -> Option<Vec<u32>> {
-    let text_bytes = source.len() + texts.iter().map(String::len).sum::<usize>();
-    grow_memory(text_bytes * MEMORY_PER_BYTE + values.len() / 2 * MEMORY_PER_VALUE);
     let needle = |(text, &flag)| Needle { text, is_number: flag == 1 };
     let needles: Vec<_> = texts.into_iter().zip(is_number).map(needle).collect();
     let leaf =

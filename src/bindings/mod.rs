@@ -1,5 +1,6 @@
 //! The wasm exports: the only code that knows wasm-bindgen.
 
+mod allocator;
 #[cfg(feature = "core")]
 mod calls;
 #[cfg(feature = "core")]
@@ -22,7 +23,3 @@ mod state;
 mod stream;
 #[cfg(feature = "validate")]
 mod validate;
-
-// Smaller and quicker than the default allocator.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

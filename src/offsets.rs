@@ -68,6 +68,18 @@ impl OffsetCursor {
     }
 }
 
+/// One for each byte that starts a character, and one more where that character has four bytes.
 fn units(bytes: &[u8]) -> u32 {
-    bytes.iter().map(|&byte| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0)).sum()
+    const TOP_BITS: u64 = 0x8080_8080_8080_8080;
+    let (words, rest) = bytes.as_chunks();
+    let mut total = 0;
+    for &word in words {
+        let word = u64::from_le_bytes(word);
+        let (continuing, wide) = (word & !(word << 1), word & word << 1 & word << 2 & word << 3);
+        total += 8 - (continuing & TOP_BITS).count_ones() + (wide & TOP_BITS).count_ones();
+    }
+    for &byte in rest {
+        total += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
+    }
+    total
 }

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
-use crate::json::number::fits_javascript;
-use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
+use crate::json::number::{fits_javascript, is_short};
+use crate::read::{Document, Kind, NodeId, SyntaxFlaw, byte_at};
 
 /// The latest value of each key. One table serves every object, to spare allocations.
 type LatestValues<'a> = HashMap<Cow<'a, str>, NodeId>;
@@ -22,11 +22,13 @@ pub(super) fn audit(
     let (mut seen, mut inexact) = (LatestValues::default(), HashSet::default());
     for id in root..document.node(root).next {
         match document.node(id).kind {
-            Kind::Number if !fits_javascript(&document.number(id)) => {
+            Kind::Number
+                if !is_short(document.bytes(id)) && !fits_javascript(&document.number(id)) =>
+            {
                 inexact.insert(id);
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
-            Kind::Object => {
+            Kind::Object if may_repeat_keys(document, id) => {
                 let members = document.children(id).map(|key| (key, key + 1));
                 if let Some(value) = conflict(document, members, &mut seen) {
                     return Err((FlawKind::RepeatedKey, value));
@@ -36,6 +38,30 @@ pub(super) fn audit(
         }
     }
     Ok(inexact)
+}
+
+/// False for most objects, whose few keys differ in length or at a glance. That spares the table.
+fn may_repeat_keys(document: Document, object: NodeId) -> bool {
+    let (mut glances, mut count) = ([0; 32], 0);
+    for key in document.children(object) {
+        let node = document.node(key);
+        if count == glances.len() || node.has_escapes() {
+            return true;
+        }
+        let (start, end) = document.content_span(key);
+        let name = &document.text.as_bytes()[start..end];
+        let (length, last) = (name.len(), byte_at(name, name.len().saturating_sub(1)));
+        let glance =
+            u32::from_le_bytes([length as u8, byte_at(name, 0), byte_at(name, length / 2), last]);
+        for &earlier in &glances[..count] {
+            if earlier == glance {
+                return true;
+            }
+        }
+        glances[count] = glance;
+        count += 1;
+    }
+    false
 }
 
 /// Among keys and their values, a value that differs from another of the same key.

@@ -2,6 +2,7 @@
 
 use super::context::{Context, Mode};
 use super::fit::Fit;
+use super::scalar::fits_as_scalar;
 use super::undo::is_omit_marker;
 use crate::fix::FixKind;
 use crate::read::{Kind, NodeId};
@@ -85,10 +86,21 @@ impl Context<'_> {
             claims.resize(object.properties.len(), 0);
         }
         let mut slots = Vec::with_capacity(object.properties.len().min(16));
-        let (mut guess, mut missing) = (0, object.required);
+        let (mut guess, mut missing, mut has_respelt) = (0, object.required, false);
         for key in document.children(node) {
-            let slot =
-                find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off);
+            let written = document.node(key);
+            let slot = match object.properties.get(guess) {
+                Some(next)
+                    if !written.is_mended()
+                        && next.is_at(document.text.as_bytes(), written.start) =>
+                {
+                    Slot::Declared(guess)
+                }
+                _ => {
+                    find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off)
+                }
+            };
+            has_respelt |= matches!(slot, Slot::Respelt(_));
             slots.push((key, slot));
             if let Slot::Declared(place) = slot {
                 guess = place + 1;
@@ -96,7 +108,7 @@ impl Context<'_> {
                 missing -= usize::from(is_first && object.properties[place].required);
             }
         }
-        for at in 0..slots.len() {
+        for at in 0..if has_respelt { slots.len() } else { 0 } {
             let (key, Slot::Respelt(place)) = slots[at] else { continue };
             let property = &object.properties[place];
             let is_idle = object.other_keys == OtherKeys::Unstated
@@ -152,6 +164,13 @@ impl Context<'_> {
             _ => return None,
         };
         (self.settings.mode == Mode::Align && !property.has_default).then_some(Absence::Fixed(fix))
+    }
+
+    /// Whether the value of a property is a scalar that needs no alignment, as most are.
+    #[inline(always)]
+    pub(super) fn stands(&self, value: NodeId, property: &Property) -> bool {
+        fits_as_scalar(self.document, value, self.schema.shape(property.shape))
+            && (property.required || !self.leaves_out(value, property))
     }
 
     /// Whether a finished value of this property leaves the property out.

@@ -71,7 +71,7 @@ impl<'a> Aligner<'a> {
         }
         let plan = self.decide(node, id, may_wrap);
         if self.latest.len() <= place {
-            self.latest.resize(place + 1, 0);
+            self.latest.resize(place + 64, 0);
         }
         self.remembered.push(Remembered { question, plan, earlier: self.latest[place] });
         self.latest[place] = self.remembered.len();
@@ -226,6 +226,8 @@ impl<'a> Aligner<'a> {
         for &(key, slot) in &members.slots {
             let aligns = self.context.settings.mode == Mode::Align;
             match slot {
+                Slot::Declared(place)
+                    if self.context.stands(key + 1, &object.properties[place]) => {}
                 Slot::Respelt(place) if aligns => {
                     fit.add(Fit::fixed(key, &object.properties[place].name));
                     fit.add(self.fit_property(key + 1, object, place));

@@ -66,7 +66,9 @@ pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Re
         return Err(flaw((FlawKind::ToolCall, node)));
     }
     if fit.needs_visit || writer.output.is_changed {
-        writer.output.json.reserve(document.raw(node).len());
+        // Mending mostly adds a byte or two for each slip.
+        let slips = subject.syntax.map_or(0, <[_]>::len);
+        writer.output.json.reserve(document.raw(node).len() + 2 * slips);
         writer.value(node, subject.shape, subject.may_wrap, &root)?;
         writer.record_syntax(subject.syntax.unwrap_or_default(), &root);
     }

@@ -29,7 +29,11 @@ pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
             shape.strings != Strings::Formatted || !is_quoted_null(document.content(node), shape)
         }
         Kind::String => shape.words.contains(&document.string(node)),
-        Kind::Number => shape.has(Accepts::FRACTION) || shape.has_number(&document.number(node)),
+        Kind::Number => {
+            shape.has(Accepts::FRACTION)
+                || shape.has(Accepts::INTEGER) && document.is_short_integer(node)
+                || shape.has_number(&document.number(node))
+        }
         Kind::True => shape.has(Accepts::TRUE),
         Kind::False => shape.has(Accepts::FALSE),
         Kind::Null => shape.has(Accepts::NULL),

@@ -152,7 +152,9 @@ fn held_beside(document: Document, node: NodeId, key: &str, beside: &[&str]) -> 
         let other = document.string(other);
         other == key || beside.contains(&&*other)
     };
-    document.member(node, key).filter(|_| document.children(node).all(is_expected))
+    // Most objects are ruled out by their first key.
+    let is_object = document.node(node).kind == Kind::Object;
+    (is_object && document.children(node).all(is_expected)).then(|| document.member(node, key))?
 }
 
 /// The arguments of what is written as a tool call: `{"name": "f", "arguments": {…}}`.

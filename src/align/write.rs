@@ -15,7 +15,7 @@ use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::json::number::without_grouping;
 use crate::json::push_quoted;
 use crate::read::{Kind, NodeId, SyntaxFix, SyntaxFlaw};
-use crate::shape::{ANY, ListShape, NEVER, ObjectShape, OtherKeys, ShapeId};
+use crate::shape::{ANY, ListShape, NEVER, ObjectShape, OtherKeys, Property, ShapeId};
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
@@ -72,8 +72,10 @@ impl Writer<'_, '_> {
             Choice::Unquote(kind) => {
                 self.fix(kind, node, place);
                 let text = document.string(node);
-                let number = without_grouping(text.trim());
-                self.output.json += &number.unwrap_or_else(|| text.trim().to_ascii_lowercase());
+                let text = text.trim();
+                let number =
+                    if kind == FixKind::GroupedDigits { without_grouping(text) } else { None };
+                self.output.json += &number.unwrap_or_else(|| text.to_ascii_lowercase());
             }
             Choice::Quote => {
                 self.fix(FixKind::NumberForString, node, place);
@@ -142,6 +144,7 @@ impl Writer<'_, '_> {
         for &(node, path) in &self.owners {
             paths[node - first] = path;
         }
+        self.output.reading.fixes.reserve(fixes.len());
         for fix in fixes {
             let (start, end) = self.outer_span.unwrap_or((fix.start, fix.end));
             self.output.reading.fixes.push(Fix {
@@ -283,7 +286,15 @@ impl Writer<'_, '_> {
         }
         self.watch_others(read, &members, place);
         self.output.json.push('{');
+        let mut untouched = None;
         for &(key, slot) in &members.slots {
+            if let Slot::Declared(at) = slot
+                && self.is_untouched(node, key, &object.properties[at])
+            {
+                untouched = Some((untouched.map_or(key, |(first, _)| first), key + 1));
+                continue;
+            }
+            self.copy_members(untouched.take());
             match slot {
                 Slot::Declared(at) => self.property(key, object, at, false, place)?,
                 Slot::Respelt(at) if self.aligner.context.settings.mode == Mode::Align => {
@@ -303,8 +314,29 @@ impl Writer<'_, '_> {
                 }
             }
         }
+        self.copy_members(untouched);
         self.output.json.push('}');
         Ok(())
+    }
+
+    /// Whether a member, and what stands around it in its object, can be copied as written.
+    fn is_untouched(&mut self, object: NodeId, key: NodeId, property: &Property) -> bool {
+        let context = &self.aligner.context;
+        let (document, value) = (context.document, key + 1);
+        !document.node(object).owns_fix()
+            && !document.node(key).is_mended()
+            && !document.node(value).is_mended()
+            && (context.stands(value, property)
+                || !context.leaves_out(value, property)
+                    && !self.aligner.plan(value, property.shape, true).fit.needs_visit)
+    }
+
+    /// Copies a run of members at once, from its first key to its last value.
+    fn copy_members(&mut self, run: Option<(NodeId, NodeId)>) {
+        let Some((key, value)) = run else { return };
+        let document = self.aligner.context.document;
+        self.separate();
+        self.output.json += &document.text[document.node(key).start..document.node(value).end];
     }
 
     fn property(

@@ -45,7 +45,7 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
         return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
     let spans = &locator.spans[..];
-    let type_echo = TypeEcho::find(text, schema);
+    let type_echo = TypeEcho::find(text, spans, schema);
     let standing_of = |span| {
         if type_echo.covers(span) { Standing::Echo } else { standing(document, span, schema) }
     };

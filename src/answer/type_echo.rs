@@ -14,10 +14,10 @@ use crate::shape::Schema;
 pub(super) struct TypeEcho(Vec<Range<usize>>);
 
 impl TypeEcho {
-    pub(super) fn find(text: &str, schema: &Schema) -> Self {
+    pub(super) fn find(text: &str, spans: &[Span], schema: &Schema) -> Self {
         let mut runs: Vec<Range<usize>> = Vec::new();
         if let Some(source) = &schema.source
-            && text.contains(&format!("type {ROOT_TYPE} ="))
+            && declares_root(text, spans)
             && let Some(types) = typescript(&Graph::new(source))
         {
             let shown: HashSet<_> = types.lines().map(str::trim).collect();
@@ -39,4 +39,18 @@ impl TypeEcho {
         let run = self.0.get(self.0.partition_point(|run| run.end <= span.start));
         run.is_some_and(|run| run.start <= span.start && span.end <= run.end)
     }
+}
+
+/// Whether the root type is declared outside the well-formed values, which are most of a reply.
+fn declares_root(text: &str, spans: &[Span]) -> bool {
+    let declares =
+        |prose: &str| prose.contains('=') && prose.contains(&format!("type {ROOT_TYPE} ="));
+    let mut start = 0;
+    for span in spans.iter().filter(|span| span.halt.is_none()) {
+        if declares(&text[start..span.start]) {
+            return true;
+        }
+        start = span.end;
+    }
+    declares(&text[start..])
 }

@@ -10,7 +10,7 @@ use crate::align::Reading;
 use crate::answer::{Candidate, Options, read_reply};
 use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::issue::Issue;
-use crate::json::Json;
+use crate::json::push_quoted;
 use crate::offsets::Offsets;
 use crate::prompt::explain;
 use crate::quick::read_quickly;
@@ -136,25 +136,39 @@ pub(super) fn candidate_record(
         is_attempt,
         has_other_reading: reading.has_other_reading,
         likely_flaw: reading.likely_flaw.map(|flaw| flaw_record(flaw, text)),
-        names: Json::List(reading.paths.names.into_iter().map(Json::String).collect()).to_string(),
+        names: json_list(&reading.paths.names),
         tables: js_sys::Uint32Array::from(&tables[..]).into(),
     }
+}
+
+fn json_list(names: &[String]) -> String {
+    let mut list = String::from("[");
+    for name in names {
+        list += if list.len() > 1 { "," } else { "" };
+        push_quoted(&mut list, name);
+    }
+    list + "]"
 }
 
 /// There can be millions of rows, so they cross as numbers.
 fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
     let Reading { fixes, paths, dates, watches, .. } = reading;
-    let fixes = fixes.iter().map(|fix| {
-        [paths.name(fix.kind.name()), fix.path, offsets.of(fix.start), offsets.of(fix.end)]
-    });
-    let fixes: Vec<_> = fixes.collect();
+    let mut rows = Vec::with_capacity(fixes.len());
+    // Fixes of one kind come in runs, whose name is looked up once.
+    for run in fixes.chunk_by(|a, b| a.kind == b.kind) {
+        let name = paths.name(run[0].kind.name());
+        for fix in run {
+            rows.push([name, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
+        }
+    }
     let mut watched = Vec::new();
     for watch in watches {
         watched.extend([watch.path, watch.defaults, watch.keys.len() as u32]);
         watched.extend(&watch.keys);
     }
-    let mut tables = Vec::new();
-    for table in [paths.steps.as_flattened(), fixes.as_flattened(), dates, &watched] {
+    let parts = [paths.steps.as_flattened(), rows.as_flattened(), dates, &watched];
+    let mut tables = Vec::with_capacity(parts.iter().map(|table| table.len() + 1).sum());
+    for table in parts {
         tables.push(table.len() as u32);
         tables.extend_from_slice(table);
     }

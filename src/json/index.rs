@@ -24,6 +24,10 @@ impl Index {
 
     /// Whether any entry has this name.
     pub fn contains(&self, name: &str) -> bool {
+        // Among a few names, most are told apart by their length alone.
+        if self.0.len() <= 8 {
+            return self.0.iter().any(|(other, _)| other == name);
+        }
         self.0.binary_search_by(|(other, _)| other.as_str().cmp(name)).is_ok()
     }
 

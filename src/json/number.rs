@@ -45,6 +45,9 @@ pub fn without_python_spelling(word: &str) -> Option<String> {
 /// Whether a string holds a number that nobody reads in two ways. `1.234` is over a thousand in
 /// much of the world.
 pub fn is_plain_number(text: &str) -> bool {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return is_json_number(text);
+    }
     let may_be_grouped =
         text.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
             whole.len() <= 3 && whole != "0" && rest.len() == 3 && !rest.contains(['e', 'E'])
@@ -121,14 +124,19 @@ impl Decimal {
     }
 }
 
+/// Whether a number is too short to lose anything in JavaScript.
+pub fn is_short(number: &[u8]) -> bool {
+    number.len() <= 15 && number.iter().all(|byte| byte | 0x20 != b'e')
+}
+
 /// Whether a JavaScript number can hold this JSON number: it becomes neither infinite nor zero
 /// and, if it is an integer written out in full, keeps every digit. A fraction's last digits are
 /// every parser's to round.
 pub fn fits_javascript(number: &str) -> bool {
-    let has_exponent = number.bytes().any(|byte| byte | 0x20 == b'e');
-    if number.len() <= 15 && !has_exponent {
+    if is_short(number.as_bytes()) {
         return true;
     }
+    let has_exponent = number.bytes().any(|byte| byte | 0x20 == b'e');
     let decimal = Decimal::new(number);
     let Decimal { digits, exponent, .. } = &decimal;
     let magnitude = digits.len() as i64 + exponent;

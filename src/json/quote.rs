@@ -1,5 +1,7 @@
 //! Writes text as a JSON string.
 
+use super::string_stop::find_string_stop;
+
 /// `text` as a JSON string.
 pub fn quoted(text: &str) -> String {
     let mut out = String::new();
@@ -17,7 +19,9 @@ pub fn push_quoted(out: &mut String, text: &str) {
 /// Appends `text` as the inside of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+    while let at = find_string_stop(rest.as_bytes(), 0, [b'"'; 2])
+        && at < rest.len()
+    {
         out.push_str(&rest[..at]);
         match rest.as_bytes()[at] {
             b'"' => out.push_str("\\\""),

@@ -1,6 +1,7 @@
 //! Where the fast path's tokens end.
 
-use crate::read::{byte_at, find_string_stop, may_be_command};
+use crate::json::find_string_stop;
+use crate::read::{byte_at, may_be_command};
 
 const MAX_BARE_KEY_BYTES: usize = 64;
 

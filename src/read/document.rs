@@ -9,6 +9,7 @@ use super::source::{QUOTE_TOKEN, Source};
 use super::tape::{Kind, Node, NodeId, Tape};
 use super::unescape::{RawContent, push_mended, unescape};
 use crate::json::number::without_python_spelling;
+use crate::json::push_escaped;
 
 /// A text and what was read from it.
 #[derive(Clone, Copy)]
@@ -88,23 +89,32 @@ impl<'a> Document<'a> {
         &self.text[node.start..node.end]
     }
 
+    /// The same as bytes, which are quicker to slice.
+    #[inline(always)]
+    pub fn bytes(&self, id: NodeId) -> &'a [u8] {
+        let node = self.node(id);
+        &self.text.as_bytes()[node.start..node.end]
+    }
+
+    /// Whether a number is an integer that is too short to lose digits.
+    pub fn is_short_integer(&self, id: NodeId) -> bool {
+        let bytes = self.bytes(id);
+        bytes.len() <= 15 && bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-'))
+    }
+
     /// The span of a string's text between its quotes.
+    #[inline(always)]
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
         if node.is_bare() {
             return (node.start, node.end);
         }
-        let width = |at: usize| match self.text.as_bytes()[at] {
-            b'<' | b'>' => QUOTE_TOKEN.len(),
-            // Every curly quote is three bytes.
-            0x80.. => 3,
-            _ => 1,
-        };
-        let start = node.start + width(node.start);
+        let bytes = self.text.as_bytes();
+        let start = node.start + quote_width(bytes[node.start]);
         if node.is_open() {
             return (start, node.end);
         }
-        (start, node.end - width(node.end - 1))
+        (start, node.end - quote_width(bytes[node.end - 1]))
     }
 
     /// A string's text as written, without its quotes.
@@ -122,7 +132,12 @@ impl<'a> Document<'a> {
     /// Appends a string, less the first `skip` bytes of its content, as valid JSON.
     pub fn write_string(&self, id: NodeId, skip: usize, out: &mut String) {
         out.push('"');
-        push_mended(out, self.raw_content(id, skip));
+        let content = self.raw_content(id, skip);
+        if self.node(id).has_escapes() {
+            push_mended(out, content);
+        } else {
+            push_escaped(out, content.text);
+        }
         out.push('"');
     }
 
@@ -161,6 +176,17 @@ impl<'a> Document<'a> {
             (_, true) => Err(SyntaxFlaw::UnclearEscape),
             (text, false) => OwnedDocument::read(text, max_depth),
         }
+    }
+}
+
+/// The length of the quote that starts or ends with this byte.
+#[inline(always)]
+fn quote_width(byte: u8) -> usize {
+    match byte {
+        b'<' | b'>' => QUOTE_TOKEN.len(),
+        // Every curly quote is three bytes.
+        0x80.. => 3,
+        _ => 1,
     }
 }
 

@@ -35,8 +35,6 @@ pub use halt::{Halt, Stop, SyntaxFlaw};
 pub use lookahead::bare_key_end;
 pub(crate) use omission::admits_omission;
 pub use reader::Reader;
-pub use source::{
-    END, INVISIBLE, QUOTE_TOKEN, Source, byte_at, find_string_stop, is_quote, is_word_byte,
-};
+pub use source::{END, INVISIBLE, QUOTE_TOKEN, Source, byte_at, is_quote, is_word_byte};
 pub use tape::{Kind, Node, NodeId, SyntaxFix, Tape};
 pub use tex_names::may_be_command;

@@ -1,4 +1,4 @@
-//! A short loop for what most replies are made of: commas, colons, plain strings and numbers.
+//! A short loop for what most replies are made of: commas, colons, plain strings and words.
 //!
 //! It takes only tokens that need no fix and no look ahead, and leaves the reader as the full rules
 //! would. Those rules cost several times as much per token.
@@ -6,8 +6,9 @@
 use super::halt::Stop;
 use super::open_string::OpenString;
 use super::reader::{Expect, Reader};
-use super::source::{Source, byte_at, find_string_stop};
+use super::source::{Source, byte_at};
 use super::tape::{Kind, Node, Tape};
+use crate::json::find_string_stop;
 use crate::json::number::json_number_end;
 
 impl Reader {
@@ -16,50 +17,73 @@ impl Reader {
         let bytes = source.text.as_bytes();
         let Some(frame) = self.stack.last() else { return Ok(()) };
         let in_object = frame.closer == b'}';
-        loop {
-            if let Some(string) = &self.string {
-                if !string.is_plain() {
-                    return Ok(());
-                }
-                let (id, stop) = (string.node, find_string_stop(bytes, self.at, [b'"'; 2]));
-                let node = tape.node(id);
-                (self.at, node.end) = (stop, stop);
-                let may_end =
-                    node.is_key() || matches!(byte_at(bytes, stop + 1), b',' | b'}' | b']');
-                if byte_at(bytes, stop) != b'"' || !may_end {
-                    break;
-                }
+        if let Some(string) = &self.string {
+            if !string.is_plain() {
+                return Ok(());
+            }
+            let (id, stop) = (string.node, find_string_stop(bytes, self.at, [b'"'; 2]));
+            let node = tape.node(id);
+            (self.at, node.end) = (stop, stop);
+            if ends_string(bytes, stop, node.is_key()) {
                 self.string = None;
                 self.finish_value(tape, id, stop + 1);
             }
-            let at = self.at;
+        }
+        while self.string.is_none() {
+            let mut at = self.at;
+            while matches!(byte_at(bytes, at), b' ' | b'\n') {
+                at += 1;
+            }
+            self.at = at;
             let is_key = in_object && self.expect == Expect::Entry;
-            match (self.expect, byte_at(bytes, at)) {
+            let (kind, end) = match (self.expect, byte_at(bytes, at)) {
                 (Expect::Separator, b',') => {
                     self.note_comma(at, at + 1);
-                    self.expect = Expect::Entry;
-                }
-                (Expect::Colon, b':') => self.expect = Expect::Value,
-                (_, b' ' | b'\n') => {}
-                (Expect::Separator | Expect::Colon, _) => break,
-                (_, b'"') if !matches!(byte_at(bytes, at + 1), 0 | b'"') => {
-                    let node = tape.open(Kind::String, at);
-                    tape.node(node).flags = if is_key { Node::KEY } else { 0 };
-                    self.string = Some(OpenString::new(node, tape.fixes.len(), b'"', at + 1));
-                }
-                (_, b'0'..=b'9' | b'-') if !is_key => {
-                    let end = json_number_end(bytes, at).unwrap_or(at);
-                    if !matches!(byte_at(bytes, end), b',' | b'}' | b']' | b'\n') {
-                        break;
-                    }
-                    let node = tape.open(Kind::Number, at);
-                    self.finish_value(tape, node, end);
+                    (self.at, self.expect) = (at + 1, Expect::Entry);
                     continue;
                 }
-                _ => break,
+                (Expect::Colon, b':') => {
+                    (self.at, self.expect) = (at + 1, Expect::Value);
+                    continue;
+                }
+                (Expect::Separator | Expect::Colon, _) => break,
+                (_, b'"') if !matches!(byte_at(bytes, at + 1), 0 | b'"') => {
+                    (Kind::String, find_string_stop(bytes, at + 1, [b'"'; 2]))
+                }
+                _ if is_key => break,
+                _ => match plain_word(bytes, at) {
+                    Some(word) => word,
+                    None => break,
+                },
+            };
+            let id = tape.open(kind, at);
+            let node = tape.node(id);
+            (node.flags, node.end) = (if is_key { Node::KEY } else { 0 }, end);
+            let is_string = kind == Kind::String;
+            if is_string && !ends_string(bytes, end, is_key) {
+                self.string = Some(OpenString::new(id, tape.fixes.len(), b'"', at + 1));
+                self.at = end;
+            } else {
+                self.finish_value(tape, id, end + usize::from(is_string));
             }
-            self.at = at + 1;
         }
         if self.at == bytes.len() && !source.complete { Err(Stop::More) } else { Ok(()) }
     }
+}
+
+/// Whether a quote stands at `at` that surely ends a plain string.
+#[inline(always)]
+fn ends_string(bytes: &[u8], at: usize, is_key: bool) -> bool {
+    byte_at(bytes, at) == b'"' && (is_key || matches!(byte_at(bytes, at + 1), b',' | b'}' | b']'))
+}
+
+/// The kind and the end of the number or literal at `at`, if it surely ends there.
+fn plain_word(bytes: &[u8], at: usize) -> Option<(Kind, usize)> {
+    let (kind, end) = match bytes[at..] {
+        [b't', b'r', b'u', b'e', ..] => (Kind::True, at + 4),
+        [b'f', b'a', b'l', b's', b'e', ..] => (Kind::False, at + 5),
+        [b'n', b'u', b'l', b'l', ..] => (Kind::Null, at + 4),
+        _ => (Kind::Number, json_number_end(bytes, at)?),
+    };
+    matches!(byte_at(bytes, end), b',' | b'}' | b']' | b'\n').then_some((kind, end))
 }

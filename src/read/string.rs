@@ -5,9 +5,10 @@ use super::halt::{Stop, SyntaxFlaw};
 use super::open_string::OpenString;
 use super::quotes::{Quote, QuoteRole, check_closing_backtick};
 use super::reader::Reader;
-use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, QUOTE_TOKEN, Source, find_string_stop};
+use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, QUOTE_TOKEN, Source};
 use super::tape::{Kind, NodeId, Tape};
 use crate::fix::FixKind;
+use crate::json::find_string_stop;
 
 impl Reader {
     pub(super) fn open_string(

@@ -51,6 +51,7 @@ impl Node {
     pub(super) const KEEPS_BACKSLASH: u8 = 32;
 
     /// Whether its text, descendants included, is not valid JSON as it stands.
+    #[inline(always)]
     pub fn is_mended(&self) -> bool {
         self.flags & Node::MENDED != 0
     }

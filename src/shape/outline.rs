@@ -14,7 +14,7 @@ pub const SCHEMA_KEYWORDS: [&str; 7] = ["type", "$ref", "enum", "const", "anyOf"
 
 /// The keys and types at the top of an answer.
 pub struct Outline {
-    /// The folded keys of the root object, or of the objects in the root list.
+    /// The keys of the root object, or of the objects in the root list, as declared and folded.
     keys: HashSet<String>,
     /// The folded keys of every object, at any depth.
     inner_keys: HashSet<String>,
@@ -36,7 +36,10 @@ impl Outline {
         let mut keys = HashSet::default();
         let mut add_keys = |shape: &Shape| {
             for object in &shape.objects {
-                keys.extend(object.properties.iter().map(|property| fold_key(&property.name)));
+                for property in &object.properties {
+                    keys.insert(fold_key(&property.name));
+                    keys.insert(property.name.clone());
+                }
             }
             shape.objects.iter().any(|object| object.properties.is_empty())
         };
@@ -79,7 +82,7 @@ impl Outline {
 
     /// Whether this key, however spelt, is declared at the top of the answer.
     pub fn declares(&self, key: &str) -> bool {
-        !self.keys.is_empty() && self.keys.contains(&fold_key(key))
+        !self.keys.is_empty() && (self.keys.contains(key) || self.keys.contains(&fold_key(key)))
     }
 }
 

@@ -21,6 +21,7 @@ pub mod offsets;
 pub mod prompt;
 pub mod quick;
 pub mod read;
+mod scan;
 pub mod schema;
 pub mod shape;
 pub mod stream;

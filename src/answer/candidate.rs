@@ -8,6 +8,7 @@ use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::Span;
 use crate::read::{Document, Halt, Kind, NodeId, SyntaxFlaw};
+use crate::scan::scan;
 use crate::shape::{Accepts, Schema};
 
 const MAX_ENCODINGS: usize = 3;
@@ -88,7 +89,10 @@ fn read_value(
             return Err(flaw);
         }
         let is_inside = is_inside_schema(document, node, schema);
-        let reading = align(subject, schema, options.settings())?;
+        let reading = match scanned(&subject, schema, options) {
+            Some(reading) => reading,
+            None => align(subject, schema, options.settings())?,
+        };
         if is_inside && !reading.fixes.iter().any(|it| it.kind == FixKind::Wrapper && it.path == 0)
         {
             return Err(FlawKind::InsideSchema.into());
@@ -111,6 +115,18 @@ fn read_value(
     let syntax = Some(&document.tape.fixes[..]);
     let subject = Subject { document, node: 0, syntax, outer_span: Some(outer_span), ..subject };
     read_value(subject, schema, options, encodings + 1)
+}
+
+/// The reading of valid JSON that fits as written, as most answers amid prose do. The scan shows
+/// that in a quarter of the aligner's time.
+fn scanned(subject: &Subject, schema: &Schema, options: Options) -> Option<Reading> {
+    let node = subject.document.node(subject.node);
+    if !options.may_scan || node.is_mended() || subject.outer_span.is_some() {
+        return None;
+    }
+    let mut reading = Reading { fits: true, ..Reading::default() };
+    scan(subject.document.raw(subject.node), 0, schema, options.max_depth, &mut reading)?;
+    Some(reading)
 }
 
 fn holds_json(document: Document, node: NodeId) -> bool {

@@ -29,6 +29,8 @@ pub struct Options {
     pub max_depth: usize,
     /// Whether the value is wanted as a draft, and not for the validator.
     pub is_draft: bool,
+    /// Whether a value that the scan accepts may skip alignment. The result is the same.
+    pub may_scan: bool,
 }
 
 impl Default for Options {
@@ -40,6 +42,7 @@ impl Default for Options {
             hit_token_limit,
             max_depth: 256,
             is_draft: false,
+            may_scan: false,
         }
     }
 }

@@ -65,7 +65,8 @@ pub fn read_reply_input(
     hit_token_limit: bool,
     second_reading: bool,
 ) -> Result<JsValue, JsError> {
-    let options = Options { hit_token_limit, second_reading, ..options(mend, max_depth) };
+    let options =
+        Options { hit_token_limit, second_reading, may_scan: true, ..options(mend, max_depth) };
     with_state(|state| {
         let (text, schema) = (state.input.text(length), &*state.schemas.get(schema));
         let outcome = match read_quickly(text, schema, options) {

@@ -55,6 +55,12 @@ pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) 
         assert_eq!(full.len(), 1, "only the fast path accepts {text:?}");
         assert_eq!(account(text, &quick), account(text, &full[0]), "the paths differ on {text:?}");
     }
+    let scanned = read_reply(text, schema, Options { may_scan: true, ..options });
+    let [scanned, aligned] = [&scanned, &outcome].map(|outcome| {
+        let candidates = outcome.as_ref().map_err(|flaw| explain(flaw, text))?.iter();
+        Ok::<Vec<_>, String>(candidates.map(|one| (account(text, one), one.reading.fits)).collect())
+    });
+    assert_eq!(scanned, aligned, "the scan and the aligner differ on {text:?}");
     locates_alike_in_chunks(text, chunk_bytes);
     streams_sound_patches(text, schema, options, chunk_bytes);
     agrees_with_serde(text, options.mend);

@@ -12,13 +12,16 @@ use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape, St
 const MAX_PASSES: usize = 4;
 
 /// The end of the container at `start`, if it fits. Its slips are recorded in `reading`.
-pub(super) fn scan(
+pub fn scan(
     text: &str,
     start: usize,
     schema: &Schema,
     max_depth: usize,
     reading: &mut Reading,
 ) -> Option<usize> {
+    if !matches!(byte_at(text.as_bytes(), start), b'{' | b'[') || schema.is_rewritten {
+        return None;
+    }
     let budget = text.len() * MAX_PASSES;
     let mut scan = Scan { text, schema, reading, budget, seen: Seen::default(), objects: 0 };
     scan.container(start, schema.shape(schema.root), max_depth, &Place::root())

@@ -1,4 +1,4 @@
-//! Where the fast path's tokens end.
+//! Where the scan's tokens end.
 
 use crate::json::find_string_stop;
 use crate::read::{byte_at, may_be_command};
@@ -6,7 +6,7 @@ use crate::read::{byte_at, may_be_command};
 const MAX_BARE_KEY_BYTES: usize = 64;
 
 #[inline(always)]
-pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
+pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
     while let byte @ ..=b' ' = byte_at(bytes, at)
         && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
     {
@@ -16,7 +16,7 @@ pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The end of a strict string whose content starts at `at`, unless it may hold TeX.
-pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+pub fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at = find_string_stop(bytes, at, [b'"'; 2]);
         at += match (byte_at(bytes, at), byte_at(bytes, at + 1)) {

@@ -1,16 +1,11 @@
-//! The fast path: one pass, guided by the shape, over a reply that is just one object or list.
-//!
-//! It knows strict JSON, and the four commonest slips in their plainest forms. It turns down all
-//! else, and may turn down anything. What it accepts, the full path reads the same way.
-
-mod scan;
-mod token;
+//! The fast path, for a reply that is just one object or list which the scan accepts. It may turn
+//! down anything. What it accepts, the full path reads the same way.
 
 use crate::align::{Fix, Reading};
 use crate::answer::{Candidate, Mend, Options, may_have_leak};
 use crate::fix::FixKind;
+use crate::scan::{scan, skip_space, string_end};
 use crate::shape::Schema;
-use token::{skip_space, string_end};
 
 /// The one candidate of a reply, bare or fenced, whose value fits without alignment.
 pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Candidate> {
@@ -21,11 +16,8 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
         start += if bytes[start + 3..].starts_with(b"json") { 7 } else { 3 };
         start = skip_space(bytes, start);
     }
-    if !matches!(bytes.get(start), Some(b'{' | b'[')) || schema.is_rewritten {
-        return None;
-    }
     let mut reading = Reading { fits: true, ..Reading::default() };
-    let end = scan::scan(text, start, schema, options.max_depth, &mut reading)?;
+    let end = scan(text, start, schema, options.max_depth, &mut reading)?;
     let mut rest = skip_space(bytes, end);
     if is_fenced && bytes[rest..].starts_with(b"```") {
         rest = skip_space(bytes, rest + 3);

@@ -89,7 +89,9 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
     if let Some(answer) = pool.candidates.iter().find(|it| it.is_attempt && it.reading.fits) {
         // What follows a draft is no leftover if the same answer is then given again.
         let written = &text[answer.start..answer.end];
-        let index = spans.iter().rposition(|span| &text[span.start..span.end] == written);
+        let index = spans
+            .iter()
+            .rposition(|span| span.start == answer.start || &text[span.start..span.end] == written);
         index.map_or(Ok(()), |index| check_after(index, index))?;
     }
     // An answer in a fence is set apart from the prose, so notation there does not contest it.

@@ -103,7 +103,6 @@ impl<'a> Document<'a> {
     }
 
     /// The span of a string's text between its quotes.
-    #[inline(always)]
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
         if node.is_bare() {

@@ -30,10 +30,7 @@ impl Reader {
             }
         }
         while self.string.is_none() {
-            let mut at = self.at;
-            while matches!(byte_at(bytes, at), b' ' | b'\n') {
-                at += 1;
-            }
+            let at = skip_layout(bytes, self.at);
             self.at = at;
             let is_key = in_object && self.expect == Expect::Entry;
             let (kind, end) = match (self.expect, byte_at(bytes, at)) {
@@ -71,10 +68,19 @@ impl Reader {
     }
 }
 
+#[inline(always)]
+fn skip_layout(bytes: &[u8], mut at: usize) -> usize {
+    while matches!(byte_at(bytes, at), b' ' | b'\n') {
+        at += 1;
+    }
+    at
+}
+
 /// Whether a quote stands at `at` that surely ends a plain string.
 #[inline(always)]
 fn ends_string(bytes: &[u8], at: usize, is_key: bool) -> bool {
-    byte_at(bytes, at) == b'"' && (is_key || matches!(byte_at(bytes, at + 1), b',' | b'}' | b']'))
+    byte_at(bytes, at) == b'"'
+        && (is_key || matches!(byte_at(bytes, skip_layout(bytes, at + 1)), b',' | b'}' | b']'))
 }
 
 /// The kind and the end of the number or literal at `at`, if it surely ends there.

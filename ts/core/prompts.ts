@@ -56,7 +56,7 @@ function toRecord({ reason, issues }: Failure): [reason: string, first: string, 
   const shorten = (text: unknown) => `${text}`.slice(0, MAX_TEXT)
   const isIndex = (step: unknown) => typeof step === 'number' && step === step >>> 0
   const first = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({
-    path: Array.from(path, (step) => (isIndex(step) ? step : shorten(step))),
+    path: [...path].map((step) => (isIndex(step) ? step : shorten(step))),
     message: shorten(message),
   }))
   return [reason, JSON.stringify(first), issues.length]

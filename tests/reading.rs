@@ -10,6 +10,7 @@ use trueshape::quick::read_quickly;
 const AWKWARD: &[(&str, &str)] = &[
     ("", r#"{"s":number, "t":<think>, "#),
     ("true", "[<think>, 1"),
+    (r#"{"properties":{"name":{"type":"string"}}}"#, r#"<tool_call>{"name": "list_dogs"}"#),
     (
         r#"{"type":"object","additionalProperties":{"type":"string"}}"#,
         r#"[{"key":"a","value":"x"},{"key":"b","value":"y"}]"#,

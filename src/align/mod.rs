@@ -26,4 +26,4 @@ pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, align_row};
 pub use scalar::fits_as_scalar;
 pub use undo::{entry, is_marker_key};
-pub use wrapper::may_be_wrapper;
+pub use wrapper::{is_call, may_be_wrapper};

@@ -183,7 +183,7 @@ fn filled_properties(document: Document, node: NodeId, schema: &Schema) -> Optio
 /// Whether a tool's name would pass for the answer's `name`. Many things have `parameters` or an
 /// `input`, so those count only if they hold a `name` too, or if the name is written as a
 /// function's: `find_dog`, not `Adam`.
-pub(super) fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
+pub fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
     let (outline, objects) = (&schema.outline, &schema.shape(schema.root).objects);
     let Some(name) = document.member(node, "name").filter(|_| outline.declares("name")) else {
         return false;

@@ -3,7 +3,7 @@
 use super::echo::{is_echo, is_inside_schema};
 use super::leak::leaked_parameter;
 use super::options::{Mend, Options};
-use crate::align::{Reading, Subject, align, path_to};
+use crate::align::{Reading, Subject, align, is_call, path_to};
 use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::Span;
@@ -126,7 +126,8 @@ fn scanned(subject: &Subject, schema: &Schema, options: Options) -> Option<Readi
     }
     let mut reading = Reading { fits: true, ..Reading::default() };
     scan(subject.document.raw(subject.node), 0, schema, options.max_depth, &mut reading)?;
-    Some(reading)
+    // This is the aligner's one rule that looks at the text around a value.
+    (!is_call(subject.document, subject.node, schema)).then_some(reading)
 }
 
 fn holds_json(document: Document, node: NodeId) -> bool {

@@ -10,7 +10,7 @@ import { crateNotices } from './notices.mjs'
 
 /** The binaries of the crate: the cargo feature that selects each, and its optimisation level. */
 export const BINARIES = {
-  // At 's' the core mends up to a third quicker, and is 13 KB larger gzipped.
+  // At 's' the core mends up to a third quicker, and is a fifth larger gzipped.
   core: { feature: 'core', level: 'z' },
   validator: { feature: 'validate', level: 's' },
   evidence: { feature: 'evidence', level: '3' },

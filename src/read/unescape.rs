@@ -1,11 +1,13 @@
 //! The meaning of a string's raw content, as text or as valid JSON.
 
-use crate::json::push_escaped;
+use crate::json::{find_string_stop, push_escape};
 
 /// A piece of a string's content.
 enum Piece<'a> {
-    /// Text that means itself.
+    /// Text that means itself, and that JSON allows.
     Plain(&'a str),
+    /// A quote, a backslash or a control character that means itself.
+    Unescaped(u8),
     /// A legal escape, as written, with the UTF-16 unit that it means.
     Escape(&'a str, u32),
 }
@@ -22,10 +24,24 @@ pub(super) struct RawContent<'a> {
 
 fn for_each_piece<'a>(content: RawContent<'a>, mut visit: impl FnMut(Piece<'a>)) {
     let RawContent { text: mut raw, end, is_key, kept } = content;
-    while let Some(slash) = raw.find('\\') {
-        visit(Piece::Plain(&raw[..slash]));
-        raw = &raw[slash..];
-        let is_kept = kept.binary_search(&(end - raw.len())).is_ok();
+    let mut kept = &kept[kept.partition_point(|&at| at < end - raw.len())..];
+    while let stop = find_string_stop(raw.as_bytes(), 0, [b'"'; 2])
+        && let Some(&byte) = raw.as_bytes().get(stop)
+    {
+        visit(Piece::Plain(&raw[..stop]));
+        if byte != b'\\' {
+            visit(Piece::Unescaped(byte));
+            raw = &raw[stop + 1..];
+            continue;
+        }
+        raw = &raw[stop..];
+        let at = end - raw.len();
+        while let [passed, later @ ..] = kept
+            && *passed < at
+        {
+            kept = later;
+        }
+        let is_kept = kept.first() == Some(&at);
         let letter = raw.as_bytes().get(1).copied().filter(|_| !is_kept).unwrap_or(0);
         let escape = match letter {
             b'"' | b'\\' | b'/' => Some((2, u32::from(letter))),
@@ -41,7 +57,7 @@ fn for_each_piece<'a>(content: RawContent<'a>, mut visit: impl FnMut(Piece<'a>))
         match escape {
             Some((width, unit)) => visit(Piece::Escape(&raw[..width], unit)),
             None if is_dropped => {}
-            None => visit(Piece::Plain("\\")),
+            None => visit(Piece::Unescaped(byte)),
         }
         raw = &raw[escape.map_or(1, |(width, _)| width)..];
     }
@@ -55,8 +71,8 @@ fn hex_value(digits: &str) -> Option<u32> {
 /// Appends raw content as the inside of a valid JSON string. Legal escapes stay as written.
 pub(super) fn push_mended(out: &mut String, content: RawContent) {
     for_each_piece(content, |piece| match piece {
-        Piece::Plain(text) => push_escaped(out, text),
-        Piece::Escape(written, _) => out.push_str(written),
+        Piece::Plain(written) | Piece::Escape(written, _) => out.push_str(written),
+        Piece::Unescaped(byte) => push_escape(out, byte),
     });
 }
 
@@ -70,6 +86,10 @@ pub(super) fn unescape(content: RawContent) -> (String, bool) {
         Piece::Plain("") => {}
         Piece::Plain(text) => {
             out.push_str(text);
+            high = None;
+        }
+        Piece::Unescaped(byte) => {
+            out.push(byte.into());
             high = None;
         }
         Piece::Escape(_, unit) => {

@@ -6,7 +6,7 @@ mod laws;
 use serde_json::Value;
 use trueshape::answer::{Options, read_reply};
 use trueshape::flaw::Reason;
-use trueshape::read::find_string_stop;
+use trueshape::json::find_string_stop;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -50,7 +50,10 @@ fn refuses_what_is_cut_or_too_deep() {
 fn the_laws_hold_on_the_corpus() {
     for line in include_str!("fixtures/corpus/cases.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let schema = laws::schema(&case["schema"].to_string());
-        laws::check(case["text"].as_str().unwrap(), &schema, laws::options(0), 7);
+        // As it is, and as OpenAI's strict mode has it.
+        for bits in [0, 32] {
+            let schema = laws::sent_schema(&case["schema"].to_string(), bits);
+            laws::check(case["text"].as_str().unwrap(), &schema, laws::options(bits), 7);
+        }
     }
 }

@@ -9,6 +9,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         && let Some((schema, reply)) = String::from_utf8_lossy(rest).split_once('\n')
     {
         let bits = u16::from_le_bytes([*low, *high]);
-        laws::check(reply, &laws::sent_schema(schema, bits), laws::options(bits), usize::from(high >> 4) + 1);
+        laws::check(
+            reply,
+            &laws::sent_schema(schema, bits),
+            laws::options(bits),
+            usize::from(high >> 4) + 1,
+        );
     }
 });

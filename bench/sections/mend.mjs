@@ -63,10 +63,12 @@ async function printFieldReplies() {
     .filter(({ malformed }) => malformed)
     .map(({ text }) => received(text))
     .filter((text) => Object.values(readers).every((read) => accepts(read, text)))
-  const totals = await compare(
-    mapValues(readers, (read) => () => texts.map(read)),
-    { warmUpMs: 500 },
-  )
+  // The peers build strings in pieces. Reading a character joins those, as any use would. Keeping
+  // the values would instead have the collector copy every piece, and treble typia's time.
+  const readAll = (read) => () => {
+    for (const text of texts) read(text).data.reasoning.charCodeAt(0)
+  }
+  const totals = await compare(mapValues(readers, readAll), { warmUpMs: 500 })
   const times = mapValues(totals, (total) => total / texts.length)
   const row = [`Each of the ${texts.length} that all three read`, ...besidePeers(times, 1 / 2)]
   printTable('Malformed field replies from ZeroEval, beside the faster peer', PEER_COLUMNS, [row])

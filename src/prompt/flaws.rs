@@ -25,7 +25,9 @@ pub fn explain(flaw: &Flaw, reply: &str) -> String {
 fn position(before: &str, after: &str) -> String {
     let line = 1 + before.matches('\n').count();
     let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-    let rest_of_line = after.find(['\n', '\r']).map_or(after, |end| &after[..end]);
+    // A reply past a limit may be one line of many megabytes, and must be refused at once.
+    let near = &after[..after.floor_char_boundary(EXCERPT_CHARS * 8)];
+    let rest_of_line = near.find(['\n', '\r']).map_or(near, |end| &near[..end]);
     match one_line(rest_of_line.trim(), EXCERPT_CHARS).as_str() {
         "" => format!("line {line}, column {column}"),
         excerpt => format!("line {line}, column {column}, at: {excerpt}"),

@@ -4,7 +4,10 @@ import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 import { inProject } from '../../scripts/lib/paths.mjs'
 
-/** An alarm, not a target: passing it calls for a look at what was linked in. */
+/**
+ * An alarm, not a target: passing it calls for a look at what was linked in. It is this high since
+ * an agent can reach the whole core, and docs/benchmarks.md says what that holds.
+ */
 const MAX_GZIPPED_BYTES = 255_000
 const MAX_CLIENT_BYTES = 12_500
 

@@ -1,6 +1,6 @@
 import { noticeText } from '../core/prompts.js'
 // A tool's value as the model gets it and a session stores it.
-import { toByteString } from '../model/bytes.js'
+import { isBytes, toByteString } from '../model/bytes.js'
 import type { FilePart } from '../model/message.js'
 import { toJson } from './to-json.js'
 
@@ -10,8 +10,6 @@ export interface ToolOutput {
   output: unknown
   files: FilePart[]
 }
-
-type Bytes = ArrayBufferView | ArrayBuffer
 
 /** Takes the files out of a value. As JSON, their bytes would become `{"0":137,…}`. */
 export function toolOutput(value: unknown): ToolOutput {
@@ -35,10 +33,6 @@ export function toolOutput(value: unknown): ToolOutput {
 function refuseBytes(value: unknown): void {
   if (!isBytes(value) && !(value instanceof Blob)) return
   throw new TypeError(noticeText('bare-bytes'))
-}
-
-function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer
 }
 
 /** A row that merely has these keys, such as a file's text from a listing, stays JSON. */

@@ -1,3 +1,8 @@
+/** Whether a value is binary data. */
+export function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer
+}
+
 /** Bytes as the string that `btoa` takes, with one character for each. */
 export function toByteString(bytes: Uint8Array): string {
   // A call takes only so many arguments.

@@ -1,5 +1,5 @@
 import { ConfigError } from '../../errors.js'
-import { toByteString } from '../../model/bytes.js'
+import { isBytes, toByteString } from '../../model/bytes.js'
 import type { FilePart } from '../../model/message.js'
 import { CallError } from '../http/call-error.js'
 
@@ -36,10 +36,6 @@ export function isImage(file: WireFile): boolean {
 
 export function isAudio(file: WireFile): boolean {
   return file.mediaType.startsWith('audio/')
-}
-
-export function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
-  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer
 }
 
 /** The error for a file that this API has no place for. It lets a fallback that has one take over. */

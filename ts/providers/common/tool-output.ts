@@ -1,6 +1,7 @@
 import { ConfigError } from '../../errors.js'
+import { isBytes } from '../../model/bytes.js'
 import type { FilePart, TextPart, ToolResultPart } from '../../model/message.js'
-import { isBytes, readFile, type WireFile } from './files.js'
+import { readFile, type WireFile } from './files.js'
 import { isObject, type JsonObject } from './json.js'
 
 /** A tool's result, with the files in its output taken out. */

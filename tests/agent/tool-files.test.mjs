@@ -56,8 +56,18 @@ test('bare bytes are an error that names the cure', async () => {
 })
 
 test('a row that only looks like a file part stays JSON', async () => {
-  const row = { type: 'file', mediaType: 'text/plain', data: 'Dear Kim' }
-  const { steps, messages } = await returning(row).agent.run('Go')
-  assert.deepEqual(steps[0].toolResults[0].output, row)
-  assert.equal(messages.length, 4)
+  for (const data of ['Dear Kim', 'data: 1, 2', 'https: on']) {
+    const row = { type: 'file', mediaType: 'text/plain', data }
+    const { steps, messages } = await returning(row).agent.run('Go')
+    assert.deepEqual(steps[0].toolResults[0].output, row)
+    assert.equal(messages.length, 4)
+  }
+})
+
+test('any address that a provider would take for a file is taken out of the result', async () => {
+  for (const data of ['http://example.com/a.png', 'HTTPS://example.com/a.png', 'DATA:,a']) {
+    const { agent, model } = returning(image(data))
+    await agent.run('Go')
+    assert.deepEqual(model.calls[1].messages.at(-1), { role: 'user', content: [image(data)] })
+  }
 })

@@ -56,9 +56,11 @@ describe("a file in a tool's result", () => {
   })
 
   test('is not seen in a record that only looks like one', async () => {
-    const record = { ...CHART, data: 'a note' }
-    const { messages } = await sent(openaiCompatible, returning(record))
-    assert.equal(messages.at(-1).content, JSON.stringify(record))
+    for (const data of ['a note', 'data: 1, 2']) {
+      const record = { ...CHART, data }
+      const { messages } = await sent(openaiCompatible, returning(record))
+      assert.equal(messages.at(-1).content, JSON.stringify(record))
+    }
   })
 })
 

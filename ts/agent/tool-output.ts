@@ -1,6 +1,7 @@
-import { noticeText } from '../core/prompts.js'
 // A tool's value as the model gets it and a session stores it.
+import { noticeText } from '../core/prompts.js'
 import { isBytes, toByteString } from '../model/bytes.js'
+import { isFilePart } from '../model/file-part.js'
 import type { FilePart } from '../model/message.js'
 import { toJson } from './to-json.js'
 
@@ -33,13 +34,6 @@ export function toolOutput(value: unknown): ToolOutput {
 function refuseBytes(value: unknown): void {
   if (!isBytes(value) && !(value instanceof Blob)) return
   throw new TypeError(noticeText('bare-bytes'))
-}
-
-/** A row that merely has these keys, such as a file's text from a listing, stays JSON. */
-function isFilePart(value: unknown): value is FilePart {
-  const { type, mediaType, data } = Object(value)
-  const isUrl = data instanceof URL || (typeof data === 'string' && /^(https|data):/.test(data))
-  return type === 'file' && typeof mediaType === 'string' && (isUrl || isBytes(data))
 }
 
 /** As a URL, a file keeps the run's state plain JSON. */

@@ -1,6 +1,7 @@
 import { ConfigError } from '../../errors.js'
 import { isBytes } from '../../model/bytes.js'
-import type { FilePart, TextPart, ToolResultPart } from '../../model/message.js'
+import { isFilePart } from '../../model/file-part.js'
+import type { TextPart, ToolResultPart } from '../../model/message.js'
 import { readFile, type WireFile } from './files.js'
 import { isObject, type JsonObject } from './json.js'
 
@@ -26,14 +27,6 @@ export function readToolResult(result: ToolResultPart): ToolResult {
 /** The text for APIs that have no flag for an error. */
 export function flaggedText({ isError, text }: ToolResult): string {
   return isError ? `Error: ${text}` : text
-}
-
-/** A record such as `{ type: 'file', mediaType, data: 'a note' }` is a tool's own data. */
-function isFilePart(item: unknown): item is FilePart {
-  if (!isObject(item) || item.type !== 'file' || typeof item.mediaType !== 'string') return false
-  const { data } = item
-  if (typeof data === 'string') return /^(data:|https?:\/\/)/i.test(data)
-  return isBytes(data) || data instanceof URL
 }
 
 function isTextPart(item: unknown): item is TextPart {

@@ -27,6 +27,8 @@ function replying(first) {
 describe('what the pieces come to', () => {
   const OBAN = '{"port":"Oban"}'
   const first = [0, 'a', 'f', OBAN]
+  const RANDOM = 'Lq7woT0puK4tQY6n'
+  const RESPONSE_ID = '5d1c7e0a-93b2-4f6e-8a41-0c2f9b7d3e65'
   const once = {
     'repeated whole': [[0, 'a', 'f', '{"port":'], [0, _, _, '"Oban"}'], first],
     'repeated with no name': [first, [0, _, _, OBAN]],
@@ -52,6 +54,26 @@ describe('what the pieces come to', () => {
     'two calls alike, with their own ids': [
       [first, [1, 'b', 'f', OBAN]],
       [`f${OBAN}`, `f${OBAN}`],
+    ],
+    'repeated under a new index, with its random id': [
+      [
+        [0, RANDOM, 'f', '{"port":'],
+        [0, _, _, '"Oban"}'],
+        [1, 'b', 'g', '{}'],
+        [2, RANDOM, 'f', '{ "port": "Oban" }'],
+        [3, 'c', 'h', '{}'],
+      ],
+      [`f${OBAN}`, 'g{}', 'h{}'],
+    ],
+    ...Object.fromEntries(
+      ['', 'call_0', 'call-rollDice', 'functions.rollDice:0', RESPONSE_ID].map((id) => [
+        `two calls alike, from a server that gives each the id '${id}'`,
+        [[0, 1].map((index) => [index, id, 'rollDice', '{}']), ['rollDice{}', 'rollDice{}']],
+      ]),
+    ),
+    'two calls alike, whose random id a third call has too': [
+      ['f', 'g', 'f'].map((name, index) => [index, RANDOM, name, '{}']),
+      ['f{}', 'g{}', 'f{}'],
     ],
     'no arguments, repeated': [
       [
@@ -93,7 +115,8 @@ describe('what the pieces come to', () => {
   }
   for (const [name, [pieces, expected]] of Object.entries(cases)) {
     test(name, async () => {
-      const model = replying(sse([...chunksOf(pieces), chunk({}, 'tool_calls')]))
+      const chunks = [...chunksOf(pieces), chunk({}, 'tool_calls')]
+      const model = replying(sse(chunks.map((each) => ({ ...each, id: RESPONSE_ID }))))
       assert.deepEqual(callsOf(await ask(model, { streamed: true })), expected)
     })
   }

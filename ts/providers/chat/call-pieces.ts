@@ -107,7 +107,7 @@ function join(pieces: Piece[]): Written {
 }
 
 /** The same for the same value, however it is spaced, escaped or ordered. No digit is lost. */
-function canonical(text: string): string {
+export function canonical(text: string): string {
   if (!isWhole(text)) return text
   // Numbers become strings, and each string is marked as having been one or the other.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>

@@ -1,6 +1,13 @@
 import type { JsonObject } from '../common/json.js'
 import { type OpenCall, type Reply, textOf } from '../common/reply.js'
-import { callsIn, isEmptyObject, opensObject, type Piece } from './call-pieces.js'
+import {
+  callsIn,
+  canonical,
+  isEmptyObject,
+  opensObject,
+  type Piece,
+  type Written,
+} from './call-pieces.js'
 
 /** A tool call, or a piece of one. Servers leave out any of these fields. */
 export interface CallDelta {
@@ -24,6 +31,9 @@ interface Track {
   call: OpenCall | undefined
   endsInBrace: boolean
 }
+
+/** A call in a track, and its place among that track's calls. */
+type Found = Written & { track: Track; at: number }
 
 /** Joins the pieces of streamed calls, whose `index` and `id` may be missing, empty or reused. */
 export class CallJoiner {
@@ -61,7 +71,7 @@ export class CallJoiner {
       callsIn(track.pieces, track.id !== '').map((written, at) => ({ ...written, track, at })),
     )
     found.sort((a, b) => (a.pieces[0]?.arrival ?? 0) - (b.pieces[0]?.arrival ?? 0))
-    return found.map(({ text, pieces, track, at }) => {
+    return this.#withoutRepeats(found).map(({ text, pieces, track, at }) => {
       const call = (at === 0 && track.call) || this.reply.addCall()
       call.id = track.id
       call.name = track.name
@@ -71,11 +81,34 @@ export class CallJoiner {
     })
   }
 
+  /**
+   * LocalAI sends a call again under a new index, with its id. An id that different calls share
+   * proves nothing, and a model may well make one call twice.
+   */
+  #withoutRepeats(found: Found[]): Found[] {
+    const firsts = new Map<string, Found>()
+    const shared = new Set<string>()
+    for (const each of found) {
+      const { id } = each.track
+      const first = firsts.get(id)
+      if (!first) firsts.set(id, each)
+      else if (!this.#isRandom(each.track) || !isSameCall(first, each)) shared.add(id)
+    }
+    return found.filter((each) => shared.has(each.track.id) || firsts.get(each.track.id) === each)
+  }
+
+  /** Not so `call_0`, `call-tide_table` or the reply's own id, which servers give to every call. */
+  #isRandom({ id, name }: Pick<Track, 'id' | 'name'>): boolean {
+    const runs = id.replace(name, '').match(/[a-z\d]{8,}/gi) ?? []
+    return id !== this.reply.responseId && runs.some((run) => /[A-Z\d]/.test(run))
+  }
+
   #trackOf(index: number | undefined, id: string, name: string): Track {
     let track = this.#find(index, id)
     const namesAnother = track?.name && name && name !== track.name
     const isAnother = track?.name && name && id && track.id && id !== track.id
     if (!track || namesAnother || isAnother) {
+      if (this.#byId.has(id) && this.#isRandom({ id, name })) this.#passesOn = false
       const call = this.#passesOn ? this.reply.addCall() : undefined
       track = { id, name, pieces: [], call, endsInBrace: false }
       this.#tracks.push(track)
@@ -93,9 +126,14 @@ export class CallJoiner {
   #find(index: number | undefined, id: string): Track | undefined {
     const atIndex = this.#byIndex.get(index)
     if (!id) return index === undefined ? this.#tracks.at(-1) : atIndex
-    // A known id under a new index is a new call. Under none, or another call's, it is a repeat.
+    // A known id under a new index may be a new call. Under none, or another call's, it is a repeat.
     const mayRepeat = index === undefined || atIndex?.id
     const known = mayRepeat ? this.#byId.get(id) : undefined
     return this.#byIndexAndId.get(`${index} ${id}`) ?? known ?? atIndex
   }
+}
+
+function isSameCall(a: Found, b: Found): boolean {
+  const argumentsOf = ({ text }: Found) => canonical(text.trim() || '{}')
+  return a.track.name === b.track.name && argumentsOf(a) === argumentsOf(b)
 }

@@ -1,10 +1,11 @@
 // A reply that holds only a part of the answer: a cut one, a continuation, or corrected items.
+
+import { callFixes } from '../core/calls.js'
 import type { Failure } from '../model/issue.js'
 import { type Assembly, assemble, awaitsPart, type StepText } from '../repair/assemble.js'
 import { objectIn } from './replay.js'
 import type { Run } from './run.js'
 import type { Reply, ReplyCall } from './run-state.js'
-import { fixesOf } from './text-calls.js'
 
 /** The text of the last step's answer. `call` is the call of the answer tool, if it came in one. */
 export function stepText(
@@ -19,7 +20,7 @@ export function stepText(
     schema: output?.schema as StepText['schema'],
     options: { mend, limits, undo, finishReason },
     step: state.steps.length - 1,
-    adjust: call && ((fixes) => fixesOf(call, fixes)),
+    adjust: call && ((fixes) => callFixes(call, fixes)),
   }
 }
 

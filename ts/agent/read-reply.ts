@@ -1,8 +1,7 @@
-import { holdsSeveralValues, undeclaredKeys } from '../core/calls.js'
+import { callFixes, partLeftOut } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
-import { failureFor } from '../core/reply.js'
 import { SchemaError } from '../errors.js'
-import type { Failure, FailureReason, Issue } from '../model/issue.js'
+import type { Failure, FailureReason, Issue, Path } from '../model/issue.js'
 import type { ModelToolCall } from '../model/provider.js'
 import type { Step } from '../model/step.js'
 import { compiledOf } from '../output/compiled.js'
@@ -17,7 +16,7 @@ import { assemblyOf, stepText } from './read-part.js'
 import type { Accepted } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Reply, type ReplyCall } from './run-state.js'
-import { coreSettings, fixesOf } from './text-calls.js'
+import { coreSettings } from './text-calls.js'
 
 type Failed = Failure & { success: false }
 
@@ -49,7 +48,7 @@ export async function readOutput(
     outcome = failed('truncated')
   } else {
     outcome = unfit ?? (await read(run, rawText, schema, undo, finishReason))
-    if (outcome.success && calls[0]) outcome.fixes = fixesOf(calls[0], outcome.fixes)
+    if (outcome.success && calls[0]) outcome.fixes = callFixes(calls[0], outcome.fixes)
   }
   if (outcome.success && run.settings.validateOutput) {
     const issues = await furtherIssues(
@@ -92,10 +91,7 @@ async function readAssembly(
   return outcome.success ? { ...outcome, fixes: [...fixes, ...outcome.fixes] } : outcome
 }
 
-/**
- * Mends and validates a tool call's arguments. A tool acts on them, so unlike an answer they are
- * refused if part of what the model asked for would be left out.
- */
+/** Mends and validates a tool call's arguments. */
 export async function readArguments(
   run: Run,
   reply: Reply,
@@ -106,14 +102,11 @@ export async function readArguments(
   const text = argumentsOf(call)
   const outcome = await read(run, text, schema, call.undo)
   if (!outcome.success) return outcome
-  if (holdsSeveralValues(text, coreSettings(run))) {
-    return { success: false, ...failureFor('several-answers') }
-  }
-  const dropped = undeclaredKeys(outcome.text, compiledOf(schema, undefined)).filter(
-    ({ path }) => valueAt(outcome.data, path) === undefined,
-  )
-  if (dropped.length > 0) return failed('invalid', dropped)
-  outcome.fixes = fixesOf(call, outcome.fixes)
+  const drops = (path: Path) => valueAt(outcome.data, path) === undefined
+  const given = { written: text, json: outcome.text, drops }
+  const failure = partLeftOut(given, compiledOf(schema, undefined), coreSettings(run))
+  if (failure) return { success: false, ...failure }
+  outcome.fixes = callFixes(call, outcome.fixes)
   return outcome
 }
 

@@ -1,4 +1,4 @@
-import type { CallPlace } from '../core/calls.js'
+import type { CallMends } from '../core/calls.js'
 import type { Undo } from '../core/dialect.js'
 import type { Failure } from '../model/issue.js'
 import type { FilePart, Message, ToolResultPart } from '../model/message.js'
@@ -7,13 +7,9 @@ import type { Step, StopReason } from '../model/step.js'
 import type { RepairState } from '../repair/policy.js'
 
 /** A tool call in a reply. */
-export interface ReplyCall extends ModelToolCall {
+export interface ReplyCall extends ModelToolCall, CallMends {
   /** The rewrite to undo in its arguments. */
   undo?: Undo
-  /** Where the call stood in the reply's text, if the server left it there. */
-  inText?: CallPlace
-  /** The name as the model wrote it, if that was corrected. */
-  writtenName?: string
   /** If it must not run, what the model is told in place of a result. */
   notRun?: string
   /** If it needed approval, the JSON of the input that was shown. */

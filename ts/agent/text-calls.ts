@@ -1,14 +1,6 @@
 // Calls that a server failed to parse, or passed on under a garbled name, made into native ones.
-import {
-  findCalls,
-  matchToolName,
-  type Offer,
-  resemblesCall,
-  stopRepeats,
-  textCallFixes,
-} from '../core/calls.js'
-import type { Fix } from '../model/fix.js'
-import type { ModelRequest, ModelResponse, ModelToolCall } from '../model/provider.js'
+import { correctedName, findCalls, type Offer, resemblesCall, stopRepeats } from '../core/calls.js'
+import type { ModelRequest, ModelResponse } from '../model/provider.js'
 import { compiledOf } from '../output/compiled.js'
 import { settingsOf } from '../output/options.js'
 import type { Run } from './run.js'
@@ -39,8 +31,10 @@ export function mendCalls(
 ): MendedResponse {
   const settings = coreSettings(run)
   const { toolCalls: written = [] } = response
-  const native =
-    settings.mend === 'all' ? written.map((call) => withToolName(call, offer)) : written
+  const native = written.map((call): ReplyCall => {
+    const toolName = correctedName(call.toolName, offer.tools, settings)
+    return toolName ? { ...call, toolName, writtenName: call.toolName } : call
+  })
   const { text, calls } = findCalls({ ...response, toolCalls: native }, offer, settings)
   if (text === response.text) return { ...response, toolCalls: native }
   stopRepeats(calls, response.text, messages, offer)
@@ -56,19 +50,7 @@ export function mendCalls(
   }
 }
 
-/** All that was mended in a call, given what was mended in its arguments. */
-export function fixesOf({ inText, writtenName }: ReplyCall, fixes: Fix[]): Fix[] {
-  if (writtenName) return [{ kind: 'tool-name', path: [], span: [0, writtenName.length] }, ...fixes]
-  return inText ? textCallFixes(inText, fixes) : fixes
-}
-
 /** The run's `mend` and `limits`, with their defaults. */
 export function coreSettings({ settings: { mend, limits } }: Run) {
   return settingsOf({ mend, limits })
-}
-
-function withToolName(call: ModelToolCall, offer: Offer): ReplyCall {
-  if (offer.tools.includes(call.toolName)) return call
-  const toolName = matchToolName(`${call.toolName}`, offer)
-  return toolName ? { ...call, toolName, writtenName: call.toolName } : call
 }

@@ -19,25 +19,29 @@ export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema
   return compile(JSON.stringify(schema ?? {}))
 }
 
-/** The answer that the opened schema accepts, unless it has none of the declared keys. */
+/** The answer that the opened schema accepts, if that may stand in for the sent one. */
 export async function readOpened(
   text: string,
   schema: JsonSchemaObject | undefined,
   options: ParseOptions,
 ): Promise<Answer<unknown> | undefined> {
   const opened = await readAnswer(text, openedSchema(schema), options)
-  return opened.success && !isForeign(opened.data, schema) ? opened : undefined
+  return opened.success && mayOpen(schema, opened.data) ? opened : undefined
+}
+
+/** Whether a value that only the opened schema accepts may go on to the call's own validator. */
+export function mayOpen(schema: JsonSchemaObject | undefined, value: unknown): boolean {
+  // Converters name their draft. Any other schema is the user's own, maybe with no validator behind.
+  return !!schema?.$schema && !isForeign(value, schema)
 }
 
 /**
  * A call's schema, without the strictness that the AI SDK's conversion adds to a validator's: it
  * closes objects whose extra keys would only be dropped, and calls a URL in any script a `uri`.
  */
-function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
-  // Converters name their draft. Any other schema is the user's own, maybe with no validator behind.
-  if (!schema?.$schema) return sentSchema(schema)
+export function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
   return compile(
-    JSON.stringify(schema, (key, value) => {
+    JSON.stringify(schema ?? {}, (key, value) => {
       if (key === 'additionalProperties' && value === false) return undefined
       return key === 'format' && value === 'uri' ? 'iri' : value
     }),

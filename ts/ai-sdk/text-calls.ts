@@ -1,11 +1,12 @@
 import {
   CallScreen,
+  callFixes,
+  correctedName,
   findCalls,
   type Offer,
   resemblesCall,
   stopRepeats,
   type TextCall,
-  textCallFixes,
 } from '../core/calls.js'
 import { noticeText } from '../core/prompts.js'
 import type { CoreSettings } from '../core/settings.js'
@@ -31,12 +32,13 @@ interface Parted extends Pick<Finish, 'finishReason'> {
   calls: SdkToolCall[]
 }
 
-/** Makes the calls that a server left in its replies' text into native ones. */
+/** Corrects the names of a server's calls, and makes those that it left in the text native ones. */
 export class TextCalls {
   readonly #offer: Offer
   readonly #settings: CoreSettings
   readonly #params: CallOptions
   readonly #found = new Map<string, TextCall>()
+  readonly #writtenNames = new Map<string, string>()
 
   /** There are none to find unless the call offers tools that the caller runs. */
   static of(params: CallOptions, answer: StandardSchema | undefined, options: ParseOptions) {
@@ -53,7 +55,8 @@ export class TextCalls {
   }
 
   /** A whole reply, as it would be had the server parsed its calls. */
-  mend(reply: Reply): Reply {
+  mend(given: Reply): Reply {
+    const reply = { ...given, content: given.content.map((part) => this.#withToolName(part)) }
     const { text, calls, finishReason } = this.#part(reply)
     if (text === writtenText(reply)) return reply
     const last = reply.content.findLast(isAnswerText)
@@ -73,7 +76,8 @@ export class TextCalls {
     let id = ''
     let blockEnd: StreamPart[] = []
     let finish: Extract<StreamPart, { type: 'finish' }> | undefined
-    for await (const part of parts) {
+    for await (const given of parts) {
+      const part = this.#withToolName(given)
       const prose = builder.add(part)
       if (part.type === 'finish') finish = part
       else if (!prose || !isAnswerText(prose) || !('id' in part)) yield part
@@ -102,8 +106,20 @@ export class TextCalls {
 
   /** All that was mended in a call, given what was mended in its arguments. */
   fixesOf(toolCallId: string, fixes: Fix[]): Fix[] {
-    const call = this.#found.get(toolCallId)
-    return call ? textCallFixes(call.inText, fixes) : fixes
+    const writtenName = this.#writtenNames.get(toolCallId)
+    return callFixes(this.#found.get(toolCallId) ?? { writtenName }, fixes)
+  }
+
+  #withToolName<Part extends Content | StreamPart>(part: Part): Part {
+    const call: Content | StreamPart = part
+    if (call.type !== 'tool-call' && call.type !== 'tool-input-start') return part
+    if (call.providerExecuted) return part
+    // A provider's own tools count too, so that none is taken for a misspelling of another.
+    const tools = (this.#params.tools ?? []).map(({ name }) => name)
+    const toolName = correctedName(call.toolName, tools, this.#settings)
+    if (!toolName) return part
+    if (call.type === 'tool-call') this.#writtenNames.set(call.toolCallId, call.toolName)
+    return { ...part, toolName }
   }
 
   #part(reply: Reply): Parted {

@@ -1,10 +1,15 @@
+import { partLeftOut } from '../core/calls.js'
 import { toolArgumentsText } from '../core/prompts.js'
 import { SchemaError } from '../errors.js'
 import type { Fix } from '../model/fix.js'
+import type { Failure } from '../model/issue.js'
 import type { JsonSchemaObject } from '../model/provider.js'
-import { type Answer, readAnswer } from '../output/read-answer.js'
+import type { Accepted } from '../output/choose.js'
+import { compiledOf } from '../output/compiled.js'
+import { settingsOf } from '../output/options.js'
+import { readAnswer } from '../output/read-answer.js'
 import type { ParseOptions } from '../output/result.js'
-import { readOpened, sentSchema } from './call-schemas.js'
+import { mayOpen, openedSchema, sentSchema } from './call-schemas.js'
 import { isJson } from './reply.js'
 import type { SdkTool, SdkToolCall } from './specification.js'
 
@@ -21,29 +26,38 @@ export async function mendToolCall(
   const schema = tools?.find((tool) => tool.name === call.toolName)?.inputSchema
   if (!schema || call.input.trim() === '') return untouched
 
-  const aligned = await readAligned(call.input, schema, options)
-  const answer = aligned ?? (await readAnswer(call.input, sentSchema(undefined), options))
-  if (answer.success) {
-    if (!aligned) return untouched
-    return { call: { ...call, input: answer.text }, fixes: answer.fixes }
-  }
-  if (!isJson(call.input)) return untouched
-  // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would
-  // run. Text that is no JSON makes the AI SDK refuse the call and quote the reason to the model.
-  return { call: { ...call, input: toolArgumentsText(answer, call.toolName) }, fixes: [] }
+  const refused = (failure: Failure) => ({
+    // Text that is no JSON makes the AI SDK refuse the call and quote the reason to the model.
+    call: { ...call, input: toolArgumentsText(failure, call.toolName) },
+    fixes: [],
+  })
+  const { aligned, leftOut } = await readAligned(call.input, schema, options)
+  if (leftOut) return refused(leftOut)
+  if (aligned) return { call: { ...call, input: aligned.text }, fixes: aligned.fixes }
+  const answer = await readAnswer(call.input, sentSchema(undefined), options)
+  // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would run.
+  return !answer.success && isJson(call.input) ? refused(answer) : untouched
 }
 
+/** The arguments if the schema takes them, and the failure if a part would not reach the tool. */
 async function readAligned(
-  text: string,
+  written: string,
   schema: JsonSchemaObject,
   options: ParseOptions,
-): Promise<Answer<unknown> | undefined> {
+): Promise<{ aligned?: Accepted<unknown>; leftOut?: Failure }> {
   try {
-    const answer = await readAnswer(text, sentSchema(schema), options)
-    return answer.success ? answer : await readOpened(text, schema, options)
+    const sent = sentSchema(schema)
+    const asSent = await readAnswer(written, sent, options)
+    const open = asSent.success ? asSent : await readAnswer(written, openedSchema(schema), options)
+    if (!open.success) return {}
+    // The tool's validator is out of reach, but one that drops keys is sent as closed objects.
+    const given = { written, json: open.text, drops: () => !asSent.success }
+    const leftOut = partLeftOut(given, compiledOf(sent, undefined), settingsOf(options))
+    const isTaken = asSent.success || mayOpen(schema, open.data)
+    return { aligned: isTaken ? open : undefined, leftOut }
   } catch (error) {
     // One tool with an unusual schema must not stop a call that worked without us.
-    if (error instanceof SchemaError) return undefined
+    if (error instanceof SchemaError) return {}
     throw error
   }
 }

@@ -1,11 +1,13 @@
 // Calls that a server left in a reply's text, and the checks that every call passes.
 import * as wasm from '#wasm/core'
 import type { Fix } from '../model/fix.js'
-import type { Issue } from '../model/issue.js'
+import type { Failure, Path } from '../model/issue.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
+import { hasLoneSurrogate } from './lone-surrogate.js'
 import { noticeText } from './prompts.js'
+import { failureFor } from './reply.js'
 import type { CoreSettings } from './settings.js'
 
 /** The tools that a model was offered. */
@@ -18,7 +20,7 @@ export interface Offer {
 }
 
 /** Where a call stood in a reply's text. */
-export interface CallPlace {
+interface CallPlace {
   /** Its markup. */
   span: [start: number, end: number]
   /** Where its arguments start, if they stand there as they are. */
@@ -36,6 +38,14 @@ export interface TextCall {
   notRun?: string
 }
 
+/** What was mended in a call besides its arguments. */
+export interface CallMends {
+  /** Where the call stood in the reply's text, if the server left it there. */
+  inText?: CallPlace
+  /** The name as the model wrote it, if that was corrected. */
+  writtenName?: string
+}
+
 /** A whole reply, with the calls that the server did parse. */
 interface Written {
   text: string
@@ -49,8 +59,6 @@ interface Heard {
   content: string | readonly object[]
 }
 
-const LONE_SURROGATE = /\p{Surrogate}/u
-
 /** Parts a reply's text into the calls to add to its own, and the text that is left of it. */
 export function findCalls(
   { text: reply, toolCalls: native = [], finishReason }: Written,
@@ -62,8 +70,7 @@ export function findCalls(
     return length < 0 ? [] : wasm.findCalls(length, tools.join(' '), untagged.join(' '), maxDepth)
   })
   core.trim()
-  // The copy into wasm replaces half of a surrogate pair, and that must not reach a tool.
-  const hasHalves = records.length > 0 && LONE_SURROGATE.test(reply)
+  const hasHalves = records.length > 0 && hasLoneSurrogate(reply)
   let text = ''
   let copied = 0
   const calls: TextCall[] = []
@@ -125,8 +132,11 @@ export function newCallId(): string {
   return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
 }
 
-/** All that was mended in a call in the text, given what was mended in its arguments. */
-export function textCallFixes({ span: markup, argumentsAt: at }: CallPlace, fixes: Fix[]): Fix[] {
+/** All that was mended in a call, given what was mended in its arguments. */
+export function callFixes({ inText, writtenName }: CallMends, fixes: Fix[]): Fix[] {
+  if (writtenName) return [{ kind: 'tool-name', path: [], span: [0, writtenName.length] }, ...fixes]
+  if (!inText) return fixes
+  const { span: markup, argumentsAt: at } = inText
   const moved = fixes.map(({ kind, path, span: [start, end] }): Fix => {
     return { kind, path, span: at === undefined ? markup : [at + start, at + end] }
   })
@@ -176,9 +186,14 @@ export class CallScreen {
   }
 }
 
-/** The one tool that a misspelt or decorated name can mean. */
-export function matchToolName(written: string, { tools }: Offer): string | undefined {
-  return core.call(() => wasm.matchToolName(written, tools.join(' ')))
+/** The one tool that a misspelt or decorated name can mean, if the name is to be corrected. */
+export function correctedName(
+  written: string,
+  tools: readonly string[],
+  { mend }: CoreSettings,
+): string | undefined {
+  if (mend !== 'all' || tools.includes(written)) return undefined
+  return core.call(() => wasm.matchToolName(`${written}`, tools.join(' ')))
 }
 
 /** Whether a valid answer may have the keys of a call, so that such JSON is the answer. */
@@ -186,12 +201,29 @@ export function resemblesCall(schema: CompiledSchema): boolean {
   return core.call(() => wasm.resemblesCall(schema.handle))
 }
 
-/** Whether a call's arguments are several different values, of which only one could run. */
-export function holdsSeveralValues(text: string, { maxDepth }: CoreSettings): boolean {
-  return core.call(() => wasm.holdsSeveralValues(text, maxDepth))
+/** A call's arguments, once they have been read. */
+interface ReadArguments {
+  /** As the model wrote them. */
+  written: string
+  /** Mended and aligned. */
+  json: string
+  /** Whether the tool would go without the undeclared key at this path. */
+  drops(path: Path): boolean
 }
 
-/** An issue for each key in aligned arguments that may have been meant for an absent one. */
-export function undeclaredKeys(json: string, schema: CompiledSchema): Issue[] {
-  return core.call(() => wasm.undeclaredKeys(json, schema.handle))
+/**
+ * A tool acts on its arguments, so unlike an answer they are refused if part of what the model asked
+ * for would be left out: another value, or a key that may have been meant for an absent one.
+ */
+export function partLeftOut(
+  { written, json, drops }: ReadArguments,
+  schema: CompiledSchema,
+  { maxDepth }: CoreSettings,
+): Failure | undefined {
+  if (core.call(() => wasm.holdsSeveralValues(written, maxDepth))) {
+    return failureFor('several-answers')
+  }
+  const undeclared = core.call(() => wasm.undeclaredKeys(json, schema.handle))
+  const issues = undeclared.filter(({ path }) => drops(path))
+  return issues.length > 0 ? { reason: 'invalid', issues } : undefined
 }

@@ -1,3 +1,4 @@
+import { hasLoneSurrogate } from '../core/lone-surrogate.js'
 import { summaryText } from '../core/prompts.js'
 import { type Candidate, type Found, failureFor } from '../core/reply.js'
 import type { Tables, Watch } from '../core/tables.js'
@@ -20,8 +21,6 @@ export type Answer<T> = Accepted<T> | ParseFailure
 
 /** Work that yields values to validate, so that one copy serves both kinds of validator. */
 export type Judging<T, Result> = Generator<unknown, Result, Verdict<T>>
-
-const LONE_SURROGATE = /\p{Surrogate}/u
 
 /** A failure with its one-line summary. */
 export function failed({ reason, issues }: Failure): ParseFailure {
@@ -61,8 +60,7 @@ export function* chooseAnswer<T>(
 
 function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
   const { written, json, tables } = candidate
-  // The copy into wasm replaces half of a surrogate pair, and that must not reach the value.
-  if (json !== written && json.includes('\ufffd') && LONE_SURROGATE.test(written)) {
+  if (json !== written && json.includes('\ufffd') && hasLoneSurrogate(written)) {
     return failureFor('broken-character')
   }
   const dates = tables.dates()

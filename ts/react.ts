@@ -1,9 +1,10 @@
 'use client'
 
 import { useCallback, useEffect, useRef, useState } from 'react'
-import { readOutputStream } from './client/read-output-stream.js'
+import { followRun } from './client/read-output-stream.js'
 import type { Limits } from './output/result.js'
 import type { InferOutput, StandardSchema } from './schema/standard.js'
+import { partials } from './views/partials.js'
 import type { PartialOf } from './views/views.js'
 
 /** The options of `useOutput`. */
@@ -71,10 +72,13 @@ export function useOutput<Schema extends StandardSchema>(
     update({ ...IDLE, isLoading: true })
     try {
       const { schema, limits } = latest.current
-      const stream = readOutputStream(post(latest.current, body, signal), schema, { limits })
-      signal.addEventListener('abort', () => stream.abort())
-      for await (const partial of stream.partials()) update({ partial })
-      update({ output: (await stream).output, isLoading: false })
+      const { log, result, abort } = followRun(post(latest.current, body, signal), schema, limits)
+      log.endWith(result)
+      signal.addEventListener('abort', () => abort())
+      for await (const partial of partials(log.batches())) {
+        update({ partial: partial as PartialOf<Schema> })
+      }
+      update({ output: (await result).output, isLoading: false })
     } catch (error) {
       update({ ...IDLE, error: error as Error })
     }

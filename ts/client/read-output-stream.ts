@@ -43,6 +43,23 @@ export function readOutputStream<Schema extends StandardSchema>(
   schema: Schema,
   { limits }: { limits?: Limits } = {},
 ): OutputStream<Schema> {
+  const { log, result, abort } = followRun(response, schema, limits)
+  return streamViews(log, result, abort, true, validateReceived)
+}
+
+/** A run on a server, without its views, so that a page holds only those that it shows. */
+interface RemoteRun<Output> {
+  log: EventLog<WireEvent>
+  result: Promise<RemoteResult<Output>>
+  abort(cause?: unknown): void
+}
+
+/** Logs a response's events as they come, and validates its answer. */
+export function followRun<Schema extends StandardSchema>(
+  response: EventSourceInput,
+  schema: Schema,
+  limits: Limits | undefined,
+): RemoteRun<InferOutput<Schema>> {
   assertSchema(schema, 'The schema of readOutputStream()')
   const bounds = limitsOf(limits)
   const log = new EventLog<WireEvent>()
@@ -83,5 +100,5 @@ export function readOutputStream<Schema extends StandardSchema>(
 
   const abort = (cause?: unknown) =>
     scope.abort(new AbortError('aborted', 'The stream was aborted by its reader.', { cause }))
-  return streamViews(log, scope.race(follow), abort, true, validateReceived)
+  return { log, result: scope.race(follow), abort }
 }

@@ -12,10 +12,17 @@ export class EventLog<Event> {
     this.#wake()
   }
 
-  /** No more events will come. After a failure, readers throw once they have read the rest. */
-  end(failure: { error?: unknown } = {}): void {
-    this.#end = failure
-    this.#wake()
+  /** Ends when the run does. After a failure, readers throw once they have read the rest. */
+  endWith(result: Promise<unknown>): void {
+    const end = (failure: { error?: unknown }) => {
+      this.#end = failure
+      this.#wake()
+    }
+    // This also handles the rejection of a stream that nobody awaits.
+    result.then(
+      () => end({}),
+      (error) => end({ error }),
+    )
   }
 
   /** Every event from the first, in batches of all that has come since the reader last asked. */

@@ -44,11 +44,7 @@ export function streamViews<Schema, Event extends { type: string }, Result>(
   hasPartials: boolean,
   validate: Validate,
 ): StreamViews<Schema, Event, Result> {
-  // This also handles the rejection of a stream that nobody awaits.
-  result.then(
-    () => log.end(),
-    (error) => log.end({ error }),
-  )
+  log.endWith(result)
 
   function outputEvents(view: string) {
     if (hasPartials) return log.batches()

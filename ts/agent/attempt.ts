@@ -4,6 +4,7 @@ import { AgentError, ProviderError } from '../errors.js'
 import type { ModelDelta, ModelRequest, ModelResponse, Provider } from '../model/provider.js'
 import { isRefusal } from '../repair/policy.js'
 import type { PreparedCall } from './build-request.js'
+import { copyWith } from './copy-with.js'
 import type { Run } from './run.js'
 import type { Reply, ReplyCall } from './run-state.js'
 import { screenedTap } from './stream/screened-tap.js'
@@ -61,8 +62,8 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
     tap?.close()
   }
   const { toolCalls: calls = [], modelId = model.modelId } = response
-  const toolCalls = calls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))
-  return { ...response, toolCalls, modelId, undo, runaway: runaway !== undefined }
+  const toolCalls = calls.map((call) => copyWith(call, { undo: toolUndo.get(call.toolName) }))
+  return copyWith(response, { toolCalls, modelId, undo, runaway: runaway !== undefined })
 }
 
 /** A model may have nothing to add after its tools have run. With a schema, a repair follows. */

@@ -2,6 +2,7 @@ import { ConfigError } from '../errors.js'
 import type { ToolChoice } from '../model/provider.js'
 import { settingsOf } from '../output/options.js'
 import { assertSchema } from '../schema/standard.js'
+import { copyWith } from './copy-with.js'
 import type { AnyOptions } from './options.js'
 import { checkTool, type Tool } from './tool.js'
 
@@ -26,7 +27,7 @@ export type Settings = AnyOptions & Required<Pick<AnyOptions, Defaulted>>
 
 /** Merges options that have each been checked, and checks them against each other. */
 export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Method): Settings {
-  const settings = { ...agent } as Settings
+  const settings = copyWith(agent, {}) as Settings
   if (agent.outputSchema && run.outputSchema && run.outputSchema !== agent.outputSchema) {
     // These two were written for the schema that is being replaced.
     settings.outputJsonSchema = settings.validateOutput = undefined

@@ -3,6 +3,7 @@ import { correctedName, findCalls, type Offer, resemblesCall, stopRepeats } from
 import type { ModelRequest, ModelResponse } from '../model/provider.js'
 import { compiledOf } from '../output/compiled.js'
 import { settingsOf } from '../output/options.js'
+import { copyWith } from './copy-with.js'
 import type { Run } from './run.js'
 import type { ReplyCall } from './run-state.js'
 
@@ -35,8 +36,10 @@ export function mendCalls(
     const toolName = correctedName(call.toolName, offer.tools, settings)
     return toolName ? { ...call, toolName, writtenName: call.toolName } : call
   })
-  const { text, calls } = findCalls({ ...response, toolCalls: native }, offer, settings)
-  if (text === response.text) return { ...response, toolCalls: native }
+  const named = copyWith(response, { toolCalls: native })
+  if (response.text === '') return named
+  const { text, calls } = findCalls(named, offer, settings)
+  if (text === response.text) return named
   stopRepeats(calls, response.text, messages, offer)
 
   const finishReason = response.finishReason === 'stop' ? 'tool_calls' : response.finishReason

@@ -8,6 +8,7 @@ use super::names::named;
 use super::state::{options, with_state};
 use crate::align::Reading;
 use crate::answer::{Candidate, Options, read_reply};
+use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::issue::Issue;
 use crate::json::push_quoted;
@@ -155,12 +156,15 @@ fn json_list(names: &[String]) -> String {
 fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
     let Reading { fixes, paths, dates, watches, .. } = reading;
     let mut rows = Vec::with_capacity(fixes.len());
-    // Fixes of one kind come in runs, whose name is looked up once.
-    for run in fixes.chunk_by(|a, b| a.kind == b.kind) {
-        let name = paths.name(run[0].kind.name());
-        for fix in run {
-            rows.push([name, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
+    // A reply has few kinds of fix and many of each, so a kind's name is looked up once.
+    let mut names: Vec<(FixKind, u32)> = Vec::new();
+    for fix in fixes {
+        let known = names.iter().find(|(kind, _)| *kind == fix.kind).map(|&(_, name)| name);
+        let name = known.unwrap_or_else(|| paths.name(fix.kind.name()));
+        if known.is_none() {
+            names.push((fix.kind, name));
         }
+        rows.push([name, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
     }
     let mut watched = Vec::new();
     for watch in watches {

@@ -31,12 +31,13 @@ pub fn push_escaped(out: &mut String, text: &str) {
 
 /// Appends the escape of a quote, a backslash or a control character.
 pub fn push_escape(out: &mut String, byte: u8) {
+    out.push('\\');
     match byte {
-        b'"' => out.push_str("\\\""),
-        b'\\' => out.push_str("\\\\"),
-        b'\n' => out.push_str("\\n"),
-        b'\r' => out.push_str("\\r"),
-        b'\t' => out.push_str("\\t"),
-        control => *out += &format!("\\u{control:04x}"),
+        b'"' => out.push('"'),
+        b'\\' => out.push('\\'),
+        b'\n' => out.push('n'),
+        b'\r' => out.push('r'),
+        b'\t' => out.push('t'),
+        control => *out += &format!("u{control:04x}"),
     }
 }

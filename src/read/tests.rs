@@ -109,12 +109,6 @@ fn text_without_one_safe_reading_halts_where_that_shows() {
 }
 
 #[test]
-fn the_names_of_tex_commands_are_sorted() {
-    use super::tex_names::{DISTINCT, TELLTALE, WORDLIKE};
-    assert!([DISTINCT, WORDLIKE, TELLTALE].iter().all(|names| names.is_sorted()));
-}
-
-#[test]
 fn an_owned_document_is_one_value_and_nothing_else() {
     for (text, flaw) in [
         (" [1] \n", None),

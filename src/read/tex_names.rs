@@ -1,5 +1,9 @@
 //! The names of TeX commands, as far as they bear on what a backslash means.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 /// No command's name is longer.
 pub(super) const MAX_NAME_BYTES: usize = 24;
 
@@ -15,55 +19,51 @@ pub(super) enum Likeness {
     Unknown,
 }
 
-// Each list is sorted, for a binary search.
-#[rustfmt::skip]
-pub(super) const DISTINCT: &[&str] = &[
-    "backslash", "bar", "because", "begin", "beta", "big", "bigcap", "bigcup", "bigg", "bigl",
-    "bigoplus", "bigr", "binom", "blacksquare", "bmod", "boldsymbol", "bot", "bowtie", "boxed",
-    "bullet", "flat", "forall", "frac", "frown", "nLeftarrow", "nRightarrow", "nabla", "natural",
-    "nearrow", "neq", "newcommand", "newline", "newpage", "ngeq", "ngeqslant", "ngtr", "nicefrac",
-    "nleftarrow", "nleq", "nleqslant", "noindent", "nolimits", "nonumber", "normalsize", "not",
-    "notag", "notin", "nrightarrow", "nsubseteq", "nsupseteq", "nwarrow", "rVert", "raisebox",
-    "rangle", "rbrace", "rbrack", "rceil", "renewcommand", "rfloor", "right", "rightarrow",
-    "rightharpoonup", "rightleftarrows", "rightleftharpoons", "rightsquigarrow", "rtimes", "rvert",
-    "tbinom", "textbackslash", "textbf", "textcircled", "textcolor", "textdegree", "textit",
-    "textnormal", "textrm", "textsc", "textsf", "textstyle", "textsubscript", "textsuperscript",
-    "texttt", "textup", "textwidth", "tfrac", "therefore", "theta", "thickapprox", "thinspace",
-    "tilde", "times", "triangle", "triangledown", "triangleleft", "triangleq", "triangleright",
-    "twoheadrightarrow",
-];
+const DISTINCT: &str = "
+    backslash bar because begin beta big bigcap bigcup bigg bigl bigoplus bigr binom blacksquare
+    bmod boldsymbol bot bowtie boxed bullet flat forall frac frown nLeftarrow nRightarrow nabla
+    natural nearrow neq newcommand newline newpage ngeq ngeqslant ngtr nicefrac nleftarrow nleq
+    nleqslant noindent nolimits nonumber normalsize not notag notin nrightarrow nsubseteq nsupseteq
+    nwarrow rVert raisebox rangle rbrace rbrack rceil renewcommand rfloor right rightarrow
+    rightharpoonup rightleftarrows rightleftharpoons rightsquigarrow rtimes rvert tbinom
+    textbackslash textbf textcircled textcolor textdegree textit textnormal textrm textsc textsf
+    textstyle textsubscript textsuperscript texttt textup textwidth tfrac therefore theta
+    thickapprox thinspace tilde times triangle triangledown triangleleft triangleq triangleright
+    twoheadrightarrow";
 
-#[rustfmt::skip]
-pub(super) const WORDLIKE: &[&str] = &[
-    "bf", "ncong", "neg", "nequiv", "nexists", "nless", "nmid", "norm", "nparallel", "nsim",
-    "nsubset", "rank", "ref", "rho", "rm", "root", "rule", "tag", "tan", "tanh", "tau", "text",
-    "tiny", "to", "top", "tr", "tt",
-];
+const WORDLIKE: &str = "
+    bf ncong neg nequiv nexists nless nmid norm nparallel nsim nsubset rank ref rho rm root rule
+    tag tan tanh tau text tiny to top tr tt";
 
 /// Common commands that JSON cannot mistake for an escape. One of them shows a string to be TeX.
-#[rustfmt::skip]
-pub(super) const TELLTALE: &[&str] = &[
-    "Delta", "Gamma", "Leftrightarrow", "Omega", "Phi", "Rightarrow", "Sigma", "alpha", "angle",
-    "approx", "arccos", "arcsin", "arctan", "cap", "cdot", "cdots", "chi", "circ", "cos", "cosh",
-    "cot", "csc", "cup", "delta", "div", "dots", "ell", "epsilon", "equiv", "eta", "exists", "exp",
-    "gamma", "gcd", "ge", "geq", "iff", "implies", "in", "infty", "int", "kappa", "lambda", "land",
-    "langle", "lceil", "ldots", "le", "left", "leq", "lfloor", "lim", "ln", "log", "lor", "mid",
-    "mod", "mp", "mu", "omega", "oplus", "otimes", "parallel", "partial", "perp", "phi", "pi", "pm",
-    "pmod", "prod", "psi", "quad", "sec", "sigma", "sim", "sin", "sinh", "sqrt", "subset",
-    "subseteq", "sum", "varphi", "vee", "wedge", "xi", "zeta",
-];
+const TELLTALE: &str = "
+    Delta Gamma Leftrightarrow Omega Phi Rightarrow Sigma alpha angle approx arccos arcsin arctan
+    cap cdot cdots chi circ cos cosh cot csc cup delta div dots ell epsilon equiv eta exists exp
+    gamma gcd ge geq iff implies in infty int kappa lambda land langle lceil ldots le left leq
+    lfloor lim ln log lor mid mod mp mu omega oplus otimes parallel partial perp phi pi pm pmod
+    prod psi quad sec sigma sim sin sinh sqrt subset subseteq sum varphi vee wedge xi zeta";
+
+static KNOWN: LazyLock<HashMap<&str, Likeness>> = LazyLock::new(|| {
+    let mut known = HashMap::default();
+    for (names, likeness) in [
+        (DISTINCT, Likeness::Distinct),
+        (WORDLIKE, Likeness::Wordlike),
+        ("ne ni nu", Likeness::Letter),
+        (TELLTALE, Likeness::Unknown),
+    ] {
+        for name in names.split_ascii_whitespace() {
+            known.insert(name, likeness);
+        }
+    }
+    known
+});
 
 pub(super) fn likeness(name: &str) -> Likeness {
-    match name {
-        "ne" | "ni" | "nu" => Likeness::Letter,
-        _ if DISTINCT.binary_search(&name).is_ok() => Likeness::Distinct,
-        _ if WORDLIKE.binary_search(&name).is_ok() => Likeness::Wordlike,
-        _ => Likeness::Unknown,
-    }
+    KNOWN.get(name).copied().unwrap_or(Likeness::Unknown)
 }
 
 pub(super) fn is_known(name: &str) -> bool {
-    TELLTALE.binary_search(&name).is_ok() || likeness(name) != Likeness::Unknown
+    KNOWN.contains_key(name)
 }
 
 /// Whether the legal escape at `at` may be read as a command. Valid JSON that has no such escape

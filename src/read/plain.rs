@@ -53,16 +53,18 @@ impl Reader {
                     None => break,
                 },
             };
-            let id = tape.open(kind, at);
-            let node = tape.node(id);
-            (node.flags, node.end) = (if is_key { Node::KEY } else { 0 }, end);
             let is_string = kind == Kind::String;
+            let flags = if is_key { Node::KEY } else { 0 };
+            let id = tape.nodes.len();
+            let mut node = Node { kind, flags, start: at, end, next: 0 };
             if is_string && !ends_string(bytes, end, is_key) {
                 self.string = Some(OpenString::new(id, tape.fixes.len(), b'"', at + 1));
                 self.at = end;
             } else {
-                self.finish_value(tape, id, end + usize::from(is_string));
+                (node.end, node.next) = (end + usize::from(is_string), id + 1);
+                self.pass_value(is_key, node.end);
             }
+            tape.nodes.push(node);
         }
         if self.at == bytes.len() && !source.complete { Err(Stop::More) } else { Ok(()) }
     }

@@ -102,7 +102,13 @@ impl Reader {
     #[inline(always)]
     pub(super) fn finish_value(&mut self, tape: &mut Tape, node: NodeId, end: usize) {
         tape.close(node, end);
-        self.expect = if tape.node(node).is_key() { Expect::Colon } else { Expect::Separator };
+        self.pass_value(tape.node(node).is_key(), end);
+    }
+
+    /// Moves on to what follows a value or a key that ends here.
+    #[inline(always)]
+    pub(super) fn pass_value(&mut self, is_key: bool, end: usize) {
+        self.expect = if is_key { Expect::Colon } else { Expect::Separator };
         (self.at, self.value_end) = (end, end);
         (self.comma, self.closing_comment) = (None, None);
     }

@@ -61,7 +61,12 @@ pub(super) fn leftover(
         if let Some(at) = members.contradiction(start, end) {
             return flaw(FlawKind::LeftoverValue, at);
         }
-        let span = span?;
+        let Some(span) = span else {
+            // `Format: {…} Answer: null`, where the scalar is no span.
+            let may_be_example = !own[0].fenced && is_introduced(text, &own[0]);
+            let at = members.last_null(start).filter(|_| may_be_example && end == text.len())?;
+            return flaw(FlawKind::SeveralAnswers, at);
+        };
         let adjoins = start == last.end && adjoin(last, span);
         start = span.end;
         if !is_stray(&span) {

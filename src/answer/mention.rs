@@ -14,6 +14,8 @@ const MAX_MENTION_BYTES: usize = 200;
 const ANY_VALUE: &str = "\0";
 /// Stands for the values of a key that has more than one.
 const SEVERAL_VALUES: &str = "\0\0";
+/// Stands for whatever string a key has.
+const ANY_STRING: &str = "\0\0\0";
 
 /// The keys and scalars of an answer.
 pub(super) struct Members<'a> {
@@ -55,11 +57,15 @@ impl<'a> Members<'a> {
 
     /// Where the key that ends `before` starts, if the value that starts `after` is not its own.
     fn contradicted_key(&mut self, before: &str, after: &str) -> Option<usize> {
-        let ((key, is_quoted), (value, rest)) = (key_before(before)?, value_after(after)?);
+        let (key, is_quoted) = key_before(before)?;
+        // `"town": Wick` is a string that lacks its quotes, but in code it is a variable.
+        let (value, rest) = value_after(after).or_else(|| {
+            word_after(after).filter(|_| is_quoted && !self.in_fence && self.has(key, ANY_STRING))
+        })?;
         // `"qty": 1 box + 1 box = 2` shows the working.
         let mut line = rest.bytes().take(MAX_MENTION_BYTES).take_while(|&byte| byte != b'\n');
         let is_working = line.any(|byte| byte == b'=');
-        // A bare word is a key only as the schema spells it, outside code, with a value that ends
+        // A bare word is a key only with the schema's own letters, outside code, with a value that ends
         // its clause, and where one value is meant: `Total qty: 9` corrects none of several rows.
         let rest = rest.trim_start_matches([' ', '*', '`', '.']);
         let start = before.rfind(key).unwrap_or(before.len());
@@ -68,7 +74,7 @@ impl<'a> Members<'a> {
             && (is_quoted
                 || !self.in_fence
                     && (rest.is_empty() || rest.starts_with(['\n', '\r', '(', ',']))
-                    && self.schema.names.iter().any(|name| name == key)
+                    && self.schema.names.iter().any(|name| name.eq_ignore_ascii_case(key))
                     && !(is_qualified && self.has(key, SEVERAL_VALUES)));
         // A key that was left out may well be spoken of as `null`.
         let differs = is_member
@@ -76,6 +82,14 @@ impl<'a> Members<'a> {
             && !self.has(key, value)
             && (value != "null" || self.has(key, ANY_VALUE));
         differs.then_some(start)
+    }
+
+    /// Where the prose from `start` on ends with `null` under a label that is no key of the answer.
+    pub fn last_null(&self, start: usize) -> Option<usize> {
+        let is_mark = |c: char| c.is_whitespace() || "`*.".contains(c);
+        let before = self.document.text[start..].trim_end_matches(is_mark).strip_suffix("null")?;
+        let (label, _) = key_before(before.trim_end_matches(is_mark).strip_suffix([':', '：'])?)?;
+        (!self.schema.outline.declares_anywhere(label)).then_some(start + before.len())
     }
 
     /// Whether a declared key, in quotes, stands right before this byte.
@@ -91,10 +105,13 @@ impl<'a> Members<'a> {
             if node.is_key() {
                 nearest = id;
             } else if nearest > 0 && !node.is_container() {
-                let own =
-                    if node.kind == Kind::String { document.content(id) } else { document.raw(id) };
                 let key = document.string(nearest);
-                self.pairs.insert(pair(&key, own));
+                if node.kind == Kind::String {
+                    self.pairs.insert(pair(&key, document.content(id)));
+                    self.pairs.insert(pair(&key, ANY_STRING));
+                } else {
+                    self.pairs.insert(pair(&key, document.raw(id)));
+                }
                 if !self.pairs.insert(pair(&key, ANY_VALUE)) {
                     self.pairs.insert(pair(&key, SEVERAL_VALUES));
                 }
@@ -142,4 +159,14 @@ pub(super) fn value_after(text: &str) -> Option<(&str, &str)> {
         text[..text.len() - text.trim_start_matches(is_part).len()].trim_end_matches(['.', ',']);
     (is_json_number(word) || matches!(word, "true" | "false" | "null"))
         .then(|| (word, &text[word.len()..]))
+}
+
+/// The one word that a text's first line holds, unless it only names the type, and the text after it.
+fn word_after(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches([' ', '*', '`']);
+    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    let word = &text[..text.len() - rest.len()];
+    let after = rest.trim_start_matches([' ', '*', '`', '.']);
+    let ends_line = after.is_empty() || after.starts_with(['\n', '\r']);
+    (ends_line && !word.is_empty() && !word.eq_ignore_ascii_case("string")).then_some((word, rest))
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::amount::is_digits;
 use super::fold::{first_word, is_digit, is_spaced_letter};
 
 /// English, German, French, Spanish, Italian, Portuguese, Dutch, Malay and Indonesian, as folded.
@@ -84,7 +85,11 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>, Vec<WrittenMonth
             months.extend(is_before_digit.then(|| start.named_month()).flatten());
             // In "25 Dec 18 20 items", the month is taken.
             let is_free = dates.last().is_none_or(|last: &WrittenDate| last.range.end <= start.at);
-            dates.extend(date.filter(|date| is_free || date.is_sure));
+            let date = date.filter(|date| is_free || date.is_sure);
+            // A time that is joined to the year starts inside a run of digits.
+            let end = date.as_ref().map(|date| date.range.end);
+            at = end.filter(|&end| text[end..].starts_with(is_digit)).unwrap_or(at);
+            dates.extend(date);
         } else {
             at += first.len_utf8();
         }
@@ -157,13 +162,26 @@ impl<'a> Scanner<'a> {
         Some(number)
     }
 
+    /// Passes a date's last field where a time is joined to it, as in "25/12/20188:13".
+    fn digits_before_time(&mut self, length: usize) -> Option<u32> {
+        let field = self.rest().get(..length).filter(|field| is_digits(field))?;
+        let time = Scanner { at: self.at + length, ..*self };
+        let mut hour = time;
+        hour.digits(&[1, 2])?;
+        hour.take(&[":"]).and(time.time())?;
+        self.at = time.at;
+        field.parse().ok()
+    }
+
     fn is_before_digit(&self, mark: &str) -> bool {
         self.rest().strip_prefix(mark).is_some_and(|rest| rest.starts_with(is_digit))
     }
 
     fn year(&mut self, lengths: &[usize]) -> Option<Range<usize>> {
         let start = self.at;
-        let year = self.digits(lengths)?;
+        let year = self
+            .digits(lengths)
+            .or_else(|| lengths.iter().find_map(|&length| self.digits_before_time(length)))?;
         // In "25 Dec 18:30" and "Dec 25 10.50" there is no year.
         let is_year = match self.at - start {
             2 if self.text[..start].ends_with(['/', '-']) => true,
@@ -237,7 +255,10 @@ impl<'a> Scanner<'a> {
         separator(&mut self)
             .filter(|&other| other == mark || !other.is_ascii() && !mark.is_ascii())?;
         let date = if let Some(year) = leading_year {
-            let day = self.digits(&[1, 2])?;
+            // "2018-12-112:13" may be on the 1st or on the 11th.
+            let has_two_fields = { self }.digits(&[4]).is_some();
+            let day =
+                if has_two_fields { self.digits_before_time(2) } else { self.digits(&[1, 2]) }?;
             self.take(&["日", "号", "\u{110b}\u{1175}\u{11af}"]);
             self.date(start, year, &[(second, day, None)])?
         } else {

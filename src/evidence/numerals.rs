@@ -13,6 +13,9 @@ pub const CURRENCY_WORDS: &[&str] = &[
     "thb", "twd", "uah", "usd", "vnd", "zar", "zł",
 ];
 
+/// The currency words that are written with a full stop, as in "Rs.40".
+const ABBREVIATIONS: &[&str] = &["kr", "rp", "rs"];
+
 /// Words after a number, and the power of ten that each stands for.
 #[rustfmt::skip]
 const SCALES: &[(&str, i32)] = &[
@@ -119,9 +122,10 @@ impl<'a> Numerals<'a> {
         std::iter::from_fn(move || {
             let start = (end..self.text.len()).find(|&at| self.is_digit_at(at))?;
             end = self.run_end(start);
-            // ".50" has decimals, but "Rs.50" and "Total....50" have none.
+            // ".50" and a till's "RM.50" have decimals, but "Rs.50" and "Total....50" have none.
             let has_point = self.text[..start].strip_suffix('.').is_some_and(|before| {
                 !before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | ')'))
+                    || end - start == 2 && last_word(before) == "rm"
             });
             Some(start - usize::from(has_point && is_digits(&self.text[start..end]))..end)
         })
@@ -133,8 +137,17 @@ impl<'a> Numerals<'a> {
         self.text[..run.start].ends_with(',') || next.is_some_and(|c| !c.is_whitespace())
     }
 
+    /// "USD.40" may be 40 or 0.40. It is read as neither, since one is wrong a hundredfold.
+    fn may_be_cents(&self, run: &Range<usize>) -> bool {
+        let word = self.text[..run.start].strip_suffix('.').map_or("", last_word);
+        run.len() == 2 && is_currency(word) && !ABBREVIATIONS.contains(&word)
+    }
+
     /// Returns whether the run is a number.
     fn read_run(&self, run: Range<usize>, found: &mut dyn FnMut(Numeral<'a>)) -> bool {
+        if self.may_be_cents(&run) {
+            return false;
+        }
         let digits = &self.text[run.clone()];
         let with_point = Amount::read(digits, '.');
         if let Some(amount) = with_point.filter(|_| is_digits(digits)) {

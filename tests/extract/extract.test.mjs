@@ -189,13 +189,29 @@ describe('records that a person should look at', () => {
     assert.deepEqual(kindsOf(result), [['repeated', 'rows', 50]])
   })
 
-  test('a piece of one in the context costs no repair', async () => {
+  test('pieces of some in the context cost no repair, and leave no trace', async () => {
+    const isCut = ({ item }) => item === 'Part 1' || item === 'Part 2'
     const model = reader(
-      changing((row, isOwn) => (!isOwn && row.item === 'Part 1' ? { item: row.item } : row)),
+      changing((row, isOwn) => (!isOwn && isCut(row) ? { item: row.item } : row)),
     )
-    const result = await run(undefined, { model })
-    assert.deepEqual(result.output, WHOLE)
+    let saved
+    const onProgress = ({ checkpoint }) => {
+      saved = checkpoint
+    }
+    const result = await run(undefined, { model, onProgress })
+    assert.deepEqual([result.output, kindsOf(result)], [WHOLE, []])
+    const { rows } = JSON.parse(saved.parts.at(-1).answer)
+    assert.deepEqual(rows.slice(0, 2), [ROWS[0], ROWS[3]])
     assert.equal(model.calls.length, result.parts.length)
+  })
+
+  test('a piece that may as well stand in the part itself is repaired', async () => {
+    const spoil = (row) => (row.item === 'Part 60' ? { item: 'Part' } : row)
+    const model = reader((request, passages) => ({
+      ...readInvoice(request, passages),
+      rows: isRepair(request) ? [ROWS[60]] : rowsIn(partOf(request)).map(spoil),
+    }))
+    assert.deepEqual((await run(undefined, { model })).output, WHOLE)
   })
 })
 
@@ -248,6 +264,22 @@ describe('other fields', () => {
       /total: the parts gave \[1420,98765\][\s\S]*Part 60 [\s\S]*Total 98765/,
     )
     assert.doesNotMatch(question.system, /rows/)
+  })
+
+  test('so are those of an optional field, and no passage ends inside a word', async () => {
+    const outputSchema = Invoice.partial({ total: true })
+    const words = new Set(invoice.split(/\s+/))
+    const model = reader((request, passages) => {
+      if (isQuestion(request)) return { total: 98765 }
+      const answer = readInvoice(request, passages)
+      return partOf(request).includes('Part 60 ') ? { ...answer, total: ROWS[60].amount } : answer
+    })
+    assert.deepEqual((await run(undefined, { model, outputSchema })).output, WHOLE)
+    const shown = passagesOf(model.calls.at(-1)).flatMap(({ text }) => text.trim().split(/\s+/))
+    assert.deepEqual(
+      shown.filter((word) => !words.has(word)),
+      [],
+    )
   })
 
   test('a required one with no value is asked for, and others are null or left out', async () => {
@@ -314,6 +346,12 @@ describe('grounded', () => {
       { code: 'invalid_output' },
     )
     assert.deepEqual((await run(() => ({ number: '' }), options)).output, { number: '' })
+  })
+
+  test('a field that is asked for at the end must have a place too', async () => {
+    const read = (request, passages) =>
+      isQuestion(request) ? { total: 0.125 } : { ...readInvoice(request, passages), total: null }
+    await assert.rejects(run(read, { grounded: [['total']] }), { code: 'invalid_output' })
   })
 
   test('a path that leads nowhere is refused', async () => {

@@ -43,6 +43,26 @@ describe('a cut list is carried on', () => {
     })
   }
 
+  const opened = (rows) => cut(`${JSON.stringify({ rows }).slice(0, -2)},`)
+
+  test('by a reply that is far longer than those before it, and starts over', async () => {
+    const rows = rowsOf(500)
+    const short = Array.from({ length: 40 }, (_, n) => opened(rows.slice(n * 10, n * 10 + 11)))
+    const whole = JSON.stringify({ rows })
+    const changed = whole.replace('"id":0', '"id":99')
+    for (const last of [[whole], [changed, whole]]) {
+      const { output, steps } = await run(Rows, [...short, ...last])
+      assert.deepEqual([output, steps.length], [{ rows }, short.length + last.length])
+    }
+  })
+
+  test('after a try that went astray, even if the limit cut that too', async () => {
+    const rows = rowsOf(9)
+    const rest = JSON.stringify({ rows: rows.slice(2) })
+    const { output } = await run(Rows, [opened(rows.slice(0, 3)), opened(rows.slice(6)), rest])
+    assert.deepEqual(output, { rows })
+  })
+
   test('a request has the end of the list, the format and no earlier reply', async () => {
     const model = limitedModel(listWriter(rowsOf(300), 'rows'), 500)
     await agentOf(model, Rows).run('Go.')

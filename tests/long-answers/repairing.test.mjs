@@ -175,6 +175,14 @@ describe('a repair may not lose items that had no issue', () => {
     })
   }
 
+  test('nor after a repair that could be read only in part', async () => {
+    const [first, shorter] = [bad, statement(rows.slice(0, 2))].map((one) => JSON.stringify(one))
+    const broken = shorter.replace('"amount":2', '"amount":1.2.3')
+    const model = mockProvider([first, broken, shorter].map((text) => ({ text })))
+    const run = agentOf(model, Statement, { maxOutputRetries: 2 }).run('Go.')
+    await assert.rejects(run, { code: 'invalid_output', attempts: 2, draft: bad })
+  })
+
   test('in the AI SDK middleware', async () => {
     const replies = [bad, statement([rows[1], rows[4]])]
     const doGenerate = async () => ({

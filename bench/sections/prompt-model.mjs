@@ -7,7 +7,7 @@ import { MODEL_ID, startModel } from '../../scripts/setup/model.mjs'
 import { fieldDocuments } from '../lib/field-documents.mjs'
 import { printTable } from '../lib/report.mjs'
 
-const DOCUMENTS = Number(process.env.DOCUMENTS ?? 20)
+const DOCUMENTS = Number(process.env.DOCUMENTS ?? 12)
 const MAX_OUTPUT_TOKENS = 256
 
 /** Each scalar of a value, with the path to it. */

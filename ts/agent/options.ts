@@ -143,7 +143,7 @@ export interface RunOptions<
   timeoutMs?: number
   /** Told of each event. It cannot fail or delay the run: what it throws is ignored. */
   onEvent?: (event: AgentEvent<NoInfer<OutputOf<Schema>>, NoInfer<Tools>>) => unknown
-  /** Handed to tools and to `validateOutput`. The model never sees it. */
+  /** Handed to tools, `prepareStep` and `validateOutput`. The model never sees it. */
   context?: Context
 }
 

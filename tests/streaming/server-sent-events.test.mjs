@@ -134,6 +134,7 @@ describe('readEventStream', () => {
     ['a failed fetch', () => Promise.reject(new TypeError('fetch failed')), /connection failed/],
     ['an HTML page', () => new Response('<!doctype html>'), /ended before/],
     ["another API's events", () => new Response('data: [DONE]\n\n'), /toEventResponse/],
+    ['a delta with no patches', () => new Response('data: {"type":"output.delta"}\n\n'), /foreign/],
     ['no body', () => new Response(null, { status: 204 }), /no body/],
     ['no response', () => undefined, /no body/],
   ]) {

@@ -64,7 +64,11 @@ async function openBody(input: EventSourceInput): Promise<ReadableStreamDefaultR
 function parseEvent(data: string): WireEvent {
   try {
     const event = JSON.parse(data)
-    if (typeof event.type === 'string' && (event.type !== 'run.error' || event.error)) return event
+    const isWhole =
+      event.type === 'output.delta'
+        ? event.patches.every(Array.isArray)
+        : event.type !== 'run.error' || event.error
+    if (typeof event.type === 'string' && isWhole) return event
   } catch {
     // Reported below, as JSON of the wrong form is.
   }

@@ -60,7 +60,7 @@ fn any_other_pattern_is_described() {
 #[test]
 #[rustfmt::skip]
 fn a_grammar_gets_all_else_that_it_can_compile() {
-    let long = format!("^{}$", r"\d".repeat(50));
+    let long = format!("^{}[2468][048]$", r"\d".repeat(50));
     for (given, expected, unenforced) in [
         (json!({"format": "date", "pattern": long}), json!({"format": "date"}), vec!["pattern"]),
         (json!({"format": "email", "pattern": "@a$"}), json!({"format": "email", "description": "(pattern: \"@a$\")"}), vec!["pattern"]),

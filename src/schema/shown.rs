@@ -6,7 +6,17 @@ use super::keyword::Keyword;
 use super::private::without_private_keywords;
 use crate::json::Json;
 
-const KNOWN_FORMATS: [&str; 7] = ["date", "date-time", "duration", "email", "ipv4", "ipv6", "uuid"];
+/// The formats that models know, each with a piece that shows a pattern to be the general one: it
+/// has leap years, any domain, any version. A user's own, such as a list of domains, lacks it.
+const GENERAL_PATTERNS: [(&str, &str); 7] = [
+    ("date", "[2468][048]"),
+    ("date-time", "[2468][048]"),
+    ("duration", "(?!.*W)"),
+    ("email", r"[A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$"),
+    ("ipv4", r"\.){3}"),
+    ("ipv6", "{1,4}:){7}"),
+    ("uuid", "-[1-8]"),
+];
 /// A shorter pattern narrows its format, as `@example\.com$` does, or that of a version 4 UUID.
 const MIN_RESTATING_BYTES: usize = 90;
 
@@ -15,7 +25,10 @@ pub fn restates_format(schema: &Json) -> bool {
     let text = |name| schema.get(name).and_then(Json::as_str).unwrap_or("");
     let (format, pattern) = (text("format"), text("pattern"));
     let fixes_precision = format == "date-time" && !pattern.contains(r"(?:\.\d+)?");
-    KNOWN_FORMATS.contains(&format) && pattern.len() >= MIN_RESTATING_BYTES && !fixes_precision
+    let is_general = |&(name, piece): &(&str, &str)| name == format && pattern.contains(piece);
+    GENERAL_PATTERNS.iter().any(is_general)
+        && pattern.len() >= MIN_RESTATING_BYTES
+        && !fixes_precision
 }
 
 /// Whether a value is the end of JavaScript's range of safe integers.

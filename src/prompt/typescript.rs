@@ -20,8 +20,7 @@ const MAX_DEPTH: usize = 32;
 
 struct TypeWriter<'g, 'a> {
     graph: &'g Graph<'a>,
-    /// The nodes that more than one way leads to.
-    shared: HashSet<SchemaNodeId>,
+    reuse: Reuse,
     names: HashMap<SchemaNodeId, String>,
     taken: HashSet<String>,
     /// The nodes that have a name, in the order that they got it.
@@ -34,7 +33,7 @@ pub fn typescript(graph: &Graph) -> Option<String> {
     let root = graph.root.node;
     let mut writer = TypeWriter {
         graph,
-        shared: shared_nodes(graph)?,
+        reuse: find_reuse(graph)?,
         names: HashMap::from_iter([(root, ROOT_TYPE.to_owned())]),
         taken: [ROOT_TYPE, "Array", "Record"].into_iter().map(str::to_owned).collect(),
         named: vec![root],
@@ -42,26 +41,65 @@ pub fn typescript(graph: &Graph) -> Option<String> {
     };
     let mut lines = Vec::new();
     while let Some(&id) = writer.named.get(lines.len()) {
-        let body = with_line_comment(writer.spell(id, 0));
+        let (text, comment) = writer.spell(id, 0);
+        let is_commented_at_uses = writer.reuse.same_type.contains_key(&id);
+        let body = if is_commented_at_uses { text } else { with_line_comment((text, comment)) };
         lines.push(format!("type {} = {body}", writer.names[&id]));
     }
     lines.extend(writer.uses_integer.then(|| "type integer = number".to_owned()));
     Some(lines.join("\n"))
 }
 
+/// The types that are written once, under a name.
+#[derive(Default)]
+struct Reuse {
+    /// The nodes that more than one way leads to.
+    shared: HashSet<SchemaNodeId>,
+    /// Nodes of one reference that differ only in their comments, each with the first of them.
+    /// Pydantic puts a field's description beside its `$ref`, which makes a node for each use.
+    same_type: HashMap<SchemaNodeId, SchemaNodeId>,
+}
+
 /// Nothing if any node that the root leads to cannot be shown.
-fn shared_nodes(graph: &Graph) -> Option<HashSet<SchemaNodeId>> {
-    let (mut seen, mut shared) = (HashSet::default(), HashSet::default());
+fn find_reuse(graph: &Graph) -> Option<Reuse> {
+    let (mut reuse, mut seen) = (Reuse::default(), HashSet::default());
+    let mut first_uses: HashMap<&str, SchemaNodeId> = HashMap::default();
     let mut waiting = vec![graph.root];
     while let Some(Edge { node: id, via }) = waiting.pop() {
         let parts = parts(&graph.nodes[id])?;
-        if seen.insert(id) {
-            waiting.extend(parts);
-        } else if via.is_some() || !parts.is_empty() {
-            shared.insert(id);
+        if !seen.insert(id) {
+            reuse.shared.extend((via.is_some() || !parts.is_empty()).then_some(id));
+            continue;
+        }
+        let reference = via.and_then(Json::as_str).filter(|_| id != graph.root.node);
+        let first = reference.map_or(id, |it| *first_uses.entry(it).or_insert(id));
+        if first != id && is_same_type(&graph.nodes[first], &graph.nodes[id]) {
+            reuse.same_type.extend([(first, first), (id, first)]);
+        } else {
+            waiting.extend(parts.into_iter().rev());
         }
     }
-    (!graph.has_foreign_reference).then_some(shared)
+    (!graph.has_foreign_reference).then_some(reuse)
+}
+
+/// Whether two nodes are spelt alike, as an object, a list or an enum.
+fn is_same_type(one: &SchemaNode, other: &SchemaNode) -> bool {
+    fn outline<'a>(node: &SchemaNode<'a>) -> Option<impl PartialEq + use<'a>> {
+        let Admits::Typed(typed) = &node.admits else { return None };
+        let parts: Vec<_> = parts(node)?.iter().map(|edge| edge.node).collect();
+        let keys = typed.object.iter().flat_map(|object| &object.keys);
+        let keys: Vec<_> = keys.map(|key| (key.name, key.required_by.is_some())).collect();
+        let literals = typed.literals.as_ref().map(|(values, rule)| (values.len(), rule.site()));
+        let min = typed.list.as_ref().map(|list| list.min.min(list.prefix.len()));
+        (!parts.is_empty() || literals.is_some()).then_some((
+            typed.types,
+            parts,
+            keys,
+            literals,
+            min,
+        ))
+    }
+    outline(one).is_some_and(|one| Some(one) == outline(other))
 }
 
 /// The ways on from a node, or nothing if it has a rule that neither a type nor a comment can say.
@@ -94,10 +132,18 @@ type Commented = (String, String);
 
 impl<'a> TypeWriter<'_, 'a> {
     fn part(&mut self, Edge { node: id, via }: Edge<'a>, depth: usize) -> Commented {
-        let is_blank = matches!(self.graph.nodes[id].admits, Admits::Anything(_) | Admits::Nothing);
-        if is_blank || depth < MAX_DEPTH && !self.shared.contains(&id) {
+        let node = &self.graph.nodes[id];
+        if let Some(&first) = self.reuse.same_type.get(&id) {
+            return (self.name(first, via), comment(node));
+        }
+        let is_blank = matches!(node.admits, Admits::Anything(_) | Admits::Nothing);
+        if is_blank || depth < MAX_DEPTH && !self.reuse.shared.contains(&id) {
             return self.spell(id, depth);
         }
+        (self.name(id, via), String::new())
+    }
+
+    fn name(&mut self, id: SchemaNodeId, via: Option<&Json>) -> String {
         let name = self.names.entry(id).or_insert_with(|| {
             let mut name = type_name(via.and_then(Json::as_str).unwrap_or(""));
             if !self.taken.insert(name.clone()) {
@@ -106,7 +152,7 @@ impl<'a> TypeWriter<'_, 'a> {
             self.named.push(id);
             name
         });
-        (name.clone(), String::new())
+        name.clone()
     }
 
     /// A part that has no line of its own.
@@ -119,30 +165,16 @@ impl<'a> TypeWriter<'_, 'a> {
 
     fn spell(&mut self, id: SchemaNodeId, depth: usize) -> Commented {
         let node = &self.graph.nodes[id];
-        let mut comment = node.description.unwrap_or("").to_owned();
-        let mut rules = Vec::new();
         let choices = match &node.admits {
             Admits::Anything(_) => vec!["unknown".to_owned()],
             Admits::Nothing => Vec::new(),
             Admits::Union(union) => {
                 union.branches.iter().map(|&it| self.inline(it, depth)).collect()
             }
-            Admits::Typed(typed) => {
-                rules
-                    .extend(typed.constraints.iter().filter(|it| it.info.types.meets(typed.types)));
-                self.choices(typed, depth)
-            }
+            Admits::Typed(typed) => self.choices(typed, depth),
         };
-        for rule in rules.into_iter().chain(&node.default) {
-            // Zod says of every record that its keys are strings, as its type does.
-            let is_said = rule.info.name == "propertyNames"
-                && rule.value.to_string() == r#"{"type":"string"}"#;
-            if let Some(value) = shown_value(rule).filter(|_| !is_said) {
-                add_note(&mut comment, rule.info.name, &value);
-            }
-        }
         let text = if choices.is_empty() { "never".to_owned() } else { choices.join(" | ") };
-        (text, one_line(&comment, usize::MAX))
+        (text, comment(node))
     }
 
     fn choices(&mut self, typed: &Typed<'a>, depth: usize) -> Vec<String> {
@@ -194,6 +226,24 @@ impl<'a> TypeWriter<'_, 'a> {
         places.extend((list.rest.node != NOTHING).then(|| format!("...{rest}")));
         format!("[{}]", places.join(", "))
     }
+}
+
+/// A node's description, and the rules that its type does not say.
+fn comment(node: &SchemaNode) -> String {
+    let mut comment = node.description.unwrap_or("").to_owned();
+    let mut rules = Vec::new();
+    if let Admits::Typed(typed) = &node.admits {
+        rules.extend(typed.constraints.iter().filter(|it| it.info.types.meets(typed.types)));
+    }
+    for rule in rules.into_iter().chain(&node.default) {
+        // Zod says of every record that its keys are strings, as its type does.
+        let is_said =
+            rule.info.name == "propertyNames" && rule.value.to_string() == r#"{"type":"string"}"#;
+        if let Some(value) = shown_value(rule).filter(|_| !is_said) {
+            add_note(&mut comment, rule.info.name, &value);
+        }
+    }
+    one_line(&comment, usize::MAX)
 }
 
 /// The comment ends the type's first line, which for an object is that of its `{`.

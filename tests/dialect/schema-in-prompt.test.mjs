@@ -30,6 +30,23 @@ describe('as JSON Schema', () => {
     }
   })
 
+  test("a long pattern of the user's own is kept beside its format", () => {
+    const teams = '(?:sales|support|engineering|marketing|finance|legal)'
+    const email = `^[a-z]{2,20}\\.[a-z]{2,20}@${teams}\\.(?:emea|apac)\\.example\\.com$`
+    const payday =
+      '^(?:2025|2026)-(?:01|04|07|10)-01$|^(?:2027|2028|2029)-(?:01|02|03|04|05|06|07|08|09|10)-(?:01|15)$'
+    for (const [schema, pattern] of [
+      [z.email({ pattern: new RegExp(email) }), email],
+      [{ type: 'string', format: 'date', pattern: payday }, payday],
+    ]) {
+      assert.equal(shown(schema).pattern, pattern)
+      assert.ok(types(schema).includes(JSON.stringify(pattern)))
+    }
+    for (const schema of [z.iso.duration(), z.ipv4(), z.ipv6(), z.uuid()]) {
+      assert.equal(shown(schema).pattern, undefined)
+    }
+  })
+
   test('an echo of what is shown is no answer', () => {
     for (const schema of [
       z.object({ at: z.iso.datetime().optional(), count: z.int().optional() }),
@@ -96,6 +113,43 @@ type integer = number`,
     )
   })
 
+  test('a reference that is described at each use, as by Pydantic, is written once', () => {
+    const ref = (name, beside) => ({ $ref: `#/$defs/${name}`, ...beside })
+    const $defs = {
+      Place: {
+        type: 'object',
+        properties: { lines: { type: 'array' }, within: ref('Place', { description: 'Larger' }) },
+      },
+      Zone: { enum: ['EU', 'US'], description: 'A market' },
+    }
+    const properties = {
+      from: ref('Place', { description: 'Sender' }),
+      to: { allOf: [ref('Place')], description: 'Receiver', minProperties: 1 },
+      via: ref('Place', { required: ['within'] }),
+      home: ref('Zone'),
+      away: ref('Zone', { default: 'US' }),
+    }
+    assert.equal(
+      types({ type: 'object', properties, $defs }),
+      `type Answer = {
+ from?: Place // Sender
+ to?: Place // Receiver (minProperties: 1)
+ via?: {
+  lines?: Part
+  within: Place // Larger
+ }
+ home?: Zone // A market
+ away?: Zone // A market (default: "US")
+}
+type Place = {
+ lines?: Part
+ within?: Place // Larger
+}
+type Part = Array<unknown>
+type Zone = "EU" | "US"`,
+    )
+  })
+
   test("users' text stays text", () => {
     const text = 'a */ b\r\ntype X = 1\u2028c'
     assert.equal(
@@ -149,14 +203,60 @@ type integer = number`,
     }
   })
 
+  const layouts = {
+    'with no-break spaces': (text) => text.replaceAll(' ', '\u00A0'),
+    exported: (text) => `export ${text}`,
+    'in a sentence': (text) => `Here it is: ${text}`,
+    quoted: (text) => text.replace(/^/gm, '> '),
+    'after a byte order mark': (text) => `\uFEFF${text}`,
+    'without spaces': (text) => text.replace('Answer = ', 'Answer='),
+    'as an interface': (text) => text.replace('type Answer = {', 'interface Answer {'),
+    'with brackets': (text) => text.replace(/Array<(\w+)>/g, '$1[]'),
+    'with semicolons': (text) => text.replace(/([\w>"])( \/\/.*)?$/gm, '$1;$2'),
+  }
+  const withExamples = [
+    [z.array(z.string()).describe('Such as ["steel"]'), ['oak']],
+    [z.array(z.string()).default([]), ['oak']],
+    [z.object({ name: z.string().describe('As in {"name": "Ann"}') }), { name: 'Bo' }],
+    [z.object({ tags: z.array(z.string()) }), { tags: ['oak'] }],
+  ]
+
+  test('an echo in another layout is no answer, and hides none', () => {
+    for (const [schema, value] of withExamples) {
+      for (const [name, layOut] of Object.entries(layouts)) {
+        const echo = layOut(types(schema))
+        assert.equal(parseStructuredOutput(echo, schema).success, false, `${name}: ${echo}`)
+        const both = `${echo}\n\n${JSON.stringify(value, null, 1)}`
+        assert.deepEqual(parseStructuredOutput(both, schema).data, value, `${name}: ${both}`)
+      }
+    }
+  })
+
+  test("an example in a comment is no answer, though the type's name is left out", () => {
+    const [[Tags], , [Person]] = withExamples
+    for (const [schema, text] of [
+      [Tags, 'Array<string> // Such as ["steel"]'],
+      [Tags, 'It is a string[] // Such as ["steel"]'],
+      [Tags, '/** Such as ["steel"] */\ntype Tags = string[]'],
+      [Person, ' name: string // As in {"name": "Ann"}\n}'],
+    ]) {
+      assert.equal(parseStructuredOutput(text, schema).success, false, text)
+    }
+    assert.deepEqual(parseStructuredOutput('// Tags: ["oak"]', Tags).data, ['oak'])
+  })
+
   test('an answer beside an echo, or in its dress, is read', () => {
     const Tags = z.array(z.string()).describe('Such as ["steel"]')
     const Person = z.object({ name: z.string() })
+    const Named = z.object({ name: z.string().describe('In full') })
+    const Moods = z.array(z.enum(['glad', 'sad']))
     for (const [schema, text, value] of [
       [Tags, `${types(Tags)}\n["oak"]`, ['oak']],
       [Tags, 'type Answer = ["oak"]', ['oak']],
       [Person, `${types(Person)}\n\n{\n "name": "Ann"\n}`, { name: 'Ann' }],
       [Person, 'type Answer = {\n name: "Ann"\n}', { name: 'Ann' }],
+      [Named, 'type Answer = {\n name: "Ann" // In full\n}', { name: 'Ann' }],
+      [Moods, `${types(Moods)}\n["glad", "sad"]`, ['glad', 'sad']],
     ]) {
       assert.deepEqual(parseStructuredOutput(text, schema).data, value, text)
     }
@@ -215,6 +315,10 @@ describe('in an agent', () => {
     assert.deepEqual(await systems({ ...none, outputMode: 'tool' }, [call]), [
       'Help.\n\nGive your final answer by calling the tool final_answer once.',
     ])
+  })
+
+  test('outputInstructions can be passed to map, which adds an index', () => {
+    assert.deepEqual([outputSchema].map(outputInstructions), [outputInstructions(outputSchema)])
   })
 
   test('an unknown choice is an error', async () => {

@@ -10,6 +10,10 @@ use trueshape::quick::read_quickly;
 const AWKWARD: &[(&str, &str)] = &[
     ("", r#"{"s":number, "t":<think>, "#),
     ("true", "[<think>, 1"),
+    (
+        r#"{"anyOf":[{"properties":{"id":{},"name":{}}},{"type":"object"}]}"#,
+        r#"{"id":1,"person":{"name":"Ann"}}"#,
+    ),
     (r#"{"properties":{"name":{"type":"string"}}}"#, r#"<tool_call>{"name": "list_dogs"}"#),
     (
         r#"{"type":"object","additionalProperties":{"type":"string"}}"#,

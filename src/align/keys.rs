@@ -6,7 +6,7 @@ use super::scalar::fits_as_scalar;
 use super::undo::is_omit_marker;
 use crate::fix::FixKind;
 use crate::read::{Kind, NodeId};
-use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, fold_key};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, Shape, fold_key};
 
 /// Marks the claim on a property that two different keys could stand for.
 const CONTESTED: usize = 1 << 31;
@@ -37,6 +37,11 @@ pub fn find_slot(object: &ObjectShape, key: &str, guess: usize, may_respell: boo
         [(_, place)] => Slot::Respelt(*place),
         _ => Slot::Unclear,
     }
+}
+
+/// Whether an undeclared key shows that another branch of `shape` was meant, which declares it.
+pub fn is_rivals_key(shape: &Shape, object: &ObjectShape, key: &str) -> bool {
+    shape.branches.declares(key) && find_slot(object, key, 0, true) == Slot::Other
 }
 
 /// The keys of one object.

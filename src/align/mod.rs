@@ -20,7 +20,7 @@ mod write;
 
 pub use audit::path_to;
 pub use context::{Context, Mode, Settings};
-pub use keys::{Slot, find_slot};
+pub use keys::{Slot, find_slot, is_rivals_key};
 pub use plan::Aligner;
 pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, align_row};

@@ -3,7 +3,7 @@
 
 use super::context::{Context, Mode};
 use super::fit::{Choice, Contest, Fit, Grade, Plan, Rank};
-use super::keys::{Slot, WrittenKeys, find_slot};
+use super::keys::{Slot, WrittenKeys, is_rivals_key};
 use super::scalar::{fits_as_scalar, is_one_item};
 use super::undo::{entry, json_text, places};
 use crate::read::{Kind, NodeId, OwnedDocument};
@@ -239,9 +239,7 @@ impl<'a> Aligner<'a> {
                     fit.add(self.plan(key + 1, object.other_values(), true).fit);
                     if object.other_keys == OtherKeys::Unstated {
                         let name = self.context.document.string(key);
-                        discards = discards
-                            || shape.branches.declares(&name)
-                                && find_slot(object, &name, 0, true) == Slot::Other;
+                        discards = discards || is_rivals_key(shape, object, &name);
                         // The writer looks at what the validator might drop with the key.
                         fit.needs_visit |= discards
                             || is_blank

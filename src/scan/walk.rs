@@ -1,7 +1,7 @@
 //! Walks a value and its shape together.
 
 use super::token::{bare_key, plain_string, skip_space, string_end};
-use crate::align::{Fix, Place, Reading};
+use crate::align::{Fix, Place, Reading, is_rivals_key};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, hash};
@@ -125,7 +125,7 @@ impl Scan<'_> {
         let mut branch = 0;
         while self.budget > 0 {
             let scanned = if is_object {
-                self.object(at, shape.objects.get(branch)?, depth, place)
+                self.object(at, shape, shape.objects.get(branch)?, depth, place)
             } else {
                 self.list(at, shape.lists.get(branch)?, depth, place)
             };
@@ -151,6 +151,7 @@ impl Scan<'_> {
     fn object(
         &mut self,
         start: usize,
+        union: &Shape,
         object: &ObjectShape,
         depth: usize,
         place: &Place,
@@ -187,6 +188,11 @@ impl Scan<'_> {
                     property.shape
                 }
                 (None, OtherKeys::Allowed(shape)) if is_new => shape,
+                // The validator may take this branch and strip the key, though a later one keeps it.
+                (None, OtherKeys::Unstated) if !is_rivals_key(union, object, name) => {
+                    self.budget = 0;
+                    return Err(end);
+                }
                 _ => return Err(end),
             };
             let member = place.key(name);

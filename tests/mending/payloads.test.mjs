@@ -68,6 +68,14 @@ rule('a narrower branch drops no value', Counted, [
   ...each(invalid, { id: 1, qty: '1,200' }, { id: 1, Qty: 'many' }),
   ...each({ id: 1 }, { id: 1, qty: null }, { id: 1, note: 'x' }),
 ])
+const Named = Row.extend({ name: z.string().optional() })
+const misplaced = { id: 1, person: { name: 'Ann' } }
+rule('nor does one before a branch that takes any key', z.union([Named, z.looseObject({})]), [
+  ...each(invalid, misplaced),
+  ...each({ id: 1 }, { id: 1, note: 'x' }),
+])
+const Nested = z.union([z.object({ row: Named }), z.object({ row: z.unknown() })])
+rule('nor one before a branch that takes any value', Nested, each(invalid, { row: misplaced }))
 const Figure = z.union([
   z.object({ kind: z.literal('dot'), x: z.number() }),
   z.object({ kind: z.literal('box'), x: z.number(), width: z.number() }),

@@ -23,7 +23,9 @@ pub fn scan(
         return None;
     }
     let budget = text.len() * MAX_PASSES;
-    let mut scan = Scan { text, schema, reading, budget, seen: Seen::default(), objects: 0 };
+    let seen = Seen::default();
+    let mut scan =
+        Scan { text, schema, reading, budget, is_at_rivals_key: false, seen, objects: 0 };
     scan.container(start, schema.shape(schema.root), max_depth, &Place::root())
 }
 
@@ -36,7 +38,10 @@ struct Scan<'a> {
     text: &'a str,
     schema: &'a Schema,
     reading: &'a mut Reading,
+    /// The bytes that failed branches may still take. At zero the whole scan is given up.
     budget: usize,
+    /// Whether the branch that has just failed did so at a key which another declares.
+    is_at_rivals_key: bool,
     /// The keys that no bit mask covers, each hashed with the number of its object.
     seen: Seen,
     objects: usize,
@@ -121,18 +126,26 @@ impl Scan<'_> {
     ) -> Option<usize> {
         let depth = depth.checked_sub(1)?;
         let is_object = self.text.as_bytes()[at] == b'{';
+        let branches = if is_object { shape.objects.len() } else { shape.lists.len() };
         let fixes_before = self.reading.fixes.len();
-        let mut branch = 0;
-        while self.budget > 0 {
+        let mut has_met_rival = false;
+        for branch in 0..branches {
+            if self.budget == 0 {
+                break;
+            }
             let scanned = if is_object {
-                self.object(at, shape, shape.objects.get(branch)?, depth, place)
+                self.object(at, shape, &shape.objects[branch], depth, place)
             } else {
-                self.list(at, shape.lists.get(branch)?, depth, place)
+                self.list(at, &shape.lists[branch], depth, place)
             };
             let Err(reached) = scanned else { return scanned.ok() };
+            has_met_rival |= std::mem::take(&mut self.is_at_rivals_key);
             self.budget = self.budget.saturating_sub(reached - at + 8);
             self.reading.fixes.truncate(fixes_before);
-            branch += 1;
+        }
+        // That rival did not fit, so the branch that would strip its key still may.
+        if has_met_rival {
+            self.budget = 0;
         }
         None
     }
@@ -188,9 +201,13 @@ impl Scan<'_> {
                     property.shape
                 }
                 (None, OtherKeys::Allowed(shape)) if is_new => shape,
-                // The validator may take this branch and strip the key, though a later one keeps it.
-                (None, OtherKeys::Unstated) if !is_rivals_key(union, object, name) => {
-                    self.budget = 0;
+                // The validator may take this branch and strip the key, though a later one would
+                // keep it. Only the aligner watches for that.
+                (None, OtherKeys::Unstated) => {
+                    self.is_at_rivals_key = is_rivals_key(union, object, name);
+                    if !self.is_at_rivals_key {
+                        self.budget = 0;
+                    }
                     return Err(end);
                 }
                 _ => return Err(end),

@@ -10,10 +10,6 @@ use trueshape::quick::read_quickly;
 const AWKWARD: &[(&str, &str)] = &[
     ("", r#"{"s":number, "t":<think>, "#),
     ("true", "[<think>, 1"),
-    (
-        r#"{"anyOf":[{"properties":{"id":{},"name":{}}},{"type":"object"}]}"#,
-        r#"{"id":1,"person":{"name":"Ann"}}"#,
-    ),
     (r#"{"properties":{"name":{"type":"string"}}}"#, r#"<tool_call>{"name": "list_dogs"}"#),
     (
         r#"{"type":"object","additionalProperties":{"type":"string"}}"#,
@@ -26,6 +22,24 @@ const AWKWARD: &[(&str, &str)] = &[
 const STRING_PIECES: &[&str] = &[
     r"\frac{", r"\times", r"\tan ", r"\nu", r"\neq", r"\nSo", r"\sqrt", r"\begin{a}", r"\\", r"\(",
     r"\\[", r"\\]", r"\bx", "$", "C:", " é", "\",\"b\":\"", "`", "<|\"|>",
+];
+
+/// Objects that strip, keep or refuse one another's keys.
+const BRANCHES: &[&str] = &[
+    r#"{"properties":{"id":{}}}"#,
+    r#"{"properties":{"id":{},"qty":{"type":"number"}}}"#,
+    r#"{"properties":{"id":{},"qty":{"type":"number"}},"additionalProperties":false}"#,
+    r#"{"properties":{"unit_qty":{}},"required":["unit_qty"]}"#,
+    r#"{"additionalProperties":{}}"#,
+];
+
+const RECORDS: &[&str] = &[
+    r#"{"id":1}"#,
+    r#"{"id":1,"qty":2}"#,
+    r#"{"id":1,"qty":"1,200"}"#,
+    r#"{"id":1,"part":{"qty":2}}"#,
+    r#"{"unitQty":2}"#,
+    r#"{"error":"none"}"#,
 ];
 
 fn corpus() -> impl Iterator<Item = (String, String)> {
@@ -83,6 +97,20 @@ fn the_laws_hold_on_any_three_pieces_of_a_string() {
         for quote in ["\"", ["`", "<|\"|>"][number % 2]] {
             let text = format!("{{\"a\": {quote}{}{quote}}}", content.concat());
             laws::check(&text, &schema, Options::default(), number % 3 + 1);
+        }
+    }
+}
+
+#[test]
+fn the_laws_hold_on_unions_of_objects_and_on_unions_around_those() {
+    let pairs = BRANCHES.iter().flat_map(|a| BRANCHES.iter().map(move |b| (a, b)));
+    for (first, second) in pairs {
+        let inner = format!(r#"{{"type":"object","anyOf":[{first},{second}]}}"#);
+        let outer =
+            format!(r#"{{"type":"object","anyOf":[{{"properties":{{"row":{inner}}}}},{{}}]}}"#);
+        for record in RECORDS {
+            check_with_every_option(&inner, record);
+            check_with_every_option(&outer, &format!(r#"{{"row":{record}}}"#));
         }
     }
 }

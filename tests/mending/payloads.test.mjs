@@ -76,7 +76,10 @@ rule('nor does one before a branch that takes any key', z.union([Named, z.looseO
 ])
 const Nested = z.union([z.object({ row: Named }), z.object({ row: z.unknown() })])
 rule('nor one before a branch that takes any value', Nested, each(invalid, { row: misplaced }))
-const Loose = z.union([z.object({ row: z.union([Row, Row.extend({ qty: z.number() })]) }), z.looseObject({})])
+const Loose = z.union([
+  z.object({ row: z.union([Row, Row.extend({ qty: z.number() })]) }),
+  z.looseObject({}),
+])
 rule('nor a narrower branch inside a union', Loose, [
   ...each(invalid, { row: { id: 1, qty: '1,200' } }),
   ...each({ row: { id: 1 } }, { row: { id: 1 } }),

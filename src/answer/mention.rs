@@ -65,8 +65,8 @@ impl<'a> Members<'a> {
         // `"qty": 1 box + 1 box = 2` shows the working.
         let mut line = rest.bytes().take(MAX_MENTION_BYTES).take_while(|&byte| byte != b'\n');
         let is_working = line.any(|byte| byte == b'=');
-        // A bare word is a key only with the schema's own letters, outside code, with a value that ends
-        // its clause, and where one value is meant: `Total qty: 9` corrects none of several rows.
+        // A bare word is a key only if spelt as in the schema, in any case, outside code, with a
+        // value that ends its clause, and where one value is meant: `Total qty: 9` corrects no row.
         let rest = rest.trim_start_matches([' ', '*', '`', '.']);
         let start = before.rfind(key).unwrap_or(before.len());
         let is_qualified = before[..start].trim_end_matches(' ').ends_with(char::is_alphabetic);

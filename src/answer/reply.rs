@@ -47,7 +47,7 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
     let spans = &locator.spans[..];
     let type_echo = TypeEcho::find(text, spans, schema);
     let standing_of = |span| {
-        if type_echo.covers(span) { Standing::Echo } else { standing(document, span, schema) }
+        if type_echo.covers(text, span) { Standing::Echo } else { standing(document, span, schema) }
     };
     let standings: Vec<_> = spans.iter().map(standing_of).collect();
     let start_after = |index: usize| spans.get(index + 1).map_or(text.len(), |next| next.start);

@@ -1,6 +1,7 @@
 //! Recognises a model that repeats the TypeScript types which it was shown. Parts of them read as
 //! values: the comment in `type Answer = Array<string> // Such as ["steel"]`, or `{ kind: "a" }`.
 
+use std::iter;
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -10,39 +11,61 @@ use crate::prompt::{ROOT_TYPE, typescript};
 use crate::schema::Graph;
 use crate::shape::Schema;
 
-/// The runs of a reply's lines and comments that the schema's types have too, in order.
-pub(super) struct TypeEcho(Vec<Range<usize>>);
+/// How each thing opens and closes that a copy of a type may add, drop or write otherwise.
+const INESSENTIAL: [(&str, &str); 4] = [("//", "\n"), ("/*", "*/"), ("Array", ""), ("[]", "")];
+
+/// The stretches of a reply that repeat the schema's types. Each list is in order.
+#[derive(Default)]
+pub(super) struct TypeEcho {
+    lines: Vec<Range<usize>>,
+    roots: Vec<Range<usize>>,
+}
 
 impl TypeEcho {
     pub(super) fn find(text: &str, spans: &[Span], schema: &Schema) -> Self {
-        let mut runs: Vec<Range<usize>> = Vec::new();
         if let Some(source) = &schema.source
-            && looks_like_types(text, spans)
+            && (looks_like_types(text, spans) || spans.iter().any(|span| is_operand(text, span)))
             && let Some(types) = typescript(&Graph::new(source))
         {
-            let parts = types.lines().flat_map(code_and_comment);
-            let shown: HashSet<_> = parts.map(gist).filter(|gist| !gist.is_empty()).collect();
-            let mut end = 0;
-            for line in text.split_inclusive('\n') {
-                end += line.len();
-                let start = match code_and_comment(line) {
-                    [code, _] if shown.contains(&gist(code)) => end - line.len(),
-                    [_, comment] if shown.contains(&gist(comment)) => end - comment.len(),
-                    _ => continue,
-                };
-                match runs.last_mut() {
-                    Some(run) if run.end == start => run.end = end,
-                    _ => runs.push(start..end),
-                }
-            }
+            return TypeEcho {
+                lines: copied_lines(text, &types),
+                roots: copied_roots(text, &types),
+            };
         }
-        TypeEcho(runs)
+        TypeEcho::default()
     }
 
-    pub(super) fn covers(&self, span: &Span) -> bool {
-        let run = self.0.get(self.0.partition_point(|run| run.end <= span.start));
-        run.is_some_and(|run| run.start <= span.start && span.end <= run.end)
+    pub(super) fn covers(&self, text: &str, span: &Span) -> bool {
+        let holds = |runs: &[Range<usize>]| {
+            let run = runs.get(runs.partition_point(|run| run.end <= span.start));
+            run.filter(|run| run.start <= span.start && span.end <= run.end).cloned()
+        };
+        // A type of nothing but literals is also its own one value.
+        let is_more =
+            |root: Range<usize>| root.len() > span.end - span.start || is_item(text, span);
+        holds(&self.lines).is_some() || holds(&self.roots).is_some_and(is_more)
     }
+}
+
+/// The runs of a reply's lines and comments that the types have too.
+fn copied_lines(text: &str, types: &str) -> Vec<Range<usize>> {
+    let parts = types.lines().flat_map(code_and_comment);
+    let shown: HashSet<_> = parts.map(gist).filter(|gist| !gist.is_empty()).collect();
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        let start = match code_and_comment(line) {
+            [code, _] if shown.contains(&gist(code)) => end - line.len(),
+            [_, comment] if shown.contains(&gist(comment)) => end - comment.len(),
+            _ => continue,
+        };
+        match runs.last_mut() {
+            Some(run) if run.end == start => run.end = end,
+            _ => runs.push(start..end),
+        }
+    }
+    runs
 }
 
 fn code_and_comment(line: &str) -> [&str; 2] {
@@ -54,6 +77,40 @@ fn code_and_comment(line: &str) -> [&str; 2] {
 fn gist(line: &str) -> String {
     let pieces = after_root_name(line).unwrap_or(line).split("Array");
     pieces.flat_map(str::chars).filter(|&c| c.is_alphanumeric() || "{}|\"".contains(c)).collect()
+}
+
+/// Where the root type stands whole, under any name, in any quotes and on any number of lines:
+/// `{ done: true } | null` is not a choice of its first branch.
+fn copied_roots(text: &str, types: &str) -> Vec<Range<usize>> {
+    let letters = |text| essence(text).map(|(_, letter)| letter).collect::<String>();
+    let root = after_root_name(types).and_then(|rest| rest.split("\ntype ").next());
+    let root = letters(root.unwrap_or(""));
+    if root.len() < 2 {
+        return Vec::new();
+    }
+    let (mut places, mut passed) = (essence(text).map(|(at, _)| at), 0);
+    let reply = letters(text);
+    let copies = reply.match_indices(&root).filter_map(|(index, _)| {
+        let (first, last) = (places.nth(index - passed)?, places.nth(root.len() - 2)?);
+        passed = index + root.len();
+        Some(first..last + 1)
+    });
+    copies.collect()
+}
+
+/// The ASCII characters that every way to write a type has, each with its place.
+fn essence(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut at = 0;
+    let characters = iter::from_fn(move || {
+        while let Some((open, close)) = INESSENTIAL.iter().find(|it| text[at..].starts_with(it.0)) {
+            at += open.len();
+            at = text[at..].find(close).map_or(text.len(), |length| at + length + close.len());
+        }
+        let (start, character) = (at, text[at..].chars().next()?);
+        at += character.len_utf8();
+        Some((start, character))
+    });
+    characters.filter(|&(_, c)| c.is_ascii_alphanumeric() || "{}[]|".contains(c))
 }
 
 /// What follows the name in `type Answer = …` or `interface Answer {…`.
@@ -75,4 +132,17 @@ fn looks_like_types(text: &str, spans: &[Span]) -> bool {
         start = span.end;
     }
     after_root_name(&text[start..]).is_some()
+}
+
+/// Whether a span may be a branch of a union, or a list's item type.
+fn is_operand(text: &str, span: &Span) -> bool {
+    let after = text[span.end..].trim_start();
+    after.starts_with('|')
+        || after.starts_with("/*")
+        || text[..span.start].trim_end().ends_with('|')
+        || is_item(text, span)
+}
+
+fn is_item(text: &str, span: &Span) -> bool {
+    text[..span.start].trim_end().ends_with("Array<")
 }

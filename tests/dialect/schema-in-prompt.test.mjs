@@ -232,6 +232,46 @@ type Zone = "EU" | "US"`,
     }
   })
 
+  const Done = z.object({ done: z.literal(true) })
+
+  test('a branch of literals is no answer while it stands in its type', () => {
+    for (const [schema, echo, value] of [
+      [Done.nullable(), 'type Answer = { done: true } | null', { done: true }],
+      [Done.nullable(), '{"done": true} | null', { done: true }],
+      [Done.describe('All is well').nullable(), '{ done: true } | null', { done: true }],
+      [Done.nullable().describe('How it went'), '{ done: true } /* So */ | null', { done: true }],
+      [
+        z.union([z.null(), Done]),
+        'type Result =\r\n  | null\r\n  | { done: true };',
+        { done: true },
+      ],
+      [Done.or(z.literal('later')), "It is { done: true } | 'later'.", { done: true }],
+      [Done.or(z.array(z.string())), '```ts\n{ done: true } | string[]\n```', ['oak']],
+      [z.tuple([z.literal('a'), z.literal(1)]).nullable(), "['a', 1] | null", ['a', 1]],
+      [z.array(Done), 'type Answer = Array<{ done: true }>', [{ done: true }, { done: true }]],
+      [z.array(Done), 'Array< { done: true } >', [{ done: true }]],
+    ]) {
+      assert.equal(parseStructuredOutput(echo, schema).success, false, echo)
+      const both = `${echo}\n\n${JSON.stringify(value)}`
+      assert.deepEqual(parseStructuredOutput(both, schema).data, value, both)
+    }
+  })
+
+  test('a value beside a bar or an angle bracket is read where it is not the type', () => {
+    const Person = z.object({ name: z.string() })
+    const Bar = z.object({ sign: z.literal('|') })
+    for (const [schema, text, value] of [
+      [Done.nullable(), 'Result | {"done": true}', { done: true }],
+      [Done, '{"done": true} | Sure', { done: true }],
+      [Done, '<{"done": true}>', { done: true }],
+      [Bar, 'Result | {"sign": "|"}', { sign: '|' }],
+      [z.array(Done), 'type Answer = [{ done: true }]', [{ done: true }]],
+      [z.array(Person), 'Array<{ name: "Ann" }>', [{ name: 'Ann' }]],
+    ]) {
+      assert.deepEqual(parseStructuredOutput(text, schema).data, value, text)
+    }
+  })
+
   test("an example in a comment is no answer, though the type's name is left out", () => {
     const [[Tags], , [Person]] = withExamples
     for (const [schema, text] of [

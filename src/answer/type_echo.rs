@@ -24,7 +24,7 @@ pub(super) struct TypeEcho {
 impl TypeEcho {
     pub(super) fn find(text: &str, spans: &[Span], schema: &Schema) -> Self {
         if let Some(source) = &schema.source
-            && (looks_like_types(text, spans) || spans.iter().any(|span| is_operand(text, span)))
+            && looks_like_types(text, spans)
             && let Some(types) = typescript(&Graph::new(source))
         {
             return TypeEcho {
@@ -73,7 +73,8 @@ fn code_and_comment(line: &str) -> [&str; 2] {
 }
 
 /// What a line says in any layout: the same for `type Answer = Array<string>` and
-/// `> export type Answer = string[];`.
+/// `> export type Answer = string[];`. Unlike `essence` it keeps quotes, which are all that tells
+/// an answer's `"done": true` from the type's line.
 fn gist(line: &str) -> String {
     let pieces = after_root_name(line).unwrap_or(line).split("Array");
     pieces.flat_map(str::chars).filter(|&c| c.is_alphanumeric() || "{}|\"".contains(c)).collect()
@@ -85,6 +86,7 @@ fn copied_roots(text: &str, types: &str) -> Vec<Range<usize>> {
     let letters = |text| essence(text).map(|(_, letter)| letter).collect::<String>();
     let root = after_root_name(types).and_then(|rest| rest.split("\ntype ").next());
     let root = letters(root.unwrap_or(""));
+    // Nothing shorter can hold a pair of brackets.
     if root.len() < 2 {
         return Vec::new();
     }
@@ -119,8 +121,8 @@ fn after_root_name(text: &str) -> Option<&str> {
     rests.find(|rest| rest.trim_start().starts_with(['=', '{']))
 }
 
-/// Whether a value stands in a comment, or the root type is declared outside the well-formed
-/// values, which are most of a reply.
+/// Whether a value stands in a comment or beside a type's operator, or the root type is declared
+/// outside the well-formed values, which are most of a reply.
 fn looks_like_types(text: &str, spans: &[Span]) -> bool {
     let mut start = 0;
     for span in spans.iter().filter(|span| span.halt.is_none()) {
@@ -131,7 +133,7 @@ fn looks_like_types(text: &str, spans: &[Span]) -> bool {
         }
         start = span.end;
     }
-    after_root_name(&text[start..]).is_some()
+    after_root_name(&text[start..]).is_some() || spans.iter().any(|span| is_operand(text, span))
 }
 
 /// Whether a span may be a branch of a union, or a list's item type.

@@ -3,14 +3,16 @@
 use serde_json::{Value, json};
 use trueshape::align::{Mode, Reading, Settings, Subject, align};
 use trueshape::dialect::Dialect::{AnthropicStrict, OpenAiStrict};
+use trueshape::dialect::Undo;
 use trueshape::flaw::FlawKind;
 use trueshape::issue::PathStep;
 use trueshape::json::Json;
 use trueshape::read::OwnedDocument;
-use trueshape::shape::{Schema, Undo};
+use trueshape::shape::Schema;
 
 fn read(schema: &Value, undo: Undo, mode: Mode, text: &str) -> Result<Reading, FlawKind> {
-    let schema = Schema::compile_undoing(Json::parse(&schema.to_string()), undo);
+    let schema =
+        Schema::compile_undoing(Json::parse(&schema.to_string()), |graph| undo.forms(graph));
     let document = OwnedDocument::read(text.to_owned(), 64).unwrap();
     let subject = Subject {
         document: document.view(),

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 use trueshape::dialect::Dialect::{self, *};
-use trueshape::dialect::{self, Form, meets_strict_rules};
+use trueshape::dialect::{self, meets_strict_rules};
 use trueshape::json::Json;
+use trueshape::schema::Form;
 use trueshape::schema::Graph;
 
 const ENFORCED: [Dialect; 3] = [OpenAiStrict, AnthropicStrict, Gemini];

@@ -1,8 +1,8 @@
-import type { PendingCall, Suspension } from './model/approval.js'
-import type { FailureReason, Issue, Path } from './model/issue.js'
-import type { Message } from './model/message.js'
-import type { Step } from './model/step.js'
-import type { Usage } from './model/usage.js'
+import type { PendingCall, Suspension } from './data/approval.js'
+import type { FailureReason, Issue, Path } from './data/issue.js'
+import type { Message } from './data/message.js'
+import type { Step } from './data/step.js'
+import type { Usage } from './data/usage.js'
 
 /** The codes of a `SchemaError`. */
 export type SchemaErrorCode =

@@ -1,7 +1,4 @@
 export { Agent } from './agent/agent.js'
-export type { AgentToolOptions } from './agent/as-tool.js'
-export type { AgentEvent } from './agent/events.js'
-export { type MemorySessionOptions, memorySession } from './agent/memory-session.js'
 export type {
   AgentConfig,
   AgentInput,
@@ -13,12 +10,14 @@ export type {
   RunOptions,
   StepOverrides,
   StreamOptions,
-} from './agent/options.js'
+} from './agent/config/options.js'
+export type { AgentEvent } from './agent/events.js'
 export type { RunResult } from './agent/result.js'
 export type { AgentStream } from './agent/stream/agent-stream.js'
 export type { EventDetails } from './agent/stream/to-wire-event.js'
-export type { Telemetry } from './agent/telemetry.js'
-export { type Tool, type ToolCallOptions, tool } from './agent/tool.js'
+export type { Telemetry } from './agent/telemetry/telemetry.js'
+export type { AgentToolOptions } from './agent/tools/as-tool.js'
+export { type Tool, type ToolCallOptions, tool } from './agent/tools/tool.js'
 export { readEventStream } from './client/read-event-stream.js'
 export {
   type OutputStream,
@@ -26,8 +25,36 @@ export {
   readOutputStream,
 } from './client/read-output-stream.js'
 export type { WireError, WireEvent } from './client/wire-event.js'
-export type { UnenforcedKeyword } from './core/dialect.js'
-export type { SchemaInPrompt } from './core/prompts.js'
+export type { Approvals, PendingCall, Suspension } from './data/approval.js'
+export type { Fix, FixKind } from './data/fix.js'
+export type { FailureReason, Issue, Path } from './data/issue.js'
+export type {
+  FilePart,
+  Message,
+  Part,
+  ReasoningPart,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+} from './data/message.js'
+export type { OutputPatch } from './data/patch.js'
+export type {
+  Dialect,
+  FinishReason,
+  JsonSchemaObject,
+  ModelDelta,
+  ModelRequest,
+  ModelResponse,
+  ModelToolCall,
+  Provider,
+  ProviderCapabilities,
+  ResponseFormat,
+  ToolChoice,
+  ToolDefinition,
+} from './data/provider.js'
+export type { SessionStore } from './data/session.js'
+export type { Step, StopReason } from './data/step.js'
+export type { Usage } from './data/usage.js'
 export {
   AbortError,
   AgentError,
@@ -49,36 +76,6 @@ export {
   WasmError,
   type WasmErrorCode,
 } from './errors.js'
-export type { Approvals, PendingCall, Suspension } from './model/approval.js'
-export type { Fix, FixKind } from './model/fix.js'
-export type { FailureReason, Issue, Path } from './model/issue.js'
-export type {
-  FilePart,
-  Message,
-  Part,
-  ReasoningPart,
-  TextPart,
-  ToolCallPart,
-  ToolResultPart,
-} from './model/message.js'
-export type { OutputPatch } from './model/patch.js'
-export type {
-  Dialect,
-  FinishReason,
-  JsonSchemaObject,
-  ModelDelta,
-  ModelRequest,
-  ModelResponse,
-  ModelToolCall,
-  Provider,
-  ProviderCapabilities,
-  ResponseFormat,
-  ToolChoice,
-  ToolDefinition,
-} from './model/provider.js'
-export type { SessionStore } from './model/session.js'
-export type { Step, StopReason } from './model/step.js'
-export type { Usage } from './model/usage.js'
 export type { DeepPartial } from './output/deep-partial.js'
 export { explainSchema, type SchemaExplanation } from './output/explain-schema.js'
 export { createOutputParser, type OutputParser } from './output/output-parser.js'
@@ -95,4 +92,7 @@ export type {
 } from './output/result.js'
 export type { InferInput, InferOutput, StandardSchema } from './schema/standard.js'
 export { withJsonSchema } from './schema/with-json-schema.js'
+export { type MemorySessionOptions, memorySession } from './sessions/memory.js'
 export type { OutputElement } from './views/elements.js'
+export type { UnenforcedKeyword } from './wasm/dialect.js'
+export type { SchemaInPrompt } from './wasm/prompts.js'

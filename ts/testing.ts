@@ -1,12 +1,12 @@
-import { ConfigError } from './errors.js'
 import type {
   FinishReason,
   ModelRequest,
   ModelResponse,
   Provider,
   ProviderCapabilities,
-} from './model/provider.js'
-import type { Usage } from './model/usage.js'
+} from './data/provider.js'
+import type { Usage } from './data/usage.js'
+import { ConfigError } from './errors.js'
 
 /** A tool call in a script. A string `input` is sent as it is, so that it can be broken JSON. */
 export interface MockToolCall {

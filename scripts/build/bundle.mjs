@@ -58,8 +58,8 @@ function loaders(runtime) {
 async function assertNoWasm({ name, source }) {
   const plugins = [loaders('inline')]
   const { metafile } = await build({ ...OPTIONS, entryPoints: [source], plugins })
-  const used = Object.keys(BINARIES).find((binary) => `ts/core/${binary}.ts` in metafile.inputs)
-  if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/core/${used}.ts.`)
+  const used = Object.keys(BINARIES).find((binary) => `ts/wasm/${binary}.ts` in metafile.inputs)
+  if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/wasm/${used}.ts.`)
 }
 
 /** Bytes as the text that `pkg-template/inline.js` reads. */

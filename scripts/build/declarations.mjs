@@ -11,14 +11,17 @@ const GLUE_START = /^export type InitInput\b.*/ms
 
 /** Copies one declaration file into both formats, then those that it imports. */
 function publish(path, published) {
-  const glue = path.match(/^wasm\/(\w+)\.d\.ts$/)
+  const glue = path.match(/^glue\/(\w+)\.d\.ts$/)
   const source = inProject(glue ? `build/wasm/${glue[1]}/trueshape.d.ts` : `build/types/${path}`)
   if (published.has(path)) return
   published.add(path)
   const folder = posix.dirname(path)
   const whole = readFileSync(source, 'utf8')
   const text = (glue ? whole.replace(GLUE_START, '') : whole).replace(SPECIFIER, (specifier) => {
-    const target = specifier[0] === '#' ? `${specifier.slice(1)}.js` : posix.join(folder, specifier)
+    const target =
+      specifier[0] === '#'
+        ? `${specifier.replace('#wasm', 'glue')}.js`
+        : posix.join(folder, specifier)
     publish(target.replace(/\.js$/, '.d.ts'), published)
     return posix.relative(folder, target).replace(/^(?!\.)/, './')
   })

@@ -1,8 +1,8 @@
 //! Recognises the forms that a dialect gave a value. Each is one more exact reading, beside the
 //! original form.
 
-use crate::dialect::{ENTRY_KEYS, JSON_KEY, OMIT_KEY};
 use crate::read::{Document, Kind, NodeId};
+use crate::schema::{ENTRY_KEYS, JSON_KEY, OMIT_KEY};
 
 /// Whether an object with this key may stand for something else.
 pub fn is_marker_key(key: &str) -> bool {

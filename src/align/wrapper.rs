@@ -3,8 +3,8 @@
 use super::context::Mode;
 use super::fit::{Choice, Grade};
 use super::plan::Aligner;
-use crate::dialect::ROOT_KEY;
 use crate::read::{Document, Kind, NodeId};
+use crate::schema::ROOT_KEY;
 use crate::shape::{OtherKeys, Schema, ShapeId, fold_key};
 
 const MAX_WRAPPERS: usize = 3;

@@ -1,9 +1,9 @@
 //! Decides which spans count as attempts at the answer.
 
 use super::echo::is_echo;
-use crate::dialect::ROOT_KEY;
 use crate::locate::{Role, Span, role};
 use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
+use crate::schema::ROOT_KEY;
 use crate::shape::{Accepts, ListShape, Schema, fold_case};
 
 const MAX_KEY_BYTES: usize = 100;

@@ -7,8 +7,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use crate::locate::Span;
-use crate::prompt::{ROOT_TYPE, typescript};
-use crate::schema::Graph;
+use crate::schema::{Graph, ROOT_TYPE, typescript};
 use crate::shape::Schema;
 
 /// How each thing opens and closes that a copy of a type may add, drop or write otherwise.

@@ -6,8 +6,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::names::named;
 use crate::answer::{DEPTH_CEILING, Mend, Options};
+use crate::dialect::Undo;
 use crate::json::Json;
-use crate::shape::{Schema, Undo};
+use crate::shape::Schema;
 use crate::stream::OutputStream;
 
 /// Values behind integer handles.
@@ -101,7 +102,7 @@ pub fn compile_schema(text: &str, misreads_lists: bool, undo: &str) -> usize {
         None if undo == "root" => Undo::Root,
         None => Undo::Nothing,
     };
-    let mut schema = Schema::compile_undoing(Json::parse(text), undo);
+    let mut schema = Schema::compile_undoing(Json::parse(text), |graph| undo.forms(graph));
     schema.misreads_lists = misreads_lists;
     with_state(|state| state.schemas.insert(schema))
 }

@@ -2,10 +2,9 @@
 //! they copy the schema as it was written, and what the graph does not hold is not lost.
 
 use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
-use super::form::{Forms, ROOT_KEY};
 use super::support::Dialect;
 use crate::json::Json;
-use crate::schema::{Graph, Holds, Keyword, KeywordInfo, Scope, Site, Types};
+use crate::schema::{Forms, Graph, Holds, Keyword, KeywordInfo, ROOT_KEY, Scope, Site, Types};
 
 /// A keyword and its value, with the scope that it was written in.
 #[derive(Clone, Copy)]

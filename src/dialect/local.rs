@@ -5,9 +5,8 @@ use foldhash::HashSet;
 
 use super::pattern::{MAX_REPEATS, for_grammar};
 use crate::json::Json;
-use crate::prompt::add_note;
 use crate::schema::{
-    Constraint, Holds, Keyword, KeywordInfo, Site, count, restates_format, shown_value,
+    Constraint, Holds, Keyword, KeywordInfo, Site, add_note, count, restates_format, shown_value,
 };
 
 /// What reads the schema in a local server.

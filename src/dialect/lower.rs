@@ -3,15 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::budget::{Budget, TOO_LARGE};
-use super::form::{JSON_KEY, OMIT_KEY};
 use super::support::Dialect;
 use super::wire::{Field, Lowered, NEVER, Presence, Wire, WireId, WireKind};
 use crate::json::Json;
-use crate::prompt::add_note;
 use crate::schema::{
-    Admits, Constraint, Edge, Graph, Keyword, ListNode, NOTHING, ObjectNode, SchemaNode,
-    SchemaNodeId, Site, Typed, Types, UndeclaredKeys, Union, Widening, is_safe_integer_bound,
-    without_private_keywords,
+    Admits, Constraint, Edge, Graph, JSON_KEY, Keyword, ListNode, NOTHING, OMIT_KEY, ObjectNode,
+    SchemaNode, SchemaNodeId, Site, Typed, Types, UndeclaredKeys, Union, Widening, add_note,
+    is_safe_integer_bound, without_private_keywords,
 };
 
 /// Keeps the count of wires to some tens of thousands.

@@ -2,7 +2,7 @@
 //!
 //! A rewrite never forbids a value that the original allows, except for undeclared keys of objects
 //! that do not explicitly allow them. A rule that a dialect lacks is moved into a description and
-//! listed. A node that it lacks travels in another [`Form`], which is recorded for `align` to undo.
+//! listed. A node that it lacks travels in another form, which is recorded for `align` to undo.
 //!
 //! The lenient dialects are a copy with few changes (`lenient`). The enforced ones take three
 //! steps: `lower` gives each node a wire, `confusion` makes sure that every answer has one way
@@ -11,7 +11,6 @@
 
 mod budget;
 mod confusion;
-mod form;
 mod lenient;
 mod limits;
 mod local;
@@ -23,7 +22,6 @@ mod support;
 mod wire;
 mod write;
 
-pub use form::{ENTRY_KEYS, Form, Forms, JSON_KEY, OMIT_KEY, ROOT_KEY};
-pub use rewrite::{Rewrite, rewrite};
+pub use rewrite::{Rewrite, Undo, rewrite};
 pub use strict_rules::meets_strict_rules;
 pub use support::Dialect;

@@ -3,11 +3,10 @@
 use foldhash::HashSet;
 
 use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
-use super::form::Forms;
 use super::support::Dialect;
 use super::wire::Wire;
 use super::{confusion, lenient, local, lower, write};
-use crate::schema::{Graph, locate, without_private_keywords};
+use crate::schema::{Forms, Graph, locate, without_private_keywords};
 
 /// A schema in a provider's dialect.
 #[derive(Debug)]
@@ -47,4 +46,27 @@ pub fn rewrite(graph: &Graph, dialect: Dialect) -> Result<Rewrite, String> {
         schema = local::fit(graph.source, &schema, reader, &mut unenforced);
     }
     Ok(Rewrite { schema: schema.to_string(), forms, unenforced: locate(graph.source, &unenforced) })
+}
+
+/// The rewrite that answers may follow. They may keep the original form too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Undo {
+    /// There was none.
+    Nothing,
+    /// The root was wrapped. This needs no knowledge of the schema that was sent.
+    Root,
+    /// This very schema was sent in this dialect.
+    Dialect(Dialect),
+}
+
+impl Undo {
+    /// The forms that this rewrite gave the nodes of `graph`.
+    pub fn forms(self, graph: &Graph) -> Forms {
+        match self {
+            Undo::Dialect(dialect) => {
+                rewrite(graph, dialect).map(|it| it.forms).unwrap_or_default()
+            }
+            _ => Forms::of_root(self == Undo::Root),
+        }
+    }
 }

@@ -3,13 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::budget::Budget;
-use super::form::{ENTRY_KEYS, Form, Forms, JSON_KEY, OMIT_KEY, ROOT_KEY};
 use super::limits::{Counts, LONG_ENUM};
 use super::support::Dialect;
 use super::wire::{Field, Lowered, NEVER, Presence, ROOT, Wire, WireId, WireKind};
 use crate::json::Json;
 use crate::prompt::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
-use crate::schema::{Site, Types};
+use crate::schema::{ENTRY_KEYS, Form, Forms, JSON_KEY, OMIT_KEY, ROOT_KEY, Site, Types};
 
 type Spelt = Vec<(&'static str, Json)>;
 

@@ -10,6 +10,6 @@ mod value;
 
 pub use hash::{Seen, hash};
 pub use index::Index;
-pub use quote::{push_escape, push_escaped, push_quoted, quoted};
+pub use quote::{one_line, push_escape, push_escaped, push_quoted, quoted};
 pub use string_stop::find_string_stop;
 pub use value::Json;

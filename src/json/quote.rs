@@ -1,4 +1,4 @@
-//! Writes text as a JSON string.
+//! Writes text so that it stays text: as a JSON string, or on one line of a message.
 
 use super::string_stop::find_string_stop;
 
@@ -40,4 +40,22 @@ pub fn push_escape(out: &mut String, byte: u8) {
         b'\t' => out.push('t'),
         control => *out += &format!("u{control:04x}"),
     }
+}
+
+/// At most `max_chars` characters of `text` on one line, so that untrusted text cannot pose as a
+/// part of the message around it.
+pub fn one_line(text: &str, max_chars: usize) -> String {
+    let mut line = String::new();
+    let mut chars = text.chars();
+    for c in chars.by_ref().take(max_chars) {
+        match c {
+            '\n' => line.push_str("\\n"),
+            '\u{2028}' | '\u{2029}' => line.push(' '),
+            _ => line.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    if chars.next().is_some() {
+        line.push('…');
+    }
+    line
 }

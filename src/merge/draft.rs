@@ -2,12 +2,12 @@
 
 use crate::align::Fix;
 use crate::answer::{Candidate, Mend, Options, read_reply};
-use crate::dialect::{ENTRY_KEYS, JSON_KEY, OMIT_KEY};
 use crate::fix::FixKind;
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
 use crate::locate::Locator;
 use crate::read::{Document, Kind, NodeId, Reader, Source, SyntaxFlaw, Tape};
+use crate::schema::{ENTRY_KEYS, JSON_KEY, OMIT_KEY};
 use crate::shape::Schema;
 
 /// Written just inside the innermost bracket that we close. Alignment moves values (it takes off

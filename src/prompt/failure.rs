@@ -1,8 +1,9 @@
 //! Words a failure for the model, as a repair message, and for the developer, as one line.
 
-use super::line::{one_line, path_text};
+use super::path::path_text;
 use crate::flaw::Reason;
 use crate::issue::{Issue, MAX_ISSUES_SOUGHT};
+use crate::json::one_line;
 
 const MAX_ISSUES: usize = 20;
 const MAX_ISSUES_IN_ONE_LINE: usize = 3;

@@ -1,7 +1,7 @@
 //! Says what to change, for each flaw that the core finds by itself.
 
-use super::line::one_line;
 use crate::flaw::{Flaw, FlawKind};
+use crate::json::one_line;
 use crate::read::SyntaxFlaw;
 
 /// How much of the reply is quoted at a flaw.

@@ -2,9 +2,11 @@
 
 use serde::Deserialize;
 
-use super::typescript::{ROOT_TYPE, typescript};
 use crate::json::Json;
-use crate::schema::{Constraint, Graph, Holds, KeywordInfo, shown_value, without_private_keywords};
+use crate::schema::{
+    Constraint, Graph, Holds, KeywordInfo, ROOT_TYPE, shown_value, typescript,
+    without_private_keywords,
+};
 
 /// How the system prompt shows the schema.
 #[derive(Clone, Copy, PartialEq, Deserialize)]

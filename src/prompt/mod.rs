@@ -6,15 +6,13 @@ pub mod extraction;
 mod failure;
 mod flaws;
 mod instructions;
-mod line;
 mod long_answers;
 mod notices;
-mod typescript;
+mod path;
 
-pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION, add_note};
+pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
 pub use failure::Failure;
 pub use flaws::explain;
 pub use instructions::{SchemaInPrompt, final_answer_request, output_instructions};
 pub use long_answers::{continuation_request, explain_merge, items_request};
 pub use notices::{Notice, unknown_tool_message};
-pub use typescript::{ROOT_TYPE, typescript};

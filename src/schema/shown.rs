@@ -45,3 +45,9 @@ pub fn shown_value(rule: &Constraint) -> Option<Json> {
     let is_bound = matches!(rule.info.name, "minimum" | "maximum");
     (!is_bound || !is_safe_integer_bound(rule.value)).then(|| without_private_keywords(rule.value))
 }
+
+/// Tells of a rule at the end of a description: `Age in years (minimum: 0)`.
+pub fn add_note(description: &mut String, keyword: &str, value: &Json) {
+    let gap = if description.is_empty() { "" } else { " " };
+    *description += &format!("{gap}({keyword}: {value})");
+}

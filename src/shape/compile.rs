@@ -7,11 +7,10 @@ use super::fold::fold_case;
 use super::model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
 };
-use crate::dialect::{Form, Forms};
 use crate::json::Json;
 use crate::json::number::Decimal;
 use crate::schema::{
-    ANYTHING, Admits, Graph, ListNode, NOTHING, ObjectNode, SchemaNodeId, Typed, Types,
+    ANYTHING, Admits, Form, Forms, Graph, ListNode, NOTHING, ObjectNode, SchemaNodeId, Typed, Types,
 };
 
 /// Past this many shapes and branches, the rest of a schema is left to the validator.

@@ -15,4 +15,4 @@ pub use model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
 };
 pub use outline::{Outline, SCHEMA_KEYWORDS};
-pub use schema::{Schema, Undo};
+pub use schema::Schema;

@@ -68,7 +68,7 @@ pub struct Shape {
     pub coerced: bool,
     /// Whether it accepts every value.
     pub is_any: bool,
-    /// Whether it accepts every value, and travels as [`crate::dialect::Form::JsonText`].
+    /// Whether it accepts every value, and travels as [`crate::schema::Form::JsonText`].
     pub as_json_text: bool,
 }
 
@@ -142,7 +142,7 @@ pub struct ListShape {
     pub max: usize,
     /// Whether the schema asks for a list, rather than merely failing to forbid one.
     pub is_stated: bool,
-    /// Whether it travels as [`crate::dialect::Form::TupleObject`].
+    /// Whether it travels as [`crate::schema::Form::TupleObject`].
     pub as_object: bool,
 }
 
@@ -166,7 +166,7 @@ pub struct ObjectShape {
     pub required: usize,
     /// What the schema says of other keys.
     pub other_keys: OtherKeys,
-    /// Whether it travels as [`crate::dialect::Form::MapEntries`].
+    /// Whether it travels as [`crate::schema::Form::MapEntries`].
     pub as_entries: bool,
 }
 
@@ -233,7 +233,7 @@ pub struct Property {
     pub required: bool,
     /// Whether leaving it out gives a default.
     pub has_default: bool,
-    /// Whether its object travels as [`crate::dialect::Form::EveryKey`].
+    /// Whether its object travels as [`crate::schema::Form::EveryKey`].
     pub is_filled: bool,
 }
 

@@ -3,20 +3,8 @@
 use super::compile::{Shapes, compile};
 use super::model::{Shape, ShapeId};
 use super::outline::Outline;
-use crate::dialect::{Dialect, Forms, rewrite};
 use crate::json::Json;
-use crate::schema::{Graph, without_private_keywords};
-
-/// The rewrite that answers may follow. They may keep the original form too.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Undo {
-    /// There was none.
-    Nothing,
-    /// The root was wrapped. This needs no knowledge of the schema that was sent.
-    Root,
-    /// This very schema was sent in this dialect.
-    Dialect(Dialect),
-}
+use crate::schema::{Forms, Graph, without_private_keywords};
 
 /// All that reading a reply needs of its schema.
 pub struct Schema {
@@ -42,18 +30,13 @@ pub struct Schema {
 impl Schema {
     /// Compiles a JSON Schema that was sent as it is. With `None`, every value fits.
     pub fn compile(source: Option<Json>) -> Schema {
-        Schema::compile_undoing(source, Undo::Nothing)
+        Schema::compile_undoing(source, |_| Forms::default())
     }
 
     /// Compiles a JSON Schema, with the form that each of its nodes was sent in.
-    pub fn compile_undoing(source: Option<Json>, undo: Undo) -> Schema {
+    pub fn compile_undoing(source: Option<Json>, forms_of: impl FnOnce(&Graph) -> Forms) -> Schema {
         let graph = Graph::new(source.as_ref().unwrap_or(&Json::Bool(true)));
-        let forms = match undo {
-            Undo::Dialect(dialect) => {
-                rewrite(&graph, dialect).map(|it| it.forms).unwrap_or_default()
-            }
-            _ => Forms::of_root(undo == Undo::Root),
-        };
+        let forms = forms_of(&graph);
         let Shapes { shapes, root, names } = compile(&graph, &forms);
         let source = source.as_ref().map(without_private_keywords);
         Schema {

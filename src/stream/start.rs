@@ -1,9 +1,9 @@
 //! Decides when an open span has shown itself to be the answer, and which node that is.
 
 use crate::align::{Mode, Settings, may_be_wrapper};
-use crate::dialect::ROOT_KEY;
 use crate::locate::Span;
 use crate::read::{Document, Kind, NodeId};
+use crate::schema::ROOT_KEY;
 use crate::shape::{Accepts, ListShape, Schema};
 
 /// An object whose first keys are all undeclared waits for its end.

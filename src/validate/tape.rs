@@ -1,4 +1,4 @@
-//! A JavaScript value as the shim lays it out (`ts/core/validator/tape.ts`), read in place. Unlike JSON
+//! A JavaScript value as the shim lays it out (`ts/wasm/validator/tape.ts`), read in place. Unlike JSON
 //! text it needs no number printed or parsed, no string escaped, and no tree built.
 
 use std::borrow::Cow;

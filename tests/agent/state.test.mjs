@@ -8,9 +8,9 @@ import { fault } from './support.mjs'
 const { AbortScope, emptyState, loop, outputContract, resolveSettings } = await importSource(`
   export * from './abort-scope.ts'
   export * from './agent/loop.ts'
-  export * from './agent/output-contract.ts'
+  export * from './agent/config/output-contract.ts'
   export * from './agent/run-state.ts'
-  export * from './agent/settings.ts'
+  export * from './agent/config/settings.ts'
 `)
 
 const withoutTimes = (key, value) => (key === 'durationMs' ? undefined : value)

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use trueshape::align::Reading;
 use trueshape::answer::{Candidate, Mend, Options, read_reply};
-use trueshape::dialect::Dialect;
+use trueshape::dialect::{Dialect, Undo};
 use trueshape::fix::FixKind;
 use trueshape::flaw::FlawKind;
 use trueshape::json::Json;
@@ -12,7 +12,7 @@ use trueshape::locate::Locator;
 use trueshape::prompt::explain;
 use trueshape::quick::read_quickly;
 use trueshape::read::{Source, SyntaxFlaw};
-use trueshape::shape::{Schema, Undo};
+use trueshape::shape::Schema;
 use trueshape::stream::{Action, OutputStream, Patches};
 
 // The operands of a patch that are no slices of the text.
@@ -30,7 +30,8 @@ pub fn schema(text: &str) -> Schema {
 pub fn sent_schema(text: &str, bits: u16) -> Schema {
     let (openai, anthropic) = (Dialect::OpenAiStrict, Dialect::AnthropicStrict);
     let rewrites = [Undo::Nothing, Undo::Root, Undo::Dialect(openai), Undo::Dialect(anthropic)];
-    Schema::compile_undoing(Json::parse(text), rewrites[usize::from(bits >> 4 & 3)])
+    let undo = rewrites[usize::from(bits >> 4 & 3)];
+    Schema::compile_undoing(Json::parse(text), |graph| undo.forms(graph))
 }
 
 /// Every combination of options, from the bits of a number.

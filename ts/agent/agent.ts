@@ -1,11 +1,10 @@
 import { AbortScope } from '../abort-scope.js'
-import type { Suspension } from '../model/approval.js'
-import type { SessionStore } from '../model/session.js'
+import type { Suspension } from '../data/approval.js'
+import type { SessionStore } from '../data/session.js'
 import { checkOptions } from '../options/check-options.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
-import { type AgentToolOptions, agentTool } from './as-tool.js'
-import { memorySession } from './memory-session.js'
-import { AGENT_RULES } from './option-rules.js'
+import { memorySession } from '../sessions/memory.js'
+import { AGENT_RULES } from './config/option-rules.js'
 import type {
   AgentConfig,
   AgentInput,
@@ -15,13 +14,14 @@ import type {
   ResumeOptions,
   RunOptions,
   StreamOptions,
-} from './options.js'
+} from './config/options.js'
+import { checkParts, type Method } from './config/settings.js'
 import type { RunResult } from './result.js'
-import { checkParts, type Method } from './settings.js'
 import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
-import type { Tool } from './tool.js'
-import type { WithTools } from './tool-events.js'
+import { type AgentToolOptions, agentTool } from './tools/as-tool.js'
+import type { Tool } from './tools/tool.js'
+import type { WithTools } from './tools/tool-events.js'
 
 /** Makes `context` compulsory when the agent's tools ask for one. */
 type WithContext<Options, Context> = undefined extends Context

@@ -1,9 +1,9 @@
 import { AbortScope } from '../abort-scope.js'
+import type { Message } from '../data/message.js'
 import { AgentError, SessionError } from '../errors.js'
-import type { Message } from '../model/message.js'
-import { isMessage } from './check-input.js'
+import { isMessage } from './config/check-input.js'
+import type { Settings } from './config/settings.js'
 import type { RunResult } from './result.js'
-import type { Settings } from './settings.js'
 
 /** How long a save may go on once its run is aborted or out of time. */
 const SAVE_GRACE_MS = 2000

@@ -1,9 +1,9 @@
+import type { FailureReason, Issue } from '../data/issue.js'
+import type { OutputPatch } from '../data/patch.js'
+import type { StopReason } from '../data/step.js'
+import type { Usage } from '../data/usage.js'
 import type { AgentError, ProviderError } from '../errors.js'
-import type { FailureReason, Issue } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
-import type { StopReason } from '../model/step.js'
-import type { Usage } from '../model/usage.js'
-import type { ToolEvent } from './tool-events.js'
+import type { ToolEvent } from './tools/tool-events.js'
 
 /** What happens in a run, in order. The last event is `run.finish` or `run.error`. */
 export type AgentEvent<Output = unknown, Tools = unknown> =

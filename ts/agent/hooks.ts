@@ -1,17 +1,18 @@
 // The caller's code around a step.
-import { unknownToolText } from '../core/prompts.js'
+
+import { copyMessage } from '../data/history.js'
+import type { Message } from '../data/message.js'
+import type { Provider, ToolChoice } from '../data/provider.js'
+import type { Step } from '../data/step.js'
 import { AgentError } from '../errors.js'
-import { copyMessage } from '../model/history.js'
-import type { Message } from '../model/message.js'
-import type { Provider, ToolChoice } from '../model/provider.js'
-import type { Step } from '../model/step.js'
 import { checkOptions } from '../options/check-options.js'
-import { STEP_RULES } from './option-rules.js'
-import type { StepOverrides } from './options.js'
+import { unknownToolText } from '../wasm/prompts.js'
+import { STEP_RULES } from './config/option-rules.js'
+import type { StepOverrides } from './config/options.js'
+import { checkToolChoice, checkToolNames } from './config/settings.js'
 import type { Run } from './run.js'
 import type { Reply } from './run-state.js'
-import { checkToolChoice, checkToolNames } from './settings.js'
-import type { Tool } from './tool.js'
+import type { Tool } from './tools/tool.js'
 
 /** What one step asks, of whichever model ends up answering it. */
 export interface StepPlan {

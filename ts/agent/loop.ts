@@ -1,14 +1,14 @@
 import { type Decision, decide } from '../repair/policy.js'
+import { readOutput } from './answer/read-reply.js'
+import { askAgain, noValidAnswer } from './answer/repair.js'
 import { reportStep } from './hooks.js'
-import { readOutput } from './read-reply.js'
-import { askAgain, noValidAnswer } from './repair.js'
 import { lastSaid, replayOf } from './replay.js'
-import { type Accepted, type RunResult, resultOf } from './result.js'
+import { takeStep } from './request/take-step.js'
+import { type RunResult, resultOf, type ValidAnswer } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Phase, type Reply } from './run-state.js'
-import { runTools, turnMessages } from './run-tools.js'
-import { takeStep } from './take-step.js'
-import { traceRepair } from './tracing.js'
+import { traceRepair } from './telemetry/tracing.js'
+import { runTools, turnMessages } from './tools/run-tools.js'
 
 /**
  * The loop: turns, for as long as the model calls tools, and then continuations and repairs, until
@@ -88,7 +88,7 @@ async function serveTools(run: Run, reply: Reply): Promise<void> {
 async function decideOnAnswer(
   run: Run,
   reply: Reply | undefined,
-): Promise<Exclude<Decision<Accepted>, { next: 'fail' }>> {
+): Promise<Exclude<Decision<ValidAnswer>, { next: 'fail' }>> {
   const { state, settings, output } = run
   if (!output) {
     if (reply?.finishReason === 'length') state.stopReason = 'length'

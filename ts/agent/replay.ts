@@ -1,8 +1,8 @@
 // A reply and its calls as they go back to the model.
-import { partsOf } from '../model/history.js'
-import type { Message, Part, ToolResultPart } from '../model/message.js'
-import type { ModelToolCall } from '../model/provider.js'
-import type { Step } from '../model/step.js'
+import { partsOf } from '../data/history.js'
+import type { Message, Part, ToolResultPart } from '../data/message.js'
+import type { ModelToolCall } from '../data/provider.js'
+import type { Step } from '../data/step.js'
 import { lastStep, type Reply, type RunState } from './run-state.js'
 
 /** The reply as it goes back to the model. Providers refuse an empty one, so that is left out. */

@@ -1,13 +1,13 @@
-import type { Fix } from '../model/fix.js'
-import type { Path } from '../model/issue.js'
-import type { Message } from '../model/message.js'
-import type { Step, StopReason } from '../model/step.js'
-import type { Usage } from '../model/usage.js'
+import type { Fix } from '../data/fix.js'
+import type { Path } from '../data/issue.js'
+import type { Message } from '../data/message.js'
+import type { Step, StopReason } from '../data/step.js'
+import type { Usage } from '../data/usage.js'
 import { replayOf } from './replay.js'
 import { lastStep, type Reply, type RunState } from './run-state.js'
 
 /** A valid value, with its JSON, the paths of the dates in that, and what was mended. */
-export interface Accepted {
+export interface ValidAnswer {
   data: unknown
   text: string
   dates?: Path[]
@@ -36,7 +36,7 @@ export interface RunResult<Output = string> {
 /** The result of a run that has its answer. Without a `reply`, its turns ran out on a tool call. */
 export function resultOf(
   state: RunState,
-  answer: Accepted,
+  answer: ValidAnswer,
   reply: Reply | undefined,
 ): RunResult<unknown> {
   const answerMessages = reply ? storedAnswer(answer.text, reply, lastStep(state)) : []

@@ -1,10 +1,10 @@
-import type { CallMends } from '../core/calls.js'
-import type { Undo } from '../core/dialect.js'
-import type { Failure } from '../model/issue.js'
-import type { FilePart, Message, ToolResultPart } from '../model/message.js'
-import type { ModelResponse, ModelToolCall, ToolChoice } from '../model/provider.js'
-import type { Step, StopReason } from '../model/step.js'
+import type { Failure } from '../data/issue.js'
+import type { FilePart, Message, ToolResultPart } from '../data/message.js'
+import type { ModelResponse, ModelToolCall, ToolChoice } from '../data/provider.js'
+import type { Step, StopReason } from '../data/step.js'
 import type { RepairState } from '../repair/policy.js'
+import type { CallMends } from '../wasm/calls.js'
+import type { Undo } from '../wasm/dialect.js'
 
 /** A tool call in a reply. */
 export interface ReplyCall extends ModelToolCall, CallMends {

@@ -1,12 +1,12 @@
 import type { AbortScope } from '../abort-scope.js'
-import type { Usage } from '../model/usage.js'
+import type { Usage } from '../data/usage.js'
+import type { AnyOptions } from './config/options.js'
+import type { OutputContract } from './config/output-contract.js'
+import type { Settings } from './config/settings.js'
 import type { Emit } from './events.js'
-import type { AnyOptions } from './options.js'
-import type { OutputContract } from './output-contract.js'
 import type { ReplyCall, RunState } from './run-state.js'
-import type { Settings } from './settings.js'
 import type { Relay } from './stream/relay.js'
-import type { Trace } from './telemetry.js'
+import type { Trace } from './telemetry/telemetry.js'
 
 /** A run's state, and the services that this process gives it. They can all be made anew. */
 export interface Run {

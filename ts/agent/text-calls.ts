@@ -1,8 +1,9 @@
 // Calls that a server failed to parse, or passed on under a garbled name, made into native ones.
-import { correctedName, findCalls, type Offer, resemblesCall, stopRepeats } from '../core/calls.js'
-import type { ModelRequest, ModelResponse } from '../model/provider.js'
+
+import type { ModelRequest, ModelResponse } from '../data/provider.js'
 import { compiledOf } from '../output/compiled.js'
 import { settingsOf } from '../output/options.js'
+import { correctedName, findCalls, type Offer, resemblesCall, stopRepeats } from '../wasm/calls.js'
 import { copyWith } from './copy-with.js'
 import type { Run } from './run.js'
 import type { ReplyCall } from './run-state.js'

@@ -1,5 +1,5 @@
 // What a provider needs back of its own replies, kept in a message's reasoning part.
-import type { Part, ReasoningPart } from '../model/message.js'
+import type { Part, ReasoningPart } from '../data/message.js'
 import { tryParse } from '../providers/common/json.js'
 import { isAnswerText, isLocalCall } from './reply.js'
 import type { Content, PromptPart, SdkModel } from './specification.js'

@@ -1,7 +1,7 @@
-export { type FromLanguageModelOptions, fromLanguageModel } from './from-language-model.js'
 export {
   type TrueshapeMiddleware,
   type TrueshapeMiddlewareOptions,
   trueshapeMiddleware,
-} from './middleware.js'
+} from './middleware/middleware.js'
+export { type FromLanguageModelOptions, fromLanguageModel } from './model/from-language-model.js'
 export type { LanguageModel } from './specification.js'

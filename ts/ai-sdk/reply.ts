@@ -1,10 +1,10 @@
-import type { FinishReason } from '../model/provider.js'
-import type { Usage } from '../model/usage.js'
+import type { FinishReason } from '../data/provider.js'
+import type { Usage } from '../data/usage.js'
 import type {
   Content,
   Finish,
   Prose,
-  Reply,
+  SdkReply,
   SdkToolCall,
   SdkUsage,
   StreamPart,
@@ -35,7 +35,7 @@ export function isLocalCall(part: Content | StreamPart): part is SdkToolCall {
 }
 
 /** The reply's answer as the model wrote it. */
-export function answerText(reply: Reply): string {
+export function answerText(reply: SdkReply): string {
   const texts = reply.content.filter(isAnswerText).map((part) => part.text)
   return reply.structuredOutputText ?? texts.join('')
 }
@@ -92,7 +92,11 @@ export function addUsage(first: SdkUsage, second: SdkUsage): SdkUsage {
 /** Builds from a stream's parts the reply that a call without streaming would have given. */
 export class ReplyBuilder {
   /** Until a finish part says otherwise, the reply counts as interrupted. */
-  readonly reply: Reply = { content: [], finishReason: { unified: 'interrupted' }, usage: NO_USAGE }
+  readonly reply: SdkReply = {
+    content: [],
+    finishReason: { unified: 'interrupted' },
+    usage: NO_USAGE,
+  }
   readonly #blocks = new Map<string, Prose>()
 
   /** Takes the next part. For text and reasoning, gives the block that the part belongs to. */

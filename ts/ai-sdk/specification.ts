@@ -1,7 +1,8 @@
 // What we use of the AI SDK's model specifications v3 and v4, written out so that neither the code
 // nor the published types need `ai`. Parts of other types occur too, and are passed on unread.
+
+import type { JsonSchemaObject } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
-import type { JsonSchemaObject } from '../model/provider.js'
 
 /** A language model of any `@ai-sdk/*` provider, for `ai` 6 or 7. */
 export interface LanguageModel {
@@ -13,7 +14,7 @@ export interface LanguageModel {
 }
 
 export interface SdkModel extends LanguageModel {
-  doGenerate(options: CallOptions): PromiseLike<Reply>
+  doGenerate(options: CallOptions): PromiseLike<SdkReply>
   doStream(options: CallOptions): PromiseLike<StreamResult>
 }
 
@@ -90,7 +91,7 @@ export interface Finish {
   providerMetadata?: ProviderData
 }
 
-export interface Reply extends Finish {
+export interface SdkReply extends Finish {
   content: Content[]
   /** The part of the text that is the answer, where the provider can tell (v4). */
   structuredOutputText?: string

@@ -34,11 +34,11 @@ const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
 const NO_REPLY = /^(```\w*)?$/
 
 /** As the library's, but a record may also lack the reply that `--field` names. */
-type Result =
+type CommandResult =
   | ParseSuccess<unknown>
   | (Omit<ParseFailure, 'reason'> & { reason: ParseFailure['reason'] | 'no-reply' })
 
-type Read = (text: string) => Promise<Result>
+type Read = (text: string) => Promise<CommandResult>
 
 interface Shown {
   fixes?: boolean | undefined

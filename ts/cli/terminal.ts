@@ -1,5 +1,5 @@
 import type { Issue, Path } from 'trueshape'
-import { toJson } from '../agent/to-json.js'
+import { toJson } from '../agent/tools/to-json.js'
 
 /** What a terminal would obey rather than show: controls, and marks that reorder or break a line. */
 const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu

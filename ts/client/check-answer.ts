@@ -1,5 +1,5 @@
-import type { Failure, Path } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
+import type { Failure, Path } from '../data/issue.js'
+import type { OutputPatch } from '../data/patch.js'
 import { Draft } from '../output/draft.js'
 import type { Limits } from '../output/result.js'
 import { isContainer, reviveDates, valueAt } from '../output/values.js'

@@ -1,6 +1,6 @@
 // JSON has no dates, so the schema is asked which parts of an answer stand for one.
 
-import type { Path } from '../model/issue.js'
+import type { Path } from '../data/issue.js'
 import { isContainer } from '../output/values.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { type Guide, guideOf } from './guides.js'

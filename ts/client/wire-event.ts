@@ -1,8 +1,8 @@
+import type { FailureReason, Issue, Path } from '../data/issue.js'
+import type { OutputPatch } from '../data/patch.js'
+import type { StopReason } from '../data/step.js'
+import type { Usage } from '../data/usage.js'
 import type { ErrorCode } from '../errors.js'
-import type { FailureReason, Issue, Path } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
-import type { StopReason } from '../model/step.js'
-import type { Usage } from '../model/usage.js'
 
 /** An error as a browser is told of it. */
 export interface WireError {

@@ -1,21 +1,21 @@
-import { partText } from '../core/evidence-prompts.js'
+import type { Issue, Path } from '../data/issue.js'
 import { SchemaError } from '../errors.js'
-import type { Issue, Path } from '../model/issue.js'
 import { isRecord } from '../options/check-options.js'
 import { valueAt } from '../output/values.js'
 import type { StandardResult } from '../schema/standard.js'
 import { validate } from '../schema/validate.js'
+import { partText } from '../wasm/evidence-prompts.js'
 import type { FinishedPart } from './checkpoint.js'
 import { findEvidence } from './find-evidence.js'
 import { isBlank, ungrounded } from './grounded.js'
 import { ask, type Job, schemaOf } from './job.js'
 import { needsList, type Plan } from './plan.js'
-import type { Part } from './split.js'
+import type { SourcePart } from './split.js'
 import { View } from './view.js'
 import { withValueAt } from './walk.js'
 
 /** Asks for one part's answer, and has it repaired until its records are valid. */
-export async function askPart(job: Job, part: Part): Promise<FinishedPart> {
+export async function askPart(job: Job, part: SourcePart): Promise<FinishedPart> {
   const view = new View(job.source.text, part)
   const message = partText(view.passages, view.own)
   const { outputJsonSchema, validateOutput } = job.options

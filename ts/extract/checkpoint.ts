@@ -1,13 +1,13 @@
+import { extendDigest } from '../data/digest.js'
+import type { Usage } from '../data/usage.js'
 import { ConfigError } from '../errors.js'
-import { extendDigest } from '../model/digest.js'
-import type { Usage } from '../model/usage.js'
 import { field, isRecord } from '../options/check-options.js'
-import type { Part } from './split.js'
+import type { SourcePart } from './split.js'
 
 const VERSION = 1
 
 /** A finished part. Offsets are in the source's pages, joined by two line feeds. */
-export interface FinishedPart extends Part {
+export interface FinishedPart extends SourcePart {
   /** The JSON of the model's answer. */
   answer: string
   usage: Usage

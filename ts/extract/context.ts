@@ -8,7 +8,7 @@ const MAX_HEADING = 80
 const MAX_HEADER_LINES = 3
 
 /** What is in force at a line, as indexes of lines. */
-interface Setting {
+interface LineContext {
   /** The open headings, by their level. */
   headings: (number | undefined)[]
   /** The start of the page, or of the section under a Markdown heading. */
@@ -39,7 +39,7 @@ export function contextFinder(lines: Line[]): (first: number, last: number) => R
     return taken
   }
   return (first, last) => {
-    const { headings, top, header } = settings[first] as Setting
+    const { headings, top, header } = settings[first] as LineContext
     const earlier = [run(0, 1, OPENING), run(top, 1, TOP), run(first - 1, -1, SEAM)].flat()
     const shown = [...earlier, ...headings, ...header].filter(
       (at): at is number => at !== undefined && at < first,
@@ -55,8 +55,8 @@ export function contextFinder(lines: Line[]): (first: number, last: number) => R
   }
 }
 
-function settingsOf(lines: Line[]): Setting[] {
-  let setting: Setting = { headings: [], top: 0, header: [] }
+function settingsOf(lines: Line[]): LineContext[] {
+  let setting: LineContext = { headings: [], top: 0, header: [] }
   let previous: Line | undefined
   return lines.map((line, at) => {
     if (line.cut === CUT.page) setting = { ...setting, top: at }

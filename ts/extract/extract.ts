@@ -1,7 +1,7 @@
 import { AbortScope } from '../abort-scope.js'
-import { METHOD_RULES } from '../agent/option-rules.js'
-import type { AnyOptions } from '../agent/options.js'
-import { checkParts } from '../agent/settings.js'
+import { METHOD_RULES } from '../agent/config/option-rules.js'
+import type { AnyOptions } from '../agent/config/options.js'
+import { checkParts } from '../agent/config/settings.js'
 import { AbortError, AgentError, ConfigError } from '../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, count, FUNCTION, NAME } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
@@ -16,7 +16,7 @@ import { AnswerSchema } from './plan.js'
 import type { ExtractedPart, ExtractResult } from './result.js'
 import { settle } from './settle.js'
 import { JoinedSource } from './source.js'
-import { type Part, split } from './split.js'
+import { type SourcePart, split } from './split.js'
 import { View } from './view.js'
 
 const PART_SIZE = 8000
@@ -94,7 +94,7 @@ function scopeOf({ signal, timeoutMs }: ExtractOptions): AbortScope {
 }
 
 /** After an error no part is begun, and those under way are finished: they are paid for. */
-async function askParts(job: Job, parts: Part[]): Promise<void> {
+async function askParts(job: Job, parts: SourcePart[]): Promise<void> {
   const { concurrency = CONCURRENCY, onProgress } = job.options
   const total = job.saved.parts.length + parts.length
   const errors: unknown[] = []
@@ -115,7 +115,7 @@ async function askParts(job: Job, parts: Part[]): Promise<void> {
   const work = async () => {
     while (errors.length === 0 && next < parts.length) {
       try {
-        job.saved.parts.push(await askPart(job, parts[next++] as Part))
+        job.saved.parts.push(await askPart(job, parts[next++] as SourcePart))
         await tell()
       } catch (error) {
         errors.push(error)

@@ -1,6 +1,6 @@
-import { findPlaces } from '../core/evidence-places.js'
+import type { Path } from '../data/issue.js'
 import { ConfigError } from '../errors.js'
-import type { Path } from '../model/issue.js'
+import { findPlaces } from '../wasm/evidence-places.js'
 import { recordsOf } from './records.js'
 import { JoinedSource, type Source, type SourceSpan } from './source.js'
 

@@ -1,6 +1,6 @@
-import { ungroundedText } from '../core/evidence-prompts.js'
-import type { Issue, Path } from '../model/issue.js'
+import type { Issue, Path } from '../data/issue.js'
 import { valueAt } from '../output/values.js'
+import { ungroundedText } from '../wasm/evidence-prompts.js'
 import type { Evidence } from './find-evidence.js'
 import { textOf } from './walk.js'
 

@@ -1,7 +1,8 @@
 // The frame of an answer: the objects that lead to its lists and fields. What lies inside a list is
 // the same for a part as for the whole.
+
+import type { Path } from '../data/issue.js'
 import { ConfigError } from '../errors.js'
-import type { Path } from '../model/issue.js'
 import { isRecord } from '../options/check-options.js'
 import type { Keywords } from '../schema/derive/keywords.js'
 

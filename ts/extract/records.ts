@@ -1,15 +1,15 @@
-import type { SoughtRecord, SoughtValue } from '../core/evidence-places.js'
-import type { Path } from '../model/issue.js'
+import type { Path } from '../data/issue.js'
+import type { SoughtRecord, SoughtValue } from '../wasm/evidence-places.js'
 import { isContainer, textOf, walk } from './walk.js'
 
 /** One place in the shape of a value. The items of a list share theirs. */
-interface Slot {
+interface FieldSlot {
   id: number
-  members: Map<string | number, Slot>
+  members: Map<string | number, FieldSlot>
 }
 
 interface Position<Value extends SoughtValue> {
-  slot: Slot
+  slot: FieldSlot
   /** The record that takes the values here. */
   record: SoughtRecord<Value>
   /** The index of the innermost record that is an item of a list, or -1. */
@@ -29,7 +29,7 @@ export function recordsOf<Value extends SoughtValue>(
   make: (sought: SoughtValue, path: Path) => Value,
 ): SoughtRecord<Value>[] {
   let slots = 0
-  const newSlot = (): Slot => ({ id: slots++, members: new Map() })
+  const newSlot = (): FieldSlot => ({ id: slots++, members: new Map() })
   const record: SoughtRecord<Value> = { list: 0, parent: -1, values: [] }
   const records = [record]
   const first: Position<Value> = { slot: newSlot(), record, item: -1, isItem: false }

@@ -1,6 +1,6 @@
+import type { Issue } from '../data/issue.js'
+import type { Usage } from '../data/usage.js'
 import { AgentError } from '../errors.js'
-import type { Issue } from '../model/issue.js'
-import type { Usage } from '../model/usage.js'
 import type { Checkpoint } from './checkpoint.js'
 import type { Evidence } from './find-evidence.js'
 import type { SourceSpan } from './source.js'

@@ -4,7 +4,7 @@ import { indexAt, type Line, linesOf, type Range } from './lines.js'
 import type { JoinedSource } from './source.js'
 
 /** A stretch of the source, and the other stretches that the model is shown with it. */
-export interface Part {
+export interface SourcePart {
   start: number
   end: number
   /** In order, and apart from the part and from each other. */
@@ -14,11 +14,15 @@ export interface Part {
 const MAX_PARTS = 10_000
 
 /** Cuts into parts all of the source that `finished` leaves out. */
-export function split(source: JoinedSource, partSize: number, finished: readonly Part[]): Part[] {
+export function split(
+  source: JoinedSource,
+  partSize: number,
+  finished: readonly SourcePart[],
+): SourcePart[] {
   const lines = linesOf(source.text, source.pageStarts)
   const starts = lines.map(({ start }) => start)
   const contextOf = contextFinder(lines)
-  const parts: Part[] = []
+  const parts: SourcePart[] = []
   let start = 0
   for (const next of [...finished, { start: source.text.length, end: source.text.length }]) {
     while (start < next.start) {

@@ -1,5 +1,5 @@
 import { indexAt, type Range } from './lines.js'
-import type { Part } from './split.js'
+import type { SourcePart } from './split.js'
 
 /** Lines that hold no value, so that no record is placed across text that is left out. */
 const GAP = `\n\n${'|\n'.repeat(9)}\n`
@@ -19,7 +19,7 @@ export class View {
   readonly #starts: number[] = []
   #lineStarts: number[] | undefined
 
-  constructor(source: string, { start, end, context }: Part) {
+  constructor(source: string, { start, end, context }: SourcePart) {
     this.start = start
     this.end = end
     const own: Range = [start, end]

@@ -1,5 +1,5 @@
+import type { Path } from '../data/issue.js'
 import { ConfigError } from '../errors.js'
-import type { Path } from '../model/issue.js'
 import { valueAt } from '../output/values.js'
 
 const MAX_DEPTH = 256

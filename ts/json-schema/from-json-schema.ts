@@ -40,7 +40,7 @@ interface Scalars {
 }
 
 type OfObject<S, Root> = S extends { properties: infer Fields }
-  ? Merged<
+  ? Flattened<
       {
         -readonly [Key in keyof Fields as `${Key & (string | number)}` extends RequiredKey<S>
           ? Key
@@ -53,7 +53,7 @@ type OfObject<S, Root> = S extends { properties: infer Fields }
         [Key in Exclude<RequiredKey<S>, `${keyof Fields & (string | number)}`>]: unknown
       } & (AllowsOthers<S> extends true ? { [key: string]: unknown } : unknown)
     >
-  : Merged<{ [key: string]: OfOthers<S, Root> } & { [Key in RequiredKey<S>]: OfOthers<S, Root> }>
+  : Flattened<{ [key: string]: OfOthers<S, Root> } & { [Key in RequiredKey<S>]: OfOthers<S, Root> }>
 
 /** A `required` that is only known to be `string[]` promises no key. */
 type RequiredKey<S> = S extends { required: readonly (infer Key extends string)[] }
@@ -126,4 +126,4 @@ type At<S, Pointer> = Pointer extends ''
 
 type Writable<T> = T extends object ? { -readonly [Key in keyof T]: Writable<T[Key]> } : T
 
-type Merged<T> = { [Key in keyof T]: T[Key] } & {}
+type Flattened<T> = { [Key in keyof T]: T[Key] } & {}

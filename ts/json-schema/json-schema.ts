@@ -1,8 +1,8 @@
-import { CompiledSchema } from '../core/validator/compiled-schema.js'
+import type { Issue } from '../data/issue.js'
 import { SchemaError } from '../errors.js'
-import type { Issue } from '../model/issue.js'
 import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import type { JsonSchemaConverter } from '../schema/standard.js'
+import { CompiledValidator } from '../wasm/validator/compiled-schema.js'
 import type { FromJsonSchema } from './from-json-schema.js'
 import { type JsonSchemaOptions, readOptions, SCHEMA_RULES } from './options.js'
 
@@ -41,7 +41,7 @@ export function fromText<T>(
   text: string,
   { draft, checkFormats }: Required<JsonSchemaOptions>,
 ): JsonSchemaValidator<T> {
-  const compiled = new CompiledSchema(text, draft, checkFormats)
+  const compiled = new CompiledValidator(text, draft, checkFormats)
   const describe = () => withDraft(JSON.parse(text), compiled.draftUri)
   // It validates by the standard, so a model must not be offered a `null` for `nullable`.
   const input: JsonSchemaConverter['input'] = (options) =>

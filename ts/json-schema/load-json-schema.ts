@@ -1,5 +1,5 @@
-import { fetchBundle } from '../core/validator/fetch-bundle.js'
 import { AbortError, AgentError, ConfigError, SchemaError } from '../errors.js'
+import { fetchBundle } from '../wasm/validator/fetch-bundle.js'
 import { fromText, type JsonSchemaValidator } from './json-schema.js'
 import { LOAD_RULES, type LoadJsonSchemaOptions, readOptions } from './options.js'
 

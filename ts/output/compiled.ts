@@ -1,9 +1,9 @@
-import { CompiledSchema } from '../core/compiled-schema.js'
-import type { Undo } from '../core/dialect.js'
 import { SchemaError } from '../errors.js'
 import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
+import { CompiledSchema } from '../wasm/compiled-schema.js'
+import type { Undo } from '../wasm/dialect.js'
 
 const compiled = /* @__PURE__ */ new WeakMap<
   StandardSchema,

@@ -1,5 +1,5 @@
-import type { Path } from '../model/issue.js'
-import type { OutputPatch, PatchSink } from '../model/patch.js'
+import type { Path } from '../data/issue.js'
+import type { OutputPatch, PatchSink } from '../data/patch.js'
 import { type Container, reviveDates } from './values.js'
 
 type Key = Path[number]

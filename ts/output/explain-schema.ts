@@ -1,9 +1,9 @@
-import type { UnenforcedKeyword } from '../core/dialect.js'
+import type { Dialect, JsonSchemaObject, Provider } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
-import type { Dialect, JsonSchemaObject, Provider } from '../model/provider.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { assertSchema } from '../schema/standard.js'
+import type { UnenforcedKeyword } from '../wasm/dialect.js'
 import { type OutputMode, outputDialect, planFormat } from './plan-format.js'
 
 /** How an output schema would reach a model, besides the system prompt, which always holds it. */

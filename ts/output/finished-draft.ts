@@ -1,5 +1,5 @@
-import { finishedPart, type ReplyDraft, readDraft } from '../core/merge.js'
 import type { StandardSchema } from '../schema/standard.js'
+import { finishedPart, type ReplyDraft, readDraft } from '../wasm/merge.js'
 import { compiledOf } from './compiled.js'
 import { type ReadOptions, settingsOf } from './options.js'
 import { reviveDates } from './values.js'

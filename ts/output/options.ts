@@ -1,6 +1,6 @@
-import type { Undo } from '../core/dialect.js'
-import type { CoreSettings } from '../core/settings.js'
 import { ConfigError } from '../errors.js'
+import type { Undo } from '../wasm/dialect.js'
+import type { CoreSettings } from '../wasm/settings.js'
 import type { Limits, ParseOptions } from './result.js'
 
 /** The public options, and the rewrites of the schema that the answer may follow. */

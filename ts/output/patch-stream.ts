@@ -1,5 +1,5 @@
-import { CoreStream } from '../core/stream.js'
 import type { StandardSchema } from '../schema/standard.js'
+import { CoreStream } from '../wasm/stream.js'
 import { compiledOf } from './compiled.js'
 import { type ReadOptions, settingsOf } from './options.js'
 

@@ -1,5 +1,5 @@
-import { type Rewrite, rewriteSchema } from '../core/dialect.js'
-import type { Dialect, ProviderCapabilities } from '../model/provider.js'
+import type { Dialect, ProviderCapabilities } from '../data/provider.js'
+import { type Rewrite, rewriteSchema } from '../wasm/dialect.js'
 
 /**
  * How the output schema travels besides the system prompt: as the

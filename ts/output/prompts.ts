@@ -1,8 +1,8 @@
-import { instructionsText, repairText, type SchemaInPrompt } from '../core/prompts.js'
 import { ConfigError } from '../errors.js'
 import { checkOptions, oneOf } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
+import { instructionsText, repairText, type SchemaInPrompt } from '../wasm/prompts.js'
 import type { ParseFailure } from './result.js'
 
 export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript', 'none')

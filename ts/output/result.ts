@@ -1,5 +1,5 @@
-import type { Fix } from '../model/fix.js'
-import type { FailureReason, Issue } from '../model/issue.js'
+import type { Fix } from '../data/fix.js'
+import type { FailureReason, Issue } from '../data/issue.js'
 
 /** Which changes may be made: syntax and alignment, syntax alone, or none. */
 export type Mend = 'all' | 'syntax' | 'none'

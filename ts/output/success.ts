@@ -1,4 +1,4 @@
-import type { Tables } from '../core/tables.js'
+import type { Tables } from '../wasm/tables.js'
 import type { ParseSuccess } from './result.js'
 
 /** A longer list is built when it is read: it can weigh several times what the value does. */

@@ -1,4 +1,4 @@
-import type { Path } from '../model/issue.js'
+import type { Path } from '../data/issue.js'
 
 /** A JSON object or list, read by key. */
 export type Container = Record<string | number, unknown>

@@ -1,4 +1,4 @@
-import type { Provider } from '../model/provider.js'
+import type { Provider } from '../data/provider.js'
 import { geminiReader } from './gemini/reader.js'
 import { geminiBody, sendsSchema } from './gemini/request.js'
 import { checkedBaseUrl } from './http/endpoint.js'

@@ -1,4 +1,4 @@
-import type { ModelRequest } from '../model/provider.js'
+import type { ModelRequest } from '../data/provider.js'
 
 /** What differs between models behind one API. */
 export interface ModelTraits {

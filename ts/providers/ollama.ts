@@ -1,5 +1,5 @@
+import type { ModelRequest, Provider } from '../data/provider.js'
 import { ConfigError, ProviderError } from '../errors.js'
-import type { ModelRequest, Provider } from '../model/provider.js'
 import { chatReader } from './chat/reader.js'
 import { chatBody } from './chat/request.js'
 import type { Api } from './http/api.js'

@@ -1,4 +1,4 @@
-import type { Provider } from '../model/provider.js'
+import type { Provider } from '../data/provider.js'
 import { chatReader } from './chat/reader.js'
 import { chatBody } from './chat/request.js'
 import { serverAt } from './chat/servers.js'

@@ -1,4 +1,4 @@
-import type { Provider } from '../model/provider.js'
+import type { Provider } from '../data/provider.js'
 import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
 import { traitsOf, withinTraits } from './models.js'

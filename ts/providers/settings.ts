@@ -1,4 +1,4 @@
-import type { ProviderCapabilities } from '../model/provider.js'
+import type { ProviderCapabilities } from '../data/provider.js'
 
 /** How to reach a model. */
 export interface ProviderSettings {

@@ -1,11 +1,12 @@
 // Makes the answer out of a reply that holds only a part of it. Nothing here validates.
-import { putBack, type Unmerged } from '../core/merge.js'
-import { failureFor, findAnswer } from '../core/reply.js'
-import type { Fix } from '../model/fix.js'
-import type { Issue, Path } from '../model/issue.js'
+
+import type { Fix } from '../data/fix.js'
+import type { Issue, Path } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import { draftOf, type Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
+import { putBack, type Unmerged } from '../wasm/merge.js'
+import { failureFor, findAnswer } from '../wasm/reply.js'
 import { type Kept, keep, type MendedPiece, wholeOf } from './kept.js'
 
 /** An answer that was refused for issues inside the items of its lists. */

@@ -1,7 +1,8 @@
 // A cut answer and the continuations that carry it on.
-import { type Joined, joinPieces, type Piece, type Unmerged } from '../core/merge.js'
-import type { Fix } from '../model/fix.js'
-import type { Path } from '../model/issue.js'
+
+import type { Fix } from '../data/fix.js'
+import type { Path } from '../data/issue.js'
+import { type Joined, joinPieces, type Piece, type Unmerged } from '../wasm/merge.js'
 
 /** A piece with its fixes, whose paths lead into the whole answer. */
 export interface MendedPiece extends Piece {

@@ -1,12 +1,13 @@
 // What to do about a reply that should hold the answer. The agent and the AI SDK middleware both
 // ask here, and each carries the decision out in its own terms. Nothing here does I/O.
-import { findLoss, finishedPart, wrongItems } from '../core/merge.js'
-import type { Failure, Issue } from '../model/issue.js'
-import type { FinishReason } from '../model/provider.js'
-import type { Step } from '../model/step.js'
+
+import type { Failure, Issue } from '../data/issue.js'
+import type { FinishReason } from '../data/provider.js'
+import type { Step } from '../data/step.js'
 import { compiledOf } from '../output/compiled.js'
 import { finishedValue } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
+import { findLoss, finishedPart, wrongItems } from '../wasm/merge.js'
 import { type Assembly, type Memory, pieceOf, type Refused, type StepText } from './assemble.js'
 import { type Kept, wholeOf } from './kept.js'
 

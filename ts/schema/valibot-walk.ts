@@ -1,4 +1,4 @@
-import type { Path } from '../model/issue.js'
+import type { Path } from '../data/issue.js'
 import type { ValibotNode } from './valibot-node.js'
 
 /** The schema that each lazy getter gave for each input, since it may build a new one every time. */

@@ -1,5 +1,5 @@
+import type { Issue, Path } from '../data/issue.js'
 import { SchemaError, WasmError } from '../errors.js'
-import type { Issue, Path } from '../model/issue.js'
 import { normaliseIssues } from './issues/normalise.js'
 import { validatorOf } from './paired.js'
 import type { Runner } from './runner.js'

@@ -1,7 +1,7 @@
 // How a record holds what JSON cannot. Encoded values are known by their position, never by their
 // looks, so nothing in a tool's or a provider's JSON can be mistaken for one.
-import { toByteString } from '../model/bytes.js'
-import type { FilePart, Part, ReasoningPart } from '../model/message.js'
+import { toByteString } from '../data/bytes.js'
+import type { FilePart, Part, ReasoningPart } from '../data/message.js'
 
 type StoredFileData = string | { url: string } | { base64: string }
 

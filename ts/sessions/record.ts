@@ -1,7 +1,8 @@
 // The stored format, described in docs/sessions.md. Records outlive releases: any change that an
 // older reader would misread needs a new version, and version 1 must stay readable.
+
+import type { Message, Part } from '../data/message.js'
 import { ConfigError, SessionError } from '../errors.js'
-import type { Message, Part } from '../model/message.js'
 import { decodePart, encodePart } from './binary.js'
 
 const VERSION = 1

@@ -1,5 +1,5 @@
+import type { SessionStore } from '../data/session.js'
 import { ConfigError } from '../errors.js'
-import type { SessionStore } from '../model/session.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
 import {
   answerWithin,

@@ -1,7 +1,7 @@
+import { capHistory } from '../data/history.js'
+import type { Message } from '../data/message.js'
+import type { SessionStore } from '../data/session.js'
 import { ConfigError, SessionError } from '../errors.js'
-import { capHistory } from '../model/history.js'
-import type { Message } from '../model/message.js'
-import type { SessionStore } from '../model/session.js'
 import type { Rules } from '../options/check-options.js'
 import { corruptRecord, decodeRecord, encodeRecord } from './record.js'
 

@@ -1,5 +1,5 @@
+import type { Issue, Path } from '../data/issue.js'
 import { ConfigError, InvalidOutputError } from '../errors.js'
-import type { Issue, Path } from '../model/issue.js'
 import { Draft } from '../output/draft.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { Validate } from '../schema/verdict.js'

@@ -1,4 +1,4 @@
-import type { OutputPatch } from '../model/patch.js'
+import type { OutputPatch } from '../data/patch.js'
 import { Draft } from '../output/draft.js'
 
 /** What the views of an answer read. Both a run's events and those from a server fit. */

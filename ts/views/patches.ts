@@ -1,5 +1,5 @@
-import type { Path } from '../model/issue.js'
-import type { OutputPatch } from '../model/patch.js'
+import type { Path } from '../data/issue.js'
+import type { OutputPatch } from '../data/patch.js'
 
 /** The patch that sets the root to a validated answer. */
 export function wholeAnswer(text: string, dates: Path[] | undefined): OutputPatch {

@@ -1,12 +1,12 @@
-import { newCallId } from '../../core/calls.js'
+import type { PendingCall } from '../../data/approval.js'
+import { partsOf } from '../../data/history.js'
 import { ApprovalRequiredError } from '../../errors.js'
-import type { PendingCall } from '../../model/approval.js'
-import { partsOf } from '../../model/history.js'
+import { newCallId } from '../../wasm/calls.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
 import { lastStep, type ReplyCall } from '../run-state.js'
-import { toJson } from '../to-json.js'
-import type { Tool } from '../tool.js'
+import { toJson } from '../tools/to-json.js'
+import type { Tool } from '../tools/tool.js'
 import { suspend } from './suspension.js'
 
 /** Asks the tool whether a valid call must wait. If so, notes in the call what is to be shown. */

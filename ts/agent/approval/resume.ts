@@ -1,14 +1,15 @@
 // All that is checked before a paused run goes on. Nothing here runs a tool.
-import { noticeText } from '../../core/prompts.js'
-import type { Approvals } from '../../model/approval.js'
+
+import type { Approvals } from '../../data/approval.js'
 import { field } from '../../options/check-options.js'
 import { isSameValue } from '../../output/values.js'
-import type { AnyOptions } from '../options.js'
-import { readArguments } from '../read-reply.js'
+import { noticeText } from '../../wasm/prompts.js'
+import { readArguments } from '../answer/read-reply.js'
+import type { AnyOptions } from '../config/options.js'
 import type { ResumedCall, Run } from '../run.js'
 import type { Reply, ReplyCall } from '../run-state.js'
-import { toJson } from '../to-json.js'
-import type { Tool } from '../tool.js'
+import { toJson } from '../tools/to-json.js'
+import type { Tool } from '../tools/tool.js'
 import { answerFormOf, mismatch, type PausedRun } from './suspension.js'
 
 /** The options of a resumed run: those given now, over those that it was paused with. */

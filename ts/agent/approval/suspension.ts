@@ -1,13 +1,14 @@
 // The stored format, described in docs/approval.md. It holds a `RunState`, and outlives releases:
 // a new field there needs a default in `emptyState`, and any other change needs a new version.
+
+import type { Suspension } from '../../data/approval.js'
+import { extendDigest } from '../../data/digest.js'
+import type { Message, Part } from '../../data/message.js'
 import { ConfigError, SuspensionError } from '../../errors.js'
-import type { Suspension } from '../../model/approval.js'
-import { extendDigest } from '../../model/digest.js'
-import type { Message, Part } from '../../model/message.js'
 import { decodePart, encodePart } from '../../sessions/binary.js'
-import { AGENT_RULES } from '../option-rules.js'
-import type { AnyOptions } from '../options.js'
-import type { OutputContract } from '../output-contract.js'
+import { AGENT_RULES } from '../config/option-rules.js'
+import type { AnyOptions } from '../config/options.js'
+import type { OutputContract } from '../config/output-contract.js'
 import type { Run } from '../run.js'
 import type { Reply, RunState } from '../run-state.js'
 

@@ -1,6 +1,6 @@
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import type { AgentEvent } from '../events.js'
-import { toJson } from '../to-json.js'
+import { toJson } from '../tools/to-json.js'
 import { type EventDetails, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>

@@ -1,4 +1,4 @@
-import type { OutputPatch } from '../../model/patch.js'
+import type { OutputPatch } from '../../data/patch.js'
 import type { Draft } from '../../output/draft.js'
 import { draftOf, type Written } from '../../output/finished-draft.js'
 import { type Kept, meet, placeOf } from '../../repair/kept.js'

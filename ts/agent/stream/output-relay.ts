@@ -1,21 +1,21 @@
-import type { Undo } from '../../core/dialect.js'
-import type { Path } from '../../model/issue.js'
-import type { OutputPatch, PatchSink } from '../../model/patch.js'
+import type { Path } from '../../data/issue.js'
+import type { OutputPatch, PatchSink } from '../../data/patch.js'
 import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
 import { awaitsPart, type Memory } from '../../repair/assemble.js'
 import { WANTS_DATE } from '../../schema/derive/keywords.js'
 import { setPatch, wholeAnswer } from '../../views/patches.js'
+import type { Undo } from '../../wasm/dialect.js'
+import type { OutputContract } from '../config/output-contract.js'
+import type { Settings } from '../config/settings.js'
 import type { Emit } from '../events.js'
-import type { OutputContract } from '../output-contract.js'
-import type { Settings } from '../settings.js'
 import { Continuation } from './continuation.js'
 import type { Relay, Tap } from './relay.js'
 import { Splice } from './splice.js'
 
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
-type Source = 'text' | number
+type AnswerSource = 'text' | number
 
 /** Told the paths of an answer's dates, where no patches carry them. */
 export type OnDates = (dates: Path[]) => void
@@ -45,7 +45,7 @@ export class OutputRelay implements Relay {
     const { schema, answerTool } = this.#output
     const { mend, limits } = this.#settings
     let reader: PatchStream | undefined
-    let current: Source | undefined
+    let current: AnswerSource | undefined
     const fresh: OutputPatch[] = []
     const collector = collectInto(fresh)
     const { kept } = memory

@@ -1,7 +1,7 @@
-import type { Undo } from '../../core/dialect.js'
-import type { Path } from '../../model/issue.js'
-import type { ModelDelta, ModelResponse } from '../../model/provider.js'
+import type { Path } from '../../data/issue.js'
+import type { ModelDelta, ModelResponse } from '../../data/provider.js'
 import type { Memory } from '../../repair/assemble.js'
+import type { Undo } from '../../wasm/dialect.js'
 
 /** Turns a streamed run's replies into events as they are written. */
 export interface Relay {

@@ -1,4 +1,4 @@
-import type { CallScreen } from '../../core/calls.js'
+import type { CallScreen } from '../../wasm/calls.js'
 import type { Tap } from './relay.js'
 
 /** A tap that never sees the markup of calls in the text. */

@@ -1,10 +1,8 @@
-import type { Path } from '../../model/issue.js'
-import type { OutputPatch } from '../../model/patch.js'
+import type { Path } from '../../data/issue.js'
+import type { OutputPatch, PatchKey } from '../../data/patch.js'
 import type { Draft } from '../../output/draft.js'
 import { isContainer } from '../../output/values.js'
 import { setPatch } from '../../views/patches.js'
-
-type Key = Path[number] | null
 
 /**
  * Turns the patches of a reply that repeats some of what has been shown into those that add the
@@ -15,7 +13,7 @@ export class Splice {
   readonly #place: (path: Path) => Path
   #fresh: OutputPatch[] = []
   /** The keys of the reply's open values that are open in `shown` too, from the root's `null` on. */
-  readonly #entered: Key[] = []
+  readonly #entered: PatchKey[] = []
   /** Within a value that is all old or all new: which it is, and how many of its parts are open. */
   #within = { isNew: false, depth: 0 }
   /** What the reply has written of a string that was cut. */

@@ -1,4 +1,4 @@
-import { watchForRunaway } from '../../core/stream.js'
+import { watchForRunaway } from '../../wasm/stream.js'
 import type { Emit } from '../events.js'
 import type { Relay, Tap } from './relay.js'
 

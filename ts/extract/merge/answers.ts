@@ -1,5 +1,5 @@
 // Makes one answer of the parts' answers.
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import { isRecord } from '../../options/check-options.js'
 import { valueAt } from '../../output/values.js'
 import type { Plan } from '../plan.js'

@@ -1,5 +1,5 @@
 // Joins the parts' lists into one, with the lists inside its records.
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import { isRecord } from '../../options/check-options.js'
 import { isSameValue, valueAt } from '../../output/values.js'
 import type { PartIssue } from '../result.js'
@@ -11,8 +11,8 @@ import { type Match, matchItems } from './match.js'
 export type Report = (part: number, issue: PartIssue) => void
 
 /** A record, with the records of each list inside it, by that list's path as JSON. */
-interface Joined extends Match {
-  lists: Map<string, Joined[]>
+interface JoinedRecord extends Match {
+  lists: Map<string, JoinedRecord[]>
 }
 
 const MESSAGES: Record<PartIssue['kind'], string> = {
@@ -27,7 +27,7 @@ export function joinLists(items: Item[], path: Path, report: Report): unknown[] 
   return listOf(join(items), path, report)
 }
 
-function join(items: Item[]): Joined[] {
+function join(items: Item[]): JoinedRecord[] {
   const holdsRecords = ({ value }: Item) => listsIn(value).some(([, list]) => list.some(isRecord))
   // A section's title may well be repeated in the part, as at the top of a page.
   locate(items, (item) => !holdsRecords(item))
@@ -40,7 +40,7 @@ function join(items: Item[]): Joined[] {
 
   // Inner records are joined across all outer ones, since parts may differ on which holds one.
   const inner = new Map<string, Item[]>()
-  const holders = new Map<Item, Joined>()
+  const holders = new Map<Item, JoinedRecord>()
   for (const record of records) {
     for (const { answer, path, value } of record.items) {
       for (const [at, list] of listsIn(value).filter(([, list]) => list.some(isRecord))) {
@@ -66,7 +66,7 @@ function listsIn(value: unknown, path: Path = []): [Path, unknown[]][] {
   return Object.entries(value as object).flatMap(([key, one]) => listsIn(one, [...path, key]))
 }
 
-function listOf(records: Joined[], listPath: Path, report: Report): unknown[] {
+function listOf(records: JoinedRecord[], listPath: Path, report: Report): unknown[] {
   return records.map(({ items, repeats, lists }, index) => {
     const path = [...listPath, index]
     const note = (kind: PartIssue['kind'], { answer, value }: Item) => {

@@ -1,5 +1,5 @@
 // Decides where in the source each record of one list stands.
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import { isRecord } from '../../options/check-options.js'
 import { findEvidence } from '../find-evidence.js'
 import type { SourceSpan } from '../source.js'

@@ -1,4 +1,4 @@
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import type { Evidence } from '../find-evidence.js'
 import { textOf, walk } from '../walk.js'
 import { escapeHtml } from './html.js'

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, tryParse } from '../common/json.js'
 
 /** What one chunk of a stream said of a call. */
-export interface Piece {
+export interface CallPiece {
   text: string
   /** Its place among all the pieces of the reply. */
   arrival: number
@@ -12,9 +12,9 @@ export interface Piece {
 }
 
 /** Arguments, and the pieces that they came in. */
-export interface Written {
+export interface JoinedArguments {
   text: string
-  pieces: Piece[]
+  pieces: CallPiece[]
 }
 
 /** Each look rereads the call, and a string such as `"}{}{}{…"` would ask for one at every piece. */
@@ -33,10 +33,10 @@ export function isEmptyObject(text: string): boolean {
  * but servers also repeat it whole, send `{}` ahead of it, start it over, or give the next call
  * the same marks.
  */
-export function callsIn(pieces: Piece[], hasId: boolean): Written[] {
+export function callsIn(pieces: CallPiece[], hasId: boolean): JoinedArguments[] {
   const together = join(pieces)
   if (isWhole(together.text)) return [together]
-  const calls: Written[] = []
+  const calls: JoinedArguments[] = []
   const seen = new Set<string>()
   for (const next of splitAtObjects(pieces)) {
     const last = calls.at(-1)
@@ -53,7 +53,7 @@ export function callsIn(pieces: Piece[], hasId: boolean): Written[] {
   return calls
 }
 
-function absorb(call: Written, more: Written, text: string): void {
+function absorb(call: JoinedArguments, more: JoinedArguments, text: string): void {
   call.text = text
   for (const piece of more.pieces) call.pieces.push(piece)
 }
@@ -71,8 +71,8 @@ function isWhole(text: string): boolean {
 }
 
 /** Starts anew where an object follows a whole one. A piece with no text goes with what it leads. */
-function splitAtObjects(pieces: Piece[]): Written[] {
-  const all: Written[] = []
+function splitAtObjects(pieces: CallPiece[]): JoinedArguments[] {
+  const all: JoinedArguments[] = []
   let first = 0
   let lastWithText = -1
   let vainLooks = 0
@@ -91,7 +91,7 @@ function splitAtObjects(pieces: Piece[]): Written[] {
 }
 
 /** What was written again from its start counts once, as in `{"port":"Ob`, `{"port":"Oban"}`. */
-function join(pieces: Piece[]): Written {
+function join(pieces: CallPiece[]): JoinedArguments {
   const text = pieces.map((piece) => piece.text).join('')
   if (isWhole(text)) return { text, pieces }
   const starts: number[] = []

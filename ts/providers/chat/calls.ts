@@ -1,12 +1,12 @@
 import type { JsonObject } from '../common/json.js'
-import { type OpenCall, type Reply, textOf } from '../common/reply.js'
+import { type OpenCall, type OpenReply, textOf } from '../common/reply.js'
 import {
+  type CallPiece,
   callsIn,
   canonical,
   isEmptyObject,
+  type JoinedArguments,
   opensObject,
-  type Piece,
-  type Written,
 } from './call-pieces.js'
 
 /** A tool call, or a piece of one. Servers leave out any of these fields. */
@@ -18,7 +18,7 @@ export interface CallDelta {
 }
 
 /** A finished call, with what its pieces said besides its arguments. */
-export interface JoinedCall extends Pick<Piece, 'parsed' | 'extra'> {
+export interface JoinedCall extends Pick<CallPiece, 'parsed' | 'extra'> {
   call: OpenCall
 }
 
@@ -26,14 +26,14 @@ export interface JoinedCall extends Pick<Piece, 'parsed' | 'extra'> {
 interface Track {
   id: string
   name: string
-  pieces: Piece[]
+  pieces: CallPiece[]
   /** The call in the reply, if it began while pieces were being passed on. */
   call: OpenCall | undefined
   endsInBrace: boolean
 }
 
 /** A call in a track, and its place among that track's calls. */
-type Found = Written & { track: Track; at: number }
+type TrackedCall = JoinedArguments & { track: Track; at: number }
 
 /** Joins the pieces of streamed calls, whose `index` and `id` may be missing, empty or reused. */
 export class CallJoiner {
@@ -45,7 +45,7 @@ export class CallJoiner {
   /** Pieces are passed on until one may be a repeat. Only the stream's end can tell. */
   #passesOn = true
 
-  constructor(private readonly reply: Reply) {}
+  constructor(private readonly reply: OpenReply) {}
 
   add(delta: CallDelta, parsed: boolean): void {
     const name = textOf(delta.function?.name)
@@ -85,8 +85,8 @@ export class CallJoiner {
    * LocalAI sends a call again under a new index, with its id. An id that different calls share
    * proves nothing, and a model may well make one call twice.
    */
-  #withoutRepeats(found: Found[]): Found[] {
-    const firsts = new Map<string, Found>()
+  #withoutRepeats(found: TrackedCall[]): TrackedCall[] {
+    const firsts = new Map<string, TrackedCall>()
     const shared = new Set<string>()
     for (const each of found) {
       const { id } = each.track
@@ -133,7 +133,7 @@ export class CallJoiner {
   }
 }
 
-function isSameCall(a: Found, b: Found): boolean {
-  const argumentsOf = ({ text }: Found) => canonical(text.trim() || '{}')
+function isSameCall(a: TrackedCall, b: TrackedCall): boolean {
+  const argumentsOf = ({ text }: TrackedCall) => canonical(text.trim() || '{}')
   return a.track.name === b.track.name && argumentsOf(a) === argumentsOf(b)
 }

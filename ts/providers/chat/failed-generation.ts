@@ -1,9 +1,9 @@
-import type { ModelResponse } from '../../model/provider.js'
+import type { ModelResponse } from '../../data/provider.js'
 import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
-import type { Reply } from '../common/reply.js'
+import type { OpenReply } from '../common/reply.js'
 
 /** Groq checks calls and JSON itself and answers 400. What the model wrote can still be mended. */
-export function recoverGeneration(error: JsonObject, reply: Reply): ModelResponse | undefined {
+export function recoverGeneration(error: JsonObject, reply: OpenReply): ModelResponse | undefined {
   const written = error.failed_generation
   if (typeof written !== 'string') return undefined
   if (error.code === 'json_validate_failed') {

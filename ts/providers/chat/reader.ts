@@ -1,6 +1,6 @@
-import type { FinishReason, ModelRequest } from '../../model/provider.js'
+import type { FinishReason, ModelRequest } from '../../data/provider.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type Reply, reopen, textOf } from '../common/reply.js'
+import { type OpenReply, reopen, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError, ReportedError } from '../http/call-error.js'
 import { type CallDelta, CallJoiner } from './calls.js'
@@ -38,7 +38,7 @@ interface ChatPayload {
   } | null
 }
 
-export function chatReader(reply: Reply, request: ModelRequest): ReplyReader<ChatPayload> {
+export function chatReader(reply: OpenReply, request: ModelRequest): ReplyReader<ChatPayload> {
   const joiner = new CallJoiner(reply)
   const echo: JsonObject = {}
   const details: JsonObject[] = []
@@ -157,7 +157,7 @@ function addDetail(details: JsonObject[], detail: JsonObject, whole: boolean): v
   }
 }
 
-function readUsage(usage: NonNullable<ChatPayload['usage']>, reply: Reply): void {
+function readUsage(usage: NonNullable<ChatPayload['usage']>, reply: OpenReply): void {
   const { prompt_tokens: input, completion_tokens: output, total_tokens: total } = usage
   // Some servers count reasoning in the total alone.
   const unlisted = (total ?? 0) - (input ?? Infinity) - (output ?? 0)

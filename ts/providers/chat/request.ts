@@ -1,5 +1,5 @@
+import type { ModelRequest } from '../../data/provider.js'
 import { ConfigError } from '../../errors.js'
-import type { ModelRequest } from '../../model/provider.js'
 import { withCacheMarks } from '../common/cache-marks.js'
 import { isAudio, isImage, toUrl, unsupportedFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'

@@ -1,4 +1,4 @@
-import type { ModelRequest, ProviderCapabilities } from '../../model/provider.js'
+import type { ModelRequest, ProviderCapabilities } from '../../data/provider.js'
 import { MISTRAL_CALL_ID, type ModelTraits } from '../models.js'
 import type { ChatQuirks } from './request.js'
 

@@ -1,6 +1,6 @@
+import { isBytes, toByteString } from '../../data/bytes.js'
+import type { FilePart } from '../../data/message.js'
 import { ConfigError } from '../../errors.js'
-import { isBytes, toByteString } from '../../model/bytes.js'
-import type { FilePart } from '../../model/message.js'
 import { CallError } from '../http/call-error.js'
 
 /** A file as APIs take it: an address for the server to fetch, or bare base64. */

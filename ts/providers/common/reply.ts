@@ -1,5 +1,5 @@
-import type { FinishReason, ModelDelta, ModelResponse } from '../../model/provider.js'
-import type { Usage } from '../../model/usage.js'
+import type { FinishReason, ModelDelta, ModelResponse } from '../../data/provider.js'
+import type { Usage } from '../../data/usage.js'
 import type { Identity } from './history.js'
 
 /** A tool call that is still arriving. */
@@ -13,7 +13,7 @@ export interface OpenCall {
 }
 
 /** Gathers a reply from its pieces, whatever the wire format. */
-export class Reply {
+export class OpenReply {
   text = ''
   reasoningText = ''
   readonly calls: OpenCall[] = []

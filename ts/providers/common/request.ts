@@ -1,4 +1,4 @@
-import type { ModelRequest, ProviderCapabilities } from '../../model/provider.js'
+import type { ModelRequest, ProviderCapabilities } from '../../data/provider.js'
 import { deepMerge, type JsonObject } from './json.js'
 
 /** The request without the combinations that this server refuses or silently gets wrong. */

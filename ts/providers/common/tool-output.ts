@@ -1,7 +1,7 @@
+import { isBytes } from '../../data/bytes.js'
+import { isFilePart } from '../../data/file-part.js'
+import type { TextPart, ToolResultPart } from '../../data/message.js'
 import { ConfigError } from '../../errors.js'
-import { isBytes } from '../../model/bytes.js'
-import { isFilePart } from '../../model/file-part.js'
-import type { TextPart, ToolResultPart } from '../../model/message.js'
 import { readFile, type WireFile } from './files.js'
 import { isObject, type JsonObject } from './json.js'
 

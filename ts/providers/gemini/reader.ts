@@ -1,7 +1,7 @@
-import type { FinishReason } from '../../model/provider.js'
+import type { FinishReason } from '../../data/provider.js'
 import { type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
-import { type Reply, reopen, sum } from '../common/reply.js'
+import { type OpenReply, reopen, sum } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError } from '../http/call-error.js'
 
@@ -28,7 +28,7 @@ interface GeminiPayload {
 const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ESCALATION|MODEL_ARMOR|PUP_/
 const UNUSABLE = /MALFORMED|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS/
 
-export function geminiReader(reply: Reply, forSchema: boolean): ReplyReader<GeminiPayload> {
+export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<GeminiPayload> {
   const slots: Slot[] = []
   let reason: FinishReason | undefined
   let answered = false

@@ -1,4 +1,4 @@
-import type { ModelRequest, ToolChoice } from '../../model/provider.js'
+import type { ModelRequest, ToolChoice } from '../../data/provider.js'
 import { unsupportedFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import { isObject, type JsonObject } from '../common/json.js'

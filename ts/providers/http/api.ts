@@ -1,7 +1,7 @@
-import type { ModelRequest, ModelResponse, ProviderCapabilities } from '../../model/provider.js'
+import type { ModelRequest, ModelResponse, ProviderCapabilities } from '../../data/provider.js'
 import type { Identity } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'
-import type { Reply } from '../common/reply.js'
+import type { OpenReply } from '../common/reply.js'
 
 /** What the HTTP layer needs to know of one API. */
 export interface Api extends Identity {
@@ -16,7 +16,7 @@ export interface Api extends Identity {
   headers?: Record<string, string>
   /** What to do about a prompt that is too long, where there is more to do than shorten it. */
   overflowCure?: string
-  prepare(request: ModelRequest, reply: Reply): WireCall
+  prepare(request: ModelRequest, reply: OpenReply): WireCall
 }
 
 /** One request, and how to read what comes back. */

@@ -1,8 +1,8 @@
+import type { ModelRequest, ModelResponse, Provider } from '../../data/provider.js'
+import { requestIdIn } from '../../data/request-id.js'
 import { ConfigError } from '../../errors.js'
-import type { ModelRequest, ModelResponse, Provider } from '../../model/provider.js'
-import { requestIdIn } from '../../model/request-id.js'
 import type { JsonObject } from '../common/json.js'
-import { Reply } from '../common/reply.js'
+import { OpenReply } from '../common/reply.js'
 import { withinCapabilities } from '../common/request.js'
 import type { ProviderSettings } from '../settings.js'
 import type { Api } from './api.js'
@@ -40,7 +40,7 @@ async function attempt(
   const { signal, onDelta, onReasoning } = request
   signal?.throwIfAborted()
   const { headers, secrets } = authorize(api, settings)
-  const reply = new Reply(api)
+  const reply = new OpenReply(api)
   const flush = () => {
     for (const delta of reply.deltas.splice(0)) {
       signal?.throwIfAborted()

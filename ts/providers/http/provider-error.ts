@@ -1,5 +1,5 @@
+import { requestIdIn } from '../../data/request-id.js'
 import { ProviderError } from '../../errors.js'
-import { requestIdIn } from '../../model/request-id.js'
 import type { CallError } from './call-error.js'
 
 const MAX_QUOTE = 2000

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import type { ModelResponse } from '../../model/provider.js'
+import type { ModelResponse } from '../../data/provider.js'
 import { isObject, tryParse } from '../common/json.js'
 import type { ReplyReader } from './api.js'
 import { readBody } from './body.js'

@@ -1,7 +1,7 @@
-import type { FinishReason } from '../../model/provider.js'
+import type { FinishReason } from '../../data/provider.js'
 import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
-import { type OpenCall, type Reply, reopen, sum, textOf } from '../common/reply.js'
+import { type OpenCall, type OpenReply, reopen, sum, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError } from '../http/call-error.js'
 import { type ClaudeEcho, textBlock } from './request.js'
@@ -28,7 +28,7 @@ interface MessagesPayload extends ClaudeMessage {
 }
 
 /** A content block, with the pieces of its text or input so far. */
-interface Entry {
+interface OpenBlock {
   block: JsonObject
   written: string
   call?: OpenCall
@@ -40,26 +40,26 @@ export interface Asked {
   forSchema: boolean
 }
 
-export function messagesReader(reply: Reply, asked: Asked): ReplyReader<MessagesPayload> {
-  const entries = new Map<number | undefined, Entry>()
+export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<MessagesPayload> {
+  const entries = new Map<number | undefined, OpenBlock>()
   const usage: JsonObject = {}
   let ending: Ending = {}
   let over = false
 
-  const write = (entry: Entry, piece: unknown) => {
+  const write = (entry: OpenBlock, piece: unknown) => {
     entry.written += textOf(piece)
     if (entry.call) reply.addArguments(entry.call, piece)
     else if (entry.block.type === 'text') reply.addText(piece)
   }
   const open = (index: number | undefined, block: JsonObject) => {
-    const entry: Entry = { block, written: '' }
+    const entry: OpenBlock = { block, written: '' }
     if (block.type === 'tool_use') entry.call = reply.addCall(block.id, block.name)
     if (block.type === 'text') write(entry, block.text)
     reply.addReasoning(block.thinking, entry)
     entries.set(index, entry)
     return entry
   }
-  const extend = (entry: Entry, delta: JsonObject) => {
+  const extend = (entry: OpenBlock, delta: JsonObject) => {
     write(entry, delta.text ?? delta.partial_json)
     reply.addReasoning(delta.thinking, entry)
     // It carries the block's final fields.
@@ -70,7 +70,7 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
   }
   // Calls whose input came as an object, which is closed even when the model was stopped in it.
   const parsedByServer = new Set<OpenCall>()
-  const takeInput = ({ call }: Entry, exact: JsonObject | undefined) => {
+  const takeInput = ({ call }: OpenBlock, exact: JsonObject | undefined) => {
     if (!call) return
     parsedByServer.add(call)
     reply.addArguments(call, exact?.input)
@@ -129,7 +129,7 @@ export function messagesReader(reply: Reply, asked: Asked): ReplyReader<Messages
 }
 
 /** With a schema, an empty reply leads to a repair. Without one it would pass for an answer. */
-function discard(reply: Reply, asked: Asked) {
+function discard(reply: OpenReply, asked: Asked) {
   if (!asked.forSchema) {
     throw new CallError('bad_response', true, "The model broke a strict tool's schema. Try again.")
   }
@@ -138,7 +138,7 @@ function discard(reply: Reply, asked: Asked) {
   return reply.finish('other')
 }
 
-function readUsage(usage: JsonObject, reply: Reply): void {
+function readUsage(usage: JsonObject, reply: OpenReply): void {
   // The counts at the top leave out what compacting the conversation took.
   const iterations = Array.isArray(usage.iterations) ? usage.iterations.filter(isObject) : []
   const parts = [usage, ...iterations.filter(({ type }) => type === 'compaction')]
@@ -164,7 +164,7 @@ function isServerTool({ type }: JsonObject): boolean {
   return String(type).endsWith('_tool_result')
 }
 
-function slotsOf(entries: Entry[]): Slot[] {
+function slotsOf(entries: OpenBlock[]): Slot[] {
   return entries.flatMap(({ block, written, call }): Slot[] => {
     if (call) return [{ block: {}, call: true }]
     if (block.type === 'text') return written ? [{ block: {}, text: written.length }] : []

@@ -1,5 +1,5 @@
-import { extendDigest } from '../../model/digest.js'
-import type { ModelRequest } from '../../model/provider.js'
+import { extendDigest } from '../../data/digest.js'
+import type { ModelRequest } from '../../data/provider.js'
 import { withCacheMarks } from '../common/cache-marks.js'
 import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
 import { type Identity, readHistory, type UserTurn } from '../common/history.js'

@@ -1,6 +1,6 @@
 import type { ChatEcho } from '../chat/request.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type Reply, reopen } from '../common/reply.js'
+import { type OpenReply, reopen } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { endedEarly } from '../http/call-error.js'
 
@@ -19,7 +19,7 @@ interface OllamaPayload {
 }
 
 /** Reads the reply to the request `body`. */
-export function ollamaReader(reply: Reply, body: JsonObject): ReplyReader<OllamaPayload> {
+export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<OllamaPayload> {
   let answered = false
   let last: OllamaPayload | undefined
 

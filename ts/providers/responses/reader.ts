@@ -1,10 +1,10 @@
-import type { FinishReason } from '../../model/provider.js'
+import type { FinishReason } from '../../data/provider.js'
 import { answerStart, type Layout, type Slot } from '../common/layout.js'
-import { type OpenCall, type Reply, textOf } from '../common/reply.js'
+import { type OpenCall, type OpenReply, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError, ReportedError } from '../http/call-error.js'
 
-type Item = {
+type OutputItem = {
   type: string
   phase?: string | null
   content?: { type: string; text?: string; refusal?: string }[]
@@ -19,7 +19,7 @@ interface ResponseObject {
   status?: string
   model?: string
   id?: string
-  output?: Item[]
+  output?: OutputItem[]
   error?: unknown
   incomplete_details?: { reason?: string } | null
   usage?: {
@@ -35,14 +35,14 @@ interface ResponsesPayload extends ResponseObject {
   type?: string
   output_index?: number
   summary_index?: number
-  item?: Item
+  item?: OutputItem
   delta?: string
   response?: ResponseObject
 }
 
 /** An output item, and how much of it has arrived. */
-interface Entry {
-  item: Item
+interface OpenItem {
+  item: OutputItem
   done?: boolean
   written: string
   call?: OpenCall
@@ -51,23 +51,26 @@ interface Entry {
   reasoned?: boolean
 }
 
-export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<ResponsesPayload> {
-  const entries = new Map<number | undefined, Entry>()
+export function responsesReader(
+  reply: OpenReply,
+  forSchema: boolean,
+): ReplyReader<ResponsesPayload> {
+  const entries = new Map<number | undefined, OpenItem>()
   let ended: ResponseObject | undefined
 
-  const open = (index: number | undefined, item: Item) => {
-    const entry: Entry = { item, written: '' }
+  const open = (index: number | undefined, item: OutputItem) => {
+    const entry: OpenItem = { item, written: '' }
     if (item.type === 'function_call') entry.call = reply.addCall(item.call_id, item.name)
     entries.set(index, entry)
     return entry
   }
-  const write = (entry: Entry, piece: string) => {
+  const write = (entry: OpenItem, piece: string) => {
     entry.written += piece
     if (entry.call) reply.addArguments(entry.call, piece)
     else if (isAnswer(entry)) reply.addText(piece)
   }
   // A finished item repeats what its deltas held, and has the last word.
-  const close = (index: number | undefined, item: Item) => {
+  const close = (index: number | undefined, item: OutputItem) => {
     const entry = entries.get(index) ?? open(index, item)
     if (entry.done) return
     const whole = entry.call ? textOf(item.arguments) : partsText(item, 'text')
@@ -132,11 +135,11 @@ export function responsesReader(reply: Reply, forSchema: boolean): ReplyReader<R
   }
 }
 
-function isAnswer({ item, isDraft }: Entry): boolean {
+function isAnswer({ item, isDraft }: OpenItem): boolean {
   return item.type === 'message' && item.phase !== 'commentary' && !isDraft
 }
 
-function markDrafts(entries: Entry[]): void {
+function markDrafts(entries: OpenItem[]): void {
   const start = answerStart(
     entries,
     (entry) => isAnswer(entry) && entry.written.trim() !== '',
@@ -145,7 +148,7 @@ function markDrafts(entries: Entry[]): void {
   for (const entry of entries.slice(0, start)) entry.isDraft = true
 }
 
-function partsText(item: Item, field: 'text' | 'refusal'): string {
+function partsText(item: OutputItem, field: 'text' | 'refusal'): string {
   if (item.type !== 'message') return ''
   return (item.content ?? []).map((part) => textOf(part[field])).join('')
 }
@@ -159,13 +162,13 @@ function finishReasonOf({ status, incomplete_details }: ResponseObject): FinishR
   throw new CallError('server_error', true, summary, { said: reason })
 }
 
-function layoutOf(entries: Entry[]): Layout | undefined {
+function layoutOf(entries: OpenItem[]): Layout | undefined {
   // The API refuses reasoning that lacks its successor.
   const kept = entries.slice(0, entries.findLastIndex(({ item }) => item.type !== 'reasoning') + 1)
   // Nothing is stored, so reasoning can go back only as its encrypted content.
-  const lost = ({ item, done }: Entry) =>
+  const lost = ({ item, done }: OpenItem) =>
     !done || (item.type === 'reasoning' && !item.encrypted_content)
-  const plain = ({ item, call }: Entry) => call || (item.type === 'message' && !item.phase)
+  const plain = ({ item, call }: OpenItem) => call || (item.type === 'message' && !item.phase)
   if (kept.some(lost) || kept.every(plain)) return undefined
   const slots = kept.map((entry): Slot => {
     const { item, call, written } = entry

@@ -1,4 +1,4 @@
-import type { ModelRequest } from '../../model/provider.js'
+import type { ModelRequest } from '../../data/provider.js'
 import { isAudio, isImage, toUrl, unsupportedFile, type WireFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'

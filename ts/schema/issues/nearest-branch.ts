@@ -1,4 +1,4 @@
-import type { Issue, Path } from '../../model/issue.js'
+import type { Issue, Path } from '../../data/issue.js'
 import { listValues } from './wording.js'
 
 /** The sort of thing that an issue finds wrong. */

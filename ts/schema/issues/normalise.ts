@@ -1,4 +1,4 @@
-import type { Issue, Path } from '../../model/issue.js'
+import type { Issue, Path } from '../../data/issue.js'
 import { type ClassifiedIssue, explainUnion, type IssueKind } from './nearest-branch.js'
 import { type Branches, pathOf, type ReportedIssue } from './reported.js'
 import { BARE_MESSAGE, messageOf } from './wording.js'

@@ -1,4 +1,4 @@
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import type { StandardIssue } from '../standard.js'
 
 /** An issue with the details that Zod, Valibot and ArkType add to the standard ones. */

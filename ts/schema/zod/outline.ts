@@ -1,6 +1,6 @@
 // One view of the schemas of Zod 3 and 4, read from the definitions that each documents for libraries.
 
-import type { Path } from '../../model/issue.js'
+import type { Path } from '../../data/issue.js'
 import { isZod, type ZodParser } from './node.js'
 
 /** How a Zod schema takes its input. */

@@ -1,7 +1,7 @@
 // The core refuses what `z.coerce` would misread. These are the misreadings that it cannot see: all
 // of them where there is no JSON Schema, and a number that is exact in print but not as a bigint.
 
-import type { Issue, Path } from '../../model/issue.js'
+import type { Issue, Path } from '../../data/issue.js'
 import { MAX_NODES, type ZodParser } from './node.js'
 import { judgesOf, type Outline, outlineOf, schemasOfPart } from './outline.js'
 

@@ -1,0 +1,44 @@
+// A reply that holds only a part of the answer: a cut one, a continuation, or corrected items.
+
+import type { Failure } from '../../data/issue.js'
+import { type Assembly, assemble, awaitsPart, type StepText } from '../../repair/assemble.js'
+import { callFixes } from '../../wasm/calls.js'
+import { objectIn } from '../replay.js'
+import type { Run } from '../run.js'
+import type { Reply, ReplyCall } from '../run-state.js'
+
+/** The text of the last step's answer. `call` is the call of the answer tool, if it came in one. */
+export function stepText(
+  { state, settings: { mend, limits }, output }: Run,
+  { undo, finishReason }: Reply,
+  text: string,
+  call: ReplyCall | undefined,
+): StepText {
+  const mayBeClosed = call && finishReason === 'length' && objectIn(text)
+  return {
+    text: mayBeClosed ? withoutClosers(text) : text,
+    schema: output?.schema as StepText['schema'],
+    options: { mend, limits, undo, finishReason },
+    step: state.steps.length - 1,
+    adjust: call && ((fixes) => callFixes(call, fixes)),
+  }
+}
+
+/** What the reply comes to with those before it, unless it stands alone. */
+export function assemblyOf(
+  { state, settings }: Run,
+  reply: Reply,
+  written: StepText,
+  failure: Failure | undefined,
+): Assembly | undefined {
+  if (failure) return awaitsPart(state) ? { is: 'unmerged', failure, kept: state.kept } : undefined
+  const isCut = reply.finishReason === 'length' && !reply.runaway
+  return assemble(state, written, isCut && settings.maxContinuations > 0)
+}
+
+/** A server may close the string and brackets of a call that was cut, as it makes 12 of 125. */
+function withoutClosers(text: string): string {
+  let end = text.length
+  while (/[\s}\]"]/.test(text.charAt(end - 1))) end--
+  return text.slice(0, end)
+}

@@ -1,0 +1,168 @@
+import type { Failure, FailureReason, Issue, Path } from '../../data/issue.js'
+import type { ModelToolCall } from '../../data/provider.js'
+import type { Step } from '../../data/step.js'
+import { SchemaError } from '../../errors.js'
+import { compiledOf } from '../../output/compiled.js'
+import { readAnswer } from '../../output/read-answer.js'
+import { valueAt } from '../../output/values.js'
+import type { Assembly } from '../../repair/assemble.js'
+import type { Outcome, Reading } from '../../repair/policy.js'
+import type { StandardSchema } from '../../schema/standard.js'
+import { callFixes, partLeftOut } from '../../wasm/calls.js'
+import type { Undo } from '../../wasm/dialect.js'
+import type { AnyOptions, OutputIssues } from '../config/options.js'
+import type { OutputContract } from '../config/output-contract.js'
+import type { ValidAnswer } from '../result.js'
+import type { Run } from '../run.js'
+import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
+import { coreSettings } from '../text-calls.js'
+import { assemblyOf, stepText } from './read-part.js'
+
+type Failed = Failure & { success: false }
+
+/** Finds, mends and validates the answer in a reply, and then asks `validateOutput`. */
+export async function readOutput(
+  run: Run,
+  { schema, answerTool }: OutputContract,
+  reply: Reply | undefined,
+): Promise<Reading<ValidAnswer>> {
+  if (!reply) {
+    return { outcome: failed('no-json'), rawText: lastStep(run.state).text, ending: 'out-of-turns' }
+  }
+  const { text, toolCalls, finishReason, undo } = reply
+  const ending = reply.runaway ? 'runaway' : finishReason
+  const calls = toolCalls.filter(({ toolName }) => toolName === answerTool)
+  // Text beside a cut call, or before a pause, is not the answer that the model was heading for.
+  const hasCutCall = finishReason === 'length' && calls.length < toolCalls.length
+  const isAside = hasCutCall || (reply.paused && calls.length === 0)
+  // Several answer calls are read as one text, so that two different answers are ambiguous.
+  const rawText = calls.length > 0 && !isAside ? calls.map(argumentsOf).join('\n') : text
+  const written = stepText(run, reply, isAside ? '' : rawText, calls[0])
+  const unfit = isAside ? failed('truncated') : await unfitCalls(run, reply, calls, schema)
+  const assembly = assemblyOf(run, reply, written, unfit)
+
+  let outcome: Outcome<ValidAnswer>
+  if (assembly) {
+    outcome = await readAssembly(run, assembly, schema)
+  } else if (calls.some((call) => wasCut(reply, call))) {
+    outcome = failed('truncated')
+  } else {
+    outcome = unfit ?? (await read(run, rawText, schema, undo, finishReason))
+    if (outcome.success && calls[0]) outcome.fixes = callFixes(calls[0], outcome.fixes)
+  }
+  if (outcome.success && run.settings.validateOutput) {
+    const issues = await furtherIssues(
+      run.settings,
+      outcome.data,
+      run.state.steps,
+      run.scope.signal,
+    )
+    reply.failedCheck = issues.length > 0
+    if (reply.failedCheck) outcome = failed('invalid', issues)
+  }
+  return { outcome, rawText, ending, written, assembly }
+}
+
+/** Why the calls of the answer tool are not to be read, if they are not. */
+async function unfitCalls(
+  run: Run,
+  { undo }: Reply,
+  calls: ReplyCall[],
+  schema: StandardSchema,
+): Promise<Failed | undefined> {
+  const notRun = calls.find((call) => call.notRun)?.notRun
+  if (notRun) return failed('invalid', [{ path: [], message: notRun }])
+  if (!calls[0] || !calls[1]) return undefined
+  // Two broken calls must not be spliced into an answer that neither holds.
+  const first = await read(run, argumentsOf(calls[0]), schema, undo)
+  return first.success ? undefined : first
+}
+
+/** Each part had its rewrite undone by itself. The whole passes every guard that one reply does. */
+async function readAssembly(
+  run: Run,
+  assembly: Assembly,
+  schema: StandardSchema,
+): Promise<Outcome<ValidAnswer>> {
+  if (assembly.is === 'cut') return failed('truncated')
+  if (assembly.is === 'unmerged') return failed(assembly.failure.reason, assembly.failure.issues)
+  const { json, fixes } = assembly.answer
+  const outcome = await read(run, json, schema, undefined)
+  return outcome.success ? { ...outcome, fixes: [...fixes, ...outcome.fixes] } : outcome
+}
+
+/** Mends and validates a tool call's arguments. */
+export async function readArguments(
+  run: Run,
+  reply: Reply,
+  call: ReplyCall,
+  schema: StandardSchema,
+): Promise<Outcome<ValidAnswer>> {
+  if (wasCut(reply, call)) return failed('truncated')
+  const text = argumentsOf(call)
+  const outcome = await read(run, text, schema, call.undo)
+  if (!outcome.success) return outcome
+  const drops = (path: Path) => valueAt(outcome.data, path) === undefined
+  const given = { written: text, json: outcome.text, drops }
+  const failure = partLeftOut(given, compiledOf(schema, undefined), coreSettings(run))
+  if (failure) return { success: false, ...failure }
+  outcome.fixes = callFixes(call, outcome.fixes)
+  return outcome
+}
+
+async function read(
+  { settings: { mend, limits } }: Run,
+  text: string,
+  schema: StandardSchema,
+  undo: Undo | undefined,
+  finishReason?: string,
+): Promise<Outcome<ValidAnswer>> {
+  return readAnswer(text, schema, { mend, limits, undo, finishReason })
+}
+
+function failed(reason: FailureReason, issues: Issue[] = []): Failed {
+  return { success: false, reason, issues }
+}
+
+/** Servers write nothing for a call without arguments. */
+function argumentsOf(call: ModelToolCall): string {
+  return call.arguments.trim() === '' ? '{}' : call.arguments
+}
+
+/**
+ * A server may close the brackets of a call that the token limit cut, so its looks prove nothing.
+ * A reply that stopped for an unknown reason may have stopped before the arguments began.
+ */
+function wasCut({ finishReason, toolCalls }: Reply, call: ModelToolCall): boolean {
+  const mayBeCut = finishReason === 'length' || (finishReason === 'other' && !call.arguments.trim())
+  return mayBeCut && call === toolCalls.at(-1)
+}
+
+/** What `validateOutput` finds in a valid answer. */
+export async function furtherIssues(
+  { validateOutput, context }: Pick<AnyOptions, 'validateOutput' | 'context'>,
+  output: unknown,
+  steps: readonly Step[],
+  signal: AbortSignal,
+): Promise<Issue[]> {
+  let found: unknown
+  try {
+    found = await validateOutput?.(output, { context, steps, signal })
+  } catch (cause) {
+    throw new SchemaError(
+      'validator_threw',
+      '`validateOutput` threw; see `cause`. To have the model correct its answer, return issues instead.',
+      { cause },
+    )
+  }
+  return [(found ?? []) as NonNullable<OutputIssues>].flat().map((issue) => {
+    if (typeof issue === 'string') return { path: [], message: issue }
+    const { path = [], message } = issue ?? {}
+    if (typeof message === 'string' && Array.isArray(path)) return { path, message }
+    // Reading `false` or a mistyped issue as a pass would let a wrong answer through.
+    throw new SchemaError(
+      'validator_threw',
+      '`validateOutput` must return nothing, a string, or a list of strings or { path: [], message }.',
+    )
+  })
+}

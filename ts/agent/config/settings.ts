@@ -1,0 +1,110 @@
+import type { ToolChoice } from '../../data/provider.js'
+import { ConfigError } from '../../errors.js'
+import { settingsOf } from '../../output/options.js'
+import { assertSchema } from '../../schema/standard.js'
+import { copyWith } from '../copy-with.js'
+import { checkTool, type Tool } from '../tools/tool.js'
+import type { AnyOptions } from './options.js'
+
+/** The ways to start or resume a run. */
+export type Method = 'run' | 'generate' | 'stream' | 'resumeApproval' | 'streamApproval'
+
+type Defaulted =
+  | 'name'
+  | 'model'
+  | 'session'
+  | 'tools'
+  | 'fallbacks'
+  | 'outputMode'
+  | 'maxTurns'
+  | 'maxOutputRetries'
+  | 'maxContinuations'
+  | 'maxSteps'
+  | 'maxRetries'
+
+/** A run's options over its agent's, over the defaults. */
+export type Settings = AnyOptions & Required<Pick<AnyOptions, Defaulted>>
+
+/** Merges options that have each been checked, and checks them against each other. */
+export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Method): Settings {
+  const settings = copyWith(agent, {}) as Settings
+  if (agent.outputSchema && run.outputSchema && run.outputSchema !== agent.outputSchema) {
+    // These two were written for the schema that is being replaced.
+    settings.outputJsonSchema = settings.validateOutput = undefined
+  }
+  for (const [key, value] of Object.entries(run)) {
+    if (value !== undefined) (settings as unknown as Record<string, unknown>)[key] = value
+  }
+  if (agent.providerOptions && run.providerOptions) {
+    const merged = { ...agent.providerOptions }
+    for (const [name, fields] of Object.entries(run.providerOptions)) {
+      merged[name] = { ...merged[name], ...fields }
+    }
+    settings.providerOptions = merged
+  }
+
+  settings.tools ??= []
+  settings.fallbacks ??= []
+  settings.outputMode ??= 'auto'
+  settings.maxTurns ??= 10
+  settings.maxRetries ??= 2
+  settings.maxContinuations ??= 0
+  settings.maxSteps ??= method === 'generate' ? 10 : Infinity
+  settings.maxOutputRetries ??= method === 'generate' ? Infinity : 1
+
+  checkParts(run)
+  checkCombination(settings)
+  return settings
+}
+
+/** Checks the options that have parts of their own. */
+export function checkParts({ outputSchema, tools = [], mend, limits }: AnyOptions): void {
+  if (outputSchema !== undefined) assertSchema(outputSchema, 'outputSchema')
+  settingsOf({ mend, limits })
+  const names = new Set<string>()
+  for (const tool of tools) {
+    checkTool(tool)
+    if (names.has(tool.name)) {
+      throw new ConfigError(`Two tools are named "${tool.name}". Rename one of them.`)
+    }
+    names.add(tool.name)
+  }
+}
+
+/** Refuses an option that names a tool which is not among `tools`. */
+export function checkToolNames(
+  option: string,
+  names: readonly string[],
+  tools: readonly Tool[],
+  where = '`tools`',
+): void {
+  for (const name of names) {
+    if (tools.some((tool) => tool.name === name)) continue
+    throw new ConfigError(
+      `\`${option}\` names "${name}", which is not in ${where}. Add it or correct the name.`,
+    )
+  }
+}
+
+/** Refuses a choice that forces a call which cannot be made. */
+export function checkToolChoice(
+  choice: ToolChoice | undefined,
+  tools: readonly Tool[],
+  where = '`tools`',
+): void {
+  if (typeof choice === 'object') checkToolNames('toolChoice', [choice.name], tools, where)
+  if (choice === 'required' && tools.length === 0) {
+    throw new ConfigError(`\`toolChoice\` is 'required' but there are no ${where}. Add one.`)
+  }
+}
+
+function checkCombination(settings: Settings): void {
+  checkToolChoice(settings.toolChoice, settings.tools)
+  for (const key of ['outputJsonSchema', 'validateOutput', 'partials'] as const) {
+    if (settings[key] && !settings.outputSchema) {
+      throw new ConfigError(
+        `\`${key}\` needs an \`outputSchema\`. Give one to the agent or the run.`,
+      )
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import { AbortScope } from '../../abort-scope.js'
+import type { ModelDelta, ModelRequest, ModelResponse, Provider } from '../../data/provider.js'
+import { AgentError, ProviderError } from '../../errors.js'
+import { isRefusal } from '../../repair/policy.js'
+import { CallScreen } from '../../wasm/calls.js'
+import { copyWith } from '../copy-with.js'
+import type { Run } from '../run.js'
+import type { Reply, ReplyCall } from '../run-state.js'
+import { screenedTap } from '../stream/screened-tap.js'
+import { coreSettings, type MendedResponse, mendCalls, offerOf } from '../text-calls.js'
+import type { PreparedCall } from './build-request.js'
+
+/** Calls a model once, within `callTimeoutMs`. A streamed run's relay follows the reply. */
+export async function attempt(run: Run, model: Provider, prepared: PreparedCall): Promise<Reply> {
+  const { request, undo, toolUndo } = prepared
+  const { callTimeoutMs } = run.settings
+  const offer = offerOf(run)
+  let tap = run.relay?.open(undo, run.state)
+  if (tap && offer) tap = screenedTap(tap, new CallScreen(offer, coreSettings(run)))
+  const scope = new AbortScope(run.scope)
+  let listening = true
+  let runaway: string | undefined
+
+  function onDelta(delta: ModelDelta): void {
+    if (!listening || scope.reason) return
+    try {
+      runaway = tap?.push(delta)
+      if (runaway !== undefined) scope.abort(new Error('The model was writing without end.'))
+    } catch (error) {
+      // Thrown into the provider, our own error would come back as the provider's.
+      scope.abort(error as Error)
+    }
+  }
+
+  let hasReasoned = false
+  function onReasoning(text: string): void {
+    if (!listening || scope.reason || !text) return
+    hasReasoned = true
+    run.emit({ type: 'reasoning.delta', text })
+  }
+
+  if (callTimeoutMs) scope.abortAfter(callTimeoutMs, () => timedOut(model, callTimeoutMs))
+  request.signal = scope.signal
+  if (tap) request.onDelta = onDelta
+  if (run.settings.reasoning) request.onReasoning = onReasoning
+
+  let response: MendedResponse
+  try {
+    response = await scope.race(() => model.generate(request))
+    checkResponse(model, response)
+    // A provider that does not stream gives its reasoning in one piece.
+    if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
+    if (offer) response = mendCalls(request, response, offer, run)
+    if (isEmptyStart(run, request, response)) throw emptyReply(model)
+    tap?.finish(response)
+  } catch (cause) {
+    if (runaway === undefined) throw scope.reason ?? asAgentError(model, cause)
+    response = { text: runaway, finishReason: 'length' }
+  } finally {
+    listening = false
+    scope.close()
+    tap?.close()
+  }
+  const { toolCalls: calls = [], modelId = model.modelId } = response
+  const toolCalls = calls.map((call) => copyWith(call, { undo: toolUndo.get(call.toolName) }))
+  return copyWith(response, { toolCalls, modelId, undo, runaway: runaway !== undefined })
+}
+
+/** A model may have nothing to add after its tools have run. With a schema, a repair follows. */
+function isEmptyStart(
+  { state, output }: Run,
+  request: ModelRequest,
+  response: MendedResponse,
+): boolean {
+  const { text, toolCalls = [], finishReason, paused } = response
+  const isExplained = paused || finishReason === 'length' || isRefusal(finishReason)
+  // With tools off, nothing is left of a reply that was all markup.
+  const isServed = (call: ReplyCall) => !call.inText || request.toolChoice !== 'none'
+  const isEmpty = text.trim() === '' && !toolCalls.some(isServed)
+  return isEmpty && !isExplained && !output && state.steps.length === 0
+}
+
+function emptyReply({ name }: Provider): ProviderError {
+  return new ProviderError(
+    'bad_response',
+    `The model behind ${name} replied with nothing, or with no more than reasoning or a call while tools were off. Raise \`maxRetries\`, or set \`fallbacks\`.`,
+    { provider: name, retryable: true, retryAfterMs: 0 },
+  )
+}
+
+function timedOut({ name }: Provider, callTimeoutMs: number): ProviderError {
+  return new ProviderError(
+    'call_timeout',
+    `The call to ${name} took longer than ${callTimeoutMs} ms. Raise \`callTimeoutMs\`, or use a faster model.`,
+    { provider: name, retryable: true },
+  )
+}
+
+function checkResponse({ name }: Provider, response: ModelResponse | undefined): void {
+  const calls = response?.toolCalls ?? []
+  if (typeof response?.text === 'string' && calls.every((c) => typeof c.arguments === 'string')) {
+    return
+  }
+  throw new ProviderError(
+    'bad_response',
+    `The provider ${name} gave no usable reply. generate() must give { text, finishReason }, with each tool call's \`arguments\` as JSON text.`,
+    { provider: name, retryable: false },
+  )
+}
+
+function asAgentError({ name }: Provider, cause: unknown): AgentError {
+  if (cause instanceof AgentError) return cause
+  const providerMessage = cause instanceof Error ? cause.message : String(cause)
+  return new ProviderError(
+    'provider_failed',
+    `The provider ${name} threw an error of its own; see \`cause\`. (${providerMessage})`,
+    { provider: name, retryable: false, providerMessage, cause },
+  )
+}

@@ -1,0 +1,42 @@
+import type { Provider } from '../../data/provider.js'
+import { ProviderError } from '../../errors.js'
+import { planFormat } from '../../output/plan-format.js'
+import type { Run } from '../run.js'
+import { formatSchema } from './wire-schemas.js'
+
+/** Schemas may be made for each run, so a model's list of them is bounded. */
+const MAX_REMEMBERED = 256
+
+const refusedFormats = new WeakMap<Provider, Set<string>>()
+
+/** Whether this model is known to refuse the run's schema as a native format. */
+export function refusesFormat(run: Run, model: Provider): boolean {
+  return refusedFormats.get(model)?.has(keyOf(run)) ?? false
+}
+
+/** Notes that the model refused the format, and that the same call worked without it. */
+export function rememberRefusedFormat(run: Run, model: Provider): void {
+  const keys = refusedFormats.get(model) ?? new Set()
+  refusedFormats.set(model, keys.add(keyOf(run)))
+  if (keys.size > MAX_REMEMBERED) keys.delete(keys.values().next().value as string)
+}
+
+/** Says so if strict mode was asked for, and the model's strict format cannot hold the schema. */
+export function reportLostStrictMode({ settings, output, emit }: Run): void {
+  const { name, modelId, capabilities } = settings.model
+  if (!output || settings.outputMode !== 'strict' || !capabilities?.strictFormat) return
+  if (formatSchema(output, capabilities, 'strict')) return
+  const plan = planFormat(output.jsonSchemaText, capabilities, 'strict')
+  const reason = plan.via === 'prompt' ? plan.reason : '`outputJsonSchema` would need rewriting'
+  const error = new ProviderError(
+    'format_rejected',
+    `The strict format of ${name} cannot hold the schema, so it goes in the prompt alone: ${reason}.`,
+    { provider: name, retryable: false },
+  )
+  emit({ type: 'model.retry', action: 'step-down', modelId, delayMs: 0, error })
+}
+
+/** Some servers refuse a format only beside tools, which says nothing of runs without them. */
+function keyOf({ settings, output }: Run): string {
+  return `${settings.tools.length > 0} ${output?.jsonSchemaText}`
+}

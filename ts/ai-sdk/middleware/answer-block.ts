@@ -1,0 +1,87 @@
+import type { Issue } from '../../data/issue.js'
+import type { JsonSchemaObject } from '../../data/provider.js'
+import type { PatchStream } from '../../output/patch-stream.js'
+import type { ProviderData, StreamPart } from '../specification.js'
+import { AnswerWriter } from './answer-writer.js'
+
+const ID = 'trueshape-answer'
+
+/** What lets a block show the answer while it is being written. */
+export interface LiveReading {
+  /** The schema that the call sends. */
+  sent: JsonSchemaObject | undefined
+  /** Starts reading a reply. */
+  open(): PatchStream
+}
+
+/**
+ * The one text block that a structured call's answer reaches the AI SDK in, however many replies
+ * that takes. The AI SDK builds its partials from the first block alone, and cannot take text back.
+ */
+export class AnswerBlock {
+  /** Whether any text has gone out. */
+  hasBegun = false
+  readonly #live: LiveReading | undefined
+  readonly #writer = new AnswerWriter()
+  #reading: PatchStream | undefined
+
+  constructor(live: LiveReading | undefined) {
+    this.#live = live
+  }
+
+  /** Whether part of a value has gone out. */
+  get hasValues(): boolean {
+    return this.#writer.hasValues
+  }
+
+  /** Whether a value that one of these issues is about has gone out. */
+  shows(issues: Issue[]): boolean {
+    return this.#writer.hasScalarAt(issues.map(({ path }) => path))
+  }
+
+  /** The parts that a piece of the reply's text adds at once. Unless live, there are none. */
+  push(text: string, providerMetadata: ProviderData | undefined): StreamPart[] {
+    if (!this.#live) return []
+    this.#reading ??= this.#live.open()
+    // The core waits for a key to know the answer by, but any answer would begin with this brace.
+    if (!this.hasBegun && text.trimStart()[0] === '{' && this.#reading.text.trim() === '') {
+      if (takesOnlyObjects(this.#live.sent)) this.#writer.open(null, {})
+    }
+    this.#reading.push(text, this.#writer)
+    return this.#parts(this.#writer.take(), providerMetadata)
+  }
+
+  /** Ends the reading of one reply. */
+  endReply(): void {
+    this.#reading?.close()
+    this.#reading = undefined
+    this.#writer.reset()
+  }
+
+  /** The parts that complete this answer, unless it differs from what has gone out. */
+  complete(text: string, providerMetadata: ProviderData | undefined): StreamPart[] | undefined {
+    const rest = this.#writer.finish(text)
+    if (rest === undefined) return undefined
+    return [...this.#parts(rest, providerMetadata), { type: 'text-end', id: ID, providerMetadata }]
+  }
+
+  /** Ends the block, and leaves its JSON unfinished. */
+  abandon(): StreamPart[] {
+    return this.hasBegun ? [{ type: 'text-end', id: ID }] : []
+  }
+
+  #parts(delta: string, providerMetadata: ProviderData | undefined): StreamPart[] {
+    if (!delta) return []
+    const parts: StreamPart[] = [{ type: 'text-delta', id: ID, delta }]
+    if (!this.hasBegun) parts.unshift({ type: 'text-start', id: ID, providerMetadata })
+    this.hasBegun = true
+    return parts
+  }
+}
+
+/** Without a schema nothing is unwrapped, so a reply that begins as an object stays one. */
+function takesOnlyObjects(schema: JsonSchemaObject | undefined): boolean {
+  const branches = schema?.anyOf ?? schema?.oneOf
+  if (Array.isArray(branches)) return branches.every(takesOnlyObjects)
+  return !schema || schema.type === 'object'
+}

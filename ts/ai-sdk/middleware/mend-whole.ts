@@ -1,0 +1,61 @@
+import { earlyEndError } from '../errors.js'
+import { answerText, endedEarly, isAnswerText, isLocalCall, isPaused } from '../reply.js'
+import type { Content, SdkModel, SdkReply } from '../specification.js'
+import type { MendedCall } from './mended-call.js'
+
+/** Gives the reply with its tool calls and its answer mended, after any repairs that takes. */
+export async function mendWhole(
+  first: SdkReply,
+  call: MendedCall,
+  model: SdkModel,
+): Promise<SdkReply> {
+  // What the provider did for a refused reply, such as a web search, still backs the repaired one.
+  const kept: Content[] = []
+  const finish = (reply: SdkReply, content: Content[]): SdkReply => ({
+    ...reply,
+    ...call.totals(reply),
+    content: [...kept, ...content],
+  })
+
+  for (let reply = first; ; ) {
+    call.count(reply)
+    reply = call.textCalls?.mend(reply) ?? reply
+    if (!call.structured || reply.content.some(isLocalCall)) {
+      const content: Content[] = []
+      for (const part of reply.content) {
+        content.push(isLocalCall(part) ? await call.mendTool(part) : part)
+      }
+      const text = await call.disclaimer(reply)
+      if (!text) return finish(reply, content)
+      // The words join the last text, since providers want tool calls at the end of a turn.
+      const last = content.findLast(isAnswerText)
+      return finish(
+        { ...reply, structuredOutputText: undefined },
+        content.map((part) => (part === last ? { ...last, text: last.text + text } : part)),
+      )
+    }
+    if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
+
+    const action = await call.actionAfter(reply)
+    if (action.next === 'fail') throw action.error
+    if (action.next === 'accept') {
+      const content = withAnswer(reply, action.text)
+      return finish({ ...reply, structuredOutputText: action.text }, content)
+    }
+    const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
+    kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))
+    reply = await model.doGenerate(action.params)
+  }
+}
+
+/** The AI SDK may join all text parts before parsing them, so the answer becomes the only one. */
+function withAnswer(reply: SdkReply, text: string): Content[] {
+  const answer = reply.content.findLast(isAnswerText)
+  const others = reply.content.filter((part) => part.type !== 'text')
+  // Citations hold offsets, which are right only for text that is unchanged.
+  const whole = answer?.text === text && answerText(reply) === text
+  return [
+    ...others,
+    whole ? answer : { type: 'text', text, providerMetadata: answer?.providerMetadata },
+  ]
+}

@@ -1,0 +1,244 @@
+import type { Fix } from '../../data/fix.js'
+import type { Failure } from '../../data/issue.js'
+import type { JsonSchemaObject } from '../../data/provider.js'
+import type { Step } from '../../data/step.js'
+import { type AgentError, InvalidOutputError, RefusalError } from '../../errors.js'
+import type { Accepted } from '../../output/choose.js'
+import { withDraft } from '../../output/finished-draft.js'
+import { PatchStream } from '../../output/patch-stream.js'
+import { type Answer, readAnswer } from '../../output/read-answer.js'
+import type { ParseOptions } from '../../output/result.js'
+import type { Memory } from '../../repair/assemble.js'
+import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
+import type { StandardSchema } from '../../schema/standard.js'
+import { instructionsText, noticeText, repairText } from '../../wasm/prompts.js'
+import { asSentBack } from '../echo.js'
+import {
+  addUsage,
+  answerText,
+  finishReasonOf,
+  isJson,
+  isPaused,
+  NO_USAGE,
+  usageOf,
+} from '../reply.js'
+import type {
+  CallOptions,
+  Finish,
+  PromptMessage,
+  SdkReply,
+  SdkToolCall,
+  SdkUsage,
+} from '../specification.js'
+import type { AnswerBlock, LiveReading } from './answer-block.js'
+import { checkEnvelope, envelopeKey, readOpened, sentSchema } from './call-schemas.js'
+import { TextCalls } from './text-calls.js'
+import { mendToolCall } from './tool-arguments.js'
+
+/** How often a turn that the server paused is sent back, in one call. */
+const MAX_PAUSES = 10
+
+export interface MendSettings {
+  schema: StandardSchema | undefined
+  parse: ParseOptions
+  maxOutputRetries: number
+  isLive: boolean
+}
+
+/** The policy's decision in the AI SDK's terms: the text to hand over, a call, or an error. */
+export type Action =
+  | { next: 'accept'; text: string }
+  | { next: 'ask-again'; params: CallOptions }
+  | { next: 'fail'; error: AgentError }
+
+/** One call of the AI SDK's, with the repairs that it takes. It calls no model itself. */
+export class MendedCall {
+  /** Whether the caller asked for structured output. */
+  readonly structured: boolean
+  /** Set if the model was offered tools. */
+  readonly textCalls: TextCalls | undefined
+  readonly #settings: MendSettings
+  readonly #sent: JsonSchemaObject | undefined
+  readonly #schema: StandardSchema | undefined
+  #params: CallOptions
+  #usage = NO_USAGE
+  #pauses = 0
+  readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
+  readonly #fixes: (Fix & { toolCallId?: string })[] = []
+
+  constructor(params: CallOptions, settings: MendSettings) {
+    const format = params.responseFormat
+    this.#params = params
+    this.#settings = settings
+    this.structured = format?.type === 'json'
+    if (format?.type === 'json') {
+      this.#sent = format.schema
+      if (settings.schema) checkEnvelope(settings.schema, format.schema)
+      this.#schema = settings.schema ?? sentSchema(format.schema)
+    }
+    this.textCalls = TextCalls.of(params, this.#schema, settings.parse)
+  }
+
+  /** How to read the answer as it arrives, if it is to be shown then. */
+  get live(): LiveReading | undefined {
+    const schema = this.#schema
+    if (!schema || !this.#settings.isLive) return undefined
+    return { sent: this.#sent, open: () => new PatchStream(schema, this.#settings.parse) }
+  }
+
+  /** Whether the call is for `Output.array`. */
+  get asksForElements(): boolean {
+    return envelopeKey(this.#sent) === 'elements'
+  }
+
+  /** Counts the tokens of one call to the model. */
+  count({ usage }: Pick<Finish, 'usage'>): void {
+    this.#usage = addUsage(this.#usage, usage)
+  }
+
+  /** The tokens counted so far. */
+  get usage(): SdkUsage {
+    return this.#usage
+  }
+
+  /** The fields of the last reply that speak for all the calls made. */
+  totals({ providerMetadata }: Finish): Pick<Finish, 'usage' | 'providerMetadata'> {
+    const trueshape = { fixes: this.#fixes, repairs: repairsMade(this.#state) }
+    return { usage: this.#usage, providerMetadata: { ...providerMetadata, trueshape } }
+  }
+
+  async mendTool(original: SdkToolCall): Promise<SdkToolCall> {
+    if (this.textCalls?.isRefused(original.toolCallId)) return original
+    const { call, fixes } = await mendToolCall(original, this.#params.tools, this.#settings.parse)
+    const { toolCallId } = call
+    for (const fix of this.textCalls?.fixesOf(toolCallId, fixes) ?? fixes) {
+      this.#fixes.push({ ...fix, toolCallId })
+    }
+    return call
+  }
+
+  /**
+   * Text beside a tool call is no answer, but the AI SDK parses it as one if no step follows. For
+   * JSON that is not valid as it stands, this gives the words to add, after which it does not parse.
+   */
+  async disclaimer(reply: SdkReply): Promise<string | undefined> {
+    const text = answerText(reply)
+    if (!this.structured || !isJson(text)) return undefined
+    const finishReason = finishReasonOf(reply)
+    const asSent = await this.#read(text, finishReason)
+    const outcome = asSent.success ? asSent : await this.#readOpened(text, finishReason)
+    return outcome?.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
+  }
+
+  /** What follows a reply of a structured call that asks for no tool. A stream gives its `block`. */
+  async actionAfter(reply: SdkReply, block?: AnswerBlock): Promise<Action> {
+    if (isPaused(reply)) return this.#resume(reply)
+    const rawText = answerText(reply)
+    const ending = finishReasonOf(reply)
+    if (isRefusal(ending)) {
+      const message = 'The model declined to answer, or a content filter stopped it.'
+      return this.#fail(new RefusalError(message, { reason: ending, rawText }))
+    }
+
+    const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
+    const options = { ...this.#settings.parse, finishReason: ending }
+    const step = this.#state.steps.length - 1
+    const written = { text: rawText, schema: this.#schema as StandardSchema, options, step }
+    const decideOn = (outcome: Answer<unknown>, within = budgets) =>
+      decide<Accepted<unknown>>(this.#state, { outcome, rawText, ending, written }, within)
+    const outcome = await this.#read(rawText, ending)
+    let decision = decideOn(outcome)
+    if (decision.next === 'fail') {
+      const opened = await this.#readOpened(rawText, ending)
+      if (opened) decision = decideOn(opened)
+    }
+    // A repair would have to change what has gone out, so none can be afforded.
+    const isShown = decision.next === 'ask-again' && !!block?.shows(decision.failure.issues)
+    if (isShown) decision = decideOn(outcome, { ...budgets, maxOutputRetries: 0 })
+
+    switch (decision.next) {
+      case 'accept':
+        for (const fix of decision.answer.fixes) this.#fixes.push(fix)
+        return { next: 'accept', text: decision.answer.text }
+      case 'ask-again':
+        Object.assign(this.#state, decision.memory)
+        return this.#askAgain(rawText, decision.failure)
+      default: {
+        // Nothing is assembled here, so the policy never continues.
+        const { failure, spent, draft } = decision as Extract<typeof decision, { next: 'fail' }>
+        const attempts = repairsMade(this.#state)
+        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
+        const details = withDraft({ ...failure, rawText, attempts }, draft)
+        return this.#fail(new InvalidOutputError(message, details))
+      }
+    }
+  }
+
+  /** The failure of a reply that went on to something other than what has gone out. */
+  contradicted(reply: SdkReply): Action {
+    const message = `The model began one answer, and then gave another or called a tool. ${LIVE_CURE}`
+    return this.#failWith('ambiguous', message, reply)
+  }
+
+  /** What a paused turn holds is not its answer. Sent back as the last message, the turn goes on. */
+  #resume(reply: SdkReply): Action {
+    if (++this.#pauses > MAX_PAUSES) {
+      const message = `The server paused the turn ${this.#pauses} times, with no answer. Limit the uses of its tools.`
+      return this.#failWith('truncated', message, reply)
+    }
+    const content = reply.content.flatMap(asSentBack)
+    const prompt: PromptMessage[] = [...this.#params.prompt, { role: 'assistant', content }]
+    this.#params = { ...this.#params, prompt }
+    return { next: 'ask-again', params: this.#params }
+  }
+
+  #failWith(reason: Failure['reason'], message: string, reply: SdkReply): Action {
+    const details = { rawText: answerText(reply), attempts: repairsMade(this.#state) }
+    return this.#fail(new InvalidOutputError(message, { reason, issues: [], ...details }))
+  }
+
+  async #read(text: string, finishReason: string): Promise<Answer<unknown>> {
+    const options = { ...this.#settings.parse, finishReason }
+    return readAnswer(text, this.#schema as StandardSchema, options)
+  }
+
+  /** What only the conversion refuses must not fail the call: its own validator decides. */
+  async #readOpened(text: string, finishReason: string): Promise<Answer<unknown> | undefined> {
+    if (this.#settings.schema) return undefined
+    return readOpened(text, this.#sent, { ...this.#settings.parse, finishReason })
+  }
+
+  #askAgain(rawText: string, failure: Failure): Action {
+    const say = (role: PromptMessage['role'], text: string) => ({
+      role,
+      content: [{ type: 'text', text }],
+    })
+    // A provider may have dropped the format, in which case the model has not seen the schema.
+    const isFirst = repairsMade(this.#state) === 0
+    const reminder =
+      isFirst && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
+    const prompt = [
+      ...this.#params.prompt,
+      ...(rawText.trim() ? [say('assistant', rawText)] : []),
+      say('user', reminder + repairText(failure)),
+    ]
+    this.#state.steps.push({ kind: 'repair' })
+    this.#params = { ...this.#params, prompt }
+    return { next: 'ask-again', params: this.#params }
+  }
+
+  #fail(error: AgentError): Action {
+    error.usage = usageOf(this.#usage)
+    return { next: 'fail', error }
+  }
+}
+
+const LIVE_CURE =
+  "The AI SDK cannot take streamed text back; `stream: 'hold'` waits for a valid answer."
+
+function cure(spent: SpentOption, isShown: boolean): string {
+  if (spent === 'maxOutputTokens') return 'The token limit cut the reply: raise maxOutputTokens.'
+  if (spent === 'limits') return 'Raise `limits` if replies of this size are expected.'
+  if (isShown) return `See \`issues\` and \`rawText\`. ${LIVE_CURE}`
+  return 'See `issues` and `rawText`; a higher maxOutputRetries allows more repairs.'
+}

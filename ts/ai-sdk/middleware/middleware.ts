@@ -1,0 +1,114 @@
+import { ConfigError } from '../../errors.js'
+import { CHECKED_ELSEWHERE, checkOptions, count, type Rules } from '../../options/check-options.js'
+import { settingsOf } from '../../output/options.js'
+import type { Limits, Mend } from '../../output/result.js'
+import { assertSchema, type StandardSchema } from '../../schema/standard.js'
+import {
+  type CallOptions,
+  type LanguageModel,
+  type SdkReply,
+  type SdkUsage,
+  type StreamResult,
+  sdkModel,
+} from '../specification.js'
+import { mendStream } from './mend-stream.js'
+import { mendWhole } from './mend-whole.js'
+import { MendedCall } from './mended-call.js'
+
+/** The options of `trueshapeMiddleware`. */
+export interface TrueshapeMiddlewareOptions {
+  /**
+   * The validator that judges answers, refinements included. By default each call is judged by the
+   * JSON Schema that it sends to the model.
+   */
+  schema?: StandardSchema
+  /** How many times the model may be asked again. The default is 1. */
+  maxOutputRetries?: number
+  /** What may be mended locally. The default is `'all'`. */
+  mend?: Mend
+  /** The size and depth past which a reply is refused. */
+  limits?: Limits
+  /**
+   * With `'hold'`, the default, a stream's structured text waits until it is valid. With `'live'`
+   * it flows, mended, as it arrives; if it then proves invalid, the stream throws.
+   */
+  stream?: 'hold' | 'live'
+}
+
+/** A middleware for `wrapLanguageModel`, of `ai` 6 or 7. */
+export interface TrueshapeMiddleware {
+  readonly specificationVersion: 'v3'
+  wrapGenerate<Result>(call: {
+    doGenerate: () => PromiseLike<Result>
+    params: object
+    model: LanguageModel
+  }): Promise<Result>
+  wrapStream<Result>(call: {
+    doStream: () => PromiseLike<Result>
+    params: object
+    model: LanguageModel
+  }): Promise<Result>
+}
+
+const RULES: Rules = {
+  schema: CHECKED_ELSEWHERE,
+  maxOutputRetries: count(0),
+  mend: CHECKED_ELSEWHERE,
+  limits: CHECKED_ELSEWHERE,
+  stream: [(value) => value === 'hold' || value === 'live', "'hold' or 'live'"],
+}
+
+/**
+ * Makes `generateText` and `streamText` mend tool arguments and structured output, validate the
+ * output, and ask the model again when it is wrong. By default a stream holds structured text until
+ * it is valid. Usage is summed, and `providerMetadata.trueshape` has the `fixes` and `repairs`.
+ *
+ * @example
+ * const model = wrapLanguageModel({ model: openai('gpt-5'), middleware: trueshapeMiddleware() })
+ */
+export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): TrueshapeMiddleware {
+  if ('~standard' in Object(options)) {
+    throw new ConfigError('Pass the schema as an option: trueshapeMiddleware({ schema }).')
+  }
+  checkOptions(options, RULES, 'trueshapeMiddleware()')
+  const { schema, maxOutputRetries = 1, mend, limits } = options
+  if (schema !== undefined) assertSchema(schema, 'schema')
+  const settings = {
+    schema,
+    maxOutputRetries,
+    parse: { mend, limits },
+    isLive: options.stream === 'live',
+  }
+  settingsOf(settings.parse)
+
+  // When a repair's request fails, the AI SDK starts over with the same prompt object.
+  const spentBeforeRetry = new WeakMap<object, SdkUsage>()
+  const begin = (params: object) => new MendedCall(params as CallOptions, settings)
+  const hasTools = (params: object) => !!(params as CallOptions).tools?.length
+
+  return {
+    specificationVersion: 'v3',
+    async wrapGenerate({ doGenerate, params, model }) {
+      const call = begin(params)
+      const result = await doGenerate()
+      if (!call.structured && !hasTools(params)) return result
+      const { prompt } = params as CallOptions
+      const usage = spentBeforeRetry.get(prompt)
+      spentBeforeRetry.delete(prompt)
+      if (usage) call.count({ usage })
+      try {
+        return (await mendWhole(result as SdkReply, call, sdkModel(model))) as typeof result
+      } catch (error) {
+        if (Object(error).isRetryable) spentBeforeRetry.set(prompt, call.usage)
+        throw error
+      }
+    },
+    async wrapStream({ doStream, params, model }) {
+      const call = begin(params)
+      const result = await doStream()
+      if (!call.structured && !hasTools(params)) return result
+      const stream = mendStream((result as StreamResult).stream, call, sdkModel(model))
+      return { ...result, stream }
+    },
+  }
+}

@@ -1,0 +1,115 @@
+import type { Fix, FixKind } from '../data/fix.js'
+import type { Path } from '../data/issue.js'
+
+/** Paths deeper than this are built when read, so that memory stays linear in the reply. */
+const MAX_EAGER_DEPTH = 16
+
+/** An object whose content is lost if the validator keeps none of `keys`. */
+export interface Watch {
+  path: Path
+  keys: string[]
+  /** How many keys the validator can fill by itself. */
+  defaults: number
+}
+
+/** The lists that come with a candidate. They cross as numbers, since there can be millions. */
+export class Tables {
+  readonly #cells: Uint32Array
+  readonly #names: string[]
+  #fixes: Fix[] | undefined
+
+  constructor(names: string, cells: Uint32Array) {
+    this.#cells = cells
+    this.#names = JSON.parse(names)
+  }
+
+  /** How many changes there are. */
+  get fixCount(): number {
+    const [start, end] = this.#list(1)
+    return (end - start) / 4
+  }
+
+  /** Every change, in the order of the text. */
+  fixes(): Fix[] {
+    this.#fixes ??= this.#readFixes()
+    return this.#fixes
+  }
+
+  #readFixes(): Fix[] {
+    const fixes: Fix[] = []
+    let isSorted = true
+    let previous = 0
+    const cells = this.#cells
+    const [start, end] = this.#list(1)
+    for (let at = start; at < end; at += 4) {
+      const kind = this.#names[cells[at] as number] as FixKind
+      const id = cells[at + 1] as number
+      const span: Fix['span'] = [cells[at + 2] as number, cells[at + 3] as number]
+      const path = this.#path(id, MAX_EAGER_DEPTH)
+      fixes.push(path ? { kind, path, span } : this.#deepFix(kind, id, span))
+      if (span[0] < previous) isSorted = false
+      previous = span[0]
+    }
+    return isSorted ? fixes : fixes.sort((a, b) => a.span[0] - b.span[0])
+  }
+
+  /** The paths of the strings that are to become dates. */
+  dates(): Path[] {
+    const paths: Path[] = []
+    for (let [at, end] = this.#list(2); at < end; at++) paths.push(this.#fullPath(this.#cell(at)))
+    return paths
+  }
+
+  /** The objects whose content the validator must not drop. */
+  *watches(): Generator<Watch> {
+    for (let [at, end] = this.#list(3); at < end; at += 3 + this.#cell(at + 2)) {
+      const names = this.#cells.subarray(at + 3, at + 3 + this.#cell(at + 2))
+      const keys = Array.from(names, (name) => this.#name(name))
+      yield { path: this.#fullPath(this.#cell(at)), keys, defaults: this.#cell(at + 1) }
+    }
+  }
+
+  #cell(at: number): number {
+    return this.#cells[at] as number
+  }
+
+  #name(at: number): string {
+    return this.#names[at] as string
+  }
+
+  /** Where a list starts and ends. Each follows its length. */
+  #list(place: number): [start: number, end: number] {
+    let start = 1
+    for (let passed = 0; passed < place; passed++) start += this.#cell(start - 1) + 1
+    return [start, start + this.#cell(start - 1)]
+  }
+
+  #path(id: number, maxDepth: number): Path | undefined {
+    const cells = this.#cells
+    let depth = 0
+    for (let at = id; at > 0; at = cells[at * 2 - 1] as number) {
+      if (++depth > maxDepth) return undefined
+    }
+    const path: Path = new Array(depth)
+    for (let at = id; at > 0; at = cells[at * 2 - 1] as number) {
+      const step = cells[at * 2] as number
+      path[--depth] = step & 1 ? (this.#names[step >> 1] as string) : step >> 1
+    }
+    return path
+  }
+
+  #fullPath(id: number): Path {
+    return this.#path(id, Number.POSITIVE_INFINITY) as Path
+  }
+
+  #deepFix(kind: FixKind, id: number, span: Fix['span']): Fix {
+    const tables = this
+    return {
+      kind,
+      get path() {
+        return tables.#fullPath(id)
+      },
+      span,
+    }
+  }
+}

@@ -1,6 +1,6 @@
 // How a record holds what JSON cannot. Encoded values are known by their position, never by their
 // looks, so nothing in a tool's or a provider's JSON can be mistaken for one.
-import { toByteString } from '../data/bytes.js'
+import { fromBase64, toBase64 } from '../data/bytes.js'
 import type { FilePart, Part, ReasoningPart } from '../data/message.js'
 
 type StoredFileData = string | { url: string } | { base64: string }
@@ -34,7 +34,7 @@ function encodeFileData(data: FilePart['data']): StoredFileData {
 
 function decodeFileData(data: StoredFileData): FilePart['data'] {
   if (typeof data === 'string') return data
-  return 'url' in data ? new URL(data.url) : fromBase64(data.base64)
+  return 'url' in data ? new URL(data.url) : decodeBytes(data.base64)
 }
 
 /** A provider checks its reasoning data on the way back, so any change would break the history. */
@@ -66,22 +66,12 @@ function decodeReasoning({ bytes = [], ...part }: StoredReasoning): ReasoningPar
       holder = value as object
       value = Object.getOwnPropertyDescriptor(holder, key)?.value
     }
-    Reflect.set(holder, path.at(-1) as string, fromBase64(value))
+    Reflect.set(holder, path.at(-1) as string, decodeBytes(value))
   }
   return part
 }
 
-function toBase64(data: Uint8Array | ArrayBuffer): string {
-  const bytes = ArrayBuffer.isView(data)
-    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
-    : new Uint8Array(data)
-  return btoa(toByteString(bytes))
-}
-
-function fromBase64(text: unknown): Uint8Array {
+function decodeBytes(text: unknown): Uint8Array {
   if (typeof text !== 'string') throw new TypeError('bytes are not stored as base64')
-  const binary = atob(text)
-  const bytes = new Uint8Array(binary.length)
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index)
-  return bytes
+  return fromBase64(text)
 }

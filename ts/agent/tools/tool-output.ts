@@ -1,6 +1,6 @@
 // A tool's value as the model gets it and a session stores it.
 
-import { isBytes, toByteString } from '../../data/bytes.js'
+import { isBytes, toBase64 } from '../../data/bytes.js'
 import { isFilePart } from '../../data/file-part.js'
 import type { FilePart } from '../../data/message.js'
 import { noticeText } from '../../wasm/prompts.js'
@@ -39,9 +39,5 @@ function refuseBytes(value: unknown): void {
 
 /** As a URL, a file keeps the run's state plain JSON. */
 function urlOf({ mediaType, data }: FilePart): string {
-  if (!isBytes(data)) return `${data}`
-  const bytes = ArrayBuffer.isView(data)
-    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
-    : new Uint8Array(data)
-  return `data:${mediaType};base64,${btoa(toByteString(bytes))}`
+  return isBytes(data) ? `data:${mediaType};base64,${toBase64(data)}` : `${data}`
 }

@@ -1,3 +1,4 @@
+import { fromBase64 } from '../../data/bytes.js'
 import { extendDigest } from '../../data/digest.js'
 import type { ModelRequest } from '../../data/provider.js'
 import { withCacheMarks } from '../common/cache-marks.js'
@@ -107,7 +108,7 @@ function fileBlock(file: WireFile): JsonObject {
 function sourceOf({ url, base64, mediaType }: WireFile): JsonObject {
   if (base64 === undefined) return { type: 'url', url }
   if (!mediaType.startsWith('text/')) return { type: 'base64', media_type: mediaType, data: base64 }
-  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
+  const bytes = fromBase64(base64)
   return { type: 'text', media_type: 'text/plain', data: new TextDecoder().decode(bytes) }
 }
 

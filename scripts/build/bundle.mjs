@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
+import { patched } from './patch.mjs'
 import { BINARIES, wasmFile } from './wasm.mjs'
 
 /** The ways to get a compiled module, each a file of `pkg-template/`. */
@@ -82,13 +83,21 @@ async function writeLoaders(binary) {
   const bytes = readFileSync(wasmFile(binary))
   write(`dist/wasm/${binary}.wasm`, bytes)
   for (const runtime of RUNTIMES) {
-    const code = readFileSync(inProject(`pkg-template/${runtime}.js`), 'utf8')
-      .replace('__BINARY__', binary)
-      .replace("'__TEXT__'", () => JSON.stringify(encode(bytes)))
+    const template = `pkg-template/${runtime}.js`
+    const [blank, filling] =
+      runtime === 'inline' ? ["'__TEXT__'", JSON.stringify(encode(bytes))] : ['__BINARY__', binary]
+    const code = patched(readFileSync(inProject(template), 'utf8'), blank, filling, template)
     const path = `loaders/${binary}.${runtime}.js`
     if (runtime === 'inline') await writeBothFormats(path, code)
     else write(`dist/esm/${path}`, code)
   }
+}
+
+/** Not every file has such an import, so the check is that none is left in any other form. */
+function withoutBareImports({ path, text }) {
+  const code = text.replace(BARE_CHUNK_IMPORT, '')
+  if (/^import\s*["']/m.test(code)) throw new Error(`The patch to ${path} left a bare import.`)
+  return code
 }
 
 /** Writes the entries for one runtime. A chunk's name is its hash, so runtimes share what is alike. */
@@ -106,7 +115,7 @@ async function bundleFor(runtime) {
     const name = basename(file.path, '.js')
     if (name === TWIN.name) continue
     const entry = ENTRIES.find((entry) => entry.name === name)
-    const code = file.text.replace(BARE_CHUNK_IMPORT, '')
+    const code = withoutBareImports(file)
     if (isInline) await writeBothFormats(`${name}.js`, code)
     else if (!entry) write(`dist/esm/${name}.js`, code)
     else if (entry.wasm) write(`dist/esm/${name}.${runtime}.js`, code)

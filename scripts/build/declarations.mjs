@@ -3,11 +3,12 @@ import { posix } from 'node:path'
 import { run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
+import { patched } from './patch.mjs'
 
 const SPECIFIER = /(?<=from ['"]|import\(['"])(?:\.[^'"]+\.js|#wasm\/\w+)(?=['"])/g
 
 /** The glue's types end with how it is started, which no user meets and which needs the DOM's. */
-const GLUE_START = /^export type InitInput\b.*/ms
+const GLUE_START = /^export type InitInput\b.*/gms
 
 /** Copies one declaration file into both formats, then those that it imports. */
 function publish(path, published) {
@@ -17,7 +18,8 @@ function publish(path, published) {
   published.add(path)
   const folder = posix.dirname(path)
   const whole = readFileSync(source, 'utf8')
-  const text = (glue ? whole.replace(GLUE_START, '') : whole).replace(SPECIFIER, (specifier) => {
+  const kept = glue ? patched(whole, GLUE_START, '', source) : whole
+  const text = kept.replace(SPECIFIER, (specifier) => {
     const target =
       specifier[0] === '#'
         ? `${specifier.replace('#wasm', 'glue')}.js`

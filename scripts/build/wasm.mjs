@@ -7,12 +7,16 @@ import { inProject } from '../lib/paths.mjs'
 import { unlessFresh } from '../lib/stamp.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
+import { patched } from './patch.mjs'
 
-/** The binaries of the crate: the cargo feature that selects each, and its optimisation level. */
+/**
+ * The binaries of the crate: the cargo feature that selects each, its optimisation level, and whether
+ * JavaScript calls back into it, as after a fetch.
+ */
 export const BINARIES = {
   // At 's' the core mends up to a third quicker, and is a fifth larger gzipped.
   core: { feature: 'core', level: 'z' },
-  validator: { feature: 'validate', level: 's' },
+  validator: { feature: 'validate', level: 's', hasCallbacks: true },
   evidence: { feature: 'evidence', level: '3' },
 }
 
@@ -21,6 +25,7 @@ const INPUTS = [
   'Cargo.toml',
   'Cargo.lock',
   '.cargo/config.toml',
+  'scripts/build/patch.mjs',
   'scripts/build/wasm.mjs',
   'scripts/setup/rust.mjs',
 ]
@@ -48,7 +53,7 @@ export async function buildWasm(name, { fast = false } = {}) {
 
 /** Writes a binary, its glue and its notices. Resolves with cargo's list of the files that it read. */
 async function compile(name, profile) {
-  const { feature, level } = BINARIES[name]
+  const { feature, level, hasCallbacks } = BINARIES[name]
   const folder = inProject('build/wasm', name)
   await useRust()
   await useWasmBindgen()
@@ -68,7 +73,7 @@ async function compile(name, profile) {
     ...['--omit-default-module-path', '--experimental-reset-state-function'],
   ])
   writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
-  silenceStaleCallbacks(`${folder}/trueshape.js`)
+  if (hasCallbacks) silenceStaleCallbacks(`${folder}/trueshape.js`)
   return readFileSync(`${output}.d`, 'utf8')
 }
 
@@ -92,5 +97,5 @@ async function optimise(name) {
  */
 function silenceStaleCallbacks(glue) {
   const stale = "throw new Error('Cannot invoke closure from previous WASM instance');"
-  writeFileSync(glue, readFileSync(glue, 'utf8').replaceAll(stale, 'return;'))
+  writeFileSync(glue, patched(readFileSync(glue, 'utf8'), stale, 'return;', glue))
 }

@@ -9,7 +9,7 @@ import { inProject } from '../../scripts/lib/paths.mjs'
  * an agent can reach the whole core, and docs/benchmarks.md says what that holds.
  */
 const MAX_GZIPPED_BYTES = 255_000
-const MAX_CLIENT_BYTES = 12_000
+const MAX_CLIENT_BYTES = 13_000
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {

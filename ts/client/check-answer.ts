@@ -3,7 +3,6 @@ import type { OutputPatch } from '../data/patch.js'
 import { Draft } from '../output/draft.js'
 import type { Limits } from '../output/result.js'
 import { isContainer, reviveDates, valueAt } from '../output/values.js'
-import { guarded, waitingRunnerOf } from '../schema/runner.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { validating } from '../schema/verdict.js'
 import { type DatePlace, datePlaces } from './date-places.js'
@@ -15,9 +14,7 @@ interface Checked<T> {
 }
 
 /** Validates what a server sent. Its core had a JSON Schema, and refused what that shows. */
-export const validateReceived = /* @__PURE__ */ validating((schema) =>
-  guarded(schema, waitingRunnerOf(schema), () => true),
-)
+export const validateReceived = /* @__PURE__ */ validating(() => true)
 
 const STRING_OR_NUMBER = /"[^"\\]*(\\.[^"\\]*)*"|\d[\d.eE+-]*/g
 

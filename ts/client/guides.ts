@@ -1,10 +1,16 @@
 // One way to follow the schemas of Zod, Valibot and ArkType through a value.
 
-import { validatorOf } from '../schema/paired.js'
+import { libraryOf, unwrapped } from '../schema/library.js'
 import type { DescribedSchema, StandardSchema } from '../schema/standard.js'
-import { isValibot, type ValibotNode } from '../schema/valibot-node.js'
-import { hasOtherTag, nodesOfPart, type Targets, withInnerNodes } from '../schema/valibot-walk.js'
-import { isDateTest, isZodParser, type ZodParser } from '../schema/zod/node.js'
+import {
+  hasOtherTag,
+  isValibotNode,
+  nodesOfPart,
+  type Targets,
+  type ValibotNode,
+  withInnerNodes,
+} from '../schema/valibot/node.js'
+import { isZodParser, type ZodParser } from '../schema/zod/node.js'
 import { judgesOf, schemasOfPart } from '../schema/zod/outline.js'
 
 /** How to read one library's schemas. */
@@ -20,11 +26,12 @@ export interface Guide<Node = unknown> {
 
 /** No other library's validator is ever given a `Date`, so none has a guide. */
 export function guideOf(schema: StandardSchema): Guide | undefined {
-  const validator = validatorOf(schema)
-  if (isZodParser(validator)) return zodGuide(validator)
-  if (isValibot(validator)) return valibotGuide(validator)
-  const { vendor, jsonSchema } = (validator as DescribedSchema)['~standard']
-  if (vendor !== 'arktype' || !jsonSchema) return undefined
+  const bare = unwrapped(schema)
+  const library = libraryOf(bare)
+  if (library === 'zod' && isZodParser(bare)) return zodGuide(bare)
+  if (library === 'valibot' && isValibotNode(bare)) return valibotGuide(bare)
+  const { jsonSchema } = (bare as DescribedSchema)['~standard']
+  if (library !== 'arktype' || !jsonSchema) return undefined
   const libraryOptions = { fallback: fillArkTypeGap, useRefs: true }
   return arkTypeGuide(jsonSchema.input({ target: 'draft-2020-12', libraryOptions }))
 }
@@ -43,8 +50,8 @@ function zodGuide(root: ZodParser): Guide<ZodParser> {
     keeps: (nodes, container, key) =>
       judgesOf(nodes, container).some(({ isLoose, parts }) => isLoose && !parts.has(key)),
     types: (node, value) =>
-      judgesOf([node], value).map(({ type, values, test }) =>
-        values?.includes(value) ? 'any' : isDateTest(test) ? 'date' : type,
+      judgesOf([node], value).map(({ type, values, isDateInstance }) =>
+        values?.includes(value) ? 'any' : isDateInstance ? 'date' : type,
       ),
   }
 }

@@ -1,6 +1,7 @@
 import { SchemaError } from '../errors.js'
 import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import { deriveJsonSchema } from '../schema/derive.js'
+import { validatorOf } from '../schema/library.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import { CompiledSchema } from '../wasm/compiled-schema.js'
 import type { Undo } from '../wasm/dialect.js'
@@ -16,8 +17,7 @@ export function compiledOf(schema: StandardSchema, undo: Undo | undefined): Comp
   let result = compiled.get(schema)?.get(undo)
   if (!result) {
     assertSchema(schema, 'The schema')
-    const { vendor } = schema['~standard']
-    const misreadsLists = vendor === 'valibot' || vendor === 'arktype'
+    const { misreadsLists } = validatorOf(schema)
     result = new CompiledSchema({ text: describe(schema) ?? '', misreadsLists, undo })
     compiled.set(schema, (compiled.get(schema) ?? new Map()).set(undo, result))
   }

@@ -4,9 +4,9 @@ import type { DeepPartial } from './deep-partial.js'
 import { Draft } from './draft.js'
 import type { Written } from './finished-draft.js'
 import { publicOptions } from './options.js'
-import { resultOf, settledNow } from './parse.js'
+import { resultOf } from './parse.js'
 import { PatchStream } from './patch-stream.js'
-import { type Answer, readAnswer } from './read-answer.js'
+import { type Answer, readAnswer, readAnswerNow } from './read-answer.js'
 import type { ParseOptions, ParseResult } from './result.js'
 import { isContainer, isSameValue, reviveDates } from './values.js'
 
@@ -88,7 +88,7 @@ class Parser<Schema extends StandardSchema> {
 
   end(options?: Pick<ParseOptions, 'finishReason'>): ParseResult<InferOutput<Schema>> {
     const whole = this.#whole(options)
-    return this.#keep(settledNow(readAnswer(whole.text, this.#schema, whole.options)), whole)
+    return this.#keep(readAnswerNow(whole.text, this.#schema, whole.options), whole)
   }
 
   async endAsync(

@@ -1,8 +1,7 @@
-import { SchemaError } from '../errors.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { finishedValue, type Written, withDraft } from './finished-draft.js'
 import { publicOptions } from './options.js'
-import { type Answer, readAnswer } from './read-answer.js'
+import { type Answer, readAnswer, readAnswerNow } from './read-answer.js'
 import type { ParseOptions, ParseResult } from './result.js'
 import { successOf } from './success.js'
 
@@ -20,7 +19,7 @@ export function parseStructuredOutput<Schema extends StandardSchema>(
   options?: ParseOptions,
 ): ParseResult<InferOutput<Schema>> {
   const own = publicOptions(options)
-  return resultOf(settledNow(readAnswer(text, schema, own)), { text, schema, options: own })
+  return resultOf(readAnswerNow(text, schema, own), { text, schema, options: own })
 }
 
 /** `parseStructuredOutput` for schemas that validate asynchronously. It takes any schema. */
@@ -31,16 +30,6 @@ export async function parseStructuredOutputAsync<Schema extends StandardSchema>(
 ): Promise<ParseResult<InferOutput<Schema>>> {
   const own = publicOptions(options)
   return resultOf(await readAnswer(text, schema, own), { text, schema, options: own })
-}
-
-/** The answer of a validator that must not be asynchronous. */
-export function settledNow<T>(answer: Answer<T> | Promise<Answer<T>>): Answer<T> {
-  if (!(answer instanceof Promise)) return answer
-  answer.catch(() => {})
-  throw new SchemaError(
-    'async_schema',
-    "This schema validates asynchronously. Use parseStructuredOutputAsync, or a parser's endAsync.",
-  )
 }
 
 /** An answer without what only the agent needs, or a failure with the draft of `written`. */

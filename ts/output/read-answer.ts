@@ -1,6 +1,6 @@
 import { ConfigError } from '../errors.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
-import { type Verdict, validate } from '../schema/validate.js'
+import { validate, validateNow } from '../schema/validate.js'
 import type { CompiledSchema } from '../wasm/compiled-schema.js'
 import { findAnswer } from '../wasm/reply.js'
 import { type Answer, chooseAnswer, failed, type Judging } from './choose.js'
@@ -9,68 +9,60 @@ import { type ReadOptions, settingsOf } from './options.js'
 
 export type { Answer }
 
-type Eventually<T> = T | Promise<T>
-
-/** Finds, mends and validates the answer in a reply. It is a promise only if the validator's is. */
-export function readAnswer<Schema extends StandardSchema>(
+/** Finds, mends and validates the answer in a reply. */
+export async function readAnswer<Schema extends StandardSchema>(
   text: string,
   schema: Schema,
   options?: ReadOptions,
-): Eventually<Answer<InferOutput<Schema>>> {
+): Promise<Answer<InferOutput<Schema>>> {
+  const judging = read<InferOutput<Schema>>(text, schema, options)
+  let step = judging.next()
+  while (!step.done) step = judging.next(await validate(schema, step.value))
+  return step.value
+}
+
+/** `readAnswer` for a caller that cannot wait. Throws `async_schema` if the validator needs to. */
+export function readAnswerNow<Schema extends StandardSchema>(
+  text: string,
+  schema: Schema,
+  options?: ReadOptions,
+): Answer<InferOutput<Schema>> {
+  const judging = read<InferOutput<Schema>>(text, schema, options)
+  let step = judging.next()
+  while (!step.done) step = judging.next(validateNow(schema, step.value))
+  return step.value
+}
+
+function* read<T>(
+  text: string,
+  schema: StandardSchema,
+  options: ReadOptions | undefined,
+): Judging<T, Answer<T>> {
   if (typeof text !== 'string') {
     throw new ConfigError(`The reply must be a string, not ${text === null ? null : typeof text}.`)
   }
   const compiled = compiledOf(schema, options?.undo)
-  const answer = readAs(compiled, text, schema, options)
-  if (!compiled.usesNullable) return answer
+  const first = yield* readAs<T>(compiled, text, options)
+  if (!compiled.usesNullable || first.success || first.reason !== 'invalid') return first
   // Validators differ on `nullable`. To one that refuses it, a `null` may be an absent key.
-  return andThen(answer, (first) => {
-    if (first.success || first.reason !== 'invalid') return first
-    const again = readAs(compiledWithoutNullable(compiled), text, schema, options)
-    return andThen(again, (second) => (second.success ? second : first))
-  })
+  const second = yield* readAs<T>(compiledWithoutNullable(compiled), text, options)
+  return second.success ? second : first
 }
 
-function readAs<Schema extends StandardSchema>(
+function* readAs<T>(
   compiled: CompiledSchema,
   text: string,
-  schema: Schema,
   options: ReadOptions | undefined,
-): Eventually<Answer<InferOutput<Schema>>> {
+): Judging<T, Answer<T>> {
   const settings = settingsOf(options)
   const found = findAnswer(text, compiled, settings)
   if (typeof found === 'string') {
-    return andThen(validate(schema, JSON.parse(found)), (verdict) => cleanAnswer(verdict, found))
+    const verdict = yield JSON.parse(found)
+    if (verdict.issues) return failed({ reason: 'invalid', issues: verdict.issues })
+    return { success: true, data: verdict.value, fixes: [], text: found }
   }
-  const asWritten = () => {
-    const again = findAnswer(text, compiled, settings, true)
-    return typeof again === 'string' ? [] : again.candidates
-  }
-  const judging = chooseAnswer<InferOutput<Schema>>(found, asWritten)
-  return drive(judging, judging.next(), schema)
-}
-
-function andThen<From, To>(value: Eventually<From>, next: (value: From) => Eventually<To>) {
-  return value instanceof Promise ? value.then(next) : next(value)
-}
-
-function cleanAnswer<T>(verdict: Verdict<T>, text: string): Answer<T> {
-  if (verdict.issues) return failed({ reason: 'invalid', issues: verdict.issues })
-  return { success: true, data: verdict.value, fixes: [], text }
-}
-
-function drive<Schema extends StandardSchema, Result>(
-  judging: Judging<InferOutput<Schema>, Result>,
-  first: IteratorResult<unknown, Result>,
-  schema: Schema,
-): Eventually<Result> {
-  let step = first
-  while (!step.done) {
-    const verdict = validate(schema, step.value)
-    if (verdict instanceof Promise) {
-      return verdict.then((settled) => drive(judging, judging.next(settled), schema))
-    }
-    step = judging.next(verdict)
-  }
-  return step.value
+  return yield* chooseAnswer<T>(found, () => {
+    const asWritten = findAnswer(text, compiled, settings, true)
+    return typeof asWritten === 'string' ? [] : asWritten.candidates
+  })
 }

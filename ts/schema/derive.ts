@@ -1,20 +1,37 @@
 import { SchemaError } from '../errors.js'
-import { describeArkType } from './derive/arktype.js'
+import { arkTypeDescriber } from './arktype/describe.js'
 import type { Keywords } from './derive/keywords.js'
+import { withMarksOf } from './derive/marks.js'
 import { withReuse } from './derive/reuse.js'
 import { settle } from './derive/settle.js'
-import { describeValibot } from './derive/valibot.js'
-import { describeZod } from './derive/zod.js'
-import { markZod } from './derive/zod-paired.js'
-import { validatorOf } from './paired.js'
+import { type LibraryName, libraryOf, unwrapped } from './library.js'
 import {
   type DescribedSchema,
   effectLine,
   type JsonSchemaConverter,
   type StandardSchema,
 } from './standard.js'
-import { isValibot } from './valibot-node.js'
-import { isZodParser } from './zod/node.js'
+import { valibotDescriber } from './valibot/describe.js'
+import { zodDescriber } from './zod/describe.js'
+
+/** How one library's schemas are described. Apart from `Validator`, which a browser needs alone. */
+export interface Describer {
+  /** Gives the way to describe `schema`, with or without references, if there is one. */
+  describe(
+    schema: StandardSchema,
+    converter: JsonSchemaConverter | undefined,
+  ): ((refers: boolean) => Keywords) | undefined
+  /** Adds our marks to a JSON Schema that the user supplied for `schema`. */
+  mark?(schema: StandardSchema, supplied: Keywords): Keywords
+  /** What to do about a schema that cannot describe itself. */
+  cure?(schema: StandardSchema): string
+}
+
+const DESCRIBERS: Record<LibraryName, Describer> = {
+  zod: zodDescriber,
+  valibot: valibotDescriber,
+  arktype: arkTypeDescriber,
+}
 
 const derived = new WeakMap<StandardSchema, string | SchemaError>()
 
@@ -59,26 +76,35 @@ function attempt(schema: StandardSchema): string | SchemaError {
 }
 
 function describe(schema: StandardSchema): unknown {
-  if (isValibot(schema)) return settled((refers) => describeValibot(schema, refers))
   const { vendor, jsonSchema } = schema['~standard'] as Partial<DescribedSchema['~standard']>
-  if (typeof jsonSchema?.input !== 'function') {
+  const converter = typeof jsonSchema?.input === 'function' ? jsonSchema : undefined
+  const describer = describerOf(schema)
+  const own = describer?.describe(schema, converter)
+  if (own) return settle(withReuse(own))
+  if (!converter) {
+    const line = vendor === 'effect' ? effectLine(schema) : 'withJsonSchema(schema, yourJsonSchema)'
     throw new SchemaError(
       'undescribable_schema',
-      `This ${vendor} schema cannot describe itself to a model. ${vendor === 'arktype' ? 'Upgrade to ArkType 2.1.28 or later, or in' : 'In'} its place pass ${describingLine(schema)}.`,
+      `This ${vendor} schema cannot describe itself to a model. ${describer?.cure?.(schema) ?? `In its place pass ${line}.`}`,
     )
   }
-  if (vendor === 'zod') return settled((refers) => describeZod(jsonSchema, refers))
-  if (vendor === 'arktype') return settled((refers) => describeArkType(jsonSchema, refers))
-  const validator = validatorOf(schema)
   const supplied =
     vendor === 'trueshape'
-      ? jsonSchema.input({ target: 'draft-2020-12', libraryOptions: { forCore: true } })
-      : describeOther(jsonSchema)
-  return isZodParser(validator) ? markZod(validator, supplied) : supplied
+      ? converter.input({ target: 'draft-2020-12', libraryOptions: { forCore: true } })
+      : describeOther(converter)
+  const bare = unwrapped(schema)
+  return bare === schema ? supplied : marked(bare, supplied)
 }
 
-function settled(describe: (refers: boolean) => Keywords): Keywords {
-  return settle(withReuse(describe))
+function describerOf(schema: StandardSchema): Describer | undefined {
+  const library = libraryOf(schema)
+  return library && DESCRIBERS[library]
+}
+
+function marked(bare: StandardSchema, supplied: Keywords): Keywords {
+  const mark = describerOf(bare)?.mark
+  if (mark) return mark(bare, supplied)
+  return isDescribable(bare) ? withMarksOf(JSON.parse(deriveJsonSchema(bare)), supplied) : supplied
 }
 
 function describeOther(converter: JsonSchemaConverter): Keywords {
@@ -88,13 +114,4 @@ function describeOther(converter: JsonSchemaConverter): Keywords {
     // The standard asks libraries for both targets, but lets them refuse either.
     return converter.input({ target: 'draft-07' })
   }
-}
-
-function describingLine(schema: StandardSchema): string {
-  const { vendor } = schema['~standard']
-  if (vendor === 'effect') return effectLine(schema)
-  if (vendor !== 'zod') return 'withJsonSchema(schema, yourJsonSchema)'
-  return '_zod' in schema
-    ? "withJsonSchema(schema, z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }))"
-    : "withJsonSchema(schema, zodToJsonSchema(schema, { pipeStrategy: 'input' }))"
 }

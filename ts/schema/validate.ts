@@ -1,10 +1,32 @@
+import { SchemaError } from '../errors.js'
 import { isDescribable } from './derive.js'
-import { guarded, runnerOf } from './runner.js'
-import { validating } from './verdict.js'
+import { validatorOf } from './library.js'
+import type { InferOutput, StandardSchema } from './standard.js'
+import { threw, type Validate, type Verdict, validating, verdictOf } from './verdict.js'
 
-export type { Verdict } from './verdict.js'
+export type { Verdict }
 
 /** Runs the user's validator on a value that the core has read. */
-export const validate = /* @__PURE__ */ validating((schema) =>
-  guarded(schema, runnerOf(schema), isDescribable),
-)
+export const validate: Validate = /* @__PURE__ */ validating(isDescribable)
+
+/** `validate` for a caller that cannot wait. Throws `async_schema` if the validator needs to. */
+export function validateNow<Schema extends StandardSchema>(
+  schema: Schema,
+  value: unknown,
+): Verdict<InferOutput<Schema>> {
+  try {
+    const validator = validatorOf(schema)
+    const issues = validator.misreadings(value, isDescribable(schema))
+    if (issues.length > 0) return { issues }
+    const result = validator.runNow(value)
+    // A promise of another realm or library is no instance of ours.
+    if (!('then' in result)) return verdictOf(validator, result, value)
+    Promise.resolve(result).catch(() => {})
+  } catch (cause) {
+    threw(cause)
+  }
+  throw new SchemaError(
+    'async_schema',
+    "This schema validates asynchronously. Use parseStructuredOutputAsync, or a parser's endAsync.",
+  )
+}

@@ -1,6 +1,5 @@
 import { SchemaError } from '../errors.js'
-import { VALIDATOR, validatorOf } from './paired.js'
-import { runnerOf } from './runner.js'
+import { unwrapped, WRAPPED } from './library.js'
 import {
   assertSchema,
   type DescribedSchema,
@@ -30,14 +29,16 @@ export function withJsonSchema<Schema extends StandardSchema>(
   // What `z.toJSONSchema` returns can convert again, which lets us ask for the input side and dates.
   const own = (jsonSchema as Partial<DescribedSchema>)['~standard']
   const describe = () => ({ ...jsonSchema })
-  const paired = {
-    [VALIDATOR]: validatorOf(schema),
+  // Kept on the function, so that a copy with another `validate` is not taken for this schema.
+  const validate = Object.assign((value: unknown) => schema['~standard'].validate(value), {
+    [WRAPPED]: unwrapped(schema),
+  })
+  return {
     '~standard': {
-      version: 1 as const,
+      version: 1,
       vendor: own?.vendor ?? 'trueshape',
-      validate: runnerOf(schema),
+      validate,
       jsonSchema: own?.jsonSchema ?? { input: describe, output: describe },
     },
   }
-  return paired
 }

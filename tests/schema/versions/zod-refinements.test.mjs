@@ -1,7 +1,8 @@
-// The test runner fails a file that leaves a rejection unhandled.
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { describe, test } from 'node:test'
 import { setImmediate } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import { parseStructuredOutput, parseStructuredOutputAsync } from 'trueshape'
 import { minis, zod3s, zod4s } from './libraries.mjs'
 
@@ -23,26 +24,40 @@ for (const [name, { z }] of Object.entries({ ...zod4s, ...minis })) {
       }
     })
 
-    test('a rejection is reported, and never left unhandled', async () => {
-      const reject = () => Promise.reject(thrown)
-      const late = () => setImmediate().then(fail)
-      const fields = [
-        refined(reject),
-        refined(async () => fail()),
-        refined(late, reject),
-        transformed(reject),
-        z.custom(reject),
-        z.number().check(reject),
-        z.lazy(() => z.optional(refined(reject))),
-      ]
-      for (const a of fields) {
-        for (const b of [z.number(), refined(fail)]) {
-          const parse = (parser) => parser('{"a":1,"b":2}', z.object({ a, b }))
-          assert.throws(() => parse(parseStructuredOutput), { code: 'async_schema' })
-          await assert.rejects(parse(parseStructuredOutputAsync), threw)
-        }
+    test('a failure reaches its own run alone, among several at once', async () => {
+      const schema = refined((n) => setImmediate().then(() => n > 0 || fail()))
+      for (const texts of [
+        ['1', '0', '2'],
+        ['0', '1', '2'],
+      ]) {
+        const runs = texts.map((text) => parseStructuredOutputAsync(text, schema))
+        const outcomes = await Promise.allSettled(runs)
+        assert.deepEqual(
+          outcomes.map(({ value, reason }) => value?.data ?? reason.cause),
+          texts.map((text) => Number(text) || thrown),
+        )
       }
-      await setImmediate()
+    })
+
+    test('a throw is reported from a branch that another would cover', async () => {
+      const schema = z.union([refined(fail), z.number()])
+      await assert.rejects(parseStructuredOutputAsync('1', schema), threw)
+    })
+
+    test('a default beside an async refinement is worked out once', async () => {
+      let id = 0
+      const schema = z.object({
+        id: z._default(z.number(), () => ++id),
+        a: refined(async () => true),
+      })
+      await parseStructuredOutputAsync('{"a":1}', schema)
+      const before = id
+      assert.equal((await parseStructuredOutputAsync('{"a":1}', schema)).data.id, before + 1)
+    })
+
+    test('a schema for a promise is asynchronous', () => {
+      const schema = z.object({ a: z.promise(z.number()) })
+      assert.throws(() => parseStructuredOutput('{"a":1}', schema), { code: 'async_schema' })
     })
 
     test('each refinement runs once, before and after a promise, to the same issues', async () => {
@@ -124,19 +139,28 @@ for (const [name, { z }] of Object.entries({ ...zod4s, ...minis })) {
 }
 
 for (const [name, { z }] of Object.entries(zod3s)) {
-  test(`${name}: a rejection is reported, and never left unhandled`, async () => {
-    const reject = () => Promise.reject(thrown)
-    const fields = [
-      z.number().refine(reject),
-      z.number().superRefine(reject),
-      z.lazy(() => z.number().transform(reject)),
-    ]
-    for (const a of fields) {
-      const schema = () => z.discriminatedUnion('kind', [z.object({ kind: z.literal('x'), a })])
-      const parse = (parser) => parser('{"kind":"x","a":1}', schema())
-      assert.throws(() => parse(parseStructuredOutput), { code: 'async_schema' })
-      await assert.rejects(parse(parseStructuredOutputAsync), threw)
-    }
-    await setImmediate()
+  test(`${name}: a throw is told from a promise, whatever its words`, () => {
+    const cause = new Error('Async refinement encountered during synchronous parse operation.')
+    const schema = z.number().refine(() => {
+      throw cause
+    })
+    assert.throws(() => parseStructuredOutput('1', schema), { code: 'validator_threw', cause })
+  })
+
+  test(`${name}: each refinement runs once, before and after a promise`, async () => {
+    const seen = []
+    const schema = z.tuple([
+      z.number().refine((n) => seen.push(n)),
+      z.number().refine(async (n) => seen.push(n)),
+    ])
+    assert.deepEqual((await parseStructuredOutputAsync('[1,2]', schema)).data, [1, 2])
+    assert.deepEqual(seen, [1, 2])
   })
 }
+
+test('no refinement leaves a rejection unhandled, in any Zod', () => {
+  const program = fileURLToPath(new URL('rejecting-refinements.mjs', import.meta.url))
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program], { encoding: 'utf8' })
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' })
+  assert.deepEqual(JSON.parse(stdout), { runs: 3072, unhandled: [] })
+})

@@ -10,7 +10,7 @@ import {
 } from './keywords.js'
 
 /** What the schemas around a part mean for it. */
-interface Setting {
+interface Surroundings {
   isCaught?: unknown
   /** A function of the user's is given this value, or one around it. */
   isPreprocessed?: unknown
@@ -26,7 +26,7 @@ export function settle(schema: Keywords): Keywords {
   return settleAt(schema, '', {})
 }
 
-function settleAt(source: Keywords, path: string, outer: Setting): Keywords {
+function settleAt(source: Keywords, path: string, outer: Surroundings): Keywords {
   if (typeof source !== 'object') return source
   const {
     [UNFIT]: unfit,

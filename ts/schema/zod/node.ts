@@ -1,15 +1,13 @@
+// The parts of a schema that Zod 3 and 4 document for libraries.
+
 import type { StandardIssue, StandardSchema } from '../standard.js'
 
 /** A lazy schema that builds a new one at each level has no end, so a search needs one. */
-export const MAX_NODES = 10_000
-
-/** The source of `(data) => data instanceof cls`, minified or not. */
-const INSTANCE_TEST = /^\(?([\w$]+)\)? ?=> ?\1 instanceof [\w$]+$/
+const MAX_NODES = 10_000
 
 /** What `safeParse` returns in Zod 3 and 4. */
 export type ZodResult =
-  | { success: true; data: unknown }
-  | { success: false; error: { issues: (StandardIssue & { expected?: string })[] } }
+  { success: true; data: unknown } | { success: false; error: { issues: StandardIssue[] } }
 
 /** A schema of any Zod, as its users call it. */
 export interface ZodParser extends StandardSchema {
@@ -17,60 +15,100 @@ export interface ZodParser extends StandardSchema {
   safeParseAsync(value: unknown): Promise<ZodResult>
 }
 
-/** A schema or check of Zod 4, with the two parts of `_zod` that Zod documents for libraries. */
+/** A schema or check of Zod 4. */
 export interface ZodNode extends ZodParser {
-  _zod: {
-    def: ZodDefinition
-    check?: ((payload: ZodPayload) => unknown) | undefined
+  readonly _zod: {
+    readonly def: ZodDefinition
+    readonly check?: (payload: ZodPayload) => unknown
+    readonly bag?: { Class?: { name: string } }
+    readonly parent?: ZodNode
   }
   clone?(definition: ZodDefinition, options: { parent: true }): ZodNode
+  check(...checks: (ZodNode | ((payload: ZodPayload) => unknown))[]): ZodNode
 }
 
-/** What a schema or check was built from. Which fields it has depends on its `type` or `check`. */
-export interface ZodDefinition {
-  type?: string
-  check?: string
-  checks?: ZodNode[] | undefined
-  coerce?: boolean
-  pattern?: RegExp
-  values?: unknown[]
-  in?: ZodNode
-  shape?: Record<string, ZodNode>
-  error?: unknown
-  fn?: (value: unknown) => unknown
-  getter?: () => ZodNode
-  transform?: (value: unknown, payload: ZodPayload) => unknown
-}
-
-/** What Zod hands to a check or a transform: the value, and the issues so far. */
+/** What Zod 4 hands to a check. */
 export interface ZodPayload {
   value: unknown
-  issues: { path?: PropertyKey[] }[]
+}
+
+type Shape = Record<string, ZodParser>
+type UserCode = (...inputs: unknown[]) => unknown
+type Wrapped = 'innerType' | 'schema' | 'in' | 'out' | 'left' | 'right'
+type Rest = 'element' | 'valueType' | 'catchall' | 'rest'
+
+/** What a schema or check was built from. Which fields it has depends on its type and version. */
+export interface ZodDefinition extends Partial<Record<Wrapped | Rest, ZodParser>> {
+  /** Zod 4's name for the type. In Zod 3, the schema within a list or a brand. */
+  type?: string | ZodParser
+  typeName?: string
+  check?: string
+  checks?: ZodNode[]
+  when?: (payload: ZodPayload) => boolean
+  coerce?: boolean
+  pattern?: RegExp
+  unknownKeys?: string
+  options?: ZodParser[]
+  items?: ZodParser[]
+  shape?: Shape | (() => Shape)
+  getter?: () => ZodParser
+  defaultValue?: unknown
+  value?: unknown
+  values?: object
+  entries?: object
+  fn?: UserCode
+  transform?: UserCode
+  effect?: { type: string; refinement?: UserCode; transform?: UserCode }
+}
+
+/** Whether a schema whose vendor is Zod is Zod's own object, rather than a wrapper around one. */
+export function isZodParser(schema: StandardSchema): schema is ZodParser {
+  return 'safeParse' in schema
 }
 
 /** Whether `value` is a schema or check of Zod 4, Mini included. */
-export function isZod(value: unknown): value is ZodNode {
-  return (value as Partial<ZodNode> | null | undefined)?._zod?.def !== undefined
+export function isZod4(value: unknown): value is ZodNode {
+  return Object(value)._zod?.def !== undefined
 }
 
-/** Whether `schema` is Zod's own object, of any version, rather than a wrapper around one. */
-export function isZodParser(schema: StandardSchema): schema is ZodParser {
-  return schema['~standard'].vendor === 'zod' && 'safeParse' in schema
+/** Whether a field of a definition is a schema or a check. */
+export function isZodPart(field: unknown): field is ZodParser {
+  return isZod4(field) || typeof Object(field).safeParse === 'function'
 }
 
-/** Whether a check is that of `z.instanceof`. Any other must see only the model's values. */
-export function isInstanceTest(fn: ZodDefinition['fn']): fn is NonNullable<typeof fn> {
-  return INSTANCE_TEST.test(String(fn))
+/** What a schema or check of any Zod was built from. */
+export function definitionOf(schema: ZodParser): ZodDefinition {
+  return isZod4(schema) ? schema._zod.def : Reflect.get(schema, '_def')
 }
 
-/** Whether a check is that of `z.instanceof(Date)`. */
-export function isDateTest(fn: ZodDefinition['fn']): boolean {
-  return isInstanceTest(fn) && !!fn(new Date()) && !fn({})
+/** The schemas of an object's keys. */
+export function shapeOf({ shape = {} }: ZodDefinition): Shape {
+  return typeof shape === 'function' ? shape() : shape
 }
 
-/** The fields of a definition, but for its default: reading that would call the user's function. */
-export function fieldsOf(definition: object): [string, unknown][] {
+/** The fields of a definition, but for its shape, and its default, which may call the user's code. */
+export function fieldsOf(definition: ZodDefinition): [string, unknown][] {
   return Object.keys(definition)
-    .filter((key) => key !== 'defaultValue')
-    .map((key) => [key, (definition as Record<string, unknown>)[key]])
+    .filter((key) => key !== 'shape' && key !== 'defaultValue')
+    .map((key) => [key, Reflect.get(definition, key)])
+}
+
+/** The class that `z.instanceof` was given, if `schema` is or refines such a schema. */
+export function instanceClassOf(schema: ZodParser | undefined): { name: string } | undefined {
+  if (!isZod4(schema)) return undefined
+  return schema._zod.bag?.Class ?? instanceClassOf(schema._zod.parent)
+}
+
+/** Whether any schema or check within `root` may be one that is wanted. */
+export function holds(root: ZodParser, isWanted: (definition: ZodDefinition) => boolean): boolean {
+  const parts = new Set([root])
+  for (const part of parts) {
+    const definition = definitionOf(part)
+    if (isWanted(definition) || parts.size > MAX_NODES) return true
+    const fields = fieldsOf(definition).flatMap(([, field]) => field)
+    for (const field of [definition.getter?.(), ...Object.values(shapeOf(definition)), ...fields]) {
+      if (isZodPart(field)) parts.add(field)
+    }
+  }
+  return false
 }

@@ -1,7 +1,13 @@
 // One view of the schemas of Zod 3 and 4, read from the definitions that each documents for libraries.
 
 import type { Path } from '../../data/issue.js'
-import { isZod, type ZodParser } from './node.js'
+import {
+  definitionOf,
+  instanceClassOf,
+  shapeOf,
+  type ZodDefinition,
+  type ZodParser,
+} from './node.js'
 
 /** How a Zod schema takes its input. */
 export interface Outline {
@@ -18,29 +24,8 @@ export interface Outline {
   rest: ZodParser | undefined
   /** The values of a literal or an enum. */
   values: unknown[] | undefined
-  /** The check of `z.custom` or `z.instanceof`. */
-  test: ((value: unknown) => unknown) | undefined
-}
-
-type Shape = Record<string, ZodParser>
-type Child = 'innerType' | 'schema' | 'in' | 'out' | 'left' | 'right'
-type Rest = 'element' | 'valueType' | 'catchall' | 'rest'
-
-interface Definition extends Partial<Record<Child | Rest, ZodParser>> {
-  /** Zod 4's name for the type. In Zod 3, the schema within a list or a brand. */
-  type?: string | ZodParser
-  typeName?: string
-  coerce?: boolean
-  unknownKeys?: string
-  effect?: { type: string }
-  options?: ZodParser[]
-  items?: ZodParser[]
-  shape?: Shape | (() => Shape)
-  getter?: () => ZodParser
-  value?: unknown
-  values?: object
-  entries?: object
-  fn?: Outline['test']
+  /** Whether it is `z.instanceof(Date)`. */
+  isDateInstance: boolean
 }
 
 const outlines = new WeakMap<ZodParser, Outline>()
@@ -49,33 +34,35 @@ const outlines = new WeakMap<ZodParser, Outline>()
 export function outlineOf(schema: ZodParser): Outline {
   let outline = outlines.get(schema)
   if (!outline) {
-    outline = read(isZod(schema) ? (schema._zod.def as Definition) : Reflect.get(schema, '_def'))
+    outline = read(schema)
     outlines.set(schema, outline)
   }
   return outline
 }
 
-function read(def: Definition): Outline {
+function read(schema: ZodParser): Outline {
+  const def = definitionOf(schema)
   const type = typeOf(def)
   const within = typeof def.type === 'object' ? def.type : undefined
   const only = def.innerType ?? def.schema ?? (type === 'preprocess' ? def.out : def.in)
   const inner = def.options ?? [only, def.left, def.right, def.getter?.()]
   if (type === 'branded') inner.push(within)
-  const shape = typeof def.shape === 'function' ? def.shape() : def.shape
   const values = def.values ?? def.entries ?? (type === 'literal' ? [def.value] : undefined)
   return {
     type,
     isCoerced: def.coerce === true,
     isLoose: def.unknownKeys === 'passthrough',
     inner: inner.filter((schema) => schema !== undefined),
-    parts: new Map<string | number, ZodParser>(def.items?.entries() ?? Object.entries(shape ?? {})),
+    parts: new Map<string | number, ZodParser>(
+      def.items?.entries() ?? Object.entries(shapeOf(def)),
+    ),
     rest: type === 'array' ? (def.element ?? within) : (def.valueType ?? def.catchall ?? def.rest),
     values: values && Object.values(values),
-    test: def.fn,
+    isDateInstance: instanceClassOf(schema) === Date,
   }
 }
 
-function typeOf({ type, typeName, effect, in: first }: Definition): string {
+function typeOf({ type, typeName, effect, in: first }: ZodDefinition): string {
   if (effect?.type === 'preprocess' || (first && outlineOf(first).type === 'transform')) {
     return 'preprocess'
   }
@@ -108,7 +95,7 @@ export function schemasOfPart(judges: Outline[], key: string | number): ZodParse
 }
 
 /** Whether the part of `root` at `path` may be `null`. */
-export function zodTakesNull(schema: ZodParser, root: unknown, path: Path): boolean {
+export function takesNull(schema: ZodParser, root: unknown, path: Path): boolean {
   let value = root
   let judges = judgesOf([schema], value)
   for (const key of path) {

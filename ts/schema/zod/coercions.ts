@@ -2,8 +2,9 @@
 // of them where there is no JSON Schema, and a number that is exact in print but not as a bigint.
 
 import type { Issue, Path } from '../../data/issue.js'
-import { MAX_NODES, type ZodParser } from './node.js'
-import { judgesOf, type Outline, outlineOf, schemasOfPart } from './outline.js'
+import type { Validator } from '../library.js'
+import { holds, type ZodDefinition, type ZodParser } from './node.js'
+import { judgesOf, type Outline, schemasOfPart } from './outline.js'
 
 const isText = (value: unknown) => typeof value === 'string' && value.trim() !== ''
 
@@ -16,14 +17,12 @@ const IS_SAFE: Record<string, (value: unknown) => boolean> = {
   date: (value) => value instanceof Date || /^"\d{4}-\d\d-\d\d/.test(JSON.stringify(value)),
 }
 
-/** Gives the issues of a value that Zod would misread, or nothing if no value can have any. */
-export function unseenCoercions(
-  schema: ZodParser,
-  isDescribed: boolean,
-): ((value: unknown) => Issue[]) | undefined {
-  const isAtRisk = ({ type, isCoerced }: Outline) =>
-    isDescribed ? isCoerced && type === 'bigint' : isCoerced || type === 'date'
-  if (!holds(schema, isAtRisk)) return undefined
+/** Gives the issues of a value that Zod would misread. */
+export function unseenCoercions(schema: ZodParser): Validator['misreadings'] {
+  const isNamed = ({ type, typeName }: ZodDefinition, name: RegExp) =>
+    name.test(`${typeName ?? type}`)
+  const hasBigint = holds(schema, (part) => !!part.coerce && isNamed(part, /bigint/i))
+  const isAtRisk = holds(schema, (part) => !!part.coerce || isNamed(part, /date/i))
 
   function* issuesAt(
     schemas: ZodParser[],
@@ -46,7 +45,8 @@ export function unseenCoercions(
         yield* issuesAt(parts, Reflect.get(value, key), [...path, key], isLeftAlone)
     }
   }
-  return (value) => [...issuesAt([schema], value, [], isDescribed)]
+  return (value, isDescribed) =>
+    (isDescribed ? hasBigint : isAtRisk) ? [...issuesAt([schema], value, [], isDescribed)] : []
 }
 
 /** The keys that every object among the judges declares, which are judged even when missing. */
@@ -87,15 +87,4 @@ function mayTake({ type, isCoerced, values }: Outline, value: unknown): boolean 
   if (value === null) return /^null(able)?$/.test(type)
   if (Array.isArray(value)) return type === 'array' || type === 'tuple'
   return (type === 'record' ? 'object' : type) === typeof value
-}
-
-function holds(schema: ZodParser, isWanted: (outline: Outline) => boolean): boolean {
-  const outlines = new Set([outlineOf(schema)])
-  for (const outline of outlines) {
-    if (isWanted(outline) || outlines.size > MAX_NODES) return true
-    const { inner, parts, rest } = outline
-    for (const child of [...inner, ...parts.values(), rest])
-      if (child) outlines.add(outlineOf(child))
-  }
-  return false
 }

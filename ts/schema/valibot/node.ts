@@ -1,5 +1,36 @@
-import type { Path } from '../data/issue.js'
-import type { ValibotNode } from './valibot-node.js'
+import type { Path } from '../../data/issue.js'
+import type { StandardSchema } from '../standard.js'
+
+/** A Valibot schema or action. Which fields it has depends on its `type`. */
+export interface ValibotNode extends StandardSchema {
+  kind: 'schema' | 'validation' | 'transformation' | 'metadata'
+  type: string
+  async: boolean
+  expects: string
+  pipe?: ValibotNode[]
+  entries?: Record<string, ValibotNode>
+  items?: ValibotNode[]
+  item?: ValibotNode
+  rest?: ValibotNode
+  key?: ValibotNode
+  value?: ValibotNode
+  wrapped?: ValibotNode
+  options?: unknown[]
+  getter?: (input: unknown) => ValibotNode
+  literal?: unknown
+  default?: unknown
+  class?: { name: string }
+  requirement?: unknown
+  title?: string
+  description?: string
+  examples?: unknown[]
+  metadata?: Record<string, unknown>
+}
+
+/** Whether a schema whose vendor is Valibot is its own object, rather than a wrapper around one. */
+export function isValibotNode(schema: StandardSchema): schema is ValibotNode {
+  return 'kind' in schema
+}
 
 /** The schema that each lazy getter gave for each input, since it may build a new one every time. */
 export type Targets = Map<unknown, Map<unknown, unknown>>
@@ -20,7 +51,7 @@ export function nodesAt(
 }
 
 /** Whether the part of `root` at `path` may be `null`. */
-export function valibotTakesNull(schema: ValibotNode, root: unknown, path: Path): boolean {
+export function takesNull(schema: ValibotNode, root: unknown, path: Path): boolean {
   const targets: Targets = new Map()
   let value = root
   let nodes = [...withInnerNodes([schema], value, targets)]

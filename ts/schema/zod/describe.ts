@@ -1,5 +1,3 @@
-import type { JsonSchemaConverter } from '../standard.js'
-import { isDateTest, isInstanceTest, type ZodNode } from '../zod/node.js'
 import {
   ABSENT,
   addNote,
@@ -14,7 +12,11 @@ import {
   noteLaterRules,
   PREPROCESSED,
   UNFIT,
-} from './keywords.js'
+} from '../derive/keywords.js'
+import type { Describer } from '../derive.js'
+import { markZod } from './mark.js'
+import { instanceClassOf, isZod4, isZodParser, type ZodNode } from './node.js'
+import { outlineOf } from './outline.js'
 
 const LENGTH_KEYWORDS = ['minLength', 'maxLength', 'minItems', 'maxItems']
 
@@ -30,22 +32,30 @@ const KEYWORDS_OF_CHECK: Record<string, string[]> = {
 }
 
 /** Zod's own description of its input, corrected where it says too little or too much. */
-export function describeZod(converter: JsonSchemaConverter, refers: boolean): Keywords {
-  return converter.input({
-    target: 'draft-2020-12',
-    libraryOptions: {
-      unrepresentable: 'any',
-      override: correct,
-      reused: refers ? 'ref' : 'inline',
-    },
-  })
+export const zodDescriber: Describer = {
+  describe: (_schema, converter) =>
+    converter &&
+    ((refers) =>
+      converter.input({
+        target: 'draft-2020-12',
+        libraryOptions: {
+          unrepresentable: 'any',
+          override: correct,
+          reused: refers ? 'ref' : 'inline',
+        },
+      })),
+  mark: (schema, supplied) => (isZodParser(schema) ? markZod(schema, supplied) : supplied),
+  cure: (schema) =>
+    isZod4(schema)
+      ? "In its place pass withJsonSchema(schema, z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }))."
+      : "In its place pass withJsonSchema(schema, zodToJsonSchema(schema, { pipeStrategy: 'input' })).",
 }
 
 function correct({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: Keywords }): void {
   Object.assign(jsonSchema, marksOf(zodSchema))
   // JSON cannot print a bigint, and Zod leaves out the default of anything that is transformed.
   if (typeof jsonSchema.default === 'bigint') delete jsonSchema.default
-  const hasDefault = /^(default|prefault|catch)$/.test(zodSchema._zod.def.type ?? '')
+  const hasDefault = /^(default|prefault|catch)$/.test(String(zodSchema._zod.def.type))
   if (hasDefault && jsonSchema.default === undefined) jsonSchema[HIDDEN_DEFAULT] = true
   // To a model, `readOnly` would say "do not write this".
   delete jsonSchema.readOnly
@@ -57,6 +67,7 @@ function correct({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: Ke
 
 function marksOf(node: ZodNode): Keywords | undefined {
   const { def } = node._zod
+  const values = Object.values(def.values ?? {})
   const coerced = def.coerce ? { [COERCED]: true } : undefined
   switch (def.type) {
     case 'string':
@@ -68,8 +79,8 @@ function marksOf(node: ZodNode): Keywords | undefined {
     case 'bigint':
       return coerced ? { ...BIGINT, ...coerced } : { [UNFIT]: 'bigint' }
     case 'literal':
-      if (def.values?.every((value) => value === undefined)) return { [ABSENT]: true }
-      return def.values?.every((value) => typeof value === 'bigint') ? { [UNFIT]: 'bigint' } : {}
+      if (values.every((value) => value === undefined)) return { [ABSENT]: true }
+      return values.every((value) => typeof value === 'bigint') ? { [UNFIT]: 'bigint' } : {}
     case 'undefined':
     case 'void':
       return { [ABSENT]: true }
@@ -82,26 +93,17 @@ function marksOf(node: ZodNode): Keywords | undefined {
     case 'symbol':
     case 'function':
       return { [UNFIT]: def.type }
-    case 'custom':
-      return instanceMarks(node)
+    case 'custom': {
+      const wanted = instanceClassOf(node)
+      return wanted && instancesOf(wanted.name)
+    }
     case 'catch':
       return { [CAUGHT]: true }
     case 'pipe':
-      return def.in?._zod.def.type === 'transform' ? { [PREPROCESSED]: true } : {}
+      return outlineOf(node).type === 'preprocess' ? { [PREPROCESSED]: true } : {}
     default:
       return undefined
   }
-}
-
-/** `z.instanceof` names its class only in its issue, so we ask it about a value that it refuses. */
-function instanceMarks(node: ZodNode): Keywords | undefined {
-  const { fn } = node._zod.def
-  if (!isInstanceTest(fn)) return undefined
-  if (isDateTest(fn)) return DATE
-  const result = node.safeParse(null)
-  const issue = result.success ? undefined : result.error.issues[0]
-  const name = issue?.expected ?? /instance of (\S+)$/.exec(issue?.message ?? '')?.[1]
-  return name ? instancesOf(name) : undefined
 }
 
 /** Zod drops a pattern's flags, and states checks that follow `.trim()` as if they came first. */

@@ -1,5 +1,5 @@
-import type { JsonSchemaConverter } from '../standard.js'
-import { ABSENT, addNote, DATE, instancesOf, type Keywords, UNFIT } from './keywords.js'
+import { ABSENT, addNote, DATE, instancesOf, type Keywords, UNFIT } from '../derive/keywords.js'
+import type { Describer } from '../derive.js'
 
 /** What ArkType tells its fallback of a part that JSON Schema has no word for. */
 interface Gap {
@@ -14,10 +14,16 @@ interface Gap {
 }
 
 /** ArkType's own description of its input, with the gaps filled in. */
-export function describeArkType(converter: JsonSchemaConverter, refers: boolean): Keywords {
-  // Left unset, ArkType uses references for a recursive type alone.
-  const libraryOptions = refers ? { fallback: fill, useRefs: true } : { fallback: fill }
-  return converter.input({ target: 'draft-2020-12', libraryOptions })
+export const arkTypeDescriber: Describer = {
+  describe: (_schema, converter) =>
+    converter &&
+    ((refers) => {
+      // Left unset, ArkType uses references for a recursive type alone.
+      const libraryOptions = refers ? { fallback: fill, useRefs: true } : { fallback: fill }
+      return converter.input({ target: 'draft-2020-12', libraryOptions })
+    }),
+  cure: () =>
+    'Upgrade to ArkType 2.1.28 or later, or in its place pass withJsonSchema(schema, yourJsonSchema).',
 }
 
 function fill(gap: Gap): unknown {

@@ -2,14 +2,21 @@
 // `v.required()`, states checks that follow `v.trim()` as if they came first, and gives
 // `v.isoDateTime()` a format of which Valibot accepts no string.
 
-import type { ValibotNode } from '../valibot-node.js'
-import { ABSENT, HIDDEN_DEFAULT, instancesOf, type Keywords, UNFIT } from './keywords.js'
-import { applyActions } from './valibot-actions.js'
+import { ABSENT, HIDDEN_DEFAULT, instancesOf, type Keywords, UNFIT } from '../derive/keywords.js'
+import type { Describer } from '../derive.js'
+import { applyActions } from './actions.js'
+import { isValibotNode, type ValibotNode } from './node.js'
 
 const OPTIONAL = ['optional', 'exact_optional', 'nullish']
 
-/** The JSON Schema of a Valibot schema's input. With `refers`, each container is a definition. */
-export function describeValibot(root: ValibotNode, refers: boolean): Keywords {
+/** The JSON Schema of a Valibot schema's input. */
+export const valibotDescriber: Describer = {
+  describe: (schema) =>
+    isValibotNode(schema) ? (refers) => describeValibot(schema, refers) : undefined,
+}
+
+/** With `refers`, each container is a definition. */
+function describeValibot(root: ValibotNode, refers: boolean): Keywords {
   const $defs: Keywords = {}
   let count = 0
   // A lazy schema is known by its getter as well, which may build a new object at each call.

@@ -1,12 +1,20 @@
 // Zod before 4.2 cannot be asked for its JSON Schema, so the user supplies one, which says nothing of
-// coercions and dates. We walk the two side by side, and add what `describeZod` would have.
+// coercions and dates. We walk the two side by side, and add what `zodDescriber` would have.
 
-import type { ZodParser } from '../zod/node.js'
-import { type Outline, outlineOf } from '../zod/outline.js'
-import { BIGINT, COERCED, DATE, HIDDEN_DEFAULT, type Keywords, WANTS_DATE } from './keywords.js'
+import {
+  BIGINT,
+  COERCED,
+  DATE,
+  HIDDEN_DEFAULT,
+  type Keywords,
+  WANTS_DATE,
+} from '../derive/keywords.js'
+import { partsOf, resolve, restOf, writeOut } from '../derive/marks.js'
+import type { ZodParser } from './node.js'
+import { type Outline, outlineOf } from './outline.js'
 
 /** Whether the user's own code deals with bad values here, or is given this one as written. */
-interface Setting {
+interface Handling {
   isCaught?: boolean
   isRaw?: boolean
 }
@@ -16,31 +24,31 @@ export function markZod(root: ZodParser, supplied: Keywords): Keywords {
   const marked: Keywords = JSON.parse(JSON.stringify(supplied))
   const followed = new Set<string>()
 
-  function visit(schema: ZodParser, place: unknown, setting: Setting): void {
+  function visit(schema: ZodParser, place: unknown, handling: Handling): void {
     if (typeof place !== 'object' || place === null) return
     const json = place as Keywords
     const outline = outlineOf(schema)
     // Such a wrapper shares its JSON Schema with what it wraps.
     const isTransparent = outline.inner.length === 1 && outline.type !== 'nullable'
     if (outline.inner.length === 0 && Array.isArray(json.anyOf)) {
-      for (const branch of json.anyOf) if (branch.type !== 'null') visit(schema, branch, setting)
+      for (const branch of json.anyOf) if (branch.type !== 'null') visit(schema, branch, handling)
     } else if (outline.isCoerced || outline.type === 'date') {
       // Its marks depend on where it is used, so it cannot be shared.
       writeOut(json, supplied)
-      Object.assign(json, marksOf(outline, json, setting))
+      Object.assign(json, marksOf(outline, json, handling))
     } else if (typeof json.$ref === 'string' && !isTransparent) {
-      const key = JSON.stringify([json.$ref, outline.type, setting])
+      const key = JSON.stringify([json.$ref, outline.type, handling])
       if (followed.has(key)) return
       followed.add(key)
-      visit(schema, resolve(marked, json.$ref), setting)
+      visit(schema, resolve(marked, json.$ref), handling)
     } else {
-      visitInner(outline, json, setting)
-      visitParts(outline, json, { isCaught: setting.isCaught === true })
+      visitInner(outline, json, handling)
+      visitParts(outline, json, { isCaught: handling.isCaught === true })
     }
   }
 
-  function visitInner({ type, inner }: Outline, json: Keywords, outer: Setting): void {
-    const setting = {
+  function visitInner({ type, inner }: Outline, json: Keywords, outer: Handling): void {
+    const handling = {
       isCaught: outer.isCaught || type === 'catch',
       isRaw: outer.isRaw || type === 'preprocess',
     }
@@ -48,30 +56,26 @@ export function markZod(root: ZodParser, supplied: Keywords): Keywords {
       json[HIDDEN_DEFAULT] = true
     }
     for (const [index, schema] of inner.entries()) {
-      for (const place of placesOf(type, json, index, inner.length)) visit(schema, place, setting)
+      for (const place of placesOf(type, json, index, inner.length)) visit(schema, place, handling)
     }
     // Zod 3's converter writes `undefined` as `{ not: {} }`, which would hide the marks beside it.
     const branches = (json.anyOf ?? []) as (Keywords | false)[]
     if (type === 'optional' && Object(branches[0]).not && isMarked(branches)) branches[0] = false
   }
 
-  function visitParts({ type, parts, rest }: Outline, json: Keywords, setting: Setting): void {
-    const places = Object(json.properties ?? json.prefixItems ?? json.items)
+  function visitParts({ type, parts, rest }: Outline, json: Keywords, handling: Handling): void {
+    const places = partsOf(json)
     for (const [key, part] of parts) {
-      visit(part, places[key], setting)
+      visit(part, places[key], handling)
       // Zod 3's converter calls a key optional if coercion makes something of `undefined`.
       if (type === 'object' && places[key]?.[COERCED] && outlineOf(part).isCoerced) {
         json.required = [...new Set([...((json.required as string[] | undefined) ?? []), key])]
       }
     }
-    const other =
-      type === 'array' || type === 'tuple'
-        ? (json.additionalItems ?? json.items)
-        : json.additionalProperties
     if (!rest) return
-    if (!Array.isArray(other)) visit(rest, other, setting)
+    visit(rest, restOf(json), handling)
     // A record with an enum for its keys may list them.
-    if (type === 'record') for (const place of Object.values(places)) visit(rest, place, setting)
+    if (type === 'record') for (const place of Object.values(places)) visit(rest, place, handling)
   }
 
   visit(root, marked, {})
@@ -92,7 +96,7 @@ function placesOf(type: string, json: Keywords, index: number, count: number): u
 function marksOf(
   { type, isCoerced }: Outline,
   json: Keywords,
-  { isCaught, isRaw }: Setting,
+  { isCaught, isRaw }: Handling,
 ): Keywords {
   if (isRaw) return {}
   const coerced = isCoerced && !isCaught ? { [COERCED]: true } : {}
@@ -110,25 +114,4 @@ function marksOf(
 function isMarked(json: unknown): boolean {
   const text = JSON.stringify(json)
   return text.includes(COERCED) || text.includes(WANTS_DATE)
-}
-
-/** Replaces the `$ref` of `json` with the keywords that it leads to in `root`. */
-function writeOut(json: Keywords, root: Keywords): void {
-  const seen = new Set<Keywords>()
-  while (typeof json.$ref === 'string') {
-    const target = resolve(root, json.$ref)
-    if (!target || seen.has(target)) return
-    seen.add(target)
-    delete json.$ref
-    Object.assign(json, { ...structuredClone(target), ...json })
-  }
-}
-
-function resolve(root: Keywords, $ref: string): Keywords | undefined {
-  const [start, ...steps] = $ref.split('/')
-  let target: Keywords | undefined = start === '#' ? root : undefined
-  for (const step of steps) {
-    target = target?.[step.replaceAll('~1', '/').replaceAll('~0', '~')] as Keywords | undefined
-  }
-  return target
 }

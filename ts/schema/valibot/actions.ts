@@ -1,5 +1,5 @@
-import type { ValibotNode } from '../valibot-node.js'
-import { addNote, type Keywords, needsFlags, noteLaterRules } from './keywords.js'
+import { addNote, type Keywords, needsFlags, noteLaterRules } from '../derive/keywords.js'
+import type { ValibotNode } from './node.js'
 
 const FORMATS: Record<string, string> = {
   email: 'email',

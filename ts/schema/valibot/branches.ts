@@ -1,12 +1,9 @@
 // Valibot joins the issues of a union's branches in one list. To tell them apart again we find the
 // union in the schema and ask each branch.
 
+import { type Branches, pathOf, type ReportedIssue } from '../issues/reported.js'
 import type { StandardResult } from '../standard.js'
-import type { ValibotNode } from '../valibot-node.js'
-import { nodesAt, type Targets } from '../valibot-walk.js'
-import { type Branches, pathOf, type ReportedIssue } from './reported.js'
-
-type Result = StandardResult | Promise<StandardResult>
+import { nodesAt, type Targets, type ValibotNode } from './node.js'
 
 /** What is known so far of one value. Several branches may lead to the same union on the same part. */
 interface Known {
@@ -15,7 +12,11 @@ interface Known {
 }
 
 /** Gives each failed union in `result` its issues by branch, as Zod does. */
-export function keepingBranches(schema: ValibotNode, result: Result, known?: Known): Result {
+export function keepingBranches(
+  schema: ValibotNode,
+  result: StandardResult | Promise<StandardResult>,
+  known?: Known,
+): StandardResult | Promise<StandardResult> {
   if (result instanceof Promise) return result.then((settled) => keepingBranches(schema, settled))
   for (const issue of (result.issues ?? []) as ReportedIssue[]) {
     if (issue.type !== 'union' || !issue.issues) continue

@@ -87,8 +87,8 @@ function defineTests({ baseUrl, modelId, stop }) {
     })
   })
 
-  test("providerOptions under Chat Completions' names, on both routes", async () => {
-    const options = { ollama: { ...providerOptions.ollama, max_tokens: 2 } }
+  test('providerOptions hold, also with a `baseUrl` that ends in /v1', async () => {
+    const options = { ollama: { options: { ...providerOptions.ollama.options, num_predict: 2 } } }
     for (const url of [baseUrl, `${baseUrl}/v1`]) {
       const agent = agentWith({
         model: ollama(modelId, { baseUrl: url }),

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { ConfigError } from 'trueshape'
 import { ollama } from 'trueshape/providers'
-import { chat } from './apis/chat.mjs'
 import { connect, OLLAMA } from './apis/index.mjs'
-import { ask, FORMAT, failureOf, LOOKUP, QUESTION, sentBy, turnOf } from './support/calls.mjs'
+import { ask, FORMAT, failureOf, LOOKUP, QUESTION, sentBy } from './support/calls.mjs'
 import { WITH_TOOLS } from './support/conversations.mjs'
 import { json, send, serve } from './support/loopback.mjs'
 
@@ -36,38 +35,45 @@ test('calls and their results', async () => {
 })
 
 test('tools are left out to switch them off', async () => {
-  for (const baseUrl of ['http://box', 'http://box/v1']) {
-    const body = await bodyOf({ tools: [LOOKUP], toolChoice: 'none' }, { baseUrl })
-    assert.deepEqual([body.tools, body.tool_choice], [undefined, undefined])
-  }
+  const body = await bodyOf({ tools: [LOOKUP], toolChoice: 'none' })
+  assert.deepEqual([body.tools, body.tool_choice], [undefined, undefined])
 })
 
-test("providerOptions work under Chat Completions' names and Ollama's own", async () => {
-  const sampling = {
-    temperature: 0.2,
-    top_p: 0.9,
-    seed: 7,
-    frequency_penalty: 1,
-    presence_penalty: 1,
-  }
-  const old = { ...sampling, max_tokens: 50, stop: 'END', reasoning_effort: 'none' }
-  const body = await bodyOf({ providerOptions: old, temperature: 1, maxOutputTokens: 9 })
-  assert.deepEqual(body.options, { ...sampling, num_predict: 50, stop: ['END'] })
-  assert.deepEqual([body.think, body.seed, body.reasoning_effort], [false, undefined, undefined])
-
-  const sent = (providerOptions) => bodyOf({ providerOptions, responseFormat: FORMAT })
-  assert.equal((await sent({ reasoning: { effort: 'low' } })).think, 'low')
-  assert.equal((await sent({ response_format: { type: 'json_object' } })).format, 'json')
-  assert.equal((await sent({ response_format: undefined })).format, undefined)
-  const own = await sent({ seed: 1, options: { seed: 2, top_k: 3 }, keep_alive: '1h' })
-  assert.deepEqual([own.options, own.keep_alive], [{ seed: 2, top_k: 3 }, '1h'])
+test("providerOptions take Ollama's own fields", async () => {
+  const providerOptions = { options: { seed: 2, top_k: 3 }, keep_alive: '1h', think: false }
+  const { options, keep_alive, think } = await bodyOf({ providerOptions, temperature: 1 })
+  assert.deepEqual(
+    [options, keep_alive, think],
+    [{ temperature: 1, seed: 2, top_k: 3 }, '1h', false],
+  )
 })
 
-test('thinking that was stored from one route goes back on the other', async (t) => {
-  const message = { content: 'Yes.', reasoning: 'Hm.' }
-  const { url } = await connect(t, OLLAMA, json({ choices: [{ message, finish_reason: 'stop' }] }))
-  const reply = await ask(ollama('m', { baseUrl: `${url}/v1` }))
-  const { messages } = await bodyOf({ messages: [QUESTION, ...turnOf(reply)] })
+test("a field of Chat Completions is refused with Ollama's name for it, before any request", async (t) => {
+  const { provider, requests } = await connect(t, OLLAMA, OLLAMA.api.reply({ text: 'Yes.' }))
+  for (const [foreign, own] of [
+    ['max_tokens', 'options.num_predict'],
+    ...['temperature', 'top_p', 'seed', 'stop', 'frequency_penalty', 'presence_penalty'].map(
+      (name) => [name, `options.${name}`],
+    ),
+    ['response_format', 'format'],
+    ['reasoning_effort', 'think'],
+    ['reasoning', 'think'],
+  ]) {
+    await assert.rejects(ask(provider, { providerOptions: { [foreign]: 1 } }), {
+      name: 'ConfigError',
+      message: `Ollama would ignore \`${foreign}\` in \`providerOptions.ollama\`. Use \`${own}\` there.`,
+    })
+  }
+  assert.deepEqual(requests, [])
+})
+
+test('thinking that a session has stored goes back', async () => {
+  const data = { modelId: 'm', message: { reasoning: 'Hm.' }, calls: [] }
+  const content = [
+    { type: 'reasoning', provider: 'ollama', data },
+    { type: 'text', text: 'Yes.' },
+  ]
+  const { messages } = await bodyOf({ messages: [QUESTION, { role: 'assistant', content }] })
   assert.equal(messages[1].thinking, 'Hm.')
 })
 
@@ -109,44 +115,42 @@ describe('replies', () => {
 })
 
 describe('the route', () => {
-  /** A server that has Chat Completions, and answers any other path with `other`. */
-  async function chatOnly(t, other) {
-    const { url, requests } = await serve(t, (request, response) =>
-      send(response, request.url.endsWith('/completions') ? chat.reply({ text: 'Yes.' }) : other),
-    )
-    return { url, paths: () => requests.map((request) => request.url) }
-  }
-  const NOT_FOUND = { status: 404, body: '404 page not found' }
+  test('is /api/chat, whether `baseUrl` ends at the root, in /api or in /v1', async (t) => {
+    const { url, requests } = await connect(t, OLLAMA, OLLAMA.api.reply({ text: 'Yes.' }))
+    for (const root of ['', '/llm', '/llm-v1']) {
+      for (const end of ['', '/', '/api', '/v1', '/v1/']) {
+        await ask(ollama('m', { baseUrl: url + root + end, contextLength: 8192 }))
+        assert.equal(requests.at(-1).url, `${root}/api/chat`)
+      }
+    }
+  })
 
-  test('a server without the native one is asked for it once', async (t) => {
-    for (const other of [NOT_FOUND, { status: 403, body: '' }, { body: '<title>Home</title>' }]) {
-      const { url, paths } = await chatOnly(t, other)
+  test('is kept after a 404, a 403 or an HTML page', async (t) => {
+    for (const failure of [
+      { status: 404, body: '' },
+      { status: 403, body: '' },
+      { body: '<title>Home</title>' },
+    ]) {
+      const replies = [failure, OLLAMA.api.reply({ text: 'Yes.' })]
+      const { url, requests } = await serve(t, (_, response) => send(response, replies.shift()))
       const model = ollama('m', { baseUrl: url })
-      assert.deepEqual([(await ask(model)).text, (await ask(model)).text], ['Yes.', 'Yes.'])
-      assert.deepEqual(paths(), ['/api/chat', '/v1/chat/completions', '/v1/chat/completions'])
+      await failureOf(ask(model))
+      assert.equal((await ask(model)).text, 'Yes.')
+      assert.deepEqual(
+        requests.map((request) => request.url),
+        ['/api/chat', '/api/chat'],
+      )
     }
   })
+})
 
-  test('under a path', async (t) => {
-    const { url, paths } = await chatOnly(t, NOT_FOUND)
-    for (const path of ['/v1/', '/llm', '/api']) await ask(ollama('m', { baseUrl: url + path }))
-    const tried = ['/v1/chat/completions', '/llm/api/chat', '/llm/chat/completions']
-    assert.deepEqual(paths(), [...tried, '/api/chat', '/api/chat/completions'])
-  })
+test('an unknown model is `model_not_found`', async (t) => {
+  const { provider } = await connect(t, OLLAMA, json({ error: "model 'm' not found" }, 404))
+  assert.equal((await failureOf(ask(provider))).code, 'model_not_found')
+})
 
-  test('an unknown model is no reason to leave it', async (t) => {
-    const { url, paths } = await chatOnly(t, json({ error: "model 'm' not found" }, 404))
-    assert.equal((await failureOf(ask(ollama('m', { baseUrl: url })))).code, 'model_not_found')
-    assert.deepEqual(paths(), ['/api/chat'])
-  })
-
-  test('`contextLength` is never ignored', async (t) => {
-    const { url, paths } = await chatOnly(t, NOT_FOUND)
-    const error = await failureOf(ask(ollama('m', { baseUrl: url, contextLength: 8192 })))
-    assert.deepEqual([error.code, paths()], ['bad_request', ['/api/chat']])
-    assert.throws(() => ollama('m', { baseUrl: `${url}/v1`, contextLength: 8192 }), ConfigError)
-    for (const contextLength of [0, 1.5, '8192']) {
-      assert.throws(() => ollama('m', { contextLength }), ConfigError)
-    }
-  })
+test('`contextLength` must be a positive whole number', () => {
+  for (const contextLength of [0, 1.5, '8192']) {
+    assert.throws(() => ollama('m', { contextLength }), ConfigError)
+  }
 })

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
-import { anthropic, google, ollama, openai, openaiCompatible } from 'trueshape/providers'
+import { anthropic, google, openai, openaiCompatible } from 'trueshape/providers'
 import {
   ask,
   assertDeltasAddUp,
@@ -59,13 +59,8 @@ function payloadsOf({ streamed, reply: { body } }) {
 async function replayed(t, name, exchanges, seed) {
   const replies = exchanges.map((exchange) => exchange.reply)
   const { url, requests } = await serveReplies(t, replies, seed)
-  // Ollama was recorded on its Chat Completions route.
-  const atOllama = name.includes('/ollama')
-  const factory = atOllama ? ollama : APIS[name.split('/')[0]].factory
-  return {
-    provider: factory('recorded', { baseUrl: atOllama ? `${url}/v1` : url, apiKey: KEY }),
-    requests,
-  }
+  const { factory } = APIS[name.split('/')[0]]
+  return { provider: factory('recorded', { baseUrl: url, apiKey: KEY }), requests }
 }
 
 function assertReply(reply, exchange, name, expected) {

@@ -1,8 +1,8 @@
-import type { ChatEcho } from '../chat/request.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type OpenReply, reopen } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { endedEarly } from '../http/call-error.js'
+import type { OllamaEcho } from './request.js'
 
 /** A line of a stream, or a whole reply. */
 interface OllamaPayload {
@@ -43,9 +43,8 @@ export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<Ol
       if (!last) return undefined
       const { done_reason: reason = 'stop', prompt_eval_count: input, eval_count: output } = last
       reply.setUsage(input, output, undefined, undefined)
-      // Kept as Chat Completions keeps it, so that a stored conversation suits either route.
       const { reasoningText: reasoning } = reply
-      const echo: ChatEcho | undefined = reasoning ? { message: { reasoning } } : undefined
+      const echo: OllamaEcho | undefined = reasoning ? { message: { reasoning } } : undefined
       if (reason !== 'length') return reply.finish(reason === 'stop' ? reason : 'other', echo)
       const call = reply.calls.at(-1)
       if (call) reopen(call)

@@ -1,20 +1,28 @@
 import type { ModelRequest } from '../../data/provider.js'
-import type { ChatEcho } from '../chat/request.js'
+import { ConfigError } from '../../errors.js'
 import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
-import { deepMerge, isObject, type JsonObject } from '../common/json.js'
+import type { JsonObject } from '../common/json.js'
 import { unlessEmpty, withOptions } from '../common/request.js'
 import { flaggedText } from '../common/tool-output.js'
 
-/** Chat Completions' names for what Ollama's own API keeps under `options`. */
-const MOVED = {
-  max_tokens: 'num_predict',
-  temperature: 'temperature',
-  top_p: 'top_p',
-  seed: 'seed',
-  stop: 'stop',
-  frequency_penalty: 'frequency_penalty',
-  presence_penalty: 'presence_penalty',
+/** The thinking that goes back with a turn. Sessions store it in this form. */
+export interface OllamaEcho {
+  message?: { reasoning?: string }
+}
+
+/** Fields of Chat Completions that Ollama would ignore without a word, and its own name for each. */
+const FOREIGN_FIELDS = {
+  max_tokens: 'options.num_predict',
+  temperature: 'options.temperature',
+  top_p: 'options.top_p',
+  seed: 'options.seed',
+  stop: 'options.stop',
+  frequency_penalty: 'options.frequency_penalty',
+  presence_penalty: 'options.presence_penalty',
+  response_format: 'format',
+  reasoning_effort: 'think',
+  reasoning: 'think',
 }
 
 export function ollamaBody(
@@ -22,7 +30,10 @@ export function ollamaBody(
   self: Identity,
   contextLength: number | undefined,
 ): JsonObject {
-  const { system, turns } = readHistory<ChatEcho>(request, self)
+  checkFields(request.providerOptions ?? {})
+  // Ollama has no `tool_choice`, so the only way to switch tools off is to leave them out.
+  const tools = request.toolChoice === 'none' ? [] : request.tools
+  const { system, turns } = readHistory<OllamaEcho>(request, self)
   const messages = turns.flatMap((turn) =>
     turn.role === 'user' ? userMessages(turn) : assistantMessage(turn),
   )
@@ -30,7 +41,7 @@ export function ollamaBody(
     model: self.modelId,
     messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
     tools: unlessEmpty(
-      request.tools.map(({ name, description, inputSchema: parameters }) => ({
+      tools.map(({ name, description, inputSchema: parameters }) => ({
         type: 'function',
         function: { name, description, parameters },
       })),
@@ -46,30 +57,16 @@ export function ollamaBody(
       temperature: request.temperature,
     },
   }
-  return withOptions(body, nativeOptions(request.providerOptions ?? {}))
+  return withOptions(body, request.providerOptions)
 }
 
-/** `providerOptions` under Ollama's own names, which win over those of Chat Completions. */
-function nativeOptions(given: JsonObject): JsonObject {
-  const { response_format: format, reasoning, reasoning_effort, ...native } = given
-  const options: JsonObject = {}
-  for (const [name, nativeName] of Object.entries(MOVED)) {
-    if (name in native) options[nativeName] = native[name]
-    delete native[name]
+function checkFields(providerOptions: JsonObject): void {
+  for (const [foreign, own] of Object.entries(FOREIGN_FIELDS)) {
+    if (!(foreign in providerOptions)) continue
+    throw new ConfigError(
+      `Ollama would ignore \`${foreign}\` in \`providerOptions.ollama\`. Use \`${own}\` there.`,
+    )
   }
-  if (typeof options.stop === 'string') options.stop = [options.stop]
-  const moved: JsonObject = { options }
-  if ('response_format' in given) moved.format = formatOf(format)
-  const effort = isObject(reasoning) ? reasoning.effort : reasoning_effort
-  if (effort) moved.think = effort !== 'none' && effort
-  return deepMerge(moved, native)
-}
-
-function formatOf(format: unknown): unknown {
-  if (!isObject(format)) return undefined
-  if (format.type === 'json_object') return 'json'
-  // An empty schema lays nothing over the agent's.
-  return isObject(format.json_schema) ? (format.json_schema.schema ?? {}) : undefined
 }
 
 function userMessages({ results, parts }: UserTurn): JsonObject[] {
@@ -96,7 +93,7 @@ function mediaOf(files: WireFile[]): string[] | undefined {
   )
 }
 
-function assistantMessage({ text, calls, echo }: AssistantTurn<ChatEcho>): JsonObject {
+function assistantMessage({ text, calls, echo }: AssistantTurn<OllamaEcho>): JsonObject {
   return {
     role: 'assistant',
     content: text,

@@ -64,15 +64,19 @@ async function openBody(input: EventSourceInput): Promise<ReadableStreamDefaultR
 function parseEvent(data: string): WireEvent {
   try {
     const event = JSON.parse(data)
-    const isWhole =
-      event.type === 'output.delta'
-        ? event.patches.every(Array.isArray)
-        : event.type !== 'run.error' || event.error
-    if (typeof event.type === 'string' && isWhole) return event
+    if (isWhole(event)) return event
   } catch {
     // Reported below, as JSON of the wrong form is.
   }
   throw streamFailed('The stream holds a foreign event. The route must return toEventResponse().')
+}
+
+/** Whether an event has the fields that the readers here rely on. */
+function isWhole(event: WireEvent): boolean {
+  if (event.type === 'output.delta') return event.patches.every(Array.isArray)
+  if (event.type === 'run.finish') return event.dates?.every(Array.isArray) ?? true
+  if (event.type === 'run.error') return !!event.error
+  return typeof event.type === 'string'
 }
 
 function failedTransport(cause: unknown): never {
@@ -82,6 +86,7 @@ function failedTransport(cause: unknown): never {
   throw streamFailed('The connection failed before the run ended. Try again.', cause)
 }
 
-function streamFailed(message: string, cause?: unknown): AgentError {
+/** The error of a response that cannot be followed to its end. */
+export function streamFailed(message: string, cause?: unknown): AgentError {
   return new AgentError('stream_failed', message, { cause })
 }

@@ -1,5 +1,4 @@
 import { AbortScope } from '../abort-scope.js'
-import type { OutputPatch } from '../data/patch.js'
 import type { StopReason } from '../data/step.js'
 import type { Usage } from '../data/usage.js'
 import { AbortError, InvalidOutputError } from '../errors.js'
@@ -10,7 +9,7 @@ import { EventLog } from '../views/event-log.js'
 import { wholeAnswer } from '../views/patches.js'
 import { type StreamViews, streamViews } from '../views/views.js'
 import { checkAnswer, validateReceived } from './check-answer.js'
-import { type EventSourceInput, readBatches } from './read-event-stream.js'
+import { type EventSourceInput, readBatches, streamFailed } from './read-event-stream.js'
 import type { WireEvent } from './wire-event.js'
 
 /** A run's result as a browser gets it. `output` was validated on this side of the connection. */
@@ -66,24 +65,25 @@ export function followRun<Schema extends StandardSchema>(
   const scope = new AbortScope()
 
   async function follow(): Promise<RemoteResult<InferOutput<Schema>>> {
-    const deltas: OutputPatch[][] = []
-    // An agent with no schema sends the model's text unread.
-    let isRaw = false
+    let hasDraft = false
     let finish: Extract<WireEvent, { type: 'run.finish' }> | undefined
     for await (const batch of readBatches(response, scope.signal)) {
       for (const event of batch) {
-        isRaw ||= event.type === 'text.delta'
-        if (event.type === 'output.reset') deltas.length = 0
-        if (event.type === 'output.delta') deltas.push(event.patches)
+        if (event.type === 'output.reset') hasDraft = false
+        if (event.type === 'output.delta') hasDraft = true
         if (event.type === 'run.finish') finish = event
         else log.push(event)
       }
     }
     // The reader throws unless the stream has this event.
     const { type, dates, ...run } = finish as NonNullable<typeof finish>
+    if (!dates) {
+      throw streamFailed(
+        'The server sent no validated answer. Give its agent an outputSchema, and use the same release of trueshape on both sides.',
+      )
+    }
     const text = String(run.text)
-    const patches = dates ? [wholeAnswer(text, dates)] : deltas.flat()
-    const answer = await checkAnswer(text, schema, bounds, patches, isRaw)
+    const answer = await checkAnswer(text, dates, schema, bounds)
     if ('reason' in answer) {
       throw new InvalidOutputError(
         "The server's answer does not fit the schema given here (see `issues`). Use the same schema on both sides.",
@@ -91,9 +91,7 @@ export function followRun<Schema extends StandardSchema>(
       )
     }
     // A server that sends no partials still fills the views, at the end.
-    if (deltas.length === 0) {
-      log.push({ type: 'output.delta', patches: [wholeAnswer(text, answer.dates)] })
-    }
+    if (!hasDraft) log.push({ type: 'output.delta', patches: [wholeAnswer(text, dates)] })
     log.push({ type, ...run })
     return { ...run, output: answer.data }
   }

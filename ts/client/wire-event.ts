@@ -32,7 +32,7 @@ export type WireEvent =
       stopReason: StopReason
       turns: number
       usage: Usage
-      /** The paths of the strings in `text` that stand for dates, where no patches have said so. */
+      /** The paths of the strings in `text` that stand for dates. Absent if there is no schema. */
       dates?: Path[]
     }
   | {

@@ -4,7 +4,6 @@ import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { isSameValue, reviveDates } from '../../output/values.js'
 import { awaitsPart, type Memory } from '../../repair/assemble.js'
-import { WANTS_DATE } from '../../schema/derive/keywords.js'
 import { setPatch, wholeAnswer } from '../../views/patches.js'
 import type { Undo } from '../../wasm/dialect.js'
 import type { OutputContract } from '../config/output-contract.js'
@@ -17,7 +16,7 @@ import { Splice } from './splice.js'
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
 type AnswerSource = 'text' | number
 
-/** Told the paths of an answer's dates, where no patches carry them. */
+/** Told the paths of the dates in a run's validated answer. */
 export type OnDates = (dates: Path[]) => void
 
 /** Reads a streamed answer as it is written, to stop a runaway and, if asked, to emit patches. */
@@ -88,11 +87,8 @@ export class OutputRelay implements Relay {
   }
 
   settle({ text, dates }: { text: string; dates?: Path[] }): void {
-    if (!this.#settings.partials) {
-      const mayHaveDates = dates?.length || this.#output.jsonSchemaText.includes(WANTS_DATE)
-      if (mayHaveDates) this.#onDates?.(dates ?? [])
-      return
-    }
+    this.#onDates?.(dates ?? [])
+    if (!this.#settings.partials) return
     const shown = this.#shown
     // A continuation may have ended before all of it could be shown.
     if (shown && this.#isKept) {

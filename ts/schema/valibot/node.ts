@@ -68,16 +68,12 @@ export function takesNull(schema: ValibotNode, root: unknown, path: Path): boole
 }
 
 /** The schemas that these nodes have for one part of `value`, but for branches with another tag. */
-export function nodesOfPart(
-  nodes: ValibotNode[],
-  value: unknown,
-  key: Path[number],
-): ValibotNode[] {
+function nodesOfPart(nodes: ValibotNode[], value: unknown, key: Path[number]): ValibotNode[] {
   return nodes.flatMap((node) => (hasOtherTag(node, value) ? [] : (childOf(node, key) ?? [])))
 }
 
 /** Whether `value` has another literal than this schema asks for. */
-export function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
+function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
   return Object.entries(entries).some(([key, { type, literal }]) => {
     const tag = Object(value)[key]
     return type === 'literal' && tag !== undefined && tag !== literal
@@ -89,17 +85,12 @@ function childOf(node: ValibotNode, key: string | number): ValibotNode | undefin
 }
 
 /** These schemas and all within them that judge `input`, or what a pipe has made of it. */
-export function withInnerNodes(
-  outer: unknown[],
-  input: unknown,
-  targets: Targets,
-  followsPipes = true,
-): Set<ValibotNode> {
+function withInnerNodes(outer: unknown[], input: unknown, targets: Targets): Set<ValibotNode> {
   const isSchema = (node: unknown): node is ValibotNode => (node as ValibotNode)?.kind === 'schema'
   const nodes = new Set(outer.filter(isSchema))
   for (const { wrapped, getter, pipe = [], options } of nodes) {
     const target = getter && targetOf(getter, input, targets)
-    for (const inner of [wrapped, target, followsPipes && pipe, options].flat()) {
+    for (const inner of [wrapped, target, pipe, options].flat()) {
       if (isSchema(inner)) nodes.add(inner)
     }
   }

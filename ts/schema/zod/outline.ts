@@ -1,21 +1,13 @@
 // One view of the schemas of Zod 3 and 4, read from the definitions that each documents for libraries.
 
 import type { Path } from '../../data/issue.js'
-import {
-  definitionOf,
-  instanceClassOf,
-  shapeOf,
-  type ZodDefinition,
-  type ZodParser,
-} from './node.js'
+import { definitionOf, shapeOf, type ZodDefinition, type ZodParser } from './node.js'
 
 /** How a Zod schema takes its input. */
 export interface Outline {
   /** Zod 4's name for the type, or `preprocess`. */
   type: string
   isCoerced: boolean
-  /** Zod 3's `passthrough`. Zod 4 says so in `rest`. */
-  isLoose: boolean
   /** The schemas that are handed this same value. */
   inner: ZodParser[]
   /** The schemas of the parts that have a key or a position of their own. */
@@ -24,8 +16,6 @@ export interface Outline {
   rest: ZodParser | undefined
   /** The values of a literal or an enum. */
   values: unknown[] | undefined
-  /** Whether it is `z.instanceof(Date)`. */
-  isDateInstance: boolean
 }
 
 const outlines = new WeakMap<ZodParser, Outline>()
@@ -51,14 +41,12 @@ function read(schema: ZodParser): Outline {
   return {
     type,
     isCoerced: def.coerce === true,
-    isLoose: def.unknownKeys === 'passthrough',
     inner: inner.filter((schema) => schema !== undefined),
     parts: new Map<string | number, ZodParser>(
       def.items?.entries() ?? Object.entries(shapeOf(def)),
     ),
     rest: type === 'array' ? (def.element ?? within) : (def.valueType ?? def.catchall ?? def.rest),
     values: values && Object.values(values),
-    isDateInstance: instanceClassOf(schema) === Date,
   }
 }
 

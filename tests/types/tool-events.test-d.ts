@@ -86,7 +86,7 @@ export async function resuming(suspension: Suspension) {
   new Agent({ name: 'a', model, tools: [mine] }).resumeApproval(suspension, { approvals: {} })
 }
 
-export async function programsThatNameNoTools(flag: boolean, options: RunOptions<typeof Answer>) {
+export async function widerTypes(flag: boolean, options: RunOptions<typeof Answer>) {
   const explicit: Agent<typeof Answer, Context> = new Agent<typeof Answer, Context>({
     name: 'a',
     model,
@@ -95,37 +95,34 @@ export async function programsThatNameNoTools(flag: boolean, options: RunOptions
   })
   await explicit.run<typeof Answer>('x', { context: { userId: 'u' } })
 
-  let chosen = shop
-  if (flag) chosen = finder
-  const all: Agent<typeof Answer>[] = [chosen, finder]
+  const chosen: Agent<typeof Answer> = flag ? shop : finder
+  expectType((await chosen.run('x', options)).output).toBe<{ ok: boolean }>()
   const routed = { shop, finder }[flag ? 'shop' : 'finder']
   expectType((await routed.run('x', options)).output).toBe<{ ok: boolean }>()
   expectType((await shop.run.bind(shop)('x')).output).toBe<{ ok: boolean }>()
-  const narrow: Pick<Agent<typeof Answer>, 'run'> = shop
-  await narrow.run('x', { onEvent: (event: AgentEvent<{ ok: boolean }>) => [event, all] })
+  await shop.run('x', { onEvent: (event: AgentEvent<{ ok: boolean }>) => event })
 
-  const stream: AgentStream<typeof Answer> = shop.stream('x')
+  const _streams: AgentStream<typeof Answer>[] = [shop.stream('x'), finder.stream('x')]
   const events: AgentEvent[] = []
-  for await (const event of shop.stream('x')) {
-    events.push(event)
-    if (event.type === 'tool.start' && event.toolName === 'other') event.input as Date
-    if (event.type !== 'tool.end' || event.isError) continue
-    expectType(event.output).toBe<unknown>()
-    if (event.toolName === 'other') stream.abort()
-    if (event.toolName === 'refund') event.output as { id: string; at: Date }
-  }
+  for await (const event of shop.stream('x')) events.push(event)
 
-  let either = shop.stream('x')
-  if (flag) either = finder.stream('x')
-  const streams = [either]
-  streams.push(shop.stream('x', { tools: [refund] }), stream)
-
-  const alike = [search]
-  alike.push(tool({ ...search, name: 'find', inputSchema: z.object({ query: z.string() }) }))
-  const loose: Tool[] = [refund, ...alike]
-  new Agent({ name: 'a', model, tools: [...loose, search] }).run('x', { tools: [...alike, refund] })
+  const loose: Tool[] = [refund, search]
+  new Agent({ name: 'a', model, tools: [...loose, search] }).run('x', { tools: [...loose, refund] })
   for await (const event of new Agent({ name: 'a', model, tools: loose }).stream('x')) {
     if (event.type === 'tool.end' && !event.isError) expectType(event.output).toBe<unknown>()
+  }
+}
+
+export async function names() {
+  expectType(refund.name).toBe<'refund'>()
+  const find = tool({ ...search, name: 'find', inputSchema: z.object({ query: z.string() }) })
+  const alike = [search, find]
+  for await (const event of new Agent({ name: 'a', model, tools: alike }).stream('x')) {
+    if (event.type !== 'tool.end' || event.isError) continue
+    expectType(event.toolName).toBe<'search' | 'find'>()
+    expectType(event.output).toBe<string[]>()
+    // @ts-expect-error the agent has no tool of this name
+    if (event.toolName === 'serach') return
   }
 }
 

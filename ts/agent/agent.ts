@@ -21,7 +21,6 @@ import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
 import { type AgentToolOptions, agentTool } from './tools/as-tool.js'
 import type { Tool } from './tools/tool.js'
-import type { WithTools } from './tools/tool-events.js'
 
 /** Makes `context` compulsory when the agent's tools ask for one. */
 type WithContext<Options, Context> = undefined extends Context
@@ -31,13 +30,6 @@ type WithContext<Options, Context> = undefined extends Context
 type OptionsArgument<Options, Context> = undefined extends Context
   ? [options?: Options]
   : [options: Options & { context: Context }]
-
-/**
- * The tools that an agent was made with. Methods read them from `this`, and no member has their
- * type, so agents that differ only in their tools can stand in for each other.
- */
-type ToolsOf<Self> =
-  Self extends Agent<infer _Schema, infer _Context, infer Tools> ? Tools : unknown
 
 /**
  * A model, its instructions and its tools. With an `outputSchema`, each run ends in a validated
@@ -50,14 +42,14 @@ type ToolsOf<Self> =
 export class Agent<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
-  const _Tools = unknown,
+  const Tools = unknown,
 > {
   readonly name: string
   /** Where this agent's conversations are kept. */
   readonly session: SessionStore
   readonly #config: AnyOptions
 
-  constructor(config: AgentConfig<Schema, Context, _Tools>) {
+  constructor(config: AgentConfig<Schema, Context, Tools>) {
     checkOptions(config, AGENT_RULES, 'new Agent()', ['name', 'model'])
     this.name = config.name
     this.session = config.session ?? memorySession()
@@ -66,44 +58,29 @@ export class Agent<
   }
 
   /** Runs until the model answers, calling tools and repairing the answer as needed. */
-  run<
-    RunSchema extends StandardSchema | undefined = Schema,
-    Self = unknown,
-    const Tools = ToolsOf<Self>,
-  >(
-    this: Self,
+  run<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
     input: AgentInput,
-    ...[options]: OptionsArgument<RunOptions<RunSchema, Context, Tools>, Context>
+    ...[options]: OptionsArgument<RunOptions<RunSchema, Context, RunTools>, Context>
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    return (this as Agent).#start('run', input, options)
+    return this.#start('run', input, options)
   }
 
   /** `run` with one budget: turns and repairs share `maxSteps`, which is 10 by default. */
-  generate<
-    RunSchema extends StandardSchema | undefined = Schema,
-    Self = unknown,
-    const Tools = ToolsOf<Self>,
-  >(
-    this: Self,
-    options: WithContext<GenerateOptions<RunSchema, Context, Tools>, Context>,
+  generate<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+    options: WithContext<GenerateOptions<RunSchema, Context, RunTools>, Context>,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
     const { prompt, messages, ...rest } = (typeof options === 'object' && options) || {}
     // Given both, the run gets no input, and says that it needs one.
     const input = prompt !== undefined && messages ? undefined : (prompt ?? messages)
-    return (this as Agent).#start('generate', input, rest)
+    return this.#start('generate', input, rest)
   }
 
   /** Starts a run at once. Iterate the stream for events, or await it for the result. */
-  stream<
-    RunSchema extends StandardSchema | undefined = Schema,
-    Self = unknown,
-    const Tools = ToolsOf<Self>,
-  >(
-    this: Self,
+  stream<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
     input: AgentInput,
-    ...[options]: OptionsArgument<StreamOptions<RunSchema, Context, Tools>, Context>
-  ): AgentStream<NoInfer<RunSchema>, WithTools<NoInfer<Tools>>> {
-    return streamRun('stream', (this as Agent).#config, input, (options ?? {}) as AnyOptions)
+    ...[options]: OptionsArgument<StreamOptions<RunSchema, Context, RunTools>, Context>
+  ): AgentStream<NoInfer<RunSchema>, NoInfer<RunTools>> {
+    return streamRun('stream', this.#config, input, (options ?? {}) as AnyOptions)
   }
 
   /**
@@ -113,34 +90,19 @@ export class Agent<
    * @example
    * await agent.resumeApproval(suspension, { approvals: { [toolCallId]: true } })
    */
-  resumeApproval<
-    RunSchema extends StandardSchema | undefined = Schema,
-    Self = unknown,
-    const Tools = ToolsOf<Self>,
-  >(
-    this: Self,
+  resumeApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
     suspension: Suspension,
-    options: WithContext<RunOptions<RunSchema, Context, Tools>, Context> & ResumeOptions,
+    options: WithContext<RunOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    return (this as Agent).#start('resumeApproval', suspension, options)
+    return this.#start('resumeApproval', suspension, options)
   }
 
   /** `resumeApproval` as a stream. */
-  streamApproval<
-    RunSchema extends StandardSchema | undefined = Schema,
-    Self = unknown,
-    const Tools = ToolsOf<Self>,
-  >(
-    this: Self,
+  streamApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
     suspension: Suspension,
-    options: WithContext<StreamOptions<RunSchema, Context, Tools>, Context> & ResumeOptions,
-  ): AgentStream<NoInfer<RunSchema>, WithTools<NoInfer<Tools>>> {
-    return streamRun(
-      'streamApproval',
-      (this as Agent).#config,
-      suspension,
-      (options ?? {}) as AnyOptions,
-    )
+    options: WithContext<StreamOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
+  ): AgentStream<NoInfer<RunSchema>, NoInfer<RunTools>> {
+    return streamRun('streamApproval', this.#config, suspension, (options ?? {}) as AnyOptions)
   }
 
   /**

@@ -7,17 +7,12 @@ import type { AnyOptions, OutputOf } from '../config/options.js'
 import type { AgentEvent } from '../events.js'
 import type { RunResult } from '../result.js'
 import { aborted, startRun } from '../start-run.js'
-import type { ToolsIn, WithTools } from '../tools/tool-events.js'
 import { eventBody, streamedResponse, textBody } from './bodies.js'
 import type { EventDetails } from './to-wire-event.js'
 
 /** A run in progress. Cancelling any of its bodies, as a browser that leaves does, aborts it. */
-export interface AgentStream<Schema = undefined, out Tools = WithTools<unknown>>
-  extends StreamViews<
-    Schema,
-    AgentEvent<OutputOf<Schema>, ToolsIn<Tools>>,
-    RunResult<OutputOf<Schema>>
-  > {
+export interface AgentStream<Schema = undefined, Tools = unknown>
+  extends StreamViews<Schema, AgentEvent<OutputOf<Schema>, Tools>, RunResult<OutputOf<Schema>>> {
   /** The reply's text as UTF-8 bytes. With a schema it is empty. */
   toTextStream(): ReadableStream<Uint8Array>
   /** `toTextStream()` as a `text/plain` response. */

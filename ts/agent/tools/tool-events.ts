@@ -54,23 +54,5 @@ type EventsOf<Each> =
  * holds none of the tool's types, so `toolName` narrows once `notRun` or `isError` is ruled out.
  */
 export type ToolEvent<Tools> = Tools extends readonly (infer Each)[]
-  ?
-      | EventsOf<Each>
-      | (Start<string, unknown> & { notRun: true })
-      | End<string, unknown, true>
-      // A list's type merges tools of one shape, so a name that it lacks is no error to test for.
-      | End<string, never, false>
-      // No tool has this name. It leaves `output` unknown until `toolName` has been tested.
-      | End<'', unknown, false>
+  ? EventsOf<Each> | (Start<string, unknown> & { notRun: true }) | End<string, unknown, true>
   : AnyToolEvent
-
-/**
- * Names the tools of a stream. No field has their type, so streams that differ only in their tools
- * can stand in for each other, as their agents can.
- */
-export interface WithTools<_Tools> {
-  readonly hasTools?: true
-}
-
-/** The tools that `WithTools` names. */
-export type ToolsIn<Named> = Named extends WithTools<infer Tools> ? Tools : unknown

@@ -18,17 +18,14 @@ type NeedsApproval<Input, Context> =
   | boolean
   | ((input: Input, run: { context: Context; signal: AbortSignal }) => boolean | Promise<boolean>)
 
-/**
- * Something that a model can ask the agent to do. Make one with `tool`. `_Name` types its events,
- * and no field has that type, so tools that differ only in name can stand in for each other.
- */
+/** Something that a model can ask the agent to do. Make one with `tool`. */
 export interface Tool<
   Input = never,
   Context = unknown,
   Result = unknown,
-  _Name extends string = string,
+  Name extends string = string,
 > {
-  readonly name: string
+  readonly name: Name
   readonly description: string
   readonly inputSchema: StandardSchema
   /** Gets validated arguments. What it returns goes to the model as JSON. */

@@ -125,11 +125,9 @@ describe('onStepFinish', () => {
     assert.ok(step.durationMs >= 25)
   })
 
-  test('the time is in the JSON of a step only in a run with the hook', async () => {
-    const timed = async (options) =>
-      JSON.stringify(await scripted([GOOD]).agent.run('x', options)).includes('durationMs')
-    assert.equal(await timed({}), false)
-    assert.equal(await timed({ onStepFinish() {} }), true)
+  test("a step's time is in the JSON of a result", async () => {
+    const { steps } = JSON.parse(JSON.stringify(await scripted([GOOD]).agent.run('x')))
+    assert.equal(typeof steps[0].durationMs, 'number')
   })
 })
 

@@ -21,11 +21,12 @@ describe('the result', () => {
     const usage = { inputTokens: 10, outputTokens: 5, totalTokens: 15 }
     const step = { kind: 'turn', text: 'Hello.', toolCalls: [], toolResults: [] }
     const result = await agent.run('Hi')
+    const [{ durationMs }] = result.steps
     assert.deepEqual(result, {
       output: 'Hello.',
       text: 'Hello.',
       fixes: [],
-      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage }],
+      steps: [{ ...step, modelId: 'mock-model', finishReason: 'stop', usage, durationMs }],
       turns: 1,
       usage,
       messages: [

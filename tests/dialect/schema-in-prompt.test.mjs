@@ -357,12 +357,9 @@ describe('in an agent', () => {
     ])
   })
 
-  test('outputInstructions can be passed to map, which adds an index', () => {
-    assert.deepEqual([outputSchema].map(outputInstructions), [outputInstructions(outputSchema)])
-  })
-
   test('an unknown choice is an error', async () => {
     await assert.rejects(systems({ schemaInPrompt: 'yaml' }), ConfigError)
     assert.throws(() => outputInstructions(outputSchema, { schemaInPrompt: 'yaml' }), ConfigError)
+    assert.throws(() => outputInstructions(outputSchema, 0), ConfigError)
   })
 })

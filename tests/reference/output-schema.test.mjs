@@ -133,7 +133,11 @@ test('a stream with a schema has progress but no text, and gives the same result
   const stream = start().stream('x')
   const expected = ['run.start', 'tool.start', 'tool.end', 'output.invalid', 'run.finish']
   assert.deepEqual(types(await collect(stream)), expected)
-  assert.deepEqual(await stream, await start().run('x'))
+  const untimed = ({ steps, ...result }) => [
+    result,
+    steps.map((step) => ({ ...step, durationMs: 0 })),
+  ]
+  assert.deepEqual(untimed(await stream), untimed(await start().run('x')))
   assert.equal(await new Response(stream.toTextStream()).text(), '')
   assert.equal(await stream.toResponse().text(), '')
 

@@ -62,11 +62,6 @@ function storedAnswer(text: string, reply: Reply, step: Step): Message[] {
   return text.trim() === '' ? [] : [{ role: 'assistant', content: text }]
 }
 
-/** Keeps `durationMs` readable but out of comparisons and JSON, so that equal runs stay equal. */
-export function unlistDurations({ steps }: RunState): void {
-  for (const step of steps) Object.defineProperty(step, 'durationMs', { enumerable: false })
-}
-
 /** The steps so far that were neither repairs nor continuations. */
 export function turnsTaken({ steps }: RunState): number {
   return steps.filter(({ kind }) => kind === 'turn').length

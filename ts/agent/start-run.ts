@@ -15,7 +15,7 @@ import type { AgentEvent, Emit } from './events.js'
 import { type FailedRun, locateError } from './locate-error.js'
 import { loop } from './loop.js'
 import { reportLostStrictMode } from './request/step-down.js'
-import { type RunResult, unlistDurations } from './result.js'
+import type { RunResult } from './result.js'
 import type { OnUsage, Run } from './run.js'
 import { emptyState } from './run-state.js'
 import { type OnDates, OutputRelay } from './stream/output-relay.js'
@@ -74,7 +74,6 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
     throw error
   } finally {
     scope.close()
-    if (!(invocation.options?.onStepFinish ?? agent.onStepFinish)) unlistDurations(state)
   }
 }
 

@@ -10,16 +10,9 @@ export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript
 /** The text to add to a system prompt: it asks for JSON and shows the schema's input side. */
 export function outputInstructions(
   schema: StandardSchema,
-  options?: { schemaInPrompt?: SchemaInPrompt | undefined },
-): string
-/** The same with no options, as in `schemas.map(outputInstructions)`. */
-export function outputInstructions(schema: StandardSchema): string
-export function outputInstructions(
-  schema: StandardSchema,
-  optionsOrIndex: { schemaInPrompt?: SchemaInPrompt | undefined } | number = {},
+  options: { schemaInPrompt?: SchemaInPrompt | undefined } = {},
 ): string {
   assertSchema(schema, 'The schema')
-  const options = typeof optionsOrIndex === 'number' ? {} : optionsOrIndex
   checkOptions(options, { schemaInPrompt: SCHEMA_IN_PROMPT }, 'outputInstructions')
   return instructionsText(deriveJsonSchema(schema), undefined, options.schemaInPrompt)
 }

@@ -249,7 +249,7 @@ fn recursion_follows_each_dialect() {
     let (schema, _, unenforced) = rewrite(&nested, Gemini);
     assert_eq!(schema["$defs"]["root"], list(json!({})));
     assert_eq!(unenforced, ["/items/$ref"]);
-    for dialect in [ObjectRoot, Inlined] {
+    for dialect in [ObjectRoot, OllamaTool] {
         let expected = closed(json!({"value": list(json!({"$ref": "#/properties/value"}))}));
         assert_eq!(rewrite(&nested, dialect), (expected, ROOT_VALUE, vec![]));
     }
@@ -262,11 +262,12 @@ fn lenient_dialects_change_only_what_they_must() {
     let given = json!({"type": "object", "properties": {"name": name}, "$defs": defs});
     assert_eq!(rewrite(&given, Plain).0, given);
     assert_eq!(rewrite(&given, ObjectRoot).0, given);
-    let inlined = json!({"type": "string", "description": "Name", "minLength": 1});
-    assert_eq!(rewrite(&given, Inlined).0, optional(json!({"name": inlined})));
+    let inlined = json!({"type": "string", "description": "Name (minLength: 1)", "minLength": 1});
+    assert_eq!(rewrite(&given, OllamaTool).0, optional(json!({"name": inlined})));
 
     let by_reference = json!({"$ref": "#/$defs/A", "$defs": defs});
-    assert_eq!(rewrite(&by_reference, Inlined), (defs["A"].clone(), 0, vec![]));
+    let inlined = object(json!({"$ref": {"enum": [{"$ref": "#"}]}}));
+    assert_eq!(rewrite(&by_reference, OllamaTool), (inlined, 0, vec![]));
     let union = json!({"anyOf": [{"$ref": "#/$defs/A"}, of("array")], "$defs": defs});
     let mut expected =
         closed(json!({"value": {"anyOf": [{"$ref": "#/$defs/A"}, list(json!({}))]}}));
@@ -343,7 +344,7 @@ fn hostile_schemas_end_in_a_small_schema_or_a_refusal() {
         json!({"type": "object", "properties": 1, "required": {"a": 1}, "anyOf": [7], "enum": "a"}),
     ] {
         let given = read(&schema);
-        for dialect in [OpenAiStrict, AnthropicStrict, Gemini, ObjectRoot, Inlined] {
+        for dialect in [OpenAiStrict, AnthropicStrict, Gemini, ObjectRoot, OllamaTool] {
             match dialect::rewrite(&Graph::new(&given), dialect) {
                 Ok(rewrite) => {
                     assert!(

@@ -1,4 +1,4 @@
-//! The dialects that refine another: those of local servers, and Claude's order of keys.
+//! The dialects of local servers, and Claude's order of keys.
 
 use serde_json::{Value, json};
 use trueshape::dialect::Dialect::{self, *};
@@ -95,14 +95,14 @@ fn an_ollama_tool_says_everything_in_keywords_that_ollama_keeps() {
 }
 
 #[test]
-fn only_the_ordered_dialect_puts_required_keys_first() {
+fn only_claudes_dialect_puts_required_keys_first() {
     let null = r#"{"type":"null"}"#;
     let object = |last: &str| {
         let keys = format!(r#""a":{null},"b":{null},"c":{null},"d":{last}"#);
         format!(r#"{{"type":"object","properties":{{{keys}}},"required":["d","b"]}}"#)
     };
     let schema = Json::parse(&object(&object(null))).unwrap();
-    for (dialect, order) in [(AnthropicStrict, "abcdabcd"), (AnthropicOrdered, "bdbdacac")] {
+    for (dialect, order) in [(Gemini, "abcdabcd"), (AnthropicStrict, "bdbdacac")] {
         let sent = dialect::rewrite(&Graph::new(&schema), dialect).unwrap().schema;
         let keys = sent.split('"').collect::<Vec<_>>();
         let keys = keys.windows(2).filter(|pair| pair[0].len() == 1 && pair[1] == ":{");

@@ -69,7 +69,7 @@ fn a_nested_address_is_honoured_where_references_are_inlined() {
     });
     let schema =
         around(inner, json!({"$schema": DRAFT_4, "definitions": {"T": {"type": "string"}}}));
-    let inlined = sent(&schema, Dialect::Inlined);
+    let inlined = sent(&schema, Dialect::OllamaTool);
     assert_eq!(inlined["properties"]["x"]["properties"]["y"], json!({"type": "number"}));
     assert_eq!(sent(&schema, Dialect::ObjectRoot)["properties"], schema["properties"]);
 }

@@ -80,7 +80,6 @@ export type { DeepPartial } from './output/deep-partial.js'
 export { explainSchema, type SchemaExplanation } from './output/explain-schema.js'
 export { createOutputParser, type OutputParser } from './output/output-parser.js'
 export { parseStructuredOutput, parseStructuredOutputAsync } from './output/parse.js'
-export type { OutputMode } from './output/plan-format.js'
 export { outputInstructions, repairPrompt } from './output/prompts.js'
 export type {
   Limits,
@@ -90,6 +89,7 @@ export type {
   ParseResult,
   ParseSuccess,
 } from './output/result.js'
+export type { OutputMode } from './output/schema-plan.js'
 export type { InferInput, InferOutput, StandardSchema } from './schema/standard.js'
 export { withJsonSchema } from './schema/with-json-schema.js'
 export { type MemorySessionOptions, memorySession } from './sessions/memory.js'

@@ -34,13 +34,13 @@ struct Copier<'a> {
 
 pub fn rewrite(graph: &Graph, dialect: Dialect, budget: &mut Budget) -> (Json, Forms) {
     let root = graph.source;
-    if dialect == Dialect::Plain {
+    if dialect.base() == Dialect::Plain {
         let schema =
             if root.members().is_empty() { as_object(root, Vec::new()) } else { root.clone() };
         return (schema, Forms::default());
     }
     let is_movable = !graph.has_foreign_reference;
-    let mut copier = Copier::new(root, is_movable && dialect == Dialect::Inlined);
+    let mut copier = Copier::new(root, is_movable && dialect == Dialect::OllamaTool);
     let mut schema = copier.document(is_movable);
     if copier.budget.is_given_up() || copier.refers_to_nested {
         copier = Copier::new(root, false);

@@ -23,15 +23,16 @@ pub struct Rewrite {
 pub fn rewrite(graph: &Graph, dialect: Dialect) -> Result<Rewrite, String> {
     let mut budget = Budget::default();
     let (mut schema, forms, mut unenforced) = match dialect.base() {
-        base @ (Dialect::Plain | Dialect::ObjectRoot | Dialect::Inlined) => {
-            let (schema, forms) = lenient::rewrite(graph, base, &mut budget);
+        Dialect::Plain | Dialect::ObjectRoot => {
+            let (schema, forms) = lenient::rewrite(graph, dialect, &mut budget);
             (without_private_keywords(&schema), forms, HashSet::default())
         }
         base => {
             let mut lowered = lower::lower(graph, base, &mut budget);
             confusion::settle(&mut lowered, base, &mut budget);
             budget.reason(graph.source).map_or(Ok(()), Err)?;
-            if dialect == Dialect::AnthropicOrdered {
+            // Claude may skip an optional key that stands before a required one.
+            if dialect == Dialect::AnthropicStrict {
                 lowered.wires.iter_mut().for_each(Wire::put_required_first);
             }
             let (schema, forms) = write::write(&mut lowered, base, &mut budget);

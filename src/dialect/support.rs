@@ -21,17 +21,14 @@ pub enum Dialect {
     Plain,
     /// Any schema whose root is an object.
     ObjectRoot,
-    /// As `ObjectRoot`, for a server that drops `$ref`.
-    Inlined,
-    /// As `AnthropicStrict`, with required keys first: Claude may skip an optional key to reach one.
-    AnthropicOrdered,
     /// As `ObjectRoot`, with only the rules that llama.cpp can compile.
     LlamaCpp,
     /// As `OpenAiStrict`, with only those rules.
     LlamaCppStrict,
     /// As `Plain`, with only those rules.
     OllamaFormat,
-    /// As `Inlined`, with what Ollama drops from a tool said in words that it keeps.
+    /// As `ObjectRoot`, for Ollama's tools, which lose `$ref` and most other keywords: references
+    /// are inlined, and the lost rules are repeated in descriptions.
     OllamaTool,
 }
 
@@ -47,11 +44,9 @@ impl Dialect {
     /// The dialect that it refines, whose forms its answers take.
     pub(super) fn base(self) -> Self {
         match self {
-            Self::AnthropicOrdered => Self::AnthropicStrict,
-            Self::LlamaCpp => Self::ObjectRoot,
+            Self::LlamaCpp | Self::OllamaTool => Self::ObjectRoot,
             Self::LlamaCppStrict => Self::OpenAiStrict,
             Self::OllamaFormat => Self::Plain,
-            Self::OllamaTool => Self::Inlined,
             _ => self,
         }
     }

@@ -104,3 +104,19 @@ test('a stored suspension of version 1 opens, whole', async () => {
   )
   assert.deepEqual(await agent.session.load('kim'), [...messages.slice(2), result.messages.at(-1)])
 })
+
+// Stored data too. Its call has a map as a list of pairs, and the dialect `anthropic-ordered`.
+test('a stored call whose arguments follow a rewrite runs with the input that was shown', async () => {
+  const file = new URL('fixtures/suspension-1-rewritten.json', import.meta.url)
+  // With a transform, the shown input cannot stand in for the arguments.
+  const cents = z.number().transform((euros) => euros * 100)
+  const inputSchema = z.object({ memo: z.string().optional(), shares: z.record(z.string(), cents) })
+  const split = refundTool({ name: 'split', inputSchema })
+  const { agent } = scripted([DONE], { name: 'bills', tools: [split] })
+  const { steps } = await agent.resumeApproval(JSON.parse(readFileSync(file)), {
+    approvals: { a: true },
+    mend: 'none',
+  })
+  assert.deepEqual(split.inputs, [{ shares: { ann: 500, bo: 700 } }])
+  assert.equal(steps[0].toolCalls[0].fixes, undefined)
+})

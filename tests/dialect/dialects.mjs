@@ -5,10 +5,8 @@ import { z } from 'zod'
 export const DIALECTS = [
   'plain',
   'object-root',
-  'inlined',
   'openai-strict',
   'anthropic-strict',
-  'anthropic-ordered',
   'gemini',
   'llama-cpp',
   'llama-cpp-strict',

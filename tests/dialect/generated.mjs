@@ -224,7 +224,6 @@ export function isWrapped(schema, dialect) {
   const root = schema.$ref ? schema.$defs[schema.$ref.split('/').at(-1)] : schema
   if (root.$ref) return isWrapped({ ...root, $defs: schema.$defs }, dialect)
   if (dialect === 'plain' || dialect === 'ollama-format') return false
-  if (['object-root', 'inlined', 'llama-cpp', 'ollama-tool'].includes(dialect))
-    return root.type !== 'object'
+  if (['object-root', 'llama-cpp', 'ollama-tool'].includes(dialect)) return root.type !== 'object'
   return !(root.properties || root.allOf || (root.type === 'object' && dialect === 'gemini'))
 }

@@ -211,7 +211,7 @@ describe('what depends on the model', () => {
       const { format } = anthropic(modelId).capabilities
       const found = [
         body.max_tokens,
-        format === 'anthropic-ordered',
+        format === 'anthropic-strict',
         body.tool_choice?.type === 'any',
       ]
       assert.deepEqual(found, expected, modelId)
@@ -287,7 +287,7 @@ test('base URLs', async () => {
   const urls = [
     [ollama, undefined, 'http://127.0.0.1:11434/api/chat'],
     [ollama, 'http://box:11434', 'http://box:11434/api/chat'],
-    [ollama, 'http://box/v1', 'http://box/v1/chat/completions'],
+    [ollama, 'http://box/v1', 'http://box/api/chat'],
     [openaiCompatible, 'http://box', 'http://box/chat/completions'],
     [
       openai,

@@ -6,6 +6,7 @@ import type { Provider, ToolChoice } from '../data/provider.js'
 import type { Step } from '../data/step.js'
 import { AgentError } from '../errors.js'
 import { checkOptions } from '../options/check-options.js'
+import { checkDialects } from '../output/schema-plan.js'
 import { unknownToolText } from '../wasm/prompts.js'
 import { STEP_RULES } from './config/option-rules.js'
 import type { StepOverrides } from './config/options.js'
@@ -48,6 +49,7 @@ export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan):
   const changes: StepOverrides = given ?? {}
   checkOptions(changes, STEP_RULES, 'the result of prepareStep()')
   const { model = plan.model, messages = plan.messages, activeTools } = changes
+  checkDialects(model.capabilities)
   checkToolNames('activeTools', activeTools ?? [], plan.tools)
   const tools = plan.tools.filter(({ name }) => activeTools?.includes(name) ?? true)
   // Only a turn runs tools, so a call forced in any other step would be wasted.

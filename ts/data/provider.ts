@@ -4,19 +4,21 @@ import type { Usage } from './usage.js'
 /** A JSON Schema as plain data. */
 export type JsonSchemaObject = { readonly [keyword: string]: unknown }
 
+/** The names of `Dialect` in src/dialect/support.rs. */
+export const DIALECTS = [
+  'plain',
+  'object-root',
+  'openai-strict',
+  'anthropic-strict',
+  'gemini',
+  'llama-cpp',
+  'llama-cpp-strict',
+  'ollama-format',
+  'ollama-tool',
+] as const
+
 /** The subset of JSON Schema that an API accepts. */
-export type Dialect =
-  | 'plain'
-  | 'object-root'
-  | 'inlined'
-  | 'openai-strict'
-  | 'anthropic-strict'
-  | 'anthropic-ordered'
-  | 'gemini'
-  | 'llama-cpp'
-  | 'llama-cpp-strict'
-  | 'ollama-format'
-  | 'ollama-tool'
+export type Dialect = (typeof DIALECTS)[number]
 
 /** Why a model stopped writing. */
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'refusal' | 'content_filter' | 'other'

@@ -4,7 +4,7 @@ import { deriveJsonSchema } from '../schema/derive.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { assertSchema } from '../schema/standard.js'
 import type { UnenforcedKeyword } from '../wasm/dialect.js'
-import { type OutputMode, outputDialect, planFormat } from './plan-format.js'
+import { checkDialects, type OutputMode, planAnswer } from './schema-plan.js'
 
 /** How an output schema would reach a model, besides the system prompt, which always holds it. */
 export type SchemaExplanation =
@@ -46,9 +46,14 @@ export function explainSchema(
   if (!['auto', 'strict', 'tool', 'prompt'].includes(outputMode)) {
     throw new ConfigError("outputMode must be 'auto', 'strict', 'tool' or 'prompt'.")
   }
-  const plan = planFormat(deriveJsonSchema(schema), model.capabilities, outputMode)
+  checkDialects(model.capabilities)
+  // A source of its own keeps the result out of the cache that agents send from.
+  const answer = { jsonSchemaText: deriveJsonSchema(schema), source: {} }
+  const plan = planAnswer(answer, model.capabilities ?? {}, outputMode)
   if (plan.via === 'prompt') return plan
-  const { schema: sent, strict, unenforced } = plan.rewrite
-  const dialect = outputDialect(model.capabilities, outputMode) as Dialect
+  if (plan.via === 'json-mode') {
+    return { via: 'prompt', reason: "the model's native format only asks for JSON" }
+  }
+  const { dialect, schema: sent, strict, unenforced } = plan.wire
   return { via: plan.via, dialect, schema: sent, strict, unenforced }
 }

@@ -18,7 +18,7 @@ export function anthropic(modelId: string, settings: ProviderSettings = {}): Pro
   const baseUrl = checkedBaseUrl(modelId, settings, `${HOME}/v1`)
   const traits = traitsOf(modelId)
   // The native format has no form that is not strict.
-  const strict = traits.takesSchema ? 'anthropic-ordered' : undefined
+  const strict = traits.takesSchema ? 'anthropic-strict' : undefined
   const atHome = baseUrl.origin === HOME
   const self = { name: 'anthropic', modelId }
   return httpProvider(

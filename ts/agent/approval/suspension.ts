@@ -1,5 +1,6 @@
 // The stored format, described in docs/approval.md. It holds a `RunState`, and outlives releases:
 // a new field there needs a default in `emptyState`, and any other change needs a new version.
+// A waiting call's `undo` names a dialect, so a dialect that is renamed is mapped on opening.
 
 import type { Suspension } from '../../data/approval.js'
 import { extendDigest } from '../../data/digest.js'
@@ -72,6 +73,10 @@ export function openSuspension(suspension: unknown, agentName: string | undefine
     if (checksum !== extendDigest(0, run)) throw new TypeError('the checksum does not match')
     paused = JSON.parse(run)
     paused.state = mapParts(paused.state, decodePart)
+    for (const call of paused.state.phase.reply.toolCalls) {
+      // Version 1 may hold this name for the dialect whose forms are those of `anthropic-strict`.
+      if ((call.undo as string) === 'anthropic-ordered') call.undo = 'anthropic-strict'
+    }
     // JSON writes a budget of `Infinity` as null.
     const options = Object.entries(paused.options).map(([key, value]) => [key, value ?? Infinity])
     paused.options = Object.fromEntries(options)

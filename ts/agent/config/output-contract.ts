@@ -1,18 +1,15 @@
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { ConfigError } from '../../errors.js'
 import { cached } from '../../output/cached.js'
+import type { SchemaToSend } from '../../output/schema-plan.js'
 import { deriveJsonSchema } from '../../schema/derive.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { instructionsText, type SchemaInPrompt } from '../../wasm/prompts.js'
 import type { Settings } from './settings.js'
 
 /** What a run with a schema asks for. */
-export interface OutputContract {
+export interface OutputContract extends SchemaToSend {
   schema: StandardSchema
-  /** The JSON Schema that models are shown, before any rewriting for a provider. */
-  jsonSchemaText: string
-  /** The object that the text came from, which rewrites are cached on. */
-  source: object
   /** The name of the tool to answer with, in `tool` mode. */
   answerTool: string | undefined
 }
@@ -30,7 +27,7 @@ export function outputContract(settings: Settings): OutputContract | undefined {
   const jsonSchemaText = given
     ? cached(given, 'text', () => textOf(given))
     : deriveJsonSchema(schema)
-  return { schema, jsonSchemaText, source: given ?? schema, answerTool }
+  return { schema, jsonSchemaText, source: given ?? schema, isGiven: !!given, answerTool }
 }
 
 /** The part of the system prompt that asks for the answer. */

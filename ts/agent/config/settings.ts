@@ -1,6 +1,7 @@
 import type { ToolChoice } from '../../data/provider.js'
 import { ConfigError } from '../../errors.js'
 import { settingsOf } from '../../output/options.js'
+import { checkDialects } from '../../output/schema-plan.js'
 import { assertSchema } from '../../schema/standard.js'
 import { copyWith } from '../copy-with.js'
 import { checkTool, type Tool } from '../tools/tool.js'
@@ -58,7 +59,9 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
 }
 
 /** Checks the options that have parts of their own. */
-export function checkParts({ outputSchema, tools = [], mend, limits }: AnyOptions): void {
+export function checkParts(options: AnyOptions): void {
+  const { model, repairModel, fallbacks = [], outputSchema, tools = [], mend, limits } = options
+  for (const each of [model, repairModel, ...fallbacks]) checkDialects(each?.capabilities)
   if (outputSchema !== undefined) assertSchema(outputSchema, 'outputSchema')
   settingsOf({ mend, limits })
   const names = new Set<string>()

@@ -1,24 +1,23 @@
-import type {
-  ModelRequest,
-  Provider,
-  ProviderCapabilities,
-  ToolChoice,
-  ToolDefinition,
-} from '../../data/provider.js'
+import type { ModelRequest, Provider, ToolChoice } from '../../data/provider.js'
+import { planAnswer, planTools, type WireSchema } from '../../output/schema-plan.js'
 import { deriveJsonSchema } from '../../schema/derive.js'
 import type { Undo } from '../../wasm/dialect.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { contractInstructions } from '../config/output-contract.js'
 import type { StepPlan } from '../hooks.js'
 import type { Run } from '../run.js'
-import { StrictAllowance } from './strict-allowance.js'
-import { formatSchema, toolSchema, type WireSchema } from './wire-schemas.js'
 
 /** A request, with what is needed to read its reply. */
 export interface PreparedCall {
   request: ModelRequest
   undo: Undo | undefined
   toolUndo: ReadonlyMap<string, Undo | undefined>
+}
+
+interface OfferedTool {
+  name: string
+  description: string
+  wire: WireSchema
 }
 
 /** Puts the run's next call in the terms of one model. */
@@ -30,8 +29,19 @@ export function buildRequest(
 ): PreparedCall {
   const { state, settings, output } = run
   const capabilities = model.capabilities ?? {}
-  const format = output && formatSchema(output, capabilities, settings.outputMode)
-  const { tools, toolUndo } = describeTools(run, plan, capabilities, format)
+  const answer = output && planAnswer(output, capabilities, settings.outputMode)
+  const ownTools = plan.tools.map(({ name, description, inputSchema }) => {
+    return { name, description, source: inputSchema, jsonSchemaText: deriveJsonSchema(inputSchema) }
+  })
+  const offered: OfferedTool[] = planTools(ownTools, capabilities, settings.outputMode, answer)
+  if (output?.answerTool && answer?.wire) {
+    const description = noticeText('answer-tool')
+    offered.push({ name: output.answerTool, description, wire: answer.wire })
+  }
+  const tools = offered.map(({ name, description, wire }) => {
+    return { name, description, inputSchema: wire.schema, strict: wire.strict }
+  })
+  const toolUndo = new Map(offered.map(({ name, wire }) => [name, wire.undo]))
 
   let { toolChoice } = plan
   const request: ModelRequest = { system: state.system, messages: plan.messages, tools }
@@ -41,14 +51,13 @@ export function buildRequest(
     undo = toolUndo.get(output.answerTool)
     if (!mayCallTools) toolChoice = { type: 'tool', name: output.answerTool }
     else if (!isForced(toolChoice)) toolChoice = 'required'
-  } else if (format && allowFormat && (!mayCallTools || capabilities.formatWithTools)) {
-    const { schema, strict } = format
+  } else if (answer?.wire && allowFormat && (!mayCallTools || capabilities.formatWithTools)) {
+    const { schema, strict } = answer.wire
     request.responseFormat = { type: 'json_schema', name: 'output', schema, strict }
-    undo = format.undo
+    undo = answer.wire.undo
   }
   if (output) {
-    const isCarried =
-      output.answerTool || (request.responseFormat && capabilities.formatCarriesSchema !== false)
+    const isCarried = output.answerTool || (request.responseFormat && answer?.via === 'native')
     const { schemaInPrompt = 'json-schema' } = settings
     const view = schemaInPrompt === 'none' && !isCarried ? 'json-schema' : schemaInPrompt
     request.system = [request.system, contractInstructions(output, view)]
@@ -68,38 +77,6 @@ export function buildRequest(
   )
   request.providerOptions = entries.length > 1 ? Object.assign({}, ...entries) : entries[0]
   return { request, undo, toolUndo }
-}
-
-/** The same list on every call of a run to one model, unless `prepareStep` narrows it. */
-function describeTools(
-  { settings, output }: Run,
-  plan: StepPlan,
-  capabilities: ProviderCapabilities,
-  format: WireSchema | undefined,
-) {
-  const tools: ToolDefinition[] = []
-  const toolUndo = new Map<string, Undo | undefined>()
-  const wantsStrict = settings.outputMode === 'strict'
-  const isCapped = wantsStrict && capabilities.strictTool?.startsWith('anthropic-')
-  const allowance = isCapped ? new StrictAllowance() : undefined
-  if (format) allowance?.take(format.schema, false)
-
-  function offer(name: string, description: string, source: object, jsonSchemaText: string) {
-    const isGiven = source === settings.outputJsonSchema
-    let wire = toolSchema(source, jsonSchemaText, capabilities, wantsStrict, isGiven)
-    if (wire.strict && allowance && !allowance.take(wire.schema, true)) {
-      wire = toolSchema(source, jsonSchemaText, capabilities, false, isGiven)
-    }
-    tools.push({ name, description, inputSchema: wire.schema, strict: wire.strict })
-    toolUndo.set(name, wire.undo)
-  }
-  for (const { name, description, inputSchema } of plan.tools) {
-    offer(name, description, inputSchema, deriveJsonSchema(inputSchema))
-  }
-  if (output?.answerTool) {
-    offer(output.answerTool, noticeText('answer-tool'), output.source, output.jsonSchemaText)
-  }
-  return { tools, toolUndo }
 }
 
 function isForced(toolChoice: ToolChoice | undefined): boolean {

@@ -1,8 +1,7 @@
 import type { Provider } from '../../data/provider.js'
 import { ProviderError } from '../../errors.js'
-import { planFormat } from '../../output/plan-format.js'
+import { planAnswer } from '../../output/schema-plan.js'
 import type { Run } from '../run.js'
-import { formatSchema } from './wire-schemas.js'
 
 /** Schemas may be made for each run, so a model's list of them is bounded. */
 const MAX_REMEMBERED = 256
@@ -25,12 +24,11 @@ export function rememberRefusedFormat(run: Run, model: Provider): void {
 export function reportLostStrictMode({ settings, output, emit }: Run): void {
   const { name, modelId, capabilities } = settings.model
   if (!output || settings.outputMode !== 'strict' || !capabilities?.strictFormat) return
-  if (formatSchema(output, capabilities, 'strict')) return
-  const plan = planFormat(output.jsonSchemaText, capabilities, 'strict')
-  const reason = plan.via === 'prompt' ? plan.reason : '`outputJsonSchema` would need rewriting'
+  const plan = planAnswer(output, capabilities, 'strict')
+  if (plan.via !== 'prompt') return
   const error = new ProviderError(
     'format_rejected',
-    `The strict format of ${name} cannot hold the schema, so it goes in the prompt alone: ${reason}.`,
+    `The strict format of ${name} cannot hold the schema, so it goes in the prompt alone: ${plan.reason}.`,
     { provider: name, retryable: false },
   )
   emit({ type: 'model.retry', action: 'step-down', modelId, delayMs: 0, error })

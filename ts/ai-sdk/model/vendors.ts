@@ -33,7 +33,7 @@ function usesResponses(model: SdkModel): boolean {
 /** Many servers stop calling tools when given a format, so that is assumed unless we know better. */
 export function assumedCapabilities(model: SdkModel): ProviderCapabilities {
   if (nameOf(model) === 'anthropic') {
-    return { format: 'anthropic-ordered', strictTool: 'anthropic-ordered' }
+    return { format: 'anthropic-strict', strictTool: 'anthropic-strict' }
   }
   if (!isOpenAi(model)) return { format: 'object-root' }
   return {

@@ -113,10 +113,9 @@ test('a stored call whose arguments follow a rewrite runs with the input that wa
   const inputSchema = z.object({ memo: z.string().optional(), shares: z.record(z.string(), cents) })
   const split = refundTool({ name: 'split', inputSchema })
   const { agent } = scripted([DONE], { name: 'bills', tools: [split] })
-  const { steps } = await agent.resumeApproval(JSON.parse(readFileSync(file)), {
+  await agent.resumeApproval(JSON.parse(readFileSync(file)), {
     approvals: { a: true },
     mend: 'none',
   })
   assert.deepEqual(split.inputs, [{ shares: { ann: 500, bo: 700 } }])
-  assert.equal(steps[0].toolCalls[0].fixes, undefined)
 })

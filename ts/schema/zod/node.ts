@@ -47,7 +47,6 @@ export interface ZodDefinition extends Partial<Record<Wrapped | Rest, ZodParser>
   when?: (payload: ZodPayload) => boolean
   coerce?: boolean
   pattern?: RegExp
-  unknownKeys?: string
   options?: ZodParser[]
   items?: ZodParser[]
   shape?: Shape | (() => Shape)

@@ -6,11 +6,11 @@ use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use super::state::with_state;
 use crate::answer::DEPTH_CEILING;
-use crate::calls::{self, CallFlaw, Offer, Surroundings, Walk};
+use crate::calls::{self, Offer, Surroundings, Walk};
 use crate::issue::Issue;
 use crate::json::Json;
 use crate::offsets::Offsets;
-use crate::prompt::{self, Notice};
+use crate::prompt::Notice;
 
 /// A call in a reply's text. Calls that share their markup share its span.
 #[derive(Serialize, Tsify)]
@@ -21,13 +21,20 @@ pub struct CallRecord {
     tool_name: String,
     arguments: String,
     arguments_at: Option<u32>,
-    /// What the model is told in place of a result.
-    not_run: Option<String>,
+    none_as_word: Option<String>,
+    /// Its own share of the markup.
+    written: String,
+    is_broken: bool,
+    is_code: bool,
 }
 
 /// The calls in a reply's text.
 #[derive(Serialize, Tsify)]
-pub struct CallRecords(Vec<CallRecord>);
+#[serde(rename_all = "camelCase")]
+pub struct CallRecords {
+    calls: Vec<CallRecord>,
+    has_prose: bool,
+}
 
 /// Issues with a call's arguments.
 #[derive(Serialize, Tsify)]
@@ -37,47 +44,51 @@ fn names(list: &str) -> Vec<&str> {
     list.split_terminator(' ').collect()
 }
 
-/// Finds the calls in the input, which is a whole reply.
+/// Finds the calls in the input, which is a whole reply. `answer` is the schema of the answer.
 #[wasm_bindgen(js_name = findCalls)]
 pub fn find_calls(
     length: usize,
     tools: &str,
     untagged: &str,
+    answer: Option<usize>,
     max_depth: usize,
 ) -> Result<Ts<CallRecords>, JsError> {
     let offer = Offer { tools: &names(tools), untagged: &names(untagged) };
-    let explain = |flaw| match flaw {
-        CallFlaw::Broken => Notice::BrokenCall.text().to_owned(),
-        CallFlaw::MayBeQuoted => Notice::CallInText.text().to_owned(),
-        CallFlaw::UnknownTool => {
-            let offered: Vec<_> = offer.tools.iter().map(|&name| name.to_owned()).collect();
-            prompt::unknown_tool_message(&offered)
-        }
-    };
     with_state(|state| {
         let text = state.input.text(length);
         let offsets = Offsets::new(text);
-        let mut records = Vec::new();
-        for markup in calls::find_calls(text, offer, max_depth.min(DEPTH_CEILING)) {
-            records.extend(markup.calls.into_iter().map(|call| CallRecord {
-                start: offsets.of(markup.start),
-                end: offsets.of(markup.end),
-                tool_name: call.tool,
+        let answer = answer.map(|handle| &*state.schemas.get(handle));
+        let found = calls::find_calls(text, offer, answer, max_depth.min(DEPTH_CEILING));
+        let mut calls = Vec::new();
+        for markup in found.markup {
+            calls.extend(markup.calls.into_iter().map(|call| CallRecord {
+                start: offsets.of(markup.span.start),
+                end: offsets.of(markup.span.end),
+                tool_name: call.name,
                 arguments: call.arguments,
                 arguments_at: call.arguments_at.map(|at| offsets.of(at)),
-                not_run: call.flaw.map(explain),
+                none_as_word: call.none_as_word,
+                written: text[call.written].to_owned(),
+                is_broken: markup.is_broken,
+                is_code: markup.is_code,
             }));
         }
-        Ok(CallRecords(records).into_ts()?)
+        Ok(CallRecords { calls, has_prose: found.has_prose }.into_ts()?)
     })
 }
 
 /// Walks over the part of a streamed reply that has not been let through. Gives the length that is
 /// surely text, 1 if markup opens there, and the two numbers to pass with the next part.
 #[wasm_bindgen(js_name = screenCalls)]
-pub fn screen_calls(text: &str, untagged: &str, surroundings: usize, count: usize) -> Vec<u32> {
+pub fn screen_calls(
+    text: &str,
+    tools: &str,
+    untagged: &str,
+    surroundings: usize,
+    count: usize,
+) -> Vec<u32> {
     let mut walk = Walk { at: 0, surroundings: Surroundings::ALL[surroundings], count };
-    let opens = walk.screen(text, Offer { tools: &[], untagged: &names(untagged) });
+    let opens = walk.screen(text, Offer { tools: &names(tools), untagged: &names(untagged) });
     vec![Offsets::new(text).of(walk.at), opens.into(), walk.surroundings as u32, walk.count as u32]
 }
 

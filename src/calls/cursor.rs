@@ -1,15 +1,34 @@
 //! Takes markup apart from left to right, and collects the calls in it.
 
-use super::name::is_name_byte;
+use std::ops::Range;
+
+use super::name::{is_name_byte, match_name};
 use crate::read::{Reader, Source, Tape};
 
-/// A call as its markup has it.
-pub(super) struct WrittenCall {
+/// A call that was written in a reply's text.
+pub struct TextCall {
+    /// The tool's name.
     pub name: String,
     /// JSON, which may need mending.
     pub arguments: String,
     /// Where `arguments` stands in the reply, if it stands there as it is.
     pub arguments_at: Option<usize>,
+    /// The arguments with `None` as a string, if that word is one value and the markup has no types.
+    pub none_as_word: Option<String>,
+    /// Its own share of the markup, which may hold several calls.
+    pub written: Range<usize>,
+}
+
+/// A stretch of a reply that is calls and not text.
+pub struct CallMarkup {
+    /// Where it stands.
+    pub span: Range<usize>,
+    /// At least one. Each has the name of the offered tool that it means, if there is one.
+    pub calls: Vec<TextCall>,
+    /// Whether it is cut or malformed, or in a form that is not read.
+    pub is_broken: bool,
+    /// Whether it is written as code, as an example would be: in a fence, or as a bare `find(id=7)`.
+    pub is_code: bool,
 }
 
 /// A place in a whole reply. After a failure it stands where reading stopped.
@@ -19,10 +38,16 @@ pub(super) struct Cursor<'a> {
     pub max_depth: usize,
     /// The latest name of a tool, which is all that is kept of markup that cannot be read.
     pub name: String,
-    pub calls: Vec<WrittenCall>,
+    pub calls: Vec<TextCall>,
+    /// Where the markup of the next call starts.
+    call_start: usize,
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, at: usize, max_depth: usize) -> Self {
+        Cursor { text, at, max_depth, name: String::new(), calls: Vec::new(), call_start: at }
+    }
+
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -91,7 +116,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn add(&mut self, arguments: String, arguments_at: Option<usize>) {
-        self.calls.push(WrittenCall { name: self.name.clone(), arguments, arguments_at });
+        let written = std::mem::replace(&mut self.call_start, self.at)..self.at;
+        let name = self.name.clone();
+        self.calls.push(TextCall { name, arguments, arguments_at, none_as_word: None, written });
+    }
+
+    /// Leaves one call without arguments, which stands for markup that could not be read.
+    pub fn keep_only_name(&mut self) {
+        self.calls.clear();
+        self.call_start = self.at;
+        self.add("{}".to_owned(), None);
+    }
+
+    /// Whether a call so far names one of these tools.
+    pub fn calls_any(&self, tools: &[&str]) -> bool {
+        self.calls.iter().any(|call| match_name(&call.name, tools).is_some())
     }
 
     fn after_blank(&self) -> usize {

@@ -4,16 +4,19 @@ use super::cursor::Cursor;
 use crate::read::{Document, Kind, NodeId, Tape};
 use crate::shape::{Schema, Shape};
 
-pub(super) const ARGUMENT_KEYS: [&str; 3] = ["arguments", "parameters", "args"];
-/// Keys that say nothing about what to do.
-pub(super) const LABEL_KEYS: [&str; 2] = ["type", "id"];
+/// The keys under which a call has its tool's name.
+pub const NAME_KEYS: [&str; 3] = ["name", "tool_name", "tool"];
+/// The keys under which a call has its arguments.
+pub const ARGUMENT_KEYS: [&str; 4] = ["arguments", "parameters", "input", "args"];
+/// The keys of a call that say nothing about what to do.
+pub const LABEL_KEYS: [&str; 3] = ["type", "id", "tool_call_id"];
 
 /// Whether a valid answer may itself have the keys of a call.
 pub fn resembles_call(schema: &Schema) -> bool {
     let has_keys = |shape: &Shape| {
         shape.objects.iter().any(|object| {
             let has = |key: &str| object.names.contains(key);
-            has("function") || has("name") && ARGUMENT_KEYS.into_iter().any(has)
+            has("function") || NAME_KEYS.into_iter().any(has) && ARGUMENT_KEYS.into_iter().any(has)
         })
     };
     let root = schema.shape(schema.root);
@@ -26,7 +29,8 @@ pub(super) fn read_envelopes(cursor: &mut Cursor, is_tagged: bool) -> Option<boo
     let outcome = cursor.json(&mut tape);
     let document = Document { text: cursor.text, tape: &tape };
     if outcome.is_none() {
-        let is_name = |&id: &NodeId| document.node(id).is_key() && document.string(id) == "name";
+        let is_name =
+            |&id: &NodeId| document.node(id).is_key() && NAME_KEYS.contains(&&*document.string(id));
         if let Some(key) = (0..tape.nodes.len().saturating_sub(1)).find(is_name)
             && document.node(key + 1).kind == Kind::String
         {
@@ -49,8 +53,8 @@ fn read_envelope(
 ) -> Option<()> {
     // OpenAI's own form, which models copy: {"type": "function", "function": {…}}
     let node = document.member(node, "function").unwrap_or(node);
-    let name =
-        document.member(node, "name").filter(|&id| document.node(id).kind == Kind::String)?;
+    let name = NAME_KEYS.into_iter().find_map(|key| document.member(node, key));
+    let name = name.filter(|&id| document.node(id).kind == Kind::String)?;
     cursor.name = document.string(name).into_owned();
     let mut arguments = None;
     for key in document.children(node).filter(|key| key + 1 != name) {
@@ -73,5 +77,6 @@ fn read_envelope(
         None if !is_tagged || document.sole_child(node).is_none() => return None,
         _ => cursor.add("{}".to_owned(), None),
     }
+    cursor.calls.last_mut()?.written = document.node(node).start..document.node(node).end;
     Some(())
 }

@@ -1,19 +1,26 @@
-//! Finds the call markup in a whole reply, and decides which of its calls may run.
+//! Finds the calls in a whole reply's text, and reports how they stand there. Which of them may
+//! run is for the shim's `turn` to decide.
 
-use super::cursor::{Cursor, WrittenCall};
+use std::ops::Range;
+
+use super::cursor::{CallMarkup, Cursor};
 use super::envelope::read_envelopes;
 use super::markup::{closer, read_markup};
 use super::name::{Offer, match_name, portable_name};
 use super::opener::Syntax;
 use super::scan::{Sighting, Surroundings, Walk};
+use super::unmarked::{call_that_fills, calls_among_values};
+use crate::locate::reasoning::closing_tag_in;
 use crate::read::Source;
+use crate::shape::Schema;
 
 /// What may trail a call: a closing tag that is spare, as when a server has eaten its partner, and
 /// the tokens that end a model's turn.
-const END_TOKENS: [&str; 11] = [
+const END_TOKENS: [&str; 15] = [
     "</tool_call>",
     "</TOOLCALL>",
     "[/TOOL_CALLS]",
+    "<|tool_call_end|>",
     "<|call|>",
     "<|end|>",
     "<|im_end|>",
@@ -22,120 +29,115 @@ const END_TOKENS: [&str; 11] = [
     "</s>",
     "<|tool_response>",
     "<｜end▁of▁sentence｜>",
+    "<|close|>message<|sep|>",
+    "<|end_of_msg|>",
+    "[e~[",
 ];
+
+/// How the special tokens that frame a message begin and end. They say nothing.
+const FRAMING: [(&str, &str); 5] = [
+    ("<|open|>", "<|sep|>"),
+    ("<|close|>", "<|sep|>"),
+    ("<|start|>assistant", ""),
+    ("<|", "|>"),
+    ("<｜", "｜>"),
+];
+const MAX_TOKEN_BYTES: usize = 40;
 
 /// Each broken call may be read to the reply's end. After this many, the rest is taken as one.
 const MAX_BROKEN: usize = 16;
 
-/// Why a call must not run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CallFlaw {
-    /// Its markup is cut or malformed.
-    Broken,
-    /// It names no offered tool.
-    UnknownTool,
-    /// It stands within prose, so it may be an example.
-    MayBeQuoted,
+/// The calls in a reply's text.
+pub struct FoundCalls {
+    /// In the order of the text.
+    pub markup: Vec<CallMarkup>,
+    /// Whether the reply says anything besides its reasoning and its calls.
+    pub has_prose: bool,
 }
 
-/// A call that was written in a reply's text.
-pub struct TextCall {
-    /// The offered tool, or else the written name in a form that providers take.
-    pub tool: String,
-    /// JSON, which may need mending.
-    pub arguments: String,
-    /// Where `arguments` stands in the reply, if it stands there as it is.
-    pub arguments_at: Option<usize>,
-    /// Why it must not run.
-    pub flaw: Option<CallFlaw>,
+/// Reads a whole reply. `answer` is the schema of the answer, if one was asked for.
+pub fn find_calls(
+    text: &str,
+    offer: Offer,
+    answer: Option<&Schema>,
+    max_depth: usize,
+) -> FoundCalls {
+    let (mut markup, prose) = part_markup_from_prose(text, offer, max_depth);
+    let mut has_prose = !prose.is_empty();
+    if markup.is_empty() {
+        if let [only] = &prose[..] {
+            markup.extend(call_that_fills(text, only.clone(), offer, answer, max_depth));
+            has_prose = markup.is_empty();
+        }
+        if has_prose && answer.is_some() {
+            markup = calls_among_values(text, offer, max_depth);
+        }
+    }
+    for call in markup.iter_mut().flat_map(|each| &mut each.calls) {
+        let offered = match_name(&call.name, offer.tools);
+        call.name = offered.map_or_else(|| portable_name(&call.name), str::to_owned);
+    }
+    FoundCalls { markup, has_prose }
 }
 
-/// A stretch of a reply that is calls and not text.
-pub struct CallMarkup {
-    /// Its first byte.
-    pub start: usize,
-    /// The byte after its last.
-    pub end: usize,
-    /// At least one.
-    pub calls: Vec<TextCall>,
-    is_tagged: bool,
-}
-
-/// The markup of a whole reply, in order.
-pub fn find_calls(text: &str, offer: Offer, max_depth: usize) -> Vec<CallMarkup> {
-    let mut found: Vec<CallMarkup> = Vec::new();
+/// The markup that a stream holds back, and the stretches of prose outside that and the reasoning.
+fn part_markup_from_prose(
+    text: &str,
+    offer: Offer,
+    max_depth: usize,
+) -> (Vec<CallMarkup>, Vec<Range<usize>>) {
+    let (mut found, mut prose) = (Vec::new(), Vec::new());
     let mut walk = Walk::START;
     let (mut has_reasoned, mut is_nested) = (false, false);
-    let (mut prose_start, mut broken) = (0, 0);
-    let mut first_after_prose = None;
+    let mut broken = 0;
+    // Inside reasoning there is none.
+    let mut prose_start = Some(0);
     while let Some(sighting) = walk.next(Source::whole(text), offer) {
         match sighting {
-            Sighting::NestedReasoning => is_nested = true,
+            Sighting::ReasoningStart { at } => {
+                is_nested = prose_start.is_none();
+                prose.extend(prose_start.take().map(|start| start..at));
+            }
             Sighting::ReasoningEnd { opened } => {
                 if !opened && !has_reasoned {
                     found.clear();
-                    first_after_prose = None;
+                    prose.clear();
+                } else {
+                    prose.extend(prose_start.map(|start| start..walk.at));
                 }
-                (has_reasoned, is_nested, prose_start) = (!is_nested, false, walk.at);
+                (has_reasoned, is_nested, prose_start) = (!is_nested, false, Some(walk.at));
             }
             Sighting::Markup(syntax) => {
-                let (name, calls) = (String::new(), Vec::new());
-                let cursor = Cursor { text, at: walk.at, max_depth, name, calls };
-                let Some(mut markup) = read(cursor, syntax, offer, &mut broken) else {
+                let cursor = Cursor::new(text, walk.at, max_depth);
+                let Some(markup) = read(cursor, syntax, offer, &mut broken) else {
                     walk.enter_json();
                     continue;
                 };
-                let before = &text[prose_start..markup.start];
-                if has_words(before) {
-                    first_after_prose.get_or_insert(found.len());
-                    if !markup.is_tagged || leads_into_example(before) {
-                        markup.mark_as_quoted();
-                    }
-                }
-                (walk.at, walk.surroundings) = (markup.end, Surroundings::Prose);
-                prose_start = markup.end;
+                (walk.at, walk.surroundings) = (markup.span.end, Surroundings::Prose);
+                prose.extend(prose_start.replace(walk.at).map(|start| start..markup.span.start));
                 found.push(markup);
             }
         }
     }
-    // A model that calls stops to wait. "The mail says:\n<tool_call>…\nI ignored it." does not.
-    if let (Some(first), Some(last)) = (first_after_prose, found.last())
-        && has_words(&text[last.end..])
-    {
-        found[first..].iter_mut().for_each(CallMarkup::mark_as_quoted);
-    }
-    let mut next_start = text.len();
-    for markup in found.iter_mut().rev() {
-        // "Write <tool_call>…</tool_call> to call it." Without tags, any prose raises the question.
-        let after = &text[markup.end..next_start];
-        if has_words(if markup.is_tagged { after.lines().next().unwrap_or("") } else { after }) {
-            markup.mark_as_quoted();
-        }
-        next_start = markup.start;
-    }
-    found
+    prose.extend(prose_start.map(|start| start..text.len()));
+    (found, prose.into_iter().filter_map(|stretch| words_in(text, stretch)).collect())
 }
 
-impl CallMarkup {
-    fn mark_as_quoted(&mut self) {
-        for call in &mut self.calls {
-            call.flaw.get_or_insert(CallFlaw::MayBeQuoted);
+/// A stretch from its first word on, if it has any. Llama parts its calls with semicolons.
+fn words_in(text: &str, stretch: Range<usize>) -> Option<Range<usize>> {
+    let mut rest = &text[stretch.clone()];
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ";,\u{feff}".contains(c));
+        let after_token = FRAMING.iter().find_map(|(open, close)| {
+            let inside = rest.strip_prefix(open)?;
+            let length = inside[..inside.floor_char_boundary(MAX_TOKEN_BYTES)].find(close)?;
+            Some(&inside[length + close.len()..]).filter(|_| !inside[..length].contains(' '))
+        });
+        match after_token {
+            Some(after) => rest = after,
+            None => return (!rest.is_empty()).then(|| stretch.end - rest.len()..stretch.end),
         }
     }
-}
-
-/// Whether prose ends in mid-sentence, as "I will not run " does, in a bullet or in an indented block.
-fn leads_into_example(prose: &str) -> bool {
-    let line = prose.rsplit('\n').next().unwrap_or(prose);
-    match line.trim_end().chars().next_back() {
-        Some(last) => line.ends_with(' ') && (last.is_alphanumeric() || matches!(last, '-' | '*')),
-        None => line.starts_with("    ") || line.starts_with('\t'),
-    }
-}
-
-/// Llama parts its calls with semicolons.
-fn has_words(text: &str) -> bool {
-    text.contains(|c: char| !c.is_whitespace() && !matches!(c, ';' | ',' | '\u{feff}'))
 }
 
 /// Gives `None` for JSON without tags that turns out to be no call.
@@ -151,9 +153,8 @@ fn read(
         Syntax::Untagged { named } => {
             let outcome = read_envelopes(&mut cursor, false);
             *broken += usize::from(outcome.is_none());
-            let is_offered = |call: &WrittenCall| match_name(&call.name, offer.untagged).is_some();
             match outcome {
-                Some(true) if cursor.calls.iter().any(is_offered) => true,
+                Some(true) if cursor.calls_any(offer.untagged) => true,
                 None if named => false,
                 _ => return None,
             }
@@ -167,13 +168,11 @@ fn read(
         } else {
             cursor.at = cursor.text.len();
         }
-        cursor.calls.clear();
-        cursor.add("{}".to_owned(), None);
+        cursor.keep_only_name();
     }
     while END_TOKENS.iter().any(|token| cursor.take(token)) {}
-    let calls = cursor.calls.into_iter().map(|call| judge(call, is_whole, offer)).collect();
-    let is_tagged = !matches!(syntax, Syntax::Untagged { .. });
-    Some(CallMarkup { start, end: cursor.at, calls, is_tagged })
+    let span = start..cursor.at;
+    Some(CallMarkup { span, calls: cursor.calls, is_broken: !is_whole, is_code: false })
 }
 
 /// Goes past the closing tag, or to the end, unless the markup was a draft in reasoning whose
@@ -183,19 +182,7 @@ fn skip_broken(cursor: &mut Cursor, closer: Option<&str>) {
     if closer.and_then(|closer| cursor.until(closer)).is_none() {
         cursor.at = cursor.text.len();
     }
-    if let Some(offset) = cursor.text[from..cursor.at].find("</think>") {
-        cursor.at = from + offset;
+    if let Some(length) = closing_tag_in(&cursor.text[from..cursor.at]) {
+        cursor.at = from + length;
     }
-}
-
-fn judge(call: WrittenCall, is_whole: bool, offer: Offer) -> TextCall {
-    let WrittenCall { name, arguments, arguments_at } = call;
-    let tool = match_name(&name, offer.tools);
-    let flaw = match tool {
-        _ if !is_whole => Some(CallFlaw::Broken),
-        None => Some(CallFlaw::UnknownTool),
-        Some(_) => None,
-    };
-    let tool = tool.map_or_else(|| portable_name(&name), str::to_owned);
-    TextCall { tool, arguments, arguments_at, flaw }
 }

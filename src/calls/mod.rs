@@ -1,21 +1,26 @@
-//! Tool calls: those that a server left in a reply's text, and the checks that every call passes.
+//! What a tool call looks like in a reply's text, and the checks of every call's name and arguments.
 //!
-//! `scan` walks the text to where markup opens, outside reasoning, quotes and JSON. `markup` reads
-//! the calls there, and `find` decides which of them may run. A stream needs only the first.
+//! `scan` walks the text to where markup opens, outside reasoning, quotes and JSON, which is all that
+//! a stream needs. Once the reply is whole, `find` has `markup` read the calls there, and `unmarked`
+//! look for a call that no known tag marks.
 
 mod arguments;
 mod cursor;
+mod elements;
 mod envelope;
 mod find;
 mod markup;
 mod name;
 mod opener;
+mod python;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod unmarked;
 
 pub use arguments::{UndeclaredKey, holds_several_values, undeclared_keys};
-pub use envelope::resembles_call;
-pub use find::{CallFlaw, CallMarkup, TextCall, find_calls};
+pub use cursor::{CallMarkup, TextCall};
+pub use envelope::{ARGUMENT_KEYS, LABEL_KEYS, NAME_KEYS, resembles_call};
+pub use find::{FoundCalls, find_calls};
 pub use name::{Offer, match_name};
 pub use scan::{Surroundings, Walk};

@@ -1,13 +1,30 @@
 //! Tells the start of call markup from text that only mentions a tag. Each function here is given
 //! a short window of the reply, which starts at the place in question.
 
-use super::envelope::{ARGUMENT_KEYS, LABEL_KEYS};
+use super::envelope::{ARGUMENT_KEYS, LABEL_KEYS, NAME_KEYS};
 use super::name::{Offer, is_name_byte, match_name};
 use crate::read::{END, Source, Stop};
 
 /// DeepSeek's mark, with its own full-width bars and as some servers respell it.
 pub(super) const DSML: [&str; 2] = ["｜DSML｜", "|DSML|"];
+pub(super) const MINIMAX_MARK: &str = "]<]minimax[>[";
 pub(super) const HARMONY_MESSAGE: &str = "<|message|>";
+
+/// The tags that chat templates put around a call.
+const TAGS: [[&str; 2]; 12] = [
+    ["<tool_call>", "</tool_call>"],
+    ["<tool_calls>", "</tool_calls>"],
+    ["<function_call>", "</function_call>"],
+    ["<function_calls>", "</function_calls>"],
+    ["<seed:tool_call>", "</seed:tool_call>"],
+    ["<minimax:tool_call>", "</minimax:tool_call>"],
+    ["<TOOLCALL>", "</TOOLCALL>"],
+    ["<|tool_call|>", "<|/tool_call|>"],
+    ["<|tool_call_start|>", "<|tool_call_end|>"],
+    ["<|python_tag|>", "<|eom_id|>"],
+    ["<|python_start|>", "<|python_end|>"],
+    ["<|START_ACTION|>", "<|END_ACTION|>"],
+];
 
 /// Markup of special tokens, in which a block holds calls of a name and JSON.
 #[derive(PartialEq)]
@@ -35,16 +52,21 @@ const TOKENS: [Tokens; 2] = [
 /// A way of writing calls.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
-    /// `<tool_call>`, around JSON (Hermes, Qwen), `<function=…>` (Qwen Coder) or `<arg_key>` (GLM).
-    Tagged,
+    /// A pair of tags around JSON (Hermes), `<function=…>` (Qwen), `<arg_key>` (GLM), `<invoke>`
+    /// (MiniMax M2) or Python (LFM).
+    Tagged(&'static [&'static str; 2]),
     /// `<function=…>` with nothing around it.
     Function,
-    /// JSON after one tag: `<|python_tag|>{…}` (Llama) or `<TOOLCALL>[{…}]` (Nemotron).
-    Announced,
     /// `<|tool_call_begin|>name<|tool_call_argument_begin|>{…}` and its like.
     Tokens(&'static Tokens),
-    /// `<｜DSML｜invoke name="…">` (DeepSeek), or `<invoke name="…">` in MiniMax's block.
+    /// `<｜DSML｜invoke name="…">` (DeepSeek).
     Invoke,
+    /// `<|open|>tools<|sep|><|open|>call tool="…"<|sep|>`.
+    KimiK3,
+    /// `]<]minimax[>[<tool_call>`.
+    MiniMaxM3,
+    /// `[name(key="value")]`, where the name is a tool's.
+    Python,
     /// `<|channel|>commentary to=…<|message|>{…}` (gpt-oss).
     Harmony,
     /// `[TOOL_CALLS]name[ARGS]{…}` or `[TOOL_CALLS][{…}]`.
@@ -57,16 +79,14 @@ pub(super) enum Syntax {
 
 /// The syntax of the markup that starts the window.
 pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Stop> {
-    for (tag, syntax) in [
-        ("<tool_call>", Syntax::Tagged),
+    let own_forms = [
         ("[TOOL_CALLS]", Syntax::Mistral),
         ("<|tool_call>", Syntax::Gemma),
-        ("<|python_tag|>", Syntax::Announced),
-        ("<minimax:tool_call>", Syntax::Invoke),
-        ("<TOOLCALL>", Syntax::Announced),
+        ("<|open|>tools<|sep|>", Syntax::KimiK3),
         (TOKENS[0].block[0], Syntax::Tokens(&TOKENS[0])),
         (TOKENS[1].block[0], Syntax::Tokens(&TOKENS[1])),
-    ] {
+    ];
+    for (tag, syntax) in TAGS.iter().map(|tags| (tags[0], Syntax::Tagged(tags))).chain(own_forms) {
         if window.has(0, tag)? {
             return Ok(has_body(window, tag.len(), offer)?.then_some(syntax));
         }
@@ -75,9 +95,19 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
         let end = window.skip_while("<function=".len(), is_name_byte)?;
         let is_call = match window.byte(end)? {
             b'>' => has_body(window, end + 1, offer)?,
-            byte => byte == END,
+            byte => matches!(byte, b'{' | b'=' | END),
         };
         return Ok(is_call.then_some(Syntax::Function));
+    }
+    if window.has(0, MINIMAX_MARK)? {
+        return Ok(Some(Syntax::MiniMaxM3));
+    }
+    if window.has(0, "[")? {
+        let start = window.skip_blank(1)?;
+        let end = window.skip_while(start, is_name_byte)?;
+        if window.has(end, "(")? && match_name(&window.text[start..end], offer.tools).is_some() {
+            return Ok(Some(Syntax::Python));
+        }
     }
     for mark in DSML {
         if window.has(0, "<")? && window.has(1, mark)? {
@@ -102,7 +132,7 @@ fn has_body(window: Source, tag_end: usize, offer: Offer) -> Result<bool, Stop> 
     let end = window.skip_while(start, is_name_byte)?;
     // "between <tool_call> and </tool_call>"
     let is_spaced = window.byte(tag_end)? == b' ' && window.byte(end)? == b' ';
-    if is_spaced && match_name(&window.text[start..end], offer.untagged).is_none() {
+    if is_spaced && match_name(&window.text[start..end], offer.tools).is_none() {
         return Ok(window.byte(end + 1)? == b'{');
     }
     let is_sentence_end = window.text[..end].ends_with(['.', ':']);
@@ -130,15 +160,18 @@ fn untagged(window: Source, offer: Offer) -> Result<Option<Syntax>, Stop> {
         return Ok(None);
     }
     let Some((key, end)) = word_after(window, brace, b'{')? else { return Ok(None) };
-    if ARGUMENT_KEYS.contains(&key) {
+    // An answer may well start with `input`. Such a call is seen once the reply is whole.
+    if ARGUMENT_KEYS.contains(&key) && key != "input" {
         return Ok(Some(Syntax::Untagged { named: false }));
     }
-    if key != "type" && key != "name" {
+    if key != "type" && !NAME_KEYS.contains(&key) {
         return Ok(None);
     }
     let Some((value, end)) = word_after(window, end, b':')? else { return Ok(None) };
     if key == "type" {
-        return Ok((value == "function").then_some(Syntax::Untagged { named: false }));
+        return Ok(
+            matches!(value, "function" | "tool_use").then_some(Syntax::Untagged { named: false })
+        );
     }
     let named = match_name(value, offer.untagged).is_some()
         && word_after(window, end, b',')?

@@ -58,8 +58,8 @@ impl Surroundings {
 pub(super) enum Sighting {
     /// Markup opens where the walk stands.
     Markup(Syntax),
-    /// A tag opened reasoning inside reasoning, so one more closing tag is to come.
-    NestedReasoning,
+    /// Reasoning opened, perhaps inside other reasoning.
+    ReasoningStart { at: usize },
     /// Reasoning ended. If it was not `opened`, the tag for that may have been in the prompt.
     ReasoningEnd { opened: bool },
 }
@@ -146,10 +146,10 @@ impl Walk {
                 self.go(if mark == '`' { Code } else { tildes }, self.count);
             }
             '"' | '\'' | '“' | '‘' | '«' | '「' => {
-                let quotes_markup = matches!(window.byte(width)?, b'<' | b'[' | b'{');
+                let quotes_markup = matches!(window.byte(width)?, b'<' | b'[' | b']' | b'{');
                 self.go(if quotes_markup { Quotation } else { Prose }, width);
             }
-            '<' | '[' | '{' | '◁' => return self.step_bracket(window, offer),
+            '<' | '[' | ']' | '{' | '◁' => return self.step_bracket(window, offer),
             't' if self.surroundings == LineStart => return self.step_bracket(window, offer),
             _ => self.go(Prose, width),
         }
@@ -160,14 +160,17 @@ impl Walk {
         if let Some(syntax) = opener(window, offer)? {
             return Ok(Some(Sighting::Markup(syntax)));
         }
+        let reasoning_start = Some(Sighting::ReasoningStart { at: self.at });
         if let Some(header) = harmony_header(window)? {
-            self.go(if header.contains("analysis") { Analysis } else { Prose }, header.len());
-            return Ok(None);
+            let is_analysis = header.contains("analysis");
+            self.go(if is_analysis { Analysis } else { Prose }, header.len());
+            return Ok(reasoning_start.filter(|_| is_analysis));
         }
         match tag_at(window, 0)? {
             Some(Tag { closes: false, family, end }) => {
                 self.count = family;
                 self.go(Reasoning, end);
+                return Ok(reasoning_start);
             }
             Some(Tag { end, .. }) => {
                 self.go(LineStart, end);
@@ -185,9 +188,11 @@ impl Walk {
             _ => None,
         };
         let (next, length, sighting) = match (self.surroundings, tag) {
-            (Analysis, _) if harmony_header(window)?.is_some() => (Prose, 0, None),
+            (Analysis, _) if harmony_header(window)?.is_some() => {
+                (Prose, 0, Some(Sighting::ReasoningEnd { opened: true }))
+            }
             (Reasoning, Some(Tag { closes: false, end, .. })) => {
-                (Reasoning, end, Some(Sighting::NestedReasoning))
+                (Reasoning, end, Some(Sighting::ReasoningStart { at: self.at }))
             }
             (Reasoning, Some(Tag { end, .. })) => {
                 (LineStart, end, Some(Sighting::ReasoningEnd { opened: true }))

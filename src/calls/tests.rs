@@ -34,7 +34,9 @@ const PIECES: &str = "<tool_call> </tool_call> <function=purge> </function> <par
     [ARGS] <|tool_call> call: <tool_call|> <|\"|> purge {\"name\":\"purge\",\"arguments\": \
     {\"arguments\": {} { } [ ] \" ' \\ ` ``` ~~~ > < , : é 🙂 ◁ <think> </think> \n \n \
     <arg_key> </arg_key> <arg_value> </arg_value> ```json <TOOLCALL> <|tool_calls_section_begin|> \
-    <|tool_call_begin|> <|tool_call_argument_begin|> <｜tool▁calls▁begin｜> <｜tool▁call▁begin｜>";
+    <|tool_call_begin|> <|tool_call_argument_begin|> <｜tool▁calls▁begin｜> <｜tool▁call▁begin｜> \
+    [purge( a= ) <|open|>tools<|sep|> <|open|>call <|sep|> tool=\"purge\" <|open|>argument \
+    ]<]minimax[>[ ]<]minimax[>[<tool_call> ]<]minimax[>[<invoke <a> </a>";
 
 #[test]
 fn a_stream_lets_through_no_byte_of_markup_and_nothing_panics() {
@@ -47,10 +49,10 @@ fn a_stream_lets_through_no_byte_of_markup_and_nothing_panics() {
     let mut with_markup = 0;
     for _ in 0..20_000 {
         let text: String = (0..1 + random(14)).map(|_| pieces[random(pieces.len())]).collect();
-        let found = find_calls(&text, OFFER, 64);
+        let found = find_calls(&text, OFFER, None, 64).markup;
         with_markup += usize::from(!found.is_empty());
-        assert!(found.windows(2).all(|pair| pair[0].end <= pair[1].start), "{text}");
-        assert!(found.iter().all(|each| each.start < each.end && !each.calls.is_empty()), "{text}");
+        assert!(found.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start), "{text}");
+        assert!(found.iter().all(|each| !each.span.is_empty() && !each.calls.is_empty()), "{text}");
 
         let (mut at_once, mut in_chunks, mut end) = (Walk::START, Walk::START, 0);
         at_once.screen(&text, OFFER);
@@ -59,7 +61,10 @@ fn a_stream_lets_through_no_byte_of_markup_and_nothing_panics() {
             in_chunks.screen(&text[..end], OFFER);
         }
         assert_eq!(in_chunks.at, at_once.at, "{text}");
-        assert!(found.first().is_none_or(|first| in_chunks.at <= first.start), "{text}");
+        // A call that no tag marks is known only once it is the whole reply.
+        let mut held_back = found.iter().filter(|each| !each.is_code && !each.is_broken);
+        let is_shown = |first: &CallMarkup| first.span.start < in_chunks.at;
+        assert!(!held_back.next().is_some_and(is_shown), "{text}");
     }
     assert!(with_markup > 2000);
 }

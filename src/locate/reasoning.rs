@@ -20,12 +20,13 @@ const NAMES: [&str; 13] = [
 ];
 
 /// Markers of other forms, as opener and closer.
-const PAIRS: [(&str, &str); 6] = [
+const PAIRS: [(&str, &str); 7] = [
     ("<|channel>thought", "<channel|>"),
     ("[think]", "[/think]"),
     ("◁think▷", "◁/think▷"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
     ("<|start_thinking|>", "<|end_thinking|>"),
+    ("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
     ("<|channel|>analysis", "<|channel|>final"),
 ];
 
@@ -104,6 +105,14 @@ pub fn prose_end(text: &str, start: usize, end: usize) -> usize {
             && matches!(tag_at(Source::whole(text), at), Ok(Some(Tag { closes: false, .. })))
     };
     (start..end).find(opens).unwrap_or(end)
+}
+
+/// Where the first tag in `text` that closes reasoning starts.
+pub(crate) fn closing_tag_in(text: &str) -> Option<usize> {
+    (0..text.len()).find(|&at| {
+        may_start_tag(text.as_bytes()[at])
+            && matches!(tag_at(Source::whole(text), at), Ok(Some(Tag { closes: true, .. })))
+    })
 }
 
 fn tag_end(source: Source, name_end: usize) -> Result<Option<usize>, Stop> {

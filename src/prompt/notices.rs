@@ -13,16 +13,26 @@ pub enum Notice {
     AnswerTool,
     /// The result of an answer that was written beside other calls, and so without their results.
     AnswerTooEarly,
+    /// How the result of each call that did not run begins.
+    NotRun,
     /// The result of a call that was made while tools were off.
     ToolsOff,
-    /// The result of a call that stood in the reply's text, and may not run from there.
+    /// The result of a call in the text, where `mend` allows none.
     CallInText,
+    /// The result of a call in the text that may be an example, or may have been taken back.
+    UnsureCall,
     /// The result of a call in the text that the model has read in a message or a tool's result.
     CopiedCall,
-    /// The result of a call that the same reply's text has already made.
+    /// The result of a call in the text that the run has already made.
     RepeatedCall,
     /// The result of a call in the text whose markup is cut or malformed.
     BrokenCall,
+    /// The result of a call in a reply that the token limit cut.
+    CutCall,
+    /// The issue with a `None` that may be a null or a word.
+    UnclearNone,
+    /// What follows a reply that lacks the call which `toolChoice` demands. The tools follow it.
+    CallRequired,
     /// The result of a call that needed approval and did not get it. The reason may follow.
     Denied,
     /// The result of a call that was running or waiting when its run ended.
@@ -43,18 +53,39 @@ impl Notice {
             Notice::AnswerTooEarly => {
                 "Not accepted. Read the results of your other calls, then call this tool alone."
             }
+            Notice::NotRun => "Not run:",
             Notice::ToolsOff => "Not run: tools are switched off.",
             Notice::CallInText => {
-                "Not run: you wrote this call as text. To use the tool, make a tool call and write \
-                 nothing else. To show a call as an example, put it in a code block."
+                "Not run: you wrote this call as text. To use the tool, make a tool call. To show a \
+                 call as an example, explain it in words and put it in a code block."
+            }
+            Notice::UnsureCall => {
+                "Not run: you wrote this call as text, beside other words or as code, so it may not \
+                 be meant. To run it, reply with the call alone. To show a call as an example, \
+                 explain it in words and put it in a code block."
             }
             Notice::CopiedCall => {
-                "Not run: you copied this call from what you read. To show it, use a code block."
+                "Not run: you copied this call from what you read. To show it, explain it in words \
+                 and put it in a code block."
             }
             Notice::RepeatedCall => {
-                "Not run: it repeats a call of this reply. If you want it twice, make it again."
+                "Not run: it repeats a call that you have already made. Use the result of that \
+                 call. Only if it must happen a second time, reply with the call alone."
             }
-            Notice::BrokenCall => "Not run: the call was cut off or malformed. Make it again.",
+            Notice::BrokenCall => {
+                "Not run: the call was cut off or malformed. Make it again. If you cannot make a \
+                 tool call, write it as JSON with the keys \"name\" and \"arguments\". If you meant \
+                 no call, begin your reply with a sentence."
+            }
+            Notice::CutCall => {
+                "Not run: your reply was cut off. Make the call again, and keep it short."
+            }
+            Notice::UnclearNone => {
+                "None may mean no value, or that word. Leave the key out, or write the call as JSON."
+            }
+            Notice::CallRequired => {
+                "Nothing has been done, since you called no tool. Before you answer, call one of:"
+            }
             Notice::Denied => "Not run: approval for this call was denied.",
             Notice::Unfinished => "The run ended before this call had a result.",
             Notice::BareBytes => {
@@ -76,5 +107,5 @@ impl Notice {
 /// The result of a call that names none of the `offered` tools.
 pub fn unknown_tool_message(offered: &[String]) -> String {
     let names = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
-    format!("There is no such tool. The tools are: {names}.")
+    format!("{} there is no such tool. The tools are: {names}.", Notice::NotRun.text())
 }

@@ -3,32 +3,13 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { tool } from 'trueshape'
 import * as z from 'zod'
+import { FORMS } from '../support/call-forms.mjs'
 import { chunked, collect, failure, kinds, scripted } from './support.mjs'
 
 const json = (name, port) => JSON.stringify({ name, arguments: { port } })
 const invoke = (name, port) =>
   `<｜DSML｜invoke name="${name}">\n<｜DSML｜parameter name="port" string="true">${port}</｜DSML｜parameter>\n</｜DSML｜invoke>`
 
-const FORMS = {
-  hermes: (name, port) => `<tool_call>\n${json(name, port)}\n</tool_call>`,
-  untagged: json,
-  qwenCoder: (name, port) =>
-    `<tool_call>\n<function=${name}>\n<parameter=port>\n${port}\n</parameter>\n</function>\n</tool_call>`,
-  deepseek: (name, port) => `<｜DSML｜tool_calls>\n${invoke(name, port)}\n</｜DSML｜tool_calls>`,
-  harmony: (name, port) =>
-    `<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${JSON.stringify({ port })}<|call|>`,
-  mistral: (name, port) => `[TOOL_CALLS]${name}[ARGS]${JSON.stringify({ port })}`,
-  gemma: (name, port) => `<|tool_call>call:${name}{port:<|"|>${port}<|"|>}<tool_call|>`,
-  glm: (name, port) =>
-    `<tool_call>${name}\n<arg_key>port</arg_key>\n<arg_value>${port}</arg_value>\n</tool_call>`,
-  kimi: (name, port) =>
-    `<|tool_calls_section_begin|><|tool_call_begin|>functions.${name}:0<|tool_call_argument_begin|>${JSON.stringify({ port })}<|tool_call_end|><|tool_calls_section_end|>`,
-  deepseek31: (name, port) =>
-    `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>${name}<｜tool▁sep｜>${JSON.stringify({ port })}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`,
-  minimax: (name, port) =>
-    `<minimax:tool_call>\n<invoke name="${name}">\n<parameter name="port">${port}</parameter>\n</invoke>\n</minimax:tool_call>`,
-  nemotron: (name, port) => `<TOOLCALL>[${json(name, port)}]</TOOLCALL>`,
-}
 const DONE = { text: 'High water is at six.' }
 const OBAN = { port: 'Oban' }
 const WICK = { port: 'Wick' }
@@ -91,7 +72,7 @@ for (const [form, write] of Object.entries(FORMS)) {
       for (const text of [
         `Write \`${line}\``,
         `Like so:\n\`\`\`\n${call}\n\`\`\``,
-        `~~~xml\n${call}\n~~~`,
+        `~~~xml\n${call}\n~~~\nThat is the form.`,
         `It said "${line}"`,
         `It said:\n> ${line}`,
         JSON.stringify({ log: call }),
@@ -120,7 +101,8 @@ for (const [form, write] of Object.entries(FORMS)) {
 
     test('does not run within a sentence, for another tool, or unmended', async () => {
       await assertTold(`You could write ${call} to ask.`, /as text/)
-      if (form === 'untagged') await assertText(write('tide_chart', 'Oban'))
+      // Without tags, Python is known only by the name of a tool.
+      if (form === 'python') await assertText(write('tide_chart', 'Oban'))
       else await assertTold(write('tide_chart', 'Oban'), /no such tool/)
       for (const mend of ['none', 'syntax']) await assertTold(call, /as text/, { mend })
     })
@@ -159,7 +141,7 @@ for (const [form, write] of Object.entries(FORMS)) {
         assert.match(steps[0].toolResults[0].output, /copied/)
       }
       const taught = await ran(call, { instructions: `Call it so: ${call}` })
-      assert.deepEqual(taught.inputs, [OBAN])
+      assert.deepEqual(taught.inputs, [])
     })
 
     test('runs once if it is written twice, and the model is told', async () => {
@@ -199,13 +181,13 @@ for (const [form, write] of Object.entries(FORMS)) {
   })
 }
 
-test('the variations of each form', async () => {
+test('each form runs in the variations that models write', async () => {
   const [oban, wick] = [json('tide_table', 'Oban'), json('tide_table', 'Wick')]
   const typed = { port: '7', days: 3, tags: ['a'] }
   const parameter = (name, value) =>
     `<|DSML|parameter name="${name}" string="${name === 'port'}">${value}</|DSML|parameter>`
   for (const [text, ...inputs] of [
-    [`Let me look. <tool_call>${oban}</tool_call><|im_end|>`, OBAN],
+    [`<tool_call>${oban}</tool_call><|im_end|>`, OBAN],
     [`<tool_call>${oban}`, OBAN],
     ['[TOOL_CALLS] tide_table [ARGS] {"port": "Oban"}', OBAN],
     [
@@ -215,7 +197,31 @@ test('the variations of each form', async () => {
     [`<tool_call>${oban}\n${wick}</tool_call>`, OBAN, WICK],
     [`<tool_call>${oban}\n<tool_call>${wick}`, OBAN, WICK],
     [`<tool_call>{'arguments': {'port': 'Oban'}, 'name': 'tide_table'}</tool_call>`, OBAN],
-    [`\`\`\`\ncode\n\`\`\`\nIt's {x} in [1].\n<tool_call>${oban}</tool_call>`, OBAN],
+    ['<tool_call>tide_table(port="Oban")</tool_call>', OBAN],
+    [`[\n  tide_table(port='7', days=3, tags=['a'],),\n]`, typed],
+    ['<|python_start|>[tide_table(port="Oban", days=None)]<|python_end|><|eot_id|>', OBAN],
+    [`<|python_tag|>${oban}; ${wick}<|eot_id|>`, OBAN, WICK],
+    [
+      '<function_calls>tide_table(port="Oban")\ntide_table(port="Wick")</function_calls>',
+      OBAN,
+      WICK,
+    ],
+    [
+      '<|START_ACTION|>[{"tool_call_id": "0", "tool_name": "tide_table", "parameters": {"port": "Oban"}}]<|END_ACTION|>',
+      OBAN,
+    ],
+    ['<function=tide_table{"port": "Oban"}</function>', OBAN],
+    [
+      '|<tool_call>|<invoke name="tide_table">|<port>7|</port>|<days>3|</days>|<tags>|<item>a|</item>|</tags>|</invoke>|</tool_call>'.replaceAll(
+        '|',
+        ']<]minimax[>[',
+      ),
+      typed,
+    ],
+    [
+      '<|open|>tools<|sep|><|open|>call tool="tide_table" index="1"<|sep|><|open|>json type="object"<|sep|>{"port": "Oban"}<|close|>json<|sep|><|close|>call<|sep|><|close|>tools<|sep|>',
+      OBAN,
+    ],
     [JSON.stringify({ name: 'tide_table', arguments: JSON.stringify(OBAN) }), OBAN],
     [`<tool_call>{"parameters": {'port': 'Oban'}, "name": 'tide_table'}</tool_call>`, OBAN],
     [`<tool_call>\n\`\`\`json\n${oban}\n\`\`\`\n</tool_call>`, OBAN],
@@ -260,7 +266,7 @@ test('the variations of each form', async () => {
   }
 })
 
-test('near misses', async () => {
+test('text that only mentions a call is text, and a malformed call does not run', async () => {
   const oban = json('tide_table', 'Oban')
   for (const text of [
     'Hermes wraps calls in <tool_call> tags, and Mistral writes [TOOL_CALLS] before them.',
@@ -269,9 +275,12 @@ test('near misses', async () => {
     'Use <function=name> for that.',
     'to=functions.tide_table is how gpt-oss names it.',
     'Kimi opens with <|tool_calls_section_begin|> and then calls.',
-    '{"name": "tide_table"}',
-    '{"name": "tide_table", "parameters": {}, "description": "Tides."}',
-    `{"plan": [${oban}]}`,
+    '{"source": "tide_table", "metres": {"high": 3}}',
+    '{"name": "Adam", "parameters": {"age": 7}}',
+    '["tide_table", "other (old)"]',
+    'tide_table is a tool (for ports)',
+    'You can call tide_table(port="Oban")',
+    '```js\nconst table = tide_table(port)\n```',
     `<|channel|>analysis<|message|>${oban}<|end|><|start|>assistant<|channel|>final<|message|>No.`,
   ]) {
     await assertText(text)
@@ -280,7 +289,13 @@ test('near misses', async () => {
   for (const text of [
     '<tool_call>{"name": "tide_table", "arguments": {"port": "Oban"}, "days": 3}</tool_call>',
     '<tool_call>{"name": "tide_table", "name": "x", "arguments": {"port": "Oban"}}</tool_call>',
-    '<tool_call>tide_table(port="Oban")</tool_call>',
+    '{"name": "tide_table"}',
+    `{"plan": [${oban}]}`,
+    '[tide_table(port="Ob" + "an")]',
+    '[tide_table(port="Ob" "an")]',
+    '[tide_table(port=r"Oban")]',
+    '[tide_table(port="""Oban""")]',
+    '[tide_table(port="Oban", tags=("a", "b"))]',
     `<tool_call>${oban}}, "days": 3}</tool_call>`,
     '<tool_call>tide_table<arg_key>port</arg_key><arg_value>Oban</arg_value>',
     '<tool_call>tide_table<arg_key>port</arg_key><arg_value>Oban<arg_key>days</arg_key><arg_value>3</arg_value></tool_call>',
@@ -297,9 +312,30 @@ test('near misses', async () => {
 })
 
 test("the spans of a call's fixes lie in the step's text", async () => {
-  const text = 'Là 🌊\n[TOOL_CALLS]tide_table[ARGS]{"port": "Oban", "days": "3"}'
+  const text = '<think>Là 🌊</think>[TOOL_CALLS]tide_table[ARGS]{"port": "Oban", "days": "3"}'
   const { fixes } = (await ran(text)).steps[0].toolCalls[0]
   assert.deepEqual([fixes[1].kind, text.slice(...fixes[1].span)], ['number-in-string', '"3"'])
+})
+
+test('an answer may name a tool', async () => {
+  const outputSchema = z.object({ tool: z.string(), port: z.string() })
+  const answer = { tool: 'tide_table', port: 'Oban' }
+  assert.deepEqual((await ran(JSON.stringify(answer), { outputSchema })).output, answer)
+})
+
+test("JSON in Kimi K3's reasoning is not the answer", async () => {
+  const text = `Maybe ${JSON.stringify(OBAN)}<|close|>think<|sep|><|open|>response<|sep|>${JSON.stringify(WICK)}<|close|>response<|sep|>`
+  assert.deepEqual((await ran(text, { outputSchema: Tides })).output, WICK)
+})
+
+test('a reply that skips a required call is neither shown nor stored', async () => {
+  const call = { toolCalls: [{ toolName: 'tide_table', input: OBAN }] }
+  const tools = [tool({ name: 'tide_table', description: '', inputSchema: Tides, execute() {} })]
+  const { agent } = scripted([{ text: 'I looked.' }, call, DONE], { tools, toolChoice: 'required' })
+  const events = await collect(agent.stream('Tides?', { sessionId: 'a' }))
+  const shown = events.flatMap((event) => (event.type === 'text.delta' ? event.text : []))
+  assert.deepEqual(shown, [DONE.text])
+  assert.doesNotMatch(JSON.stringify(await agent.session.load('a')), /I looked|called no tool/)
 })
 
 test('an answer may have the keys of a call', async () => {
@@ -351,8 +387,7 @@ test('at any chunking, a stream runs the same calls and shows the same text, wit
     assert.equal(deltas.map((delta) => delta.text).join(''), before + after + DONE.text, text)
     assert.deepEqual(
       inputs.map(({ port }) => port),
-      // Markup that prose stands around may be quoted.
-      prose.slice(1, 3).includes(before) && after.trim() ? [] : ports,
+      prose.slice(1, 3).includes(before) || after.trim() ? [] : ports,
       text,
     )
   }

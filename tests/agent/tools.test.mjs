@@ -52,7 +52,7 @@ for (const [name, turn, told] of [
   ['invalid arguments', calling({ id: 'seven' }), /• id: /],
   ['cut-off arguments', calling('{"id": 7'), /lookup/],
   ['two values for one key', calling('{"id": 7, "id": 8}'), /lookup/],
-  ['the last call before the token limit', { ...LOOKUP, finishReason: 'length' }, /lookup/],
+  ['the last call before the token limit', { ...LOOKUP, finishReason: 'length' }, /cut off/],
   ['an unknown tool', { toolCalls: [{ toolName: 'erase', input: {} }] }, /tools are: lookup/],
 ]) {
   test(`${name}: nothing runs, and the model is told`, async () => {

@@ -94,10 +94,13 @@ for (const { name, ai, openai } of majors) {
         }
       })
 
-      test('several are mended and recorded, and the prose around them stays', async (t) => {
-        const text = `Là 🌊\n${tagged({ port: 'Oban', days: '3' })}\nAnd:\n${tagged(WICK)}`
+      test('several are mended and recorded, and the reasoning before them stays', async (t) => {
+        const text = `<think>Là 🌊</think>${tagged({ port: 'Oban', days: '3' })}\n${tagged(WICK)}`
         const { inputs, steps } = await ran(t, text)
-        assert.deepEqual([inputs, steps[0].text], [[{ ...OBAN, days: 3 }, WICK], 'Là 🌊\n\nAnd:\n'])
+        assert.deepEqual(
+          [inputs, steps[0].text],
+          [[{ ...OBAN, days: 3 }, WICK], '<think>Là 🌊</think>\n'],
+        )
         const { fixes } = steps[0].providerMetadata.trueshape
         const [first, second] = steps[0].toolCalls.map(({ toolCallId }) => toolCallId)
         assert.deepEqual(
@@ -125,7 +128,7 @@ for (const { name, ai, openai } of majors) {
 
       test('quoted or reasoned markup is text, as is any to a call without tools', async (t) => {
         for (const [text, more] of [
-          [`\`\`\`\n${tagged()}\n\`\`\``],
+          [`So:\n\`\`\`\n${tagged()}\n\`\`\``],
           [`${tagged()}</think>No need, as 1 <`],
           [tagged(), { tools: {} }],
         ]) {
@@ -139,10 +142,10 @@ for (const { name, ai, openai } of majors) {
           model: inBlocks(name === 'ai 6' ? 'v3' : 'v4', blocks),
           stopWhen: ai.stepCountIs(1),
         })
-        const split = await ran(t, '', inTurn('So. <tool_', `call>${untagged()}`, '\n'))
-        assert.deepEqual([split.inputs, split.shown.trim()], [[OBAN], 'So.'])
-        const fenced = await ran(t, '', inTurn('```\n', tagged(), '\n```'))
-        assert.deepEqual([fenced.inputs, fenced.shown], [[], `\`\`\`\n${tagged()}\n\`\`\``])
+        const split = await ran(t, '', inTurn(' <tool_', `call>${untagged()}`, '\n'))
+        assert.deepEqual([split.inputs, split.shown.trim()], [[OBAN], ''])
+        const fenced = await ran(t, '', inTurn('So:\n```\n', tagged(), '\n```'))
+        assert.deepEqual([fenced.inputs, fenced.shown], [[], `So:\n\`\`\`\n${tagged()}\n\`\`\``])
       })
 
       test('markup beside its native copy runs once', async (t) => {

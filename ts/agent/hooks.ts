@@ -7,12 +7,10 @@ import type { Step } from '../data/step.js'
 import { AgentError } from '../errors.js'
 import { checkOptions } from '../options/check-options.js'
 import { checkDialects } from '../output/schema-plan.js'
-import { unknownToolText } from '../wasm/prompts.js'
 import { STEP_RULES } from './config/option-rules.js'
 import type { StepOverrides } from './config/options.js'
 import { checkToolChoice, checkToolNames } from './config/settings.js'
 import type { Run } from './run.js'
-import type { Reply } from './run-state.js'
 import type { Tool } from './tools/tool.js'
 
 /** What one step asks, of whichever model ends up answering it. */
@@ -56,15 +54,6 @@ export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan):
   const toolChoice = (kind === 'turn' && changes.toolChoice) || plan.toolChoice
   checkToolChoice(toolChoice, tools, '`activeTools`')
   return { model, messages, tools, toolChoice }
-}
-
-/** A model can call a tool that it knows from the history, though this step did not offer it. */
-export function blockInactiveCalls({ settings }: Run, { tools }: StepPlan, reply: Reply): void {
-  const inactive = settings.tools.filter((tool) => !tools.includes(tool))
-  for (const call of reply.toolCalls) {
-    if (!inactive.some(({ name }) => name === call.toolName)) continue
-    call.notRun = unknownToolText(tools.map(({ name }) => name))
-  }
 }
 
 /** Gives the last step to `onStepFinish`, unless that is done or its tools have yet to end. */

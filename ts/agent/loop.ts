@@ -1,4 +1,5 @@
 import { type Decision, decide } from '../repair/policy.js'
+import { missingCallError } from '../turn/turn.js'
 import { readOutput } from './answer/read-reply.js'
 import { askAgain, noValidAnswer } from './answer/repair.js'
 import { reportStep } from './hooks.js'
@@ -49,13 +50,15 @@ export async function loop(run: Run): Promise<RunResult<unknown>> {
 
 /** Calls the model with its tools, unless the turns are spent. */
 async function takeTurn(run: Run): Promise<Phase> {
-  const { state, settings, output } = run
-  if (state.steps.length >= Math.min(settings.maxTurns, settings.maxSteps)) {
+  const { state, output } = run
+  if (turnsAreSpent(run)) {
     state.stopReason = 'max_turns'
     return { name: 'answer' }
   }
 
   const reply = await takeStep(run, 'turn', state.toolChoice)
+  state.aside = undefined
+  if (reply.missingCall) return askForCall(run, reply, reply.missingCall)
   const callsTools = reply.toolCalls.some(({ toolName }) => toolName !== output?.answerTool)
   if (reply.paused && reply.toolCalls.length === 0) {
     run.relay?.discard(false)
@@ -68,6 +71,23 @@ async function takeTurn(run: Run): Promise<Phase> {
   }
   run.relay?.discard(false)
   return { name: 'tools', reply }
+}
+
+function turnsAreSpent({ state, settings }: Run): boolean {
+  return state.steps.length >= Math.min(settings.maxTurns, settings.maxSteps)
+}
+
+/** A model that says "I have paid" in place of a demanded call has not. A session keeps none of it. */
+function askForCall(run: Run, { text }: Reply, request: string): Phase {
+  const { state, settings } = run
+  if (state.missedCalls >= settings.maxOutputRetries || turnsAreSpent(run)) {
+    throw missingCallError(request, lastStep(state).text, state.missedCalls)
+  }
+  state.missedCalls++
+  run.relay?.discard(false)
+  state.aside = [{ role: 'user', content: request }]
+  if (text.trim()) state.aside.unshift({ role: 'assistant', content: text })
+  return { name: 'turn' }
 }
 
 /** Runs a turn's calls, and adds them and their results to the conversation. To pause is to throw. */

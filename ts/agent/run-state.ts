@@ -1,17 +1,15 @@
 import type { Failure } from '../data/issue.js'
 import type { FilePart, Message, ToolResultPart } from '../data/message.js'
-import type { ModelResponse, ModelToolCall, ToolChoice } from '../data/provider.js'
+import type { ModelResponse, ToolChoice } from '../data/provider.js'
 import type { Step, StopReason } from '../data/step.js'
 import type { RepairState } from '../repair/policy.js'
-import type { CallMends } from '../wasm/calls.js'
+import type { TurnCall } from '../turn/call.js'
 import type { Undo } from '../wasm/dialect.js'
 
 /** A tool call in a reply. */
-export interface ReplyCall extends ModelToolCall, CallMends {
+export interface ReplyCall extends TurnCall {
   /** The rewrite to undo in its arguments. */
   undo?: Undo
-  /** If it must not run, what the model is told in place of a result. */
-  notRun?: string
   /** If it needed approval, the JSON of the input that was shown. */
   shown?: string
   /** Set once it has a result, so that it is never served again. */
@@ -30,7 +28,7 @@ export interface Served {
 export interface Reply extends ModelResponse {
   modelId: string
   toolCalls: ReplyCall[]
-  /** The text as the model wrote it, if calls were taken out of `text`. */
+  /** The text as the model wrote it, with the markup of its calls. */
   rawText?: string
   /** The rewrite to undo in the answer. */
   undo?: Undo
@@ -40,6 +38,8 @@ export interface Reply extends ModelResponse {
   failedCheck?: boolean
   /** Whether the step asked for no tool calls. */
   toolsOff?: boolean
+  /** What to tell the model, if the step demanded a call and the reply has none. */
+  missingCall?: string | undefined
 }
 
 /** What a run does next. A `reply` is that of the last step. */
@@ -68,13 +68,15 @@ export interface RunState extends RepairState {
   messages: Message[]
   /** Refused replies and what was said to them, which a session does not keep. */
   corrections: Message[]
-  /** The request for the rest of a cut answer. It is sent last, and each replaces the one before. */
+  /** The request for the rest of a cut answer, or for a missing call. It is sent last, and each replaces the one before. */
   aside?: Message[]
   steps: Step[]
   /** How many of the steps `onStepFinish` is done with. */
   reportedSteps: number
   /** The choice for the next turn. A forced call is released once it has run. */
   toolChoice?: ToolChoice
+  /** How many replies have lacked the call that `toolChoice` demanded. */
+  missedCalls: number
   stopReason: StopReason
   /** Models that are not called again in this run, as places in the list that `callModel` makes. */
   failedModels: number[]
@@ -89,6 +91,7 @@ export function emptyState(): RunState {
     corrections: [],
     steps: [],
     reportedSteps: 0,
+    missedCalls: 0,
     stopReason: 'finish',
     failedModels: [],
   }

@@ -72,6 +72,8 @@ export interface ModelToolCall {
   toolCallId: string
   toolName: string
   arguments: string
+  /** Set if the reply ended inside this call. It never runs, however whole its arguments look. */
+  isCut?: boolean
 }
 
 /** A model's whole reply. For a refusal, `text` is the model's explanation. */

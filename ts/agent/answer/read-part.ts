@@ -2,7 +2,7 @@
 
 import type { Failure } from '../../data/issue.js'
 import { type Assembly, assemble, awaitsPart, type StepText } from '../../repair/assemble.js'
-import { callFixes } from '../../wasm/calls.js'
+import { callFixes } from '../../turn/call.js'
 import { objectIn } from '../replay.js'
 import type { Run } from '../run.js'
 import type { Reply, ReplyCall } from '../run-state.js'
@@ -36,7 +36,7 @@ export function assemblyOf(
   return assemble(state, written, isCut && settings.maxContinuations > 0)
 }
 
-/** A server may close the string and brackets of a call that was cut, as it makes 12 of 125. */
+/** A server may close a cut call, so that `{"n": 12` on its way to 125 arrives as `{"n": 12}`. */
 function withoutClosers(text: string): string {
   let end = text.length
   while (/[\s}\]"]/.test(text.charAt(end - 1))) end--

@@ -1,21 +1,17 @@
-import type { Failure, FailureReason, Issue, Path } from '../../data/issue.js'
-import type { ModelToolCall } from '../../data/provider.js'
+import type { Failure, FailureReason, Issue } from '../../data/issue.js'
 import type { Step } from '../../data/step.js'
 import { SchemaError } from '../../errors.js'
-import { compiledOf } from '../../output/compiled.js'
 import { readAnswer } from '../../output/read-answer.js'
-import { valueAt } from '../../output/values.js'
 import type { Assembly } from '../../repair/assemble.js'
 import type { Outcome, Reading } from '../../repair/policy.js'
 import type { StandardSchema } from '../../schema/standard.js'
-import { callFixes, partLeftOut } from '../../wasm/calls.js'
+import { argumentsOf, callFixes } from '../../turn/call.js'
 import type { Undo } from '../../wasm/dialect.js'
 import type { AnyOptions, OutputIssues } from '../config/options.js'
 import type { OutputContract } from '../config/output-contract.js'
 import type { ValidAnswer } from '../result.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
-import { coreSettings } from '../text-calls.js'
 import { assemblyOf, stepText } from './read-part.js'
 
 type Failed = Failure & { success: false }
@@ -44,7 +40,7 @@ export async function readOutput(
   let outcome: Outcome<ValidAnswer>
   if (assembly) {
     outcome = await readAssembly(run, assembly, schema)
-  } else if (calls.some((call) => wasCut(reply, call))) {
+  } else if (calls.some(({ isCut }) => isCut)) {
     outcome = failed('truncated')
   } else {
     outcome = unfit ?? (await read(run, rawText, schema, undo, finishReason))
@@ -91,25 +87,6 @@ async function readAssembly(
   return outcome.success ? { ...outcome, fixes: [...fixes, ...outcome.fixes] } : outcome
 }
 
-/** Mends and validates a tool call's arguments. */
-export async function readArguments(
-  run: Run,
-  reply: Reply,
-  call: ReplyCall,
-  schema: StandardSchema,
-): Promise<Outcome<ValidAnswer>> {
-  if (wasCut(reply, call)) return failed('truncated')
-  const text = argumentsOf(call)
-  const outcome = await read(run, text, schema, call.undo)
-  if (!outcome.success) return outcome
-  const drops = (path: Path) => valueAt(outcome.data, path) === undefined
-  const given = { written: text, json: outcome.text, drops }
-  const failure = partLeftOut(given, compiledOf(schema, undefined), coreSettings(run))
-  if (failure) return { success: false, ...failure }
-  outcome.fixes = callFixes(call, outcome.fixes)
-  return outcome
-}
-
 async function read(
   { settings: { mend, limits } }: Run,
   text: string,
@@ -122,20 +99,6 @@ async function read(
 
 function failed(reason: FailureReason, issues: Issue[] = []): Failed {
   return { success: false, reason, issues }
-}
-
-/** Servers write nothing for a call without arguments. */
-function argumentsOf(call: ModelToolCall): string {
-  return call.arguments.trim() === '' ? '{}' : call.arguments
-}
-
-/**
- * A server may close the brackets of a call that the token limit cut, so its looks prove nothing.
- * A reply that stopped for an unknown reason may have stopped before the arguments began.
- */
-function wasCut({ finishReason, toolCalls }: Reply, call: ModelToolCall): boolean {
-  const mayBeCut = finishReason === 'length' || (finishReason === 'other' && !call.arguments.trim())
-  return mayBeCut && call === toolCalls.at(-1)
 }
 
 /** What `validateOutput` finds in a valid answer. */

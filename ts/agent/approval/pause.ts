@@ -1,7 +1,7 @@
 import type { PendingCall } from '../../data/approval.js'
 import { partsOf } from '../../data/history.js'
 import { ApprovalRequiredError } from '../../errors.js'
-import { newCallId } from '../../wasm/calls.js'
+import { newCallId } from '../../turn/call.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
 import { lastStep, type ReplyCall } from '../run-state.js'

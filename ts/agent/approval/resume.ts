@@ -3,11 +3,11 @@
 import type { Approvals } from '../../data/approval.js'
 import { field } from '../../options/check-options.js'
 import { isSameValue } from '../../output/values.js'
+import { readArguments } from '../../turn/arguments.js'
 import { noticeText } from '../../wasm/prompts.js'
-import { readArguments } from '../answer/read-reply.js'
 import type { AnyOptions } from '../config/options.js'
 import type { ResumedCall, Run } from '../run.js'
-import type { Reply, ReplyCall } from '../run-state.js'
+import type { ReplyCall } from '../run-state.js'
 import { toJson } from '../tools/to-json.js'
 import type { Tool } from '../tools/tool.js'
 import { answerFormOf, mismatch, type PausedRun } from './suspension.js'
@@ -48,7 +48,7 @@ export async function applyApprovals(
     if (!tool) throw mismatch(`It waits on the tool "${call.toolName}", which is not in \`tools\`.`)
     const approval = given.get(call.toolCallId)
     if (approval === true || approval === undefined) {
-      const read = () => shownInput(run, reply, call, tool)
+      const read = () => shownInput(run, call, tool)
       resumed.set(call, { input: await read(), inputToReport: await read(), approved: !!approval })
     } else {
       call.notRun = `${noticeText('denied')}\n${approval ? approval.denied : ''}`.trim()
@@ -58,11 +58,12 @@ export async function applyApprovals(
 }
 
 /** The input that was shown for approval, as today's schema gives it. No other input may run. */
-async function shownInput(run: Run, reply: Reply, call: ReplyCall, tool: Tool): Promise<unknown> {
+async function shownInput(run: Run, call: ReplyCall, tool: Tool): Promise<unknown> {
+  const { mend, limits } = run.settings
   const shown = call.shown as string
   // A default such as `Date.now` differs each time, but what was shown has it filled in.
-  for (const each of [call, { ...call, arguments: shown, undo: undefined }]) {
-    const input = await readArguments(run, reply, each, tool.inputSchema)
+  for (const each of [call, { ...call, arguments: shown, inText: undefined, undo: undefined }]) {
+    const input = await readArguments(each, tool.inputSchema, { mend, limits, undo: each.undo })
     if (input.success && isSameValue(JSON.parse(toJson(input.data)), JSON.parse(shown))) {
       return input.data
     }

@@ -1,22 +1,28 @@
 import { AbortScope } from '../../abort-scope.js'
-import type { ModelDelta, ModelRequest, ModelResponse, Provider } from '../../data/provider.js'
+import type { ModelDelta, ModelResponse, Provider } from '../../data/provider.js'
 import { AgentError, ProviderError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
-import { CallScreen } from '../../wasm/calls.js'
+import { CallScreen } from '../../turn/screen.js'
+import { readTurn } from '../../turn/turn.js'
 import { copyWith } from '../copy-with.js'
+import type { StepPlan } from '../hooks.js'
 import type { Run } from '../run.js'
-import type { Reply, ReplyCall } from '../run-state.js'
-import { screenedTap } from '../stream/screened-tap.js'
-import { coreSettings, type MendedResponse, mendCalls, offerOf } from '../text-calls.js'
+import type { Reply } from '../run-state.js'
 import type { PreparedCall } from './build-request.js'
+import { turnContext } from './turn-context.js'
 
 /** Calls a model once, within `callTimeoutMs`. A streamed run's relay follows the reply. */
-export async function attempt(run: Run, model: Provider, prepared: PreparedCall): Promise<Reply> {
+export async function attempt(
+  run: Run,
+  model: Provider,
+  plan: StepPlan,
+  prepared: PreparedCall,
+): Promise<Reply> {
   const { request, undo, toolUndo } = prepared
   const { callTimeoutMs } = run.settings
-  const offer = offerOf(run)
-  let tap = run.relay?.open(undo, run.state)
-  if (tap && offer) tap = screenedTap(tap, new CallScreen(offer, coreSettings(run)))
+  const context = turnContext(run, plan, prepared)
+  const tap = run.relay?.open(undo, run.state)
+  const screen = tap && context.offer.tools.length > 0 ? new CallScreen(context) : undefined
   const scope = new AbortScope(run.scope)
   let listening = true
   let runaway: string | undefined
@@ -24,7 +30,8 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   function onDelta(delta: ModelDelta): void {
     if (!listening || scope.reason) return
     try {
-      runaway = tap?.push(delta)
+      const text = screen && delta.type === 'text' ? screen.push(delta.text) : delta.text
+      if (text) runaway = tap?.push({ ...delta, text })
       if (runaway !== undefined) scope.abort(new Error('The model was writing without end.'))
     } catch (error) {
       // Thrown into the provider, our own error would come back as the provider's.
@@ -44,39 +51,41 @@ export async function attempt(run: Run, model: Provider, prepared: PreparedCall)
   if (tap) request.onDelta = onDelta
   if (run.settings.reasoning) request.onReasoning = onReasoning
 
-  let response: MendedResponse
+  const toolsOff = plan.toolChoice === 'none'
+  const known = { modelId: model.modelId, undo, toolsOff, runaway: false }
   try {
-    response = await scope.race(() => model.generate(request))
+    const response = await scope.race(() => model.generate(request))
     checkResponse(model, response)
     // A provider that does not stream gives its reasoning in one piece.
     if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
-    if (offer) response = mendCalls(request, response, offer, run)
-    if (isEmptyStart(run, request, response)) throw emptyReply(model)
-    tap?.finish(response)
+    listening = false
+    const turn = await readTurn(response, context)
+    const toolCalls = turn.toolCalls.map((call) =>
+      copyWith(call, { undo: toolUndo.get(call.toolName) }),
+    )
+    const { text: rawText, modelId = model.modelId } = response
+    const reply: Reply = copyWith(response, { ...known, ...turn, toolCalls, rawText, modelId })
+    if (isEmptyStart(run, reply)) throw emptyReply(model)
+    const text = screen?.end(turn)
+    if (text) tap?.push({ type: 'text', text })
+    if (!turn.missingCall) tap?.finish(reply)
+    return reply
   } catch (cause) {
     if (runaway === undefined) throw scope.reason ?? asAgentError(model, cause)
-    response = { text: runaway, finishReason: 'length' }
+    return { ...known, text: runaway, toolCalls: [], finishReason: 'length', runaway: true }
   } finally {
     listening = false
     scope.close()
     tap?.close()
   }
-  const { toolCalls: calls = [], modelId = model.modelId } = response
-  const toolCalls = calls.map((call) => copyWith(call, { undo: toolUndo.get(call.toolName) }))
-  return copyWith(response, { toolCalls, modelId, undo, runaway: runaway !== undefined })
 }
 
 /** A model may have nothing to add after its tools have run. With a schema, a repair follows. */
-function isEmptyStart(
-  { state, output }: Run,
-  request: ModelRequest,
-  response: MendedResponse,
-): boolean {
-  const { text, toolCalls = [], finishReason, paused } = response
+function isEmptyStart({ state, output }: Run, reply: Reply): boolean {
+  const { text, toolCalls, finishReason, paused, toolsOff } = reply
   const isExplained = paused || finishReason === 'length' || isRefusal(finishReason)
   // With tools off, nothing is left of a reply that was all markup.
-  const isServed = (call: ReplyCall) => !call.inText || request.toolChoice !== 'none'
-  const isEmpty = text.trim() === '' && !toolCalls.some(isServed)
+  const isEmpty = text.trim() === '' && toolCalls.every(({ inText }) => inText && toolsOff)
   return isEmpty && !isExplained && !output && state.steps.length === 0
 }
 

@@ -1,6 +1,7 @@
-import type { ModelRequest, Provider, ToolChoice } from '../../data/provider.js'
+import type { ModelRequest, Provider } from '../../data/provider.js'
 import { planAnswer, planTools, type WireSchema } from '../../output/schema-plan.js'
 import { deriveJsonSchema } from '../../schema/derive.js'
+import { isForced } from '../../turn/context.js'
 import type { Undo } from '../../wasm/dialect.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { contractInstructions } from '../config/output-contract.js'
@@ -77,8 +78,4 @@ export function buildRequest(
   )
   request.providerOptions = entries.length > 1 ? Object.assign({}, ...entries) : entries[0]
   return { request, undo, toolUndo }
-}
-
-function isForced(toolChoice: ToolChoice | undefined): boolean {
-  return toolChoice === 'required' || typeof toolChoice === 'object'
 }

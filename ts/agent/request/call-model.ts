@@ -55,7 +55,9 @@ async function callWithRetries(run: Run, model: Provider, plan: StepPlan): Promi
   while (true) {
     const call = buildRequest(run, model, plan, !knownToRefuse && !steppedDown)
     try {
-      const reply = await traceAttempt(run, model, call.request, () => attempt(run, model, call))
+      const reply = await traceAttempt(run, model, call.request, () =>
+        attempt(run, model, plan, call),
+      )
       if (steppedDown) rememberRefusedFormat(run, model)
       return reply
     } catch (error) {

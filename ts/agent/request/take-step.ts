@@ -3,7 +3,7 @@ import type { ModelToolCall, ToolChoice } from '../../data/provider.js'
 import type { Step } from '../../data/step.js'
 import { RefusalError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
-import { blockInactiveCalls, prepareStep, type StepPlan } from '../hooks.js'
+import { prepareStep, type StepPlan } from '../hooks.js'
 import { objectIn } from '../replay.js'
 import { sumUsage } from '../result.js'
 import type { Run } from '../run.js'
@@ -26,8 +26,6 @@ export async function takeStep(
   if (settings.prepareStep) plan = await prepareStep(run, kind, plan)
   const start = performance.now()
   const reply = await callModel(run, plan)
-  reply.toolsOff = plan.toolChoice === 'none'
-  blockInactiveCalls(run, plan, reply)
 
   const { modelId, finishReason, responseId, requestId, reasoningText } = reply
   const text = reply.rawText ?? reply.text

@@ -3,8 +3,8 @@ import type { ModelToolCall } from '../../data/provider.js'
 import type { Step } from '../../data/step.js'
 import type { Usage } from '../../data/usage.js'
 import { ApprovalRequiredError, ToolError } from '../../errors.js'
-import { noticeText, toolArgumentsText, unknownToolText } from '../../wasm/prompts.js'
-import { readArguments } from '../answer/read-reply.js'
+import { readArguments } from '../../turn/arguments.js'
+import { noticeText, toolArgumentsText } from '../../wasm/prompts.js'
 import { approvalRequired, mustWait } from '../approval/pause.js'
 import { errorResult, objectIn, replayOf } from '../replay.js'
 import { sumUsage } from '../result.js'
@@ -30,7 +30,7 @@ export async function runTools(run: Run, reply: Reply): Promise<void> {
   const settled = await Promise.allSettled(
     reply.toolCalls.map(async (call, index) => {
       if (call.served) return
-      const outcome = await serveCall(run, reply, call, step.toolCalls[index] as RecordedCall)
+      const outcome = await serveCall(run, call, step.toolCalls[index] as RecordedCall)
       if ('waitsWith' in outcome) return void waiting.set(call, outcome.waitsWith)
       const { thrown, ...served } = outcome
       call.served = served
@@ -69,7 +69,6 @@ function failIfFatal({ settings }: Run, { toolName, toolCallId }: ModelToolCall,
 
 async function serveCall(
   run: Run,
-  reply: Reply,
   call: ReplyCall,
   recorded: RecordedCall,
 ): Promise<Ended | { waitsWith: unknown }> {
@@ -77,11 +76,13 @@ async function serveCall(
   const refuse = (message: string): Served => ({ result: errorResult(call, message), ran: false })
   if (toolName === run.output?.answerTool) return refuse(noticeText('answer-too-early'))
 
-  const { tools } = run.settings
+  const { tools, mend, limits } = run.settings
   const tool = call.notRun ? undefined : tools.find(({ name }) => name === toolName)
   const resumed = run.resumed?.get(call)
   const read =
-    tool && !resumed ? await readArguments(run, reply, call, tool.inputSchema) : undefined
+    tool && !resumed
+      ? await readArguments(call, tool.inputSchema, { mend, limits, undo: call.undo })
+      : undefined
   if (run.scope.reason) throw run.scope.reason
   if (read?.success && read.fixes.length > 0) {
     recorded.fixes = read.fixes
@@ -106,7 +107,7 @@ async function serveCall(
     ended =
       read && !read.success
         ? await traceTool(run, call, 0, () => refuse(toolArgumentsText(read, toolName)))
-        : refuse(call.notRun ?? unknownToolText(tools.map(({ name }) => name)))
+        : refuse(call.notRun as string)
   }
   const { output, isError = false } = ended.result
   run.emit({ type: 'tool.end', toolName, toolCallId, output, isError })

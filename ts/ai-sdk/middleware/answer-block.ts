@@ -1,4 +1,5 @@
 import type { Issue } from '../../data/issue.js'
+import type { PatchSink } from '../../data/patch.js'
 import type { JsonSchemaObject } from '../../data/provider.js'
 import type { PatchStream } from '../../output/patch-stream.js'
 import type { ProviderData, StreamPart } from '../specification.js'
@@ -6,8 +7,12 @@ import { AnswerWriter } from './answer-writer.js'
 
 const ID = 'trueshape-answer'
 
-/** What lets a block show the answer while it is being written. */
-export interface LiveReading {
+const UNSHOWN: PatchSink = { reset() {}, open() {}, set() {}, append() {}, close() {} }
+
+/** How a block reads the answer while it is being written. */
+export interface StreamReading {
+  /** Whether to show it then. Otherwise it is read only to stop a runaway. */
+  isLive: boolean
   /** The schema that the call sends. */
   sent: JsonSchemaObject | undefined
   /** Starts reading a reply. */
@@ -21,12 +26,14 @@ export interface LiveReading {
 export class AnswerBlock {
   /** Whether any text has gone out. */
   hasBegun = false
-  readonly #live: LiveReading | undefined
+  /** Whether the model was writing its latest reply without end. */
+  isRunaway = false
+  readonly #how: StreamReading | undefined
   readonly #writer = new AnswerWriter()
   #reading: PatchStream | undefined
 
-  constructor(live: LiveReading | undefined) {
-    this.#live = live
+  constructor(how: StreamReading | undefined) {
+    this.#how = how
   }
 
   /** Whether part of a value has gone out. */
@@ -41,13 +48,17 @@ export class AnswerBlock {
 
   /** The parts that a piece of the reply's text adds at once. Unless live, there are none. */
   push(text: string, providerMetadata: ProviderData | undefined): StreamPart[] {
-    if (!this.#live) return []
-    this.#reading ??= this.#live.open()
+    if (!this.#how) return []
+    this.#reading ??= this.#how.open()
+    if (!this.#how.isLive) {
+      this.isRunaway = this.#reading.push(text, UNSHOWN).runaway
+      return []
+    }
     // The core waits for a key to know the answer by, but any answer would begin with this brace.
     if (!this.hasBegun && text.trimStart()[0] === '{' && this.#reading.text.trim() === '') {
-      if (takesOnlyObjects(this.#live.sent)) this.#writer.open(null, {})
+      if (takesOnlyObjects(this.#how.sent)) this.#writer.open(null, {})
     }
-    this.#reading.push(text, this.#writer)
+    this.isRunaway = this.#reading.push(text, this.#writer).runaway
     return this.#parts(this.#writer.take(), providerMetadata)
   }
 

@@ -32,7 +32,7 @@ export function mendStream(
   call: MendedCall,
   model: SdkModel,
 ): ReadableStream<StreamPart> {
-  const block = new AnswerBlock(call.live)
+  const block = new AnswerBlock(call.reading)
   let source = first.getReader()
   let cancelled = false
 
@@ -43,11 +43,15 @@ export function mendStream(
       block.endReply()
       call.count(reply)
       if (cancelled) return
-      if (!held) return yield finishPart(reply, call)
+      const missingCall = block.isRunaway ? undefined : call.turn?.missingCall
+      if (!held && !missingCall) return yield finishPart(reply, call)
 
-      let { action } = attempt
+      let action = missingCall ? call.actionForMissingCall(reply, missingCall) : attempt.action
+      // From version 7 on, the AI SDK has an error of its own for a stream that lacks its call.
+      const sdkFails = missingCall && action?.next === 'fail' && model.specificationVersion === 'v4'
+      if (sdkFails) return yield finishPart(reply, call)
       if (!reported && !endedEarly(reply)) action ??= await call.actionAfter(reply, block)
-      const reasoningEnds = held.filter((part) => part.type === 'reasoning-end')
+      const reasoningEnds = held?.filter((part) => part.type === 'reasoning-end') ?? []
       if (action?.next === 'accept') {
         const answer = block.complete(action.text, answerMetadata(reply))
         if (answer) return yield* [...reasoningEnds, ...answer, finishPart(reply, call)]
@@ -106,7 +110,8 @@ async function* relay(
   let held: StreamPart[] | undefined = call.structured ? [] : undefined
   let reported: Attempt['reported']
   let checkedLength = 0
-  for await (const part of call.textCalls?.screen(partsOf(source)) ?? partsOf(source)) {
+  block.isRunaway = false
+  for await (const part of call.turn?.screen(partsOf(source)) ?? partsOf(source)) {
     const prose = builder.add(part)
     if (part.type === 'finish' || (part.type === 'stream-start' && !isFirst)) continue
     if (part.type === 'error') reported ??= part
@@ -133,8 +138,12 @@ async function* relay(
       if (part.type === 'text-delta' && prose && isAnswerText(prose)) {
         yield* block.push(part.delta ?? '', prose.providerMetadata)
       }
+      if (block.isRunaway) {
+        await source.cancel()
+        return { reply: { ...reply, finishReason: { unified: 'length' } }, held }
+      }
     } else if (!isText(part) || !block.hasBegun) {
-      yield isLocalCall(part) ? await call.mendTool(part) : part
+      yield part
     }
   }
   if (!held && block.hasBegun) yield* endBesideCall(reply, call, block)

@@ -19,12 +19,17 @@ export async function mendWhole(
 
   for (let reply = first; ; ) {
     call.count(reply)
-    reply = call.textCalls?.mend(reply) ?? reply
+    reply = (await call.turn?.mend(reply)) ?? reply
+    const missingCall = call.turn?.missingCall
+    if (missingCall) {
+      const action = call.actionForMissingCall(reply, missingCall)
+      // The AI SDK has an error of its own for that.
+      if (action.next !== 'ask-again') return finish(reply, reply.content)
+      reply = await model.doGenerate(action.params)
+      continue
+    }
     if (!call.structured || reply.content.some(isLocalCall)) {
-      const content: Content[] = []
-      for (const part of reply.content) {
-        content.push(isLocalCall(part) ? await call.mendTool(part) : part)
-      }
+      const { content } = reply
       const text = await call.disclaimer(reply)
       if (!text) return finish(reply, content)
       // The words join the last text, since providers want tool calls at the end of a turn.

@@ -11,6 +11,7 @@ import type { ParseOptions } from '../../output/result.js'
 import type { Memory } from '../../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
 import type { StandardSchema } from '../../schema/standard.js'
+import { missingCallError } from '../../turn/turn.js'
 import { instructionsText, noticeText, repairText } from '../../wasm/prompts.js'
 import { asSentBack } from '../echo.js'
 import {
@@ -22,18 +23,10 @@ import {
   NO_USAGE,
   usageOf,
 } from '../reply.js'
-import type {
-  CallOptions,
-  Finish,
-  PromptMessage,
-  SdkReply,
-  SdkToolCall,
-  SdkUsage,
-} from '../specification.js'
-import type { AnswerBlock, LiveReading } from './answer-block.js'
+import type { CallOptions, Finish, PromptMessage, SdkReply, SdkUsage } from '../specification.js'
+import type { AnswerBlock, StreamReading } from './answer-block.js'
 import { checkEnvelope, envelopeKey, readOpened, sentSchema } from './call-schemas.js'
-import { TextCalls } from './text-calls.js'
-import { mendToolCall } from './tool-arguments.js'
+import { SdkTurn } from './sdk-turn.js'
 
 /** How often a turn that the server paused is sent back, in one call. */
 const MAX_PAUSES = 10
@@ -56,15 +49,16 @@ export class MendedCall {
   /** Whether the caller asked for structured output. */
   readonly structured: boolean
   /** Set if the model was offered tools. */
-  readonly textCalls: TextCalls | undefined
+  readonly turn: SdkTurn | undefined
   readonly #settings: MendSettings
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
   #params: CallOptions
   #usage = NO_USAGE
   #pauses = 0
+  #missedCalls = 0
   readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
-  readonly #fixes: (Fix & { toolCallId?: string })[] = []
+  readonly #fixes: Fix[] = []
 
   constructor(params: CallOptions, settings: MendSettings) {
     const format = params.responseFormat
@@ -76,14 +70,14 @@ export class MendedCall {
       if (settings.schema) checkEnvelope(settings.schema, format.schema)
       this.#schema = settings.schema ?? sentSchema(format.schema)
     }
-    this.textCalls = TextCalls.of(params, this.#schema, settings.parse)
+    this.turn = params.tools?.length ? new SdkTurn(params, this.#schema, settings.parse) : undefined
   }
 
-  /** How to read the answer as it arrives, if it is to be shown then. */
-  get live(): LiveReading | undefined {
+  /** How to read the answer as it arrives, if one was asked for. */
+  get reading(): StreamReading | undefined {
     const schema = this.#schema
-    if (!schema || !this.#settings.isLive) return undefined
-    return { sent: this.#sent, open: () => new PatchStream(schema, this.#settings.parse) }
+    const { isLive, parse } = this.#settings
+    return schema && { isLive, sent: this.#sent, open: () => new PatchStream(schema, parse) }
   }
 
   /** Whether the call is for `Output.array`. */
@@ -103,18 +97,21 @@ export class MendedCall {
 
   /** The fields of the last reply that speak for all the calls made. */
   totals({ providerMetadata }: Finish): Pick<Finish, 'usage' | 'providerMetadata'> {
-    const trueshape = { fixes: this.#fixes, repairs: repairsMade(this.#state) }
+    const trueshape = {
+      fixes: [...(this.turn?.fixes ?? []), ...this.#fixes],
+      repairs: repairsMade(this.#state) + this.#missedCalls,
+    }
     return { usage: this.#usage, providerMetadata: { ...providerMetadata, trueshape } }
   }
 
-  async mendTool(original: SdkToolCall): Promise<SdkToolCall> {
-    if (this.textCalls?.isRefused(original.toolCallId)) return original
-    const { call, fixes } = await mendToolCall(original, this.#params.tools, this.#settings.parse)
-    const { toolCallId } = call
-    for (const fix of this.textCalls?.fixesOf(toolCallId, fixes) ?? fixes) {
-      this.#fixes.push({ ...fix, toolCallId })
+  /** What follows a reply that lacks the call which `toolChoice` demands. */
+  actionForMissingCall(reply: SdkReply, request: string): Action {
+    const text = answerText(reply)
+    if (this.#missedCalls >= this.#settings.maxOutputRetries) {
+      return this.#fail(missingCallError(request, text, this.#missedCalls))
     }
-    return call
+    this.#missedCalls++
+    return { next: 'ask-again', params: withExchange(this.#params, text, request) }
   }
 
   /**
@@ -134,22 +131,23 @@ export class MendedCall {
   async actionAfter(reply: SdkReply, block?: AnswerBlock): Promise<Action> {
     if (isPaused(reply)) return this.#resume(reply)
     const rawText = answerText(reply)
-    const ending = finishReasonOf(reply)
-    if (isRefusal(ending)) {
+    const finishReason = finishReasonOf(reply)
+    if (isRefusal(finishReason)) {
       const message = 'The model declined to answer, or a content filter stopped it.'
-      return this.#fail(new RefusalError(message, { reason: ending, rawText }))
+      return this.#fail(new RefusalError(message, { reason: finishReason, rawText }))
     }
 
     const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
-    const options = { ...this.#settings.parse, finishReason: ending }
+    const options = { ...this.#settings.parse, finishReason }
+    const ending = block?.isRunaway ? 'runaway' : finishReason
     const step = this.#state.steps.length - 1
     const written = { text: rawText, schema: this.#schema as StandardSchema, options, step }
     const decideOn = (outcome: Answer<unknown>, within = budgets) =>
       decide<Accepted<unknown>>(this.#state, { outcome, rawText, ending, written }, within)
-    const outcome = await this.#read(rawText, ending)
+    const outcome = await this.#read(rawText, finishReason)
     let decision = decideOn(outcome)
     if (decision.next === 'fail') {
-      const opened = await this.#readOpened(rawText, ending)
+      const opened = await this.#readOpened(rawText, finishReason)
       if (opened) decision = decideOn(opened)
     }
     // A repair would have to change what has gone out, so none can be afforded.
@@ -209,21 +207,12 @@ export class MendedCall {
   }
 
   #askAgain(rawText: string, failure: Failure): Action {
-    const say = (role: PromptMessage['role'], text: string) => ({
-      role,
-      content: [{ type: 'text', text }],
-    })
     // A provider may have dropped the format, in which case the model has not seen the schema.
     const isFirst = repairsMade(this.#state) === 0
     const reminder =
       isFirst && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
-    const prompt = [
-      ...this.#params.prompt,
-      ...(rawText.trim() ? [say('assistant', rawText)] : []),
-      say('user', reminder + repairText(failure)),
-    ]
     this.#state.steps.push({ kind: 'repair' })
-    this.#params = { ...this.#params, prompt }
+    this.#params = withExchange(this.#params, rawText, reminder + repairText(failure))
     return { next: 'ask-again', params: this.#params }
   }
 
@@ -231,6 +220,16 @@ export class MendedCall {
     error.usage = usageOf(this.#usage)
     return { next: 'fail', error }
   }
+}
+
+/** A request that goes on with the model's reply, and what it is told of that. */
+function withExchange(params: CallOptions, reply: string, request: string): CallOptions {
+  const say = (role: PromptMessage['role'], text: string) => ({
+    role,
+    content: [{ type: 'text', text }],
+  })
+  const exchange = [...(reply.trim() ? [say('assistant', reply)] : []), say('user', request)]
+  return { ...params, prompt: [...params.prompt, ...exchange] }
 }
 
 const LIVE_CURE =

@@ -1,63 +1,46 @@
-import type { Fix } from '../../data/fix.js'
-import type { Failure } from '../../data/issue.js'
+// A middleware cannot reach a tool's validator, so it judges arguments by the JSON Schema that is sent.
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { SchemaError } from '../../errors.js'
-import type { Accepted } from '../../output/choose.js'
-import { compiledOf } from '../../output/compiled.js'
-import { settingsOf } from '../../output/options.js'
 import { readAnswer } from '../../output/read-answer.js'
 import type { ParseOptions } from '../../output/result.js'
-import { partLeftOut } from '../../wasm/calls.js'
-import { toolArgumentsText } from '../../wasm/prompts.js'
+import { isContainer } from '../../output/values.js'
+import { type ReadArguments, readArguments } from '../../turn/arguments.js'
+import { argumentsOf, type TurnCall } from '../../turn/call.js'
 import { isJson } from '../reply.js'
-import type { SdkTool, SdkToolCall } from '../specification.js'
 import { mayOpen, openedSchema, sentSchema } from './call-schemas.js'
 
 /**
- * Mends a call's arguments. Those that cannot be mended are left to the AI SDK, which gives
- * them to the tool's own validator and tells the model what is wrong.
+ * A call's mended arguments, or why it must not run. Arguments that only fail the schema give nothing:
+ * the AI SDK hands them to the tool's own validator, and tells the model what is wrong.
  */
-export async function mendToolCall(
-  call: SdkToolCall,
-  tools: SdkTool[] | undefined,
-  options: ParseOptions,
-): Promise<{ call: SdkToolCall; fixes: Fix[] }> {
-  const untouched = { call, fixes: [] }
-  const schema = tools?.find((tool) => tool.name === call.toolName)?.inputSchema
-  if (!schema || call.input.trim() === '') return untouched
-
-  const refused = (failure: Failure) => ({
-    // Text that is no JSON makes the AI SDK refuse the call and quote the reason to the model.
-    call: { ...call, input: toolArgumentsText(failure, call.toolName) },
-    fixes: [],
-  })
-  const { aligned, leftOut } = await readAligned(call.input, schema, options)
-  if (leftOut) return refused(leftOut)
-  if (aligned) return { call: { ...call, input: aligned.text }, fixes: aligned.fixes }
-  const answer = await readAnswer(call.input, sentSchema(undefined), options)
-  // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would run.
-  return !answer.success && isJson(call.input) ? refused(answer) : untouched
-}
-
-/** The arguments if the schema takes them, and the failure if a part would not reach the tool. */
-async function readAligned(
-  written: string,
+export async function readSdkArguments(
+  call: TurnCall,
   schema: JsonSchemaObject,
   options: ParseOptions,
-): Promise<{ aligned?: Accepted<unknown>; leftOut?: Failure }> {
+): Promise<ReadArguments | undefined> {
   try {
-    const sent = sentSchema(schema)
-    const asSent = await readAnswer(written, sent, options)
-    const open = asSent.success ? asSent : await readAnswer(written, openedSchema(schema), options)
-    if (!open.success) return {}
-    // The tool's validator is out of reach, but one that drops keys is sent as closed objects.
-    const given = { written, json: open.text, drops: () => !asSent.success }
-    const leftOut = partLeftOut(given, compiledOf(sent, undefined), settingsOf(options))
-    const isTaken = asSent.success || mayOpen(schema, open.data)
-    return { aligned: isTaken ? open : undefined, leftOut }
+    const asSent = await readArguments(call, sentSchema(schema), options)
+    if (asSent.success || asSent.fitsSchema) return asSent
+    // A validator that drops undeclared keys is sent as closed objects.
+    const opened = await readArguments(call, openedSchema(schema), options, () => true)
+    if (opened.success ? mayOpen(schema, opened.data) : opened.fitsSchema) return opened
   } catch (error) {
     // One tool with an unusual schema must not stop a call that worked without us.
-    if (error instanceof SchemaError) return {}
-    throw error
+    if (!(error instanceof SchemaError)) throw error
   }
+  // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would run.
+  const plain = await readAnswer(argumentsOf(call), sentSchema(undefined), options)
+  return !plain.success && isJson(call.arguments) ? plain : undefined
+}
+
+/** An input as its validator would pass it on: with its defaults, and without the keys that it drops. */
+export function asValidated(value: unknown, schema: JsonSchemaObject | undefined): unknown {
+  if (!schema || !isContainer(value)) return value === undefined ? schema?.default : value
+  if (Array.isArray(value))
+    return value.map((item) => asValidated(item, schema.items as JsonSchemaObject))
+  if (!schema.properties) return value
+  const declared = Object.entries(schema.properties as Record<string, JsonSchemaObject>)
+    .map(([key, each]) => [key, asValidated(value[key], each)])
+    .filter(([, each]) => each !== undefined)
+  return { ...(schema.additionalProperties !== false && value), ...Object.fromEntries(declared) }
 }

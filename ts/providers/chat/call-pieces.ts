@@ -1,3 +1,4 @@
+import { canonical } from '../../data/canonical.js'
 import { isObject, type JsonObject, tryParse } from '../common/json.js'
 
 /** What one chunk of a stream said of a call. */
@@ -6,8 +7,6 @@ export interface CallPiece {
   /** Its place among all the pieces of the reply. */
   arrival: number
   named: boolean
-  /** The server sent an object, not the model's text. */
-  parsed: boolean
   extra: JsonObject | undefined
 }
 
@@ -40,7 +39,7 @@ export function callsIn(pieces: CallPiece[], hasId: boolean): JoinedArguments[] 
   const seen = new Set<string>()
   for (const next of splitAtObjects(pieces)) {
     const last = calls.at(-1)
-    const key = canonical(next.text)
+    const key = canonicalArguments(next.text)
     if (!last) calls.push(next)
     else if (seen.has(key) || isEmptyObject(next.text) || last.text.startsWith(next.text)) {
       absorb(last, next, last.text)
@@ -107,13 +106,11 @@ function join(pieces: CallPiece[]): JoinedArguments {
 }
 
 /** The same for the same value, however it is spaced, escaped or ordered. No digit is lost. */
-export function canonical(text: string): string {
+export function canonicalArguments(text: string): string {
   if (!isWhole(text)) return text
   // Numbers become strings, and each string is marked as having been one or the other.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
     token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token.replace(/\.0+$/, '')}"`,
   )
-  const sorted = (value: JsonObject) =>
-    Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-  return JSON.stringify(JSON.parse(marked), (_, value) => (isObject(value) ? sorted(value) : value))
+  return canonical(JSON.parse(marked))
 }

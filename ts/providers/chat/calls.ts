@@ -3,7 +3,7 @@ import { type OpenCall, type OpenReply, textOf } from '../common/reply.js'
 import {
   type CallPiece,
   callsIn,
-  canonical,
+  canonicalArguments,
   isEmptyObject,
   type JoinedArguments,
   opensObject,
@@ -18,7 +18,7 @@ export interface CallDelta {
 }
 
 /** A finished call, with what its pieces said besides its arguments. */
-export interface JoinedCall extends Pick<CallPiece, 'parsed' | 'extra'> {
+export interface JoinedCall extends Pick<CallPiece, 'extra'> {
   call: OpenCall
 }
 
@@ -47,12 +47,12 @@ export class CallJoiner {
 
   constructor(private readonly reply: OpenReply) {}
 
-  add(delta: CallDelta, parsed: boolean): void {
+  add(delta: CallDelta): void {
     const name = textOf(delta.function?.name)
     const text = textOf(delta.function?.arguments)
     const track = this.#trackOf(delta.index ?? undefined, String(delta.id ?? ''), name)
     const extra = delta.extra_content
-    track.pieces.push({ text, arrival: this.#arrivals++, named: name !== '', parsed, extra })
+    track.pieces.push({ text, arrival: this.#arrivals++, named: name !== '', extra })
 
     const { call } = track
     if (!call || !this.#passesOn) return
@@ -77,7 +77,7 @@ export class CallJoiner {
       call.name = track.name
       this.reply.completeArguments(call, text)
       const extra = pieces.findLast((piece) => piece.extra)?.extra
-      return { call, extra, parsed: pieces.some((piece) => piece.parsed) }
+      return { call, extra }
     })
   }
 
@@ -134,6 +134,6 @@ export class CallJoiner {
 }
 
 function isSameCall(a: TrackedCall, b: TrackedCall): boolean {
-  const argumentsOf = ({ text }: TrackedCall) => canonical(text.trim() || '{}')
+  const argumentsOf = ({ text }: TrackedCall) => canonicalArguments(text.trim() || '{}')
   return a.track.name === b.track.name && argumentsOf(a) === argumentsOf(b)
 }

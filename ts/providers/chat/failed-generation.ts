@@ -1,5 +1,5 @@
 import type { ModelResponse } from '../../data/provider.js'
-import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
+import type { JsonObject } from '../common/json.js'
 import type { OpenReply } from '../common/reply.js'
 
 /** Groq checks calls and JSON itself and answers 400. What the model wrote can still be mended. */
@@ -11,21 +11,8 @@ export function recoverGeneration(error: JsonObject, reply: OpenReply): ModelRes
     reply.text = cut ? '' : written
     return reply.finish(cut ? 'length' : 'stop')
   }
-  const call = error.code === 'tool_use_failed' && readCall(written)
-  if (!call) return undefined
-  reply.addArguments(reply.addCall('', call.name), call.arguments)
-  return reply.finish('tool_calls', undefined, true)
-}
-
-function readCall(written: string): { name: string; arguments: string } | undefined {
-  if (isObject(tryParse(written))) {
-    const { name, arguments: text } = parseKeepingSource<JsonObject>(written, 'arguments')
-    if (typeof name === 'string' && typeof text === 'string') return { name, arguments: text }
-    return undefined
-  }
-  const [, name, rest = ''] =
-    /^\s*<function=([\w-]+)[>=]?(.*)/s.exec(written) ??
-    /^\s*\{\s*"name":\s*"([\w-]+)",\s*"arguments":(.*)/s.exec(written) ??
-    []
-  return name ? { name, arguments: rest.replace('</function>', '') } : undefined
+  if (error.code !== 'tool_use_failed' || !/^\s*[{[<]/.test(written)) return undefined
+  // It becomes a call in the text. The tag keeps JSON that is no call from passing for the answer.
+  reply.addText(/^\s*</.test(written) ? written : `<tool_call>${written}`)
+  return reply.finish('stop')
 }

@@ -1,6 +1,6 @@
 import type { FinishReason, ModelRequest } from '../../data/provider.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type OpenReply, reopen, textOf } from '../common/reply.js'
+import { type OpenReply, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError, ReportedError } from '../http/call-error.js'
 import { type CallDelta, CallJoiner } from './calls.js'
@@ -74,7 +74,7 @@ export function chatReader(reply: OpenReply, request: ModelRequest): ReplyReader
     const parsed = calls?.some((call) => isObject(call.function?.arguments)) ?? false
     const exact = parsed ? messageOf(parseKeepingSource(source, 'arguments'))?.tool_calls : calls
     for (const [index, delta] of (exact ?? []).entries()) {
-      joiner.add(whole ? { ...delta, index: isRecap && delta.id ? null : index } : delta, parsed)
+      joiner.add(whole ? { ...delta, index: isRecap && delta.id ? null : index } : delta)
     }
   }
 
@@ -109,7 +109,6 @@ export function chatReader(reply: OpenReply, request: ModelRequest): ReplyReader
         spentLimit(request, completionTokens)
       const finishReason = refusal ? 'refusal' : finishReasonOf(hidesCut ? 'length' : reason)
       const cut = finishReason === 'length'
-      if (cut && last?.parsed) reopen(last.call)
       if (request.responseFormat && finishReason === 'stop' && !last && !reply.text.trim()) {
         refuseAnswerInReasoning(echo)
       }

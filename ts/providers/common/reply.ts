@@ -85,17 +85,21 @@ export class OpenReply {
     this.usage = Object.fromEntries(Object.entries(counts).filter(([, n]) => Number.isFinite(n)))
   }
 
-  /** `echo` is what the provider needs back with this turn. `cut`: the last call may be unfinished. */
-  finish(reason: FinishReason, echo?: object, cut = reason === 'length'): ModelResponse {
+  /**
+   * `echo` is what the provider needs back with this turn. `endsInCall` says that the model may have
+   * been stopped while it wrote the last call.
+   */
+  finish(reason: FinishReason, echo?: object, endsInCall = reason === 'length'): ModelResponse {
     const refused = reason === 'refusal' || reason === 'content_filter'
     const ids = new Set<string>()
     const toolCalls = (refused ? [] : this.calls).map((call) => {
       const toolCallId = call.id && !ids.has(call.id) ? call.id : inventId()
       ids.add(toolCallId)
+      const isEmpty = call.arguments.trim() === ''
       // No text means no arguments, unless the model was stopped before it could write them.
-      const none = cut && call === this.calls.at(-1) ? '{' : '{}'
-      const text = call.arguments.trim() ? call.arguments : none
-      return { toolCallId, toolName: call.name, arguments: text }
+      const isCut = endsInCall && call === this.calls.at(-1) && (isEmpty || reason === 'length')
+      const text = isEmpty && !isCut ? '{}' : call.arguments
+      return { toolCallId, toolName: call.name, arguments: text, ...(isCut && { isCut }) }
     })
     const ended = reason === 'stop' || reason === 'tool_calls'
     const finishReason = !ended ? reason : toolCalls.length > 0 ? 'tool_calls' : 'stop'
@@ -123,11 +127,6 @@ export function textOf(value: unknown): string {
 export function sum(...counts: unknown[]): number | undefined {
   const present = counts.filter((count) => typeof count === 'number')
   return present.length > 0 ? present.reduce((total, count) => total + count) : undefined
-}
-
-/** Arguments that a server parsed and closed, with their last brace off so that they read as cut. */
-export function reopen(call: OpenCall): void {
-  call.arguments = call.arguments.replace(/\}\s*$/, '')
 }
 
 function inventId(): string {

@@ -1,7 +1,7 @@
 import type { FinishReason } from '../../data/provider.js'
 import { type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
-import { type OpenReply, reopen, sum } from '../common/reply.js'
+import { type OpenReply, sum } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError } from '../http/call-error.js'
 
@@ -84,7 +84,6 @@ export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<
       if (!reason && !(closed && answered)) return undefined
       const last = slots.findLast((slot) => slot.call || slot.text)?.call && reply.calls.at(-1)
       const cut = reason === 'length' && last !== undefined
-      if (cut) reopen(last)
       const plain = slots.every((slot) => slot.text && !slot.block.thoughtSignature)
       let turn = { slots, text: reply.text }
       if (forSchema && !plain) turn = setDraftsAside(turn, isServerTool, (text) => ({ text }))

@@ -1,7 +1,7 @@
 import type { FinishReason } from '../../data/provider.js'
 import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
-import { type OpenCall, type OpenReply, reopen, sum, textOf } from '../common/reply.js'
+import { type OpenCall, type OpenReply, sum, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { CallError } from '../http/call-error.js'
 import { type ClaudeEcho, textBlock } from './request.js'
@@ -69,10 +69,8 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
     }
   }
   // Calls whose input came as an object, which is closed even when the model was stopped in it.
-  const parsedByServer = new Set<OpenCall>()
   const takeInput = ({ call }: OpenBlock, exact: JsonObject | undefined) => {
     if (!call) return
-    parsedByServer.add(call)
     reply.addArguments(call, exact?.input)
   }
 
@@ -111,7 +109,6 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
       const reason = finishReasonOf(ending.stop_reason)
       const last = all.at(-1)?.call
       const cut = reason !== 'stop' && last !== undefined
-      if (cut && reason === 'length' && parsedByServer.has(last)) reopen(last)
       const paused = ending.stop_reason === 'pause_turn'
       let turn = { slots: slotsOf(all), text: reply.text }
       if (asked.forSchema) turn = setDraftsAside(turn, isServerTool, textBlock)

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
-import { type OpenReply, reopen } from '../common/reply.js'
+import type { OpenReply } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
 import { endedEarly } from '../http/call-error.js'
 import type { OllamaEcho } from './request.js'
@@ -46,8 +46,6 @@ export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<Ol
       const { reasoningText: reasoning } = reply
       const echo: OllamaEcho | undefined = reasoning ? { message: { reasoning } } : undefined
       if (reason !== 'length') return reply.finish(reason === 'stop' ? reason : 'other', echo)
-      const call = reply.calls.at(-1)
-      if (call) reopen(call)
       const limit = Number(isObject(body.options) && body.options.num_predict)
       const reachedLimit = limit > 0 && Number(output) >= limit
       return { ...reply.finish(reason, echo), ...(!reachedLimit && { contextFull: true }) }

@@ -96,6 +96,17 @@ for (const { name, ai, openai, anthropic } of majors) {
       call,
     )
 
+  for (const stream of ['hold', 'live']) {
+    test(`${name} stops and repairs an answer that runs away, with stream: '${stream}'`, async () => {
+      const endless = ['{"customer":', ...Array(500).fill(' '.repeat(100))]
+      const script = scripted(version, [{ chunks: endless }, { chunks: [JSON.stringify(order)] }])
+      const seen = await watch(script, Output.object({ schema: Order }), { stream })
+      assert.deepEqual(seen.output, order)
+      assert.equal(seen.calls, 2)
+      assert.ok(script.sent.chunks < 100, `${script.sent.chunks} chunks were read`)
+    })
+  }
+
   function assertThrown(seen, reason) {
     assert.ok(seen.thrown instanceof InvalidOutputError, String(seen.thrown))
     assert.equal(seen.thrown.reason, reason)

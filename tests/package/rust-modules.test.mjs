@@ -75,7 +75,18 @@ test('no Rust type name is declared twice', () => {
   assert.deepEqual(repeatedTypesIn(crate), [])
 })
 
-test('both checks find what they look for', () => {
+test('nothing that reads a reply imports `prompt` or `dialect`', () => {
+  const reads = /^crate::(read|locate|schema|shape|align|answer|scan|stream|quick|calls)\b/
+  const readers = [...crate.keys()].filter((name) => reads.test(name))
+  const imports = readers.flatMap((name) => [...importsOf(name, crate)].map((to) => [name, to]))
+  assert.ok(imports.length > 100)
+  assert.deepEqual(
+    imports.filter(([, to]) => /^crate::(prompt|dialect)\b/.test(to)),
+    [],
+  )
+})
+
+test('the checks of circles and of names find what they look for', () => {
   const modules = modulesOf({
     'src/lib.rs': 'mod a;\nmod b;',
     'src/a/mod.rs': 'mod inner;\npub use inner::Node;',

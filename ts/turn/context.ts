@@ -3,7 +3,7 @@ import { compiledOf } from '../output/compiled.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { type Offer, resemblesCall } from '../wasm/calls.js'
 import type { CoreSettings } from '../wasm/settings.js'
-import type { Shown } from './copies.js'
+import type { ShownToModel } from './copies.js'
 import type { EarlierTurn, InputOf } from './repeats.js'
 
 /** What a reply was written in answer to. */
@@ -17,7 +17,7 @@ export interface TurnContext {
   settings: CoreSettings
   inputOf: InputOf
   // Only a call in the text is held against these two.
-  shown(): Shown
+  shown(): ShownToModel
   earlier(): readonly EarlierTurn[]
 }
 

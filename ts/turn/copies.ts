@@ -4,7 +4,7 @@ import { partsOf } from '../data/history.js'
 import type { Message, Part } from '../data/message.js'
 
 /** All that a model was shown for one reply. */
-export interface Shown {
+export interface ShownToModel {
   system?: string
   messages: readonly Message[]
   tools: readonly { description?: string }[]
@@ -18,7 +18,7 @@ const ESCAPE =
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&' }
 
 /** A test of whether some markup stands in what the model was shown, its own replies aside. */
-export function copyTest({ system, messages, tools }: Shown): (markup: string) => boolean {
+export function copyTest({ system, messages, tools }: ShownToModel): (markup: string) => boolean {
   const parts = messages.filter(({ role }) => role !== 'assistant').flatMap(partsOf)
   const texts = [system, ...tools.map(({ description }) => description), ...parts.map(textOf)]
   const shown = essence(texts.join('\n'))

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
+import { Agent, tool } from 'trueshape'
 import { openaiCompatible } from 'trueshape/providers'
+import { z } from 'zod'
 import { chunk } from './apis/chat.mjs'
 import { COMPATIBLE, connect } from './apis/index.mjs'
 import {
@@ -107,10 +109,11 @@ describe('streamed calls are joined whatever their index and id', () => {
 describe('odd replies', () => {
   const replyTo = async (t, response) => ask((await connect(t, COMPATIBLE, response)).provider)
 
-  test('arguments as an object keep their digits, and stay open when cut', async (t) => {
+  test('arguments as an object keep their digits, and are marked when cut', async (t) => {
     const { body } = whole({ tool_calls: [piece(0, 'a', 'f', { n: 7 })] }, 'length')
     const reply = await replyTo(t, json(body.replace('7', '9007199254740993')))
-    assert.deepEqual(callsOf(reply), ['f{"n":9007199254740993'])
+    assert.deepEqual(callsOf(reply), ['f{"n":9007199254740993}'])
+    assert.equal(reply.toolCalls[0].isCut, true)
   })
 
   test('content as a list of parts', async (t) => {
@@ -126,9 +129,9 @@ describe('odd replies', () => {
     assert.equal((await ask(provider)).text, 'ab')
   })
 
-  test('[DONE] without a finish reason vouches for no arguments', async (t) => {
+  test('a call with no arguments counts as cut if [DONE] comes without a finish reason', async (t) => {
     const reply = await replyTo(t, sse([chunk({ tool_calls: [piece(0, 'a', 'f', '')] }), '[DONE]']))
-    assert.deepEqual([callsOf(reply), reply.finishReason], [['f{'], 'other'])
+    assert.deepEqual([reply.toolCalls[0].isCut, reply.finishReason], [true, 'other'])
   })
 
   test('a finish reason that reports an error', async (t) => {
@@ -144,18 +147,30 @@ describe('odd replies', () => {
     assert.equal(reply.usage.cachedInputTokens, 4)
   })
 
-  test('what Groq refused comes back to be mended', async (t) => {
-    const refused = (code, failed_generation) =>
-      replyTo(t, json({ error: { message: 'Failed', code, failed_generation } }, 400))
-    const calls = {
-      '{"name": "f", "arguments": {"n": 9007199254740993}}': 'f{"n": 9007199254740993}',
-      '{"name": "f", "arguments": {"n": 1': 'f {"n": 1',
-      "<function=f>{'n': 1}</function>": "f{'n': 1}",
-      '<function=f': 'f{',
-    }
-    for (const [written, call] of Object.entries(calls)) {
-      assert.deepEqual(callsOf(await refused('tool_use_failed', written)), [call])
-    }
+  const groqRefusal = (code, failed_generation) =>
+    json({ error: { message: 'Failed', code, failed_generation } }, 400)
+
+  for (const [written, ran] of [
+    ['{"name": "f", "arguments": {"n": "1"}}', [{ n: 1 }]],
+    ["<function=f>{'n': 1}</function>", [{ n: 1 }]],
+    ['{"name": "f", "arguments": {"n": 9007199254740993}}', []],
+    ['{"name": "f", "arguments": {"n": 1', []],
+    ['{"n": 1}', []],
+    ['<function=f', []],
+  ]) {
+    test(`a call that Groq refused, ${written}, ${ran[0] ? 'runs' : 'is asked for again'}`, async (t) => {
+      const replies = [groqRefusal('tool_use_failed', written), whole({ content: 'Done.' })]
+      const { provider: model } = await connect(t, COMPATIBLE, replies)
+      const inputs = []
+      const inputSchema = z.object({ n: z.number() })
+      const f = tool({ name: 'f', description: '', inputSchema, execute: (n) => inputs.push(n) })
+      const { output } = await new Agent({ name: 'a', model, tools: [f] }).run('Go.')
+      assert.deepEqual([inputs, output], [ran, 'Done.'])
+    })
+  }
+
+  test('JSON that Groq refused comes back to be mended', async (t) => {
+    const refused = (code, written) => replyTo(t, groqRefusal(code, written))
     assert.equal((await refused('json_validate_failed', '{"ok": True}')).text, '{"ok": True}')
     const cut = await refused('json_validate_failed', 'max completion tokens reached before')
     assert.equal(cut.finishReason, 'length')

@@ -68,7 +68,9 @@ function assertReply(reply, exchange, name, expected) {
   const payloads = payloadsOf(exchange)
   assert.equal(reply.finishReason, finish)
   assert.equal(reply.text.slice(0, 16), starts)
-  assert.equal(reply.text, payloads.flatMap(APIS[name.split('/')[0]].text).join(''))
+  const refusedCall = payloads.at(-1).error?.failed_generation
+  const written = payloads.flatMap(APIS[name.split('/')[0]].text).join('')
+  assert.equal(reply.text, refusedCall ? `<tool_call>${refusedCall}` : written)
   const made = reply.toolCalls.map((call) => [call.toolName, call.arguments.slice(0, 24)])
   assert.deepEqual(made, calls)
   assert.equal(

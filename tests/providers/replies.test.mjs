@@ -54,7 +54,7 @@ for (const entry of PROVIDERS) {
         assert.deepEqual(argumentsOf(reply), written)
       })
 
-      test('arguments cut by the token limit never read as complete', async (t) => {
+      test('a call that the token limit cut is marked, even if it looks complete', async (t) => {
         // An API that sends objects closes what the model left open.
         const parsed = entry === GOOGLE || entry === OLLAMA || (entry === ANTHROPIC && !streamed)
         for (const cut of ['', parsed ? '{"to":{"id":12}}' : '{"to":{"id":12']) {
@@ -62,8 +62,10 @@ for (const entry of PROVIDERS) {
           const reply = await replyTo(t, { calls, finish: 'length' })
           assert.equal(reply.finishReason, 'length')
           assert.equal(reply.toolCalls[0].arguments, '{"id":1}')
-          assert.match(reply.toolCalls[1].arguments, /^\{/)
-          assert.throws(() => JSON.parse(reply.toolCalls[1].arguments), SyntaxError)
+          assert.deepEqual(
+            reply.toolCalls.map(({ isCut }) => isCut),
+            [undefined, true],
+          )
         }
       })
 

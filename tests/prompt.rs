@@ -120,9 +120,9 @@ fn a_flaw_is_placed_by_line_and_character() {
 #[test]
 fn a_call_that_does_not_run_is_told_why() {
     assert_eq!(Notice::ToolsOff.text(), "Not run: tools are switched off.");
-    assert_eq!(unknown_tool_message(&[]), "There is no such tool. The tools are: none.");
+    assert_eq!(unknown_tool_message(&[]), "Not run: there is no such tool. The tools are: none.");
     assert_eq!(
         unknown_tool_message(&["ship".into(), "bill".into()]),
-        "There is no such tool. The tools are: ship, bill."
+        "Not run: there is no such tool. The tools are: ship, bill."
     );
 }

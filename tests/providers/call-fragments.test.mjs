@@ -24,7 +24,7 @@ function replying(first) {
   return openaiCompatible('m', { baseUrl: 'http://127.0.0.1', fetch })
 }
 
-describe('what the pieces come to', () => {
+describe('joining the streamed pieces of calls', () => {
   const OBAN = '{"port":"Oban"}'
   const first = [0, 'a', 'f', OBAN]
   const RANDOM = 'Lq7woT0puK4tQY6n'
@@ -35,27 +35,32 @@ describe('what the pieces come to', () => {
     'repeated with no index': [first, [_, 'a', 'f', OBAN]],
     'repeated with other spacing and escapes': [first, [0, 'a', 'f', '{ "port": "\\u004fban" }']],
     'repeated, and broken off': [first, [0, 'a', 'f', '{"port":"Ob']],
-    'after {}': [[0, 'a', 'f', '{}'], first],
-    'after {}, in pieces': [
+    'sent after {}': [[0, 'a', 'f', '{}'], first],
+    'sent in pieces after {}': [
       [0, 'a', 'f', '{}'],
       [0, _, _, '{"port":'],
       [0, _, _, '"Oban"}'],
     ],
-    'before {}': [first, [0, 'a', 'f', '{}']],
+    'followed by {}': [first, [0, 'a', 'f', '{}']],
     'started over': [[0, 'a', 'f', '{"port":"Ob'], first],
-    'all so far in each piece': [
+    'sent from its start in every piece': [
       [0, 'a', 'f', '{"p'],
       [0, _, _, '{"port":'],
       [0, _, _, OBAN],
     ],
   }
   const cases = {
-    ...Object.fromEntries(Object.entries(once).map(([name, sent]) => [name, [sent, [`f${OBAN}`]]])),
-    'two calls alike, with their own ids': [
+    ...Object.fromEntries(
+      Object.entries(once).map(([name, sent]) => [
+        `a call counts once when it is ${name}`,
+        [sent, [`f${OBAN}`]],
+      ]),
+    ),
+    'equal calls with different ids stay two': [
       [first, [1, 'b', 'f', OBAN]],
       [`f${OBAN}`, `f${OBAN}`],
     ],
-    'repeated under a new index, with its random id': [
+    'a call counts once when it is repeated under a new index with its random id': [
       [
         [0, RANDOM, 'f', '{"port":'],
         [0, _, _, '"Oban"}'],
@@ -67,22 +72,22 @@ describe('what the pieces come to', () => {
     ],
     ...Object.fromEntries(
       ['', 'call_0', 'call-rollDice', 'functions.rollDice:0', RESPONSE_ID].map((id) => [
-        `two calls alike, from a server that gives each the id '${id}'`,
+        `equal calls stay two if the server gives every call the id '${id}'`,
         [[0, 1].map((index) => [index, id, 'rollDice', '{}']), ['rollDice{}', 'rollDice{}']],
       ]),
     ),
-    'two calls alike, whose random id a third call has too': [
+    'equal calls stay two if a different call has their random id too': [
       ['f', 'g', 'f'].map((name, index) => [index, RANDOM, name, '{}']),
       ['f{}', 'g{}', 'f{}'],
     ],
-    'no arguments, repeated': [
+    'a repeated call with no arguments counts once': [
       [
         [0, 'a', 'f', '{}'],
         [0, 'a', 'f', '{}'],
       ],
       ['f{}'],
     ],
-    'a nested object that starts as its parent does': [
+    'a nested object that starts as its parent does is no restart': [
       [
         [0, 'a', 'f', '{"a":'],
         [0, 'a', 'f', '{"a":1}'],
@@ -90,14 +95,14 @@ describe('what the pieces come to', () => {
       ],
       ['f{"a":{"a":1}}'],
     ],
-    'integers that differ in their last digit': [
+    'calls stay two if their long integers differ in the last digit': [
       [
         [0, '', 'f', '{"n":9007199254740992}'],
         [0, '', 'f', '{"n":9007199254740993}'],
       ],
       ['f{"n":9007199254740992}', 'f{"n":9007199254740993}'],
     ],
-    'calls that share every mark keep their order': [
+    'calls that share an index and have no id keep their order': [
       [
         [0, '', 'f', '{"n":1}'],
         [0, '', 'f', '{"n":2}'],
@@ -121,7 +126,7 @@ describe('what the pieces come to', () => {
     })
   }
 
-  test('a stream that ends with its whole message', async () => {
+  test('a stream that ends by repeating its whole message gives each call once', async () => {
     const message = { content: 'Looking.', tool_calls: [piece(first)] }
     const last = { choices: [{ message, finish_reason: 'tool_calls' }] }
     const stream = sse([chunk({ content: 'Looking.' }), ...chunksOf([[1, 'a', 'f', OBAN]]), last])

@@ -1,11 +1,12 @@
 import { canonical } from '../../data/canonical.js'
 import { isObject, type JsonObject, tryParse } from '../common/json.js'
 
-/** What one chunk of a stream said of a call. */
+/** The part of a tool call that came in one chunk of a stream. */
 export interface CallPiece {
   text: string
   /** Its place among all the pieces of the reply. */
   arrival: number
+  /** The chunk had the tool's name, as the first chunk of a call does. */
   named: boolean
   extra: JsonObject | undefined
 }
@@ -16,8 +17,11 @@ export interface JoinedArguments {
   pieces: CallPiece[]
 }
 
-/** Each look rereads the call, and a string such as `"}{}{}{…"` would ask for one at every piece. */
-const MAX_VAIN_LOOKS = 100
+/**
+ * How often to test in vain whether the text so far is a whole object. Each test parses all of it,
+ * so an argument such as `"}{}{}{…"`, which prompts one at every piece, would take quadratic time.
+ */
+const MAX_FAILED_PARSES = 100
 
 export function opensObject(text: string): boolean {
   return /^\s*\{/.test(text)
@@ -30,7 +34,7 @@ export function isEmptyObject(text: string): boolean {
 /**
  * The calls in the pieces that share an index, an id and a name. That is nearly always one call,
  * but servers also repeat it whole, send `{}` ahead of it, start it over, or give the next call
- * the same marks.
+ * the same index, id and name.
  */
 export function callsIn(pieces: CallPiece[], hasId: boolean): JoinedArguments[] {
   const together = join(pieces)
@@ -58,8 +62,9 @@ function absorb(call: JoinedArguments, more: JoinedArguments, text: string): voi
 }
 
 /**
- * `{"dir":"a"}` and then `{"dir":"a","days":3}` may be two calls, or two states of one. They are
- * left together, so that they are not run as two.
+ * Whether `later` is `earlier` with more added. `{"dir":"a"}` and then `{"dir":"a","days":3}` may be
+ * two calls, or one call that was sent again as it grew. Joined, they are malformed arguments, so
+ * the model is asked again and the tool does not run twice.
  */
 function grows(earlier: string, later: string): boolean {
   return later.startsWith(earlier.slice(0, earlier.search(/[^\s"\]}][\s"\]}]*$/) + 1))
@@ -69,27 +74,30 @@ function isWhole(text: string): boolean {
   return isObject(tryParse(text))
 }
 
-/** Starts anew where an object follows a whole one. A piece with no text goes with what it leads. */
+/**
+ * Splits the pieces wherever a new object opens after a whole one. A piece with no text, such as
+ * one that holds only the name, belongs to the object after it.
+ */
 function splitAtObjects(pieces: CallPiece[]): JoinedArguments[] {
   const all: JoinedArguments[] = []
   let first = 0
   let lastWithText = -1
-  let vainLooks = 0
+  let failedParses = 0
   for (const [at, { text }] of pieces.entries()) {
     const followsBrace = opensObject(text) && pieces[lastWithText]?.text.trimEnd().endsWith('}')
-    if (followsBrace && vainLooks < MAX_VAIN_LOOKS) {
+    if (followsBrace && failedParses < MAX_FAILED_PARSES) {
       const before = join(pieces.slice(first, lastWithText + 1))
       if (isWhole(before.text)) {
         all.push(before)
         first = lastWithText + 1
-      } else vainLooks++
+      } else failedParses++
     }
     if (text.trim()) lastWithText = at
   }
   return [...all, join(pieces.slice(first))]
 }
 
-/** What was written again from its start counts once, as in `{"port":"Ob`, `{"port":"Oban"}`. */
+/** Joins the pieces. After a restart, as in `{"port":"Ob`, `{"port":"Oban"}`, the last try counts. */
 function join(pieces: CallPiece[]): JoinedArguments {
   const text = pieces.map((piece) => piece.text).join('')
   if (isWhole(text)) return { text, pieces }
@@ -100,15 +108,16 @@ function join(pieces: CallPiece[]): JoinedArguments {
     if (opensObject(piece.text) && (repeatsFrom(starts.at(-1)) || repeatsFrom(0))) starts.push(at)
     at += piece.text.length
   }
-  // An inner object may begin as its parent does, but what follows it is not whole.
-  const start = starts.slice(-MAX_VAIN_LOOKS).findLast((each) => isWhole(text.slice(each)))
+  // In `{"a":`, `{"a":1}`, `}` the inner object only looks like a restart: from there on, the text
+  // is not a whole object.
+  const start = starts.slice(-MAX_FAILED_PARSES).findLast((each) => isWhole(text.slice(each)))
   return { text: text.slice(start), pieces }
 }
 
-/** The same for the same value, however it is spaced, escaped or ordered. No digit is lost. */
+/** A key to compare arguments by. Spacing, escapes and the order of keys do not affect it. */
 export function canonicalArguments(text: string): string {
   if (!isWhole(text)) return text
-  // Numbers become strings, and each string is marked as having been one or the other.
+  // Parsing would round long numbers, so they become strings. A prefix keeps `1` apart from `"1"`.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
     token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token.replace(/\.0+$/, '')}"`,
   )

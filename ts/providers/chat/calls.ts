@@ -17,17 +17,17 @@ export interface CallDelta {
   extra_content?: JsonObject
 }
 
-/** A finished call, with what its pieces said besides its arguments. */
+/** A finished call, with the `extra_content` that came in its pieces. */
 export interface JoinedCall extends Pick<CallPiece, 'extra'> {
   call: OpenCall
 }
 
-/** The pieces that seem to be of one call. */
+/** The pieces that share an index, an id and a name. They usually make one call: see `callsIn`. */
 interface Track {
   id: string
   name: string
   pieces: CallPiece[]
-  /** The call in the reply, if it began while pieces were being passed on. */
+  /** The call that the pieces are streamed to. A track that began after streaming stopped has none. */
   call: OpenCall | undefined
   endsInBrace: boolean
 }
@@ -42,8 +42,11 @@ export class CallJoiner {
   readonly #byId = new Map<string, Track>()
   readonly #byIndexAndId = new Map<string, Track>()
   #arrivals = 0
-  /** Pieces are passed on until one may be a repeat. Only the stream's end can tell. */
-  #passesOn = true
+  /**
+   * Whether pieces are streamed to the reply as they arrive. This stops at the first piece that may
+   * repeat an earlier one, since a streamed piece cannot be taken back. `finish` adds the rest.
+   */
+  #isStreaming = true
 
   constructor(private readonly reply: OpenReply) {}
 
@@ -55,14 +58,14 @@ export class CallJoiner {
     track.pieces.push({ text, arrival: this.#arrivals++, named: name !== '', extra })
 
     const { call } = track
-    if (!call || !this.#passesOn) return
+    if (!call || !this.#isStreaming) return
     call.name = track.name
     if (!call.arguments && isEmptyObject(text)) return
     if (call.arguments && opensObject(text)) {
-      this.#passesOn = !track.endsInBrace && !text.startsWith(call.arguments)
+      this.#isStreaming = !track.endsInBrace && !text.startsWith(call.arguments)
     }
     if (text.trim()) track.endsInBrace = text.trimEnd().endsWith('}')
-    if (this.#passesOn) this.reply.addArguments(call, text)
+    if (this.#isStreaming) this.reply.addArguments(call, text)
   }
 
   /** Completes the reply's calls, and gives them in order. */
@@ -82,8 +85,9 @@ export class CallJoiner {
   }
 
   /**
-   * LocalAI sends a call again under a new index, with its id. An id that different calls share
-   * proves nothing, and a model may well make one call twice.
+   * Drops the copies of a call that a server sent again under a new index, as LocalAI does. A model
+   * may also make one call twice on purpose, so a copy is dropped only if its id is random and
+   * every call with that id has the same name and arguments.
    */
   #withoutRepeats(found: TrackedCall[]): TrackedCall[] {
     const firsts = new Map<string, TrackedCall>()
@@ -97,7 +101,10 @@ export class CallJoiner {
     return found.filter((each) => shared.has(each.track.id) || firsts.get(each.track.id) === each)
   }
 
-  /** Not so `call_0`, `call-tide_table` or the reply's own id, which servers give to every call. */
+  /**
+   * Whether an id looks made for one call, as `Lq7woT0puK4tQY6n` does. Some servers give every call
+   * the same id, such as `call_0`, `call-tide_table` or the id of the reply.
+   */
   #isRandom({ id, name }: Pick<Track, 'id' | 'name'>): boolean {
     const runs = id.replace(name, '').match(/[a-z\d]{8,}/gi) ?? []
     return id !== this.reply.responseId && runs.some((run) => /[A-Z\d]/.test(run))
@@ -108,8 +115,8 @@ export class CallJoiner {
     const namesAnother = track?.name && name && name !== track.name
     const isAnother = track?.name && name && id && track.id && id !== track.id
     if (!track || namesAnother || isAnother) {
-      if (this.#byId.has(id) && this.#isRandom({ id, name })) this.#passesOn = false
-      const call = this.#passesOn ? this.reply.addCall() : undefined
+      if (this.#byId.has(id) && this.#isRandom({ id, name })) this.#isStreaming = false
+      const call = this.#isStreaming ? this.reply.addCall() : undefined
       track = { id, name, pieces: [], call, endsInBrace: false }
       this.#tracks.push(track)
     }
@@ -126,7 +133,8 @@ export class CallJoiner {
   #find(index: number | undefined, id: string): Track | undefined {
     const atIndex = this.#byIndex.get(index)
     if (!id) return index === undefined ? this.#tracks.at(-1) : atIndex
-    // A known id under a new index may be a new call. Under none, or another call's, it is a repeat.
+    // A known id under an unused index may start a new call. With no index, or with the index of
+    // another call, the piece belongs to the call that has this id.
     const mayRepeat = index === undefined || atIndex?.id
     const known = mayRepeat ? this.#byId.get(id) : undefined
     return this.#byIndexAndId.get(`${index} ${id}`) ?? known ?? atIndex

@@ -1,9 +1,9 @@
 type Follower = (reason: unknown) => void
 
-/** Many runs may share a signal, and Node warns past ten listeners, so each gets just one. */
-const followersOf = new WeakMap<AbortSignal, Set<Follower>>()
+/** Many runs may share a signal, and Node warns past ten listeners, so each signal gets just one. */
+const listenerOf = new WeakMap<AbortSignal, { followers: Set<Follower>; notify(): void }>()
 
-/** The lifetime of a run or of one attempt. It ends promptly even if the work ignores `signal`. */
+/** The lifetime of a run, a request or a wait. It ends promptly even if the work ignores `signal`. */
 export class AbortScope {
   /** Why the scope was aborted, once it has been. */
   reason: Error | undefined
@@ -21,7 +21,7 @@ export class AbortScope {
     return this.#controller.signal
   }
 
-  /** The first reason stands. */
+  /** Does nothing if the scope is already aborted. */
   abort(reason: Error): void {
     if (this.reason) return
     this.reason = reason
@@ -29,7 +29,7 @@ export class AbortScope {
     this.#controller.abort(reason)
   }
 
-  /** Tells `follower` of the abort, at once if that is past. */
+  /** Tells `follower` of the abort, at once if it has already happened. */
   onAbort(follower: (reason: Error) => void): void {
     if (this.reason) follower(this.reason)
     else this.#followers.add(follower as Follower)
@@ -42,7 +42,7 @@ export class AbortScope {
 
   abortWith(signal: AbortSignal, reason: (cause: unknown) => Error): void {
     if (signal.aborted) this.abort(reason(signal.reason))
-    else this.#join(followSignal(signal), (cause) => this.abort(reason(cause)))
+    else this.#cleanups.push(followSignal(signal, (cause) => this.abort(reason(cause))))
   }
 
   /** Starts `work` unless aborted, and gives its result or the reason, whichever is first. */
@@ -77,13 +77,20 @@ export class AbortScope {
   }
 }
 
-function followSignal(signal: AbortSignal): Set<Follower> {
-  const known = followersOf.get(signal)
-  if (known) return known
-  const followers = new Set<Follower>()
-  followersOf.set(signal, followers)
-  signal.addEventListener('abort', () => {
-    for (const follower of followers) follower(signal.reason)
-  })
-  return followers
+/** Tells `follower` of the signal's abort, until the function that it returns is called. */
+function followSignal(signal: AbortSignal, follower: Follower): () => void {
+  const listener = listenerOf.get(signal) ?? {
+    followers: new Set<Follower>(),
+    notify() {
+      for (const each of listener.followers) each(signal.reason)
+    },
+  }
+  listenerOf.set(signal, listener)
+  listener.followers.add(follower)
+  // Adding the same function again has no effect.
+  signal.addEventListener('abort', listener.notify)
+  return () => {
+    listener.followers.delete(follower)
+    if (listener.followers.size === 0) signal.removeEventListener('abort', listener.notify)
+  }
 }

@@ -191,15 +191,26 @@ describe('abort and timeout', () => {
     assert.deepEqual(await agent.session.load('s'), [])
   })
 
-  test('finished runs leave no timer, and one listener on the signal that they share', async () => {
+  test('runs that share a signal put one listener on it, and leave no listener or timer', async () => {
     const timers = () =>
       process.getActiveResourcesInfo().filter((name) => name === 'Timeout').length
     const before = timers()
     const { signal } = new AbortController()
     const { agent } = triage([GOOD], { callTimeoutMs: 60_000 })
-    await Promise.all(
-      Array.from({ length: 50 }, () => agent.run('x', { signal, timeoutMs: 60_000 })),
-    )
-    assert.deepEqual([timers(), getEventListeners(signal, 'abort').length], [before, 1])
+    const runs = Array.from({ length: 50 }, () => agent.run('x', { signal, timeoutMs: 60_000 }))
+    assert.equal(getEventListeners(signal, 'abort').length, 1)
+    await Promise.all(runs)
+    assert.deepEqual([timers(), getEventListeners(signal, 'abort').length], [before, 0])
+  })
+
+  test('a signal that a finished run used still aborts the next run', async () => {
+    const controller = new AbortController()
+    const { signal } = controller
+    await triage([GOOD]).agent.run('x', { signal })
+    const model = stalledModel()
+    const failing = failure(triage([GOOD], { model }).agent.run('x', { signal }))
+    await model.request
+    controller.abort()
+    assert.equal((await failing).code, 'aborted')
   })
 })

@@ -1,10 +1,9 @@
+import { AbortScope } from '../abort-scope.js'
 import { AbortError, AgentError, ConfigError, SchemaError } from '../errors.js'
+import { MAX_DELAY_MS } from '../options/check-options.js'
 import { fetchBundle } from '../wasm/validator/fetch-bundle.js'
 import { fromText, type JsonSchemaValidator } from './json-schema.js'
 import { LOAD_RULES, type LoadJsonSchemaOptions, readOptions } from './options.js'
-
-/** A timer set for longer than this fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /**
  * Fetches a JSON Schema and the documents that its `$ref`s reach, and bundles them into one schema,
@@ -31,31 +30,26 @@ export async function loadJsonSchema<T = unknown>(
     maxBytes: bound(options, 'maxBytes', 4 * 1024 * 1024),
   }
   const headers = headersOf(options)
-  const timeoutMs = Math.min(bound(options, 'timeoutMs', 15_000), LONGEST_TIMER_MS)
+  const timeoutMs = Math.min(bound(options, 'timeoutMs', 15_000), MAX_DELAY_MS)
 
-  const stop = new AbortController()
-  const abort = () =>
-    stop.abort(
-      new AbortError('aborted', 'Loading the schema was aborted.', { cause: signal?.reason }),
-    )
-  const timer = setTimeout(
-    stop.abort.bind(stop),
-    timeoutMs,
-    `It took more than ${timeoutMs} ms. Raise \`timeoutMs\`.`,
+  // The query is left out, since it may hold a key.
+  const shown = root.origin + root.pathname
+  const failed = (reason: string) =>
+    new SchemaError('schema_load_failed', `Could not load the schema at ${shown}. ${reason}`)
+  const aborted = (cause: unknown) =>
+    new AbortError('aborted', 'Loading the schema was aborted.', { cause })
+
+  const scope = new AbortScope()
+  scope.abortAfter(timeoutMs, () =>
+    failed(`It took more than ${timeoutMs} ms. Raise \`timeoutMs\`.`),
   )
-  if (signal?.aborted) abort()
-  signal?.addEventListener('abort', abort)
+  if (signal) scope.abortWith(signal, aborted)
   try {
-    return fromText(await fetchBundle(plan, headers, stop.signal), { draft, checkFormats })
+    return fromText(await fetchBundle(plan, headers, scope), { draft, checkFormats })
   } catch (cause) {
-    if (cause instanceof AgentError) throw cause
-    // The query is left out, since it may hold a key.
-    const shown = root.origin + root.pathname
-    const reason = String(cause).replace(`${shown}: `, '')
-    throw new SchemaError('schema_load_failed', `Could not load the schema at ${shown}. ${reason}`)
+    throw cause instanceof AgentError ? cause : failed(String(cause).replace(`${shown}: `, ''))
   } finally {
-    clearTimeout(timer)
-    signal?.removeEventListener('abort', abort)
+    scope.close()
   }
 }
 

@@ -5,7 +5,7 @@ export type Rule = readonly [test: (value: unknown) => boolean, expected: string
 export type Rules = Readonly<Record<string, Rule>>
 
 /** The longest delay that `setTimeout` honours. */
-const MAX_DELAY_MS = 2 ** 31 - 1
+export const MAX_DELAY_MS = 2 ** 31 - 1
 
 export const field = (value: unknown, key: string) =>
   (value as Record<string, unknown> | null)?.[key]

@@ -1,6 +1,7 @@
 import { capHistory, copyMessage } from '../data/history.js'
 import type { Message } from '../data/message.js'
 import type { SessionStore } from '../data/session.js'
+import { LruMap } from '../lru-map.js'
 import { checkOptions, count, type Rules } from '../options/check-options.js'
 
 /** The bounds of a `memorySession`. */
@@ -17,25 +18,14 @@ const RULES: Rules = { maxSessions: count(1), maxMessages: count(1) }
 export function memorySession(options: MemorySessionOptions = {}): SessionStore {
   checkOptions(options, RULES, 'memorySession()')
   const { maxSessions = 1000, maxMessages = 200 } = options
-  // A Map keeps insertion order, so its first key is the one unused for longest.
-  const conversations = new Map<string, Message[]>()
-
-  function keep(id: string, messages: Message[]): void {
-    conversations.delete(id)
-    conversations.set(id, messages)
-    if (conversations.size > maxSessions) {
-      conversations.delete(conversations.keys().next().value as string)
-    }
-  }
+  const conversations = new LruMap<string, Message[]>(maxSessions)
 
   return {
     async load(id) {
-      const messages = conversations.get(id)
-      if (messages) keep(id, messages)
-      return (messages ?? []).map(copyMessage)
+      return (conversations.get(id) ?? []).map(copyMessage)
     },
     async append(id, messages) {
-      keep(
+      conversations.set(
         id,
         capHistory([...(conversations.get(id) ?? []), ...messages.map(copyMessage)], maxMessages),
       )

@@ -1,8 +1,9 @@
+import { AbortScope } from '../abort-scope.js'
 import { capHistory } from '../data/history.js'
 import type { Message } from '../data/message.js'
 import type { SessionStore } from '../data/session.js'
 import { ConfigError, SessionError } from '../errors.js'
-import type { Rules } from '../options/check-options.js'
+import { MAX_DELAY_MS, type Rules } from '../options/check-options.js'
 import { corruptRecord, decodeRecord, encodeRecord } from './record.js'
 
 /** The options that every database's store takes. */
@@ -30,14 +31,11 @@ export interface RecordLog {
   maxIdBytes?: number
 }
 
-/** The longest delay that `setTimeout` honours. */
-const MAX_COUNT = 2 ** 31 - 1
-
 export const DEFAULT_TIMEOUT_MS = 10_000
 
 export const COUNT: Rules[string] = [
-  (value) => Number.isInteger(value) && (value as number) > 0 && (value as number) <= MAX_COUNT,
-  `a whole number from 1 to ${MAX_COUNT}`,
+  (value) => Number.isInteger(value) && (value as number) > 0 && (value as number) <= MAX_DELAY_MS,
+  `a whole number from 1 to ${MAX_DELAY_MS}`,
 ]
 
 export const SHARED_RULES: Rules = { maxMessages: COUNT, timeoutMs: COUNT }
@@ -63,7 +61,7 @@ export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOption
       checkId(id, log)
       const read = (count?: number) => attempt('load', log.read(id, count))
       if (maxMessages === undefined) return messagesOf(await read())
-      // Every record holds a message, so these overfill the cap unless they are all there is.
+      // Every record holds a message, so one record more than the cap is enough to fill it.
       const records = await read(maxMessages + 1)
       const newest = messagesOf(records)
       const capped = capHistory(newest, maxMessages)
@@ -83,21 +81,14 @@ export function recordStore(log: RecordLog, { maxMessages }: SharedSessionOption
 }
 
 /** Gives up on a server's answer after `timeoutMs`. The client may still send what it has queued. */
-export async function answerWithin<Result>(
+export function answerWithin<Result>(
   server: string,
   timeoutMs: number,
   send: () => Promise<Result>,
 ): Promise<Result> {
-  let timer: ReturnType<typeof setTimeout> | undefined
-  const silence = new Promise<never>((_, reject) => {
-    const giveUp = () => reject(new Error(`${server} did not answer within ${timeoutMs} ms.`))
-    timer = setTimeout(giveUp, timeoutMs)
-  })
-  try {
-    return await Promise.race([send(), silence])
-  } finally {
-    clearTimeout(timer)
-  }
+  const scope = new AbortScope()
+  scope.abortAfter(timeoutMs, () => new Error(`${server} did not answer within ${timeoutMs} ms.`))
+  return scope.race(send).finally(() => scope.close())
 }
 
 /** The records of a one-column query, oldest first. A client may give rows as objects or lists. */

@@ -1,23 +1,24 @@
 import type { Provider } from '../../data/provider.js'
 import { ProviderError } from '../../errors.js'
+import { LruMap } from '../../lru-map.js'
 import { planAnswer } from '../../output/schema-plan.js'
 import type { Run } from '../run.js'
 
 /** Schemas may be made for each run, so a model's list of them is bounded. */
 const MAX_REMEMBERED = 256
 
-const refusedFormats = new WeakMap<Provider, Set<string>>()
+const refusedFormats = new WeakMap<Provider, LruMap<string, true>>()
 
 /** Whether this model is known to refuse the run's schema as a native format. */
 export function refusesFormat(run: Run, model: Provider): boolean {
-  return refusedFormats.get(model)?.has(keyOf(run)) ?? false
+  return refusedFormats.get(model)?.get(keyOf(run)) ?? false
 }
 
 /** Notes that the model refused the format, and that the same call worked without it. */
 export function rememberRefusedFormat(run: Run, model: Provider): void {
-  const keys = refusedFormats.get(model) ?? new Set()
-  refusedFormats.set(model, keys.add(keyOf(run)))
-  if (keys.size > MAX_REMEMBERED) keys.delete(keys.values().next().value as string)
+  const keys = refusedFormats.get(model) ?? new LruMap(MAX_REMEMBERED)
+  keys.set(keyOf(run), true)
+  refusedFormats.set(model, keys)
 }
 
 /** Says so if strict mode was asked for, and the model's strict format cannot hold the schema. */

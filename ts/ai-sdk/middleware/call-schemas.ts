@@ -1,6 +1,7 @@
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { ConfigError } from '../../errors.js'
 import { jsonSchema } from '../../json-schema/index.js'
+import { LruMap } from '../../lru-map.js'
 import { type Answer, readAnswer } from '../../output/read-answer.js'
 import type { ParseOptions } from '../../output/result.js'
 import { deriveJsonSchema } from '../../schema/derive.js'
@@ -12,7 +13,7 @@ const MAX_CACHED_SCHEMAS = 128
 const ENVELOPE_KEYS = ['elements', 'result']
 
 // The AI SDK derives a new JSON Schema object for each call, so the text is the key.
-const compiled = new Map<string, StandardSchema>()
+const compiled = new LruMap<string, StandardSchema>(MAX_CACHED_SCHEMAS)
 
 /** A validator for a JSON Schema that a call carries. Without one, any JSON is valid. */
 export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema {
@@ -72,9 +73,6 @@ export function checkEnvelope(schema: StandardSchema, sent: JsonSchemaObject | u
 
 function compile(text: string): StandardSchema {
   const schema = compiled.get(text) ?? jsonSchema(JSON.parse(text))
-  // A map keeps the order of insertion, so the first key is the one used longest ago.
-  compiled.delete(text)
   compiled.set(text, schema)
-  if (compiled.size > MAX_CACHED_SCHEMAS) compiled.delete(compiled.keys().next().value as string)
   return schema
 }

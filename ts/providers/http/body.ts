@@ -1,15 +1,5 @@
 import { CallError, networkError } from './call-error.js'
 
-/** Settles as `work` does, or at the abort: a custom `fetch` may ignore its signal. */
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason)
-    if (signal?.aborted) abort()
-    signal?.addEventListener('abort', abort)
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort))
-  })
-}
-
 /** Gives a body's text to `take` until it ends or `take` returns true, then lets the body go. */
 export async function readBody(
   response: Response,

@@ -1,3 +1,4 @@
+import { AbortScope } from '../../abort-scope.js'
 import type { ModelRequest, ModelResponse, Provider } from '../../data/provider.js'
 import { requestIdIn } from '../../data/request-id.js'
 import { ConfigError } from '../../errors.js'
@@ -6,7 +7,6 @@ import { OpenReply } from '../common/reply.js'
 import { withinCapabilities } from '../common/request.js'
 import type { ProviderSettings } from '../settings.js'
 import type { Api } from './api.js'
-import { untilAborted } from './body.js'
 import { CallError, networkError, ReportedError } from './call-error.js'
 import { blamedIn, classify, errorOf, filterMessage } from './classify.js'
 import { authorize, joinUrl } from './endpoint.js'
@@ -91,10 +91,17 @@ async function post(
   const init: RequestInit = { ...given, method: 'POST', redirect: 'manual' }
   const { fetch: custom } = settings
   const send = async () => (custom ? custom(url, init) : fetch(url, { ...init, ...longWait() }))
-  return untilAborted(send(), given.signal ?? undefined).catch((cause) => {
+  // A custom `fetch` may ignore its signal. `attempt` throws the signal's own reason.
+  const scope = new AbortScope()
+  if (given.signal) scope.abortWith(given.signal, (cause) => new Error('Aborted.', { cause }))
+  try {
+    return await scope.race(send)
+  } catch (cause) {
     const cure = 'Check that the server is running, and `baseUrl`.'
     throw networkError(cause, `Could not reach ${baseUrl.origin}. ${cure}`)
-  })
+  } finally {
+    scope.close()
+  }
 }
 
 function serialize(body: JsonObject): string {

@@ -37,8 +37,10 @@ pub enum Notice {
     Denied,
     /// The result of a call that was running or waiting when its run ended.
     Unfinished,
-    /// The result of a tool that gave bytes with no media type.
+    /// The result of a tool that gave bytes with no media type. Their place follows.
     BareBytes,
+    /// The result of a tool whose value JSON cannot hold. The reason may follow.
+    UnsendableResult,
     /// The issue with an argument that the tool would not get. The absent keys follow it.
     UndeclaredKey,
     /// What follows invalid JSON beside a tool call, so that nobody parses it as the answer.
@@ -91,6 +93,10 @@ impl Notice {
             Notice::BareBytes => {
                 "The tool ran, but gave bytes that cannot be sent. It must give a file as \
                  { type: 'file', mediaType, data }."
+            }
+            Notice::UnsendableResult => {
+                "The tool ran, but its result cannot be sent as JSON. Calling it again would \
+                 repeat what it did."
             }
             Notice::UndeclaredKey => "The tool has no such key. Remove it, or use one of:",
             Notice::NotAnAnswer => "\n(This is not a valid answer.)",

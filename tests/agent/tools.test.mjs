@@ -97,7 +97,7 @@ test('a throw, or a result that is not JSON, goes back to the model as an error'
   for (const [execute, told] of [
     [() => assert.fail('database down'), /^database down$/],
     [() => Promise.reject('plain text'), /^plain text$/],
-    [() => ({ toJSON: () => assert.fail('no JSON') }), /^no JSON$/],
+    [() => ({ toJSON: () => assert.fail('no JSON') }), /^The tool ran, .*\nno JSON$/],
   ]) {
     const { steps } = await scripted([LOOKUP, DONE], { tools: [lookupTool(execute)] }).agent.run(
       'x',

@@ -262,3 +262,18 @@ test('a listener that redacts an event in place does not change what was approve
   await agent.resumeApproval(suspension, { ...approveAll(pending), onEvent })
   assert.deepEqual(refund.inputs, [{ cents: 500 }])
 })
+
+test("bytes in a tool's result come back from a suspension as bytes", async () => {
+  const output = { page: { type: 'file', mediaType: 'image/png', data: new Uint8Array([137, 80]) } }
+  const ids = { toolCallId: 'scan', toolName: 'scan' }
+  const { agent, model } = scripted([turn(call('a')), DONE], { tools: [refundTool()] })
+  const { suspension, pending } = await pauseOf(
+    agent.run([
+      { role: 'user', content: 'Refund this.' },
+      { role: 'assistant', content: [{ type: 'tool-call', ...ids, input: {} }] },
+      { role: 'tool', content: [{ type: 'tool-result', ...ids, output }] },
+    ]),
+  )
+  await agent.resumeApproval(suspension, approveAll(pending))
+  assert.deepEqual(model.calls[1].messages[2].content[0].output, output)
+})

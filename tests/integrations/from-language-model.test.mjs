@@ -92,6 +92,38 @@ for (const { name, openai, anthropic, createOpenAI } of majors) {
         )
       })
 
+      test("sends the files in tools' results after the last result, and refuses bare bytes", async (t) => {
+        const { model, requests } = await openai(t, [{ text: VALID }])
+        const call = (toolCallId) => ({
+          type: 'tool-call',
+          toolCallId,
+          toolName: 'scan',
+          input: {},
+        })
+        const result = (id, output) => ({
+          role: 'tool',
+          content: [{ type: 'tool-result', toolCallId: id, toolName: 'scan', output }],
+        })
+        const holding = (output) => [
+          { role: 'user', content: 'Scan both' },
+          { role: 'assistant', content: [call('a'), call('b')] },
+          result('a', output),
+          result('b', 'Blank'),
+        ]
+        const data = new Uint8Array([1, 2, 3])
+        await ask(agentOn(model), holding({ page: { type: 'file', mediaType: 'image/png', data } }))
+        assert.deepEqual(
+          requests[0].messages.slice(-3).map(({ role, content }) => [role, content]),
+          [
+            ['tool', '{"page":{"type":"file","mediaType":"image/png"}}'],
+            ['tool', 'Blank'],
+            ['user', [{ type: 'image_url', image_url: { url: 'data:image/png;base64,AQID' } }]],
+          ],
+        )
+        const refusal = { code: 'invalid_config', message: /'scan' holds bytes/ }
+        await assert.rejects(ask(agentOn(model), holding({ data })), refusal)
+      })
+
       test('echoes signed reasoning, in the run and from a session', async (t) => {
         const { model, requests } = await anthropic(t, [
           { thinking: 'hm', text: 'Checking.', calls: [['lookUp', '{"id":7}']] },

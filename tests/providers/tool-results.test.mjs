@@ -44,7 +44,14 @@ describe("a file in a tool's result", () => {
     }
   })
 
-  test('is an error that names the tool elsewhere', async () => {
+  test('is found at any depth, and leaves its other fields in the JSON', async () => {
+    const [result] = (await sent(anthropic, returning({ pages: [CHART] }))).messages.at(-1).content
+    const { data: _, ...rest } = CHART
+    const text = JSON.stringify({ pages: [rest] })
+    assert.deepEqual(result.content, [{ type: 'text', text }, image])
+  })
+
+  test('is an error that names the tool where the API takes none', async () => {
     for (const [factory, modelId] of [
       [openaiCompatible, 'm'],
       [google, 'gemini-2.5-pro'],
@@ -66,12 +73,20 @@ describe("a file in a tool's result", () => {
 
 test('bare bytes are never sent as numbers', async () => {
   for (const { factory } of PROVIDERS) {
-    for (const output of [CHART.data, { scan: Buffer.from('a') }, { pages: [CHART] }]) {
+    for (const output of [CHART.data, { scan: Buffer.from('a') }, [CHART, CHART.data]]) {
       const error = await failureOf(sent(factory, returning(output)))
       assert.ok(error instanceof ConfigError)
       assert.match(error.message, /'lookup' holds bytes/)
     }
   }
+})
+
+test('a result is spelt out or refused, as it is for a tool that an agent runs', async () => {
+  const { messages } = await sent(openaiCompatible, returning({ tags: new Set(['new']) }))
+  assert.equal(messages.at(-1).content, '{"tags":["new"]}')
+  const error = await failureOf(sent(openaiCompatible, returning({ body: new Response('a') })))
+  assert.ok(error instanceof ConfigError)
+  assert.match(error.message, /'lookup'.*body: Response/)
 })
 
 test('Gemini gets a result with a $ref key as text', async () => {

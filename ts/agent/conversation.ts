@@ -1,7 +1,7 @@
 import { AbortScope } from '../abort-scope.js'
+import { isMessageList } from '../data/check-message.js'
 import type { Message } from '../data/message.js'
 import { AgentError, SessionError } from '../errors.js'
-import { isMessage } from './config/check-input.js'
 import type { Settings } from './config/settings.js'
 import type { RunResult } from './result.js'
 
@@ -25,7 +25,7 @@ export async function loadConversation({
       { cause },
     )
   }
-  if (Array.isArray(messages) && messages.every(isMessage)) return messages
+  if (isMessageList(messages)) return messages
   throw new SessionError(
     'session_corrupt',
     "The session store's load() did not give a list of messages. For an unknown id it must give [].",
@@ -33,8 +33,9 @@ export async function loadConversation({
 }
 
 /**
- * Adds a finished run. The answer has been paid for, so a failure carries it. A run that reports an
- * abort must not turn up in the store later, so an abort waits for the save, or reports the store.
+ * Adds a finished run. The answer has been paid for, so the error of a failed save carries it.
+ * A run that reports an abort must not turn up in the store later. So an abort waits briefly for
+ * the save, and if the store stays silent the run fails with a `SessionError` instead.
  */
 export async function saveConversation(
   { session, sessionId }: Settings,

@@ -1,5 +1,5 @@
 import type { Issue, Path } from 'trueshape'
-import { toJson } from '../agent/tools/to-json.js'
+import { toDisplayJson } from '../data/json.js'
 
 /** What a terminal would obey rather than show: controls, and marks that reorder or break a line. */
 const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu
@@ -22,13 +22,13 @@ export async function print(text: string): Promise<void> {
 
 /** Writes a value to stdout as JSON on one line. */
 export function printJsonLine(value: unknown): Promise<void> {
-  return print(asText(toJson(value)))
+  return print(asText(toDisplayJson(value)))
 }
 
 /** Writes a value to stdout as JSON: indented on a terminal, and on one line elsewhere. */
 export function printJson(value: unknown): Promise<void> {
   if (!process.stdout.isTTY) return printJsonLine(value)
-  const lines = JSON.stringify(JSON.parse(toJson(value)), null, 2).split('\n')
+  const lines = JSON.stringify(JSON.parse(toDisplayJson(value)), null, 2).split('\n')
   return print(lines.map(asText).join('\n'))
 }
 

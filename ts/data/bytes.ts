@@ -33,6 +33,11 @@ export function toBase64(data: Uint8Array | ArrayBuffer): string {
   return btoa(toByteString(viewOf(data)))
 }
 
+export function toDataUrl(mediaType: string, data: Uint8Array | ArrayBuffer): string {
+  // A comma, as in `video/mp4; codecs="avc1, mp4a"`, would end the head of the URL.
+  return `data:${mediaType.replaceAll(',', '%2C')};base64,${toBase64(data)}`
+}
+
 /** Throws for a text that is not base64. */
 export function fromBase64(text: string): Uint8Array {
   return fromByteString(atob(text))

@@ -1,3 +1,4 @@
+import { tagOf } from './json.js'
 import type { Message, Part } from './message.js'
 
 /** A message's content as parts. A string is one text part. */
@@ -25,13 +26,28 @@ export function capHistory(messages: readonly Message[], maxMessages: number): M
   return messages.slice(start)
 }
 
+/** A message with each of its parts converted. */
+export function mapParts(message: Message, convert: (part: Part) => unknown): Message {
+  const { content } = message
+  return typeof content === 'string'
+    ? message
+    : { ...message, content: content.map(convert) as Part[] }
+}
+
 /** A copy that a caller may change without changing the conversation. */
 export function copyMessage({ role, content }: Message): Message {
-  if (typeof content === 'string') return { role, content }
-  const parts = content.map((part) =>
-    part.type === 'file' && part.data instanceof URL
-      ? { ...part, data: new URL(part.data) }
+  return mapParts({ role, content }, (part) =>
+    part.type === 'file' || part.type === 'tool-result'
+      ? copyWithUrls(part)
       : structuredClone(part),
   )
-  return { role, content: parts }
+}
+
+/** `structuredClone` cannot copy a `URL`. */
+function copyWithUrls(value: unknown): unknown {
+  if (value instanceof URL) return new URL(value)
+  if (Array.isArray(value)) return value.map(copyWithUrls)
+  if (tagOf(value) !== 'Object') return structuredClone(value)
+  const fields = Object.entries(value as object)
+  return Object.fromEntries(fields.map(([key, field]) => [key, copyWithUrls(field)]))
 }

@@ -20,7 +20,7 @@ export interface ToolCallPart {
   input: unknown
 }
 
-/** What a tool gave back, as a JSON value, or why it failed. */
+/** What a tool gave back, as a JSON value that may hold file parts, or why it failed. */
 export interface ToolResultPart {
   type: 'tool-result'
   toolCallId: string

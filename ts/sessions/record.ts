@@ -1,24 +1,15 @@
 // The stored format, described in docs/sessions.md. Records outlive releases: any change that an
 // older reader would misread needs a new version, and version 1 must stay readable.
 
+import { isMessageList } from '../data/check-message.js'
+import { decodePart, encodePart } from '../data/codec.js'
+import { mapParts } from '../data/history.js'
 import type { Message, Part } from '../data/message.js'
 import { ConfigError, SessionError } from '../errors.js'
-import { decodePart, encodePart } from './binary.js'
 
 const VERSION = 1
 
-const ROLES: unknown[] = ['system', 'user', 'assistant', 'tool']
-
-/** The fields that must be strings, for each type of part. */
-const STRING_FIELDS = new Map<unknown, string[]>([
-  ['text', ['text']],
-  ['file', ['mediaType']],
-  ['tool-call', ['toolCallId', 'toolName']],
-  ['tool-result', ['toolCallId', 'toolName']],
-  ['reasoning', ['provider']],
-])
-
-/** One run's messages. `id` tells a record that a client sent twice from a repeated run. */
+/** One run's messages. A record that a client sent twice has the same `id` both times. */
 export interface RunRecord {
   id: string
   messages: Message[]
@@ -27,11 +18,11 @@ export interface RunRecord {
 /** Writes a run as one JSON text. It refuses whatever `decodeRecord` could not read back. */
 export function encodeRecord(messages: readonly Message[]): string {
   try {
-    const stored = mapParts(messages, encodePart)
+    const stored = convertMessages(messages, encodePart)
     return JSON.stringify({ version: VERSION, id: crypto.randomUUID(), messages: stored })
   } catch (cause) {
     throw new ConfigError(
-      'These messages cannot be stored. Each must be { role, content }, with JSON values for tool input and output, JSON values or bytes for reasoning data, and bytes or a URL for a file.',
+      'These messages cannot be stored. Each must be { role, content }, with JSON values for tool input, JSON values or bytes for tool output and reasoning data, and bytes or a URL for a file.',
       { cause },
     )
   }
@@ -43,7 +34,7 @@ export function decodeRecord(text: unknown): RunRecord {
   try {
     record = Object(JSON.parse(String(text)))
     if (record.version === VERSION && typeof record.id === 'string') {
-      return { id: record.id, messages: mapParts(record.messages, decodePart) as Message[] }
+      return { id: record.id, messages: convertMessages(record.messages, decodePart) }
     }
   } catch (cause) {
     throw corruptRecord(cause)
@@ -66,21 +57,7 @@ export function corruptRecord(cause: unknown): SessionError {
   )
 }
 
-/** Checks the shape of messages, and converts each of their parts. */
-function mapParts(messages: unknown, convert: (part: never) => unknown): unknown[] {
-  if (!Array.isArray(messages)) throw new TypeError('messages is not a list')
-  return Array.from(messages, (message: Message | undefined, index) => {
-    const malformed = (what: string) => new TypeError(`message ${index} has ${what}`)
-    if (!message || !ROLES.includes(message.role)) throw malformed('an unknown role')
-    if (typeof message.content === 'string') return message
-    if (!Array.isArray(message.content)) throw malformed('no content')
-    const content = Array.from(message.content, (part: Part | undefined) => {
-      const fields = STRING_FIELDS.get(part?.type)
-      if (!part || !fields?.every((field) => typeof Reflect.get(part, field) === 'string')) {
-        throw malformed('a malformed part')
-      }
-      return convert(part as never)
-    })
-    return { ...message, content }
-  })
+function convertMessages(messages: unknown, convert: (part: never) => unknown): Message[] {
+  if (!isMessageList(messages)) throw new TypeError('this is not a list of messages')
+  return messages.map((message) => mapParts(message, convert as (part: Part) => unknown))
 }

@@ -52,6 +52,19 @@ export const storeContract = {
     assert.deepEqual(assistant.content, [reasoning])
   },
 
+  async "bytes and URLs in a tool's result are kept intact"({ session }, id) {
+    const file = (data) => ({ type: 'file', mediaType: 'image/png', data })
+    const bytes = new Uint8Array([137, 80, 78, 71])
+    const pages = [file(bytes), file(new URL('gs://bucket/a.png')), file('data:,a')]
+    const runs = [bytes, file(bytes), { pages, empty: new Uint8Array() }].map((output) =>
+      toolRun('look', output),
+    )
+    const store = session()
+    for (const run of runs) await store.append(id, run)
+    const loaded = await store.load(id)
+    assert.deepEqual(loaded, runs.flat())
+  },
+
   async "a tool's JSON is never taken for a stored file"({ session }, id) {
     const output = JSON.parse(
       '{"type":"file","mediaType":"a/b","data":{"base64":"AAEC"},"content":[{"type":"file","data":{"url":"https://example.com/"}}],"version":2,"__proto__":{"x":1}}',
@@ -248,6 +261,8 @@ export const recordContract = {
     const store = session()
     const unreadable = [
       toolRun('big', 1n),
+      toolRun('map', new Map([['a', 1]])),
+      toolRun('fetch', { body: new Response('a') }),
       reasoned({ seen: new Map([['a', 1]]) }),
       reasoned([Number.NaN]),
       [{ role: 'robot', content: 'beep' }],

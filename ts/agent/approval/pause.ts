@@ -5,9 +5,8 @@ import { newCallId } from '../../turn/call.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
 import { lastStep, type ReplyCall } from '../run-state.js'
-import { toJson } from '../tools/to-json.js'
 import type { Tool } from '../tools/tool.js'
-import { suspend } from './suspension.js'
+import { shownJson, suspend } from './suspension.js'
 
 /** Asks the tool whether a valid call must wait. If so, notes in the call what is to be shown. */
 export function mustWait(run: Run, tool: Tool, call: ReplyCall, input: unknown): Promise<boolean> {
@@ -17,7 +16,7 @@ export function mustWait(run: Run, tool: Tool, call: ReplyCall, input: unknown):
     const needed =
       typeof needsApproval === 'function' ? await needsApproval(input as never, options) : true
     // A function that forgets to answer must not let a call through.
-    if (needed !== false) call.shown = toJson(input)
+    if (needed !== false) call.shown = shownJson(input)
     return needed !== false
   })
 }

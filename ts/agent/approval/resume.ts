@@ -8,9 +8,8 @@ import { noticeText } from '../../wasm/prompts.js'
 import type { AnyOptions } from '../config/options.js'
 import type { ResumedCall, Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
-import { toJson } from '../tools/to-json.js'
 import type { Tool } from '../tools/tool.js'
-import { answerFormOf, mismatch, type PausedRun } from './suspension.js'
+import { answerFormOf, mismatch, type PausedRun, shownJson } from './suspension.js'
 
 /** The options of a resumed run: those given now, over those that it was paused with. */
 export function resumedOptions({ options, omitted }: PausedRun, given: AnyOptions): AnyOptions {
@@ -64,7 +63,7 @@ async function shownInput(run: Run, call: ReplyCall, tool: Tool): Promise<unknow
   // A default such as `Date.now` differs each time, but what was shown has it filled in.
   for (const each of [call, { ...call, arguments: shown, inText: undefined, undo: undefined }]) {
     const input = await readArguments(each, tool.inputSchema, { mend, limits, undo: each.undo })
-    if (input.success && isSameValue(JSON.parse(toJson(input.data)), JSON.parse(shown))) {
+    if (input.success && isSameValue(JSON.parse(shownJson(input.data)), JSON.parse(shown))) {
       return input.data
     }
   }

@@ -3,10 +3,11 @@
 // A waiting call's `undo` names a dialect, so a dialect that is renamed is mapped on opening.
 
 import type { Suspension } from '../../data/approval.js'
+import { decodePart, encodePart } from '../../data/codec.js'
 import { extendDigest } from '../../data/digest.js'
+import { mapParts } from '../../data/history.js'
 import type { Message, Part } from '../../data/message.js'
 import { ConfigError, SuspensionError } from '../../errors.js'
-import { decodePart, encodePart } from '../../sessions/binary.js'
 import { AGENT_RULES } from '../config/option-rules.js'
 import type { AnyOptions } from '../config/options.js'
 import type { OutputContract } from '../config/output-contract.js'
@@ -43,7 +44,7 @@ export function suspend({ state, options, settings, output }: Run): Suspension {
   let run: string
   try {
     run = JSON.stringify({
-      state: mapParts(state as PausedState, encodePart),
+      state: convertState(state as PausedState, encodePart),
       options: { ...kept, sessionId, maxTurns, maxSteps, maxOutputRetries },
       omitted: own.filter((entry) => !isPlain(entry)).map(([key]) => key),
       answerForm: answerFormOf(output),
@@ -72,7 +73,7 @@ export function openSuspension(suspension: unknown, agentName: string | undefine
     if (format !== FORMAT || version !== VERSION) throw new TypeError('no format or no version')
     if (checksum !== extendDigest(0, run)) throw new TypeError('the checksum does not match')
     paused = JSON.parse(run)
-    paused.state = mapParts(paused.state, decodePart)
+    paused.state = convertState(paused.state, decodePart)
     for (const call of paused.state.phase.reply.toolCalls) {
       // Version 1 may hold this name for the dialect whose forms are those of `anthropic-strict`.
       if ((call.undo as string) === 'anthropic-ordered') call.undo = 'anthropic-strict'
@@ -99,19 +100,28 @@ export function mismatch(why: string): SuspensionError {
   )
 }
 
+/**
+ * A waiting call's input as a suspension records it, to be compared when the run is resumed. This
+ * spelling is part of the stored format: with any other, a stored call would no longer match.
+ */
+export function shownJson(input: unknown): string {
+  const spell = (_key: string, value: unknown) => {
+    if (value instanceof Map || value instanceof Set) return [...value]
+    return typeof value === 'bigint' ? `${value}` : value
+  }
+  return JSON.stringify(input, spell) ?? 'null'
+}
+
 /** `text`, `json`, or the name of the tool that takes the answer. */
 export function answerFormOf(output: OutputContract | undefined): string {
   return output ? (output.answerTool ?? 'json') : 'text'
 }
 
-/** A copy of the state with each part converted, since files and reasoning may hold bytes. */
-function mapParts(state: PausedState, convert: (part: never) => unknown): PausedState {
+/** A copy of the state with each part converted, since files, results and reasoning may hold bytes. */
+function convertState(state: PausedState, convert: (part: never) => unknown): PausedState {
   const parts = <Each extends Part>(list: Each[]) => (list as never[]).map(convert) as Each[]
   const messages = (list: Message[]) =>
-    list.map(({ role, content }) => ({
-      role,
-      content: typeof content === 'string' ? content : parts(content),
-    }))
+    list.map(({ role, content }) => mapParts({ role, content }, convert as (part: Part) => unknown))
   // Picked by name, since a provider's response may hold anything else, a key included.
   const { text, toolCalls, reasoning = [], finishReason, modelId, runaway } = state.phase.reply
   const reply = { text, toolCalls, reasoning: parts(reasoning), finishReason, modelId, runaway }

@@ -1,3 +1,4 @@
+import { isMessageList } from '../../data/check-message.js'
 import {
   CHECKED_ELSEWHERE,
   count,
@@ -13,7 +14,6 @@ import {
   TEXT,
 } from '../../options/check-options.js'
 import { SCHEMA_IN_PROMPT } from '../../output/prompts.js'
-import { isMessage } from './check-input.js'
 import type { Method } from './settings.js'
 
 const isModel = (value: unknown) => hasMethods(value, 'generate')
@@ -115,10 +115,7 @@ export const METHOD_RULES: Record<Method, Rules> = {
 /** What `prepareStep` may return. */
 export const STEP_RULES: Rules = {
   model: MODEL,
-  messages: [
-    (value) => Array.isArray(value) && value.length > 0 && value.every(isMessage),
-    'a list of at least one message',
-  ],
+  messages: [(value) => isMessageList(value) && value.length > 0, 'a list of at least one message'],
   activeTools: [Array.isArray, 'a list of names of tools'],
   toolChoice: TOOL_CHOICE,
 }

@@ -1,6 +1,6 @@
 import type { Path } from '../../data/issue.js'
+import { toDisplayJson } from '../../data/json.js'
 import type { AgentEvent } from '../events.js'
-import { toJson } from '../tools/to-json.js'
 import { type EventDetails, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
@@ -31,7 +31,8 @@ export function eventBody(
     return sent.type === 'run.finish' ? { ...sent, dates: dates() } : sent
   }
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
-  const frame = (event: AgentEvent) => `event: ${event.type}\ndata: ${toJson(wired(event))}\n\n`
+  const frame = (event: AgentEvent) =>
+    `event: ${event.type}\ndata: ${toDisplayJson(wired(event))}\n\n`
   const isSent = ({ type }: AgentEvent) => type !== 'reasoning.delta' || include.reasoning
   async function* chunks() {
     for await (const batch of batches) {

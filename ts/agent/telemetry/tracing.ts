@@ -3,6 +3,7 @@
 
 import { partsOf } from '../../data/history.js'
 import type { Failure } from '../../data/issue.js'
+import { toDisplayJson } from '../../data/json.js'
 import type { Message, Part } from '../../data/message.js'
 import type { ModelRequest, ModelToolCall, Provider } from '../../data/provider.js'
 import type { Usage } from '../../data/usage.js'
@@ -209,7 +210,7 @@ function usageAttributes(usage: Partial<Usage> | undefined): SpanAttributes {
 }
 
 function content({ recordContent }: Trace, describe: () => unknown): string | undefined {
-  return recordContent ? JSON.stringify(describe()) : undefined
+  return recordContent ? toDisplayJson(describe()) : undefined
 }
 
 function toConvention(message: Message) {

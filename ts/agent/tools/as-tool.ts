@@ -1,10 +1,10 @@
 import { AbortScope } from '../../abort-scope.js'
+import { toJsonValue } from '../../data/json.js'
 import { ConfigError } from '../../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, field, type Rules } from '../../options/check-options.js'
 import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
 import type { AnyOptions } from '../config/options.js'
 import { startRun } from '../start-run.js'
-import { toJson } from './to-json.js'
 import { type Tool, tool } from './tool.js'
 
 /** The argument of `asTool`. */
@@ -67,7 +67,9 @@ export function agentTool(
     inputSchema: inputSchema ?? PROMPT_SCHEMA,
     needsApproval,
     async execute(input, { context, signal, addUsage }) {
-      const prompt = inputSchema ? toJson(input) : (field(input, 'prompt') as string)
+      const prompt = inputSchema
+        ? JSON.stringify(toJsonValue(input))
+        : (field(input, 'prompt') as string)
       const { output, stopReason } = await startRun({
         method: 'run',
         agent: config,

@@ -34,6 +34,7 @@ type Reshaped =
   | { toJSON(): unknown }
   | ReadonlyMap<unknown, unknown>
   | ReadonlySet<unknown>
+  | RegExp
   | ArrayBufferView
   | ArrayBuffer
   | ((...args: never) => unknown)

@@ -1,43 +1,28 @@
-// A tool's value as the model gets it and a session stores it.
-
-import { isBytes, toBase64 } from '../../data/bytes.js'
-import { isFilePart } from '../../data/file-part.js'
+import { isBytes, toDataUrl } from '../../data/bytes.js'
+import { NotJsonError } from '../../data/json.js'
 import type { FilePart } from '../../data/message.js'
+import { type ToolOutput, takeFiles } from '../../data/tool-result.js'
 import { noticeText } from '../../wasm/prompts.js'
-import { toJson } from './to-json.js'
 
-/** A copy of a tool's value, so that nothing done to the tool's own object later can change it. */
-export interface ToolOutput {
-  /** JSON, in which each file part has lost its `data`. */
-  output: unknown
-  files: FilePart[]
-}
-
-/** Takes the files out of a value. As JSON, their bytes would become `{"0":137,…}`. */
+/**
+ * A tool's value as the model gets it and a session stores it. It is a copy, so nothing done to the
+ * tool's own object later can change it. If it cannot be sent, the error says that the tool ran,
+ * since a model would otherwise make the call again.
+ */
 export function toolOutput(value: unknown): ToolOutput {
-  const files: FilePart[] = []
-  function takeFile(each: unknown): unknown {
-    if (isFilePart(each)) {
-      const { data: _, ...rest } = each
-      const { type, mediaType, filename } = each
-      files.push({ type, mediaType, data: urlOf(each), ...(filename && { filename }) })
-      return rest
-    }
-    refuseBytes(each)
-    return each
+  try {
+    const { output, files } = takeFiles(value)
+    return { output, files: files.map(withUrl) }
+  } catch (cause) {
+    const isBinary = cause instanceof NotJsonError && cause.isBinary
+    const notice = noticeText(isBinary ? 'bare-bytes' : 'unsendable-result')
+    const reason = cause instanceof Error ? cause.message : ''
+    throw new TypeError(`${notice}\n${reason}`.trim(), { cause })
   }
-  if (typeof value === 'string') return { output: value, files }
-  // A `Buffer` has a `toJSON`, which would hide it from the replacer.
-  refuseBytes(value)
-  return { output: JSON.parse(toJson(value, takeFile)), files }
-}
-
-function refuseBytes(value: unknown): void {
-  if (!isBytes(value) && !(value instanceof Blob)) return
-  throw new TypeError(noticeText('bare-bytes'))
 }
 
 /** As a URL, a file keeps the run's state plain JSON. */
-function urlOf({ mediaType, data }: FilePart): string {
-  return isBytes(data) ? `data:${mediaType};base64,${toBase64(data)}` : `${data}`
+function withUrl(file: FilePart): FilePart {
+  const { mediaType, data } = file
+  return { ...file, data: isBytes(data) ? toDataUrl(mediaType, data) : `${data}` }
 }

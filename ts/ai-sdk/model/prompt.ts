@@ -1,7 +1,8 @@
 import { extendDigest } from '../../data/digest.js'
-import { partsOf } from '../../data/history.js'
-import type { FilePart, Part, ToolResultPart } from '../../data/message.js'
+import { mapParts, partsOf } from '../../data/history.js'
+import type { FilePart, Message, Part, ToolResultPart } from '../../data/message.js'
 import type { ModelRequest } from '../../data/provider.js'
+import { sendableOutput } from '../../data/tool-result.js'
 import { readFile } from '../../providers/common/files.js'
 import { traitsOf } from '../../providers/models.js'
 import { echoIn, isServerWork, withEcho } from '../echo.js'
@@ -20,7 +21,7 @@ export function toPrompt(
   }
 
   if (system) add({ role: 'system', content: system })
-  for (const message of messages) {
+  for (const message of withFilesAfterResults(messages)) {
     const parts = partsOf(message)
     if (message.role === 'system') {
       const texts = parts.flatMap((part) => (part.type === 'text' ? [part.text] : []))
@@ -35,6 +36,25 @@ export function toPrompt(
     }
   }
   return { prompt, digest }
+}
+
+/**
+ * Moves the files in tool results to a user's message after the last result of their turn. The AI
+ * SDK has a form for files in a result, but its Chat Completions providers send that as text.
+ */
+function withFilesAfterResults(messages: readonly Message[]): Message[] {
+  const files: FilePart[] = []
+  const withoutFiles = (part: Part) => {
+    if (part.type !== 'tool-result') return part
+    const { output, files: found } = sendableOutput(part)
+    for (const file of found) files.push(file)
+    return { ...part, output }
+  }
+  return messages.flatMap((message, index): Message[] => {
+    const sent = mapParts(message, withoutFiles)
+    if (files.length === 0 || messages[index + 1]?.role === 'tool') return [sent]
+    return [sent, { role: 'user', content: files.splice(0) }]
+  })
 }
 
 function toPromptPart(part: Part, model: SdkModel): PromptPart[] {
@@ -56,7 +76,7 @@ function toPromptPart(part: Part, model: SdkModel): PromptPart[] {
 
 function toolOutput({ output, isError }: ToolResultPart) {
   const type = typeof output === 'string' ? 'text' : 'json'
-  return { type: isError ? `error-${type}` : type, value: output ?? null }
+  return { type: isError ? `error-${type}` : type, value: output }
 }
 
 /** The AI SDK takes base64 or a URL: bare in v3, and tagged in v4. */

@@ -1,9 +1,7 @@
-import { isBytes } from '../../data/bytes.js'
-import { isFilePart } from '../../data/file-part.js'
 import type { TextPart, ToolResultPart } from '../../data/message.js'
-import { ConfigError } from '../../errors.js'
+import { isFilePart, sendableOutput } from '../../data/tool-result.js'
 import { readFile, type WireFile } from './files.js'
-import { isObject, type JsonObject } from './json.js'
+import { isObject } from './json.js'
 
 /** A tool's result, with the files in its output taken out. */
 export interface ToolResult extends ToolResultPart {
@@ -12,14 +10,15 @@ export interface ToolResult extends ToolResultPart {
   files: WireFile[]
 }
 
-/** Reads an output that is a JSON value, a file part, or a list with file parts in it. */
+/** A list that has files among its items is read as content: its other items become lines. */
 export function readToolResult(result: ToolResultPart): ToolResult {
-  const items: unknown[] = [result.output].flat()
-  const files = items.filter(isFilePart).map(readFile)
-  if (files.length === 0) return { ...result, files, text: asText(result.output, result.toolName) }
-  const text = items
-    .filter((item) => !isFilePart(item))
-    .map((item) => (isTextPart(item) ? item.text : asText(item, result.toolName)))
+  const { output, files: parts } = sendableOutput(result)
+  const files = parts.map(readFile)
+  const given = itemsOf(result.output)
+  if (!given.some(isFilePart)) return { ...result, output, files, text: asText(output) }
+  const text = itemsOf(output)
+    .filter((_, index) => !isFilePart(given[index]))
+    .map((item) => (isTextPart(item) ? item.text : asText(item)))
     .join('\n')
   return { ...result, output: text, files, text }
 }
@@ -33,14 +32,10 @@ function isTextPart(item: unknown): item is TextPart {
   return isObject(item) && item.type === 'text' && typeof item.text === 'string'
 }
 
-function asText(output: unknown, toolName: string): string {
-  if (typeof output === 'string') return output
-  return JSON.stringify(output ?? null, function (this: JsonObject, key, value) {
-    // `value` is what `toJSON` made of a Buffer.
-    if (!isBytes(this[key])) return value
-    throw new ConfigError(
-      `The result of the tool '${toolName}' holds bytes, which a model cannot read as JSON. ` +
-        "Give { type: 'file', mediaType, data }, alone or in a list.",
-    )
-  })
+function itemsOf(output: unknown): unknown[] {
+  return Array.isArray(output) ? output : [output]
+}
+
+function asText(output: unknown): string {
+  return typeof output === 'string' ? output : JSON.stringify(output)
 }

@@ -6,6 +6,7 @@
 
 pub mod align;
 pub mod answer;
+mod calendar;
 pub mod calls;
 pub mod dialect;
 #[cfg(feature = "evidence")]

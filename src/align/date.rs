@@ -1,5 +1,7 @@
 //! The spellings of a date that every runtime reads as the same instant.
 
+use crate::calendar::days_in;
+
 /// Whether `text` is a day on the calendar, alone or with a time and an offset.
 pub(super) fn is_iso_date(text: &str) -> bool {
     after_day(text.as_bytes()).and_then(after_time).is_some_and(<[u8]>::is_empty)
@@ -17,14 +19,9 @@ fn after_day(bytes: &[u8]) -> Option<&[u8]> {
     let (century, rest) = pair(bytes, 0, 99)?;
     let (year, rest) = pair(rest, 0, 99)?;
     let (month, rest) = pair(rest, b'-', 12)?;
-    let is_leap = if year == 0 { century % 4 == 0 } else { year % 4 == 0 };
-    let days = match month {
-        2 => 28 + u8::from(is_leap),
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    };
-    let (day, rest) = pair(rest, b'-', days)?;
-    (month > 0 && day > 0).then_some(rest)
+    let (day, rest) = pair(rest, b'-', 31)?;
+    let year = i64::from(century) * 100 + i64::from(year);
+    (1..=days_in(year, month.into())).contains(&day.into()).then_some(rest)
 }
 
 fn after_time(bytes: &[u8]) -> Option<&[u8]> {

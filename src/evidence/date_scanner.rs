@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::amount::is_digits;
 use super::fold::{first_word, is_digit, is_spaced_letter};
+use crate::calendar::days_in;
 
 /// English, German, French, Spanish, Italian, Portuguese, Dutch, Malay and Indonesian, as folded.
 const MONTHS: [&str; 12] = [
@@ -101,20 +102,6 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>, Vec<WrittenMonth
 pub fn years(digits: &str) -> Vec<i64> {
     let year = digits.parse().unwrap_or(0);
     if digits.len() == 2 { vec![2000 + year, 1900 + year] } else { vec![year] }
-}
-
-fn is_leap(year: i64) -> bool {
-    year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
-}
-
-/// The length of a month, or 0 if there is no such month.
-pub fn days_in(year: i64, month: u32) -> u32 {
-    match month {
-        2 => 28 + u32::from(is_leap(year)),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => 0,
-    }
 }
 
 /// A place in a text. A reader takes a copy, so one that fails has moved nothing.

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::date_scanner::{FieldOrder, WrittenMonth, WrittenTime, days_in, scan, years};
+use super::date_scanner::{FieldOrder, WrittenMonth, WrittenTime, scan, years};
 use super::fold::is_digit;
+use crate::calendar::days_in;
 
 pub const MS_PER_DAY: i64 = 86_400_000;
 

@@ -105,6 +105,15 @@ test('marks are copied into a recursive JSON Schema', () => {
   assert.deepEqual(data, { at: day, next: [{ at: day, next: [] }] })
 })
 
+test('a date is found behind a reference, however its name is escaped', () => {
+  const names = { 'Due date': 'Due%20date', 'a/b~': 'a~1b~0', '100%': '100%' }
+  for (const [name, escaped] of Object.entries(names)) {
+    const supplied = { ...object({ at: { $ref: `#/$defs/${escaped}` } }), $defs: { [name]: text } }
+    const schema = withJsonSchema(v.object({ at: v.date() }), supplied)
+    assert.deepEqual(parseStructuredOutput('{"at":"2030-01-31"}', schema).data, { at: day }, name)
+  }
+})
+
 test('a copy with another validate is judged by that one', () => {
   const paired = withJsonSchema(z.number(), { type: 'number' })
   const validate = () => ({ issues: [{ message: 'No' }] })

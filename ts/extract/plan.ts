@@ -4,7 +4,7 @@
 import type { Path } from '../data/issue.js'
 import { ConfigError } from '../errors.js'
 import { isRecord } from '../options/check-options.js'
-import type { Keywords } from '../schema/derive/keywords.js'
+import { type Keywords, resolve } from '../schema/derive/keywords.js'
 
 /** One place in the frame. Where the schema leaves it `open`, the parts' values show what it is. */
 export interface Plan {
@@ -105,11 +105,7 @@ export class AnswerSchema {
     const schema = keywordsOf(given)
     const { $ref } = schema
     if (typeof $ref === 'string' && $ref.startsWith('#/') && !refs.includes($ref)) {
-      const steps = decodeURIComponent($ref).split('/').slice(1)
-      const target = steps.reduce<unknown>(
-        (outer, step) => Object(outer)[step.replaceAll('~1', '/').replaceAll('~0', '~')],
-        this.#root,
-      )
+      const target = resolve(this.#root, $ref)
       return this.#sole({ ...keywordsOf(target), ...without(schema, ['$ref']) }, [...refs, $ref])
     }
     const branches = branchesOf(schema)

@@ -38,6 +38,24 @@ export function instancesOf(name: string): Keywords {
   return name === 'Date' ? { ...DATE } : { [UNFIT]: name }
 }
 
+/** The part of `root` that a local reference leads to, such as `#/$defs/Due%20date`. */
+export function resolve(root: unknown, $ref: string): Keywords | undefined {
+  const [start, ...steps] = withoutPercents($ref).split('/')
+  let target = start === '#' ? root : undefined
+  for (const step of steps)
+    target = Object(target)[step.replaceAll('~1', '/').replaceAll('~0', '~')]
+  return target as Keywords | undefined
+}
+
+function withoutPercents($ref: string): string {
+  try {
+    return decodeURIComponent($ref)
+  } catch {
+    // Converters write a name such as `100%` as it is.
+    return $ref
+  }
+}
+
 /** Tells the model of a rule that a keyword would state wrongly. */
 export function addNote(schema: Keywords, note: string): void {
   const { description } = schema

@@ -1,7 +1,7 @@
 // A JSON Schema given to `withJsonSchema` says nothing of what the validator does with a value, such
 // as wanting a `Date`. Where the validator can describe itself, our marks are copied from that.
 
-import { HIDDEN_DEFAULT, IGNORES_NULLABLE, type Keywords, WANTS_DATE } from './keywords.js'
+import { HIDDEN_DEFAULT, IGNORES_NULLABLE, type Keywords, resolve, WANTS_DATE } from './keywords.js'
 
 /** A copy of `supplied`, with the marks that `own` has in the same places. */
 export function withMarksOf(own: Keywords, supplied: Keywords): Keywords {
@@ -91,14 +91,4 @@ export function writeOut(json: Keywords, root: Keywords): void {
     delete json.$ref
     Object.assign(json, { ...structuredClone(target), ...json })
   }
-}
-
-/** The part of `root` that a local reference leads to. */
-export function resolve(root: Keywords, $ref: string): Keywords | undefined {
-  const [start, ...steps] = $ref.split('/')
-  let target: Keywords | undefined = start === '#' ? root : undefined
-  for (const step of steps) {
-    target = target?.[step.replaceAll('~1', '/').replaceAll('~0', '~')] as Keywords | undefined
-  }
-  return target
 }

@@ -1,4 +1,5 @@
 import type { Issue, Path } from '../../data/issue.js'
+import { valueAt } from '../../output/values.js'
 import { type ClassifiedIssue, explainUnion, type IssueKind } from './nearest-branch.js'
 import { type Branches, pathOf, type ReportedIssue } from './reported.js'
 import { BARE_MESSAGE, messageOf } from './wording.js'
@@ -74,10 +75,4 @@ function kindOf({ code, kind, type, values }: ReportedIssue, value: unknown): Is
   const isWrongType =
     /^(invalid_type|invalid_value|invalid_enum_value|domain|proto)$/.test(name) || kind === 'schema'
   return isWrongType ? 'type' : 'other'
-}
-
-function valueAt(root: unknown, path: Path): unknown {
-  let value = root
-  for (const key of path) value = (value as Record<PropertyKey, unknown> | null | undefined)?.[key]
-  return value
 }

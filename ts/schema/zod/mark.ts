@@ -7,9 +7,10 @@ import {
   DATE,
   HIDDEN_DEFAULT,
   type Keywords,
+  resolve,
   WANTS_DATE,
 } from '../derive/keywords.js'
-import { partsOf, resolve, restOf, writeOut } from '../derive/marks.js'
+import { partsOf, restOf, writeOut } from '../derive/marks.js'
 import type { ZodParser } from './node.js'
 import { type Outline, outlineOf } from './outline.js'
 

@@ -21,6 +21,7 @@ pub struct CallRecord {
     tool_name: String,
     arguments: String,
     arguments_at: Option<u32>,
+    is_untyped: bool,
     none_as_word: Option<String>,
     /// Its own share of the markup.
     written: String,
@@ -67,6 +68,7 @@ pub fn find_calls(
                 tool_name: call.name,
                 arguments: call.arguments,
                 arguments_at: call.arguments_at.map(|at| offsets.of(at)),
+                is_untyped: call.is_untyped,
                 none_as_word: call.none_as_word,
                 written: text[call.written].to_owned(),
                 is_broken: markup.is_broken,

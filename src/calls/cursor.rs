@@ -6,6 +6,7 @@ use super::name::{is_name_byte, match_name};
 use crate::read::{Reader, Source, Tape};
 
 /// A call that was written in a reply's text.
+#[derive(Default)]
 pub struct TextCall {
     /// The tool's name.
     pub name: String,
@@ -13,6 +14,8 @@ pub struct TextCall {
     pub arguments: String,
     /// Where `arguments` stands in the reply, if it stands there as it is.
     pub arguments_at: Option<usize>,
+    /// Whether its markup writes the string "5" and the number 5 alike.
+    pub is_untyped: bool,
     /// The arguments with `None` as a string, if that word is one value and the markup has no types.
     pub none_as_word: Option<String>,
     /// Its own share of the markup, which may hold several calls.
@@ -118,7 +121,7 @@ impl<'a> Cursor<'a> {
     pub fn add(&mut self, arguments: String, arguments_at: Option<usize>) {
         let written = std::mem::replace(&mut self.call_start, self.at)..self.at;
         let name = self.name.clone();
-        self.calls.push(TextCall { name, arguments, arguments_at, none_as_word: None, written });
+        self.calls.push(TextCall { name, arguments, arguments_at, written, ..TextCall::default() });
     }
 
     /// Leaves one call without arguments, which stands for markup that could not be read.

@@ -35,7 +35,8 @@ pub(super) fn function(cursor: &mut Cursor) -> Option<()> {
     let mut members = Vec::new();
     while is_closed && cursor.take("<parameter=") {
         let key = cursor.until(">")?;
-        let value = cursor.until("</parameter>").filter(|text| !text.contains("<parameter="))?;
+        let holds_next = |text: &str| text.contains("<parameter=") || text.contains("<parameter ");
+        let value = cursor.until("</parameter>").filter(|text| !holds_next(text))?;
         // The template puts each value on lines of its own.
         let value = value.strip_prefix("\r\n").or(value.strip_prefix('\n')).unwrap_or(value);
         let value = value.strip_suffix("\r\n").or(value.strip_suffix('\n')).unwrap_or(value);
@@ -60,11 +61,12 @@ pub(super) fn invokes(cursor: &mut Cursor) -> Option<()> {
     let earlier = cursor.calls.len();
     while cursor.take(&open("invoke")) {
         cursor.name = attribute(cursor.until(">")?, "name")?.to_owned();
-        let mut members = Vec::new();
+        let (mut members, mut has_types) = (Vec::new(), false);
         while cursor.take(&open("parameter")) {
             let tag = cursor.until(">")?;
             let value = cursor.until(&close("parameter"));
             let value = value.filter(|text| !text.contains(&open("parameter ")))?;
+            has_types = attribute(tag, "string").is_some();
             let value = match attribute(tag, "string") {
                 Some(said) => typed(value, said != "false", cursor.max_depth),
                 None => untyped(value),
@@ -73,6 +75,8 @@ pub(super) fn invokes(cursor: &mut Cursor) -> Option<()> {
         }
         if members.is_empty() && cursor.peek() == Some(b'{') {
             cursor.json_arguments()?;
+        } else if has_types {
+            cursor.add_members(&members);
         } else {
             add_untyped(cursor, members);
         }
@@ -183,8 +187,10 @@ fn untyped(value: &str) -> String {
 /// Adds a call, with its second reading if it has one `None`. With several, each could go either way.
 fn add_untyped(cursor: &mut Cursor, mut members: Vec<String>) {
     cursor.add_members(&members);
+    let Some(call) = cursor.calls.last_mut() else { return };
+    call.is_untyped = true;
     let mut nones = members.iter_mut().filter(|member| member.ends_with(":None"));
-    if let (Some(only), None, Some(call)) = (nones.next(), nones.next(), cursor.calls.last_mut()) {
+    if let (Some(only), None) = (nones.next(), nones.next()) {
         only.replace_range(only.len() - "None".len().., "\"None\"");
         call.none_as_word = Some(format!("{{{}}}", members.join(",")));
     }

@@ -51,7 +51,7 @@ const MAX_BROKEN: usize = 16;
 pub struct FoundCalls {
     /// In the order of the text.
     pub markup: Vec<CallMarkup>,
-    /// Whether the reply says anything besides its reasoning and its calls.
+    /// Whether the reply says anything besides its calls and the reasoning before them.
     pub has_prose: bool,
 }
 
@@ -89,7 +89,7 @@ fn part_markup_from_prose(
     let (mut found, mut prose) = (Vec::new(), Vec::new());
     let mut walk = Walk::START;
     let (mut has_reasoned, mut is_nested) = (false, false);
-    let mut broken = 0;
+    let (mut broken, mut afterthought) = (0, None);
     // Inside reasoning there is none.
     let mut prose_start = Some(0);
     while let Some(sighting) = walk.next(Source::whole(text), offer) {
@@ -97,11 +97,14 @@ fn part_markup_from_prose(
             Sighting::ReasoningStart { at } => {
                 is_nested = prose_start.is_none();
                 prose.extend(prose_start.take().map(|start| start..at));
+                // Reasoning after a call may take it back: `<think>Wait, it is 6.</think>`.
+                afterthought = found.last().map(|_| at..walk.at);
             }
             Sighting::ReasoningEnd { opened } => {
                 if !opened && !has_reasoned {
                     found.clear();
                     prose.clear();
+                    afterthought = None;
                 } else {
                     prose.extend(prose_start.map(|start| start..walk.at));
                 }
@@ -120,7 +123,8 @@ fn part_markup_from_prose(
         }
     }
     prose.extend(prose_start.map(|start| start..text.len()));
-    (found, prose.into_iter().filter_map(|stretch| words_in(text, stretch)).collect())
+    let words = prose.into_iter().filter_map(|stretch| words_in(text, stretch));
+    (found, words.chain(afterthought).collect())
 }
 
 /// A stretch from its first word on, if it has any. Llama parts its calls with semicolons.

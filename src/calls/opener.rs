@@ -106,7 +106,9 @@ pub(super) fn opener(window: Source, offer: Offer) -> Result<Option<Syntax>, Sto
         let start = window.skip_blank(1)?;
         let end = window.skip_while(start, is_name_byte)?;
         if window.has(end, "(")? && match_name(&window.text[start..end], offer.tools).is_some() {
-            return Ok(Some(Syntax::Python));
+            // `[find(1)](https://…)` is a link.
+            let close = window.skip_while(end, |byte| byte != b')')?;
+            return Ok((!window.has(close, ")](")?).then_some(Syntax::Python));
         }
     }
     for mark in DSML {

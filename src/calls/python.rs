@@ -3,6 +3,9 @@
 use super::cursor::Cursor;
 use crate::json::quoted;
 
+/// After a backslash, Python and JSON read these differently: `\xe9` is one letter in Python.
+const UNLIKE_JSON: &[u8] = b"xUNav01234567/\r\n";
+
 /// Reads one call, or a list of them.
 pub(super) fn read_python(cursor: &mut Cursor) -> Option<()> {
     if !cursor.take("[") {
@@ -53,7 +56,8 @@ fn literal_length(text: &str) -> Option<usize> {
             b'[' | b'{' => depth += 1,
             b'"' | b'\'' => loop {
                 match bytes.next()?.1 {
-                    b'\\' => _ = bytes.next(),
+                    b'\\' if UNLIKE_JSON.contains(&bytes.next()?.1) => return None,
+                    b'\\' => {}
                     inner if inner == byte => break,
                     _ => {}
                 }

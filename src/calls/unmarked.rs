@@ -70,7 +70,12 @@ fn inside_code(text: &str, stretch: Range<usize>) -> Option<Range<usize>> {
 fn read_known(cursor: &mut Cursor, offer: Offer) -> Option<()> {
     while let Some(first) = cursor.peek() {
         let syntax = opener(Source::whole(cursor.rest().trim_start()), offer).ok()?;
+        let first_item = cursor.rest().trim_start().trim_start_matches(['[', ' ']);
         match syntax {
+            // `[find_dog(name="Rex")]` is a call even if there is no such tool.
+            None if first == b'[' && first_item.starts_with(char::is_alphabetic) => {
+                read_python(cursor)?
+            }
             Some(Syntax::Untagged { .. }) | None if matches!(first, b'{' | b'[') => {
                 read_envelopes(cursor, false)?.then_some(())?;
                 // `{"name": "find_dog", "arguments": {…}}` is a call even if there is no such tool.
@@ -81,7 +86,8 @@ fn read_known(cursor: &mut Cursor, offer: Offer) -> Option<()> {
                 (is_function || cursor.calls_any(offer.untagged)).then_some(())?;
             }
             Some(syntax) => read_markup(cursor, syntax)?,
-            None => read_python(cursor).filter(|_| cursor.calls_any(offer.tools))?,
+            // SQL's `NOW()` is no call of a tool named `now`.
+            None => read_python(cursor).filter(|_| offer.tools.contains(&cursor.name.as_str()))?,
         }
     }
     cursor.calls.first().map(|_| ())

@@ -31,6 +31,8 @@ pub enum Notice {
     CutCall,
     /// The issue with a `None` that may be a null or a word.
     UnclearNone,
+    /// The issue with a value without a type, which the schema admits as a string and as JSON.
+    UnclearType,
     /// What follows a reply that lacks the call which `toolChoice` demands. The tools follow it.
     CallRequired,
     /// The result of a call that needed approval and did not get it. The reason may follow.
@@ -84,6 +86,10 @@ impl Notice {
             }
             Notice::UnclearNone => {
                 "None may mean no value, or that word. Leave the key out, or write the call as JSON."
+            }
+            Notice::UnclearType => {
+                "This markup does not show whether a value is a string. Write the call as JSON with \
+                 the keys \"name\" and \"arguments\"."
             }
             Notice::CallRequired => {
                 "Nothing has been done, since you called no tool. Before you answer, call one of:"

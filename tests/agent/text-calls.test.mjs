@@ -101,9 +101,7 @@ for (const [form, write] of Object.entries(FORMS)) {
 
     test('does not run within a sentence, for another tool, or unmended', async () => {
       await assertTold(`You could write ${call} to ask.`, /as text/)
-      // Without tags, Python is known only by the name of a tool.
-      if (form === 'python') await assertText(write('tide_chart', 'Oban'))
-      else await assertTold(write('tide_chart', 'Oban'), /no such tool/)
+      await assertTold(write('tide_chart', 'Oban'), /no such tool/)
       for (const mend of ['none', 'syntax']) await assertTold(call, /as text/, { mend })
     })
 
@@ -386,8 +384,8 @@ test('at any chunking, a stream runs the same calls and shows the same text, wit
     )
     assert.equal(deltas.map((delta) => delta.text).join(''), before + after + DONE.text, text)
     assert.deepEqual(
-      inputs.map(({ port }) => port),
-      prose.slice(1, 3).includes(before) || after.trim() ? [] : ports,
+      new Set(inputs.map(({ port }) => port)),
+      new Set(prose.slice(1, 3).includes(before) || after.trim() ? [] : ports),
       text,
     )
   }

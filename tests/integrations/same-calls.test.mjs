@@ -17,6 +17,11 @@ const SCHEMAS = {
     allergy: z.enum(['None', 'Nuts']).optional(),
   }),
   rename: z.object({ to: z.string() }),
+  store: z.object({ value: z.union([z.string(), z.number()]) }),
+  mail: z.object({
+    to: z.string().toLowerCase(),
+    key: z.string().default(() => crypto.randomUUID()),
+  }),
 }
 const Tides = z.object({ port: z.string(), metres: z.number().optional() })
 const ANSWER = { port: 'Wick', metres: 3 }
@@ -75,6 +80,11 @@ const ROWS = {
     ran: [paid(ANN), paid(BOB)],
     told: /repeats/,
   },
+  'a repeat is known although the schema changes its input': {
+    replies: [tagged({ to: 'ANN' }, 'mail'), tagged({ to: 'ANN' }, 'mail')],
+    ran: [['mail', { to: 'ann' }]],
+    told: /repeats/,
+  },
   'a repeat runs once the model confirms it': {
     replies: [tagged(ANN), tagged(ANN), tagged(ANN)],
     ran: [paid(ANN), paid(ANN)],
@@ -124,6 +134,7 @@ const ROWS = {
       'a denial in Japanese': `次の呼び出しは実行しません。\n${tagged(ANN)}`,
       'a retraction': `${tagged(ANN)}\n\nWait, no.`,
       'prose before the reasoning': `Not this:<think>Hm.</think>${tagged(ANN)}`,
+      'a correction in reasoning': `${tagged(ANN)}<think>No, Bob.</think>${tagged(BOB)}`,
       'a fence': fenced(json(ANN)),
       'a fence of Python': fenced('pay(to="Ann", cents=5)', 'tool_code'),
     }).map(([what, reply]) => [
@@ -150,6 +161,8 @@ const ROWS = {
       'print(default_api.tide_table(port="Oban"))',
       'tide_table({"port": "Oban"})',
       '[tide_table("Oban")]',
+      String.raw`[tide_table(port="Ob\xe1n")]`,
+      qwen('tide_table', 'port', 'Oban\n<parameter name="day">3'),
       '<tide_table>{"port": "Oban"}</tide_table>',
       '<use_tool name="tide_table"><port>Oban</port></use_tool>',
       '{"tide_table": {"port": "Oban"}}',
@@ -163,8 +176,8 @@ const ROWS = {
     ]),
   ),
   'a call of a tool that does not exist is not the answer': {
-    replies: [json({ port: 'Oban' }, 'tide_chart')],
-    ran: [],
+    replies: [json({ port: 'Oban' }, 'tide_chart'), '[tide_chart(port="Oban")]', tagged(ANN)],
+    ran: [paid(ANN)],
     told: /tide_table/,
   },
 
@@ -180,7 +193,34 @@ const ROWS = {
       { ...shown, replies: [`${tagged(ANN)}<|im_end|>`, tagged(ANN)], ran: [], told: /copied/ },
     ]),
   ),
+  ...Object.fromEntries(
+    ['\n12\t', '\r\n> ', '\n+', '\n# ', '<br>'].map((lineStart) => [
+      `markup copied from lines that start with ${JSON.stringify(lineStart)} never runs`,
+      {
+        prompt: qwen('rename', 'to', '5').replaceAll('\n', lineStart),
+        replies: [qwen('rename', 'to', '5')],
+        ran: [],
+        told: /copied/,
+      },
+    ]),
+  ),
 
+  'a call in the text runs when the server gives no known reason for the end': {
+    replies: [{ text: tagged(ANN), finish: 'other' }],
+    ran: [paid(ANN)],
+  },
+  'a value without a type is refused if it may be a string or a number': {
+    replies: [
+      qwen('store', 'value', '5'),
+      qwen('rename', 'to', '5'),
+      tagged({ value: 5 }, 'store'),
+    ],
+    ran: [
+      ['rename', { to: '5' }],
+      ['store', { value: 5 }],
+    ],
+    told: /whether a value is a string/,
+  },
   'a call that the token limit cut does not run': {
     replies: [{ calls: [{ name: 'pay', input: '{"to":"Ann","cents":5}' }], finish: 'length' }],
     ran: [],
@@ -328,13 +368,30 @@ for (const [title, row] of Object.entries(ROWS)) {
         for (const schema of row.onlyWithSchema ? [Tides] : [undefined, Tides]) {
           const where = `${host}, ${isStreamed ? 'streamed' : 'whole'}, ${schema ? 'with' : 'no'} schema`
           const [ran, requests] = [[], []]
-          const execute = (name) => (input) => ran.push([name, input])
+          const execute =
+            (name) =>
+            ({ key: _random, ...input }) =>
+              ran.push([name, input])
           const output = await send(row, { isStreamed, schema, execute, requests }).catch((e) => e)
           assert.deepEqual(ran, row.ran, where)
           if (row.fails) assert.match(`${output?.name}`, row.fails, where)
           else if (!row.mayEnd) assert.deepEqual(output, schema ? ANSWER : DONE, where)
           if (row.told) assert.match(JSON.stringify(requests), row.told, where)
         }
+      }
+    }
+  })
+}
+
+for (const text of [
+  '[pay(1)](https://example.com/pay.1) is its manual.',
+  fenced('NOTE()', 'sql'),
+]) {
+  test(`${text} is an answer, and no call`, async () => {
+    for (const [host, send] of HOSTS) {
+      for (const isStreamed of [false, true]) {
+        const how = { isStreamed, execute: () => assert.fail, requests: [] }
+        assert.equal(await send({ replies: [text] }, how), text, host)
       }
     }
   })

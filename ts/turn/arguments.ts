@@ -5,6 +5,7 @@ import { compiledOf } from '../output/compiled.js'
 import { type ReadOptions, settingsOf } from '../output/options.js'
 import { readAnswer } from '../output/read-answer.js'
 import { valueAt } from '../output/values.js'
+import { tryParse } from '../providers/common/json.js'
 import type { StandardSchema } from '../schema/standard.js'
 import { holdsSeveralValues, undeclaredKeys } from '../wasm/calls.js'
 import { noticeText } from '../wasm/prompts.js'
@@ -38,6 +39,10 @@ export async function readArguments(
     if (asWord.success) read = asWord
   }
   if (!read.success) return read
+  if (call.inText?.isUntyped && (await fitsAsJsonToo(read, schema, options))) {
+    const issues = [{ path: [], message: noticeText('unclear-type') }]
+    return unsafe({ reason: 'ambiguous', issues })
+  }
 
   const { data, text, fixes } = read
   if (holdsSeveralValues(written, settingsOf(options))) return unsafe(failureFor('several-answers'))
@@ -45,6 +50,24 @@ export async function readArguments(
   const issues = undeclared.filter(({ path }) => drops(data, path))
   if (issues.length > 0) return unsafe({ reason: 'invalid', issues })
   return { success: true, data, text, fixes: callFixes(call, fixes) }
+}
+
+/** `<parameter=v>5</parameter>` may be "5" or 5, if the schema admits both. */
+async function fitsAsJsonToo(
+  { text, data }: Accepted<unknown>,
+  schema: StandardSchema,
+  options: ReadOptions,
+) {
+  const input = JSON.parse(text)
+  for (const [key, value] of Object.entries(Object(input))) {
+    const typed = typeof value === 'string' ? tryParse(value) : undefined
+    const staysText = typeof valueAt(data, [key]) === 'string'
+    if (!staysText || typed === undefined || typeof typed === 'string') continue
+    const other = JSON.stringify({ ...input, [key]: typed })
+    const read = await readAnswer(other, schema, { ...options, mend: 'none', undo: undefined })
+    if (read.success && typeof valueAt(read.data, [key]) !== 'string') return true
+  }
+  return false
 }
 
 function unsafe(failure: Failure): ReadArguments {

@@ -12,6 +12,8 @@ export interface TurnCall extends ModelToolCall {
     span: [start: number, end: number]
     /** Where its arguments start, if they stand there as they are. */
     argumentsAt?: number
+    /** Whether its markup writes the string "5" and the number 5 alike. */
+    isUntyped?: boolean
     /** Its arguments with `None` as a string, if its markup has that word and gives no types. */
     noneAsWord?: string
   }

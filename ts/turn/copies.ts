@@ -17,6 +17,9 @@ const ESCAPE =
   /&(?:amp;)*(?:(lt|gt|quot|apos|amp)|#(\d{1,7})|#x([\da-f]{1,6}));|\\+u([\da-f]{4})|(?:\\+x|%)([2-7][\da-f])/gi
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&' }
 
+/** A line's end, also in JSON or HTML, and the marks of a listing, a quotation or a diff after it. */
+const LINE_START = /(?:\n|\\n|<br ?\/?>)(?:[ >+#*|-]|\d{1,7}(?:[\t:|→]|\\t)){0,24}/gi
+
 /** A test of whether some markup stands in what the model was shown, its own replies aside. */
 export function copyTest({ system, messages, tools }: ShownToModel): (markup: string) => boolean {
   const parts = messages.filter(({ role }) => role !== 'assistant').flatMap(partsOf)
@@ -32,12 +35,15 @@ function textOf(part: Part): string | undefined {
   return new TextDecoder().decode(bytesOf(part.data))
 }
 
-/** Without what differs between a text and its copy: escapes, spacing, quotes and letter case. */
+/** Without what differs between a text and its copy: escapes, line marks, spacing, quotes, letter case. */
 function essence(text: string): string {
   const unescaped = text.replace(ESCAPE, (_, name, decimal, ...hex) => {
     if (name) return ENTITIES[name.toLowerCase()] as string
     const code = decimal ? Number(decimal) : Number.parseInt(hex.slice(0, 3).find(Boolean), 16)
     return String.fromCodePoint(Math.min(code, 0x10ffff))
   })
-  return unescaped.replace(/\\+[nrt]?|[\s"'“”‘’\p{Cf}]/gu, '').toLowerCase()
+  return unescaped
+    .replace(LINE_START, '')
+    .replace(/\\+[rt]?|[\s,"'“”‘’\p{Cf}]/gu, '')
+    .toLowerCase()
 }

@@ -1,11 +1,16 @@
 // Whether a call is one that the run has made, or one that the model was asked to confirm.
 import { canonical } from '../data/canonical.js'
-import type { Step } from '../data/step.js'
+import { extendDigest } from '../data/digest.js'
+import type { ToolCallPart, ToolResultPart } from '../data/message.js'
 import { noticeText } from '../wasm/prompts.js'
 import type { TurnCall } from './call.js'
 
 /** A model call of this run. Its results are in the order of its calls. */
-export type EarlierTurn = Pick<Step, 'toolCalls' | 'toolResults'>
+export interface EarlierTurn {
+  /** `mark` is the call's `writtenMark`, where `input` is no longer as the model wrote it. */
+  toolCalls: readonly (ToolCallPart & { mark?: unknown })[]
+  toolResults: readonly ToolResultPart[]
+}
 
 /** A call's arguments as aligned JSON and as the tool would get them, if they are valid. */
 export type InputOf = (call: TurnCall) => Promise<{ text: string; data: unknown } | undefined>
@@ -16,8 +21,13 @@ export type InputOf = (call: TurnCall) => Promise<{ text: string; data: unknown 
  */
 export async function marksOf(call: TurnCall, inputOf: InputOf): Promise<string[]> {
   const input = await inputOf(call)
-  const values = input ? [JSON.parse(input.text), input.data] : []
-  return values.map((value) => `${call.toolName} ${canonical(value)}`)
+  if (!input) return []
+  return [writtenMark(call.toolName, input.text), `${call.toolName} ${canonical(input.data)}`]
+}
+
+/** The mark of a call's aligned JSON. It is a digest, so that a history can carry it cheaply. */
+export function writtenMark(toolName: string, text: string): string {
+  return `${toolName} #${extendDigest(0, canonical(JSON.parse(text)))}`
 }
 
 /** Calls, by their marks. */
@@ -44,10 +54,11 @@ export async function recall(
 ) {
   const past = { made: new CallSet(), heldAsRepeat: new CallSet(), heldAsUnsure: new CallSet() }
   for (const turn of earlier) {
-    for (const [index, { toolCallId, toolName, input }] of turn.toolCalls.entries()) {
+    for (const [index, { toolCallId, toolName, input, mark }] of turn.toolCalls.entries()) {
       if (!tools.has(toolName)) continue
       const call = { toolCallId, toolName, arguments: JSON.stringify(input) ?? '' }
       const marks = await marksOf(call, inputOf)
+      if (typeof mark === 'string') marks.push(mark)
       const result = turn.toolResults[index]
       // The AI SDK puts its own words around ours.
       const told = result?.isError ? `${result.output}` : ''

@@ -24,10 +24,10 @@ export async function textCalls(response: ModelResponse, native: TurnCall[], con
   let copied = 0
   const hasHalves = hasLoneSurrogate(reply)
   const written = records.map((record): WrittenCall => {
-    const { start, end, toolName, argumentsAt, noneAsWord } = record
+    const { start, end, toolName, argumentsAt, isUntyped, noneAsWord } = record
     text += reply.slice(copied, start)
     copied = end
-    const inText = { span: [start, end] as [number, number], argumentsAt, noneAsWord }
+    const inText = { span: [start, end] as [number, number], argumentsAt, isUntyped, noneAsWord }
     const call: TurnCall = {
       toolCallId: newCallId(),
       toolName,

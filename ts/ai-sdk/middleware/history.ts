@@ -22,6 +22,7 @@ export function turnsIn(prompt: PromptMessage[]): EarlierTurn[] {
       toolCallId: part.toolCallId as string,
       toolName: part.toolName as string,
       input: part.providerOptions?.trueshape?.input ?? part.input,
+      mark: part.providerOptions?.trueshape?.mark,
     }))
     const byId = new Map(results.map((result) => [result.toolCallId, result]))
     const toolResults = toolCalls.map(({ toolCallId }) => byId.get(toolCallId) as ToolResultPart)

@@ -7,6 +7,7 @@ import { tryParse } from '../../providers/common/json.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { argumentsOf, callFixes, type TurnCall } from '../../turn/call.js'
 import { offerOf, type TurnContext } from '../../turn/context.js'
+import { writtenMark } from '../../turn/repeats.js'
 import { CallScreen } from '../../turn/screen.js'
 import { correctedName, readTurn, type Turn } from '../../turn/turn.js'
 import { toolArgumentsText } from '../../wasm/prompts.js'
@@ -149,7 +150,7 @@ export class SdkTurn {
       if (!call.inText) native.set(part, await this.#toPart(call, part))
       else if (!wantsAnswer && !endedEarly(reply)) fromText.push(await this.#toPart(call))
     }
-    const isNowCalls = fromText.length > 0 && turn.finishReason === 'tool_calls'
+    const isNowCalls = fromText.length > 0 && turn.finishReason !== 'length'
     const finishReason = isNowCalls
       ? { ...reply.finishReason, unified: 'tool-calls' }
       : reply.finishReason
@@ -172,7 +173,10 @@ export class SdkTurn {
     if (read?.success === false) return refused(part, toolArgumentsText(read, toolName))
     if (notRun) return refused(part, call.isCut ? notRun : `${notRun}\n${call.arguments}`)
     for (const fix of read?.fixes ?? callFixes(call, [])) this.fixes.push({ ...fix, toolCallId })
-    return { ...part, input: read?.text ?? argumentsOf(call) }
+    if (!read) return { ...part, input: argumentsOf(call) }
+    // The next prompt has the input as the tool got it, perhaps with a random default.
+    const trueshape = { mark: writtenMark(toolName, read.text) }
+    return { ...part, input: read.text, providerMetadata: { ...part.providerMetadata, trueshape } }
   }
 
   async #read(call: TurnCall) {

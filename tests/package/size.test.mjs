@@ -9,7 +9,8 @@ import { inProject } from '../../scripts/lib/paths.mjs'
  * an agent can reach the whole core, and docs/benchmarks.md says what that holds.
  */
 const MAX_GZIPPED_BYTES = 255_000
-const MAX_CLIENT_BYTES = 13_000
+/** A page validates the answer again, so it holds the checks of each library's coercions. */
+const MAX_CLIENT_BYTES = 14_500
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {

@@ -1,5 +1,6 @@
-import type { Issue, Path } from '../data/issue.js'
+import type { Path } from '../data/issue.js'
 import { arkTypeValidator } from './arktype/validator.js'
+import type { Misreading } from './coercion.js'
 import type { StandardResult, StandardSchema } from './standard.js'
 import { valibotValidator } from './valibot/validator.js'
 import { zodValidator } from './zod/validator.js'
@@ -14,8 +15,8 @@ export interface Validator {
   misreadsLists: boolean
   /** Whether the part of `value` at `path` may be `null`, where the library's messages do not say. */
   takesNull(value: unknown, path: Path): boolean
-  /** The issues of a value that a coercion would misread, and that the core has let through. */
-  misreadings(value: unknown, isDescribed: boolean): Issue[]
+  /** The parts of a value that a coercion would misread. */
+  misreadings(value: unknown): Misreading[]
 }
 
 /** How one library's validators differ from any Standard Schema. */

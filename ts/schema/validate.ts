@@ -2,7 +2,7 @@ import { SchemaError } from '../errors.js'
 import { isDescribable } from './derive.js'
 import { validatorOf } from './library.js'
 import type { InferOutput, StandardSchema } from './standard.js'
-import { threw, type Validate, type Verdict, validating, verdictOf } from './verdict.js'
+import { refusalOf, threw, type Validate, type Verdict, validating, verdictOf } from './verdict.js'
 
 export type { Verdict }
 
@@ -16,11 +16,13 @@ export function validateNow<Schema extends StandardSchema>(
 ): Verdict<InferOutput<Schema>> {
   try {
     const validator = validatorOf(schema)
-    const issues = validator.misreadings(value, isDescribable(schema))
-    if (issues.length > 0) return { issues }
+    const misreadings = validator.misreadings(value)
+    const trial = { validator, value, misreadings, isDescribed: isDescribable(schema) }
+    const refusal = refusalOf(misreadings)
+    if (refusal) return refusal
     const result = validator.runNow(value)
     // A promise of another realm or library is no instance of ours.
-    if (!('then' in result)) return verdictOf(validator, result, value)
+    if (!('then' in result)) return verdictOf(result, trial)
     Promise.resolve(result).catch(() => {})
   } catch (cause) {
     threw(cause)

@@ -1,6 +1,8 @@
 import type { Issue, Path } from '../data/issue.js'
 import { SchemaError, WasmError } from '../errors.js'
+import { type Misreading, wasAvoided } from './coercion.js'
 import { normaliseIssues } from './issues/normalise.js'
+import { withDateCure } from './issues/wording.js'
 import { type Validator, validatorOf } from './library.js'
 import type { InferOutput, StandardResult, StandardSchema } from './standard.js'
 
@@ -13,32 +15,52 @@ export type Validate = <Schema extends StandardSchema>(
   value: unknown,
 ) => Promise<Verdict<InferOutput<Schema>>>
 
+/** What is known of a value before the validator runs. */
+interface Trial {
+  validator: Validator
+  value: unknown
+  misreadings: Misreading[]
+  isDescribed: boolean
+}
+
 /** Validates values that the core has read, with a JSON Schema wherever `isDescribed` says so. */
 export function validating(isDescribed: (schema: StandardSchema) => boolean): Validate {
   return async (schema, value) => {
     try {
       const validator = validatorOf(schema)
-      const issues = validator.misreadings(value, isDescribed(schema))
-      if (issues.length > 0) return { issues }
-      return verdictOf(validator, await validator.run(value), value)
+      const misreadings = validator.misreadings(value)
+      const trial = { validator, value, misreadings, isDescribed: isDescribed(schema) }
+      return refusalOf(misreadings) ?? verdictOf(await validator.run(value), trial)
     } catch (cause) {
       return threw(cause)
     }
   }
 }
 
-/** What a validator returned for `value`, in our terms. */
+/** The verdict on a value that is sure to be misread, and so is kept from the validator. */
+export function refusalOf(misreadings: Misreading[]): { issues: Issue[] } | undefined {
+  return verdictAgainst(misreadings.filter(({ isAvoidable }) => !isAvoidable))
+}
+
+/** What a validator returned, in our terms. */
 export function verdictOf(
-  validator: Validator,
   result: StandardResult,
-  value: unknown,
+  { validator, value, misreadings, isDescribed }: Trial,
 ): Verdict<unknown> {
   if (result.issues) {
     const isNullable = (path: Path) => validator.takesNull(value, path)
-    return { issues: normaliseIssues(result.issues, value, isNullable) }
+    const reported = isDescribed ? result.issues : result.issues.map(withDateCure)
+    return { issues: normaliseIssues(reported, value, isNullable) }
   }
-  if ('value' in result) return result
+  if ('value' in result) {
+    return verdictAgainst(misreadings.filter((one) => !wasAvoided(one, result.value))) ?? result
+  }
   throw new TypeError('The validator returned neither { value } nor { issues }.')
+}
+
+function verdictAgainst(misreadings: Misreading[]): { issues: Issue[] } | undefined {
+  if (misreadings.length === 0) return undefined
+  return { issues: misreadings.map(({ path, message }) => ({ path, message })) }
 }
 
 /** Reports that the user's validator threw. */

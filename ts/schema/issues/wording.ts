@@ -10,7 +10,7 @@ export function messageOf(issue: ReportedIssue): string {
   const message = String(issue.message)
   const { code, expected } = issue
   // JSON has no dates, so "expected date, received string" would leave a model no way out.
-  if (/^(a )?date$/i.test(String(expected))) {
+  if (expectsDate(issue)) {
     return `${message}: write a real ISO 8601 date, such as "2030-01-31" or "2030-01-31T09:30:00Z"`
   }
   if (issue.type === 'strict_object' && expected === 'never' && message.startsWith('Invalid key')) {
@@ -28,6 +28,18 @@ export function messageOf(issue: ReportedIssue): string {
   }
   const detail = message === BARE_MESSAGE && zodDetail(issue)
   return detail ? `${message}: ${detail}` : message
+}
+
+/** For a schema with no JSON Schema, which cannot be sent to a model, so only a program sees this. */
+export function withDateCure(issue: ReportedIssue): ReportedIssue {
+  if (!expectsDate(issue)) return issue
+  const cure =
+    'A string becomes a Date only where the schema has a JSON Schema: wrap it in withJsonSchema'
+  return { path: issue.path, message: `${issue.message}. ${cure}` }
+}
+
+function expectsDate({ expected }: ReportedIssue): boolean {
+  return /^(a )?date$/i.test(String(expected))
 }
 
 /** The values that an issue says are allowed, as JSON. */

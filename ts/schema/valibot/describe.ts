@@ -5,7 +5,7 @@
 import { ABSENT, HIDDEN_DEFAULT, instancesOf, type Keywords, UNFIT } from '../derive/keywords.js'
 import type { Describer } from '../derive.js'
 import { applyActions } from './actions.js'
-import { isValibotNode, type ValibotNode } from './node.js'
+import { isValibotNode, stepsOf, type ValibotNode } from './node.js'
 
 const OPTIONAL = ['optional', 'exact_optional', 'nullish']
 
@@ -137,10 +137,6 @@ function describeValibot(root: ValibotNode, refers: boolean): Keywords {
 
   const schema = { $schema: 'https://json-schema.org/draft/2020-12/schema', ...writeOut(root) }
   return count > 0 ? { ...schema, $defs } : schema
-}
-
-function stepsOf(node: ValibotNode): ValibotNode[] {
-  return node.pipe?.flatMap(stepsOf) ?? [node]
 }
 
 function describeValues(all: unknown[]): Keywords {

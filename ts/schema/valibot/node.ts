@@ -73,19 +73,30 @@ function nodesOfPart(nodes: ValibotNode[], value: unknown, key: Path[number]): V
 }
 
 /** Whether `value` has another literal than this schema asks for. */
-function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
+export function hasOtherTag({ entries = {} }: ValibotNode, value: unknown): boolean {
   return Object.entries(entries).some(([key, { type, literal }]) => {
     const tag = Object(value)[key]
     return type === 'literal' && tag !== undefined && tag !== literal
   })
 }
 
-function childOf(node: ValibotNode, key: string | number): ValibotNode | undefined {
-  return node.entries?.[key] ?? node.items?.[+key] ?? node.item ?? node.rest ?? node.value
+/** The schema and actions of a pipe, with those of the pipes within it. */
+export function stepsOf(node: ValibotNode): ValibotNode[] {
+  return node.pipe?.flatMap(stepsOf) ?? [node]
+}
+
+/** The schema that `node` has for one part of its value. */
+export function childOf(node: ValibotNode, key: string | number): ValibotNode | undefined {
+  const entry = node.entries && Object.hasOwn(node.entries, key) ? node.entries[key] : undefined
+  return entry ?? node.items?.[+key] ?? node.item ?? node.rest ?? node.value
 }
 
 /** These schemas and all within them that judge `input`, or what a pipe has made of it. */
-function withInnerNodes(outer: unknown[], input: unknown, targets: Targets): Set<ValibotNode> {
+export function withInnerNodes(
+  outer: unknown[],
+  input: unknown,
+  targets: Targets,
+): Set<ValibotNode> {
   const isSchema = (node: unknown): node is ValibotNode => (node as ValibotNode)?.kind === 'schema'
   const nodes = new Set(outer.filter(isSchema))
   for (const { wrapped, getter, pipe = [], options } of nodes) {
@@ -97,7 +108,12 @@ function withInnerNodes(outer: unknown[], input: unknown, targets: Targets): Set
   return nodes
 }
 
-function targetOf(getter: (input: unknown) => unknown, input: unknown, targets: Targets): unknown {
+/** The schema that a lazy getter gives for `input`, asked for once. */
+export function targetOf(
+  getter: (input: unknown) => unknown,
+  input: unknown,
+  targets: Targets,
+): unknown {
   const byInput = targets.get(getter) ?? new Map<unknown, unknown>()
   const target = byInput.get(input) ?? getter(input)
   if (target instanceof Promise) target.catch(() => {})

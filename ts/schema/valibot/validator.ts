@@ -1,6 +1,7 @@
 import type { Validator } from '../library.js'
 import type { StandardSchema } from '../standard.js'
 import { keepingBranches } from './branches.js'
+import { misreadingsIn } from './coercions.js'
 import { isValibotNode, takesNull } from './node.js'
 
 /** What is particular to a schema of Valibot. */
@@ -13,5 +14,6 @@ export function valibotValidator(schema: StandardSchema): Partial<Validator> {
     runNow: run,
     misreadsLists: true,
     takesNull: (value, path) => takesNull(schema, value, path),
+    misreadings: misreadingsIn(schema),
   }
 }

@@ -1,90 +1,81 @@
-// The core refuses what `z.coerce` would misread. These are the misreadings that it cannot see: all
-// of them where there is no JSON Schema, and a number that is exact in print but not as a bigint.
-
-import type { Issue, Path } from '../../data/issue.js'
+import { tagOf } from '../../data/json.js'
+import { type Coercion, findMisreadings, type Intake } from '../coercion.js'
 import type { Validator } from '../library.js'
-import { holds, type ZodDefinition, type ZodParser } from './node.js'
-import { judgesOf, type Outline, schemasOfPart } from './outline.js'
+import { definitionOf, holds, type ZodDefinition, type ZodParser } from './node.js'
+import { hasOtherTag, judgesOf, outlineOf } from './outline.js'
 
-const isText = (value: unknown) => typeof value === 'string' && value.trim() !== ''
-
-/** The values that each coercion reads rightly, or refuses by itself. */
-const IS_SAFE: Record<string, (value: unknown) => boolean> = {
-  number: (value) => typeof value === 'number' || isText(value),
-  bigint: (value) => typeof value === 'number' || isText(value),
-  string: (value) => value !== undefined && typeof value !== 'object',
-  boolean: (value) => [true, false, 0, 1, 'true'].includes(value as boolean),
-  date: (value) => value instanceof Date || /^"\d{4}-\d\d-\d\d/.test(JSON.stringify(value)),
+/** Finds the parts of a value that a `z.coerce` within `schema` would misread. */
+export function misreadingsIn(schema: ZodParser): Validator['misreadings'] {
+  if (!holds(schema, ({ coerce }) => coerce === true)) return () => []
+  return (value) => findMisreadings(schema, value, intakeOf)
 }
 
-/** Gives the issues of a value that Zod would misread. */
-export function unseenCoercions(schema: ZodParser): Validator['misreadings'] {
-  const isNamed = ({ type, typeName }: ZodDefinition, name: RegExp) =>
-    name.test(`${typeName ?? type}`)
-  const hasBigint = holds(schema, (part) => !!part.coerce && isNamed(part, /bigint/i))
-  const isAtRisk = holds(schema, (part) => !!part.coerce || isNamed(part, /date/i))
-
-  function* issuesAt(
-    schemas: ZodParser[],
-    value: unknown,
-    path: Path,
-    isGuarded: boolean,
-  ): Generator<Issue> {
-    const judges = judgesOf(schemas, value)
-    // Under `.catch()` the user deals with bad values.
-    const isLeftAlone = isGuarded || judges.some(({ type }) => type === 'catch')
-    const message = inexactMessage(judges, value) ?? (!isLeftAlone && misfitMessage(judges, value))
-    if (message) return yield { path, message }
-    if (typeof value !== 'object' || value === null) return
-    const keys = Array.isArray(value)
-      ? value.keys()
-      : new Set([...Object.keys(value), ...sharedKeysOf(judges)])
-    for (const key of keys) {
-      const parts = schemasOfPart(judges, key)
-      if (parts.length > 0)
-        yield* issuesAt(parts, Reflect.get(value, key), [...path, key], isLeftAlone)
+function intakeOf(schema: ZodParser, value: unknown): Intake<ZodParser> {
+  const { type, isCoerced, inner, parts, rest } = outlineOf(schema)
+  if (isCoerced) return { coercion: type as Coercion }
+  switch (type) {
+    case 'preprocess':
+      return {}
+    case 'catch':
+      return { inner, isCaught: true }
+    case 'nullable':
+      return value === null ? {} : { inner }
+    case 'optional':
+    case 'default':
+    case 'prefault':
+      return value === undefined ? {} : { inner }
+    case 'union': {
+      const branches = inner.filter((branch) => !hasOtherTag(outlineOf(branch), value))
+      const last = branches.findIndex((branch) => surelyTakes(branch, value))
+      const tried = last < 0 ? branches : branches.slice(0, last + 1)
+      return { inner: tried, isChoice: tried.length > 1 }
     }
+    case 'pipe':
+    case 'pipeline':
+      return pipeIntake(definitionOf(schema), value)
+    default:
+      if (inner.length > 0) return { inner }
+      if (Array.isArray(value) !== (type === 'array' || type === 'tuple')) return {}
+      return { keys: parts.keys(), partAt: (key) => parts.get(key) ?? rest }
   }
-  return (value, isDescribed) =>
-    (isDescribed ? hasBigint : isAtRisk) ? [...issuesAt([schema], value, [], isDescribed)] : []
 }
 
-/** The keys that every object among the judges declares, which are judged even when missing. */
-function sharedKeysOf(judges: Outline[]): (string | number)[] {
-  const [first, ...others] = judges.filter(({ type }) => type === 'object')
-  return [...(first?.parts.keys() ?? [])].filter((key) =>
-    others.every(({ parts }) => parts.has(key)),
-  )
+/** The second stage of a pipe is followed where the first hands the value on as it is. */
+function pipeIntake(
+  { in: first, out, transform }: ZodDefinition,
+  value: unknown,
+): Intake<ZodParser> {
+  if (!first || !out) return {}
+  const { type, isCoerced } = outlineOf(first)
+  const isPlain = /^(string|number|boolean)$/.test(type)
+  const isStopped = isPlain && type !== typeof value
+  const mayBeFilled = value === undefined || typeof value === 'object'
+  const changesValue = (part: ZodDefinition) =>
+    Boolean(part.transform ?? part.effect?.transform ?? part.catchValue) ||
+    (mayBeFilled && value !== null && 'defaultValue' in part)
+  if (transform || isStopped || (!isPlain && holds(first, changesValue))) return { inner: [first] }
+  const isOpen =
+    isCoerced || judgesOf([first], value).some(({ type }) => /^(any|unknown)$/.test(type))
+  return isOpen ? { inner: [first, out] } : { inner: [first], piped: [out] }
 }
 
-/** `BigInt(100000000000000000000000)` is 99999999999999991611392. */
-function inexactMessage(judges: Outline[], value: unknown): string | undefined {
-  if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return undefined
-  const taker = judges.find(({ type }) => type === 'bigint' || type === 'number')
-  return taker?.type === 'bigint' && taker.isCoerced
-    ? 'This integer is too large to be read exactly as a number: write its digits as a string'
-    : undefined
-}
-
-function misfitMessage(judges: Outline[], value: unknown): string | undefined {
-  if (judges.some((judge) => mayTake(judge, value))) return undefined
-  const coerced = judges.find(({ isCoerced }) => isCoerced)
-  if (coerced) {
-    const received = value === undefined ? 'nothing' : JSON.stringify(value).slice(0, 40)
-    return `Expected ${coerced.type === 'date' ? 'an ISO 8601 date' : coerced.type}, received ${received}`
+/** Whether a branch takes `value` for certain, so that the union tries no later one. */
+function surelyTakes(schema: ZodParser, value: unknown): boolean {
+  const { check, checks, out, effect } = definitionOf(schema)
+  const { type, values, inner } = outlineOf(schema)
+  if (check || checks?.length) return false
+  if (effect?.type === 'transform' || (out && isImmediateTransform(out))) {
+    return inner.every((first) => surelyTakes(first, value))
   }
-  // Only a program sees this: a schema with no JSON Schema cannot be sent to a model.
-  return typeof value === 'string' && judges.some(({ type }) => type === 'date')
-    ? 'A string becomes a Date only where the schema has a JSON Schema: wrap it in withJsonSchema'
-    : undefined
-}
-
-function mayTake({ type, isCoerced, values }: Outline, value: unknown): boolean {
-  if (isCoerced) return IS_SAFE[type]?.(value) ?? true
   if (values) return values.includes(value)
-  if (/^(any|unknown|custom|transform|preprocess|template_literal)$/.test(type)) return true
-  if (value === undefined) return /^(optional|default|prefault|undefined|void)$/.test(type)
-  if (value === null) return /^null(able)?$/.test(type)
-  if (Array.isArray(value)) return type === 'array' || type === 'tuple'
-  return (type === 'record' ? 'object' : type) === typeof value
+  return value === null ? type === 'null' : type === typeof value && type !== 'object'
+}
+
+/**
+ * Zod 4's union does not wait for a branch that gives a promise if a later one takes the value. In an
+ * async run every transform of Zod Mini gives one, and Mini's schemas have no `transform` method.
+ */
+function isImmediateTransform(schema: ZodParser): boolean {
+  const { type, transform } = definitionOf(schema)
+  return type === 'transform' && 'transform' in schema && tagOf(transform) !== 'AsyncFunction'
 }

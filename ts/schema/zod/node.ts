@@ -52,6 +52,7 @@ export interface ZodDefinition extends Partial<Record<Wrapped | Rest, ZodParser>
   shape?: Shape | (() => Shape)
   getter?: () => ZodParser
   defaultValue?: unknown
+  catchValue?: unknown
   value?: unknown
   values?: object
   entries?: object

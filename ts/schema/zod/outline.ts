@@ -69,7 +69,8 @@ export function judgesOf(schemas: ZodParser[], value: unknown): Outline[] {
   return [...judges]
 }
 
-function hasOtherTag({ parts }: Outline, value: unknown): boolean {
+/** Whether `value` has another literal than this schema asks for. */
+export function hasOtherTag({ parts }: Outline, value: unknown): boolean {
   return [...parts].some(([key, part]) => {
     const { values } = outlineOf(part)
     const tag = Object(value)[key]
@@ -78,7 +79,7 @@ function hasOtherTag({ parts }: Outline, value: unknown): boolean {
 }
 
 /** The schemas that these judges have for one part of their value. */
-export function schemasOfPart(judges: Outline[], key: string | number): ZodParser[] {
+function schemasOfPart(judges: Outline[], key: string | number): ZodParser[] {
   return judges.flatMap(({ parts, rest }) => parts.get(key) ?? rest ?? [])
 }
 

@@ -3,7 +3,7 @@
 
 import type { Validator } from '../library.js'
 import type { StandardResult, StandardSchema } from '../standard.js'
-import { unseenCoercions } from './coercions.js'
+import { misreadingsIn } from './coercions.js'
 import { holds, isZodParser, type ZodParser, type ZodResult } from './node.js'
 import { takesNull } from './outline.js'
 import { hasUserCode, withGuard } from './user-code.js'
@@ -22,7 +22,7 @@ export function zodValidator(schema: StandardSchema): Partial<Validator> {
     run: isGuarded ? guardedRun(schema) : (value) => schema.safeParseAsync(value).then(resultOf),
     runNow: isGuarded ? guardedRunNow(schema) : (value) => resultOf(schema.safeParse(value)),
     takesNull: (value, path) => takesNull(schema, value, path),
-    misreadings: unseenCoercions(schema),
+    misreadings: misreadingsIn(schema),
   }
 }
 

@@ -13,8 +13,10 @@ export class AbortScope {
 
   /** A scope with a parent is aborted with it. */
   constructor(parent?: AbortScope) {
-    if (parent?.reason) this.abort(parent.reason)
-    else if (parent) this.#join(parent.#followers, (reason) => this.abort(reason as Error))
+    if (!parent) return
+    const follower = (reason: unknown) => this.abort(reason as Error)
+    parent.onAbort(follower)
+    this.#cleanups.push(() => parent.#followers.delete(follower))
   }
 
   get signal(): AbortSignal {
@@ -69,11 +71,6 @@ export class AbortScope {
   close(): void {
     for (const cleanup of this.#cleanups) cleanup()
     this.#followers.clear()
-  }
-
-  #join(followers: Set<Follower>, follower: Follower): void {
-    followers.add(follower)
-    this.#cleanups.push(() => followers.delete(follower))
   }
 }
 

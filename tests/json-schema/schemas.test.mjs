@@ -291,7 +291,9 @@ describe('a bad schema is refused at once, with its cause', () => {
 })
 
 test('a bad option is named', () => {
-  assert.throws(() => jsonSchema({}, { draft: 7 }), { message: /`draft` must be one of draft-04/ })
+  assert.throws(() => jsonSchema({}, { draft: 7 }), {
+    message: /`draft` in jsonSchema\(\) must be one of 'draft-04'/,
+  })
   assert.throws(() => jsonSchema({}, { checkFormats: 'no' }), ConfigError)
 })
 

@@ -1,4 +1,5 @@
 import { AgentError } from '../errors.js'
+import { tryParse } from '../providers/common/json.js'
 import { CallError, networkError } from '../providers/http/call-error.js'
 import { classify } from '../providers/http/classify.js'
 import { toProviderError } from '../providers/http/provider-error.js'
@@ -50,11 +51,13 @@ export function earlyEndError(provider: string, { finishReason: { raw } }: Finis
 }
 
 function callErrorOf(error: SdkError, sentFormat: boolean): CallError {
-  const { name = '', message: said, statusCode: status } = error
+  const { name = '', message: said, statusCode: status, responseBody: body = '' } = error
   const because = (code: CallError['code'], retryable: boolean, summary: string) =>
     new CallError(code, retryable, summary, { said, cause: error })
 
-  if (status !== undefined && status >= 300) return classify(bodyOf(error), status, sentFormat)
+  if (status !== undefined && status >= 300) {
+    return classify(tryParse(body) ?? (body || said), status, sentFormat)
+  }
   if (/LoadAPIKey/.test(name)) return because('missing_api_key', false, 'There is no API key.')
   if (BAD_REQUEST.test(name)) {
     return because('bad_request', false, 'The AI SDK provider cannot send this request.')
@@ -69,12 +72,4 @@ function callErrorOf(error: SdkError, sentFormat: boolean): CallError {
     return because('bad_response', false, 'The AI SDK provider could not read the response.')
   }
   return because('provider_failed', false, 'The AI SDK provider failed.')
-}
-
-function bodyOf({ responseBody, message }: SdkError): unknown {
-  try {
-    return JSON.parse(responseBody ?? '')
-  } catch {
-    return responseBody || message
-  }
 }

@@ -1,5 +1,6 @@
 import type { FinishReason } from '../data/provider.js'
 import type { Usage } from '../data/usage.js'
+import { tryParse } from '../providers/common/json.js'
 import type {
   Content,
   Finish,
@@ -42,12 +43,7 @@ export function answerText(reply: SdkReply): string {
 
 /** Whether the AI SDK would parse a text. */
 export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
+  return tryParse(text) !== undefined
 }
 
 /** The AI SDK counts a refusal as a content filter, and keeps the provider's own word beside it. */

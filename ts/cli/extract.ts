@@ -15,7 +15,7 @@ import { EXTRACT_HELP } from './help.js'
 import { inputFile, nameOf, readText } from './input.js'
 import { modelOf } from './model.js'
 import { checkOutputs, replaceFile } from './output-files.js'
-import { type ProgressView, progressView } from './progress.js'
+import { progressView } from './progress.js'
 import { loadSchema } from './schema.js'
 import { counted, note, noteList, pathText, print, printJson } from './terminal.js'
 
@@ -65,7 +65,14 @@ export async function extractCommand(args: string[]): Promise<number> {
   let result: ExtractResult
   try {
     const view = progressView(values.quiet)
-    result = await extractInView({ ...options, signal: stop.signal }, view, checkpoints)
+    result = await extract({
+      ...options,
+      signal: stop.signal,
+      onProgress(progress) {
+        checkpoints.update(progress.checkpoint)
+        view.update(progress)
+      },
+    }).finally(view.close)
   } catch (error) {
     const advice = checkpoints.rescue(isExtractError(error) ? error.checkpoint : undefined)
     const code = stop.signal.aborted ? reportStop(stop.signal.reason) : reportError(error)
@@ -119,24 +126,6 @@ async function instructionsOf(values: Values): Promise<string | undefined> {
 /** A form feed ends a page, as `pdftotext` writes it. */
 function sourceOf(text: string): Source {
   return text.includes('\f') ? text.replace(/\f(\r?\n)?$/, '').split('\f') : text
-}
-
-async function extractInView(
-  options: ExtractOptions,
-  view: ProgressView,
-  checkpoints: CheckpointFile,
-): Promise<ExtractResult> {
-  try {
-    return await extract({
-      ...options,
-      onProgress(progress) {
-        checkpoints.update(progress.checkpoint)
-        view.update(progress)
-      },
-    })
-  } finally {
-    view.close()
-  }
 }
 
 function reportStop(signal: (typeof SIGNALS)[number]): number {

@@ -5,7 +5,7 @@ const BAR_WIDTH = 24
 const CLEAR_LINE = '\r\x1b[K'
 
 /** Shows on stderr how far an extraction has come. */
-export interface ProgressView {
+interface ProgressView {
   update(progress: ExtractProgress): void
   /** Leaves the line free for what is printed next. */
   close(): void

@@ -1,5 +1,6 @@
 import type { Issue } from '../data/issue.js'
 import { SchemaError } from '../errors.js'
+import { hasMethods, isRecord } from '../options/check-options.js'
 import { IGNORES_NULLABLE } from '../schema/derive/keywords.js'
 import type { JsonSchemaConverter } from '../schema/standard.js'
 import { CompiledValidator } from '../wasm/validator/compiled-schema.js'
@@ -61,18 +62,18 @@ export function fromText<T>(
 
 /** The schema is kept as text, so that changing the object later changes nothing. */
 function textOf(schema: unknown): string {
-  const isObject = typeof schema === 'object' && schema !== null && !Array.isArray(schema)
   if (typeof schema === 'string') {
     throw invalid('It is a string: pass JSON.parse(text), or use loadJsonSchema(url).')
   }
-  if (isObject && 'then' in schema && typeof schema.then === 'function') {
+  if (hasMethods(schema, 'then')) {
     throw invalid('It is a promise: await it first.')
   }
   // What `z.toJSONSchema` returns is both, and is known by its `$schema`.
   if (Object(schema)['~standard'] && !Object(schema).$schema) {
     throw invalid('It is already a Standard Schema: use it as it is.')
   }
-  if (!isObject && typeof schema !== 'boolean') throw invalid('Pass an object or a boolean.')
+  if (!isRecord(schema) && typeof schema !== 'boolean')
+    throw invalid('Pass an object or a boolean.')
   try {
     return JSON.stringify(schema, refuseLosses)
   } catch (cause) {

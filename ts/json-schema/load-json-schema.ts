@@ -19,18 +19,17 @@ export async function loadJsonSchema<T = unknown>(
 ): Promise<JsonSchemaValidator<T>> {
   const { draft, checkFormats } = readOptions(options, LOAD_RULES, 'loadJsonSchema()')
   const { allowedOrigins = [], signal } = options
-  if (!Array.isArray(allowedOrigins)) throw new ConfigError('`allowedOrigins` must be an array.')
   const root = httpUrl(url, "The schema's URL", globalThis.location?.href)
   const others = allowedOrigins.map((origin) => httpUrl(origin, 'Each of `allowedOrigins`').origin)
   const plan = {
     url: root.href,
     origins: [root.origin, ...others],
     draft,
-    maxDocuments: bound(options, 'maxDocuments', 64),
-    maxBytes: bound(options, 'maxBytes', 4 * 1024 * 1024),
+    maxDocuments: options.maxDocuments ?? 64,
+    maxBytes: options.maxBytes ?? 4 * 1024 * 1024,
   }
   const headers = headersOf(options)
-  const timeoutMs = Math.min(bound(options, 'timeoutMs', 15_000), MAX_DELAY_MS)
+  const timeoutMs = Math.min(options.timeoutMs ?? 15_000, MAX_DELAY_MS)
 
   // The query is left out, since it may hold a key.
   const shown = root.origin + root.pathname
@@ -59,16 +58,6 @@ function httpUrl(text: string | URL, what: string, base?: string): URL {
   throw new ConfigError(
     `${what} must start with https:// or http://. For a local file, read it and call jsonSchema().`,
   )
-}
-
-function bound(
-  options: LoadJsonSchemaOptions,
-  name: 'maxDocuments' | 'maxBytes' | 'timeoutMs',
-  fallback: number,
-): number {
-  const value = options[name] ?? fallback
-  if (typeof value === 'number' && value > 0) return value
-  throw new ConfigError(`\`${name}\` must be a number above 0.`)
 }
 
 function headersOf(options: LoadJsonSchemaOptions): Headers {

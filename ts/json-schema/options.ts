@@ -1,5 +1,12 @@
-import { ConfigError } from '../errors.js'
-import { CHECKED_ELSEWHERE, checkOptions, type Rules } from '../options/check-options.js'
+import {
+  BOOLEAN,
+  CHECKED_ELSEWHERE,
+  checkOptions,
+  oneOf,
+  POSITIVE,
+  type Rules,
+  SIGNAL,
+} from '../options/check-options.js'
 
 const DRAFTS = ['draft-04', 'draft-06', 'draft-07', 'draft-2019-09', 'draft-2020-12'] as const
 
@@ -30,16 +37,16 @@ export interface LoadJsonSchemaOptions extends JsonSchemaOptions {
   signal?: AbortSignal
 }
 
-export const SCHEMA_RULES: Rules = { draft: CHECKED_ELSEWHERE, checkFormats: CHECKED_ELSEWHERE }
+export const SCHEMA_RULES: Rules = { draft: oneOf(...DRAFTS), checkFormats: BOOLEAN }
 
 export const LOAD_RULES: Rules = {
   ...SCHEMA_RULES,
-  allowedOrigins: CHECKED_ELSEWHERE,
+  allowedOrigins: [Array.isArray, 'a list of origins'],
   headers: CHECKED_ELSEWHERE,
-  maxDocuments: CHECKED_ELSEWHERE,
-  maxBytes: CHECKED_ELSEWHERE,
-  timeoutMs: CHECKED_ELSEWHERE,
-  signal: [(value) => typeof Object(value).addEventListener === 'function', 'an AbortSignal'],
+  maxDocuments: POSITIVE,
+  maxBytes: POSITIVE,
+  timeoutMs: POSITIVE,
+  signal: SIGNAL,
 }
 
 /** The options with their defaults. Throws `ConfigError` for a wrong or an unknown one. */
@@ -48,14 +55,7 @@ export function readOptions(
   rules: Rules,
   owner: string,
 ): Required<JsonSchemaOptions> {
-  if (typeof options !== 'object' || options === null) {
-    throw new ConfigError("The options must be an object, such as { draft: 'draft-07' }.")
-  }
   checkOptions(options, rules, owner)
   const { draft = 'draft-2020-12', checkFormats = true } = options
-  if (!DRAFTS.includes(draft)) {
-    throw new ConfigError(`\`draft\` must be one of ${DRAFTS.join(', ')}, not ${String(draft)}.`)
-  }
-  if (typeof checkFormats !== 'boolean') throw new ConfigError('`checkFormats` must be a boolean.')
   return { draft, checkFormats }
 }

@@ -9,7 +9,7 @@ export const MAX_DELAY_MS = 2 ** 31 - 1
 
 export const field = (value: unknown, key: string) =>
   (value as Record<string, unknown> | null)?.[key]
-export const isRecord = (value: unknown) =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   !!value && typeof value === 'object' && !Array.isArray(value)
 export const hasMethods = (value: unknown, ...names: string[]) =>
   names.every((name) => typeof field(value, name) === 'function')
@@ -28,6 +28,9 @@ export const NAME: Rule = [
   (value) => typeof value === 'string' && value !== '',
   'a non-empty string',
 ]
+export const BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false']
+export const SIGNAL: Rule = [(value) => hasMethods(value, 'addEventListener'), 'an AbortSignal']
+export const POSITIVE: Rule = [(size) => typeof size === 'number' && size > 0, 'a number above 0']
 export const FUNCTION: Rule = [(value) => typeof value === 'function', 'a function']
 export const DURATION: Rule = [
   (value) => typeof value === 'number' && value > 0 && value <= MAX_DELAY_MS,
@@ -42,7 +45,7 @@ export function checkOptions(
   required: readonly string[] = [],
 ): void {
   if (!isRecord(options)) throw new ConfigError(`${where} takes an object of options.`)
-  for (const key of [...required, ...Object.keys(options as object)]) {
+  for (const key of [...required, ...Object.keys(options)]) {
     const value = field(options, key)
     if (value === undefined && !required.includes(key)) continue
     if (!Object.hasOwn(rules, key)) {

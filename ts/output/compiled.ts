@@ -5,12 +5,12 @@ import { validatorOf } from '../schema/library.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import { CompiledSchema } from '../wasm/compiled-schema.js'
 import type { Undo } from '../wasm/dialect.js'
+import { cached } from './cached.js'
 
 const compiled = /* @__PURE__ */ new WeakMap<
   StandardSchema,
   Map<Undo | undefined, CompiledSchema>
 >()
-const withoutNullable = /* @__PURE__ */ new WeakMap<CompiledSchema, CompiledSchema>()
 
 /** A validator's schema in the core, compiled once per schema object and rewrite. */
 export function compiledOf(schema: StandardSchema, undo: Undo | undefined): CompiledSchema {
@@ -26,13 +26,10 @@ export function compiledOf(schema: StandardSchema, undo: Undo | undefined): Comp
 
 /** The same schema, as a validator reads it that does not know OpenAPI's `nullable`. */
 export function compiledWithoutNullable(schema: CompiledSchema): CompiledSchema {
-  let result = withoutNullable.get(schema)
-  if (!result) {
+  return cached(schema, 'without nullable', () => {
     const text = JSON.stringify({ ...JSON.parse(schema.source.text), [IGNORES_NULLABLE]: true })
-    result = new CompiledSchema({ ...schema.source, text })
-    withoutNullable.set(schema, result)
-  }
-  return result
+    return new CompiledSchema({ ...schema.source, text })
+  })
 }
 
 /** Without a JSON Schema there is no alignment, but finding, mending and validating still work. */

@@ -1,8 +1,7 @@
 import type { Dialect, JsonSchemaObject, Provider } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
 import { deriveJsonSchema } from '../schema/derive.js'
-import type { StandardSchema } from '../schema/standard.js'
-import { assertSchema } from '../schema/standard.js'
+import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import type { UnenforcedKeyword } from '../wasm/dialect.js'
 import { checkDialects, type OutputMode, planAnswer } from './schema-plan.js'
 

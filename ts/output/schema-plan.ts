@@ -8,13 +8,7 @@ import {
   type ProviderCapabilities,
 } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
-import {
-  meetsStrictRules,
-  onlyWrapsRoot,
-  rewriteSchema,
-  type Undo,
-  type UnenforcedKeyword,
-} from '../wasm/dialect.js'
+import { meetsStrictRules, type Rewrite, rewriteSchema, type WireSchema } from '../wasm/dialect.js'
 import { cached } from './cached.js'
 
 /**
@@ -31,16 +25,6 @@ export interface SchemaToSend {
   source: object
   /** Whether it is the user's `outputJsonSchema`, and not derived from the validator. */
   isGiven?: boolean
-}
-
-/** A schema in the form that a provider takes. */
-export interface WireSchema {
-  dialect: Dialect
-  schema: JsonSchemaObject
-  strict: boolean
-  /** The rewrite to undo in what comes back. */
-  undo?: Undo
-  unenforced: UnenforcedKeyword[]
 }
 
 /** The way that an answer's schema takes. `json-mode` is a native format that only asks for JSON. */
@@ -93,7 +77,7 @@ function asFormat(
   answer: SchemaToSend,
   { format, strictFormat }: ProviderCapabilities,
   mode: 'auto' | 'strict',
-): WireSchema | { reason: string } {
+): Rewrite {
   const dialect = (mode === 'strict' && strictFormat) || format
   if (!dialect) return { reason: 'the model has no native format' }
   if (!answer.isGiven) return inDialect(answer, dialect)
@@ -116,18 +100,15 @@ function asTool(tool: SchemaToSend, preferred: (Dialect | undefined)[]): WireSch
   return unchanged(tool, 'plain', false)
 }
 
-function inDialect(
-  { source, jsonSchemaText, isGiven }: SchemaToSend,
-  dialect: Dialect,
-): WireSchema | { reason: string } {
+function inDialect({ source, jsonSchemaText, isGiven }: SchemaToSend, dialect: Dialect): Rewrite {
   const rewrite = cached(source, `rewrite ${dialect}`, () => rewriteSchema(jsonSchemaText, dialect))
-  if (!rewrite.expressible) return rewrite
+  if ('reason' in rewrite) return rewrite
   // Rewrites are undone by the validator's own shape, which an `outputJsonSchema` need not match:
   // a map could come back as a list of pairs. So that is never rewritten beyond wrapping its root.
-  if (isGiven && !onlyWrapsRoot(rewrite.undo)) {
+  if (isGiven && rewrite.undo && rewrite.undo !== 'root') {
     return { reason: '`outputJsonSchema` would need rewriting' }
   }
-  return { ...rewrite, dialect }
+  return rewrite
 }
 
 function isStrictAlready({ source, jsonSchemaText }: SchemaToSend, dialect: Dialect): boolean {

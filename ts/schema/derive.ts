@@ -1,4 +1,5 @@
 import { SchemaError } from '../errors.js'
+import { cached } from '../output/cached.js'
 import { arkTypeDescriber } from './arktype/describe.js'
 import type { Keywords } from './derive/keywords.js'
 import { withMarksOf } from './derive/marks.js'
@@ -33,8 +34,6 @@ const DESCRIBERS: Record<LibraryName, Describer> = {
   arktype: arkTypeDescriber,
 }
 
-const derived = new WeakMap<StandardSchema, string | SchemaError>()
-
 /**
  * The JSON Schema of a validator's input, as text that may carry our private keywords. Worked out
  * once per schema object. Throws `undescribable_schema`, naming the cure.
@@ -52,12 +51,7 @@ export function isDescribable(schema: StandardSchema): boolean {
 }
 
 function resultOf(schema: StandardSchema): string | SchemaError {
-  let result = derived.get(schema)
-  if (result === undefined) {
-    result = attempt(schema)
-    derived.set(schema, result)
-  }
-  return result
+  return cached(schema, 'derived', () => attempt(schema))
 }
 
 function attempt(schema: StandardSchema): string | SchemaError {

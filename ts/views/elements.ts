@@ -1,6 +1,7 @@
 import type { Issue, Path } from '../data/issue.js'
 import { ConfigError, InvalidOutputError } from '../errors.js'
 import { Draft } from '../output/draft.js'
+import { valueAt } from '../output/values.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { Validate } from '../schema/verdict.js'
 import type { OutputEvents } from './partials.js'
@@ -82,7 +83,7 @@ class ListWatcher {
         return
       }
       // The list itself, or something around it, which may have arrived in one piece.
-      const found = path.slice(at.length).reduce(childOf, value)
+      const found = valueAt(value, path.slice(at.length))
       if (Array.isArray(found)) this.items = [...found]
       else this.isNoList = found !== undefined && found !== null
     }
@@ -93,9 +94,4 @@ class ListWatcher {
     this.items = []
     this.isNoList = false
   }
-}
-
-function childOf(parent: unknown, key: string | number): unknown {
-  const isThere = !!parent && typeof parent === 'object' && Object.hasOwn(parent, key)
-  return isThere ? (parent as Record<string, unknown>)[key] : undefined
 }

@@ -39,6 +39,6 @@ export class EventLog<Event> {
   }
 
   #wake(): void {
-    if (this.#waiting.length > 0) for (const wake of this.#waiting.splice(0)) wake()
+    for (const wake of this.#waiting.splice(0)) wake()
   }
 }

@@ -15,33 +15,29 @@ export interface UnenforcedKeyword {
  */
 export type Undo = Dialect | 'root'
 
+/** A schema in the form that a provider takes. */
+export interface WireSchema {
+  dialect: Dialect
+  schema: JsonSchemaObject
+  strict: boolean
+  /** The rewrite to undo in what comes back. Absent where answers keep their form. */
+  undo?: Undo
+  unenforced: UnenforcedKeyword[]
+}
+
 /** A schema in a provider's dialect, or why it has no form there. */
-export type Rewrite =
-  | {
-      expressible: true
-      schema: JsonSchemaObject
-      strict: boolean
-      /** Absent where answers keep their form. */
-      undo?: Undo
-      unenforced: UnenforcedKeyword[]
-    }
-  | { expressible: false; reason: string }
+export type Rewrite = WireSchema | { reason: string }
 
 /** Rewrites a schema to what a dialect accepts, without our private keywords. Callers cache it. */
 export function rewriteSchema(jsonSchemaText: string, dialect: Dialect): Rewrite {
   const record = core.call(() => rewriteInCore(jsonSchemaText, dialect))
-  if ('reason' in record) return { expressible: false, reason: record.reason }
+  if ('reason' in record) return record
   const { schema, strict, wrapsRoot, changesParts, unenforced } = record
   const undo = changesParts ? dialect : wrapsRoot ? 'root' : undefined
-  return { expressible: true, schema: JSON.parse(schema), strict, undo, unenforced }
+  return { dialect, schema: JSON.parse(schema), strict, undo, unenforced }
 }
 
 /** Whether a schema, as it stands, may be sent with `strict: true` in this dialect. */
 export function meetsStrictRules(jsonSchemaText: string, dialect: Dialect): boolean {
   return core.call(() => meetsRulesInCore(jsonSchemaText, dialect))
-}
-
-/** Whether undoing a rewrite needs no knowledge of the schema that was rewritten. */
-export function onlyWrapsRoot(undo: Undo | undefined): boolean {
-  return undo === undefined || undo === 'root'
 }

@@ -21,9 +21,7 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
   generation = 0
   /** The size of the text that would have to be read again after a replacement. */
   liveBytes = 0
-  /** While above zero, the instance is not replaced for its memory. */
-  holds = 0
-  /** Told when a trap has killed the instance, so that work waiting on it can fail. */
+  /** Work that waits on the instance. It is told of a trap, and keeps `trim` from replacing it. */
   readonly trapListeners = new Set<(error: WasmError) => void>()
   /** Told when the instance is replaced: a view of its memory would keep all of that alive. */
   readonly replacementListeners = new Set<() => void>()
@@ -59,7 +57,7 @@ export class WasmInstance<Exports extends { memory: WebAssembly.Memory }> {
   trim(): void {
     const size = this.#exports?.memory.buffer.byteLength ?? 0
     const needed = SPARE_MEMORY_BYTES + this.liveBytes * MEMORY_PER_LIVE_BYTE
-    if (this.holds === 0 && size > needed) this.#replace()
+    if (this.trapListeners.size === 0 && size > needed) this.#replace()
   }
 
   #start(): Exports {

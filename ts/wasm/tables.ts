@@ -37,8 +37,6 @@ export class Tables {
 
   #readFixes(): Fix[] {
     const fixes: Fix[] = []
-    let isSorted = true
-    let previous = 0
     const cells = this.#cells
     const [start, end] = this.#list(1)
     for (let at = start; at < end; at += 4) {
@@ -47,10 +45,8 @@ export class Tables {
       const span: Fix['span'] = [cells[at + 2] as number, cells[at + 3] as number]
       const path = this.#path(id, MAX_EAGER_DEPTH)
       fixes.push(path ? { kind, path, span } : this.#deepFix(kind, id, span))
-      if (span[0] < previous) isSorted = false
-      previous = span[0]
     }
-    return isSorted ? fixes : fixes.sort((a, b) => a.span[0] - b.span[0])
+    return fixes.sort((a, b) => a.span[0] - b.span[0])
   }
 
   /** The paths of the strings that are to become dates. */

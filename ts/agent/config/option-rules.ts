@@ -1,5 +1,6 @@
 import { isMessageList } from '../../data/check-message.js'
 import {
+  BOOLEAN,
   CHECKED_ELSEWHERE,
   count,
   DURATION,
@@ -11,6 +12,7 @@ import {
   oneOf,
   type Rule,
   type Rules,
+  SIGNAL,
   TEXT,
 } from '../../options/check-options.js'
 import { SCHEMA_IN_PROMPT } from '../../output/prompts.js'
@@ -23,8 +25,6 @@ const MODEL: Rule = [
   "a provider, such as openai('…') from 'trueshape/providers' (wrap an AI SDK model in fromLanguageModel)",
 ]
 
-const BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false']
-
 const TOOL_CHOICE: Rule = [
   (value) =>
     ['auto', 'none', 'required'].includes(value as string) || field(value, 'type') === 'tool',
@@ -35,8 +35,7 @@ const isApproval = (value: unknown) =>
   value === undefined || typeof value === 'boolean' || typeof field(value, 'denied') === 'string'
 
 const APPROVALS: Rule = [
-  (value) =>
-    isRecord(value) && !(value instanceof Map) && Object.values(value as object).every(isApproval),
+  (value) => isRecord(value) && !(value instanceof Map) && Object.values(value).every(isApproval),
   "keyed by toolCallId, with true, false or { denied: 'why' } for each",
 ]
 
@@ -74,7 +73,7 @@ const SETTINGS: Rules = {
   ],
   temperature: [(value) => Number.isFinite(value) && (value as number) >= 0, 'a number, 0 or more'],
   providerOptions: [
-    (value) => isRecord(value) && Object.values(value as object).every(isRecord),
+    (value) => isRecord(value) && Object.values(value).every(isRecord),
     'keyed by provider name, such as { openai: { store: true } }',
   ],
   session: [
@@ -95,7 +94,7 @@ export const AGENT_RULES: Rules = { name: NAME, ...SETTINGS }
 const RUN_RULES: Rules = {
   ...SETTINGS,
   sessionId: NAME,
-  signal: [(value) => hasMethods(value, 'addEventListener'), 'an AbortSignal'],
+  signal: SIGNAL,
   timeoutMs: DURATION,
   onEvent: FUNCTION,
   context: CHECKED_ELSEWHERE,

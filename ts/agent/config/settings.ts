@@ -3,38 +3,41 @@ import { ConfigError } from '../../errors.js'
 import { settingsOf } from '../../output/options.js'
 import { checkDialects } from '../../output/schema-plan.js'
 import { assertSchema } from '../../schema/standard.js'
-import { copyWith } from '../copy-with.js'
 import { checkTool, type Tool } from '../tools/tool.js'
 import type { AnyOptions } from './options.js'
 
 /** The ways to start or resume a run. */
 export type Method = 'run' | 'generate' | 'stream' | 'resumeApproval' | 'streamApproval'
 
-type Defaulted =
-  | 'name'
-  | 'model'
-  | 'session'
-  | 'tools'
-  | 'fallbacks'
-  | 'outputMode'
-  | 'maxTurns'
-  | 'maxOutputRetries'
-  | 'maxContinuations'
-  | 'maxSteps'
-  | 'maxRetries'
+const DEFAULTS = {
+  tools: [],
+  fallbacks: [],
+  outputMode: 'auto',
+  maxTurns: 10,
+  maxRetries: 2,
+  maxContinuations: 0,
+  maxSteps: Infinity,
+  maxOutputRetries: 1,
+} satisfies AnyOptions
+
+const GENERATE_DEFAULTS = { ...DEFAULTS, maxSteps: 10, maxOutputRetries: Infinity }
+
+type Defaulted = 'name' | 'model' | 'session' | keyof typeof DEFAULTS
 
 /** A run's options over its agent's, over the defaults. */
 export type Settings = AnyOptions & Required<Pick<AnyOptions, Defaulted>>
 
 /** Merges options that have each been checked, and checks them against each other. */
 export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Method): Settings {
-  const settings = copyWith(agent, {}) as Settings
-  if (agent.outputSchema && run.outputSchema && run.outputSchema !== agent.outputSchema) {
-    // These two were written for the schema that is being replaced.
-    settings.outputJsonSchema = settings.validateOutput = undefined
-  }
-  for (const [key, value] of Object.entries(run)) {
+  const defaults: AnyOptions = method === 'generate' ? GENERATE_DEFAULTS : DEFAULTS
+  const settings = Object.assign({}, defaults) as Settings
+  for (const [key, value] of [...Object.entries(agent), ...Object.entries(run)]) {
     if (value !== undefined) (settings as unknown as Record<string, unknown>)[key] = value
+  }
+  if (agent.outputSchema && settings.outputSchema !== agent.outputSchema) {
+    // The agent's were written for the schema that is being replaced.
+    settings.outputJsonSchema = run.outputJsonSchema
+    settings.validateOutput = run.validateOutput
   }
   if (agent.providerOptions && run.providerOptions) {
     const merged = { ...agent.providerOptions }
@@ -43,15 +46,6 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
     }
     settings.providerOptions = merged
   }
-
-  settings.tools ??= []
-  settings.fallbacks ??= []
-  settings.outputMode ??= 'auto'
-  settings.maxTurns ??= 10
-  settings.maxRetries ??= 2
-  settings.maxContinuations ??= 0
-  settings.maxSteps ??= method === 'generate' ? 10 : Infinity
-  settings.maxOutputRetries ??= method === 'generate' ? Infinity : 1
 
   checkParts(run)
   checkCombination(settings)

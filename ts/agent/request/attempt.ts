@@ -4,7 +4,6 @@ import { AgentError, ProviderError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
 import { CallScreen } from '../../turn/screen.js'
 import { readTurn } from '../../turn/turn.js'
-import { copyWith } from '../copy-with.js'
 import type { StepPlan } from '../hooks.js'
 import type { Run } from '../run.js'
 import type { Reply } from '../run-state.js'
@@ -60,11 +59,9 @@ export async function attempt(
     if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
     listening = false
     const turn = await readTurn(response, context)
-    const toolCalls = turn.toolCalls.map((call) =>
-      copyWith(call, { undo: toolUndo.get(call.toolName) }),
-    )
+    const toolCalls = turn.toolCalls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))
     const { text: rawText, modelId = model.modelId } = response
-    const reply: Reply = copyWith(response, { ...known, ...turn, toolCalls, rawText, modelId })
+    const reply: Reply = { ...response, ...known, ...turn, toolCalls, rawText, modelId }
     if (isEmptyStart(run, reply)) throw emptyReply(model)
     const text = screen?.end(turn)
     if (text) tap?.push({ type: 'text', text })

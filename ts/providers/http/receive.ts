@@ -44,7 +44,8 @@ export async function receive(response: Response, reception: Reception): Promise
   })
 
   if (events) events.end()
-  else if (!blank) readWhole(text, reception)
+  else if (text.trimStart().startsWith('<')) throw notThisApi(pageText(text))
+  else if (!blank) readPayload(text, reception)
   const reply = understood(() => reader.finish(events?.closed() ?? !blank))
   if (reply) return reply
   throw events || blank ? endedEarly() : notThisApi(text)
@@ -61,11 +62,6 @@ async function errorIn(response: Response, signal: AbortSignal | undefined): Pro
   const summary =
     'A redirect was not followed, to keep the key. Set `baseUrl` to the final address.'
   return new CallError('bad_response', false, summary)
-}
-
-function readWhole(text: string, reception: Reception): void {
-  if (text.trimStart().startsWith('<')) throw notThisApi(pageText(text))
-  readPayload(text, reception)
 }
 
 interface StreamReader {

@@ -70,8 +70,7 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
   }
   // Calls whose input came as an object, which is closed even when the model was stopped in it.
   const takeInput = ({ call }: OpenBlock, exact: JsonObject | undefined) => {
-    if (!call) return
-    reply.addArguments(call, exact?.input)
+    if (call) reply.addArguments(call, exact?.input)
   }
 
   return {

@@ -87,21 +87,18 @@ export function responsesReader(
 
   return {
     read(payload) {
-      const { type, output_index: index, item } = payload
+      const { type = '', output_index: index, item } = payload
+      const entry = entries.get(index)
       if (item && type === 'response.output_item.added') open(index, item)
       else if (item && type === 'response.output_item.done') close(index, item)
-      else if (/^response\.(output_text|function_call_arguments)\.delta$/.test(type ?? '')) {
-        const entry = entries.get(index)
-        if (entry) write(entry, textOf(payload.delta))
-      } else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type ?? '')) {
-        const entry = entries.get(index)
-        if (entry) {
-          entry.reasoned = true
-          reply.addReasoning(payload.delta, `${index} ${payload.summary_index}`)
-        }
+      else if (entry && /^response\.(output_text|function_call_arguments)\.delta$/.test(type)) {
+        write(entry, textOf(payload.delta))
+      } else if (entry && /^response\.reasoning(_summary)?_text\.delta$/.test(type)) {
+        entry.reasoned = true
+        reply.addReasoning(payload.delta, `${index} ${payload.summary_index}`)
       } else if (!type || /^response\.(completed|incomplete|failed)$/.test(type)) {
         const response = payload.response ?? payload
-        const status = response.status ?? type?.slice('response.'.length) ?? 'completed'
+        const status = response.status ?? (type ? type.slice('response.'.length) : 'completed')
         if (response.error || (status !== 'completed' && status !== 'incomplete')) {
           throw new ReportedError(response.error ?? `The response has the status '${status}'.`)
         }

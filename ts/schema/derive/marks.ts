@@ -1,6 +1,7 @@
 // A JSON Schema given to `withJsonSchema` says nothing of what the validator does with a value, such
 // as wanting a `Date`. Where the validator can describe itself, our marks are copied from that.
 
+import { isRecord } from '../../options/check-options.js'
 import { HIDDEN_DEFAULT, IGNORES_NULLABLE, type Keywords, resolve, WANTS_DATE } from './keywords.js'
 
 /** A copy of `supplied`, with the marks that `own` has in the same places. */
@@ -10,7 +11,7 @@ export function withMarksOf(own: Keywords, supplied: Keywords): Keywords {
 
   /** `parts` are the parts of `own` that may stand where `place` does. */
   function visit(parts: unknown[], place: unknown): void {
-    if (!isKeywords(place)) return
+    if (!isRecord(place)) return
     const nodes = alternativesOf(parts, own, place)
     if (nodes.length === 0) return
     if (nodes.some((node) => 'default' in node || node[HIDDEN_DEFAULT]) && !('default' in place)) {
@@ -45,7 +46,7 @@ export function withMarksOf(own: Keywords, supplied: Keywords): Keywords {
 /** These parts of `root` with their branches and definitions, but for those that `place` rules out. */
 function alternativesOf(parts: unknown[], root: Keywords, place: Keywords): Keywords[] {
   const isPossible = (part: unknown): part is Keywords =>
-    isKeywords(part) && !differInTag(part, place)
+    isRecord(part) && !differInTag(part, place)
   const nodes = new Set(parts.filter(isPossible))
   for (const node of nodes) {
     const target = typeof node.$ref === 'string' && resolve(root, node.$ref)
@@ -61,10 +62,6 @@ function differInTag(one: Keywords, other: Keywords): boolean {
     const tags = [tagOf(part), tagOf(partsOf(other)[key])]
     return !tags.includes(undefined) && tags[0] !== tags[1]
   })
-}
-
-function isKeywords(part: unknown): part is Keywords {
-  return typeof part === 'object' && part !== null && !Array.isArray(part)
 }
 
 function branchesOf({ anyOf, oneOf, allOf }: Keywords): unknown[] {

@@ -13,12 +13,10 @@ export async function fetchBundle(
 ): Promise<string> {
   const requests = new AbortController()
   const fail = (cause: unknown) => scope.abort(cause as Error)
-  validator.holds++
   validator.trapListeners.add(fail)
   try {
     return await scope.race(() => validator.call(() => loadSchema(plan, headers, requests.signal)))
   } finally {
-    validator.holds--
     validator.trapListeners.delete(fail)
     // Also drops the bodies that were left unread, such as those of redirects.
     requests.abort()

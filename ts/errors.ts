@@ -205,7 +205,7 @@ export class ProviderError extends AgentError {
 
 /** Why a run's last answer was refused. */
 export interface InvalidOutputDetails {
-  reason: FailureReason
+  reason: FailureReason | 'doubtful'
   issues: Issue[]
   rawText: string
   attempts: number
@@ -228,8 +228,8 @@ export function loggablePaths(issues: Issue[], declaredKeys?: ReadonlySet<string
 export class InvalidOutputError extends AgentError {
   protected static override readonly brand: string = 'InvalidOutputError'
   declare readonly code: 'invalid_output'
-  /** Why the last reply was refused. */
-  readonly reason: FailureReason
+  /** Why the last reply was refused. Only `extract` gives `doubtful`. */
+  readonly reason: FailureReason | 'doubtful'
   /** What was wrong with it. Empty when it held no JSON. */
   readonly issues: Issue[]
   /** Where the first issues are, with `*` for each key that the schema does not declare. */

@@ -168,7 +168,7 @@ describe('records that a person should look at', () => {
   test('one that its own part missed is taken from a neighbour', async () => {
     const result = await run(changing((row, isOwn) => (isOwn && row.item === 'Part 1' ? [] : row)))
     assert.deepEqual(result.output, WHOLE)
-    assert.deepEqual(kindsOf(result), [['context-only', 'rows', 1]])
+    assert.deepEqual(kindsOf(result), [])
   })
 
   test('one that another part misread is kept as its own part read it', async () => {
@@ -178,7 +178,7 @@ describe('records that a person should look at', () => {
     )
     assert.deepEqual(result.output, WHOLE)
     assert.deepEqual(issuesOf(result)[0].value, misread)
-    assert.deepEqual(kindsOf(result)[0], ['differs', 'rows', 1])
+    assert.deepEqual(kindsOf(result)[0], ['disputed', 'rows', 1])
   })
 
   test('one that the model gave twice is kept once', async () => {
@@ -186,7 +186,7 @@ describe('records that a person should look at', () => {
       changing((row, isOwn) => (isOwn && row.item === 'Part 50' ? [row, row] : row)),
     )
     assert.deepEqual(result.output, WHOLE)
-    assert.deepEqual(kindsOf(result), [['repeated', 'rows', 50]])
+    assert.deepEqual(kindsOf(result), [['doubled', 'rows', 50]])
   })
 
   test('pieces of some in the context cost no repair, and leave no trace', async () => {

@@ -27,4 +27,4 @@ export function reader(read) {
   }
 }
 
-export const issuesOf = ({ parts }) => parts.flatMap(({ issues }) => issues)
+export const issuesOf = ({ doubts }) => doubts

@@ -142,8 +142,8 @@ function noteSummary(result: ExtractResult, resumed: number, page: string | unde
   const unplaced = evidence.filter(({ match }) => match === 'none')
   if (unplaced.length > 0) note(`${counted(unplaced.length, 'value')} with no place in the source:`)
   noteList(unplaced.map(({ path }) => pathText(path)))
-  const issues = parts.flatMap((part) => part.issues)
+  const issues = result.doubts
   if (issues.length > 0) note(`${counted(issues.length, 'record')} to check:`)
-  noteList(issues.map(({ path, message }) => `${pathText(path)}: ${message}`))
+  noteList(issues.map(({ path = [], message }) => `${pathText(path)}: ${message}`))
   if (page !== undefined) note(`Wrote ${page}.`)
 }

@@ -2,12 +2,13 @@ import { AbortScope } from '../abort-scope.js'
 import { METHOD_RULES } from '../agent/config/option-rules.js'
 import type { AnyOptions } from '../agent/config/options.js'
 import { checkParts } from '../agent/config/settings.js'
-import { AbortError, AgentError, ConfigError } from '../errors.js'
+import { AbortError, AgentError, ConfigError, InvalidOutputError } from '../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, count, FUNCTION, NAME } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type InferOutput, type StandardSchema } from '../schema/standard.js'
 import { askPart } from './ask-part.js'
 import { type Checkpoint, openCheckpoint } from './checkpoint.js'
+import { type Doubt, findDoubts } from './doubts.js'
 import type { Job } from './job.js'
 import { mergeAnswers } from './merge/answers.js'
 import { partAnswer } from './merge/locate.js'
@@ -20,6 +21,7 @@ import { type SourcePart, split } from './split.js'
 import { View } from './view.js'
 
 const PART_SIZE = 8000
+const KINDS = { unplaced: 'unplaced', differs: 'disputed', repeated: 'doubled' } as const
 const CONCURRENCY = 4
 
 /**
@@ -72,6 +74,11 @@ function checkExtractOptions(options: ExtractOptions): void {
       (paths: unknown) => Array.isArray(paths) && paths.every(isPath),
       "a list of paths, such as [['rows', '*', 'amount']]",
     ] as const,
+    onDoubt: [
+      (value: unknown) => value === 'return' || value === 'throw',
+      "'return' or 'throw'",
+    ] as const,
+    exhaustive: [(value: unknown) => typeof value === 'boolean', 'true or false'] as const,
     partSize: count(1),
     concurrency: count(1),
     onProgress: FUNCTION,
@@ -130,15 +137,23 @@ async function askParts(job: Job, parts: SourcePart[]): Promise<void> {
 async function finish(job: Job): Promise<ExtractResult> {
   const finished = checkpointOf(job).parts
   const parts = finished.map(({ start, end, usage }): ExtractedPart => {
-    return { spans: job.source.spansOf(start, end), usage, issues: [] }
+    return { spans: job.source.spansOf(start, end), usage }
   })
   const answers = finished.map((part, index) =>
     partAnswer(index, new View(job.source.text, part), JSON.parse(part.answer)),
   )
-  const merged = mergeAnswers(answers, job.schema.plan, (at, issue) =>
-    parts[at]?.issues.push(issue),
-  )
-  return { ...(await settle(job, merged)), parts, usage: job.saved.usage }
+  const doubts: Doubt[] = []
+  const merged = mergeAnswers(answers, job.schema.plan, (_, { kind, ...issue }) => {
+    if (kind !== 'context-only') doubts.push({ ...issue, kind: KINDS[kind], spans: [] })
+  })
+  const settled = await settle(job, merged)
+  doubts.push(...findDoubts(JSON.parse(settled.text), job.options.source))
+  const result = { ...settled, doubts, fixes: [], parts, usage: job.saved.usage }
+  if (job.options.onDoubt !== 'throw' || doubts.length === 0) return result
+  const issues = doubts.map(({ path = [], message }) => ({ path, message }))
+  const details = { reason: 'doubtful', issues, rawText: result.text, attempts: 0 } as const
+  const error = new InvalidOutputError('The answer is doubtful: see `result.doubts`.', details)
+  throw Object.defineProperty(error, 'result', { value: result })
 }
 
 function checkpointOf({ saved }: Job): Checkpoint {

@@ -1,4 +1,5 @@
 export type { Checkpoint } from './checkpoint.js'
+export { type Doubt, findDoubts } from './doubts.js'
 export { extract } from './extract.js'
 export { type Evidence, findEvidence } from './find-evidence.js'
 export type { ExtractOptions, ExtractProgress } from './options.js'
@@ -8,6 +9,5 @@ export {
   type ExtractedPart,
   type ExtractResult,
   isExtractError,
-  type PartIssue,
 } from './result.js'
 export type { Source, SourceSpan } from './source.js'

@@ -32,6 +32,8 @@ const NOT_FOR_A_RUN = [
   'name',
   'source',
   'grounded',
+  'onDoubt',
+  'exhaustive',
   'partSize',
   'concurrency',
   'onProgress',

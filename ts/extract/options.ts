@@ -28,6 +28,10 @@ export interface ExtractOptions<Schema extends StandardSchema = StandardSchema, 
   name?: string
   /** Paths whose values must stand in the source. `'*'` is any index or key. */
   grounded?: readonly (readonly (string | number)[])[] | undefined
+  /** When doubts fail the call: `'throw'` for any, `'return'` for none. By default, when they are many. */
+  onDoubt?: 'return' | 'throw' | undefined
+  /** `false` if only some of the source's records are wanted, so that none counts as skipped. */
+  exhaustive?: boolean | undefined
   /** The most characters of a part, without its context. The default is 8,000. */
   partSize?: number | undefined
   /** How many parts are asked for at once. The default is 4. */

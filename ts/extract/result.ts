@@ -1,7 +1,9 @@
+import type { Fix } from '../data/fix.js'
 import type { Issue } from '../data/issue.js'
 import type { Usage } from '../data/usage.js'
 import { AgentError } from '../errors.js'
 import type { Checkpoint } from './checkpoint.js'
+import type { Doubt } from './doubts.js'
 import type { Evidence } from './find-evidence.js'
 import type { SourceSpan } from './source.js'
 
@@ -23,7 +25,6 @@ export interface ExtractedPart {
   /** Where it lies: one span, or one for each of its pages. */
   spans: SourceSpan[]
   usage: Usage
-  issues: PartIssue[]
 }
 
 /** What `extract` gives back. */
@@ -33,13 +34,21 @@ export interface ExtractResult<Output = unknown> {
   /** The answer's JSON as the validator saw it. The paths of `evidence` lead into this. */
   text: string
   evidence: Evidence[]
+  /** What a person should look at. Its paths lead into `text` too. */
+  doubts: Doubt[]
+  /** What was mended in the model's replies. */
+  fixes: Fix[]
   parts: ExtractedPart[]
   /** The tokens of all model calls, with those of `resumeFrom`. */
   usage: Usage
 }
 
 /** What `extract` throws once it has begun: the error that stopped it, with the finished parts. */
-export type ExtractError = AgentError & { readonly checkpoint: Checkpoint }
+export type ExtractError = AgentError & {
+  readonly checkpoint: Checkpoint
+  /** The whole result, if the reason is `doubtful`. */
+  readonly result?: ExtractResult
+}
 
 /** Whether an error carries a checkpoint. One about the options does not. */
 export function isExtractError(error: unknown): error is ExtractError {

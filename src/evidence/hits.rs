@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::amount::{Amount, is_digits};
-use super::date_scanner::FieldOrder;
-use super::dates::{Calendar, MS_PER_DAY, When};
-use super::fold::{Folded, is_digit};
 use super::lines::Lines;
-use super::numerals::{Numeral, Numerals};
-use super::phrases::{Haystack, Phrase};
+use super::text::amount::{Amount, is_digits};
+use super::text::date_scanner::FieldOrder;
+use super::text::dates::{Calendar, MS_PER_DAY, When};
+use super::text::fold::{Folded, is_digit};
+use super::text::numerals::{Numeral, Numerals};
+use super::text::phrases::{Haystack, Phrase};
 
 /// The bytes that may be compared for each byte of input. Real documents need under ten.
 const WORK_PER_BYTE: usize = 64;

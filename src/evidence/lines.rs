@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fold::{Folded, LINE_BREAK, PARAGRAPH_BREAK};
+use super::text::fold::{Folded, LINE_BREAK, PARAGRAPH_BREAK};
 
 /// Where lines and paragraphs start, in bytes of the source.
 pub struct Lines {

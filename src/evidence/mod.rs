@@ -3,27 +3,22 @@
 //! `hits` finds every place of every value, `anchors` decides where each record stands, and
 //! `places` keeps the places that belong to it.
 
-mod amount;
 mod anchors;
-mod date_scanner;
-mod dates;
-mod fold;
 mod hits;
 mod lines;
-mod numerals;
-mod phrases;
 mod places;
 mod records;
 mod succession;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use hits::{Hit, Needle};
 pub use records::{Leaf, MAX_PLACES, Record};
 
-use fold::Folded;
 use lines::Lines;
 use records::Row;
+use text::fold::Folded;
 
 /// The look-ups that may be spent on records that are not where the list's order suggests.
 const SPARE_LOOKUPS: usize = 1 << 17;

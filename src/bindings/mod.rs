@@ -21,5 +21,7 @@ mod reply;
 mod state;
 #[cfg(feature = "core")]
 mod stream;
+#[cfg(any(feature = "core", feature = "validate"))]
+mod table;
 #[cfg(feature = "validate")]
 mod validate;

@@ -5,46 +5,12 @@ use std::cell::RefCell;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::names::named;
+use super::table::Table;
 use crate::answer::{DEPTH_CEILING, Mend, Options};
 use crate::dialect::Undo;
 use crate::json::Json;
 use crate::shape::Schema;
 use crate::stream::OutputStream;
-
-/// Values behind integer handles.
-pub struct Table<T> {
-    slots: Vec<Option<Box<T>>>,
-    free: Vec<usize>,
-}
-
-impl<T> Table<T> {
-    const fn new() -> Self {
-        Table { slots: Vec::new(), free: Vec::new() }
-    }
-
-    pub fn insert(&mut self, value: T) -> usize {
-        let handle = self.free.pop().unwrap_or(self.slots.len());
-        if handle == self.slots.len() {
-            self.slots.push(None);
-        }
-        self.slots[handle] = Some(Box::new(value));
-        handle
-    }
-
-    #[inline(always)]
-    pub fn get(&mut self, handle: usize) -> &mut T {
-        match self.slots.get_mut(handle) {
-            Some(Some(value)) => value,
-            _ => wasm_bindgen::throw_str("stale handle"),
-        }
-    }
-
-    pub fn remove(&mut self, handle: usize) {
-        if self.slots.get_mut(handle).and_then(Option::take).is_some() {
-            self.free.push(handle);
-        }
-    }
-}
 
 /// Text that the shim writes straight into our memory, which is several times quicker than
 /// passing a string through the generated glue.

@@ -7,12 +7,12 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::table::Table;
 use crate::issue::Issue;
 use crate::validate::{CompiledSchema, ValueTape, draft_named, draft_uri};
 
 thread_local! {
-    /// A handle is an index into this table.
-    static SCHEMAS: RefCell<Vec<Option<CompiledSchema>>> = const { RefCell::new(Vec::new()) };
+    static SCHEMAS: RefCell<Table<CompiledSchema>> = const { RefCell::new(Table::new()) };
 }
 
 /// How compiling went. A bad schema is a value, since the shim takes any throw for a trap.
@@ -42,7 +42,8 @@ pub fn compile_schema(
     let compilation = match CompiledSchema::new(&schema, assumed, check_formats) {
         Ok(compiled) => {
             let draft_uri = draft_uri(compiled.draft()).to_owned();
-            Compilation::Ready { handle: store(compiled), draft_uri }
+            let handle = SCHEMAS.with_borrow_mut(|schemas| schemas.insert(compiled));
+            Compilation::Ready { handle, draft_uri }
         }
         Err(error) => Compilation::Failed { error: error.0 },
     };
@@ -57,9 +58,8 @@ pub fn judge_value(
     text: &[u8],
 ) -> Result<Option<Ts<IssueList>>, JsError> {
     let tape = ValueTape::new(cells, str::from_utf8(text)?);
-    SCHEMAS.with_borrow(|schemas| {
-        let schema = schemas.get(handle).and_then(Option::as_ref);
-        let schema = schema.ok_or_else(|| JsError::new("no schema has this handle"))?;
+    SCHEMAS.with_borrow_mut(|schemas| {
+        let schema = schemas.get(handle);
         if schema.accepts(tape.root()) {
             return Ok(None);
         }
@@ -70,16 +70,5 @@ pub fn judge_value(
 /// Frees a compiled schema.
 #[wasm_bindgen(js_name = releaseSchema)]
 pub fn release_schema(handle: usize) {
-    SCHEMAS.with_borrow_mut(|schemas| schemas.get_mut(handle).map(Option::take));
-}
-
-fn store(compiled: CompiledSchema) -> usize {
-    SCHEMAS.with_borrow_mut(|schemas| {
-        let handle = schemas.iter().position(Option::is_none).unwrap_or(schemas.len());
-        if handle == schemas.len() {
-            schemas.push(None);
-        }
-        schemas[handle] = Some(compiled);
-        handle
-    })
+    SCHEMAS.with_borrow_mut(|schemas| schemas.remove(handle));
 }

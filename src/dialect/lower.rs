@@ -244,7 +244,7 @@ impl<'a> Lowering<'a, '_> {
                 }
                 None if self.dialect.takes(rule.info, rule.value) => {
                     self.budget.spend(4 * rule.value.as_str().map_or(1, str::len));
-                    wire.keep(rule);
+                    wire.kept.push((rule.info.name, rule.value.clone()));
                 }
                 _ => self.loosen(wire, rule),
             }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::budget::{Budget, MAX_TEXT_BYTES, TOO_LARGE};
 use super::support::Dialect;
-use super::wire::Wire;
+use super::wire::Presence;
 use super::{confusion, lenient, local, lower, write};
 use crate::schema::{Forms, Graph, locate, without_private_keywords};
 
@@ -33,7 +33,9 @@ pub fn rewrite(graph: &Graph, dialect: Dialect) -> Result<Rewrite, String> {
             budget.reason(graph.source).map_or(Ok(()), Err)?;
             // Claude may skip an optional key that stands before a required one.
             if dialect == Dialect::AnthropicStrict {
-                lowered.wires.iter_mut().for_each(Wire::put_required_first);
+                for wire in &mut lowered.wires {
+                    wire.fields.sort_by_key(|field| field.presence != Presence::Required);
+                }
             }
             let (schema, forms) = write::write(&mut lowered, base, &mut budget);
             if schema.to_string().len() > MAX_TEXT_BYTES {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::json::Json;
-use crate::schema::{ANYTHING, Constraint, SchemaNodeId, Site, Types};
+use crate::schema::{ANYTHING, SchemaNodeId, Site, Types};
 
 /// A wire's place in [`Lowered::wires`].
 pub type WireId = usize;
@@ -13,8 +13,9 @@ pub const NEVER: WireId = 0;
 /// The wire of the whole schema.
 pub const ROOT: WireId = 1;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum WireKind {
+    #[default]
     Any,
     /// One type that is no container.
     Scalar,
@@ -57,6 +58,7 @@ impl Field<'_> {
 }
 
 /// One schema of the rewrite.
+#[derive(Default)]
 pub struct Wire<'a> {
     pub kind: WireKind,
     /// The node that it stands for.
@@ -82,20 +84,7 @@ pub struct Wire<'a> {
 
 impl<'a> Wire<'a> {
     pub fn new(kind: WireKind) -> Self {
-        Wire {
-            kind,
-            node: ANYTHING,
-            scalar: Types::NONE,
-            literals: Vec::new(),
-            fields: Vec::new(),
-            rest: None,
-            kept: Vec::new(),
-            description: String::new(),
-            source: None,
-            is_exclusive: false,
-            reference: "",
-            reused_by: None,
-        }
+        Wire { kind, node: ANYTHING, ..Wire::default() }
     }
 
     pub fn never() -> Self {
@@ -116,16 +105,6 @@ impl<'a> Wire<'a> {
 
     pub fn is_shared(&self) -> bool {
         self.reused_by.is_some()
-    }
-
-    pub fn put_required_first(&mut self) {
-        let (required, optional): (Vec<Field>, Vec<Field>) =
-            self.fields.iter().partition(|field| field.presence == Presence::Required);
-        self.fields = [required, optional].concat();
-    }
-
-    pub fn keep(&mut self, constraint: &Constraint) {
-        self.kept.push((constraint.info.name, constraint.value.clone()));
     }
 }
 

@@ -1,6 +1,6 @@
 //! A sorted table of names, in which a name may occur more than once.
 
-/// Names, each with its place in the list that they came from.
+/// Names, each with a number. Collected from a list of names, that is its place there.
 #[derive(Default)]
 pub struct Index(Vec<(String, usize)>);
 
@@ -11,7 +11,8 @@ impl FromIterator<String> for Index {
 }
 
 impl Index {
-    fn new(mut entries: Vec<(String, usize)>) -> Self {
+    /// Sorts names that come with their numbers.
+    pub fn new(mut entries: Vec<(String, usize)>) -> Self {
         entries.sort_unstable();
         Index(entries)
     }

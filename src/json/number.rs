@@ -45,9 +45,6 @@ pub fn without_python_spelling(word: &str) -> Option<String> {
 /// Whether a string holds a number that nobody reads in two ways. `1.234` is over a thousand in
 /// much of the world.
 pub fn is_plain_number(text: &str) -> bool {
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return is_json_number(text);
-    }
     let may_be_grouped =
         text.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
             whole.len() <= 3 && whole != "0" && rest.len() == 3 && !rest.contains(['e', 'E'])
@@ -100,19 +97,12 @@ impl Decimal {
         let size = power.bytes().filter(u8::is_ascii_digit);
         let size =
             size.fold(0, |size: i64, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 40));
-        let mut exponent = if power.starts_with('-') { -size } else { size };
-        let (mut digits, mut in_fraction) = (String::new(), false);
-        for byte in mantissa.bytes() {
-            in_fraction |= byte == b'.';
-            exponent -= i64::from(in_fraction && byte != b'.');
-            if matches!(byte, b'1'..=b'9') || byte == b'0' && !digits.is_empty() {
-                digits.push(byte as char);
-            }
-        }
-        while digits.ends_with('0') {
-            digits.pop();
-            exponent += 1;
-        }
+        let power = if power.starts_with('-') { -size } else { size };
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let written = [whole, fraction].concat();
+        let trimmed = written.trim_end_matches('0');
+        let exponent = power + whole.len() as i64 - trimmed.len() as i64;
+        let digits = trimmed.trim_start_matches(['-', '0']).to_owned();
         let is_zero = digits.is_empty();
         let negative = number.starts_with('-') && !is_zero;
         Decimal { negative, digits, exponent: if is_zero { 0 } else { exponent } }

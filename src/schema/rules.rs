@@ -33,7 +33,7 @@ impl Rule<'_> {
 }
 
 /// Rules that must all hold.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Rules<'a> {
     /// In the order of the text: a schema's own, then its reference's, then those of its `allOf`.
     pub list: Vec<Rule<'a>>,
@@ -51,15 +51,7 @@ pub struct Rules<'a> {
 impl<'a> Rules<'a> {
     /// No rule but that the value has one of these types.
     pub fn of_types(types: Types) -> Self {
-        Rules {
-            list: Vec::new(),
-            types,
-            via: None,
-            widened: None,
-            has_default: false,
-            uses_nullable: false,
-            visited: HashSet::default(),
-        }
+        Rules { types, ..Rules::default() }
     }
 
     /// The rules of several schemas, each with the scope that it stands in.

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use crate::json::Json;
 
 /// A set of types. A number is a fraction or an integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Types(u8);
 
 #[allow(missing_docs)]

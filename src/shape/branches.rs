@@ -6,31 +6,27 @@ use crate::json::Index;
 /// What the object branches of one shape have between them.
 #[derive(Default)]
 pub struct Branches {
-    /// The folded keys of every branch.
+    /// The folded keys of every branch, each with its branch.
     pub(super) keys: Index,
-    /// The branch of each entry of `keys`, by its place.
-    pub(super) key_owners: Vec<usize>,
     /// A key that every branch requires, and that takes only listed strings.
     pub tag: Option<String>,
-    /// Those strings, without letter case.
+    /// Those strings, without letter case, each with its branch.
     pub(super) tag_words: Index,
-    /// The branch of each entry of `tag_words`, by its place.
-    pub(super) tag_owners: Vec<usize>,
 }
 
 impl Branches {
     /// Whether any branch declares this key, however spelt.
     pub fn declares(&self, key: &str) -> bool {
-        !self.key_owners.is_empty() && self.keys.contains(&fold_key(key))
+        !self.keys.entries().is_empty() && self.keys.contains(&fold_key(key))
     }
 
     /// The branches that declare it.
     pub fn declaring(&self, key: &str) -> impl Iterator<Item = usize> {
-        self.keys.find(&fold_key(key)).iter().map(|&(_, place)| self.key_owners[place])
+        self.keys.find(&fold_key(key)).iter().map(|&(_, branch)| branch)
     }
 
     /// The branches whose tag may be this word.
     pub fn tagged(&self, word: &str) -> Vec<usize> {
-        self.tag_words.find(&fold_case(word)).iter().map(|it| self.tag_owners[it.1]).collect()
+        self.tag_words.find(&fold_case(word)).iter().map(|&(_, branch)| branch).collect()
     }
 }

@@ -7,8 +7,8 @@ use super::fold::fold_case;
 use super::model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
 };
-use crate::json::Json;
 use crate::json::number::Decimal;
+use crate::json::{Index, Json};
 use crate::schema::{
     ANYTHING, Admits, Form, Forms, Graph, ListNode, NOTHING, ObjectNode, SchemaNodeId, Typed, Types,
 };
@@ -157,12 +157,12 @@ impl<'a> Compiler<'a> {
         let is_filled = self.forms.has(node, Form::EveryKey);
         let mut properties = Vec::new();
         for key in &object.keys {
-            properties.push(Property {
-                required: key.required_by.is_some(),
-                has_default: key.has_default,
+            properties.push(Property::new(
+                key,
+                self.names.len(),
+                self.id(key.value.node),
                 is_filled,
-                ..Property::new(key.name, self.names.len(), self.id(key.value.node))
-            });
+            ));
             self.names.push(key.name.to_owned());
         }
         self.parts += properties.len() / 8;
@@ -199,17 +199,13 @@ fn branches_of(objects: &[ObjectShape], shapes: &[Shape]) -> Branches {
     };
     let mut names = first.properties.iter().map(|property| &property.name);
     let tag = names.find(|name| objects.iter().all(|it| words_of(it, name).is_some())).cloned();
-    let (mut keys, mut key_owners) = (Vec::new(), Vec::new());
-    let (mut words, mut tag_owners) = (Vec::new(), Vec::new());
+    let (mut keys, mut words) = (Vec::new(), Vec::new());
     for (branch, object) in objects.iter().enumerate() {
-        keys.extend(object.folded_names.entries().iter().map(|(key, _)| key.clone()));
-        key_owners.resize(keys.len(), branch);
+        keys.extend(object.folded_names.entries().iter().map(|(key, _)| (key.clone(), branch)));
         let own = tag.as_ref().and_then(|tag| words_of(object, tag)).unwrap_or_default();
-        words.extend(own.iter().map(|(word, _)| word.clone()));
-        tag_owners.resize(words.len(), branch);
+        words.extend(own.iter().map(|(word, _)| (word.clone(), branch)));
     }
-    let (keys, tag_words) = (keys.into_iter().collect(), words.into_iter().collect());
-    Branches { keys, key_owners, tag, tag_words, tag_owners }
+    Branches { keys: Index::new(keys), tag, tag_words: Index::new(words) }
 }
 
 fn strings_of(typed: &Typed) -> Strings {

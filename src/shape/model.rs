@@ -4,6 +4,7 @@ use super::branches::Branches;
 use super::fold::fold_key;
 use crate::json::number::{Decimal, is_unsafe_integer};
 use crate::json::{Index, quoted};
+use crate::schema::NamedKey;
 
 /// A shape's place in its schema.
 pub type ShapeId = usize;
@@ -238,11 +239,10 @@ pub struct Property {
 }
 
 impl Property {
-    /// An optional key.
-    pub(super) fn new(name: &str, number: usize, shape: ShapeId) -> Self {
-        let quoted = quoted(name);
-        let (name, head) = (name.to_owned(), head_of(&quoted));
-        let (required, has_default, is_filled) = (false, false, false);
+    pub(super) fn new(key: &NamedKey, number: usize, shape: ShapeId, is_filled: bool) -> Self {
+        let quoted = quoted(key.name);
+        let (name, head) = (key.name.to_owned(), head_of(&quoted));
+        let (required, has_default) = (key.required_by.is_some(), key.has_default);
         Property { name, number, quoted, head, shape, required, has_default, is_filled }
     }
 

@@ -1,10 +1,10 @@
 //! One reply, as it arrives.
 
 use super::patches::{Action, Key, Patches};
-use super::projector::{Pass, Projector};
+use super::projector::{Pass, Projector, is_sound, sound_reading};
 use super::runaway::RecentText;
 use super::start::answer_node;
-use crate::align::{Context, Subject, align};
+use crate::align::Context;
 use crate::answer::{
     Mend, Options, Standing, is_row_item, may_join, read_candidate, row_list, standing,
 };
@@ -36,6 +36,7 @@ pub struct OutputStream {
 }
 
 /// What the consumer has been shown.
+#[derive(Default)]
 struct View {
     options: Options,
     patches: Patches,
@@ -57,17 +58,7 @@ struct View {
 impl OutputStream {
     /// A stream at the start of a reply.
     pub fn new(options: Options) -> Self {
-        let view = View {
-            options,
-            patches: Patches::default(),
-            reset: false,
-            shown: None,
-            live: None,
-            row: None,
-            settled: 0,
-            shown_at: 0,
-            retry_at: 0,
-        };
+        let view = View { options, ..View::default() };
         let locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
         OutputStream { text: String::new(), locator, view, run: RecentText::default(), retry_at: 0 }
     }
@@ -76,7 +67,7 @@ impl OutputStream {
     pub fn push(&mut self, chunk: &str, schema: &Schema) -> Progress {
         self.view.patches.begin(self.text.len(), chunk);
         self.text.push_str(chunk);
-        self.run.extend(chunk);
+        self.run.extend(&self.text, chunk);
         self.view.reset = false;
         if self.text.len() >= self.retry_at {
             self.locator.advance(Source { text: &self.text, complete: false });
@@ -168,8 +159,7 @@ impl View {
         let standing = standing(document, span, schema);
         if matches!(standing, Standing::Attempt | Standing::Bystander)
             && let Ok(reading) = read_candidate(document, span, schema, self.options)
-            && reading.fits
-            && reading.watches.is_empty()
+            && is_sound(&reading)
         {
             self.withdraw();
             self.shown = Some(span.start);
@@ -199,18 +189,7 @@ impl View {
             _ => Some(0).filter(|_| node == 0),
         };
         let Some(count) = count else { return false };
-        let subject = Subject {
-            document,
-            node,
-            shape: list.rest,
-            is_answer: false,
-            may_wrap: false,
-            syntax: None,
-            outer_span: None,
-        };
-        let reading = align(subject, schema, settings).ok();
-        let reading = reading.filter(|reading| reading.fits && reading.watches.is_empty());
-        let Some(reading) = reading else { return false };
+        let Some(reading) = sound_reading(context, node, list.rest, false) else { return false };
         if count == 0 {
             self.withdraw();
             self.shown = Some(span.start);

@@ -51,6 +51,7 @@ impl<'a> Pass<'a> {
 }
 
 /// Projects one value. Its methods return `None` when they must wait for more text.
+#[derive(Default)]
 pub(super) struct Projector {
     pub root: NodeId,
     /// The next node to emit.
@@ -67,16 +68,7 @@ pub(super) struct Projector {
 
 impl Projector {
     pub fn new(root: NodeId) -> Self {
-        let (keys, narrowing) = (Seen::default(), Narrowing::default());
-        Projector {
-            root,
-            cursor: root,
-            frames: Vec::new(),
-            keys,
-            narrowing,
-            is_stalled: false,
-            is_stepping: false,
-        }
+        Projector { root, cursor: root, ..Projector::default() }
     }
 
     /// Emits all that is decided.
@@ -236,17 +228,7 @@ impl Projector {
             pass.patches.set(document, key, node, None);
         } else {
             let may_wrap = !matches!(key, Key::Index(_));
-            let subject = Subject {
-                document,
-                node,
-                shape,
-                is_answer: false,
-                may_wrap,
-                syntax: None,
-                outer_span: None,
-            };
-            let is_sound = |reading: &Reading| reading.fits && reading.watches.is_empty();
-            let reading = align(subject, pass.schema, pass.settings).ok().filter(is_sound);
+            let reading = sound_reading(pass.context(), node, shape, may_wrap);
             if reading.is_none() && !std::mem::replace(&mut self.is_stepping, true) {
                 return self.value(pass, node, shape, key, None);
             }
@@ -285,6 +267,31 @@ impl Projector {
             _ => None,
         }
     }
+}
+
+/// Whether a value may be shown: it fits, and the validator is not expected to drop any of it.
+pub(super) fn is_sound(reading: &Reading) -> bool {
+    reading.fits && reading.watches.is_empty()
+}
+
+/// A finished part of the answer, aligned, if it may be shown.
+pub(super) fn sound_reading(
+    context: Context,
+    node: NodeId,
+    shape: ShapeId,
+    may_wrap: bool,
+) -> Option<Reading> {
+    let Context { document, schema, settings } = context;
+    let subject = Subject {
+        document,
+        node,
+        shape,
+        is_answer: false,
+        may_wrap,
+        syntax: None,
+        outer_span: None,
+    };
+    align(subject, schema, settings).ok().filter(is_sound)
 }
 
 /// Whether a finished value can go out as written, with no alignment to set up.

@@ -9,7 +9,7 @@ const MAX_RUN_IN_STRING: usize = 16_384;
 const MAX_REPEATED: usize = 32_768;
 /// Holds the longest phrase that is looked for twice.
 const SAMPLE_BYTES: usize = 1024;
-/// The text that is passed over between samples, so that ordinary replies pay little.
+/// A phrase is looked for once in this many bytes, so that ordinary replies pay little.
 const GAP_BYTES: usize = 4096;
 
 /// The run of white space, of digits or of one phrase that the text ends with.
@@ -17,11 +17,12 @@ const GAP_BYTES: usize = 4096;
 pub(super) struct RecentText {
     is_digits: bool,
     length: usize,
-    repetition: Repetition,
+    is_one_phrase: bool,
 }
 
 impl RecentText {
-    pub fn extend(&mut self, chunk: &str) {
+    /// Takes note of the chunk that `text` now ends with.
+    pub fn extend(&mut self, text: &str, chunk: &str) {
         let Some(last) = chunk.bytes().next_back() else { return };
         let is_digits = last.is_ascii_digit();
         let belongs =
@@ -30,73 +31,17 @@ impl RecentText {
         let goes_on = length == chunk.len() && is_digits == self.is_digits;
         self.length = length + if goes_on { self.length } else { 0 };
         self.is_digits = is_digits;
-        self.repetition.extend(chunk.as_bytes());
+        if text.len() % GAP_BYTES < chunk.len() {
+            self.is_one_phrase = ends_in_runaway(text);
+        }
     }
 
     pub fn is_runaway(&self, in_string: bool) -> bool {
-        self.length > if in_string { MAX_RUN_IN_STRING } else { MAX_RUN }
-            || matches!(self.repetition, Repetition::Following(_, length) if length > MAX_REPEATED)
+        self.length > if in_string { MAX_RUN_IN_STRING } else { MAX_RUN } || self.is_one_phrase
     }
 }
 
-enum Repetition {
-    /// With the bytes left to pass over.
-    Waiting(usize),
-    Sampling(Vec<u8>),
-    /// With the phrase, and the length for which the text has repeated it.
-    Following(Vec<u8>, usize),
-}
-
-impl Default for Repetition {
-    fn default() -> Self {
-        Repetition::Waiting(GAP_BYTES)
-    }
-}
-
-impl Repetition {
-    fn extend(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            let taken = self.take(bytes);
-            bytes = &bytes[taken..];
-        }
-    }
-
-    /// Takes bytes until its state changes, and says how many.
-    fn take(&mut self, bytes: &[u8]) -> usize {
-        match self {
-            Repetition::Waiting(left) => {
-                let taken = bytes.len().min(*left);
-                *left -= taken;
-                if *left == 0 {
-                    *self = Repetition::Sampling(Vec::new());
-                }
-                taken
-            }
-            Repetition::Sampling(sample) => {
-                let taken = bytes.len().min(SAMPLE_BYTES - sample.len());
-                sample.extend_from_slice(&bytes[..taken]);
-                if sample.len() == SAMPLE_BYTES {
-                    *self = repeated_phrase(sample).map_or_else(Repetition::default, |phrase| {
-                        Repetition::Following(phrase.to_vec(), SAMPLE_BYTES)
-                    });
-                }
-                taken
-            }
-            Repetition::Following(phrase, length) => {
-                let expected = phrase.iter().cycle().skip(*length % phrase.len());
-                let taken = bytes.iter().zip(expected).take_while(|(a, b)| a == b).count();
-                *length += taken;
-                if taken < bytes.len() {
-                    *self = Repetition::default();
-                }
-                taken
-            }
-        }
-    }
-}
-
-/// Whether a text ends in more of one phrase than a reply needs. It keeps no state, for replies that
-/// have no schema and so no stream in the core.
+/// Whether a text ends in more of one phrase than a reply needs.
 pub fn ends_in_runaway(text: &str) -> bool {
     let Some(start) = text.len().checked_sub(MAX_REPEATED) else { return false };
     let tail = &text.as_bytes()[start..];

@@ -52,8 +52,7 @@ impl Bundle {
                 .map_err(|error| JsonSchemaError::from_validation(&error, draft))?;
             Ok((schema, draft))
         })?;
-        let address =
-            uri::from_str(&encode_uri(final_url)).map_err(|error| JsonSchemaError::from(&error))?;
+        let address = uri::from_str(&encode_uri(final_url))?;
         // Files made by copying often keep the id of the first, and must not stand in for it.
         let id = (draft.create_resource_ref(&schema).id())
             .and_then(|id| uri::resolve_against(&address.borrow(), id).ok())
@@ -82,9 +81,8 @@ impl Bundle {
             .iter()
             .map(|(id, (schema, draft))| (id, draft.create_resource_ref(schema)));
         let registry = (Registry::new().retriever(unloaded.clone()).extend(resources))
-            .and_then(|builder| builder.prepare())
-            .map_err(|error| JsonSchemaError::from(&error))?;
-        let root = uri::from_str(&self.root).map_err(|error| JsonSchemaError::from(&error))?;
+            .and_then(|builder| builder.prepare())?;
+        let root = uri::from_str(&self.root)?;
         let resolver = registry.resolver(root.strip_fragment().to_owned());
         let mut missing = BTreeSet::new();
         let flat = flatten(&resolver, root.as_str(), &mut |url| {

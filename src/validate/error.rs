@@ -1,7 +1,5 @@
 //! Why a schema cannot be used, worded for the person who wrote it.
 
-use std::fmt;
-
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Draft, ReferencingError, ValidationError};
 
@@ -48,9 +46,9 @@ impl From<&ReferencingError> for JsonSchemaError {
     }
 }
 
-impl fmt::Display for JsonSchemaError {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
+impl From<ReferencingError> for JsonSchemaError {
+    fn from(error: ReferencingError) -> Self {
+        Self::from(&error)
     }
 }
 

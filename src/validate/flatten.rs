@@ -151,10 +151,7 @@ impl<'r> Flattener<'r, '_> {
         }
         let draft = parent.draft.detect(part);
         let resource = draft.create_resource_ref(part);
-        let resolver = parent
-            .resolver
-            .in_subresource(resource)
-            .map_err(|error| JsonSchemaError::from(&error))?;
+        let resolver = parent.resolver.in_subresource(resource)?;
         let place = ScopedSchema { schema: part, resolver, draft };
         match resource.id() {
             Some(_) => self.copy(&place, &bind(&place, bindings.clone())),
@@ -201,15 +198,12 @@ impl<'r> Flattener<'r, '_> {
         let mut located = String::new();
         if !document.is_empty() {
             let base: &Uri<String> = &from.base_uri();
-            let url = from
-                .resolve_uri(&base.borrow(), document)
-                .map_err(|error| JsonSchemaError::from(&error))?;
+            let url = from.resolve_uri(&base.borrow(), document)?;
             let Some(found) = (self.locate)(url.as_str()) else { return Ok(None) };
             located = found;
         }
         let found = from.lookup(&format!("{located}#{fragment}"));
-        let (schema, resolver, draft) =
-            found.map_err(|error| JsonSchemaError::from(&error))?.into_inner();
+        let (schema, resolver, draft) = found?.into_inner();
         Ok(Some(ScopedSchema { schema, resolver, draft }))
     }
 

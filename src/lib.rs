@@ -16,8 +16,6 @@ pub mod flaw;
 pub mod issue;
 pub mod json;
 pub mod locate;
-pub mod merge;
-pub mod merge_flaw;
 pub mod offsets;
 pub mod prompt;
 pub mod quick;

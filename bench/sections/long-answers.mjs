@@ -23,7 +23,7 @@ async function outputTokens(badPlace, repairScope) {
       const spoil = (row, at) => (at === badPlace ? { ...row, amount: 'see note' } : row)
       return JSON.stringify({ rows: rows.map(spoil) })
     }
-    const shown = repairScope === 'items' ? JSON.parse(quoted(request)).rows : rows
+    const shown = repairScope === 'answer' ? rows : JSON.parse(quoted(request)).rows
     return JSON.stringify({ rows: shown.map(({ id }) => rows.find((row) => row.id === id)) })
   }
   const agent = agentOf(limitedModel(write, Infinity), Statement, { repairScope })
@@ -54,17 +54,17 @@ async function continued(count, isStreamed) {
 
 export async function run() {
   const clean = await outputTokens()
-  const [whole, items] = [await outputTokens(137, 'answer'), await outputTokens(137, 'items')]
+  const [whole, items] = [await outputTokens(137, 'answer'), await outputTokens(137)]
   printTable(
     'One bad row among 400, in output tokens of four characters',
-    ['Clean', "repairScope: 'answer'", "repairScope: 'items'", 'Extra', ...RATIO_COLUMNS],
+    ['Clean', "repairScope: 'answer'", 'By default', 'Extra', ...RATIO_COLUMNS],
     [
       [
         clean,
         whole,
         items,
         `${((items / clean - 1) * 100).toFixed(2)}%`,
-        ...atMost(items / clean, 1.03),
+        ...atMost(items / clean, 1.01),
       ],
     ],
   )

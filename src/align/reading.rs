@@ -23,6 +23,8 @@ pub struct Reading {
     pub dates: Vec<PathId>,
     /// Objects whose content the validator must not drop.
     pub watches: Vec<Watch>,
+    /// In a draft, the innermost list or object that is unfinished.
+    pub unfinished: PathId,
     /// The paths that the lists above refer to.
     pub paths: Paths,
     /// If the validator refuses the value, the better explanation.

@@ -158,8 +158,13 @@ impl Writer<'_, '_> {
     }
 
     fn claim(&mut self, node: NodeId, place: &Place) {
-        if self.aligner.context.document.node(node).owns_fix() {
-            self.owners.push((node, self.output.reading.paths.id(place)));
+        let (written, reading) =
+            (self.aligner.context.document.node(node), &mut self.output.reading);
+        if written.owns_fix() {
+            self.owners.push((node, reading.paths.id(place)));
+        }
+        if written.is_unfinished() {
+            reading.unfinished = reading.paths.id(place);
         }
     }
 

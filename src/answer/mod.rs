@@ -1,6 +1,8 @@
 //! Turns a whole reply into the readings that the validator is to judge, or into a refusal.
 
 mod candidate;
+mod census;
+mod draft;
 mod echo;
 mod leak;
 mod leftover;
@@ -12,6 +14,8 @@ mod standing;
 mod type_echo;
 
 pub use candidate::read_candidate;
+pub use census::{Census, Tally, take_census};
+pub use draft::{BegunValue, ReplyCut, ReplyDraft, read_draft};
 pub use leak::may_have_leak;
 pub use options::{DEPTH_CEILING, Mend, Options};
 pub use reply::{Candidate, read_reply};

@@ -31,8 +31,21 @@ pub struct Candidate {
 /// The candidates of a whole reply, at least one. The answer is the one distinct value among
 /// them that the validator accepts, provided that it refuses no attempt.
 pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<Candidate>, Flaw> {
+    read_located(text, &locate(text, options), schema, options)
+}
+
+pub(super) fn locate(text: &str, options: Options) -> Locator {
     let mut locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
     locator.advance(Source::whole(text));
+    locator
+}
+
+pub(super) fn read_located(
+    text: &str,
+    locator: &Locator,
+    schema: &Schema,
+    options: Options,
+) -> Result<Vec<Candidate>, Flaw> {
     if let Some(at) = locator.too_deep {
         return Err(Flaw { at: Some(at), ..FlawKind::TooDeep(options.max_depth).into() });
     }

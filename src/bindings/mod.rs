@@ -10,7 +10,7 @@ mod evidence;
 #[cfg(feature = "validate")]
 mod load;
 #[cfg(feature = "core")]
-mod merge;
+mod long_answers;
 #[cfg(feature = "core")]
 mod names;
 #[cfg(feature = "core")]

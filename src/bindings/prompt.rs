@@ -50,7 +50,7 @@ pub fn failure_summary(reason: &str, issues: &str, count: usize) -> String {
 }
 
 /// `issues` is a JSON list of the first of `count`. A user's own failure may have any reason.
-fn failure(reason: &str, issues: &str, count: usize) -> Failure {
+pub(super) fn failure(reason: &str, issues: &str, count: usize) -> Failure {
     let issues = Json::parse(issues).unwrap_or(Json::Null);
     let issues = issues.items().iter().filter_map(Issue::from_json).collect();
     Failure { reason: named(reason).unwrap_or(Reason::Invalid), issues, count, fits_schema: false }

@@ -14,5 +14,5 @@ pub use descriptions::{ANY_VALUE_DESCRIPTION, OMIT_DESCRIPTION};
 pub use failure::Failure;
 pub use flaws::explain;
 pub use instructions::{SchemaInPrompt, final_answer_request, output_instructions};
-pub use long_answers::{continuation_request, explain_merge, items_request};
+pub use long_answers::{Mismatch, continuation_request, items_request, keep_items_note};
 pub use notices::{Notice, unknown_tool_message};

@@ -2,7 +2,7 @@
 
 use super::backslashes::Backslashes;
 use super::open_string::OpenString;
-use super::tape::{NodeId, Tape};
+use super::tape::{Node, NodeId, Tape};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Expect {
@@ -86,6 +86,7 @@ impl Reader {
         let mut depth = 0;
         for frame in &self.stack {
             tape.close(frame.node, self.at);
+            tape.node(frame.node).flags |= Node::UNFINISHED;
             depth += usize::from(frame.closer != b')') + usize::from(frame.doubled);
         }
         (resume, depth)

@@ -49,6 +49,7 @@ impl Node {
     pub(super) const BARE: u8 = 8;
     pub(super) const KEY: u8 = 16;
     pub(super) const KEEPS_BACKSLASH: u8 = 32;
+    pub(super) const UNFINISHED: u8 = 64;
 
     /// Whether its text, descendants included, is not valid JSON as it stands.
     #[inline(always)]
@@ -79,6 +80,11 @@ impl Node {
     /// Whether its end has not been read yet.
     pub fn is_open(&self) -> bool {
         self.next == 0
+    }
+
+    /// Whether it is a list or an object whose closing bracket the reader never reached.
+    pub fn is_unfinished(&self) -> bool {
+        self.flags & Node::UNFINISHED != 0
     }
 
     /// Whether it is a list or an object.
@@ -112,6 +118,24 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// Forgets what starts at the byte `end` or later. The lists and objects around it end there.
+    pub fn cut_back(&mut self, root: NodeId, end: usize) {
+        let count = root + self.nodes[root..].partition_point(|node| node.start < end);
+        self.nodes.truncate(count);
+        self.fixes.retain(|fix| fix.node < count && fix.start < end);
+        for node in &mut self.nodes[root..] {
+            node.flags &= !Node::OWNS_FIX;
+            if node.is_unfinished() || node.is_container() && node.end > end {
+                (node.end, node.next) = (end, count);
+                node.flags |= Node::MENDED | Node::UNFINISHED;
+            }
+        }
+        for fix in &mut self.fixes {
+            fix.end = fix.end.min(end);
+            self.nodes[fix.node].flags |= Node::OWNS_FIX;
+        }
+    }
+
     #[inline(always)]
     pub(super) fn node(&mut self, id: NodeId) -> &mut Node {
         // Indexing the `Vec` itself would cost a call for each token.

@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use trueshape::align::Reading;
-use trueshape::answer::{Candidate, Mend, Options, read_reply};
+use trueshape::answer::{Candidate, Mend, Options, read_draft, read_reply, take_census};
 use trueshape::dialect::{Dialect, Undo};
 use trueshape::fix::FixKind;
 use trueshape::flaw::FlawKind;
@@ -62,6 +62,16 @@ pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) 
         Ok::<Vec<_>, String>(candidates.map(|one| (account(text, one), one.reading.fits)).collect())
     });
     assert_eq!(scanned, aligned, "the scan and the aligner differ on {text:?}");
+    if let Some(draft) = read_draft(text, schema, options) {
+        is_well_formed(text, &draft.candidate);
+    }
+    for tally in take_census(text, schema, options).answers.iter().flatten() {
+        tally
+            .values
+            .iter()
+            .filter(|json| !json.is_empty())
+            .for_each(|json| assert_json(json, text));
+    }
     locates_alike_in_chunks(text, chunk_bytes);
     streams_sound_patches(text, schema, options, chunk_bytes);
     agrees_with_serde(text, options.mend);

@@ -93,7 +93,26 @@ describe('a cut list is carried on', () => {
     'a reply that starts further back': [Numbers, '[1,2,3,', '[2,3,4]', [1, 2, 3, 4]],
     'one that starts over': [Numbers, '[1,2,3,', '[1,2,3,4]', [1, 2, 3, 4]],
     'equal items after the seam': [Numbers, '[1,2,', '[2,2,3]', [1, 2, 2, 3]],
-    'equal items before it': [Numbers, '[1,2,2,', '[2,3]', [1, 2, 2, 3]],
+    'equal items before it': [Numbers, '[1,2,2,', '[1,2,2,3]', [1, 2, 2, 3]],
+    'equal items, where the one that was cut tells the place': [
+      Numbers,
+      '[0,0,1',
+      '[0,0,12]',
+      [0, 0, 12],
+    ],
+    'a number that was cut in another spelling': [Numbers, '[1,"2.50', '[1,2.5]', [1, 2.5]],
+    'keys that JavaScript puts first': [
+      Any,
+      '{"b":[7],"2026":[1,2],"2025":[3,4,',
+      '{"2025":[4,5],"1":[6]}',
+      { b: [7], 2026: [1, 2], 2025: [3, 4, 5], 1: [6] },
+    ],
+    'a key named __proto__': [
+      Any,
+      '{"__proto__":[1,2,',
+      '{"__proto__":[2,3]}',
+      JSON.parse('{"__proto__":[1,2,3]}'),
+    ],
     'equal items on both sides': [Numbers, '[1,2,2,', '[1,2,2,2,3]', [1, 2, 2, 2, 3]],
     'a list that lacked only its bracket': [Any, '[{"a":1}', '[{"a":1}]', [{ a: 1 }]],
     'a fence and other spellings': [Numbers, 'So:\n```json\n[1, "2.50",', '[2.5,3]', [1, 2.5, 3]],
@@ -138,6 +157,15 @@ describe('a cut list is carried on', () => {
     const model = script(cut('[5,1,2,2,'), '[1,2,2,3]')
     await agentOf(model, Numbers).run('Go.')
     assert.equal(quoted(model.calls[1]), '[1,2,2')
+  })
+
+  test('the model is shown the cut item to its last character, whatever its keys', async () => {
+    const model = script(
+      cut('{"b":1,"7":[{"p":"A"},{"p":"B\\"x'),
+      '{"7":[{"p":"A"},{"p":"B\\"x"}]}',
+    )
+    await agentOf(model, z.any()).run('Go.')
+    assert.equal(quoted(model.calls[1]), '{"b":1,"7":[{"p":"A"},{"p":"B\\"x')
   })
 
   test('a long run of equal rows is not shown, and stands if it is written again', async () => {
@@ -226,7 +254,7 @@ describe('a cut list is carried on', () => {
     assert.deepEqual((await run(Numbers, turns, { outputMode: 'tool' })).output, [1, 2, 34])
   })
 
-  test('a stream outlives a failed call, a refused try and a reworded string', async () => {
+  test('a stream outlives a failed call and a refused try', async () => {
     const error = new ProviderError('server_error', 'x', {
       provider: 'mock',
       retryable: true,
@@ -235,7 +263,7 @@ describe('a cut list is carried on', () => {
     const rows = rowsOf(4)
     const rest = JSON.stringify({ rows })
     const model = script(
-      cut('{"rows":[{"id":0,"note":"row 0"},{"id":1,"note":"ROW'),
+      cut('{"rows":[{"id":0,"note":"row 0"},{"id":1,"note":"ro'),
       JSON.stringify({ rows: rows.slice(2) }),
       { text: rest.slice(0, -30), error },
       rest,
@@ -274,6 +302,9 @@ describe('a continuation is refused, and the draft kept', () => {
     'loops from the seam': ['[1,2,3,', '[3,1,2,3]', /goes back/],
     'loops later': ['[1,2,3,', '[3,4,5,6,4,5,6,7]', /goes back/],
     'could join in two places': ['[1,2,2,', '[2,2,3]', /among equal items/],
+    'starts at one of two equal items': ['[1,2,2,', '[2,3]', /among equal items/],
+    'starts in a list of nothing but equal items': ['[0,0,', '[0,1]', /among equal items/],
+    'could repeat one zero or two': ['[0,0,', '[0,0,1]', /among equal items/],
     'may have started over': ['[1,2,3,1,', '[1,2]', /among equal items/],
     'changes a finished field': ['{"a":1,"l":[1,', '{"a":2,"l":[1,2]}', /differs/],
     'adds to a finished list': ['{"a":[1],"l":[1,', '{"a":[1,2],"l":[1,2]}', /differs/],
@@ -286,6 +317,19 @@ describe('a continuation is refused, and the draft kept', () => {
       const kept = first.replace(/,(\{"a":2,)?$/, '')
       assert.deepEqual(error.draft, JSON.parse(kept + (first[0] === '{' ? ']}' : ']')))
       assert.equal(error.usage.outputTokens, 5 * error.steps.length)
+    })
+  }
+
+  for (const [name, first, rest, draft] of [
+    ['a string', '[{"p":"A"},{"p":"B', '[{"p":"A"},{"p":"C"}]', [{ p: 'A' }]],
+    ['a number', '[1,2,34', '[2,5]', [1, 2]],
+    ['a key', '[{"p":1},{"q":2', '[{"p":1},{"p":3}]', [{ p: 1 }]],
+    ['a row of zeros', '[[1],[0,0,', '[[1],[0,1]]', [[1]]],
+  ]) {
+    test(`that does not go on with ${name} that was cut`, async () => {
+      const error = await failure(z.any(), [cut(first), rest])
+      assert.match(error.issues[0].message, /differs/)
+      assert.deepEqual(error.draft, draft)
     })
   }
 

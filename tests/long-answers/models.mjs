@@ -1,5 +1,7 @@
 // Scripted models that know the whole answer, and have only a request to tell them where they are.
 import { Agent } from 'trueshape'
+import { trueshapeMiddleware } from 'trueshape/ai-sdk'
+import { extract } from 'trueshape/extract'
 
 const CAPABILITIES = {
   format: 'plain',
@@ -84,4 +86,60 @@ export async function streamed(agent, path, itemSchema) {
     (error) => ({ error }),
   )
   return { ...ending, events, elements, partial, resets }
+}
+
+/** A seeded source of whole numbers below a bound. */
+export function randomOf(seed) {
+  let state = seed * 2654435761 + 1
+  return (below) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return Math.floor((state / 2 ** 32) * below)
+  }
+}
+
+/** The AI SDK's view of a model, under the middleware. It gives the answer and its fixes. */
+async function throughMiddleware(model, schema, options, isStreamed) {
+  const doGenerate = async ({ prompt }) => {
+    const messages = prompt.map(({ role, content }) => ({ role, content: content[0].text }))
+    const { text, finishReason } = await model.generate({ messages, tools: [] })
+    const usage = { inputTokens: {}, outputTokens: {} }
+    return { content: [{ type: 'text', text }], finishReason: { unified: finishReason }, usage }
+  }
+  const doStream = async (params) => {
+    const { content, ...finish } = await doGenerate(params)
+    const deltas = content[0].text.match(/.{1,9}/gsu) ?? []
+    const parts = deltas.map((delta) => ({ type: 'text-delta', id: '0', delta }))
+    const all = [{ type: 'text-start', id: '0' }, ...parts, { type: 'finish', ...finish }]
+    return { stream: ReadableStream.from(all) }
+  }
+  const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Go.' }] }]
+  const params = { prompt, responseFormat: { type: 'json' } }
+  const call = {
+    params,
+    model: { specificationVersion: 'v3', provider: 'mock', modelId: 'mock', doGenerate, doStream },
+    doGenerate: () => doGenerate(params),
+    doStream: () => doStream(params),
+  }
+  const middleware = trueshapeMiddleware({ schema, ...options })
+  let last = isStreamed ? undefined : await middleware.wrapGenerate(call)
+  let text = last?.content[0].text ?? ''
+  for await (last of isStreamed ? (await middleware.wrapStream(call)).stream : []) {
+    if (last.type === 'error') throw last.error
+    text += last.delta ?? ''
+  }
+  return { output: JSON.parse(text), fixes: last.providerMetadata.trueshape.fixes }
+}
+
+/** Each way in which a repair is asked for. All give `output`, or throw. */
+export const SURFACES = {
+  'the agent': (model, schema, options) => agentOf(model, schema, options).run('Go.'),
+  'the streamed agent': async (model, schema, options) => {
+    const { result, error, partial } = await streamed(agentOf(model, schema, options))
+    if (error) throw error
+    return { ...result, output: partial }
+  },
+  'the middleware': (model, schema, options) => throughMiddleware(model, schema, options, false),
+  'the streamed middleware': (...given) => throughMiddleware(given[0], given[1], given[2], true),
+  extract: (model, outputSchema, options) =>
+    extract({ model, source: 'A statement.', outputSchema, ...options }),
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { InvalidOutputError } from 'trueshape'
 import { z } from 'zod'
-import { agentOf, limitedModel, quoted, streamed } from './models.mjs'
+import { agentOf, limitedModel, quoted, randomOf, streamed } from './models.mjs'
 
 const SEEDS = Number(process.env.LONG_ANSWER_SEEDS ?? 150)
 
@@ -27,14 +27,6 @@ const FORMS = [
     ],
   },
 ]
-
-function randomOf(seed) {
-  let state = seed * 2654435761 + 1
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return Math.floor((state / 2 ** 32) * below)
-  }
-}
 
 /** About one row in five equals the one before it. */
 function rowsOf(random) {
@@ -109,7 +101,7 @@ function caseOf(seed, behaviour) {
 
 for (const behaviour of Object.keys(MODELS)) {
   test(`a model that ${behaviour} gives the whole answer or a refusal`, async (t) => {
-    let wholes = 0
+    let [wholes, unanchored] = [0, 0]
     for (let seed = 0; seed < SEEDS; seed++) {
       const { agent, whole, rows, path } = caseOf(seed, behaviour)
       const { result, error, resets, elements, partial } = await streamed(agent, path, Row)
@@ -119,6 +111,7 @@ for (const behaviour of Object.keys(MODELS)) {
         // Where a list starts with equal rows, there is no row before them to tell the place by.
         const mayRefuse = behaviour !== 'obeys' || rows[0] === rows[1]
         assert.ok(mayRefuse, `${where}: ${JSON.stringify(error.issues)} ${error.message}`)
+        unanchored += rows[0] === rows[1]
         const kept = path.reduce((value, key) => value[key], error.draft)
         if (behaviour !== 'loops') assert.deepEqual(kept, rows.slice(0, kept.length), where)
         continue
@@ -129,5 +122,6 @@ for (const behaviour of Object.keys(MODELS)) {
       assert.deepEqual([elements.map(({ value }) => value), resets], [rows, 0], where)
     }
     t.diagnostic(`${wholes} of ${SEEDS} whole`)
+    if (behaviour === 'obeys') assert.equal(wholes, SEEDS - unanchored)
   })
 }

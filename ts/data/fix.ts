@@ -33,6 +33,7 @@ export type FixKind =
   | 'null-in-string'
   | 'empty-optional'
   | 'items-in-a-row'
+  | 'item-removed'
   | 'call-in-text'
   | 'tool-name'
 

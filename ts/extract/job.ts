@@ -25,7 +25,7 @@ export interface Job {
   saved: Checkpoint
 }
 
-const DEFAULTS = { maxContinuations: 8, repairScope: 'items' } as const
+const DEFAULTS = { maxContinuations: 8 } as const
 
 /** Options of the extraction as a whole. */
 const NOT_FOR_A_RUN = [

@@ -1,8 +1,9 @@
+import type { Path } from '../data/issue.js'
 import type { StandardSchema } from '../schema/standard.js'
-import { finishedPart, type ReplyDraft, readDraft } from '../wasm/merge.js'
+import { type ReplyDraft, readDraft } from '../wasm/long-answers.js'
 import { compiledOf } from './compiled.js'
 import { type ReadOptions, settingsOf } from './options.js'
-import { reviveDates } from './values.js'
+import { type Container, isContainer, reviveDates } from './values.js'
 
 /** A text that should hold an answer, with how to read it. */
 export interface Written {
@@ -19,7 +20,22 @@ export function draftOf({ text, schema, options }: Written): ReplyDraft | undefi
 /** The same as users get it: with its dates, and without the item that was being written. */
 export function finishedValue(written: Written): unknown {
   const draft = draftOf(written)
-  return draft && reviveDates(JSON.parse(finishedPart(draft)), draft.tables.dates())
+  return draft && reviveDates(finishedPart(draft.value, draft.cut?.path), draft.tables.dates())
+}
+
+/** A value that is cut at `open`, without the item that was being written. */
+export function finishedPart(value: unknown, [key, ...rest]: Readonly<Path> = []): unknown {
+  if (key === undefined) return value
+  const member = (value as Container)[key]
+  if (!Array.isArray(value)) return { ...(value as object), [key]: finishedPart(member, rest) }
+  // An account with finished rows is worth keeping. A row with some of its tags is only half a row.
+  const part = finishedPart(member, rest)
+  return value.slice(0, -1).concat(holdsRecords(part) ? [part] : [])
+}
+
+function holdsRecords(value: unknown): boolean {
+  if (Array.isArray(value)) return isContainer(value[0])
+  return isContainer(value) && Object.values(value).some(holdsRecords)
 }
 
 /**

@@ -1,21 +1,21 @@
-// Makes the answer out of a reply that holds only a part of it. Nothing here validates.
+// Reads a reply together with what earlier ones have left: a cut answer to carry on, or a refused
+// one to correct. The agent and the AI SDK middleware both read through here.
 
 import type { Fix } from '../data/fix.js'
-import type { Issue, Path } from '../data/issue.js'
+import type { Failure, Issue } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import { draftOf, type Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
-import { putBack, type Unmerged } from '../wasm/merge.js'
+import { isSameValue } from '../output/values.js'
+import { declaresKey, mismatchIssue } from '../wasm/long-answers.js'
 import { failureFor, findAnswer } from '../wasm/reply.js'
-import { type Kept, keep, type MendedPiece, wholeOf } from './kept.js'
-
-/** An answer that was refused for issues inside the items of its lists. */
-export interface Refused {
-  json: string
-  issues: Issue[]
-  /** If only those items are asked for: the answer with nothing but them, and the answer's fixes. */
-  items?: { excerpt: string; fixes: Fix[] }
-}
+import { compareWithCensus } from './long/census.js'
+import { type Change, findNeedless } from './long/changes.js'
+import { Correction } from './long/correct.js'
+import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
+import { Marks } from './long/marks.js'
+import type { Misfit } from './long/seam.js'
+import type { Refused } from './refused.js'
 
 /** What earlier replies have left for the next to build on. It is plain data. */
 export interface Memory {
@@ -31,12 +31,27 @@ export interface StepText extends Written {
   adjust?: (fixes: Fix[]) => Fix[]
 }
 
+/** A valid answer, or why a text gave none. */
+export type Outcome<Accepted> = (Accepted & { success: true }) | (Failure & { success: false })
+
 /** What a reply and the memory come to. */
 export type Assembly =
-  | { is: 'whole'; answer: MendedPiece }
+  | { is: 'whole'; answer: Piece }
   | { is: 'cut'; kept: Kept }
   /** `kept` is what another try would build on. At a dead end there is no use in one. */
-  | { is: 'unmerged'; failure: Unmerged; kept?: Kept; isDeadEnd?: boolean }
+  | { is: 'unread' | 'misfit'; kept?: Kept; isDeadEnd?: boolean }
+
+/** What came of a reply. It has no `assembly` if it stands alone. */
+export interface Assembled<Accepted> {
+  outcome: Outcome<Accepted>
+  assembly?: Assembly
+}
+
+/** Validates the reply by itself or, given `json`, an answer that several replies have made. */
+export type ReadAnswer<Accepted> = (json?: string) => Promise<Outcome<Accepted>>
+
+/** What one reply holds, with where it lies in its step. */
+type ReplyPiece = Kept & Pick<Fix, 'span' | 'step'>
 
 /** Half of a surrogate pair, which would not come back from the core, or its escape. */
 const HALF_CHARACTER = /\p{Surrogate}|(?<!\\)(?:\\\\)*\\ud[89a-f]/iu
@@ -44,72 +59,112 @@ const ESCAPED_PAIR = /\\ud[89ab]..\\ud[c-f]../gi
 
 /** Whether the model has been asked for a part of the answer. */
 export function awaitsPart({ kept, refused }: Memory): boolean {
-  return !!(kept ?? refused?.items)
+  return !!(kept ?? refused?.excerpt)
 }
 
-/** Gives nothing for a reply that is to be read by itself. `mayContinue` is for a cut one. */
-export function assemble(
+/** Reads a reply. Only a whole answer is validated. `mayContinue` is for a cut one. */
+export async function assemble<Accepted extends { text: string; fixes: Fix[] }>(
   { kept, refused }: Memory,
   written: StepText,
   mayContinue: boolean,
-): Assembly | undefined {
-  const isPart = awaitsPart({ kept, refused })
-  if (!isPart && !mayContinue) return undefined
-  const piece = pieceOf(written)
-  if (!piece || (piece.depth > 0 && !(piece.isCut && mayContinue))) {
-    return isPart ? { is: 'unmerged', failure: whyUnread(written), kept } : undefined
-  }
+  read: ReadAnswer<Accepted>,
+): Promise<Assembled<Accepted>> {
+  let own = kept || refused || mayContinue ? pieceOf(written) : undefined
+  const isCut = mayContinue && !!own?.cut?.isEndOfText
+  if (!kept && own && isCut && canGoOn(own) && !isStuck(own, own)) return cutAt(own)
 
-  let answer: MendedPiece = piece
-  if (kept || piece.depth > 0) {
-    const next = keep(kept, piece)
-    if ('reason' in next) {
-      return isPart
-        ? { is: 'unmerged', failure: next, kept, isDeadEnd: next.addsNothing }
-        : undefined
+  let alone: Outcome<Accepted> | undefined
+  if (!own || (own.cut && !(kept && isCut))) {
+    if (awaitsPart({ kept, refused })) {
+      return {
+        outcome: { success: false, ...whyUnread(written) },
+        assembly: { is: 'unread', kept },
+      }
     }
-    if (piece.depth > 0) return isPart || next.opening ? { is: 'cut', kept: next } : undefined
-    const whole = wholeOf(next.pieces)
-    if ('reason' in whole) return { is: 'unmerged', failure: whole, kept, isDeadEnd: true }
-    answer = whole
+    alone = await read()
+    if (!alone.success || !refused) return { outcome: alone }
+    // Only the validator could tell which of its values is the answer.
+    const [{ length }, { step }] = [written.text, written]
+    own = { value: JSON.parse(alone.text), fixes: alone.fixes, span: [0, length], step, length }
   }
-  if (!refused?.items) return kept && { is: 'whole', answer }
 
-  const corrected = putBack(compiledOf(written.schema, undefined), refused, answer.json)
-  if ('reason' in corrected) return { is: 'unmerged', failure: corrected }
-  if (corrected.isWhole) return kept && { is: 'whole', answer }
-  const fixes = fixesAfter(refused.items.fixes, answer.fixes, corrected.placements)
-  return { is: 'whole', answer: { ...answer, json: corrected.json, fixes } }
+  const joined = kept ? join(kept, own) : own
+  if ('kind' in joined) {
+    const isDeadEnd = joined.kind === 'nothing-new' || !!joined.sound
+    return misfitOf(joined, joined.sound ?? kept, isDeadEnd)
+  }
+  if (joined.cut) return cutAt(joined)
+
+  const corrected = refused ? correct(refused, { ...own, ...joined }, written) : undefined
+  if (corrected && 'kind' in corrected) return misfitOf(corrected)
+  const answer = corrected?.answer ?? joined
+  const standsAlone = !kept && isSameValue(answer.value, own.value)
+  const changes = corrected?.changes ?? []
+  const json = standsAlone && changes.length === 0 ? '' : JSON.stringify(answer.value)
+  const outcome = standsAlone ? (alone ?? (await read())) : await read(json)
+
+  const issuesOf = (it: Outcome<Accepted>): Issue[] => (it.success ? [] : it.issues)
+  const validate = async (text: string) => issuesOf(await read(text))
+  const needless = await findNeedless(changes, json, issuesOf(outcome), validate)
+  if (needless) return misfitOf({ kind: 'changed-item', path: needless.was })
+  if (standsAlone) return { outcome }
+  const assembly = { is: 'whole', answer } as const
+  if (!outcome.success) return { outcome, assembly }
+  return { outcome: { ...outcome, fixes: [...answer.fixes, ...outcome.fixes] }, assembly }
 }
 
-/** What a step's text holds, if the core can merge it without loss. */
-export function pieceOf(written: StepText): (MendedPiece & { isCut: boolean }) | undefined {
+/** What a step's text holds, if it can be joined without loss. */
+export function pieceOf(written: StepText): ReplyPiece | undefined {
   const draft = draftOf(written)
-  if (!draft || HALF_CHARACTER.test(draft.written.replace(ESCAPED_PAIR, ''))) return undefined
-  const { json, depth, promisesMore, isCut, tables } = draft
-  const fixes = written.adjust?.(tables.fixes()) ?? tables.fixes()
-  const { step } = written
-  return { json, depth, promisesMore, isCut, fixes: fixes.map((fix) => ({ ...fix, step })) }
+  if (!draft) return undefined
+  const { value, cut, span, tables } = draft
+  const { text, step, adjust } = written
+  if (HALF_CHARACTER.test(text.slice(...span).replace(ESCAPED_PAIR, ''))) return undefined
+  const fixes = adjust?.(tables.fixes()) ?? tables.fixes()
+  const { length } = text
+  return { value, cut, span, step, length, fixes: fixes.map((fix) => ({ ...fix, step })) }
 }
 
-function whyUnread(written: Written): Unmerged {
+/** The answer that a repair makes of the refused one, and what it changed that had no issue. */
+function correct(
+  refused: Refused,
+  repair: ReplyPiece,
+  { schema, text }: Written,
+): { answer: Piece; changes: Change[] } | Misfit {
+  const { census, answer: old, issues, areInItems, fitsSchema } = refused
+  if (census || !old) {
+    const changes = compareWithCensus(census ?? [], repair.value, text)
+    return 'kind' in changes ? changes : { answer: repair, changes }
+  }
+  const correction = new Correction((key) => declaresKey(compiledOf(schema, undefined), key))
+  const marks = Marks.of(issues, old.value)
+  const value = correction[areInItems ? 'take' : 'hold'](old.value, repair.value, marks)
+  if (correction.misfit) return correction.misfit
+  const { span, step } = repair
+  const removals = correction.removed.map(
+    (path): Fix => ({ kind: 'item-removed', path, span, step }),
+  )
+  const fixes = [...correction.fixes(old.fixes, repair.fixes), ...removals]
+  // The schema cannot say which changes the user's own check called for.
+  return { answer: { value, fixes }, changes: fitsSchema ? [] : correction.changes }
+}
+
+function cutAt(kept: Kept): Assembled<never> {
+  const outcome = { success: false, reason: 'truncated', issues: [] as Issue[] } as const
+  return { outcome, assembly: { is: 'cut', kept } }
+}
+
+function misfitOf({ kind, path, count }: Misfit, kept?: Kept, isDeadEnd = false): Assembled<never> {
+  const reason = kind === 'unclear-overlap' ? 'ambiguous' : 'invalid'
+  return {
+    outcome: { success: false, reason, issues: [mismatchIssue(kind, path, count)] },
+    assembly: { is: 'misfit', kept, isDeadEnd },
+  }
+}
+
+function whyUnread(written: Written): Failure {
   const { text, schema, options } = written
   const found = findAnswer(text, compiledOf(schema, options?.undo), settingsOf(options))
   const failure = typeof found === 'string' ? undefined : found.failure
   return failure ?? failureFor(draftOf(written) ? 'broken-character' : 'several-answers')
-}
-
-/** The answer's fixes outside the items that were replaced, and the reply's inside them. */
-function fixesAfter(earlier: Fix[], fresh: Fix[], placements: [Path, Path][]): Fix[] {
-  const mover = (pairs: [Path, Path][]) => {
-    const places = new Map(pairs.map(([from, to]) => [JSON.stringify(from), to]))
-    return (fix: Fix): Fix[] =>
-      fix.path.flatMap((_, at) => {
-        const to = places.get(JSON.stringify(fix.path.slice(0, at + 1)))
-        return to ? { ...fix, path: [...to, ...fix.path.slice(at + 1)] } : []
-      })
-  }
-  const inReplaced = mover(placements.map(([, to]) => [to, to]))
-  const outside = earlier.filter((fix) => inReplaced(fix).length === 0)
-  return [...outside, ...fresh.flatMap(mover(placements))]
 }

@@ -25,19 +25,19 @@ export function finalAnswerText(answerTool?: string): string {
 
 /** The message that asks for a corrected answer. With `fitsSchema`, a further check refused it. */
 export function repairText(failure: Failure, answerTool?: string, fitsSchema = false): string {
-  const record = toRecord(failure)
+  const record = failureRecord(failure)
   return core.call(() => wasm.repairMessage(...record, answerTool, fitsSchema))
 }
 
 /** The result of a tool call whose arguments were refused. */
 export function toolArgumentsText(failure: Failure, toolName: string): string {
-  const record = toRecord(failure)
+  const record = failureRecord(failure)
   return core.call(() => wasm.toolMessage(...record, toolName))
 }
 
 /** A failure in one line, for a developer. */
 export function summaryText(failure: Failure): string {
-  const record = toRecord(failure)
+  const record = failureRecord(failure)
   return core.call(() => wasm.failureSummary(...record))
 }
 
@@ -52,7 +52,10 @@ export function noticeText(notice: wasm.Notice): string {
 }
 
 /** Issues may come from the user's code, so a step that is no list index is shown as a key. */
-function toRecord({ reason, issues }: Failure): [reason: string, first: string, count: number] {
+export function failureRecord({
+  reason,
+  issues,
+}: Failure): [reason: string, first: string, count: number] {
   const shorten = (text: unknown) => `${text}`.slice(0, MAX_TEXT)
   const isIndex = (step: unknown) => typeof step === 'number' && step === step >>> 0
   const first = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({

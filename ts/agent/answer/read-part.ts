@@ -1,7 +1,6 @@
-// A reply that holds only a part of the answer: a cut one, a continuation, or corrected items.
+// The text of an answer that may be joined with others: a cut one, a continuation, or a repair.
 
-import type { Failure } from '../../data/issue.js'
-import { type Assembly, assemble, awaitsPart, type StepText } from '../../repair/assemble.js'
+import type { StepText } from '../../repair/assemble.js'
 import { callFixes } from '../../turn/call.js'
 import { objectIn } from '../replay.js'
 import type { Run } from '../run.js'
@@ -22,18 +21,6 @@ export function stepText(
     step: state.steps.length - 1,
     adjust: call && ((fixes) => callFixes(call, fixes)),
   }
-}
-
-/** What the reply comes to with those before it, unless it stands alone. */
-export function assemblyOf(
-  { state, settings }: Run,
-  reply: Reply,
-  written: StepText,
-  failure: Failure | undefined,
-): Assembly | undefined {
-  if (failure) return awaitsPart(state) ? { is: 'unmerged', failure, kept: state.kept } : undefined
-  const isCut = reply.finishReason === 'length' && !reply.runaway
-  return assemble(state, written, isCut && settings.maxContinuations > 0)
 }
 
 /** A server may close a cut call, so that `{"n": 12` on its way to 125 arrives as `{"n": 12}`. */

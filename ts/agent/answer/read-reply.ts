@@ -2,8 +2,8 @@ import type { Failure, FailureReason, Issue } from '../../data/issue.js'
 import type { Step } from '../../data/step.js'
 import { SchemaError } from '../../errors.js'
 import { readAnswer } from '../../output/read-answer.js'
-import type { Assembly } from '../../repair/assemble.js'
-import type { Outcome, Reading } from '../../repair/policy.js'
+import { type Assembled, assemble, awaitsPart, type Outcome } from '../../repair/assemble.js'
+import type { Reading } from '../../repair/policy.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { argumentsOf, callFixes } from '../../turn/call.js'
 import type { Undo } from '../../wasm/dialect.js'
@@ -12,7 +12,7 @@ import type { OutputContract } from '../config/output-contract.js'
 import type { ValidAnswer } from '../result.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
-import { assemblyOf, stepText } from './read-part.js'
+import { stepText } from './read-part.js'
 
 type Failed = Failure & { success: false }
 
@@ -35,17 +35,23 @@ export async function readOutput(
   const rawText = calls.length > 0 && !isAside ? calls.map(argumentsOf).join('\n') : text
   const written = stepText(run, reply, isAside ? '' : rawText, calls[0])
   const unfit = isAside ? failed('truncated') : await unfitCalls(run, reply, calls, schema)
-  const assembly = assemblyOf(run, reply, written, unfit)
 
-  let outcome: Outcome<ValidAnswer>
-  if (assembly) {
-    outcome = await readAssembly(run, assembly, schema)
-  } else if (calls.some(({ isCut }) => isCut)) {
-    outcome = failed('truncated')
-  } else {
-    outcome = unfit ?? (await read(run, rawText, schema, undo, finishReason))
+  // Each part had its rewrite undone by itself. The whole passes every guard that one reply does.
+  const readWhole = async (json?: string): Promise<Outcome<ValidAnswer>> => {
+    if (json !== undefined) return read(run, json, schema, undefined)
+    if (calls.some(({ isCut }) => isCut)) return failed('truncated')
+    const outcome = await read(run, rawText, schema, undo, finishReason)
     if (outcome.success && calls[0]) outcome.fixes = callFixes(calls[0], outcome.fixes)
+    return outcome
   }
+  const { state, settings } = run
+  const mayContinue = ending === 'length' && settings.maxContinuations > 0
+  let { outcome, assembly }: Assembled<ValidAnswer> = unfit
+    ? {
+        outcome: unfit,
+        assembly: awaitsPart(state) ? { is: 'unread', kept: state.kept } : undefined,
+      }
+    : await assemble(state, written, mayContinue, readWhole)
   if (outcome.success && run.settings.validateOutput) {
     const issues = await furtherIssues(
       run.settings,
@@ -56,35 +62,23 @@ export async function readOutput(
     reply.failedCheck = issues.length > 0
     if (reply.failedCheck) outcome = failed('invalid', issues)
   }
-  return { outcome, rawText, ending, written, assembly }
+  return { outcome, rawText, ending, written, assembly, failedCheck: reply.failedCheck }
 }
 
 /** Why the calls of the answer tool are not to be read, if they are not. */
 async function unfitCalls(
   run: Run,
-  { undo }: Reply,
+  { undo, finishReason }: Reply,
   calls: ReplyCall[],
   schema: StandardSchema,
 ): Promise<Failed | undefined> {
   const notRun = calls.find((call) => call.notRun)?.notRun
   if (notRun) return failed('invalid', [{ path: [], message: notRun }])
+  if (finishReason !== 'length' && calls.some(({ isCut }) => isCut)) return failed('truncated')
   if (!calls[0] || !calls[1]) return undefined
   // Two broken calls must not be spliced into an answer that neither holds.
   const first = await read(run, argumentsOf(calls[0]), schema, undo)
   return first.success ? undefined : first
-}
-
-/** Each part had its rewrite undone by itself. The whole passes every guard that one reply does. */
-async function readAssembly(
-  run: Run,
-  assembly: Assembly,
-  schema: StandardSchema,
-): Promise<Outcome<ValidAnswer>> {
-  if (assembly.is === 'cut') return failed('truncated')
-  if (assembly.is === 'unmerged') return failed(assembly.failure.reason, assembly.failure.issues)
-  const { json, fixes } = assembly.answer
-  const outcome = await read(run, json, schema, undefined)
-  return outcome.success ? { ...outcome, fixes: [...fixes, ...outcome.fixes] } : outcome
 }
 
 async function read(

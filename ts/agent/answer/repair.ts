@@ -4,9 +4,11 @@ import type { Failure, FailureReason, Issue } from '../../data/issue.js'
 import type { Message } from '../../data/message.js'
 import { InvalidOutputError } from '../../errors.js'
 import { withDraft } from '../../output/finished-draft.js'
+import { openingOf } from '../../repair/long/opening.js'
 import { type Decision, repairsMade, type SpentOption } from '../../repair/policy.js'
-import { continuationText, itemsText } from '../../wasm/merge.js'
-import { finalAnswerText, noticeText, repairText } from '../../wasm/prompts.js'
+import { repairRequest } from '../../repair/refused.js'
+import { continuationText } from '../../wasm/long-answers.js'
+import { finalAnswerText, noticeText } from '../../wasm/prompts.js'
 import type { Settings } from '../config/settings.js'
 import { errorResult, replayOf } from '../replay.js'
 import type { Run } from '../run.js'
@@ -47,13 +49,13 @@ export function askAgain(
   }
   const { failure } = decision
   state.aside = memory.kept && continuation(run, failure.issues)
-  if (!memory.kept) state.corrections.push(...corrections(run, failure, reply, decision.merged))
+  if (!memory.kept) state.corrections.push(...corrections(run, failure, reply, decision.shown))
   return { name: 'repair', failure }
 }
 
 /** The end of the answer so far stands for all the replies that it came from. */
 function continuation({ state, output }: Run, issues: Issue[]): Message[] {
-  const opening = state.kept?.opening ?? ''
+  const opening = state.kept?.cut ? openingOf(state.kept.value, state.kept.cut) : ''
   return [
     { role: 'assistant', content: opening },
     { role: 'user', content: continuationText(opening, issues, output?.answerTool) },
@@ -62,24 +64,21 @@ function continuation({ state, output }: Run, issues: Issue[]): Message[] {
 
 /**
  * What a repair adds to the history: the refused reply and what to change, or that time is up.
- * The issues of a `merged` answer point into that, so it is shown in place of its last part.
+ * The issues of an answer that several replies made point into that, so it is `shown` instead.
  */
 function corrections(
   run: Run,
   failure: Failure,
   reply: Reply | undefined,
-  merged: string | undefined,
+  shown: string | undefined,
 ): Message[] {
   const answerTool = run.output?.answerTool
   if (!reply) return [{ role: 'user', content: finalAnswerText(answerTool) }]
 
-  const excerpt = run.state.refused?.items?.excerpt
-  const request = excerpt
-    ? itemsText(excerpt, failure.issues, answerTool, reply.failedCheck)
-    : repairText(failure, answerTool, reply.failedCheck)
-  if (merged) {
+  const request = repairRequest(failure, run.state.refused, answerTool, reply.failedCheck)
+  if (shown) {
     return [
-      { role: 'assistant', content: excerpt ?? merged },
+      { role: 'assistant', content: shown },
       { role: 'user', content: request },
     ]
   }

@@ -95,7 +95,7 @@ export interface AgentSettings<
   maxTurns?: number
   /** The most repairs. The default is 1, but `generate` is limited by `maxSteps` alone. */
   maxOutputRetries?: number
-  /** What a repair asks for: the whole `answer` (the default), or only the `items` with issues. */
+  /** What a repair asks for: only the `items` with issues (the default), or the whole `answer`. */
   repairScope?: 'answer' | 'items'
   /** How often a list that the token limit cut may be carried on. The default is 0. */
   maxContinuations?: number

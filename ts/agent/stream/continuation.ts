@@ -1,11 +1,11 @@
 import type { OutputPatch } from '../../data/patch.js'
 import type { Draft } from '../../output/draft.js'
 import { draftOf, type Written } from '../../output/finished-draft.js'
-import { type Kept, meet, placeOf } from '../../repair/kept.js'
+import { type Kept, meet } from '../../repair/long/join.js'
 import { Splice } from './splice.js'
 
 /** Looking for the seam reads all the text again, so each look waits for this much more of it. */
-const GROWTH = 1.5
+const GROWTH = 1.2
 
 /** Holds a continuation's patches back until its seam is found, and then passes on the new ones. */
 export class Continuation {
@@ -14,13 +14,12 @@ export class Continuation {
   readonly #written: Written
   #held: OutputPatch[] = []
   #splice: Splice | undefined
-  #lookAt: number
+  #lookAt = 0
 
   constructor(kept: Kept, shown: Draft, reading: Omit<Written, 'text'>) {
     this.#kept = kept
     this.#shown = shown
     this.#written = { ...reading, text: '' }
-    this.#lookAt = kept.opening?.length ?? 0
   }
 
   /** Takes a chunk with its patches, and gives those that it has applied to `shown`. */
@@ -37,10 +36,10 @@ export class Continuation {
     if (this.#held.length === 0) return []
     this.#lookAt = this.#written.text.length * GROWTH
     const draft = draftOf(this.#written)
-    const joined = draft && meet(this.#kept, draft)
-    if (!joined || 'reason' in joined) return []
-    const { cut } = this.#kept
-    this.#splice = new Splice(this.#shown, (path) => placeOf(path, cut, joined.repeated).path)
+    const joint = draft && meet(this.#kept, draft)
+    // Until it has a new item, a reply may yet prove to have started somewhere else.
+    if (!joint || 'kind' in joint || !joint.addsItem) return []
+    this.#splice = new Splice(this.#shown, (path) => joint.place(path).path)
     return this.#splice.take(this.#held.splice(0))
   }
 }

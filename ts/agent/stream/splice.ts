@@ -6,7 +6,8 @@ import { setPatch } from '../../views/patches.js'
 
 /**
  * Turns the patches of a reply that repeats some of what has been shown into those that add the
- * rest. Where the two do not fit it gives no more, and leaves the matter to the validated answer.
+ * rest. It is told where the two meet. Where they do not fit it gives no more,
+ * and leaves the matter to the validated answer.
  */
 export class Splice {
   readonly #shown: Draft
@@ -99,8 +100,8 @@ export class Splice {
     const written = (this.#string ?? '') + text
     this.#string = written
     if (written.length <= shown.length) return
-    if (written.startsWith(shown)) this.#add(['append', written.slice(shown.length)])
-    else this.#reword(written)
+    this.#isStalled = !written.startsWith(shown)
+    this.#add(['append', written.slice(shown.length)])
     this.#entered.pop()
     this.#string = undefined
     this.#within = { isNew: true, depth: 1 }
@@ -108,18 +109,11 @@ export class Splice {
 
   #close(): void {
     const written = this.#string
-    if (written !== undefined && written !== this.#shown.openString) this.#reword(written)
+    this.#isStalled ||= written !== undefined && written !== this.#shown.openString
     this.#isStalled ||= this.#shown.openCount !== this.#entered.length
     this.#add(['close'])
     this.#entered.pop()
     this.#string = undefined
-  }
-
-  /** The model has worded the cut string otherwise. In an object, its key can be given again. */
-  #reword(written: string): void {
-    const key = this.#entered.at(-1)
-    this.#isStalled = typeof key !== 'string'
-    this.#add(['close'], ['open', key as string, ''], ['append', written])
   }
 
   #add(...patches: OutputPatch[]): void {

@@ -12,7 +12,7 @@ const UNSHOWN: PatchSink = { reset() {}, open() {}, set() {}, append() {}, close
 /** How a block reads the answer while it is being written. */
 export interface StreamReading {
   /** Whether to show it then. Otherwise it is read only to stop a runaway. */
-  isLive: boolean
+  isLive(): boolean
   /** The schema that the call sends. */
   sent: JsonSchemaObject | undefined
   /** Starts reading a reply. */
@@ -50,7 +50,7 @@ export class AnswerBlock {
   push(text: string, providerMetadata: ProviderData | undefined): StreamPart[] {
     if (!this.#how) return []
     this.#reading ??= this.#how.open()
-    if (!this.#how.isLive) {
+    if (!this.#how.isLive()) {
       this.isRunaway = this.#reading.push(text, UNSHOWN).runaway
       return []
     }

@@ -8,11 +8,12 @@ import { withDraft } from '../../output/finished-draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { type Answer, readAnswer } from '../../output/read-answer.js'
 import type { ParseOptions } from '../../output/result.js'
-import type { Memory } from '../../repair/assemble.js'
+import { type Assembled, assemble, awaitsPart, type Memory } from '../../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
+import { type RepairScope, repairRequest } from '../../repair/refused.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { missingCallError } from '../../turn/turn.js'
-import { instructionsText, noticeText, repairText } from '../../wasm/prompts.js'
+import { instructionsText, noticeText } from '../../wasm/prompts.js'
 import { asSentBack } from '../echo.js'
 import {
   addUsage,
@@ -35,6 +36,7 @@ export interface MendSettings {
   schema: StandardSchema | undefined
   parse: ParseOptions
   maxOutputRetries: number
+  repairScope: RepairScope | undefined
   isLive: boolean
 }
 
@@ -77,7 +79,11 @@ export class MendedCall {
   get reading(): StreamReading | undefined {
     const schema = this.#schema
     const { isLive, parse } = this.#settings
-    return schema && { isLive, sent: this.#sent, open: () => new PatchStream(schema, parse) }
+    // Corrected items are shown when they are back in their places.
+    const isShown = () => isLive && !awaitsPart(this.#state)
+    return (
+      schema && { isLive: isShown, sent: this.#sent, open: () => new PatchStream(schema, parse) }
+    )
   }
 
   /** Whether the call is for `Output.array`. */
@@ -137,22 +143,27 @@ export class MendedCall {
       return this.#fail(new RefusalError(message, { reason: finishReason, rawText }))
     }
 
-    const budgets = { maxOutputRetries: this.#settings.maxOutputRetries, maxSteps: Infinity }
+    const { maxOutputRetries, repairScope } = this.#settings
+    const budgets = { maxOutputRetries, repairScope, maxSteps: Infinity }
     const options = { ...this.#settings.parse, finishReason }
     const ending = block?.isRunaway ? 'runaway' : finishReason
     const step = this.#state.steps.length - 1
     const written = { text: rawText, schema: this.#schema as StandardSchema, options, step }
-    const decideOn = (outcome: Answer<unknown>, within = budgets) =>
-      decide<Accepted<unknown>>(this.#state, { outcome, rawText, ending, written }, within)
-    const outcome = await this.#read(rawText, finishReason)
-    let decision = decideOn(outcome)
-    if (decision.next === 'fail') {
-      const opened = await this.#readOpened(rawText, finishReason)
-      if (opened) decision = decideOn(opened)
+    const decideOn = (assembled: Assembled<Accepted<unknown>>, within = budgets) =>
+      decide(this.#state, { ...assembled, rawText, ending, written }, within)
+    const assembled = await assemble(this.#state, written, false, (json = rawText) =>
+      this.#read(json, finishReason),
+    )
+    let decision = decideOn(assembled)
+    if (decision.next === 'fail' && !this.#settings.schema) {
+      const read = async (json = rawText) =>
+        (await this.#readOpened(json, finishReason)) ?? this.#read(json, finishReason)
+      const opened = await assemble(this.#state, written, false, read)
+      if (opened.outcome.success) decision = decideOn(opened)
     }
     // A repair would have to change what has gone out, so none can be afforded.
     const isShown = decision.next === 'ask-again' && !!block?.shows(decision.failure.issues)
-    if (isShown) decision = decideOn(outcome, { ...budgets, maxOutputRetries: 0 })
+    if (isShown) decision = decideOn(assembled, { ...budgets, maxOutputRetries: 0 })
 
     switch (decision.next) {
       case 'accept':
@@ -160,9 +171,9 @@ export class MendedCall {
         return { next: 'accept', text: decision.answer.text }
       case 'ask-again':
         Object.assign(this.#state, decision.memory)
-        return this.#askAgain(rawText, decision.failure)
+        return this.#askAgain(decision.shown ?? rawText, decision.failure)
       default: {
-        // Nothing is assembled here, so the policy never continues.
+        // A cut reply is never continued here.
         const { failure, spent, draft } = decision as Extract<typeof decision, { next: 'fail' }>
         const attempts = repairsMade(this.#state)
         const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
@@ -212,7 +223,8 @@ export class MendedCall {
     const reminder =
       isFirst && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
     this.#state.steps.push({ kind: 'repair' })
-    this.#params = withExchange(this.#params, rawText, reminder + repairText(failure))
+    const request = reminder + repairRequest(failure, this.#state.refused)
+    this.#params = withExchange(this.#params, rawText, request)
     return { next: 'ask-again', params: this.#params }
   }
 

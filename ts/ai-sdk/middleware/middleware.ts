@@ -1,5 +1,11 @@
 import { ConfigError } from '../../errors.js'
-import { CHECKED_ELSEWHERE, checkOptions, count, type Rules } from '../../options/check-options.js'
+import {
+  CHECKED_ELSEWHERE,
+  checkOptions,
+  count,
+  oneOf,
+  type Rules,
+} from '../../options/check-options.js'
 import { settingsOf } from '../../output/options.js'
 import type { Limits, Mend } from '../../output/result.js'
 import { assertSchema, type StandardSchema } from '../../schema/standard.js'
@@ -24,6 +30,8 @@ export interface TrueshapeMiddlewareOptions {
   schema?: StandardSchema
   /** How many times the model may be asked again. The default is 1. */
   maxOutputRetries?: number
+  /** What a repair asks for: only the `items` with issues (the default), or the whole `answer`. */
+  repairScope?: 'answer' | 'items'
   /** What may be mended locally. The default is `'all'`. */
   mend?: Mend
   /** The size and depth past which a reply is refused. */
@@ -53,6 +61,7 @@ export interface TrueshapeMiddleware {
 const RULES: Rules = {
   schema: CHECKED_ELSEWHERE,
   maxOutputRetries: count(0),
+  repairScope: oneOf('answer', 'items'),
   mend: CHECKED_ELSEWHERE,
   limits: CHECKED_ELSEWHERE,
   stream: [(value) => value === 'hold' || value === 'live', "'hold' or 'live'"],
@@ -71,11 +80,12 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
     throw new ConfigError('Pass the schema as an option: trueshapeMiddleware({ schema }).')
   }
   checkOptions(options, RULES, 'trueshapeMiddleware()')
-  const { schema, maxOutputRetries = 1, mend, limits } = options
+  const { schema, maxOutputRetries = 1, repairScope, mend, limits } = options
   if (schema !== undefined) assertSchema(schema, 'schema')
   const settings = {
     schema,
     maxOutputRetries,
+    repairScope,
     parse: { mend, limits },
     isLive: options.stream === 'live',
   }

@@ -1,0 +1,81 @@
+// What a repair is held to, and the message that asks for it.
+
+import type { Failure, Issue } from '../data/issue.js'
+import { compiledOf } from '../output/compiled.js'
+import type { Written } from '../output/finished-draft.js'
+import { settingsOf } from '../output/options.js'
+import { isSameValue, valueAt } from '../output/values.js'
+import { type Census, itemsText, keepItemsText, takeCensus } from '../wasm/long-answers.js'
+import { repairText } from '../wasm/prompts.js'
+import { withoutRepeats } from './long/census.js'
+import { mayBeCapped } from './long/changes.js'
+import { excerptOf } from './long/correct.js'
+import type { Piece } from './long/join.js'
+import { Marks } from './long/marks.js'
+import { countItems } from './long/values.js'
+
+/** What a repair asks for. */
+export type RepairScope = 'answer' | 'items'
+
+/** A refused answer that has items to lose. It is plain data. */
+export interface Refused {
+  /** As much of it as could be read. */
+  answer?: Piece
+  issues: Issue[]
+  /** If it could not be read whole: what was counted of it, and of each such reply after it. */
+  census?: Census[]
+  /** Whether it fits the schema, and was refused by `validateOutput`. */
+  fitsSchema?: boolean
+  /** Whether every issue lies in an item, so that nothing else is taken from a repair. */
+  areInItems?: boolean
+  /** If only those items are asked for: the JSON of the answer with nothing but them. */
+  excerpt?: string
+}
+
+/** The memory of a whole answer that has issues. */
+export function refusedWhole(
+  answer: Piece,
+  issues: Issue[],
+  scope: RepairScope,
+  fitsSchema: boolean,
+): Refused | undefined {
+  if (countItems(answer.value) === 0) return undefined
+  const marks = Marks.of(issues, answer.value)
+  const areInItems = marks.areAllInItems(answer.value) && (fitsSchema || !mayBeCapped(issues))
+  const shown = areInItems && scope === 'items' ? excerptOf(answer.value, marks) : answer.value
+  const excerpt = isSameValue(shown, answer.value) ? undefined : JSON.stringify(shown)
+  return { answer, issues, fitsSchema, areInItems, excerpt }
+}
+
+/** The memory after a reply that could not be read whole. It replaces no answer that could. */
+export function refusedUnread(
+  earlier: Refused | undefined,
+  { text, schema, options }: Written,
+  draft: Piece | undefined,
+  isRunaway: boolean,
+): Refused | undefined {
+  if (earlier && !earlier.census) return earlier
+  const counted = takeCensus(text, compiledOf(schema, options?.undo), settingsOf(options))
+  const answers = (counted?.answers ?? [])
+    .map((tallies) => (isRunaway ? withoutRepeats(tallies) : tallies))
+    .filter((tallies) => tallies.some(({ isList, values }) => isList && values.length > 0))
+  const census = [...(earlier?.census ?? [])]
+  if (counted && answers.length > 0) census.push({ ...counted, answers })
+  return census.length > 0 ? { answer: earlier?.answer ?? draft, issues: [], census } : undefined
+}
+
+/** The message that asks for a repair. With `fitsSchema`, a further check refused the answer. */
+export function repairRequest(
+  failure: Failure,
+  refused: Refused | undefined,
+  answerTool?: string,
+  fitsSchema?: boolean,
+): string {
+  if (refused?.excerpt) return itemsText(failure, refused.excerpt, answerTool, fitsSchema)
+  const request = repairText(failure, answerTool, fitsSchema)
+  // A list that has an issue as a whole, such as too many items, may shrink.
+  const hasListIssue = (value: unknown) =>
+    refused?.issues.some(({ path }) => Array.isArray(valueAt(value, path)))
+  if (!refused || hasListIssue(refused.answer?.value)) return request
+  return request + keepItemsText(!refused.census)
+}

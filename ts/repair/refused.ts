@@ -12,7 +12,7 @@ import { mayBeCapped } from './long/changes.js'
 import { excerptOf } from './long/correct.js'
 import type { Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
-import { countItems } from './long/values.js'
+import { hasItem } from './long/values.js'
 
 /** What a repair asks for. */
 export type RepairScope = 'answer' | 'items'
@@ -39,7 +39,7 @@ export function refusedWhole(
   scope: RepairScope,
   fitsSchema: boolean,
 ): Refused | undefined {
-  if (countItems(answer.value) === 0) return undefined
+  if (!hasItem(answer.value)) return undefined
   const marks = Marks.of(issues, answer.value)
   const areInItems = marks.areAllInItems(answer.value) && (fitsSchema || !mayBeCapped(issues))
   const shown = areInItems && scope === 'items' ? excerptOf(answer.value, marks) : answer.value

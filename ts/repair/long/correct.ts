@@ -9,7 +9,7 @@ import { type Change, pairUp } from './changes.js'
 import { findImpostor } from './identity.js'
 import type { Marks } from './marks.js'
 import type { Misfit } from './seam.js'
-import { abridged, countItems, isLong, isObject, mapMembers } from './values.js'
+import { abridged, countItems, hasItem, isLong, isObject, mapMembers } from './values.js'
 
 /** The model removes an item by writing it this many times in a row, as the repair message says. */
 const REMOVAL = 3
@@ -127,7 +127,7 @@ export class Correction {
           : member,
       )
     }
-    const isNew = (key: string) => countItems(valueAt(old, [key])) === 0
+    const isNew = (key: string) => !hasItem(valueAt(old, [key]))
     const isMap = () => ![...Object.keys(old), ...Object.keys(reply)].some(this.#isDeclared)
     const gone = Object.keys(old).filter((key) => !Object.hasOwn(reply, key) && !isNew(key))
     const fresh = Object.keys(reply).filter(isNew)

@@ -7,7 +7,7 @@ import type { ReplyCut } from '../../wasm/long-answers.js'
 import { findReturn, findRun } from './loops.js'
 import { NEAR } from './opening.js'
 import { findSeam, type Misfit, type Overlap } from './seam.js'
-import { countFinished, countItems, sizeOf } from './values.js'
+import { countFinished, hasItem, sizeOf } from './values.js'
 
 /** An answer, or the part of one that a reply holds. It is plain data. */
 export interface Piece {
@@ -41,7 +41,7 @@ export interface Joint {
 export function canGoOn({ value, cut }: Piece): boolean {
   if (!cut) return false
   const inList = [...cut.path, 0].some((_, depth) => Array.isArray(valueAt(value, cut.path, depth)))
-  return inList && countItems(value, cut.path) > 0
+  return inList && hasItem(value, cut.path)
 }
 
 /**

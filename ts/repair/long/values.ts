@@ -54,14 +54,17 @@ export function abridged(value: unknown): unknown {
   return Array.isArray(value) && isLong(value) ? [abridged(value.at(-1))] : value
 }
 
-/** The finished items of all the lists in a value. */
-export function countItems(value: unknown, open?: Open): number {
+/** The items of all the lists in a value. */
+export function countItems(value: unknown): number {
   if (!isContainer(value)) return 0
-  let total = Array.isArray(value) ? countFinished(value, open) : 0
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    total += countItems(value[key], openIn(open, key))
-  }
-  return total
+  const own = Array.isArray(value) ? value.length : 0
+  return Object.values(value).reduce((sum: number, member) => sum + countItems(member), own)
+}
+
+/** Whether any list in a value has a finished item. */
+export function hasItem(value: unknown, open?: Open): boolean {
+  if (Array.isArray(value)) return countFinished(value, open) > 0 || hasItem(value[0], openIn(open, 0))
+  return isObject(value) && Object.keys(value).some((key) => hasItem(value[key], openIn(open, key)))
 }
 
 /** Whether `again` is `earlier`, but that only the end of a long list need be there. */

@@ -19,6 +19,8 @@ use crate::shape::Schema;
 const MAX_UNOPENED_STRING: usize = 400;
 /// How many of an object's keys a repeated one is looked for among.
 const MAX_KEYS_COMPARED: usize = 64;
+/// Past this many answers, a repeated key starts another without a search through the text.
+const MAX_ANSWERS: usize = 64;
 
 /// One key of a reply, with what stands under it.
 #[derive(Default, Serialize)]
@@ -92,6 +94,14 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
             has_leftover |= !is_answer;
             last_answer = if is_answer { written } else { last_answer };
         }
+    }
+    // Rows that stand one below the other have no bracket, and are a list all the same.
+    if let Some(root) = answers.first_mut().and_then(|tallies| tallies.first_mut())
+        && has_leftover
+        && root.values.is_empty()
+        && schema.shape(schema.root).objects.is_empty()
+    {
+        (root.is_list, root.values) = (true, vec![String::new()]);
     }
     // Where the reply itself contests its values, as with a second answer, only their number holds.
     let flaw = read_located(text, &locator, schema, options).err().map(|flaw| flaw.kind);
@@ -266,12 +276,8 @@ impl<'a> Counter<'a> {
         let is_declared = may_be_key && self.schema.outline.declares_anywhere(name);
         if is_declared || may_be_key && is_in_object && previous != b':' {
             let is_list = after.trim_start_matches([':', ' ']).starts_with('[');
-            return self.take_key(Tally {
-                key: name.to_owned(),
-                is_declared,
-                is_list,
-                values: vec![],
-            });
+            let tally = Tally { key: name.to_owned(), is_declared, is_list, values: vec![] };
+            return self.take_key(tally, end);
         }
         // `...` and `<row>` stand for items, and are none.
         if !is_json
@@ -290,7 +296,7 @@ impl<'a> Counter<'a> {
         self.tally().values.push(if is_sure { token.to_owned() } else { String::new() });
     }
 
-    fn take_key(&mut self, mut tally: Tally) {
+    fn take_key(&mut self, mut tally: Tally, end: usize) {
         self.end_tally();
         if self.open.last().is_none_or(|it| it.opener == b'[') {
             // A brace is missing. In `"rows":["id":1`, the list has a record all the same.
@@ -300,19 +306,24 @@ impl<'a> Counter<'a> {
             self.open.push(Bracket { opener: b'{', owner: None, keys: Vec::new() });
         }
         self.count_record();
+        let is_one_of_many = self.answers.len() > MAX_ANSWERS;
         let (depth, Some(tallies)) = (self.open.len(), self.answers.last_mut()) else { return };
         let keys = &mut self.open[depth - 1].keys;
         let mut recent = keys.iter().rev().take(MAX_KEYS_COMPARED);
         if let Some(&earlier) =
             recent.find(|&&at| tallies.get(at).is_some_and(|it| it.key == tally.key))
         {
-            if depth == 1 && tally.is_list {
+            if depth > 1 || !tally.is_list {
+                // One of the two is wrong. The second gets a name that no answer has.
+                tallies[earlier].values.fill(String::new());
+                (tally.key, tally.is_declared, tally.is_list) = ("\0".to_owned(), false, false);
+            } else if keys.len() > MAX_KEYS_COMPARED
+                || is_one_of_many
+                || starts_over(self.text, end)
+            {
                 keys.clear();
                 return self.answers.push(vec![tally]);
             }
-            // One of the two is wrong. The second gets a name that no answer has.
-            tallies[earlier].values.fill(String::new());
-            (tally.key, tally.is_declared, tally.is_list) = ("\0".to_owned(), false, false);
         }
         keys.push(tallies.len());
         tallies.push(tally);
@@ -356,6 +367,14 @@ impl<'a> Counter<'a> {
         let is_text = text.starts_with(char::is_alphabetic) && Json::parse(&text[..end]).is_none();
         quote.filter(is_closing).filter(|_| is_text).map_or(end, |at| end.max(at + 1))
     }
+}
+
+/// Whether the list after the byte `at` starts with an item that was written before, so that
+/// `"l": [1, 2], "l": [1, 2, 3]` is two answers, while `"l": [1, 2], "l": [3]` is one.
+fn starts_over(text: &str, at: usize) -> bool {
+    let list = text[at..].trim_start_matches(|c: char| c.is_whitespace() || ":[".contains(c));
+    let ends: &[char] = if list.starts_with('{') { &['}'] } else { &[',', ']'] };
+    text[..at].contains(list.split(ends).next().unwrap_or(list).trim_end())
 }
 
 fn comment_length(text: &str) -> Option<usize> {

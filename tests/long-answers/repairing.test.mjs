@@ -264,6 +264,43 @@ describe('a list never gets shorter unnoticed', () => {
     assert.deepEqual((await agentOf(model, Statement).run('Go.')).output, statement(rows))
   })
 
+  const lines = rows
+    .map((row) => JSON.stringify(row))
+    .join('\n')
+    .replace('"amount":4', '"amount":@')
+  const Tags = z.object({ l: z.array(z.string()) })
+  for (const [name, schema, first, all, fewer] of [
+    ['rows with no brackets', z.array(Row), lines, rows, rows.slice(2)],
+    ['one such row', z.array(Row), lines.split('\n')[2], [rows[2]], []],
+    [
+      'a list that goes on under its key',
+      Tags,
+      '{"l":["a","b"],"l":["c"]}',
+      { l: [...'abc'] },
+      { l: [...'ab'] },
+    ],
+    [
+      'a list that starts over under its key',
+      Tags,
+      '{"l":["a"],"l":["a","b"]}',
+      { l: [...'ab'] },
+      { l: ['a'] },
+    ],
+    [
+      'quotes inside a string',
+      Tags,
+      '{"l":["say "a", "b", "c" now","d"',
+      { l: ['say "a", "b", "c" now', 'd'] },
+      { l: ['d'] },
+    ],
+  ]) {
+    test(`a repair is held to ${name}`, async () => {
+      const run = (value) => agentOf(textsOf(first, JSON.stringify(value)), schema).run('Go.')
+      assert.deepEqual((await run(all)).output, all)
+      await assert.rejects(run(fewer), ({ issues }) => /has lost some/.test(issues[0].message))
+    })
+  }
+
   test('of two answers, the longer list holds', async () => {
     const model = textsOf('{"l":[1,2,3]}\n{"l":[4]}', '{"l":[4]}')
     const run = agentOf(model, z.object({ l: z.array(z.number()) })).run('Go.')

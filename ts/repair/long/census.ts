@@ -31,10 +31,10 @@ export function compareWithCensus(
   const letters = lettersOf(repairText)
   let changes: Change[] = []
   for (const { answers, text } of replies) {
-    // Only punctuation has changed. The count may be one too high, as `1:06` is two for `106`.
+    // Only punctuation has changed. The count may be too high, as `1:06` is two for `106`.
     const isRetyped = letters.includes(lettersOf(text))
     for (const tallies of answers) {
-      const found = compareAnswer(mergeTallies(tallies), columns, isRetyped ? 1 : 0)
+      const found = compareAnswer(mergeTallies(tallies), columns, isRetyped ? 0.5 : 1)
       if ('kind' in found) return found
       if (!isRetyped) changes = changes.concat(found)
     }
@@ -46,7 +46,8 @@ function lettersOf(text: string): string {
   return text.replace(/[^\p{L}\p{N}.-]/gu, '')
 }
 
-function compareAnswer(counted: Map<string, Tally>, columns: Map<string, Column>, slack: number) {
+/** `share` is how much of each count the repair must reach. */
+function compareAnswer(counted: Map<string, Tally>, columns: Map<string, Column>, share: number) {
   // A list may have been under a wrapper or a wrong key.
   const [fresh] = [...columns]
     .flatMap(([name, column]) => (name[0] === '[' && !counted.has(name) ? column : []))
@@ -62,7 +63,7 @@ function compareAnswer(counted: Map<string, Tally>, columns: Map<string, Column>
     // A record may lose an optional key, as long as the record stays.
     const records = levels.reduce((sum, level) => sum + level.count, 0)
     const [cells, count] = [column?.cells ?? [], values.length]
-    if (Math.max(records, cells.length) + slack < count) {
+    if (Math.max(records, cells.length) < Math.floor(count * share)) {
       return { kind: 'lost-items', path: (levels.at(-1) ?? column)?.path ?? [key], count } as Misfit
     }
     if (cells.length >= count) changes = changes.concat(changesIn(values, cells))

@@ -15,7 +15,7 @@ import { abridged, countItems, hasItem, isLong, isObject, mapMembers } from './v
 const REMOVAL = 3
 
 /** The path of one value in the refused answer, in the repair, and in the answer that they make. */
-interface Place {
+interface Paths {
   was: Path
   from: Path
   to: Path
@@ -112,7 +112,7 @@ export class Correction {
     return [...placed(earlier, this.#moves.was, false), ...placed(fresh, this.#moves.from, true)]
   }
 
-  #compare(old: unknown, reply: unknown, marks: Marks | undefined, place: Place): unknown {
+  #compare(old: unknown, reply: unknown, marks: Marks | undefined, place: Paths): unknown {
     if (Array.isArray(old) && Array.isArray(reply)) {
       return marks?.isMarked ? reply : this.#compareLists(old, reply, marks, place)
     }
@@ -153,7 +153,7 @@ export class Correction {
     })
   }
 
-  #compareLists(items: unknown[], written: unknown[], marks: Marks | undefined, place: Place) {
+  #compareLists(items: unknown[], written: unknown[], marks: Marks | undefined, place: Paths) {
     const [left, kept] = withoutRemovals(items, written)
     if (kept.length < left.length) {
       this.misfit ??= { kind: 'lost-items', path: place.was, count: items.length }
@@ -190,7 +190,7 @@ export class Correction {
     }
   }
 
-  #checkIdentity(items: unknown[], written: unknown[], pairs: Pair[], marks: Marks, place: Place) {
+  #checkIdentity(items: unknown[], written: unknown[], pairs: Pair[], marks: Marks, place: Paths) {
     const corrections = pairs.filter(([at]) => marks.at(at))
     if (corrections.length === 0) return
     const at = findImpostor(items, new Map(corrections.map(([at, n]) => [at, written[n]])), marks)
@@ -201,8 +201,8 @@ export class Correction {
   #rebuild(
     items: unknown[],
     pairs: Pair[],
-    { was, from, to }: Place,
-    make: (at: number, source: number, place: Place) => unknown,
+    { was, from, to }: Paths,
+    make: (at: number, source: number, place: Paths) => unknown,
   ): unknown[] {
     const moved = new Map(pairs.map(([at], index) => [at, index]))
     this.#moves.was.set(JSON.stringify(was), moved)
@@ -217,9 +217,9 @@ export class Correction {
 /** An item's index in the refused list and in the repair's, or -1 in the one that lacks it. */
 type Pair = [at: number, source: number]
 
-const ROOT: Place = { was: [], from: [], to: [] }
+const ROOT: Paths = { was: [], from: [], to: [] }
 
-function under({ was, from, to }: Place, key: string): Place {
+function under({ was, from, to }: Paths, key: string): Paths {
   return { was: [...was, key], from: [...from, key], to: [...to, key] }
 }
 

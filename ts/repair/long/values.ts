@@ -63,7 +63,8 @@ export function countItems(value: unknown): number {
 
 /** Whether any list in a value has a finished item. */
 export function hasItem(value: unknown, open?: Open): boolean {
-  if (Array.isArray(value)) return countFinished(value, open) > 0 || hasItem(value[0], openIn(open, 0))
+  if (Array.isArray(value))
+    return countFinished(value, open) > 0 || hasItem(value[0], openIn(open, 0))
   return isObject(value) && Object.keys(value).some((key) => hasItem(value[key], openIn(open, key)))
 }
 

@@ -123,8 +123,10 @@ function atOpenItem(meeting: Meeting<unknown[]>, done: number, written: number):
   const { kept, reply, replyOpen } = meeting
   if (reply.length === 0) return misfit(meeting, 'nothing-new')
   const open = openIn(replyOpen, 0)
-  if (kept.some((item, at) => at < done && beginsToRepeat(item, reply[0], open))) {
-    return misfit(meeting, holdsRun(kept, done, reply, written) ? 'nothing-new' : 'no-overlap')
+  const near = kept.slice(Math.max(done - written - NEAR, 0), done)
+  if (near.some((item) => beginsToRepeat(item, reply[0], open))) {
+    const isOld = holdsRun(near, near.length, reply, written)
+    return misfit(meeting, isOld ? 'nothing-new' : 'no-overlap')
   }
   const seam = after(meeting, 0)
   const stands =

@@ -119,7 +119,7 @@ const CASES = {
     ['2018-12-25 08:13', '⟦2018-12-25T08:13⟧; ⟦2018-12-2508:13⟧'],
     ['2018-12-25', '25/12/201825:13; 25/12/20188:73; 25/12/20188'],
     ['2018-12-11', '2018-12-112:13'],
-    ['1983-12-25', 'Dec 25 830 pm'],
+    ['1983-12-25', 'In 2018: Dec 25 830 pm'],
     ['20:13', 'at ⟦8:13 p.m.⟧'],
     ['17:00', '9:00-⟦17:00⟧'],
     ['2018-12', 'from ⟦Dec. 2018⟧, ⟦12/2018⟧ to 11/2018'],
@@ -134,6 +134,145 @@ const CASES = {
     ['2018-12-25T20:13:38', '25/12/2018 8:13:39 PM'],
     ['2018-12-25T10:00:00Z', '2018-12-25T10:00:00+02:00'],
     [new Date(Number.NaN), 'Invalid Date'],
+  ],
+  'numbers in several pieces': [
+    [85000, '合計⟦8万5000⟧円、⟦8万5千⟧円、⟦８万５，０００⟧円'],
+    [123456789, '⟦1億2,345万6,789⟧円'],
+    [120000000, '⟦1億2千万⟧円、⟦120百万⟧円'],
+    ['85000円', '⟦8万5000円⟧'],
+    [40000, '3万⟦4万⟧'],
+    [5000, '8万5000円'],
+    [80000, '8万5000円'],
+    [8, '8万5000円、8万円'],
+    [5000000, '$⟦5M⟧'],
+    [5, '$5M, 5 million, 5k'],
+    [5, '⟦5⟧m of rope, $⟦5.00⟧ B, ⟦5⟧\nMillion Dollar Baby'],
+    [1500, '⟦1 500,00⟧'],
+    [500, '1 500,00'],
+    [1, '1 500,00'],
+    [234, '1 234 567,00'],
+    [500, '1\u202f500 €'],
+    [500, '2 ⟦500.00⟧'],
+    [500, '3 ⟦500,00⟧ 1.500,00'],
+    [11179.849999999999, '$⟦11,179.85⟧'],
+    [0.1 + 0.2, '⟦0.30⟧'],
+    [11179.8499999999, '$11,179.85'],
+    [4111111111110001, '4111111111110000'],
+  ],
+  'marks of a negative amount': [
+    [-12.5, '⟦12.50 DR⟧; ⟦12.50Dr⟧; ⟦12.50  DR⟧'],
+    [12.5, '⟦12.50⟧ DR'],
+    [-500, '⟦▲500⟧円、⟦△ 500⟧、⟦▲¥500⟧'],
+    [500, '▲⟦500⟧'],
+    [-12.5, '12.50 drinks'],
+    [-12, '12 Dr Smith'],
+  ],
+  units: [
+    ['5 MW', '⟦5MW⟧'],
+    ['5 mW', '5 MW'],
+    ['output of 5 MW', 'Output of 5 mW'],
+    ['mPa', '20 MPa'],
+    ['5 kW', '⟦5 KW⟧'],
+    ['5 mg', '⟦5 MG⟧'],
+    ['2 pcs', '⟦2 Pcs⟧'],
+    ['Milk 500 mL', '⟦MILK 500 ML⟧'],
+  ],
+  Markdown: [
+    ['part_no', '| ⟦part\\_no⟧ |'],
+    ['part\\_no', '| ⟦part\\_no⟧ |'],
+    ['A|B', '| ⟦A\\|B⟧ |'],
+    ['R&D', '⟦R&amp;D⟧'],
+    ['<5>', '⟦&lt;5&gt;⟧'],
+    ["Bob's bar", '⟦Bob&#39;s&nbsp;bar⟧, ⟦Bob&#x27;s bar⟧'],
+    ['1 Main St, Leeds', '| ⟦1 Main St<br>Leeds⟧ | ⟦1 Main St, <BR /> Leeds⟧ |'],
+    ['pay within 30 days', '⟦pay **within 30** days⟧'],
+    [-5, '⟦\\-\\$5.00⟧'],
+    ['**** 1234', 'card ⟦**** 1234⟧'],
+    ['amp', 'R&amp;D'],
+    [39, 'Bob&#39;s'],
+    [41111111, '4111**1111**'],
+    [-5, '\\(5\\)'],
+    ['AB', 'A<br>B'],
+  ],
+  'Hebrew and Arabic': [
+    ['שלום', '⟦שָׁלוֹם⟧'],
+    ['ירושלים', 'גר ב⟦ירושלים⟧ ומ⟦ירושלים⟧'],
+    ['בע"מ', 'חברה ⟦בע״מ⟧'],
+    ['محمد', '⟦مُحَمَّد⟧ و⟦محـــمد⟧'],
+    ['احمد', '⟦أحمد⟧'],
+    ['القاهرة', 'ب⟦القاهرة⟧'],
+    ['القاهرة', 'و⟦للقاهرة⟧'],
+    [500, 'ب⟦500⟧ ריאל ב⟦500⟧'],
+    ['שלים', 'ירושלים'],
+    ['שה', 'משה'],
+    ['ירושלים', 'גירושלים'],
+    ['حمد', 'محمد'],
+    ['سال', 'سؤال'],
+  ],
+  'a sentence across the end of a page': [
+    ['shall pay the rent', 'He ⟦shall pay\n\nPage 1 of 2\n\nthe rent⟧.'],
+    ['shall pay the rent', 'He ⟦shall pay\nLease, page 1 of 2\n\nthe rent⟧.'],
+    [
+      'shall pay the rent',
+      'Acme lease\nHe ⟦shall pay\nPrivate\n- 1 -\n\nAcme lease\nthe rent⟧.\nPrivate\n- 2 -',
+    ],
+    ['shall pay the rent', 'He shall pay\nonly half of\n\nthe rent.'],
+    ['pay within of notice', 'pay within\n30 days\n\nof notice'],
+    ['pay within days of notice', 'pay within\n30\ndays of notice'],
+  ],
+  'dates without a year': [
+    ['2025-03-01', '⟦01 Mar⟧; ⟦March 1st⟧; ⟦1. März⟧; ⟦01MAR⟧; ⟦3月1日⟧'],
+    ['2025-03-01', '⟦01/03⟧ Tea\n⟦1.3.⟧ Tea\n⟦01-03⟧ Tea\n⟦1/3⟧ Tea'],
+    ['2025-03-02', '01 Mar ⟦02 Mar⟧ Tea 2.80'],
+    ['2025-03-02', '01 Mar\n⟦02 Mar⟧\n03 Mar'],
+    ['2025-03-10', 'Mar 9 Tea 2.10\n⟦Mar 10⟧ Tea 2.10\nMar 11 Tea 2.10'],
+    ['2025-03-02', '01 Mar Tea\n⟦02 Mar⟧ 12 High Street\n03 Mar Tea'],
+    ['2025-03-01T10:15', '⟦01 Mar 10:15⟧'],
+    [new Date('2025-03-01'), '⟦01 Mar⟧ 1250.00'],
+    [1250, '01 Mar ⟦1250.00⟧'],
+    ['2024-02-29', '⟦29 Feb⟧'],
+    ['2025-03-02', '01 Mar'],
+    ['2025-03-15', '01 Mar 15 Tea\n02 Mar Tea'],
+    ['2025-03-01', 'add 1/3 of pages 01-03 for 1.03'],
+    ['2025-01-03', '01/03 Tea\n25/03 Tea'],
+    ['2025-01-03', 'To 31/03/2025\n01/03 Tea'],
+    ['1988-05-27', 'Oct. 23\nMay 27/ 58'],
+    ['Oct. 23/51', 'Oct. 23'],
+    ['2024-03-01', 'March 2025\n01 Mar 24 Mar Tea'],
+    ['2019-12-25', '25 Dec 18\n20 Dec 19'],
+    ['2019-12-25', '25-Dec-18; 2018 Dec 25; 令和7年12月25日'],
+    ['2024-12-20', 'From 15 Dec 2024 to 14 Jan 2025\n⟦20 Dec⟧ Tea'],
+    ['2025-12-20', 'From 15 Dec 2024 to 14 Jan 2025\n20 Dec Tea'],
+    ['2024-01-05', 'From 15 Dec 2024 to 14 Jan 2025\n05 Jan Tea'],
+    ['2026-01-05', 'From 01/01/2025 to 31/12/2025\n05 Jan Tea'],
+    ['2024-12-20', 'December 15 - January 14, 2025\n⟦12/20⟧ Tea'],
+    ['2025-12-20', 'December 15 - January 14, 2025\n12/20 Tea'],
+    ['2024-12-20', 'Issued 14 Jan 2025\n⟦20 Dec⟧ Tea'],
+    ['2024-03-01', 'Issued 31 Mar 2025\n01 Mar Tea'],
+    ['2026-03-01', 'March 2025\n01 Mar Tea'],
+    ['2025-03-01', 'Statement 2025\n⟦01 Mar⟧ Tea'],
+    ['2024-03-01', 'Statement 2025\n01 Mar Tea'],
+    ['2025-03-01', 'Tax year 2024/25\n⟦01 Mar⟧ Tea'],
+  ],
+  'an amount whose sign is its column': [
+    [-80, 'Details  Paid out  Paid in\nRent        ⟦80.00⟧'],
+    [-80, '| Text | Soll | Haben |\n|---|---|---|\n| Miete | ⟦80,00⟧ | |\n| Lohn | | 500,00 |'],
+    [-80, 'item,out,in\nRent,⟦80.00⟧,\nPay,,500.00\nTotal,81.00,500.00'],
+    [-80, 'Item\tOut\tIn\nRent\t⟦80.00⟧\t0.00\nPay\t-\t500.00'],
+    [-800, '摘要  出金  入金\n家賃  ⟦800⟧'],
+    ['-80.00', 'Withdrawals\n01 Mar Rent £⟦80.00⟧'],
+    [-80, 'Opening 1,000.00\nRent ⟦80.00⟧ 920.00\nPay 500.00 1,420.00'],
+    [-80, 'Opening -10.00\n01 Mar Rent ⟦80.00⟧ -90.00\nTea 2.00 -92.00'],
+    [-80, '01 Mar Shop ⟦80.00⟧\n02 Mar Payment 500.00 CR'],
+    [80, '01 Mar Rent ⟦80.00⟧\n02 Mar Tea 2.00'],
+    [-920, 'Opening 1,000.00\n01 Mar Rent 80.00 920.00\n02 Mar Pay 500.00 1,420.00'],
+    [-500, '01 Mar Rent -80.00\n02 Mar Pay 500.00'],
+    [-500, '01 Mar Rent 80.00-\n02 Mar Pay 500.00'],
+    [-80, 'Total 80.00'],
+    [-80, '25/12/2018 10:15\nTea 80.00\nTotal 80.00'],
+    [-80, 'Item  Qty  Price  Sum\nBolt  2  40.00  80.00\nTax  8.00\nTotal  88.00'],
+    [-80, 'State  A  B  C  D  E  F\nWA  80  11  12  0  13  14'],
+    [-2, '01 Mar Rent 80.00\n02 Mar Tea 3.00'],
   ],
 }
 
@@ -153,3 +292,32 @@ for (const [kind, cases] of Object.entries(CASES)) {
     }
   })
 }
+
+const matches = (value, source) => findEvidence(value, source).map(({ match }) => match)
+
+test('a piece of a number has a place when other values take the rest of it', () => {
+  assert.deepEqual(matches({ count: 2, price: 150 }, 'Stuhl 2 150,00'), ['exact', 'equivalent'])
+  assert.deepEqual(matches({ shop: 'Filiale 12', sum: 150 }, 'Filiale 12 150,00'), [
+    'exact',
+    'equivalent',
+  ])
+  assert.deepEqual(matches({ size: 5, unit: 'million' }, '5 million'), ['exact', 'exact'])
+})
+
+test('a sentence across a footer has a span on each page', () => {
+  const [{ spans }] = findEvidence('shall pay the rent', ['He shall pay\nPage 1', 'the rent.'])
+  assert.deepEqual(spans, [
+    [3, 19, 0],
+    [0, 8, 1],
+  ])
+})
+
+test('a line break in a cell leaves its row on one line', () => {
+  const source = '| Ann<br>Lee | 5 |\n| Bob<br>Ray | 5 |'
+  const rows = [
+    { name: 'Ann Lee', count: 5 },
+    { name: 'Bob Ray', count: 5 },
+  ]
+  const starts = findEvidence(rows, source).map(({ spans }) => spans.map(([start]) => start))
+  assert.deepEqual(starts, [[2], [15], [21], [34]])
+})

@@ -45,12 +45,13 @@ const PIECES = [
     '½',
   ],
   ...['東', '年', '，', '서', '😀', '\u00ad', '\u200b', '\ud800', '\0', '٢', '…', '€', '万'],
+  ...['**', '\\', '&amp;', '&#32;', '<br>', '|', '▲', '千', 'ב', 'ال', '\u064e', '\n\n', '\u00a0'],
 ]
 const messy = (maxLength) =>
   fc.array(fc.constantFrom(...PIECES), { maxLength, size: 'max' }).map((pieces) => pieces.join(''))
 
 test('any text gives ordered spans inside the source, and `exact` means the same characters', () => {
-  const value = fc.oneof(messy(4), fc.constantFrom(1, 12, -12, 250, 1250, 2018, 0.12))
+  const value = fc.oneof(messy(4), fc.constantFrom(1, 12, -12, 250, 1250, 2018, 0.12, '2018-12-01'))
   check(2000, fc.array(fc.array(value, { maxLength: 4 })), messy(60), (rows, source) => {
     for (const { path, match, spans } of findEvidence(rows, source)) {
       assert.equal(match === 'none', spans.length === 0)
@@ -66,7 +67,7 @@ test('any text gives ordered spans inside the source, and `exact` means the same
 test('a string that stands on a line of its own is found', () => {
   const visible = fc
     .oneof(messy(8), fc.string({ unit: 'grapheme' }))
-    .filter((text) => /[\p{L}\d]/u.test(text))
+    .filter((text) => /[\p{L}\d]/u.test(text.replace(/<br>|&#32;/g, '')))
   check(3000, visible, (text) => {
     assert.notEqual(findEvidence(text, `|\n${text}\n|`)[0].match, 'none')
   })

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { test } from 'node:test'
 import { ConfigError } from 'trueshape'
 import { findEvidence } from 'trueshape/extract'
@@ -174,6 +175,15 @@ test('bad input and input past a limit are refused by name', () => {
     )
   }
   assert.equal(findEvidence('x', 'x')[0].match, 'exact')
+})
+
+test('two million records are refused before they fill a small heap', () => {
+  const script = `import { findEvidence } from 'trueshape/extract'
+    try { findEvidence(Array.from({ length: 2e6 }, (_, id) => ({ id })), 'x') }
+    catch (error) { console.log(error.name) }`
+  const args = ['--max-old-space-size=256', '--input-type=module', '--eval', script]
+  const cwd = new URL('.', import.meta.url)
+  assert.equal(execFileSync(process.execPath, args, { cwd, encoding: 'utf8' }), 'ConfigError\n')
 })
 
 test('records of several lines keep their order, though every value is common', () => {

@@ -19,28 +19,40 @@ export interface Visitor<State> {
 
 /** Walks a value in the order of its keys. Throws a `ConfigError` if it is too deep or too large. */
 export function walk<State>(root: unknown, first: State, visitor: Visitor<State>): void {
+  checkSize(root)
   const path: Path = []
-  let members = 0
   const visit = (value: unknown, state: State): void => {
     if (!isContainer(value)) {
       visitor.leaf(state, path.slice(), value)
       return
     }
-    if (path.length === MAX_DEPTH) {
-      throw new ConfigError(`The value holds itself, or is nested more than ${MAX_DEPTH} deep.`)
-    }
     for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-      if (++members > MAX_MEMBERS) {
-        throw new ConfigError(
-          `The value has more than ${MAX_MEMBERS} items and properties. Split it, and its source.`,
-        )
-      }
       path.push(key)
       visit(member, visitor.enter(state, key, member))
       path.pop()
     }
   }
   visit(root, first)
+}
+
+/** Counts before anything is built, since what a walk builds of too large a value may not fit in memory. */
+function checkSize(root: unknown): void {
+  let count = 0
+  const visit = (value: unknown, depth: number): void => {
+    if (!isContainer(value)) return
+    if (depth === MAX_DEPTH) {
+      throw new ConfigError(`The value holds itself, or is nested more than ${MAX_DEPTH} deep.`)
+    }
+    const members = Array.isArray(value) ? value : Object.values(value)
+    count += members.length
+    if (count > MAX_MEMBERS) {
+      throw new ConfigError(
+        `The value has more than ${MAX_MEMBERS} items and properties. Split it, and its source.`,
+      )
+    }
+    for (const member of members) visit(member, depth + 1)
+  }
+  visit(root, 0)
 }
 
 /** A string, a number or a date as it is looked for, or `undefined` for any other value. */

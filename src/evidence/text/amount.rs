@@ -1,5 +1,8 @@
 //! What a run of digits and separators is worth.
 
+/// The most significant digits of a number that is taken to be free of floating point's error.
+const SHORT_DIGITS: u32 = 13;
+
 /// An exact decimal number. Equal numbers have equal fields.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Amount {
@@ -8,6 +11,8 @@ pub struct Amount {
 }
 
 impl Amount {
+    pub const ZERO: Self = Amount { digits: 0, exponent: 0 };
+
     /// Reads a number as JavaScript prints it.
     pub fn from_javascript(text: &str) -> Option<Self> {
         let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
@@ -32,6 +37,42 @@ impl Amount {
             }
         }
         Some(Amount { digits, exponent: 0 }.scaled(zeros as i32 - decimals.len() as i32))
+    }
+
+    /// The short decimal that lies one step of floating point from this one, as 11179.85 does from
+    /// 11179.849999999999. Arithmetic and spreadsheets leave such numbers.
+    pub fn without_float_error(self) -> Option<Self> {
+        let extra = (self.digits.unsigned_abs().checked_ilog10()? + 1).checked_sub(SHORT_DIGITS)?;
+        let unit = 10_i64.pow(extra);
+        let digits = self.digits.checked_add(self.digits.signum() * unit / 2)? / unit;
+        let short = Self::new(digits, self.exponent + extra as i32);
+        // A whole number of many digits is a code, in which each digit counts.
+        let is_near = self.exponent < 0 && self.float_bits()?.abs_diff(short.float_bits()?) <= 1;
+        (is_near && short != self).then_some(short)
+    }
+
+    fn float_bits(self) -> Option<u64> {
+        format!("{}e{}", self.digits, self.exponent).parse().ok().map(f64::to_bits)
+    }
+
+    fn new(mut digits: i64, mut exponent: i32) -> Self {
+        while digits != 0 && digits % 10 == 0 {
+            (digits, exponent) = (digits / 10, exponent + 1);
+        }
+        Amount { digits, exponent: 0 }.scaled(exponent)
+    }
+
+    /// The sum, if it has at most 18 digits.
+    pub fn plus(self, other: Self) -> Option<Self> {
+        let exponent = self.exponent.min(other.exponent);
+        let widened = |amount: Self| {
+            amount.digits.checked_mul(10_i64.checked_pow(amount.exponent.abs_diff(exponent))?)
+        };
+        Some(Self::new(widened(self)?.checked_add(widened(other)?)?, exponent))
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.digits < 0
     }
 
     pub fn negated(self) -> Self {

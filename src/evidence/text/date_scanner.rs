@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::amount::is_digits;
-use super::fold::{first_word, is_digit, is_spaced_letter};
+use super::fold::{first_word, is_digit, is_spaced_letter, last_word};
 use crate::calendar::days_in;
 
 /// English, German, French, Spanish, Italian, Portuguese, Dutch, Malay and Indonesian, as folded.
@@ -39,6 +39,25 @@ pub struct WrittenDate {
     pub style: (u8, usize),
     /// False where these may as well be numbers in a row: "25 12 2018", "5 set 10".
     pub is_sure: bool,
+}
+
+/// A day and a month that no full year follows, as they are written.
+pub struct YearlessDate {
+    pub range: Range<usize>,
+    /// The month and the day of each reading.
+    pub readings: Vec<(u32, u32, Option<FieldOrder>)>,
+    pub form: YearlessForm,
+}
+
+/// How a date without a year is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum YearlessForm {
+    /// "01 Mar", "March 1st" or "3月1日".
+    Named,
+    /// "01 Mar 25", whose last number may be a year or the start of the next cell.
+    BeforeTwoDigits,
+    /// "01/03", with its separator.
+    Numeric(u8),
 }
 
 /// A time of day as it is written.
@@ -96,6 +115,29 @@ pub fn scan(text: &str) -> (Vec<WrittenDate>, Vec<WrittenTime>, Vec<WrittenMonth
         }
     }
     (dates, times, months)
+}
+
+/// The dates of a folded text that have no year, in order. `is_taken` tells the bytes of other
+/// dates and of times.
+pub fn scan_yearless(text: &str, is_taken: &dyn Fn(usize) -> bool) -> Vec<YearlessDate> {
+    let (mut dates, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let start = Scanner { text, at };
+        let date = if is_digit(first) {
+            at = text.len() - text[at..].trim_start_matches(is_digit).len();
+            let may_open = at - start.at <= 2 && !start.follows_number();
+            may_open.then(|| start.yearless_numeric().or_else(|| start.yearless_day_first()))
+        } else {
+            at += first_word(&text[at..]).len().max(first.len_utf8());
+            let is_before_digit = text[at..].bytes().take(3).any(|byte| byte.is_ascii_digit());
+            is_before_digit.then(|| start.yearless_month_first())
+        };
+        if let Some(date) = date.flatten().filter(|date| !date.range.clone().any(is_taken)) {
+            at = date.range.end;
+            dates.push(date);
+        }
+    }
+    dates
 }
 
 /// The years that two or four digits can mean.
@@ -173,9 +215,27 @@ impl<'a> Scanner<'a> {
         let is_year = match self.at - start {
             2 if self.text[..start].ends_with(['/', '-']) => true,
             2 => !self.is_before_digit(":") && !self.is_before_digit("."),
+            // Nor is there one in "25 Dec 1250.00".
+            _ if self.at - start == 4
+                && self.follows_month_name(start)
+                && self.is_before_digit(".") =>
+            {
+                false
+            }
             _ => (1000..3000).contains(&year),
         };
         is_year.then_some(start..self.at)
+    }
+
+    fn follows_month_name(&self, at: usize) -> bool {
+        let before = self.text[..at].strip_suffix([' ', '\t', '\n']).unwrap_or("");
+        let word = last_word(before.trim_end_matches(is_digit).trim_end_matches(' '));
+        Scanner { text: word, at: 0 }.month_name().is_some()
+    }
+
+    /// Whether the digits here go on from others, as in "2.10" and "12/03".
+    fn follows_number(&self) -> bool {
+        self.text[..self.at].strip_suffix(['.', ':', '/']).is_some_and(|t| t.ends_with(is_digit))
     }
 
     /// A month's name, or three or more of its first letters.
@@ -289,6 +349,80 @@ impl<'a> Scanner<'a> {
         self.pass_filler();
         let year = self.year(&[2, 4])?;
         self.date(start, year, &[(month, day, None)])
+    }
+
+    /// "01 Mar" or "1st of March".
+    fn yearless_day_first(mut self) -> Option<YearlessDate> {
+        let start = self.at;
+        let day = self.day()?;
+        self.take(&[". ", ".", "-", "/", " "]);
+        self.take(&["de ", "of "]);
+        let month = self.month_name()?;
+        self.yearless_named(start, month, day)
+    }
+
+    /// "Mar 01" or "March 1st".
+    fn yearless_month_first(mut self) -> Option<YearlessDate> {
+        let start = self.at;
+        let month = self.month_name()?;
+        self.take(&[". ", ".", "-", "/", " ", "\t"]);
+        let day =
+            self.day().filter(|_| !self.is_before_digit(".") && !self.is_before_digit(":"))?;
+        self.yearless_named(start, month, day)
+    }
+
+    /// The date that ends here, unless a year surely follows it.
+    fn yearless_named(self, start: usize, month: u32, day: u32) -> Option<YearlessDate> {
+        let mut ahead = self;
+        ahead.pass_filler();
+        let gap = &self.text[self.at..ahead.at];
+        let year = ahead.year(&[2, 4]).filter(|_| !gap.contains(['\t', '\n']));
+        ahead.take(&[" "]);
+        let form = match year {
+            None => YearlessForm::Named,
+            // In "01 Mar 02 Mar" and "01 Mar - 31 Mar" a second date follows.
+            Some(year) if year.len() == 2 && gap.ends_with(' ') && ahead.month_name().is_some() => {
+                YearlessForm::Named
+            }
+            Some(year) if year.len() == 2 && gap.ends_with([' ', ',']) && !gap.contains('/') => {
+                YearlessForm::BeforeTwoDigits
+            }
+            Some(_) => return None,
+        };
+        Some(YearlessDate { range: start..self.at, readings: vec![(month, day, None)], form })
+    }
+
+    /// "01/03", "1.3." or "3月1日". "3/1" and "03-01" are dates only where they open a line, since
+    /// they are fractions and ranges too.
+    fn yearless_numeric(mut self) -> Option<YearlessDate> {
+        let (start, before) = (self.at, &self.text[..self.at]);
+        let first = self.digits(&[1, 2])?;
+        let mark = self.take(&["/", "-", ".", "月"])?;
+        let second = self.digits(&[1, 2])?;
+        if mark == "月" {
+            // A year of an era, as in "令和7年3月1日", is not read, but it is there.
+            self.take(&["日", "号"]).filter(|_| !before.ends_with('年'))?;
+            let (readings, form) = (vec![(first, second, None)], YearlessForm::Named);
+            return Some(YearlessDate { range: start..self.at, readings, form });
+        }
+        let is_padded = self.at - start == "01/03".len();
+        let lead = before.trim_end_matches([' ', '\t', '|', '\'']);
+        let opens_line = lead.is_empty() || lead.ends_with(['\n', '\r']);
+        let is_in_code = before.ends_with(|c| is_spaced_letter(c) || matches!(c, '-' | '/'))
+            || self.rest().starts_with(is_spaced_letter)
+            || ["/", "-", ".", ":"].iter().any(|mark| self.is_before_digit(mark));
+        let is_date = match mark {
+            "/" => is_padded || opens_line,
+            "-" => is_padded && opens_line,
+            // "It costs 12.05." ends a sentence.
+            _ => self.take(&["."]).is_some() && (opens_line || self.text[start..].starts_with('0')),
+        };
+        let readings = vec![
+            (second, first, Some(FieldOrder::DayFirst)),
+            (first, second, Some(FieldOrder::MonthFirst)),
+        ];
+        let form = YearlessForm::Numeric(mark.as_bytes()[0]);
+        (is_date && !is_in_code).then_some(YearlessDate { range: start..self.at, readings, form })
     }
 
     /// "December 2018".

@@ -1,9 +1,12 @@
-//! Writes a text in one case, one Unicode form and one kind of space, dash and quote.
+//! Writes a text in one case, one Unicode form and one kind of space, dash and quote, without its
+//! markup.
 
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use super::markup::{BOLD, Shown, end_of_bold, markup_at};
 
 /// Stands for a tab or several spaces, as between the cells of a table.
 pub const WIDE_SPACE: u8 = b'\t';
@@ -11,6 +14,8 @@ pub const WIDE_SPACE: u8 = b'\t';
 pub const LINE_BREAK: u8 = b'\n';
 /// Stands for white space with an empty line in it.
 pub const PARAGRAPH_BREAK: u8 = b'\r';
+/// Stands for `<br>`, which breaks a line inside a cell and leaves the row on one line.
+pub const CELL_BREAK: u8 = 0x0c;
 
 /// The zeros of Arabic, Persian, the Indic scripts, Thai, Lao, Tibetan, Myanmar and Khmer.
 const ZEROS: [u32; 16] = [
@@ -34,19 +39,25 @@ impl<'a> Folded<'a> {
             text: String::with_capacity(size),
             origins: Vec::with_capacity(size),
         };
-        let mut at = 0;
+        let (mut at, mut bold_ends_at) = (0, None);
         while at < size {
             let rest = &original[at..];
-            if let [byte @ b'!'..=b'~', 0..0x80, ..] = rest.as_bytes() {
+            if let [byte @ b'!'..=b'~', 0..0x80, ..] = rest.as_bytes()
+                && !matches!(byte, b'\\' | b'&' | b'<' | b'*')
+            {
                 folded.push(plain_form(char::from(byte.to_ascii_lowercase())), at);
                 at += 1;
-                continue;
-            }
-            let after_space = rest.trim_start();
-            if after_space.len() < rest.len() {
-                let space = &rest[..rest.len() - after_space.len()];
-                folded.push(char::from(kind_of_space(space)), at);
-                at += space.len();
+            } else if let Some((kind, length)) = space_at(rest) {
+                folded.push(char::from(kind), at);
+                at += length;
+            } else if let Some((Shown::Character(character), length)) = markup_at(rest) {
+                folded.push_cluster(character.encode_utf8(&mut [0; 4]), at);
+                at += length;
+            } else if bold_ends_at == Some(at) {
+                at += BOLD.len();
+            } else if let Some(end) = end_of_bold(original, at) {
+                bold_ends_at = Some(end);
+                at += BOLD.len();
             } else {
                 let cluster = first_cluster(rest);
                 folded.push_cluster(cluster, at);
@@ -54,6 +65,19 @@ impl<'a> Folded<'a> {
             }
         }
         folded
+    }
+
+    /// The same text without some of its lines, which are in order.
+    pub fn without(&self, lines: &[Range<usize>]) -> Self {
+        let size = self.text.len();
+        let mut rest = Folded { original: self.original, text: String::new(), origins: Vec::new() };
+        let mut start = 0;
+        for line in lines.iter().chain([&(size..size)]) {
+            rest.text.push_str(&self.text[start..line.start]);
+            rest.origins.extend(&self.origins[start..line.start]);
+            start = size.min(line.end + 1);
+        }
+        rest
     }
 
     /// Where the character at a byte of the folded text starts in the original.
@@ -64,12 +88,20 @@ impl<'a> Folded<'a> {
     /// The part of the original that a part of the folded text was made from.
     pub fn original_range(&self, range: Range<usize>) -> Range<usize> {
         let last = self.origin(range.end - 1);
-        self.origin(range.start)..last + first_cluster(&self.original[last..]).len()
+        let rest = &self.original[last..];
+        let length =
+            markup_at(rest).map_or_else(|| first_cluster(rest).len(), |(_, length)| length);
+        self.origin(range.start)..last + length
     }
 
     /// Whether the character at a byte was written raised or lowered, as a footnote's mark is.
     pub fn is_raised(&self, at: usize) -> bool {
         self.original[self.origin(at)..].starts_with(is_raised_digit)
+    }
+
+    /// Whether the space at a byte was a thin or a no-break one, as between a number's groups.
+    pub fn is_binding_space(&self, at: usize) -> bool {
+        self.original[self.origin(at)..].starts_with(['\u{a0}', '\u{2009}', '\u{202f}'])
     }
 
     fn push(&mut self, character: char, origin: usize) {
@@ -86,7 +118,9 @@ impl<'a> Folded<'a> {
             '\u{ad}'
             | '\u{200b}'..='\u{200f}'
             | '\u{202a}'..='\u{202e}'
+            | '\u{61c}'
             | '\u{2060}'
+            | '\u{2066}'..='\u{2069}'
             | '\u{feff}' => {}
             'ß' | 'ẞ' => "ss".chars().for_each(|letter| self.push(letter, origin)),
             'İ' => self.push('i', origin),
@@ -95,12 +129,26 @@ impl<'a> Folded<'a> {
             '，' if self.original[..origin].ends_with(|c: char| c.is_ascii_digit()) => {
                 ", ".chars().for_each(|mark| self.push(mark, origin));
             }
+            '،' => ", ".chars().for_each(|mark| self.push(mark, origin)),
             _ if self.would_change_meaning(first) => self.push(first, origin),
             _ => {
                 for character in cluster.nfkd().flat_map(char::to_lowercase) {
-                    self.push(plain_form(character), origin);
+                    if !self.is_optional_mark(character) {
+                        self.push(plain_form(character), origin);
+                    }
                 }
             }
+        }
+    }
+
+    /// Hebrew and Arabic are mostly written without their vowel marks, and an alef without its hamza.
+    /// U+0640 only stretches a word.
+    fn is_optional_mark(&self, character: char) -> bool {
+        match character {
+            '\u{591}'..='\u{5c7}' => is_combining_mark(character),
+            '\u{640}' | '\u{64b}'..='\u{652}' | '\u{670}' => true,
+            '\u{653}'..='\u{655}' => self.text.ends_with('ا'),
+            _ => false,
         }
     }
 
@@ -111,6 +159,26 @@ impl<'a> Folded<'a> {
         }
         matches!(character, '¼'..='¾' | '⅐'..='⅟' | '①'..='⓿' | '™' | '℠' | 'º' | 'ª')
     }
+}
+
+/// The kind and the length of the white space that a text starts with, with any written as markup.
+fn space_at(text: &str) -> Option<(u8, usize)> {
+    let (mut rest, mut has_cell_break) = (text.trim_start(), false);
+    let is_space = |&(shown, _): &(Shown, usize)| match shown {
+        Shown::Character(character) => character.is_whitespace(),
+        Shown::Break => true,
+    };
+    while let Some((shown, length)) = markup_at(rest).filter(is_space) {
+        has_cell_break |= shown == Shown::Break;
+        rest = rest[length..].trim_start();
+    }
+    let space = Some(&text[..text.len() - rest.len()]).filter(|space| !space.is_empty())?;
+    let kind = match kind_of_space(space) {
+        b' ' | WIDE_SPACE if has_cell_break => CELL_BREAK,
+        WIDE_SPACE if space.eq_ignore_ascii_case("&nbsp;") => b' ',
+        kind => kind,
+    };
+    Some((kind, space.len()))
 }
 
 fn kind_of_space(space: &str) -> u8 {
@@ -145,8 +213,10 @@ fn plain_form(character: char) -> char {
     match character {
         '"' | '`' => '\'',
         _ if character.is_ascii() => character,
-        '‘'..='‟' | '«' | '»' | '‹' | '›' | '′' | 'ʼ' | '「'..='』' => '\'',
-        '‐'..='―' | '−' => '-',
+        '‘'..='‟' | '«' | '»' | '‹' | '›' | '′' | 'ʼ' | '׳' | '״' | '「'..='』' => {
+            '\''
+        }
+        '‐'..='―' | '−' | '־' => '-',
         'ς' => 'σ',
         '٫' => '.',
         '٬' => ',',
@@ -176,6 +246,16 @@ pub fn first_word(text: &str) -> &str {
 /// The word of a spaced script that a text ends with. It may be empty.
 pub fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_spaced_letter).len()..]
+}
+
+/// The lines of a folded text, without their breaks.
+pub fn lines_of(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split([char::from(LINE_BREAK), char::from(PARAGRAPH_BREAK)]).map(move |line| {
+        let range = start..start + line.len();
+        start = range.end + 1;
+        range
+    })
 }
 
 /// Whether a character is one of 0 to 9.

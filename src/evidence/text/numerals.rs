@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::amount::{Amount, is_digits};
-use super::fold::{first_word, is_digit, is_spaced_letter, last_word};
+use super::fold::{Folded, first_word, is_digit, is_spaced_letter, last_word};
+use super::prefixes::ends_with_prefix;
+use super::scales::{compound_at, scale_at};
 
 /// In the order of their bytes.
 pub const CURRENCY_WORDS: &[&str] = &[
@@ -15,14 +17,6 @@ pub const CURRENCY_WORDS: &[&str] = &[
 
 /// The currency words that are written with a full stop, as in "Rs.40".
 const ABBREVIATIONS: &[&str] = &["kr", "rp", "rs"];
-
-/// Words after a number, and the power of ten that each stands for.
-#[rustfmt::skip]
-const SCALES: &[(&str, i32)] = &[
-    ("k", 3), ("thousand", 3), ("lakh", 5), ("crore", 7),
-    ("million", 6), ("millions", 6), ("millionen", 6), ("millones", 6), ("mio", 6), ("mn", 6),
-    ("billion", 9), ("bn", 9), ("trillion", 12), ("万", 4), ("萬", 4), ("亿", 8), ("億", 8),
-];
 
 /// No number that fits an `Amount` has more groups of three digits.
 const MAX_GROUPS: usize = 6;
@@ -41,6 +35,16 @@ pub struct Numeral<'a> {
     pub is_bare: bool,
     /// A less likely reading, or digits that are part of a code such as "TR-1000".
     pub is_weak: bool,
+    /// Whether the number goes on before these digits, and after them: 500 in "1 500,00", and 5 in
+    /// "5 million".
+    pub goes_on: GoesOn,
+}
+
+/// The sides on which some digits are joined to the rest of their number.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct GoesOn {
+    pub before: bool,
+    pub after: bool,
 }
 
 /// Whether a word is a currency's code.
@@ -54,32 +58,47 @@ fn is_currency_sign(character: char) -> bool {
 
 /// The numbers of one text.
 pub struct Numerals<'a> {
+    folded: &'a Folded<'a>,
     text: &'a str,
     /// Marks the bytes that belong to a date or a time. It may be shorter than the text.
     in_date: &'a [bool],
     /// Whether "1.250" may be 1250, and "1,250" may be 1.25, going by the text's other numbers.
     point_may_group: bool,
     comma_may_be_decimal: bool,
+    /// False in a text with "1.500,00" or "1500,00", where "1 500,00" may be a count and a price.
+    spaces_group: bool,
 }
 
 impl<'a> Numerals<'a> {
-    pub fn new(text: &'a str, in_date: &'a [bool]) -> Self {
-        let mut numerals =
-            Numerals { text, in_date, point_may_group: true, comma_may_be_decimal: false };
+    pub fn new(folded: &'a Folded<'a>, in_date: &'a [bool]) -> Self {
+        let text = &folded.text[..];
+        let mut numerals = Numerals {
+            folded,
+            text,
+            in_date,
+            point_may_group: true,
+            comma_may_be_decimal: false,
+            spaces_group: true,
+        };
+        let mut has_unspaced_thousands = false;
         let (mut points, mut commas) = (0, 0);
         for run in numerals
             .runs()
             .filter(|run| !is_digits(&text[run.clone()]) && !numerals.is_among_fields(run))
         {
-            match (Amount::read(&text[run.clone()], '.'), Amount::read(&text[run], ',')) {
+            match (Amount::read(&text[run.clone()], '.'), Amount::read(&text[run.clone()], ',')) {
                 (Some(_), None) => points += 1,
-                (None, Some(_)) => commas += 1,
+                (None, Some(_)) => {
+                    commas += 1;
+                    has_unspaced_thousands |= text[run].find(',') > Some(3);
+                }
                 _ => {}
             }
         }
         // A section "1.2" or a time "12.30" does not yet make the point a decimal point.
         numerals.point_may_group = points < 3 || commas * 10 > points;
         numerals.comma_may_be_decimal = commas * 10 > points;
+        numerals.spaces_group = !has_unspaced_thousands;
         numerals
     }
 
@@ -87,9 +106,28 @@ impl<'a> Numerals<'a> {
     /// a number.
     pub fn read(&self, found: &mut dyn FnMut(Numeral<'a>)) -> Vec<bool> {
         let mut inner_commas = vec![false; self.text.len()];
+        let (mut compound_end, mut spaced) = (0, 0..0);
         for run in self.runs() {
-            self.read_spaced(&run, found);
-            let is_one_number = self.read_run(run.clone(), found) && !self.is_among_fields(&run);
+            if run.start < compound_end {
+                continue;
+            }
+            if let Some((amount, length)) = compound_at(&self.text[run.start..]) {
+                compound_end = run.start + length;
+                self.read_around(amount, run.start..compound_end, found);
+                inner_commas[run.start..compound_end].fill(true);
+                continue;
+            }
+            if let Some(end) = self.read_spaced(&run, found) {
+                spaced = run.start..end;
+            }
+            let is_piece = spaced.contains(&run.start);
+            let mut found_whole_or_piece = |mut numeral: Numeral<'a>| {
+                numeral.goes_on.before |= is_piece && spaced.start < run.start;
+                numeral.goes_on.after |= is_piece && run.end < spaced.end;
+                found(numeral);
+            };
+            let is_one_number = self.read_run(run.clone(), &mut found_whole_or_piece)
+                && !self.is_among_fields(&run);
             if is_one_number {
                 inner_commas[run].fill(true);
             } else if self.text[run.clone()].contains(',') {
@@ -164,8 +202,9 @@ impl<'a> Numerals<'a> {
         with_point.or(with_comma).is_some()
     }
 
-    /// "1 250,00", and "9. 00" as a scanner leaves it. Their pieces may be numbers too.
-    fn read_spaced(&self, run: &Range<usize>, found: &mut dyn FnMut(Numeral<'a>)) {
+    /// "1 250,00", and "9. 00" as a scanner leaves it. Returns the number's end if it is surely
+    /// one number. "2 500.00" may be two.
+    fn read_spaced(&self, run: &Range<usize>, found: &mut dyn FnMut(Numeral<'a>)) -> Option<usize> {
         let rest = &self.text[run.end..];
         let digits_at = |at: usize| (at..).take(4).take_while(|&at| self.is_digit_at(at)).count();
         let mut end = run.end;
@@ -175,7 +214,7 @@ impl<'a> Numerals<'a> {
             if let Some(amount) = Amount::read(&joined, '.').filter(|_| self.run_end(end) == end) {
                 self.read_around(amount, run.start..end, found);
             }
-            return;
+            return None;
         }
         let before = self.text[..run.start].strip_suffix(' ').unwrap_or("");
         let digits_before = before.bytes().rev().take(4).take_while(u8::is_ascii_digit).count();
@@ -183,7 +222,7 @@ impl<'a> Numerals<'a> {
             && (1..=3).contains(&digits_before)
             && !before[..before.len() - digits_before].ends_with(['.', ',', ':', '/']);
         if run.len() > 3 || is_inner_group {
-            return;
+            return None;
         }
         for _ in 0..MAX_GROUPS {
             if self.text[end..].starts_with(' ') && digits_at(end + 1) == 3 {
@@ -192,9 +231,10 @@ impl<'a> Numerals<'a> {
         }
         let digits = &self.text[run.start..end];
         let amount = Amount::read(digits, '.').or_else(|| Amount::read(digits, ','));
-        if let Some(amount) = amount.filter(|_| end > run.end) {
-            self.read_around(amount, run.start..end, found);
-        }
+        self.read_around(amount.filter(|_| end > run.end)?, run.start..end, found);
+        let is_sure =
+            self.spaces_group && digits.contains(',') || self.folded.is_binding_space(run.end);
+        is_sure.then_some(end)
     }
 
     /// Gives the readings that the text around some digits allows.
@@ -209,7 +249,8 @@ impl<'a> Numerals<'a> {
         let range = run.start..run.end + length;
         let (currency, outer) = self.currency_around(&range);
         let is_joint = |c| matches!(c, '-' | '/');
-        let numeral = Numeral {
+        let mut numeral = Numeral {
+            goes_on: GoesOn::default(),
             amount: amount.scaled(power),
             is_bare: currency.is_empty() && exponent.is_none() && is_digits(digits),
             is_weak: is_digits(digits)
@@ -222,11 +263,13 @@ impl<'a> Numerals<'a> {
             outer,
             currency,
         };
-        if let Some((power, length)) = scale_at(after, !currency.is_empty()) {
-            let end = run.end + length;
-            let (range, outer) = (run.start..end, numeral.outer.start..end);
-            let amount = amount.scaled(power);
-            self.read_sign(Numeral { amount, range, outer, is_bare: false, ..numeral }, found);
+        if let Some(scale) = scale_at(after, !currency.is_empty()) {
+            let range = run.start..run.end + scale.length;
+            let (currency, outer) = self.currency_around(&range);
+            let amount = amount.scaled(scale.power);
+            let scaled = Numeral { amount, range, outer, currency, is_bare: false, ..numeral };
+            self.read_sign(scaled, found);
+            numeral.goes_on.after = scale.is_sure;
         }
         self.read_sign(numeral, found);
     }
@@ -279,6 +322,12 @@ impl<'a> Numerals<'a> {
                     return;
                 }
             }
+            // A triangle is a minus sign in Japanese accounts, and an arrow in a list of prices.
+            let unspaced = before.strip_suffix(' ').unwrap_or(before);
+            if let Some(lead) = unspaced.strip_suffix(['▲', '△', '▼', '▽']) {
+                found(negative(lead.len()..end));
+                return found(Numeral { is_weak: true, ..numeral });
+            }
             // An accountant's brackets, or an aside: "(3,107.60)", "the fee ($5.00)".
             if before.ends_with('(') && self.text[close..].starts_with(')') {
                 found(negative(start - 1..close + 1));
@@ -289,10 +338,10 @@ impl<'a> Numerals<'a> {
         if numeral.is_bare {
             return;
         }
-        // "5.00-", "5.00 CR" and "- 5.00" may be negative.
+        // "5.00-", "5.00 CR", "5.00 DR" and "- 5.00" may be negative.
         let after = &self.text[end..];
         let ends_word = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-');
-        let mut signs = ["-", "cr", " cr"].into_iter();
+        let mut signs = ["-", "cr", " cr", "\tcr", "dr", " dr", "\tdr"].into_iter();
         if let Some(sign) = signs.find(|sign| after.strip_prefix(sign).is_some_and(ends_word)) {
             found(negative(numeral.range.start..end + sign.len()));
         } else if self.text[..numeral.outer.start].ends_with("- ") {
@@ -308,7 +357,8 @@ fn is_part_of_word(before: &str, digits: &str, after: &str) -> bool {
     let is_power = before.strip_suffix(['-', '+']).unwrap_or(before).strip_suffix('e');
     let is_times =
         prefix == "x" && (digits.len() < 3 || before[..before.len() - 1].ends_with(is_digit));
-    let may_follow = prefix.is_empty() || is_times || is_currency(prefix);
+    let may_follow =
+        prefix.is_empty() || is_times || is_currency(prefix) || ends_with_prefix(before);
     let may_precede = matches!(suffix, "" | "x") || !after[suffix.len()..].starts_with(is_digit);
     is_digits(digits)
         && (!may_follow || !may_precede || is_power.is_some_and(|t| t.ends_with(is_digit)))
@@ -320,20 +370,4 @@ fn exponent_at(text: &str) -> Option<(i32, usize)> {
     let rest = signed.strip_prefix(['-', '+']).unwrap_or(signed).trim_start_matches(is_digit);
     let power: i8 = signed[..signed.len() - rest.len()].parse().ok()?;
     (!rest.starts_with(is_spaced_letter)).then_some((power.into(), text.len() - rest.len()))
-}
-
-/// The power and the length of the " million" that a text starts with.
-fn scale_at(text: &str, is_money: bool) -> Option<(i32, usize)> {
-    let rest = text.strip_prefix([' ', '\n']).unwrap_or(text);
-    let word = match first_word(rest) {
-        "" => &rest[..rest.chars().next()?.len_utf8()],
-        word => word,
-    };
-    let power = match word {
-        // "5m" is metres, and "$5m" is money.
-        "m" if is_money => 6,
-        "b" if is_money => 9,
-        _ => SCALES.iter().find(|(name, _)| *name == word)?.1,
-    };
-    Some((power, text.len() - rest.len() + word.len()))
 }

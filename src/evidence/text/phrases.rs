@@ -5,9 +5,11 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::fold::{
-    Folded, LINE_BREAK, PARAGRAPH_BREAK, first_word, is_digit, is_mark, is_spaced_letter, last_word,
+    CELL_BREAK, Folded, LINE_BREAK, PARAGRAPH_BREAK, first_word, is_digit, is_mark,
+    is_spaced_letter, last_word,
 };
 use super::numerals::is_currency;
+use super::prefixes::ends_with_prefix;
 
 /// "AB" is not "A B", but "Woonyann" is "Woon Yann".
 const MIN_RESPACED_LETTERS: usize = 5;
@@ -15,6 +17,9 @@ const MIN_RESPACED_LETTERS: usize = 5;
 const MIN_REGROUPED_DIGITS: usize = 7;
 /// "T" is not in "T680", but a string this long may touch a digit or break inside a word.
 const MIN_SELF_EVIDENT_BYTES: usize = 12;
+
+/// After a joined prefix, a shorter word is more often the end of another word.
+const MIN_PREFIXED_LETTERS: usize = 3;
 
 /// "INV20" is a code, and "Artemis49" is a name with a footnote's number.
 const MAX_CODE_LETTERS: usize = 3;
@@ -70,12 +75,18 @@ impl Phrase {
         }
         Phrase { skeleton: Skeleton::new(&text), text }
     }
+
+    /// Whether it is long enough to be told by its two halves, with a page's footer between them.
+    pub fn may_span_pages(&self) -> bool {
+        self.skeleton.bytes.len() >= MIN_SELF_EVIDENT_BYTES
+    }
 }
 
 /// A text to look in.
 pub struct Haystack<'a> {
     folded: &'a Folded<'a>,
     skeleton: Skeleton,
+    /// Marks the commas inside numbers. Past its end, any comma between digits is one.
     inner_commas: &'a [bool],
 }
 
@@ -112,7 +123,8 @@ impl<'a> Haystack<'a> {
         let mut is_first_byte = [false; 256];
         by_skeleton.keys().for_each(|bytes| is_first_byte[usize::from(bytes[0])] = true);
         let may_start = |&at: &usize| {
-            is_first_byte[usize::from(bytes[at])] && self.may_cut(places[at] as usize)
+            is_first_byte[usize::from(bytes[at])]
+                && (self.may_cut(places[at] as usize) || self.follows_prefix(places[at] as usize))
         };
         for start in (0..bytes.len()).filter(may_start) {
             let heads = (0..usize::BITS).map_while(|power| bytes[start..].get(..1 << power));
@@ -139,6 +151,15 @@ impl<'a> Haystack<'a> {
         Some(())
     }
 
+    /// Whether a word starts here that has a Hebrew or an Arabic prefix joined to it.
+    fn follows_prefix(&self, at: usize) -> bool {
+        self.folded.text.split_at_checked(at).is_some_and(|(before, after)| {
+            let letters = after.chars().take(MIN_PREFIXED_LETTERS);
+            ends_with_prefix(before)
+                && letters.filter(|&c| is_spaced_letter(c)).count() == MIN_PREFIXED_LETTERS
+        })
+    }
+
     /// Whether a match may start or end here: not inside a character, a word or a number.
     fn may_cut(&self, at: usize) -> bool {
         let Some((before, after)) = self.folded.text.split_at_checked(at) else { return false };
@@ -147,7 +168,7 @@ impl<'a> Haystack<'a> {
         };
         let is_inner_mark = |at: usize| {
             let bytes = self.folded.text.as_bytes();
-            (bytes[at] == b'.' || bytes[at] == b',' && self.inner_commas[at])
+            (bytes[at] == b'.' || bytes[at] == b',' && self.inner_commas.get(at) != Some(&false))
                 && at > 0
                 && bytes[at - 1].is_ascii_digit()
                 && bytes.get(at + 1).is_some_and(u8::is_ascii_digit)
@@ -165,7 +186,9 @@ impl<'a> Haystack<'a> {
         let (before, inside, after) =
             (&text[..range.start], &text[range.clone()], &text[range.end..]);
         let starts_in_code = if inside.starts_with(is_digit) {
-            before.ends_with(is_spaced_letter) && !is_currency(last_word(before))
+            before.ends_with(is_spaced_letter)
+                && !is_currency(last_word(before))
+                && !ends_with_prefix(before)
         } else {
             inside.starts_with(is_spaced_letter)
                 && before.ends_with(is_digit)
@@ -191,7 +214,9 @@ impl<'a> Haystack<'a> {
         let bytes = &phrase.skeleton.bytes;
         let wanted = |index| phrase.skeleton.gap(&phrase.text, index);
         let written = |index| self.skeleton.gap(&self.folded.text, start + index);
-        let has_break = |gap: &[u8]| gap.contains(&LINE_BREAK) || gap.contains(&PARAGRAPH_BREAK);
+        let has_break = |gap: &[u8]| {
+            gap.iter().any(|byte| [LINE_BREAK, PARAGRAPH_BREAK, CELL_BREAK].contains(byte))
+        };
         let mut index = 1;
         while index < bytes.len() {
             let (ours, theirs) = (wanted(index), written(index));

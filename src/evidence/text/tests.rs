@@ -1,5 +1,5 @@
 use super::amount::Amount;
-use super::dates::{Calendar, MS_PER_DAY, When, day_number};
+use super::dates::{Calendar, MS_PER_DAY, When, civil_date, day_number};
 use super::fold::Folded;
 use super::numerals::{CURRENCY_WORDS, Numerals};
 
@@ -38,7 +38,7 @@ fn refuses_what_is_no_number() {
 
 fn assert_reads(text: &str, expected: &[&str]) {
     let mut amounts = Vec::new();
-    Numerals::new(text, &[]).read(&mut |numeral| amounts.push(Some(numeral.amount)));
+    Numerals::new(&Folded::new(text), &[]).read(&mut |numeral| amounts.push(Some(numeral.amount)));
     let expected: Vec<_> = expected.iter().map(|text| Amount::from_javascript(text)).collect();
     assert_eq!(amounts, expected, "{text}");
 }
@@ -98,4 +98,11 @@ fn other_dates_of_the_same_style_settle_the_order() {
 fn a_zone_can_move_the_day() {
     let new_year = When::Instant(day_number(2021, 1, 1) * MS_PER_DAY);
     assert!(names("2020-12-31t22:00:00-02:00", new_year));
+}
+
+#[test]
+fn a_day_number_leads_back_to_its_date() {
+    for date in [(4, 2, 29), (1900, 12, 31), (2000, 1, 1), (2024, 2, 29), (2999, 12, 31)] {
+        assert_eq!(civil_date(day_number(date.0, date.1, date.2)), date);
+    }
 }

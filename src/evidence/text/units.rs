@@ -1,0 +1,41 @@
+//! The one place where letter case changes a value: 5 mW is not 5 MW.
+
+use super::fold::is_digit;
+
+/// "mW" and "MPa" are units, and "mRNA" is not.
+const MAX_UNIT_LETTERS: usize = 3;
+
+/// Whether a value and the text that matches it, which follows `before`, give a unit different
+/// prefixes: milli and mega, or pico and peta. "MILK 500 ML" is "Milk 500 mL" in capitals.
+pub fn is_other_unit(value: &str, before: &str, written: &str) -> bool {
+    let (mut has_other_prefix, mut has_other_case) = (false, false);
+    for ((_, ours), (at, theirs)) in words(value).zip(words(written)) {
+        if ours != theirs {
+            let lead = if at == 0 { before } else { &written[..at] };
+            let is_unit = differ_in_prefix(ours, theirs) && lead.trim_end().ends_with(is_digit);
+            has_other_prefix |= is_unit;
+            has_other_case |= !is_unit;
+        }
+    }
+    has_other_prefix && (!has_other_case || written.contains(char::is_lowercase))
+}
+
+/// The capital after the prefix tells "mW" and "MW" from "pcs" and "Pcs".
+fn differ_in_prefix(ours: &str, theirs: &str) -> bool {
+    let unit = ours.strip_prefix(['m', 'M', 'p', 'P']);
+    unit.is_some_and(|unit| {
+        unit.starts_with(char::is_uppercase)
+            && unit.chars().count() < MAX_UNIT_LETTERS
+            && theirs.get(1..) == Some(unit)
+    })
+}
+
+/// Each run of letters, and where it starts.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + text[end..].find(char::is_alphabetic)?;
+        end = text.len() - text[start..].trim_start_matches(char::is_alphabetic).len();
+        Some((start, &text[start..end]))
+    })
+}

@@ -6,7 +6,7 @@ const linesOf = (name) =>
   readFileSync(at(`../tests/fixtures/corpus/${name}`), 'utf8')
     .trim()
     .split('\n')
-const cases = ['cases.jsonl', 'reported.jsonl'].flatMap(linesOf)
+const cases = ['cases.jsonl', 'reported.jsonl', 'failing.jsonl'].flatMap(linesOf)
 
 for (const target of ['reader', 'aligner']) mkdirSync(at(`corpus/${target}`), { recursive: true })
 for (const { id, schema, text } of cases.map((line) => JSON.parse(line))) {

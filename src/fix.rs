@@ -1,7 +1,12 @@
 //! The changes that can be made to a reply.
 
+use std::fmt;
+
+use serde::Serialize;
+
 /// A kind of change. Those up to `QuoteToken` mend syntax, and the rest align a value with its schema.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum FixKind {
     /// `[1, 2,]`
     TrailingComma,
@@ -67,41 +72,9 @@ pub enum FixKind {
     ItemsInARow,
 }
 
-impl FixKind {
-    /// The name that users see.
-    pub fn name(self) -> &'static str {
-        match self {
-            FixKind::TrailingComma => "trailing-comma",
-            FixKind::MissingComma => "missing-comma",
-            FixKind::Comment => "comment",
-            FixKind::SingleQuotes => "single-quotes",
-            FixKind::CurlyQuotes => "curly-quotes",
-            FixKind::BareKey => "bare-key",
-            FixKind::PythonLiteral => "python-literal",
-            FixKind::ControlCharacter => "control-character",
-            FixKind::IllegalEscape => "illegal-escape",
-            FixKind::InnerQuote => "inner-quote",
-            FixKind::DoubledBraces => "doubled-braces",
-            FixKind::DoubleEncoded => "double-encoded",
-            FixKind::InvisibleCharacter => "invisible-character",
-            FixKind::FullWidthPunctuation => "full-width-punctuation",
-            FixKind::TexCommand => "tex-command",
-            FixKind::Backticks => "backticks",
-            FixKind::QuoteToken => "quote-token",
-            FixKind::BareWord => "bare-word",
-            FixKind::NumberInString => "number-in-string",
-            FixKind::BooleanInString => "boolean-in-string",
-            FixKind::JsonInString => "json-in-string",
-            FixKind::EnumCase => "enum-case",
-            FixKind::KeySpelling => "key-spelling",
-            FixKind::NullOptional => "null-optional",
-            FixKind::Wrapper => "wrapper",
-            FixKind::SingleItem => "single-item",
-            FixKind::NumberForString => "number-for-string",
-            FixKind::GroupedDigits => "grouped-digits",
-            FixKind::NullInString => "null-in-string",
-            FixKind::EmptyOptional => "empty-optional",
-            FixKind::ItemsInARow => "items-in-a-row",
-        }
+/// The name that users see.
+impl fmt::Display for FixKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
     }
 }

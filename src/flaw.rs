@@ -61,21 +61,36 @@ pub enum FlawKind {
     UnknownKeys,
     /// The validator would drop an undeclared key that holds the answer's fields or items.
     MisplacedValues,
+    /// The validator would drop a key that may say that the answer is empty or short for a reason.
+    DroppedRemark,
     /// The validator would drop a key, as the union's branch that has it does not fit.
     OtherBranch,
+    /// The validator would drop a key, as it takes a narrower branch that comes first.
+    EarlierBranch,
     /// A tool's name would be taken for the answer's.
     ToolCall,
     /// A string holds the markup and value of another key.
     LeakedParameter,
+    /// A string holds only the tags of a tool call.
+    CallMarkup,
+    /// The string `"..."` is an item of a list.
+    DotsAsItem,
     /// Items of one of the answer's lists stand after it.
     LeftoverItems,
-    /// The prose after the answer gives one of its keys another value.
+    /// The prose after the answer gives one of its keys another value, or ends on another number.
     LeftoverValue,
+    /// The prose around the value may make it an example.
+    MayBeExample,
     /// Half of a surrogate pair stands in text that must be rewritten.
     BrokenCharacter,
 }
 
 impl FlawKind {
+    /// This flaw, at a byte of the reply.
+    pub fn at(self, at: usize) -> Flaw {
+        Flaw { at: Some(at), ..self.into() }
+    }
+
     /// The reason that it is reported under.
     pub fn reason(self) -> Reason {
         match self {
@@ -84,7 +99,8 @@ impl FlawKind {
             FlawKind::Syntax(SyntaxFlaw::TooDeep) | FlawKind::TooLong(_) | FlawKind::TooDeep(_) => {
                 Reason::TooLarge
             }
-            FlawKind::Syntax(SyntaxFlaw::UnclearEscape)
+            FlawKind::Syntax(SyntaxFlaw::UnclearEscape | SyntaxFlaw::GarbledEscape)
+            | FlawKind::MayBeExample
             | FlawKind::SeveralAnswers
             | FlawKind::LeftoverItems
             | FlawKind::LeftoverValue
@@ -105,10 +121,12 @@ pub struct Flaw {
     pub path: Vec<PathStep>,
     /// Where, in the reply's bytes.
     pub at: Option<usize>,
+    /// The declared keys that a misplaced value may have been meant for.
+    pub absent: Vec<String>,
 }
 
 impl From<FlawKind> for Flaw {
     fn from(kind: FlawKind) -> Self {
-        Flaw { kind, path: Vec::new(), at: None }
+        Flaw { kind, path: Vec::new(), at: None, absent: Vec::new() }
     }
 }

@@ -41,7 +41,7 @@ fn outcome(
     };
     let fixes = reading.fixes.iter().map(|fix| {
         let path: String = reading.paths.resolve(fix.path).into_iter().map(step).collect();
-        format!("{} at {path}", fix.kind.name())
+        format!("{} at {path}", fix.kind)
     });
     let value = reading.json.as_ref().map_or(written.clone(), |json| json.parse().unwrap());
     Some((value, fixes.collect()))

@@ -6,7 +6,8 @@ use trueshape::flaw::Reason;
 use trueshape::json::Json;
 use trueshape::shape::Schema;
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
+    include_str!("fixtures/corpus/failing.jsonl"),
     include_str!("fixtures/corpus/reported.jsonl"),
     include_str!("fixtures/corpus/cases.jsonl"),
     include_str!("fixtures/corpus/real-replies.jsonl"),

@@ -109,8 +109,8 @@ fn a_long_path_shows_its_ends() {
 fn a_flaw_is_placed_by_line_and_character() {
     let reply = "{\n\"é\": 1 \r\n";
     let at = |at| explain(&Flaw { at: Some(at), ..FlawKind::Missing.into() }, reply);
-    assert_eq!(at(7), "This required key is missing (line 2, column 5, at: 1)");
-    assert_eq!(at(9), "This required key is missing (line 2, column 7)");
+    assert_eq!(at(7), "This required key is missing. Add it (line 2, column 5, at: 1)");
+    assert_eq!(at(9), "This required key is missing. Add it (line 2, column 7)");
     assert_eq!(
         explain(&FlawKind::TooDeep(8).into(), reply),
         "The JSON nests deeper than limits.maxDepth, which is 8"

@@ -1,24 +1,29 @@
-//! Flaws that `JSON.parse` would hide from any validator: repeated keys and lost digits.
-//! A placeholder is caught here too, since a stream aligns values before their span is judged.
+//! Flaws that `JSON.parse` would hide from any validator: repeated keys, lost digits, and values
+//! that are not what the model meant. A placeholder is caught here too, since a stream aligns values
+//! before their span is judged.
 
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
+use super::context::{Context, Mode};
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
 use crate::json::number::{fits_javascript, is_short};
-use crate::read::{Document, Kind, NodeId, SyntaxFlaw, byte_at};
+use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
+
+/// Parts of the names of the tags in which models write tool calls.
+const CALL_TAGS: [&str; 5] = ["parameter", "arg_", "invoke", "function", "tool_call"];
+/// A longer run of digits and commas is a compact list.
+const MAX_GROUPED_BYTES: usize = 16;
 
 /// The latest value of each key. One table serves every object, to spare allocations.
 type LatestValues<'a> = HashMap<Cow<'a, str>, NodeId>;
 
 /// The first such flaw in a finished value, or else the numbers that would lose digits, which are
 /// flaws unless they become strings.
-pub(super) fn audit(
-    document: Document,
-    root: NodeId,
-) -> Result<HashSet<NodeId>, (FlawKind, NodeId)> {
+pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (FlawKind, NodeId)> {
+    let (document, reads_intent) = (context.document, context.settings.mode != Mode::Off);
     let (mut seen, mut inexact) = (LatestValues::default(), HashSet::default());
     for id in root..document.node(root).next {
         match document.node(id).kind {
@@ -28,6 +33,20 @@ pub(super) fn audit(
                 inexact.insert(id);
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
+            Kind::String if reads_intent && is_call_markup(document.content(id)) => {
+                return Err((FlawKind::CallMarkup, id));
+            }
+            Kind::List if reads_intent => document.children(id).try_for_each(|item| {
+                match (document.node(item).kind, document.node(item).start) {
+                    (Kind::String, _) if is_dots(document.content(item)) => {
+                        Err((FlawKind::DotsAsItem, item))
+                    }
+                    (Kind::Number, at) if starts_grouped_number(document.text, at) => {
+                        Err((FlawKind::Syntax(SyntaxFlaw::BadNumber), item))
+                    }
+                    _ => Ok(()),
+                }
+            })?,
             Kind::Object if may_repeat_keys(document, id) => {
                 let members = document.children(id).map(|key| (key, key + 1));
                 if let Some(value) = conflict(document, members, &mut seen) {
@@ -40,28 +59,64 @@ pub(super) fn audit(
     Ok(inexact)
 }
 
-/// False for most objects, whose few keys differ in length or at a glance. That spares the table.
+/// Whether a string whose content starts with these bytes may be dots, or the markup of a call.
+#[inline(always)]
+pub fn may_be_filler(content: &[u8]) -> bool {
+    matches!(
+        content,
+        [b'.', b'.', ..]
+            | [0xe2, 0x80, 0xa6, ..]
+            | [b'<', b'/', ..]
+            | [b' ' | b'\n', b'<', ..]
+            | [b'\\', b'n', b'<', ..]
+    )
+}
+
+/// Whether a string is an ellipsis, alone or before a count: `... 500 more`.
+fn is_dots(content: &str) -> bool {
+    let rest = content.trim_start_matches(['.', '…', ' ']);
+    (content.starts_with("...") || content.starts_with('…'))
+        && (rest.is_empty() || rest.starts_with(char::is_numeric))
+}
+
+/// Whether a string holds only the tags that end an argument of a call: `</parameter><parameter=b>`.
+fn is_call_markup(content: &str) -> bool {
+    let is_blank = |text: &str| text.split("\\n").all(|part| part.trim().is_empty());
+    let is_call_tag = |tag: &str| {
+        tag.split_once('>').is_some_and(|(name, rest)| {
+            CALL_TAGS.iter().any(|known| name.contains(known))
+                && (is_blank(rest) || name == "arg_key")
+        })
+    };
+    may_be_filler(content.as_bytes())
+        && content
+            .split_once("</")
+            .is_some_and(|(before, tags)| is_blank(before) && tags.split('<').all(is_call_tag))
+}
+
+/// Whether the item at `start` is a number with thousands separators: in `[1,250.00, 3]` the
+/// commas between items have a space after them, and the first comma has none.
+pub fn starts_grouped_number(text: &str, start: usize) -> bool {
+    let (before, rest) = text.split_at(start);
+    let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'-');
+    let run = &rest[..rest.bytes().take(MAX_GROUPED_BYTES).take_while(is_part).count()];
+    let number = run.trim_start_matches('-').trim_end_matches(',');
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let is_spaced = run.ends_with(',') && rest[run.len()..].starts_with(char::is_whitespace);
+    let Some((head, groups)) = whole.split_once(',') else { return false };
+    (head.len() <= 3 && head != "0" && groups.split(',').all(|group| group.len() == 3))
+        && (run.len() < MAX_GROUPED_BYTES && !fraction.contains(',') && !before.ends_with(','))
+        && (is_spaced || before.trim_end().ends_with(','))
+}
+
+/// False for most objects, whose few keys plainly differ. That spares the table.
 fn may_repeat_keys(document: Document, object: NodeId) -> bool {
-    let (mut glances, mut count) = ([0; 32], 0);
-    for key in document.children(object) {
-        let node = document.node(key);
-        if count == glances.len() || node.has_escapes() {
-            return true;
-        }
-        let (start, end) = document.content_span(key);
-        let name = &document.text.as_bytes()[start..end];
-        let (length, last) = (name.len(), byte_at(name, name.len().saturating_sub(1)));
-        let glance =
-            u32::from_le_bytes([length as u8, byte_at(name, 0), byte_at(name, length / 2), last]);
-        for &earlier in &glances[..count] {
-            if earlier == glance {
-                return true;
-            }
-        }
-        glances[count] = glance;
-        count += 1;
-    }
-    false
+    let mut names = [""; 32];
+    document.children(object).enumerate().any(|(count, key)| {
+        let Some(name) = names.get_mut(count) else { return true };
+        *name = document.content(key);
+        document.node(key).has_escapes() || names[..count].contains(&names[count])
+    })
 }
 
 /// Among keys and their values, a value that differs from another of the same key.

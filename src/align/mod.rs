@@ -18,7 +18,7 @@ mod undo;
 mod wrapper;
 mod write;
 
-pub use audit::path_to;
+pub use audit::{may_be_filler, path_to, starts_grouped_number};
 pub use context::{Context, Mode, Settings};
 pub use keys::{Slot, find_slot, is_rivals_key};
 pub use plan::Aligner;
@@ -26,4 +26,4 @@ pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, align_row};
 pub use scalar::fits_as_scalar;
 pub use undo::{entry, is_marker_key};
-pub use wrapper::{is_call, may_be_wrapper};
+pub use wrapper::{is_call, may_be_wrapper, names_other_thing};

@@ -1,13 +1,14 @@
-//! Finds the undeclared keys whose loss would lose a part of the answer. Most validators strip such
-//! a key without a word, which is right for `"reasoning": "…"` and wrong for `"person": {…}`.
+//! Finds the undeclared keys whose loss would change the answer. Most validators strip such a key
+//! without a word. That is right for `"confidence": 0.9`, and wrong where the key holds what
+//! belongs in the answer, or may say that the answer is not all there is.
 
 use super::fit::Fit;
 use super::keys::{Slot, WrittenKeys, find_slot};
 use super::plan::Aligner;
-use super::wrapper::may_be_wrapper;
 use crate::flaw::FlawKind;
 use crate::json::Seen;
-use crate::read::{Document, Kind, NodeId};
+use crate::locate::reasoning::names_reasoning;
+use crate::read::{Document, Figures, Kind, MAX_REMARK_CHARS, NodeId, numbers_in};
 use crate::shape::{ObjectShape, OtherKeys, ShapeId};
 
 /// How many levels of objects under an undeclared key are searched for the answer's fields.
@@ -20,67 +21,155 @@ pub(super) struct ReadObject<'s> {
     /// The shape that `object` is a branch of.
     pub shape: ShapeId,
     pub object: &'s ObjectShape,
+    /// The place of `object` among those branches.
+    pub branch: usize,
     /// Whether it is an item of a list.
     pub is_item: bool,
 }
 
-impl Aligner<'_> {
-    /// The first undeclared key that holds a part of the answer, with the flaw in losing it.
-    pub(super) fn payload(
-        &mut self,
-        read: ReadObject,
-        members: &WrittenKeys,
-    ) -> Option<(NodeId, FlawKind)> {
-        let (document, object) = (self.context.document, read.object);
-        let mut others = members
-            .slots
-            .iter()
-            .filter(|(key, slot)| *slot == Slot::Other && says_something(document, key + 1));
-        if object.other_keys != OtherKeys::Unstated || others.clone().next().is_none() {
-            return None;
+/// The answer is wrong if the validator strips all of `keys`, and fills at most `defaults` others.
+pub(super) struct Loss {
+    pub keys: Vec<NodeId>,
+    pub defaults: u32,
+    /// What to say of the first key, unless the object has nothing but unknown keys.
+    pub flaw: Option<FlawKind>,
+}
+
+/// What the validator keeps of an object.
+struct Kept<'a> {
+    document: Document<'a>,
+    /// The value of each property.
+    values: Vec<Option<NodeId>>,
+    /// Their fingerprints and their numbers, once a stray key needs them.
+    contents: Option<(Seen, Figures)>,
+}
+
+impl Kept<'_> {
+    fn contents(&mut self) -> &(Seen, Figures) {
+        self.contents.get_or_insert_with(|| {
+            let (mut prints, mut figures) = (Seen::default(), Figures::default());
+            for &value in self.values.iter().flatten() {
+                self.document.fingerprint(value, &mut prints);
+                figures.add(self.document, value, false);
+            }
+            (prints, figures)
+        })
+    }
+
+    fn lacks(&mut self, node: NodeId) -> bool {
+        let print = self.document.fingerprint(node, &mut Seen::default());
+        !self.contents().0.contains(&print)
+    }
+
+    /// Whether a stray member may say that a list goes on: a flag, as in `"truncated": true`, a
+    /// count that is not the list's, as in `"note": "500 more"`, or a numbered key such as `"tag3"`.
+    fn is_qualified_by(&mut self, key: NodeId, has_only_lists: bool) -> bool {
+        let (document, value) = (self.document, key + 1);
+        if document.node(value).kind == Kind::Object {
+            return document.children(value).any(|key| self.is_qualified_by(key, has_only_lists));
         }
-        let mut values = vec![None; object.properties.len()];
+        let text = document.raw(value).trim_matches(['"', '\'']);
+        // `0.9` is a score, and a date or a time has three numbers.
+        let is_count = !document.node(value).is_container()
+            && (has_only_lists || text.contains(char::is_alphabetic))
+            && text.chars().nth(MAX_REMARK_CHARS).is_none()
+            && !text.starts_with('0')
+            && numbers_in(text).count() < 3;
+        ["true", "false"].iter().any(|flag| text.eq_ignore_ascii_case(flag))
+            || document.string(key).ends_with(char::is_numeric)
+            || is_count
+                && numbers_in(text).any(|(number, _)| !self.contents().1.known.contains(&number))
+    }
+}
+
+impl Aligner<'_> {
+    /// What the validator must not strip from an object: all that it says, or one key's payload.
+    pub(super) fn loss(&mut self, read: ReadObject, members: &WrittenKeys) -> Option<Loss> {
+        let (context, object) = (self.context, read.object);
+        let others = members.slots.iter().filter(|it| it.1 == Slot::Other).map(|it| it.0);
+        let is_idle = |&(key, slot): &(NodeId, Slot)| match slot {
+            Slot::Declared(at) => context.leaves_out(key + 1, &object.properties[at]),
+            _ => slot == Slot::Other,
+        };
+        let has_only_others = object.other_keys == OtherKeys::Unstated
+            && members.slots.iter().all(is_idle)
+            && others.clone().any(|key| says_something(context.document, key + 1));
+        if has_only_others || members.is_stranger(object) {
+            let defaults = object.properties.iter().filter(|it| it.has_default).count() as u32;
+            return Some(Loss { keys: others.collect(), defaults, flaw: None });
+        }
+        let (key, flaw) = self.payload(read, members)?;
+        Some(Loss { keys: vec![key], defaults: u32::MAX, flaw: Some(flaw) })
+    }
+
+    fn payload(&mut self, read: ReadObject, members: &WrittenKeys) -> Option<(NodeId, FlawKind)> {
+        let (context, object) = (self.context, read.object);
+        let (document, shape) = (context.document, context.schema.shape(read.shape));
+        let said = members.slots.iter().filter(|(key, _)| says_something(document, key + 1));
+        for earlier in context.schema.shadowing(shape, read.branch) {
+            let is_lost = |&&(key, slot): &&(NodeId, Slot)| {
+                slot != Slot::Other && earlier.find(&document.string(key), 0).is_none()
+            };
+            if let Some(&(key, _)) = said.clone().find(is_lost)
+                && self.fit_object(read.node, earlier, shape).0.fits()
+            {
+                return Some((key, FlawKind::EarlierBranch));
+            }
+        }
+        let is_stray = |key, slot| slot == Slot::Other && !self.is_beside_the_answer(key);
+        let strays: Vec<_> = said.filter(|it| is_stray(it.0, it.1)).map(|it| it.0).collect();
+        let &first = strays.first().filter(|_| object.other_keys == OtherKeys::Unstated)?;
+        let mut kept =
+            Kept { document, values: vec![None; object.properties.len()], contents: None };
         for &(key, slot) in &members.slots {
             if let Slot::Declared(place) | Slot::Respelt(place) = slot
-                && !self.context.leaves_out(key + 1, &object.properties[place])
+                && !context.leaves_out(key + 1, &object.properties[place])
             {
-                values[place] = Some(key + 1);
+                kept.values[place] = Some(key + 1);
             }
         }
-        let tagged = self.tagged_branches(read.node, self.context.schema.shape(read.shape));
-        let is_blank = members.is_blank(document);
-        let strays: Vec<_> = others.clone().map(|&(key, _)| key).collect();
         // Keys that come first, such as `id` and `name`, are the object's own.
-        if values.iter().all(|&value| value < Some(strays[0])) && self.is_record(&strays, object) {
-            return Some((strays[0], FlawKind::MisplacedValues));
+        if kept.values.iter().all(|&value| value < Some(first)) && self.is_record(&strays, object) {
+            return Some((first, FlawKind::MisplacedValues));
         }
-        let mut kept = Seen::default();
-        let mut is_new = |node| {
-            if kept.is_empty() {
-                for &value in values.iter().flatten() {
-                    document.fingerprint(value, &mut kept);
+        let mut written = kept.values.iter().flatten().copied();
+        let is_list = |value| document.node(value).kind == Kind::List;
+        let has_only_lists = written.clone().all(is_list);
+        let last_list = written.clone().max().filter(|&last| is_list(last));
+        let is_blank = !written.any(|value| says_something(document, value));
+        let tagged = self.tagged_branches(read.node, shape);
+        strays.into_iter().find_map(|key| {
+            let (value, kind) = (key + 1, document.node(key + 1).kind);
+            let is_payload = kind != Kind::List && self.fits_absent_field(value, object, &mut kept)
+                || self.holds_field(value, object, &kept.values, MAX_LEVELS)
+                || self.holds_list(value, read, &mut kept)
+                || kind == Kind::Object
+                    && self.is_record(&document.children(value).collect::<Vec<_>>(), object)
+                    && kept.lacks(value);
+            let is_remark = match kind {
+                _ if context.schema.outline.declares_anywhere(&document.string(key)) => false,
+                // `{"rows": [], "error": "The file is locked"}` does not say that there are no rows.
+                Kind::String | Kind::Object | Kind::List | Kind::True if is_blank => true,
+                Kind::False if is_blank => false,
+                _ => {
+                    !read.is_item
+                        && last_list.is_some_and(|list| has_only_lists || list < key)
+                        && kept.is_qualified_by(key, has_only_lists)
                 }
-            }
-            !kept.contains(&document.fingerprint(node, &mut Seen::default()))
-        };
-        others.find_map(|&(key, _)| {
-            // `{"rows": [], "error": "The file is locked"}` does not say that there are no rows.
-            if is_blank
-                && matches!(document.node(key + 1).kind, Kind::String | Kind::Object | Kind::List)
-                && !may_be_wrapper(self.context.schema, &document.string(key))
-                && !self.context.schema.outline.declares(&document.string(key))
-            {
-                return Some((key, FlawKind::UnknownKeys));
-            }
-            let is_payload = self.holds_field(key + 1, object, &values, MAX_LEVELS)
-                || self.holds_list(key + 1, object, &values)
-                || document.node(key + 1).kind == Kind::Object
-                    && self.is_record(&document.children(key + 1).collect::<Vec<_>>(), object)
-                    && is_new(key + 1)
-                || read.is_item && self.are_items(key + 1, read.shape);
-            let kind = is_payload.then_some(FlawKind::MisplacedValues);
-            Some((key, kind.or_else(|| self.other_branch_flaw(read, key, members, &tagged))?))
+            };
+            let flaw = is_payload.then_some(FlawKind::MisplacedValues);
+            let flaw = flaw.or_else(|| self.other_branch_flaw(read, key, members, &tagged));
+            Some((key, flaw.or(is_remark.then_some(FlawKind::DroppedRemark))?))
         })
+    }
+
+    /// Whether a member is text under the name of a reasoning tag, or a copy of the schema's own.
+    fn is_beside_the_answer(&self, key: NodeId) -> bool {
+        let (document, name) = (self.context.document, self.context.document.string(key));
+        let own = self.context.schema.source.as_ref().and_then(|source| source.get(&name));
+        // `"reason"` is also where a model says why it has no answer.
+        names_reasoning(&name) && name != "reason" && document.node(key + 1).kind != Kind::Object
+            || own.is_some_and(|own| document.to_json(key + 1).means(own))
     }
 
     /// Whether an object holds a list of items such as itself: `{"id": 7, "rows": [{"id": 2}]}`.
@@ -117,7 +206,16 @@ impl Aligner<'_> {
             && document.children(node).next().is_some_and(|first| self.is_item(first, item))
     }
 
-    /// `{"person": {"name": "Ann"}}` where `name` has no value.
+    /// Whether a new value may be meant for a field that is left out, as `"title": "Nut"` for `name`.
+    fn fits_absent_field(&mut self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        object.properties.iter().zip(&kept.values).any(|(property, value)| {
+            value.is_none()
+                && !self.context.schema.shape(property.shape).is_any
+                && self.is_item(node, property.shape)
+        }) && kept.lacks(node)
+    }
+
+    /// Whether a value holds a field that is empty, as `"person": {"name": "Ann"}` does `name`.
     fn holds_field(
         &mut self,
         node: NodeId,
@@ -143,26 +241,17 @@ impl Aligner<'_> {
             })
     }
 
-    /// `"labels": ["a"]` where `tags` is left out, or more records beside a list of them.
-    fn holds_list(
-        &mut self,
-        node: NodeId,
-        object: &ObjectShape,
-        values: &[Option<NodeId>],
-    ) -> bool {
-        let context = self.context;
-        let document = context.document;
-        if document.node(node).kind != Kind::List {
-            return false;
-        }
-        let has_records = document.node(node + 1).kind == Kind::Object;
-        object.properties.iter().zip(values).any(|(property, value)| {
-            let shape = context.schema.shape(property.shape);
-            value.is_none_or(|value| has_records && document.raw(value) != document.raw(node))
-                && shape.lists.iter().any(|list| {
-                    !context.schema.shape(list.rest).is_any && self.are_items(node, list.rest)
-                })
-        })
+    /// Whether a value is a list of new items for one of the object's lists, as `"tags_2": ["b"]`
+    /// is, or for the list that the object stands in.
+    fn holds_list(&mut self, node: NodeId, read: ReadObject, kept: &mut Kept) -> bool {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let lists = read.object.properties.iter().flat_map(|it| &schema.shape(it.shape).lists);
+        let items = lists.map(|list| list.rest).filter(|&item| !schema.shape(item).is_any);
+        document.node(node).kind == Kind::List
+            && items
+                .chain(read.is_item.then_some(read.shape))
+                .any(|item| self.are_items(node, item))
+            && document.children(node).any(|item| kept.lacks(item))
     }
 
     /// Whether these keys, two or more, make up an item of one of the object's lists. They may
@@ -207,17 +296,8 @@ impl Aligner<'_> {
     }
 }
 
-impl WrittenKeys {
-    /// Whether no declared key has a value that says something.
-    pub(super) fn is_blank(&self, document: Document) -> bool {
-        self.slots
-            .iter()
-            .all(|&(key, slot)| slot == Slot::Other || !says_something(document, key + 1))
-    }
-}
-
 /// Whether a value is more than `null`, `""`, `[]` or `{}`.
-pub(super) fn says_something(document: Document, node: NodeId) -> bool {
+fn says_something(document: Document, node: NodeId) -> bool {
     match document.node(node).kind {
         Kind::Null => false,
         Kind::String => !document.content(node).is_empty(),

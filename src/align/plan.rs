@@ -122,8 +122,12 @@ impl<'a> Aligner<'a> {
         let shape = self.context.schema.shape(id);
         let tagged = self.tagged_branches(node, shape);
         let untagged = 0..if tagged.is_empty() { shape.objects.len() } else { 0 };
+        let mut may_strip = false;
         for branch in tagged.into_iter().chain(untagged) {
-            let (fit, discards) = self.fit_object(node, &shape.objects[branch], shape);
+            let (mut fit, discards) = self.fit_object(node, &shape.objects[branch], shape);
+            // The writer watches that the validator does not stop at an earlier, narrower branch.
+            fit.needs_visit |= may_strip;
+            may_strip |= discards && fit.fits();
             contest.enter_at(Rank::of(fit, discards), fit, Choice::Object(branch as u32));
             if contest.is_settled() {
                 return;
@@ -219,7 +223,6 @@ impl<'a> Aligner<'a> {
         let is_stranger = members.is_stranger(object);
         let mut fit = Fit { needs_visit: is_stranger, is_stranger, ..Fit::default() };
         let mut discards = is_stranger;
-        let is_blank = members.is_blank(self.context.document);
         if members.missing > 0 {
             fit.add(Fit::misfit(members.missing as u32));
         }
@@ -241,10 +244,7 @@ impl<'a> Aligner<'a> {
                         let name = self.context.document.string(key);
                         discards = discards || is_rivals_key(shape, object, &name);
                         // The writer looks at what the validator might drop with the key.
-                        fit.needs_visit |= discards
-                            || is_blank
-                            || self.context.document.node(key + 1).is_container()
-                            || self.context.schema.outline.declares_anywhere(&name);
+                        fit.needs_visit = true;
                     }
                 }
             }

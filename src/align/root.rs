@@ -34,19 +34,17 @@ pub struct Subject<'a> {
 /// the validator to judge.
 pub fn align(subject: Subject, schema: &Schema, settings: Settings) -> Result<Reading, Flaw> {
     let Subject { document, mut node, outer_span, .. } = subject;
-    let flaw = |(kind, culprit)| {
+    let flaw = |(kind, culprit): (FlawKind, NodeId)| {
         let at = document.node(culprit).start;
-        Flaw {
-            kind,
-            path: path_to(document, subject.node, at),
-            at: Some(outer_span.map_or(at, |span| span.0)),
-        }
+        let path = path_to(document, subject.node, at);
+        Flaw { path, ..kind.at(outer_span.map_or(at, |span| span.0)) }
     };
-    let inexact = audit(document, node).map_err(flaw)?;
+    let context = Context { document, schema, settings };
+    let inexact = audit(context, node).map_err(flaw)?;
     let root = Place::root();
     let mut output =
         Transcript { is_changed: document.node(node).is_mended(), ..Transcript::default() };
-    let aligner = Aligner::new(Context { document, schema, settings }, node);
+    let aligner = Aligner::new(context, node);
     let mut writer =
         Writer { aligner, output: &mut output, outer_span, owners: Vec::new(), inexact };
     if outer_span.is_some() {
@@ -96,10 +94,10 @@ pub fn align_row(
         let at = document.node(culprit).start;
         let mut path = path_to(document, items[index], at);
         path.insert(0, PathStep::Index(index as u32));
-        Flaw { kind, path, at: Some(at) }
+        Flaw { path, ..kind.at(at) }
     };
     for &item in items {
-        writer.inexact.extend(audit(document, item).map_err(flaw)?);
+        writer.inexact.extend(audit(context, item).map_err(flaw)?);
     }
     let fits = writer.aligner.fit_items(items.iter().copied(), list).fits();
     writer.list(items.iter().copied(), list, &root)?;

@@ -4,7 +4,9 @@ use super::context::{Context, Mode};
 use super::date::is_iso_date;
 use super::fit::{Choice, Contest, Fit};
 use crate::fix::FixKind;
-use crate::json::number::{fits_javascript, is_json_number, is_plain_number, without_grouping};
+use crate::json::number::{
+    fits_javascript, is_json_number, is_plain_number, is_unsafe_integer, without_grouping,
+};
 use crate::read::{Document, Kind, NodeId};
 use crate::shape::{Accepts, Shape, Strings, fold_case};
 
@@ -29,6 +31,7 @@ pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
             shape.strings != Strings::Formatted || !is_quoted_null(document.content(node), shape)
         }
         Kind::String => shape.words.contains(&document.string(node)),
+        Kind::Number if shape.has(Accepts::STRING) && is_long_id(document, node, shape) => false,
         Kind::Number => {
             shape.has(Accepts::FRACTION)
                 || shape.has(Accepts::INTEGER) && document.is_short_integer(node)
@@ -39,6 +42,12 @@ pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
         Kind::Null => shape.has(Accepts::NULL),
         Kind::List | Kind::Object | Kind::Hole | Kind::Word => false,
     }
+}
+
+/// Whether an integer would lose digits as a number, in a union that takes it as a string too.
+fn is_long_id(document: Document, node: NodeId, shape: &Shape) -> bool {
+    let written = document.raw(node);
+    !shape.is_any && is_unsafe_integer(written) && !fits_javascript(written)
 }
 
 impl Context<'_> {
@@ -56,7 +65,7 @@ impl Context<'_> {
             return;
         }
         if let Some(kind) = unquoted_kind(shape, text.trim()) {
-            contest.enter(Fit::fixed(node, kind.name()), Choice::Unquote(kind));
+            contest.enter(Fit::fixed(node, "unquoted"), Choice::Unquote(kind));
         }
         self.enter_members(contest, node, shape);
     }
@@ -85,8 +94,10 @@ impl Context<'_> {
             || shape.has(Accepts::BOOLEAN) && matches!(written, "0" | "1");
         let is_text = shape.has(Accepts::STRING) && shape.strings != Strings::Formatted
             || shape.words.contains(written);
-        if self.settings.mode == Mode::Align
-            && (is_text && !has_rival || shape.needs_digits(written))
+        // `1.39e18` for an identifier has lost its digits already.
+        let is_rounded = written.contains('.') && written.contains(['e', 'E']);
+        let is_meant = !has_rival && !is_rounded || is_long_id(self.document, node, shape);
+        if self.settings.mode == Mode::Align && (is_text && is_meant || shape.needs_digits(written))
         {
             contest.enter(Fit::fixed(node, "quoted"), Choice::Quote);
         }
@@ -124,9 +135,18 @@ fn unquoted_kind(shape: &Shape, text: &str) -> Option<FixKind> {
     let fits = |number: &str| fits_javascript(number) && shape.has_number(number);
     if is_plain_number(text) {
         fits(text).then_some(FixKind::NumberInString)
+    } else if let Some(number) = with_decimal_point(text) {
+        // Where a list is allowed too, `"1,5"` may be two items.
+        (fits(&number) && shape.lists.is_empty()).then_some(FixKind::NumberInString)
     } else {
         without_grouping(text).filter(|number| fits(number)).map(|_| FixKind::GroupedDigits)
     }
+}
+
+/// The JSON number for `7,45`. A comma before one or two digits marks no thousands.
+pub(super) fn with_decimal_point(text: &str) -> Option<String> {
+    let (whole, fraction) = text.split_once(',').filter(|(_, fraction)| fraction.len() <= 2)?;
+    Some(format!("{whole}.{fraction}")).filter(|number| is_json_number(number))
 }
 
 /// Whether a string is surely one item: not several, not broken JSON, and not "there are none".
@@ -141,7 +161,7 @@ pub(super) fn is_one_item(text: &str, item: &Shape) -> bool {
         text.trim_start().as_bytes(),
         [b'-' | b'*', b' ', ..] | [b'1', b'.' | b')', b' ', ..] | [0xe2, 0x80, 0xa2, ..]
     );
-    !trimmed.is_empty()
+    trimmed.contains(|c: char| !c.is_ascii_punctuation() && c != ' ')
         && !has_mark
         && !trimmed.starts_with(['[', '{', '(', '［', '｛'])
         && !trimmed.ends_with(']')

@@ -3,42 +3,58 @@
 use super::context::Mode;
 use super::fit::{Choice, Grade};
 use super::plan::Aligner;
+use crate::calls::{ARGUMENT_KEYS, LABEL_KEYS, NAME_KEYS};
 use crate::read::{Document, Kind, NodeId};
 use crate::schema::ROOT_KEY;
 use crate::shape::{OtherKeys, Schema, ShapeId, fold_key};
 
 const MAX_WRAPPERS: usize = 3;
 
-/// A key that starts or ends with one of these is where a model puts something other than
-/// the answer: `{"missing_fields": ["name"]}`.
-const NOT_WRAPPERS: &str = "error warning exception example refusal missing invalid unknown \
+/// Words in the name of a key that holds something other than the answer: `{"example_row": {…}}`.
+const OTHER_THINGS: &str = "no not error warning exception example refusal missing invalid unknown \
     excluded rejected failed failure skipped unavailable unsupported";
 
-/// The keys under which a tool call has its arguments.
-const ARGUMENT_KEYS: [&str; 4] = ["arguments", "parameters", "input", "args"];
+/// Names for a value that say nothing about it.
+const BLANK_NAMES: [&str; 8] =
+    ["item", "value", "list", "data", "result", "answer", "output", "response"];
 
 /// The keys of a schema that may stand beside the `properties` that a model filled in.
 const SCHEMA_KEYS: [&str; 6] =
     ["$schema", "type", "title", "description", "required", "additionalProperties"];
 
-/// The keys of a tool call that may stand beside its arguments.
-const CALL_KEYS: [&str; 3] = ["name", "type", "id"];
+/// Whether a key or a tag with this name holds something other than the answer.
+pub fn names_other_thing(name: &str) -> bool {
+    words(name).any(|word| OTHER_THINGS.split(' ').any(|known| known == word))
+}
 
-/// Whether a sole key with this name may be a wrapper around the answer.
+/// Whether a sole key with this name may be a wrapper around the answer. Records are known by their
+/// keys, under any name. Plain values are not, as `{"missing": ["name"]}` shows, so their wrapper
+/// must have a name that says nothing, or one from the schema's title or description.
 pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
-    let folded = fold_key(key);
-    let name = folded.strip_suffix('s').unwrap_or(&folded);
-    // `not_found` and `noMatch`, but not `notes`.
-    let is_negated = ["no", "not"].iter().any(|word| {
-        key.split_at_checked(word.len()).is_some_and(|(start, rest)| {
-            let is_camel =
-                rest.starts_with(char::is_uppercase) && !start.ends_with(char::is_uppercase);
-            start.eq_ignore_ascii_case(word) && (is_camel || rest.starts_with(['_', '-', ' ']))
-        })
-    });
-    !schema.outline.declares(key)
-        && !NOT_WRAPPERS.split(' ').any(|word| name.starts_with(word) || name.ends_with(word))
-        && !is_negated
+    let (outline, name) = (&schema.outline, words(key).collect::<Vec<_>>());
+    let is_named_by = |keyword| {
+        let text = schema.source.as_ref().and_then(|source| source.get(keyword)?.as_str());
+        text.is_some_and(|text| name.iter().all(|word| words(text).any(|own| own == *word)))
+    };
+    let is_blank = || name.iter().all(|word| BLANK_NAMES.contains(&word.as_str()));
+    let has_keys = !outline.keyless_lists && !outline.keyless_objects;
+    !outline.declares(key)
+        && !names_other_thing(key)
+        && (has_keys || is_blank() || is_named_by("title") || is_named_by("description"))
+}
+
+/// The words of a name or a text, in lower case and less any plural `s`: `notFound`, `not_found`.
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let hump =
+        |&(at, c): &(usize, char)| c.is_uppercase() && text[..at].ends_with(char::is_lowercase);
+    let borders: Vec<_> =
+        text.char_indices().filter(hump).map(|(at, _)| at).chain([text.len()]).collect();
+    let parts =
+        borders.into_iter().scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
+    let words = parts.flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
+    words
+        .filter(|word| !word.is_empty())
+        .map(|word| fold_key(word.strip_suffix(['s', 'S']).unwrap_or(word)))
 }
 
 impl Aligner<'_> {
@@ -160,10 +176,12 @@ fn held_beside(document: Document, node: NodeId, key: &str, beside: &[&str]) -> 
 /// The arguments of what is written as a tool call: `{"name": "f", "arguments": {…}}`.
 fn call_arguments(document: Document, node: NodeId, schema: &Schema) -> Option<NodeId> {
     let arguments = ARGUMENT_KEYS.into_iter().find_map(|key| {
-        held_beside(document, node, key, &CALL_KEYS).filter(|_| !schema.outline.declares(key))
+        held_beside(document, node, key, &[NAME_KEYS, LABEL_KEYS].concat())
+            .filter(|_| !schema.outline.declares(key))
     })?;
     let is_object = document.raw(arguments).trim_start_matches(['"', '\'']).starts_with('{');
-    document.member(node, "name").filter(|_| is_object).and(Some(arguments))
+    (is_object && NAME_KEYS.iter().any(|key| document.member(node, key).is_some()))
+        .then_some(arguments)
 }
 
 /// The values of an object that is written as a schema, unless a keyword may be one of its keys.
@@ -200,7 +218,7 @@ pub fn is_call(document: Document, node: NodeId, schema: &Schema) -> bool {
     };
     let is_field = |key| {
         let key = document.string(key);
-        outline.declares(&key) && !CALL_KEYS.contains(&&*key)
+        outline.declares(&key) && !NAME_KEYS.contains(&&*key) && !LABEL_KEYS.contains(&&*key)
     };
     let is_tagged = document.text[..document.node(node).start].trim_end().ends_with("<tool_call>");
     (ARGUMENT_KEYS.into_iter().any(holds_arguments) || is_tagged && is_function)

@@ -5,17 +5,21 @@ use foldhash::HashSet;
 use super::audit::{audit, conflict};
 use super::context::Mode;
 use super::fit::{Choice, Grade};
-use super::keys::{Absence, Slot, WrittenKeys};
-use super::payload::{ReadObject, says_something};
+use super::keys::{Absence, Slot};
+use super::payload::{Loss, ReadObject};
 use super::plan::Aligner;
 use super::reading::{Fix, PathId, Place, Reading, Watch};
+use super::scalar::with_decimal_point;
 use super::undo::{entry, json_text, places};
 use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::json::number::without_grouping;
 use crate::json::push_quoted;
 use crate::read::{Kind, NodeId, SyntaxFix, SyntaxFlaw};
-use crate::shape::{ANY, ListShape, NEVER, ObjectShape, OtherKeys, Property, ShapeId};
+use crate::shape::{ANY, ListShape, NEVER, ObjectShape, Property, ShapeId};
+
+/// How many of the keys that an object lacks are named to the model.
+const MAX_ABSENT_KEYS: usize = 12;
 
 /// What the writers of a value, and of the JSON in its strings, share.
 #[derive(Default)]
@@ -73,8 +77,7 @@ impl Writer<'_, '_> {
                 self.fix(kind, node, place);
                 let text = document.string(node);
                 let text = text.trim();
-                let number =
-                    if kind == FixKind::GroupedDigits { without_grouping(text) } else { None };
+                let number = with_decimal_point(text).or_else(|| without_grouping(text));
                 self.output.json += &number.unwrap_or_else(|| text.to_ascii_lowercase());
             }
             Choice::Quote => {
@@ -105,7 +108,10 @@ impl Writer<'_, '_> {
             Choice::Object(branch) => {
                 let object = &shape.objects[branch as usize];
                 let is_item = !may_wrap && id != self.aligner.context.schema.root;
-                self.object(ReadObject { node, shape: id, object, is_item }, place)?
+                self.object(
+                    ReadObject { node, shape: id, object, branch: branch as usize, is_item },
+                    place,
+                )?
             }
             Choice::MapEntries(branch) => {
                 self.entries(node, &shape.objects[branch as usize], place)?
@@ -173,7 +179,7 @@ impl Writer<'_, '_> {
         let path = paths.id(place);
         let at =
             self.outer_span.map_or(self.aligner.context.document.node(node).start, |span| span.0);
-        Flaw { kind, path: paths.resolve(path), at: Some(at) }
+        Flaw { path: paths.resolve(path), ..kind.at(at) }
     }
 
     /// Keeps the first flaw, or the first that makes the value ambiguous.
@@ -185,11 +191,10 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Has the shim check that the validator keeps what these members say.
-    fn watch(&mut self, members: &[(NodeId, Slot)], defaults: u32, place: &Place) {
+    /// Has the shim check that the validator keeps what these keys say.
+    fn watch(&mut self, keys: &[NodeId], defaults: u32, place: &Place) {
         let (document, reading) = (self.aligner.context.document, &mut self.output.reading);
-        let keys =
-            members.iter().map(|&(key, _)| reading.paths.name(&document.string(key))).collect();
+        let keys = keys.iter().map(|&key| reading.paths.name(&document.string(key))).collect();
         let path = reading.paths.id(place);
         reading.watches.push(Watch { path, keys, defaults });
     }
@@ -257,30 +262,6 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    /// Watches the undeclared keys of an object that says nothing else, or the one with a payload.
-    fn watch_others(&mut self, read: ReadObject, members: &WrittenKeys, place: &Place) {
-        let (context, object) = (self.aligner.context, read.object);
-        let is_idle = |&(key, slot): &(NodeId, Slot)| match slot {
-            Slot::Declared(at) => context.leaves_out(key + 1, &object.properties[at]),
-            _ => slot == Slot::Other,
-        };
-        let is_said = |&(key, slot): &(NodeId, Slot)| {
-            slot == Slot::Other && says_something(context.document, key + 1)
-        };
-        let has_only_others = object.other_keys == OtherKeys::Unstated
-            && members.slots.iter().all(is_idle)
-            && members.slots.iter().any(is_said);
-        if has_only_others || members.is_stranger(object) {
-            let defaults = object.properties.iter().filter(|property| property.has_default).count();
-            let mut others = members.slots.clone();
-            others.retain(|(_, slot)| *slot == Slot::Other);
-            self.watch(&others, defaults as u32, place);
-        } else if let Some((key, kind)) = self.aligner.payload(read, members) {
-            self.watch(&[(key, Slot::Other)], u32::MAX, place);
-            self.suspect(kind, key + 1, &place.key(&context.document.string(key)));
-        }
-    }
-
     fn object(&mut self, read: ReadObject, place: &Place) -> Written {
         let ReadObject { node, object, .. } = read;
         let members = self.aligner.members(node, object);
@@ -289,7 +270,17 @@ impl Writer<'_, '_> {
         {
             return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
         }
-        self.watch_others(read, &members, place);
+        if let Some(Loss { keys, defaults, flaw }) = self.aligner.loss(read, &members) {
+            self.watch(&keys, defaults, place);
+            if let Some(kind) = flaw.filter(|_| self.output.reading.likely_flaw.is_none()) {
+                let document = self.aligner.context.document;
+                let names = object.properties.iter().map(|property| &property.name);
+                let absent = names.filter(|name| document.member(node, name).is_none());
+                let absent = absent.take(MAX_ABSENT_KEYS).cloned().collect();
+                let flaw = self.flaw(kind, keys[0] + 1, &place.key(&document.string(keys[0])));
+                self.output.reading.likely_flaw = Some(Flaw { absent, ..flaw });
+            }
+        }
         self.output.json.push('{');
         let mut untouched = None;
         for &(key, slot) in &members.slots {
@@ -307,7 +298,7 @@ impl Writer<'_, '_> {
                 }
                 _ => {
                     if slot != Slot::Other {
-                        self.watch(&[(key, slot)], u32::MAX, place);
+                        self.watch(&[key], u32::MAX, place);
                     }
                     let name = self.aligner.context.document.string(key);
                     let place = place.key(&name);
@@ -393,11 +384,11 @@ impl Writer<'_, '_> {
         let Some(document) = self.aligner.read_inside(node) else {
             return Err(self.flaw(FlawKind::Syntax(SyntaxFlaw::ExpectedValue), node, place));
         };
+        let aligner = self.aligner.inside(&document);
         let inexact =
-            audit(document.view(), 0).map_err(|(kind, _)| self.flaw(kind, node, place))?;
+            audit(aligner.context, 0).map_err(|(kind, _)| self.flaw(kind, node, place))?;
         let string = self.aligner.context.document.node(node);
         let outer_span = self.outer_span.or(Some((string.start, string.end)));
-        let aligner = self.aligner.inside(&document);
         self.output.is_changed = true;
         let mut writer =
             Writer { aligner, output: self.output, outer_span, owners: Vec::new(), inexact };

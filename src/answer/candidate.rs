@@ -34,7 +34,7 @@ pub fn read_candidate(
     }
     if let Some(Halt { flaw, at }) = halt {
         let path = if span.nodes.is_empty() { Vec::new() } else { path_to(document, node, at) };
-        return Err(Flaw { kind: FlawKind::Syntax(flaw), path, at: Some(at) });
+        return Err(Flaw { path, ..FlawKind::Syntax(flaw).at(at) });
     }
     let subject = Subject {
         document,
@@ -104,7 +104,7 @@ fn read_value(
     }
     let string = document.node(node);
     let outer_span = subject.outer_span.unwrap_or((string.start, string.end));
-    let flaw = |kind| Flaw { kind, path: Vec::new(), at: Some(outer_span.0) };
+    let flaw = |kind: FlawKind| kind.at(outer_span.0);
     let inner = document
         .read_inside(node, options.max_depth)
         .map_err(|syntax| flaw(FlawKind::Syntax(syntax)))?;

@@ -55,7 +55,7 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
     let (mut reached, mut last_answer, mut has_leftover) = (0, "", false);
     let mut counted_text = String::new();
     let mut count = |start: usize, span: Option<&Span>, is_answer: bool| {
-        let mut counter = Counter::new(text, schema, span);
+        let mut counter = Counter::new(text, schema, span, options);
         let end = counter.count(start, span.map_or(text.len(), |span| span.end));
         counted_text += &text[start..end];
         let mut counted = counter.answers.into_iter();
@@ -134,6 +134,7 @@ struct Bracket {
 struct Counter<'a> {
     text: &'a str,
     schema: &'a Schema,
+    hit_token_limit: bool,
     /// Where the reader stopped, unless that is the end of the text.
     error: Option<usize>,
     /// Whether numbers are parted by a comma and a space, so that `1,000` is one number.
@@ -148,12 +149,13 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    fn new(text: &'a str, schema: &'a Schema, span: Option<&Span>) -> Self {
+    fn new(text: &'a str, schema: &'a Schema, span: Option<&Span>, options: Options) -> Self {
         let halt = span.and_then(|span| span.halt).filter(|halt| halt.flaw != SyntaxFlaw::Cut);
         let written = span.map_or(text, |span| &text[span.start..span.end]);
         Counter {
             text,
             schema,
+            hit_token_limit: options.hit_token_limit,
             error: halt.map(|halt| halt.at),
             has_spaced_commas: written
                 .split(", ")
@@ -289,8 +291,12 @@ impl<'a> Counter<'a> {
         if previous == b'"' && !self.tally().values.is_empty() {
             return self.doubt_last_value();
         }
+        // On a line of its own after the answer, it is an item that was left over.
+        let ends_line = after.is_empty() || self.text[end..].starts_with(['\n', '\r']);
+        let is_left_over = is_json && ends_line && self.open.is_empty();
+        self.closed_with.take_if(|_| is_left_over);
         let is_sure = is_json
-            && !after.is_empty()
+            && (!after.is_empty() || is_left_over && !self.hit_token_limit)
             && (!token.starts_with(|c: char| c.is_ascii_digit() || c == '-')
                 || fits_javascript(token));
         self.tally().values.push(if is_sure { token.to_owned() } else { String::new() });

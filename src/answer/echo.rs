@@ -1,13 +1,27 @@
 //! Recognises a model that repeats the schema instead of answering.
 
 use crate::json::Json;
+use crate::locate::Span;
 use crate::read::{Document, Kind, NodeId};
+use crate::schema::ROOT_TYPE;
 use crate::shape::{SCHEMA_KEYWORDS, Schema};
 
 /// Keywords under which a schema goes on describing the answer's outermost object.
 const LEADING_KEYWORDS: [&str; 5] = ["items", "anyOf", "oneOf", "$defs", "definitions"];
 
 const MAX_WRAPPERS: usize = 3;
+
+/// Whether a span repeats one of the TypeScript types that the model was shown. Only a readable
+/// value under the answer's own name, as in `type Answer = ["oak"]`, may be an answer.
+pub(super) fn is_type(document: Document, span: &Span) -> bool {
+    let before = document.text[..span.start].trim_end();
+    let named = before.strip_suffix('=').unwrap_or(before).trim_end();
+    let keyword = named.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let is_value = span.halt.is_none() && !document.has_bare_word(&span.nodes);
+    keyword.trim_end().ends_with(if named.len() < before.len() { "type" } else { "interface" })
+        && named[keyword.len()..].starts_with(char::is_uppercase)
+        && !(is_value && named.ends_with(ROOT_TYPE))
+}
 
 /// Whether a finished value is the schema or its items' schema, bare or in a wrapper.
 pub(super) fn is_echo(document: Document, mut node: NodeId, schema: &Schema) -> bool {
@@ -45,11 +59,15 @@ pub(super) fn is_inside_schema(document: Document, node: NodeId, schema: &Schema
             .zip(own)
             .is_some_and(|(value, own)| document.to_json(value).means(own))
     };
+    let describes = |values| document.to_json(values).members().iter().all(|it| is_schema(&it.1));
     document.member(node, "properties").is_some_and(|values| {
         document.node(values).kind == Kind::Object
             && !outline.declares("properties")
             && document.children(values).any(is_declared)
-            && ["type", "title", "description"].into_iter().any(copies)
+            && ["type", "title", "description"].into_iter().any(|keyword| {
+                // An answer beside a true copy of the schema is sound, unless they share a key.
+                copies(keyword) && (outline.declares(keyword) || !describes(values))
+            })
     })
 }
 

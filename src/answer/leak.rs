@@ -38,7 +38,7 @@ pub(super) fn leaked_parameter(document: Document, root: NodeId, schema: &Schema
         })
     })?;
     let path = vec![PathStep::Key(document.string(key).into_owned())];
-    Some(Flaw { kind: FlawKind::LeakedParameter, path, at: Some(document.node(key + 1).start) })
+    Some(Flaw { path, ..FlawKind::LeakedParameter.at(document.node(key + 1).start) })
 }
 
 /// Each closing tag that an opening tag follows: the name of the first, and the name that the

@@ -4,74 +4,66 @@ use std::ops::Range;
 
 use super::mention::{Members, value_after};
 use super::options::Options;
+use super::prose::{may_be_example, overrules, trails_off};
 use super::row::may_join;
 use super::standing::{Standing, is_template, standing};
-use crate::align::{Aligner, Context, may_be_wrapper};
+use crate::align::{Aligner, Context};
 use crate::flaw::{Flaw, FlawKind};
 use crate::json::Seen;
-use crate::locate::{Role, Span, prose_end, role};
-use crate::read::{Document, Kind, NodeId, SyntaxFlaw, admits_omission};
+use crate::locate::{Locator, Setting, Span, is_mark, is_stated};
+use crate::read::{Document, Figures, Kind, NodeId, SyntaxFlaw};
 use crate::shape::Schema;
 
-/// A longer remark after the answer is a sentence of its own.
-const MAX_REMARK_WORDS: usize = 6;
-
-/// The first thing that would be lost with the prose, where `own` is the answer's among `spans`.
+/// The first thing that would be lost with the prose, where `own` are the answer's spans.
 pub(super) fn leftover(
     document: Document,
-    spans: &[Span],
+    Locator { spans, stretches, .. }: &Locator,
     own: Range<usize>,
     schema: &Schema,
     options: Options,
 ) -> Option<Flaw> {
     let (earlier, later, own) = (&spans[..own.start], &spans[own.end..], &spans[own]);
     let (text, last) = (document.text, own.last()?);
-    let flaw = |kind, at| Some(Flaw { kind, path: Vec::new(), at: Some(at) });
-    if trails_off(&text[last.end..]) {
-        return flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end);
-    }
-    if has_loose_item(&text[..own[0].start], &text[last.end..], text[..last.end].ends_with(']')) {
+    let flaw = |kind: FlawKind, at| Some(kind.at(at));
+    let ends_in_list = text[..last.end].trim_end_matches(|c| is_mark(c) || c == '}').ends_with(']');
+    if has_loose_item(&text[..own[0].start], &text[last.end..], ends_in_list) {
         return flaw(FlawKind::Syntax(SyntaxFlaw::Fragment), last.end);
     }
     let context = Context { document, schema, settings: options.settings() };
-    let mut search = Search { context, own, values: Seen::default() };
-    let mut members =
-        Members::new(document, own[0].nodes.start..last.nodes.end, schema, last.fenced);
-    // After a fenced report, a value in a sentence is only what an answer would have looked like.
-    let is_inline = !own[0].fenced && !is_set_apart(text, &own[0]);
-    let is_rival = |span: &&Span| span.fenced && span.leads && is_report(document, span, schema);
-    if let Some(report) = earlier.iter().find(is_rival).filter(|_| is_inline) {
-        return flaw(FlawKind::SeveralAnswers, report.start);
-    }
+    let mut search =
+        Search { context, own, setting: own[0].setting(text), values: Seen::default() };
+    let mut members = Members::new(document, own[0].nodes.start..last.nodes.end, schema);
     // The validator judges an attempt, and an echo or a template says nothing.
-    let is_stray = |span: &&Span| {
+    let is_stray = |span: &Span| {
         !matches!(standing(document, span, schema), Standing::Attempt | Standing::Echo)
             && !is_template(document, span, false)
     };
     let adjoin = |a: &Span, b: &Span| may_join(&text[a.end..b.start], schema) == Some("");
-    // An item further back is taken for the input, or a draft.
-    if let Some(span) = earlier.last().filter(|span| adjoin(span, &own[0])).filter(is_stray)
-        && search.has_new_item(span, true)
-    {
-        return flaw(FlawKind::LeftoverItems, span.start);
+    for span in earlier.iter().filter(|span| !span.in_comment && is_stray(span)) {
+        // An item in an earlier sentence is being talked about.
+        let adjoins =
+            earlier.last().is_some_and(|it| it.start == span.start && adjoin(it, &own[0]));
+        if (adjoins || span.setting(text) >= Setting::OwnLines)
+            && search.has_new_item(span, adjoins)
+        {
+            return flaw(FlawKind::LeftoverItems, span.start);
+        }
+        if search.contests(span) {
+            return flaw(FlawKind::SeveralAnswers, span.start);
+        }
     }
-    let mut start = last.end;
-    for span in later.iter().map(Some).chain([None]) {
-        let end = prose_end(text, start, span.map_or(text.len(), |span| span.start));
-        if let Some(at) = members.contradiction(start, end) {
-            return flaw(FlawKind::LeftoverValue, at);
+    let mut prose = String::new();
+    for stretch in stretches.iter().filter(|stretch| stretch.range.start >= last.end) {
+        let Some(part) = text.get(stretch.range.clone()) else { break };
+        if let Some(at) = members.contradiction(part, stretch.is_code) {
+            return flaw(FlawKind::LeftoverValue, stretch.range.start + at);
         }
-        let Some(span) = span else {
-            // `Format: {…} Answer: null`, where the scalar is no span.
-            let may_be_example = !own[0].fenced && is_introduced(text, &own[0]);
-            let at = members.last_null(start).filter(|_| may_be_example && end == text.len())?;
-            return flaw(FlawKind::SeveralAnswers, at);
-        };
-        let adjoins = start == last.end && adjoin(last, span);
-        start = span.end;
-        if !is_stray(&span) {
-            continue;
+        if !stretch.is_code {
+            prose.extend([part, " "]);
         }
+    }
+    for span in later.iter().filter(|span| is_stray(span)) {
+        let adjoins = span.start == later[0].start && adjoin(last, span);
         if span.halt.is_none() && members.is_named(span.start) && !search.restates(span.nodes.start)
         {
             return flaw(FlawKind::LeftoverValue, span.start);
@@ -83,19 +75,23 @@ pub(super) fn leftover(
             return flaw(FlawKind::SeveralAnswers, span.start);
         }
     }
-    None
-}
-
-/// Whether the text after an answer starts by admitting that there is more: `...`, `etc.` or
-/// `(and 40 more)`, but not a new sentence such as `Need more rows?`.
-fn trails_off(after: &str) -> bool {
-    let remark = after.trim_start_matches(|c: char| c.is_whitespace() || "`~/*#[(,".contains(c));
-    let is_aside = after[..after.len() - remark.len()].contains(['(', '[', '/']);
-    let phrase = remark.split(['\n', ')', '[', ']', ':']).next().unwrap_or("");
-    ["..", ". .", "…", "⋯"].iter().any(|ellipsis| remark.starts_with(ellipsis))
-        || (is_aside || phrase.starts_with(char::is_lowercase))
-            && phrase.split(' ').count() <= MAX_REMARK_WORDS
-            && admits_omission(phrase, false)
+    if text[last.end..].chars().all(is_mark) {
+        return None;
+    }
+    let (prose, mut figures) = (prose.trim_matches(is_mark), Figures::default());
+    own.iter().for_each(|span| figures.add(document, span.nodes.start, own.len() > 1));
+    if own.len() > 1 {
+        figures.add_list(own.len());
+    }
+    if trails_off(text, last, prose, &figures) {
+        flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end)
+    } else if overrules(prose, &figures) {
+        flaw(FlawKind::LeftoverValue, last.end)
+    } else if may_be_example(document, &own[0], prose) {
+        flaw(FlawKind::MayBeExample, own[0].start)
+    } else {
+        None
+    }
 }
 
 /// Whether a scalar stands beside the answer as an item would: `"a", ["b"]`, `[9, 2], 3, 4`, or on
@@ -111,19 +107,13 @@ fn has_loose_item(before: &str, after: &str, is_list: bool) -> bool {
 }
 
 fn is_only_marks(text: &str) -> bool {
-    text.chars().all(|c| c.is_whitespace() || "`~*.".contains(c))
-}
-
-/// Whether a colon leads up to a span, or to its fence.
-fn is_introduced(text: &str, span: &Span) -> bool {
-    let is_language = |c: char| span.fenced && c.is_ascii_alphanumeric();
-    let before = text[..span.start].trim_end().trim_end_matches(is_language);
-    before.trim_end_matches(|c: char| c.is_whitespace() || "`~*".contains(c)).ends_with([':', '：'])
+    text.chars().all(|c| is_mark(c) || c == '.')
 }
 
 struct Search<'a> {
     context: Context<'a>,
     own: &'a [Span],
+    setting: Setting,
     /// The fingerprint of each value in the answer, once one is needed.
     values: Seen,
 }
@@ -145,13 +135,11 @@ impl Search<'_> {
                 .filter(has_value)
                 .is_some_and(|key| self.is_item_key(&document.string(key)));
         }
-        if role(document, span) != Role::Candidate {
+        let (setting, is_code) = (span.setting(document.text), span.fenced && !span.leads);
+        if !is_stated(document, span) && setting != Setting::Embedded {
             return false;
         }
-        let before = document.text[..span.start].trim_end();
-        let is_set_apart =
-            is_set_apart(document.text, span) || before.ends_with([':', '}', ']']) || adjoins;
-        let is_code = span.fenced && before.ends_with(['=', '(']);
+        let is_set_apart = adjoins || !is_code && setting >= Setting::AfterColon;
         let mut aligner = Aligner::new(self.context, root);
         // Records count under any key, as in `{"more": [{…}]}`.
         let nodes = |kind| span.nodes.clone().filter(move |&id| document.node(id).kind == kind);
@@ -190,46 +178,25 @@ impl Search<'_> {
         self.values.contains(&document.fingerprint(value, &mut Seen::default()))
     }
 
-    /// Whether a later span is put forward as the answer more plainly than the answer itself, as
-    /// in `Example: {…} Answer: {"error": "…"}`.
+    /// Whether a value without the schema's keys is put forward as plainly as the answer, which may
+    /// then be only an example: `Example: {…} Answer: {"found": false}`.
     fn contests(&mut self, span: &Span) -> bool {
-        let (Context { document, schema, .. }, first) = (self.context, &self.own[0]);
-        let is_object = document.text[span.start..].starts_with('{');
-        let is_inline = !first.leads && !is_set_apart(document.text, first);
-        let is_report = is_report(document, span, schema);
-        // `Example: {…} Answer: {"found": false}`, in any language.
-        let has_last_word = span.halt.is_none()
-            && (is_object || &document.text[span.start..span.end] == "null")
-            && (span.fenced || !first.fenced)
-            && is_only_marks(&document.text[span.end..])
-            && is_introduced(document.text, first)
-            && is_introduced(document.text, span);
-        if has_last_word && !self.restates(span.nodes.start) {
-            true
-        } else if !is_set_apart(document.text, span) {
-            is_report && is_inline
-        } else if span.fenced {
-            is_report || !first.fenced && !first.leads && (is_object || span.halt.is_none())
+        let (text, first) = (self.context.document.text, &self.own[0]);
+        let (own, other) = (self.setting, span.setting(text));
+        let written = &text[span.start..span.end];
+        let is_report = written.starts_with('{') && span.nodes.len() > 1 || written == "null";
+        let contests = if span.fenced && !span.leads && other < Setting::OwnLines {
+            false
+        } else if span.start < first.start {
+            is_report && other == Setting::Fenced && own < Setting::OwnLines
+        } else if is_report {
+            let has_last_word = (span.fenced || !first.fenced)
+                && is_only_marks(&text[span.end..])
+                && first.introduction(text).and(span.introduction(text)).is_some();
+            other >= own || other >= Setting::OwnLines || has_last_word
         } else {
-            is_report || is_object && is_inline
-        }
-    }
-}
-
-/// Whether a span is an object that starts with an undeclared key such as `error`.
-fn is_report(document: Document, span: &Span, schema: &Schema) -> bool {
-    span.nodes.clone().nth(1).filter(|&id| document.node(id).is_key()).is_some_and(|key| {
-        let key = document.string(key);
-        !may_be_wrapper(schema, &key) && !schema.outline.declares_anywhere(&key)
-    })
-}
-
-/// Whether a span opens a fence, or has its lines to itself.
-fn is_set_apart(text: &str, span: &Span) -> bool {
-    let before = text[..span.start].trim_end_matches([' ', '\t']);
-    let after = text[span.end..].trim_start_matches([' ', '\t']);
-    match span.fenced {
-        true => span.leads,
-        false => before.ends_with('\n') && (after.is_empty() || after.starts_with(['\n', '\r'])),
+            other == Setting::Fenced && !first.fenced && !first.leads && span.halt.is_none()
+        };
+        contests && (span.halt.is_some() || !self.restates(span.nodes.start))
     }
 }

@@ -10,6 +10,8 @@ use crate::shape::{Schema, fold_case, fold_key};
 
 /// The longest key or value that is recognised in prose.
 const MAX_MENTION_BYTES: usize = 200;
+/// With more words between them, a key and a value are not a pair.
+const MAX_LINKING_WORDS: usize = 2;
 /// Stands for whatever value a key has.
 const ANY_VALUE: &str = "\0";
 /// Stands for the values of a key that has more than one.
@@ -25,42 +27,38 @@ pub(super) struct Members<'a> {
     unread: Range<NodeId>,
     /// The hash of each scalar with its nearest key.
     pairs: Seen,
-    /// Whether the prose that was read last ends in a code fence.
-    in_fence: bool,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(
-        document: Document<'a>,
-        nodes: Range<NodeId>,
-        schema: &'a Schema,
-        in_fence: bool,
-    ) -> Self {
-        Members { document, schema, unread: nodes, pairs: Seen::default(), in_fence }
+    pub fn new(document: Document<'a>, nodes: Range<NodeId>, schema: &'a Schema) -> Self {
+        Members { document, schema, unread: nodes, pairs: Seen::default() }
     }
 
-    /// Where the prose from `start` to `end` gives a declared key a value that the answer does not.
-    pub fn contradiction(&mut self, mut start: usize, end: usize) -> Option<usize> {
-        for part in self.document.text[start..end].split_inclusive("```") {
-            let mut signs = part.match_indices([':', '=', '：']);
-            let found = signs.find_map(|(at, sign)| {
-                self.contradicted_key(&part[..at], &part[at + sign.len()..])
-            });
-            if let Some(at) = found {
-                return Some(start + at);
-            }
-            self.in_fence ^= part.ends_with("```");
-            start += part.len();
-        }
-        None
+    /// Where a text gives a declared key a value that the answer does not.
+    pub fn contradiction(&mut self, text: &str, is_code: bool) -> Option<usize> {
+        text.match_indices([':', '=', '：', '"']).find_map(|(at, sign)| match sign {
+            "\"" => self.corrected_string(&text[..=at], &text[at + 1..]),
+            _ => self.contradicted_key(&text[..at], &text[at + sign.len()..], is_code),
+        })
+    }
+
+    /// Where the key starts in `"town" should be "Wick"`, if that value is not its own.
+    fn corrected_string(&mut self, before: &str, after: &str) -> Option<usize> {
+        let rest = after.trim_start_matches(|c: char| c.is_alphabetic() || c == ' ');
+        let words = after[..after.len() - rest.len()].split_whitespace().count();
+        let (value, _) = value_after(rest).filter(|_| rest.starts_with('"'))?;
+        let is_correction = (1..=MAX_LINKING_WORDS).contains(&words)
+            && !self.schema.outline.declares_anywhere(value)
+            && self.has(key_before(before)?.0, ANY_STRING);
+        self.contradicted_key(before, rest, false).filter(|_| is_correction)
     }
 
     /// Where the key that ends `before` starts, if the value that starts `after` is not its own.
-    fn contradicted_key(&mut self, before: &str, after: &str) -> Option<usize> {
+    fn contradicted_key(&mut self, before: &str, after: &str, is_code: bool) -> Option<usize> {
         let (key, is_quoted) = key_before(before)?;
         // `"town": Wick` is a string that lacks its quotes, but in code it is a variable.
         let (value, rest) = value_after(after).or_else(|| {
-            word_after(after).filter(|_| is_quoted && !self.in_fence && self.has(key, ANY_STRING))
+            word_after(after).filter(|_| is_quoted && !is_code && self.has(key, ANY_STRING))
         })?;
         // `"qty": 1 box + 1 box = 2` shows the working.
         let mut line = rest.bytes().take(MAX_MENTION_BYTES).take_while(|&byte| byte != b'\n');
@@ -72,7 +70,7 @@ impl<'a> Members<'a> {
         let is_qualified = before[..start].trim_end_matches(' ').ends_with(char::is_alphabetic);
         let is_member = self.schema.outline.declares_anywhere(key)
             && (is_quoted
-                || !self.in_fence
+                || !is_code
                     && (rest.is_empty() || rest.starts_with(['\n', '\r', '(', ',']))
                     && self.schema.names.iter().any(|name| name.eq_ignore_ascii_case(key))
                     && !(is_qualified && self.has(key, SEVERAL_VALUES)));
@@ -82,14 +80,6 @@ impl<'a> Members<'a> {
             && !self.has(key, value)
             && (value != "null" || self.has(key, ANY_VALUE));
         differs.then_some(start)
-    }
-
-    /// Where the prose from `start` on ends with `null` under a label that is no key of the answer.
-    pub fn last_null(&self, start: usize) -> Option<usize> {
-        let is_mark = |c: char| c.is_whitespace() || "`*.".contains(c);
-        let before = self.document.text[start..].trim_end_matches(is_mark).strip_suffix("null")?;
-        let (label, _) = key_before(before.trim_end_matches(is_mark).strip_suffix([':', '：'])?)?;
-        (!self.schema.outline.declares_anywhere(label)).then_some(start + before.len())
     }
 
     /// Whether a declared key, in quotes, stands right before this byte.

@@ -8,10 +8,10 @@ mod leak;
 mod leftover;
 mod mention;
 mod options;
+mod prose;
 mod reply;
 mod row;
 mod standing;
-mod type_echo;
 
 pub use candidate::read_candidate;
 pub use census::{Census, Tally, take_census};

@@ -5,15 +5,14 @@ use super::leftover::leftover;
 use super::options::{Mend, Options};
 use super::row::{read_row, row_range};
 use super::standing::{Standing, standing};
-use super::type_echo::TypeEcho;
 use crate::align::Reading;
 use crate::flaw::{Flaw, FlawKind};
-use crate::locate::{Locator, Span, is_fragment};
+use crate::locate::{Locator, Setting, Span, is_fragment};
 use crate::read::{Document, Kind, Source, SyntaxFlaw};
 use crate::shape::Schema;
 
-/// A reply with more different attempts than this has no one answer. It also bounds the
-/// validator's work.
+/// Bounds the validator's work. Past this many values only attempts are read, and a reply with
+/// twice as many has no one answer.
 const MAX_CANDIDATES: usize = 64;
 
 /// A value that may be the answer.
@@ -35,7 +34,7 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
 }
 
 pub(super) fn locate(text: &str, options: Options) -> Locator {
-    let mut locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
+    let mut locator = Locator::new(options.max_depth).reading_intent(options.mend != Mend::None);
     locator.advance(Source::whole(text));
     locator
 }
@@ -47,10 +46,10 @@ pub(super) fn read_located(
     options: Options,
 ) -> Result<Vec<Candidate>, Flaw> {
     if let Some(at) = locator.too_deep {
-        return Err(Flaw { at: Some(at), ..FlawKind::TooDeep(options.max_depth).into() });
+        return Err(FlawKind::TooDeep(options.max_depth).at(at));
     }
     let document = Document { text, tape: &locator.tape };
-    let cut = Flaw { at: Some(text.len()), ..FlawKind::Syntax(SyntaxFlaw::Cut).into() };
+    let cut = FlawKind::Syntax(SyntaxFlaw::Cut).at(text.len());
     if let Some(last) = locator.spans.last()
         && ends_inside(document, last, schema, options, locator.spans.len() > 1)
     {
@@ -58,48 +57,53 @@ pub(super) fn read_located(
         return Err(Flaw { path: path.unwrap_or_default(), ..cut });
     }
     let spans = &locator.spans[..];
-    let type_echo = TypeEcho::find(text, spans, schema);
-    let standing_of = |span| {
-        if type_echo.covers(text, span) { Standing::Echo } else { standing(document, span, schema) }
-    };
-    let standings: Vec<_> = spans.iter().map(standing_of).collect();
-    let start_after = |index: usize| spans.get(index + 1).map_or(text.len(), |next| next.start);
+    let standings: Vec<_> = spans.iter().map(|span| standing(document, span, schema)).collect();
     let check_after = |first: usize, last: usize| {
-        let flaw = leftover(document, spans, first..last + 1, schema, options);
-        flaw.map_or(Ok(()), Err)
+        leftover(document, locator, first..last + 1, schema, options).map_or(Ok(()), Err)
     };
     if let Some((first, last)) = row_range(text, spans, &standings, schema)
-        && let Some(reading) =
-            read_row(document, &spans[first..=last], start_after(last), schema, options)
+        && let Some(reading) = read_row(document, &spans[first..=last], schema, options)
     {
         let (start, end, reading) = (spans[first].start, spans[last].end, reading?);
         check_after(first, last)?;
         return Ok(vec![Candidate { start, end, is_attempt: true, reading }]);
     }
-    let mut pool =
-        Pool { document, candidates: Vec::new(), attempts: 0, has_fenced: false, first_flaw: None };
-    let mut rivals = Vec::new();
-    for (index, span) in spans.iter().enumerate() {
-        match standings[index] {
-            Standing::Ignored => {}
-            Standing::Echo => drop(pool.first_flaw.get_or_insert(FlawKind::SchemaEcho.into())),
-            Standing::Rival => rivals.push(span),
-            standing => {
-                pool.offer(
-                    span,
-                    start_after(index),
-                    standing == Standing::Attempt,
-                    schema,
-                    options,
-                )?;
+    let (mut candidates, mut rivals) = (Vec::<Candidate>::new(), Vec::new());
+    // What to report if no candidate is left.
+    let mut first_flaw = None;
+    for (span, standing) in spans.iter().zip(standings) {
+        let is_attempt = standing == Standing::Attempt;
+        let is_same =
+            |known: &Candidate| text[known.start..known.end] == text[span.start..span.end];
+        let outcome = match standing {
+            Standing::Ignored => continue,
+            Standing::Rival => {
+                rivals.push(span);
+                continue;
             }
+            Standing::Echo => Err(FlawKind::SchemaEcho.into()),
+            _ if span.halt.is_none() && !span.is_scalar && is_fragment(text, span) => {
+                Err(FlawKind::Syntax(SyntaxFlaw::Fragment).at(span.end))
+            }
+            _ if candidates.iter().any(is_same) => continue,
+            _ if candidates.len() >= MAX_CANDIDATES * (1 + usize::from(is_attempt)) => {
+                Err(FlawKind::SeveralAnswers.into())
+            }
+            _ => read_candidate(document, span, schema, options),
+        };
+        match outcome {
+            Ok(reading) => {
+                candidates.push(Candidate { start: span.start, end: span.end, is_attempt, reading })
+            }
+            Err(flaw) if is_attempt && flaw.kind != FlawKind::SchemaEcho => return Err(flaw),
+            Err(flaw) => first_flaw = first_flaw.or(Some(flaw)),
         }
     }
-    if pool.candidates.is_empty() {
+    if candidates.is_empty() {
         let is_cut = options.hit_token_limit && locator.in_reasoning();
-        return Err(pool.first_flaw.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
+        return Err(first_flaw.unwrap_or(if is_cut { cut } else { FlawKind::NoJson.into() }));
     }
-    if let Some(answer) = pool.candidates.iter().find(|it| it.is_attempt && it.reading.fits) {
+    if let Some(answer) = candidates.iter().find(|it| it.is_attempt && it.reading.fits) {
         // What follows a draft is no leftover if the same answer is then given again.
         let written = &text[answer.start..answer.end];
         let index = spans
@@ -107,13 +111,21 @@ pub(super) fn read_located(
             .rposition(|span| span.start == answer.start || &text[span.start..span.end] == written);
         index.map_or(Ok(()), |index| check_after(index, index))?;
     }
-    // An answer in a fence is set apart from the prose, so notation there does not contest it.
-    for span in rivals.into_iter().filter(|_| !pool.has_fenced).take(MAX_CANDIDATES) {
+    let answer = candidates.iter().find(|it| it.is_attempt).unwrap_or(&candidates[0]);
+    let answer = &spans[spans.partition_point(|span| span.start < answer.start)];
+    let is_apart = answer.setting(text) >= Setting::OwnLines;
+    // What stands before an answer that is set apart led up to it. `[1]` is far more often a
+    // citation than a correction of a longer list.
+    let contests = |rival: &&Span| match rival.nodes.len() {
+        3.. => rival.start > answer.start || !is_apart,
+        length => rival.start > answer.start && (length == 1 || answer.nodes.len() <= 2),
+    };
+    for span in rivals.into_iter().filter(contests).take(MAX_CANDIDATES) {
         if let Ok(reading) = read_candidate(document, span, schema, options)
             && reading.fits
             && !reading.has_other_reading
         {
-            pool.candidates.push(Candidate {
+            candidates.push(Candidate {
                 start: span.start,
                 end: span.end,
                 is_attempt: false,
@@ -121,7 +133,7 @@ pub(super) fn read_located(
             });
         }
     }
-    Ok(pool.candidates)
+    Ok(candidates)
 }
 
 fn ends_inside(
@@ -142,54 +154,4 @@ fn ends_inside(
     let is_cut = halt.flaw == SyntaxFlaw::Cut || options.hit_token_limit && !is_closed;
     let is_sole_bracket = !has_earlier && !span.is_scalar && halt.flaw == SyntaxFlaw::Cut;
     is_sole_bracket || is_cut && standing(document, span, schema) != Standing::Ignored
-}
-
-struct Pool<'a> {
-    document: Document<'a>,
-    candidates: Vec<Candidate>,
-    attempts: usize,
-    has_fenced: bool,
-    /// What to report if no candidate is left.
-    first_flaw: Option<Flaw>,
-}
-
-impl Pool<'_> {
-    fn offer(
-        &mut self,
-        span: &Span,
-        next_start: usize,
-        is_attempt: bool,
-        schema: &Schema,
-        options: Options,
-    ) -> Result<(), Flaw> {
-        let text = self.document.text;
-        let written = &text[span.start..span.end];
-        let outcome =
-            if span.halt.is_none() && !span.is_scalar && is_fragment(text, span, next_start) {
-                Err(Flaw { at: Some(span.end), ..FlawKind::Syntax(SyntaxFlaw::Fragment).into() })
-            } else if self.candidates.iter().any(|known| &text[known.start..known.end] == written) {
-                return Ok(());
-            } else if is_attempt && self.attempts == MAX_CANDIDATES {
-                return Err(FlawKind::SeveralAnswers.into());
-            } else if !is_attempt && self.candidates.len() >= MAX_CANDIDATES {
-                return Ok(());
-            } else {
-                read_candidate(self.document, span, schema, options)
-            };
-        match outcome {
-            Ok(reading) => {
-                self.attempts += usize::from(is_attempt);
-                self.has_fenced |= span.fenced && is_attempt;
-                self.candidates.push(Candidate {
-                    start: span.start,
-                    end: span.end,
-                    is_attempt,
-                    reading,
-                });
-            }
-            Err(flaw) if is_attempt && flaw.kind != FlawKind::SchemaEcho => return Err(flaw),
-            Err(flaw) => drop(self.first_flaw.get_or_insert(flaw)),
-        }
-        Ok(())
-    }
 }

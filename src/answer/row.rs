@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::standing::Standing;
-use crate::align::{Aligner, Context, Mode, Reading, align_row, may_be_wrapper};
+use crate::align::{Aligner, Context, Mode, Reading, align_row, names_other_thing};
 use crate::flaw::{Flaw, FlawKind};
 use crate::locate::{Span, is_fragment};
 use crate::read::{Document, Kind, SyntaxFlaw};
@@ -43,8 +43,8 @@ pub fn may_join<'a>(gap: &'a str, schema: &Schema) -> Option<&'a str> {
     let (closed, rest) = gap.trim().strip_prefix("</")?.split_once('>')?;
     let (between, opened) = rest.strip_suffix('>')?.split_once('<')?;
     // Two examples are not the answer, and neither are two calls.
-    let is_item_tag = (may_be_wrapper(schema, closed) || schema.outline.declares(closed))
-        && !closed.contains("call");
+    let is_item_tag =
+        (!names_other_thing(closed) || schema.outline.declares(closed)) && !closed.contains("call");
     (opened.split(' ').next() == Some(closed) && is_separator(between) && is_item_tag)
         .then_some(closed)
 }
@@ -66,11 +66,10 @@ pub(super) fn row_range(
     Some((first, last + usize::from(goes_on)))
 }
 
-/// The reading of `spans` as one list, if they are a row. `next_start` is that of the span after.
+/// The reading of `spans` as one list, if they are a row.
 pub(super) fn read_row(
     document: Document,
     spans: &[Span],
-    next_start: usize,
     schema: &Schema,
     options: Options,
 ) -> Option<Result<Reading, Flaw>> {
@@ -98,7 +97,7 @@ pub(super) fn read_row(
         || before.ends_with(['[', ',', '…'])
         || before.ends_with("...")
         || after.starts_with([',', ']'])
-        || is_fragment(text, last, next_start)
+        || is_fragment(text, last)
     {
         SyntaxFlaw::Fragment
     } else {
@@ -106,5 +105,5 @@ pub(super) fn read_row(
         let syntax = &document.tape.fixes[first.fixes.start..last.fixes.end];
         return Some(align_row(context, &items, list, syntax));
     };
-    Some(Err(Flaw { at: Some(last.end), ..FlawKind::Syntax(flaw).into() }))
+    Some(Err(FlawKind::Syntax(flaw).at(last.end)))
 }

@@ -1,10 +1,10 @@
 //! Decides which spans count as attempts at the answer.
 
-use super::echo::is_echo;
-use crate::locate::{Role, Span, role};
+use super::echo::{is_echo, is_type};
+use crate::locate::{Setting, Span, is_stated};
 use crate::read::{Document, Kind, NodeId, Source, SyntaxFlaw, is_word_byte};
 use crate::schema::ROOT_KEY;
-use crate::shape::{Accepts, ListShape, Schema, fold_case};
+use crate::shape::{Accepts, Schema, fold_case};
 
 const MAX_KEY_BYTES: usize = 100;
 
@@ -26,12 +26,14 @@ pub enum Standing {
 /// The standing of a finished span.
 pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     let root = span.nodes.start;
-    let after = document.text[span.end..].trim_start_matches([' ', '\t']);
     let stands_alone =
-        span.fenced || span.leads && (after.is_empty() || after.starts_with(['\n', '\r']));
-    let fills_reply = stands_alone && !span.fenced && after.trim_start().is_empty();
+        span.fenced || span.leads && span.setting(document.text) == Setting::OwnLines;
+    let fills_reply = stands_alone && !span.fenced && document.text[span.end..].trim().is_empty();
     if is_template(document, span, fills_reply) {
         return Standing::Ignored;
+    }
+    if is_type(document, span) {
+        return Standing::Echo;
     }
     if span.is_scalar {
         return scalar_standing(document, span, schema);
@@ -42,29 +44,14 @@ pub fn standing(document: Document, span: &Span, schema: &Schema) -> Standing {
     if is_echo(document, root, schema) {
         return Standing::Echo;
     }
-    match role(document, span) {
-        Role::Notation => return Standing::Ignored,
-        Role::Rival => return Standing::Rival,
-        Role::Candidate => {}
+    if !is_stated(document, span) {
+        return Standing::Rival;
     }
     let outline = &schema.outline;
     let is_declared =
         |id: NodeId| document.node(id).is_key() && outline.declares(&document.string(id));
     let is_object = document.node(root).kind == Kind::Object;
     let is_keyless_answer = if is_object { outline.keyless_objects } else { outline.keyless_lists };
-    // `[4, 2]` in a sentence is not made into the strings that the answer has.
-    let is_figures = !is_object
-        && span.nodes.len() > 1
-        && span.nodes.clone().skip(1).all(|id| document.node(id).kind == Kind::Number);
-    let wants_text = |list: &ListShape| {
-        let item = schema.shape(list.item(0));
-        item.has(Accepts::STRING) && !item.has(Accepts::NUMBER)
-    };
-    let lists = &schema.shape(schema.root).lists;
-    let is_set_off = stands_alone || document.text[..span.start].trim_end().ends_with([':', '>']);
-    if is_figures && !is_set_off && !lists.is_empty() && lists.iter().all(wants_text) {
-        return Standing::Ignored;
-    }
     let wraps_root = schema.wraps_root && document.sole_member(root, ROOT_KEY).is_some();
     // `{"arguments": "{\"qty\": 3}"}`
     let is_encoded = |key: NodeId| {
@@ -138,7 +125,9 @@ fn unread_standing(
         && !text.trim_start_matches('[').contains(['"', '\'', '{', '[']);
     let outline = &schema.outline;
     let is_keyless_answer = if is_list { outline.keyless_lists } else { outline.keyless_objects };
-    if mentions_declared_key(text, schema) {
+    if span.setting(document.text) == Setting::Embedded && !is_cut {
+        Standing::Ignored
+    } else if mentions_declared_key(text, schema) {
         Standing::Attempt
     } else if is_index || is_phrase && !stands_alone && !(is_cut && is_keyless_answer) {
         Standing::Ignored

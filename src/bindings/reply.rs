@@ -160,7 +160,7 @@ fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
     let mut names: Vec<(FixKind, u32)> = Vec::new();
     for fix in fixes {
         let known = names.iter().find(|(kind, _)| *kind == fix.kind).map(|&(_, name)| name);
-        let name = known.unwrap_or_else(|| paths.name(fix.kind.name()));
+        let name = known.unwrap_or_else(|| paths.name(&fix.kind.to_string()));
         if known.is_none() {
             names.push((fix.kind, name));
         }

@@ -1,12 +1,11 @@
 //! Notices a well-formed span that is only a piece of a larger, broken value.
 
-use super::reasoning::{may_start_tag, tag_at};
 use super::span::Span;
-use crate::read::{END, Source, bare_key_end};
+use crate::read::{END, Source, bare_key_end, byte_at};
 
 /// Whether the text around a span shows it to be a piece of a larger value that lost a bracket
-/// or closed too early. `next_start` is where the following span starts.
-pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
+/// or closed too early.
+pub fn is_fragment(text: &str, span: &Span) -> bool {
     let after = text[span.end..].trim_start();
     let rest = after.strip_prefix(',').unwrap_or(after);
     let has_comma = rest.len() < after.len();
@@ -41,7 +40,7 @@ pub fn is_fragment(text: &str, span: &Span, next_start: usize) -> bool {
         || is_operand
         || is_entry
         || has_more
-        || has_stray_closer(text, span.end, next_start)
+        || has_stray_closer(span.following(text))
 }
 
 /// Whether an ellipsis, or a bare key with a quoted value or a number, stands at `at`.
@@ -69,40 +68,29 @@ fn text_before_key(text: &str) -> Option<&str> {
 }
 
 /// Whether more JSON follows, up to a closing bracket that nothing opened: `…} "b": 2}`.
-fn has_stray_closer(text: &str, start: usize, end: usize) -> bool {
-    let source = Source::whole(text);
+fn has_stray_closer(text: &str) -> bool {
     let (mut depth, mut has_json, mut previous) = (0usize, false, END);
-    for (at, &byte) in text.as_bytes().iter().enumerate().take(end).skip(start) {
-        let is_border = matches!(byte, b'`' | b'~') && source.has_fence(at) == Ok(true)
-            || may_start_tag(byte) && matches!(tag_at(source, at), Ok(Some(_)));
+    // As in `}, 3]`: only closing brackets stand before the first comma.
+    let first = text.trim_start_matches(|c: char| c.is_whitespace() || c == '}' || c == ']');
+    let first = first.strip_prefix(',').map(|rest| text.len() - rest.trim_start().len());
+    for (at, byte) in text.bytes().enumerate() {
         match byte {
-            _ if is_border => break,
             b' ' | b'\t' | b'\n' | b'\r' => continue,
             b'{' | b'[' => depth += 1,
             b'}' | b']' if depth > 0 => depth -= 1,
             b'}' | b']' if previous == END => continue,
             b'}' | b']' => {
-                let is_quoted =
-                    source.byte(at + 1) == Ok(previous) && matches!(previous, b'"' | b'\'');
+                let is_quoted = byte_at(text.as_bytes(), at + 1) == previous
+                    && matches!(previous, b'"' | b'\'');
                 // `['the [users'] list', 'b']`
                 let ends_value = has_json || previous == b'\'';
                 if ends_value && !is_quoted && !matches!(previous, b';' | b':' | b'.') {
                     return true;
                 }
             }
-            _ => {
-                has_json |= byte == b'"'
-                    || byte == b'\'' && at == start
-                    || previous == b',' && !has_json && is_first(text, start, at)
-            }
+            _ => has_json |= byte == b'"' || byte == b'\'' && at == 0 || Some(at) == first,
         }
         previous = byte;
     }
     false
-}
-
-/// Whether only closing brackets and one comma stand between `start` and `at`.
-fn is_first(text: &str, start: usize, at: usize) -> bool {
-    let mut gap = text.as_bytes()[start..at].iter().rev().filter(|b| !b.is_ascii_whitespace());
-    gap.nth(1).is_none_or(|byte| matches!(byte, b'}' | b']'))
 }

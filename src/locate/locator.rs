@@ -1,9 +1,9 @@
 //! The resumable walk over a reply that hands each outermost value to the reader.
 
 use super::lead::{Lead, lead};
-use super::reasoning::{Tag, is_reasoning_language, may_start_tag, tag_at};
+use super::reasoning::{Tag, may_start_tag, names_reasoning, tag_at};
 use super::skip::Skipper;
-use super::span::Span;
+use super::span::{Span, Stretch};
 use crate::read::{
     END, Halt, INVISIBLE, Kind, Reader, Source, Stop, SyntaxFlaw, Tape, is_quote, is_word_byte,
 };
@@ -21,20 +21,24 @@ pub struct Locator {
     pub tape: Tape,
     /// The finished spans.
     pub spans: Vec<Span>,
+    /// The text around them.
+    pub stretches: Vec<Stretch>,
     /// Where nesting passed the limit. Nothing after that is read.
     pub too_deep: Option<usize>,
     at: usize,
+    stretch_start: usize,
     activity: Activity,
     /// The open fence's character and length.
     fence: Option<(u8, usize)>,
     /// Whether that fence is labelled as reasoning.
     is_fence_reasoning: bool,
+    in_comment: bool,
     leads: bool,
     has_reasoned: bool,
     /// How far a withdrawn scalar was read. None is tried before that, so no text is read thrice.
     scalar_reach: usize,
     max_depth: usize,
-    reads_tex: bool,
+    reads_intent: bool,
 }
 
 impl Locator {
@@ -43,22 +47,25 @@ impl Locator {
         Locator {
             tape: Tape::default(),
             spans: Vec::new(),
+            stretches: Vec::new(),
             too_deep: None,
             at: 0,
+            stretch_start: 0,
             activity: Activity::Prose,
             fence: None,
             is_fence_reasoning: false,
+            in_comment: false,
             leads: true,
             has_reasoned: false,
             scalar_reach: 0,
             max_depth,
-            reads_tex: true,
+            reads_intent: true,
         }
     }
 
-    /// Sets [`Reader::reading_tex`] for each span.
-    pub fn reading_tex(self, reads_tex: bool) -> Self {
-        Locator { reads_tex, ..self }
+    /// Sets [`Reader::reading_intent`] for each span.
+    pub fn reading_intent(self, reads_intent: bool) -> Self {
+        Locator { reads_intent, ..self }
     }
 
     /// Goes as far as the text allows.
@@ -147,9 +154,22 @@ impl Locator {
     }
 
     fn finish(&mut self, mut span: Span, end: usize) {
-        (span.end, self.at) = (end, end);
+        self.end_stretch(span.start, end);
+        span.end = end;
         (span.nodes.end, span.fixes.end) = (self.tape.nodes.len(), self.tape.fixes.len());
         self.spans.push(span);
+    }
+
+    /// Ends the open stretch at `end`, and goes on from `resume`.
+    fn end_stretch(&mut self, end: usize, resume: usize) {
+        if let Some(span) = self.spans.last_mut() {
+            span.reach.get_or_insert(end);
+        }
+        let is_code = self.fence.is_some() && end < resume;
+        if self.stretch_start < end && !(self.fence.is_some() && self.is_fence_reasoning) {
+            self.stretches.push(Stretch { range: self.stretch_start..end, is_code });
+        }
+        (self.stretch_start, self.at) = (resume, resume);
     }
 
     /// Whether a scalar is all that the reply or its fence holds.
@@ -188,7 +208,8 @@ impl Locator {
                 && tag.family == family
             {
                 if tag.closes {
-                    (self.at, self.activity) = (tag.end, Activity::Prose);
+                    (self.at, self.stretch_start) = (tag.end, tag.end);
+                    self.activity = Activity::Prose;
                     return Ok(true);
                 }
                 // The block may be nested, so a further closing tag may end it after all.
@@ -210,7 +231,19 @@ impl Locator {
             return Ok(true);
         }
         match sign {
-            END => return Ok(false),
+            b'\n' | b'\r' => self.in_comment = false,
+            b'*' if source.has(at, "*/")? => self.in_comment = false,
+            // In `https://` and `src/*.ts` no space comes first.
+            b'/' if source.char_before(at).is_none_or(|c| c.is_whitespace() || c == '\u{feff}') => {
+                self.in_comment |= matches!(source.byte(at + 1)?, b'/' | b'*');
+            }
+            _ => {}
+        }
+        match sign {
+            END => {
+                self.end_stretch(at, at);
+                return Ok(false);
+            }
             b' ' | b'\t' | b'\n' | b'\r' | INVISIBLE => self.at += width,
             b'`' | b'~' if source.has_fence(at)? => self.take_fence(source, sign)?,
             _ if self.fence.is_some() && self.is_fence_reasoning => self.at += width,
@@ -234,48 +267,46 @@ impl Locator {
         let span = Span {
             start: self.at,
             end: self.at,
+            reach: None,
             nodes: node..node,
             fixes: fix..fix,
             halt: None,
             fenced: self.fence.is_some(),
+            in_comment: self.in_comment,
             leads: std::mem::take(&mut self.leads),
             is_scalar,
         };
-        let reader = Reader::new(self.at, self.max_depth).reading_tex(self.reads_tex);
+        let reader = Reader::new(self.at, self.max_depth).reading_intent(self.reads_intent);
         self.activity = Activity::Reading(Box::new(reader), span);
     }
 
     fn take_tag(&mut self, tag: Tag) {
-        self.at = tag.end;
+        self.end_stretch(self.at, tag.end);
         if !tag.closes {
             self.activity = Activity::Reasoning { family: tag.family };
         } else if !self.has_reasoned {
             // The opening tag was part of the prompt, so all before this was reasoning.
-            (self.tape, self.spans) = (Tape::default(), Vec::new());
+            (self.tape, self.spans, self.stretches) = Default::default();
             (self.fence, self.leads) = (None, true);
         }
-        self.has_reasoned = true;
+        (self.has_reasoned, self.in_comment) = (true, false);
     }
 
     fn take_fence(&mut self, source: Source, mark: u8) -> Result<(), Stop> {
-        let mut end = source.skip_while(self.at, |byte| byte == mark)?;
-        let length = end - self.at;
-        match self.fence {
-            Some((open, least)) => {
-                self.fence = self.fence.filter(|_| open != mark || length < least);
-                self.leads = self.is_fence_reasoning;
-            }
-            None => {
-                let language_end = source.skip_while(end, |byte| byte.is_ascii_alphanumeric())?;
-                if source.byte(end)?.is_ascii_alphabetic() && source.byte(language_end)? != mark {
-                    end = language_end;
-                }
-                self.is_fence_reasoning =
-                    is_reasoning_language(&source.text[self.at + length..end]);
-                (self.fence, self.leads) = (Some((mark, length)), true);
-            }
+        let marks_end = source.skip_while(self.at, |byte| byte == mark)?;
+        let (length, mut end) = (marks_end - self.at, marks_end);
+        if self.fence.is_none() && source.byte(end)?.is_ascii_alphabetic() {
+            let language_end = source.skip_while(end, |byte| byte.is_ascii_alphanumeric())?;
+            end = if source.byte(language_end)? == mark { end } else { language_end };
         }
-        self.at = end;
+        self.end_stretch(self.at, end);
+        if let Some((open, least)) = self.fence {
+            self.fence = self.fence.filter(|_| open != mark || length < least);
+            self.leads = self.is_fence_reasoning;
+        } else {
+            self.is_fence_reasoning = names_reasoning(&source.text[marks_end..end]);
+            (self.fence, self.leads) = (Some((mark, length)), true);
+        }
         Ok(())
     }
 }

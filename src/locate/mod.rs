@@ -12,6 +12,5 @@ mod tests;
 
 pub use fragment::is_fragment;
 pub use locator::Locator;
-pub use reasoning::prose_end;
-pub use setting::{Role, role};
-pub use span::Span;
+pub use setting::{Setting, is_label, is_mark, is_stated};
+pub use span::{Span, Stretch};

@@ -49,9 +49,9 @@ pub(super) fn may_start_tag(byte: u8) -> bool {
     matches!(byte, b'<' | b'[' | b'a' | 0xe2)
 }
 
-/// Whether a code fence in this language holds reasoning.
-pub(super) fn is_reasoning_language(language: &str) -> bool {
-    NAMES.iter().any(|name| language.eq_ignore_ascii_case(name))
+/// Whether a fence or a key with this name holds reasoning.
+pub(crate) fn names_reasoning(name: &str) -> bool {
+    NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
 /// The reasoning tag at `at`, in any letter case.
@@ -96,15 +96,6 @@ fn stripped_tag_at(source: Source, at: usize) -> Result<Option<Tag>, Stop> {
     let word_end = source.skip_while(end, |byte| byte.is_ascii_alphabetic() || byte == b'\'')?;
     let opens = source.byte(word_end)? == b' ' && source.byte(word_end + 1)?.is_ascii_alphabetic();
     Ok(opens.then_some(Tag { family, closes: false, end }))
-}
-
-/// Where the prose from `start` gives way to reasoning, or else `end`.
-pub fn prose_end(text: &str, start: usize, end: usize) -> usize {
-    let opens = |&at: &usize| {
-        may_start_tag(text.as_bytes()[at])
-            && matches!(tag_at(Source::whole(text), at), Ok(Some(Tag { closes: false, .. })))
-    };
-    (start..end).find(opens).unwrap_or(end)
 }
 
 /// Where the first tag in `text` that closes reasoning starts.

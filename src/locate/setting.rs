@@ -1,107 +1,151 @@
-//! What the text around a span says about it.
+//! Where a span stands in the text around it, and what that says about it.
 
 use super::span::Span;
 use crate::read::{Document, Kind};
 
-/// Words after which a short list is stated, not cited.
-const STATING_WORDS: [&str; 14] = [
-    "is", "are", "was", "were", "be", "answer", "result", "output", "found", "get", "got", "gives",
-    "return", "returns",
-];
-/// Words whose colon introduces a citation.
-const CITING_WORDS: [&str; 7] =
-    ["source", "sources", "see", "ref", "refs", "reference", "references"];
-
 /// A longer phrase before a colon is a sentence.
 const MAX_LABEL_WORDS: usize = 2;
 
-/// The part that a well-formed span plays in its sentence.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    /// It may be the answer.
-    Candidate,
-    /// It may be the answer or mere notation: enough to contest another answer, not to be one.
-    Rival,
-    /// A citation, an index, a link or empty brackets in a sentence.
-    Notation,
+/// Where a span stands, from the least set apart to the most.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Setting {
+    /// In a comment, a table or a type: `// Such as {…}`, `| {…} |` or `{…} | null`.
+    Embedded,
+    /// `It looks like {…}.`
+    InSentence,
+    /// `Sure! {…} Anything else?`
+    BetweenSentences,
+    /// `Here it is: {…}`, or `const line = {…}`
+    AfterColon,
+    /// Alone on its lines, or between tags.
+    OwnLines,
+    /// First in a code fence.
+    Fenced,
 }
 
-/// Tells brackets that belong to the prose from those that may hold an answer.
-pub fn role(document: Document, span: &Span) -> Role {
-    let root = span.nodes.start;
-    let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
-    let is_markup = |c: char| matches!(c, ' ' | '\t' | '`' | '*');
-    let (lead_in, rest) = (before.trim_end_matches(is_markup), after.trim_start_matches(is_markup));
-    let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r']);
-    let opens_line = span.leads || lead_in.is_empty() || lead_in.ends_with(['\n', '\r']);
-    if !document.node(root).is_container() || opens_line && ends_line || span.leads && span.fenced {
-        return Role::Candidate;
+impl Span {
+    /// Where this span stands. Until it is finished, only the text before it counts.
+    pub fn setting(&self, text: &str) -> Setting {
+        let (before, after) = self.margins(text);
+        let opens_line = self.leads || before.is_empty() || before.ends_with(['\n', '\r', '>']);
+        let goes_on =
+            after.strip_prefix(", ").is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let word = before.trim_end_matches([' ', ',', '，', '、', '(']);
+        if self.in_comment
+            || before.ends_with('|')
+            || before.ends_with("Array<")
+            || self.has_bar_after(text)
+        {
+            Setting::Embedded
+        } else if self.fenced && self.leads {
+            Setting::Fenced
+        } else if opens_line && (ends_line(after) || after.starts_with("</")) {
+            Setting::OwnLines
+        } else if !opens_line && (goes_on || word.ends_with(char::is_alphanumeric)) {
+            Setting::InSentence
+        } else if before.ends_with([':', '：', '=']) {
+            Setting::AfterColon
+        } else {
+            Setting::BetweenSentences
+        }
+    }
+
+    /// The text before the colon that leads up to this span or its fence, on any earlier line too.
+    pub fn introduction<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let is_language = |c: char| self.fenced && c.is_ascii_alphanumeric();
+        let before = text[..self.start].trim_end().trim_end_matches(is_language);
+        before.trim_end_matches(is_mark).strip_suffix([':', '：'])
+    }
+
+    /// The text after it, as far as its reach.
+    pub fn following<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.end..self.reach.map_or(text.len(), |reach| reach.min(text.len()))]
+    }
+
+    /// Whether a union goes on after it, past any comment. A bar that starts a table's row is none.
+    fn has_bar_after(&self, text: &str) -> bool {
+        let after = self.following(text).trim_start();
+        let after =
+            after.strip_prefix("/*").and_then(|it| it.split_once("*/")).map_or(after, |it| it.1);
+        let branch = after.trim_start().strip_prefix('|');
+        branch.is_some_and(|rest| !rest.lines().take(1).any(|line| line.trim_end().ends_with('|')))
+    }
+
+    /// The text on either side, less the spaces and emphasis next to the span.
+    fn margins<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
+        let is_markup = [' ', '\u{a0}', '\t', '`', '*'];
+        (
+            text[..self.start].trim_end_matches(is_markup),
+            text[self.end..].trim_start_matches(is_markup),
+        )
+    }
+}
+
+/// Whether a character is white space, or Markdown's for code or emphasis.
+pub fn is_mark(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '`' | '~' | '*')
+}
+
+/// Whether the text before a colon is a label, such as `**Final answer`, and no sentence.
+pub fn is_label(text: &str) -> bool {
+    let name = text.trim_matches([' ', '-', '*', '#', '"']);
+    !name.is_empty()
+        && name.split(' ').count() <= MAX_LABEL_WORDS
+        && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
+}
+
+fn ends_line(after: &str) -> bool {
+    let after = after.strip_prefix(['.', ';', '。']).unwrap_or(after);
+    after.is_empty() || after.starts_with(['\n', '\r'])
+}
+
+/// Whether a well-formed span may hold the answer, and does not belong to the text around it. In a
+/// sentence, numbers in brackets may be a citation or a range, and empty ones a figure of speech.
+pub fn is_stated(document: Document, span: &Span) -> bool {
+    let (text, root) = (document.text, span.nodes.start);
+    let (setting, (before, after)) = (span.setting(text), span.margins(text));
+    if !document.node(root).is_container() || setting >= Setting::OwnLines {
+        return true;
     }
     let is_list = document.node(root).kind == Kind::List;
     let count = document.children(root).take(2).count();
-    let is_index = count == 1 && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    if is_list && (is_index || after.starts_with('(')) {
-        return Role::Notation;
-    }
-    let is_cell = lead_in.ends_with('|') && rest.starts_with('|');
-    if is_cell || ends_line && is_yaml_value(lead_in, rest, count == 0) {
-        return if count == 0 { Role::Notation } else { Role::Rival };
-    }
-    let is_citation = is_list && is_rising_numbers(document, root);
-    if count > 0 && !is_citation {
-        return Role::Candidate;
-    }
-    let has_colon = lead_in.ends_with([':', '：', '=']);
-    let phrase = lead_in.trim_end_matches([':', '：', '=', '*', ' ']);
-    let word = &phrase[phrase.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
-    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
-    let is_stated = is_among(&STATING_WORDS) || has_colon && !is_among(&CITING_WORDS);
+    let is_index =
+        count == 1 && text[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
     match count {
-        _ if is_among(&CITING_WORDS) => Role::Notation,
-        2 if is_stated || word.is_empty() => Role::Candidate,
-        2 => Role::Rival,
-        _ if is_stated && has_colon && (ends_line || rest.starts_with(['.', ';'])) => {
-            Role::Candidate
-        }
-        _ if is_stated => Role::Rival,
-        _ => Role::Notation,
+        _ if setting == Setting::Embedded => false,
+        _ if is_list && (is_index || text[span.end..].starts_with('(')) => false,
+        _ if ends_line(after) && is_yaml_value(before, after, is_list, count == 0) => false,
+        1.. if document.children(root).any(|it| document.node(it).kind != Kind::Number) => true,
+        2 => setting > Setting::InSentence,
+        _ => setting == Setting::AfterColon && (ends_line(after) || after.starts_with(['.', ';'])),
     }
 }
 
 /// Whether a span between these texts is the value of one key among several lines of YAML, as in
-/// `count: 2↵calls: []`. Capitals and spaces mark a label in prose, as in `Here it is:`, which
+/// `count: 2↵calls: []`. Capitals and spaces mark a label in prose, as in `Final answer:`, which
 /// counts only in an indented line or before empty brackets. Those are no answer in TOML either,
 /// nor after a comma in a bullet: `- count: 2, calls: []`.
-fn is_yaml_value(before: &str, after: &str, is_empty: bool) -> bool {
+fn is_yaml_value(before: &str, after: &str, is_list: bool, is_empty: bool) -> bool {
     let is_sign = |c: char| c == ':' || is_empty && c == '=';
     let Some(named) = before.strip_suffix(is_sign) else { return false };
     let margin = named.trim_end_matches(|c: char| c.is_alphanumeric() || "_ -*\"".contains(c));
     let line = &named[margin.len()..];
-    let may_be_label = is_empty || line.starts_with("  ");
+    let may_be_prose = is_empty || line.starts_with("  ");
     let is_key = |key: &str| {
-        let key = key.trim_matches([' ', '-', '*', '"']);
-        let is_label = key.contains(' ') || key.starts_with(char::is_uppercase);
-        !key.is_empty() && key.split(' ').count() <= MAX_LABEL_WORDS && (may_be_label || !is_label)
+        let name = key.trim_matches([' ', '-', '*', '"']);
+        is_label(key)
+            && (may_be_prose
+                || is_list && !name.contains(' ') && !name.starts_with(char::is_uppercase))
     };
     let is_entry = |line: &str| {
         line.starts_with("  - ") || line.split_once(is_sign).is_some_and(|(key, _)| is_key(key))
     };
-    let word = line.trim_end_matches([' ', '*']).rsplit([' ', '*']).next().unwrap_or(line);
-    let is_stated = STATING_WORDS.iter().chain(&["json"]).any(|it| word.eq_ignore_ascii_case(it));
     let above = if line.starts_with("  ") { margin.trim_end() } else { margin };
-    let above = above.lines().next_back();
-    let is_bullet = above.is_some_and(|it| it.trim_start().starts_with(['-', '*']));
-    (margin.is_empty() || margin.ends_with('\n') || is_empty && is_bullet && margin.ends_with(','))
+    let above = || above.lines().next_back();
+    let in_bullet = || above().is_some_and(|it| it.trim_start().starts_with(['-', '*']));
+    (margin.is_empty()
+        || margin.ends_with('\n')
+        || is_empty && margin.ends_with(',') && in_bullet())
         && is_key(line)
-        && !is_stated
-        && above.into_iter().chain(after.lines().nth(1)).any(is_entry)
-}
-
-/// `[1]` or `[2, 7]`: what a citation looks like.
-fn is_rising_numbers(document: Document, list: usize) -> bool {
-    let mut last = None;
-    document.children(list).all(|item| {
-        let number = document.raw(item).parse::<usize>().ok().filter(|&number| number < 3000);
-        number.is_some() && std::mem::replace(&mut last, number) < number
-    })
+        && above().into_iter().chain(after.lines().nth(1)).any(is_entry)
 }

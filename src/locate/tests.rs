@@ -1,4 +1,4 @@
-use super::{Locator, Role, is_fragment, role};
+use super::{Locator, Setting, is_fragment, is_stated};
 use crate::read::{Document, Source, SyntaxFlaw};
 
 const MAX_DEPTH: usize = 4;
@@ -74,37 +74,51 @@ fn nothing_is_read_past_the_depth_limit() {
 }
 
 #[test]
-fn a_span_knows_whether_it_leads_and_whether_it_is_fenced() {
-    for (text, leads, fenced) in [
-        ("[1]", true, false),
-        ("<think>Hm.</think> [1]", true, false),
-        ("So: [1]", false, false),
-        ("So:\n```json\n[1]\n```", true, true),
-        ("```js\nconst a = [1]\n```", false, true),
+fn a_span_knows_its_setting() {
+    for (text, setting) in [
+        ("So:\n```json\n[1]\n```", Setting::Fenced),
+        ("<think>Hm.</think> [1]", Setting::OwnLines),
+        ("So\r\n**[1]**.\r\nDone", Setting::OwnLines),
+        ("答案：[1]", Setting::AfterColon),
+        ("```js\nconst a = [1]\n```", Setting::AfterColon),
+        ("Sure! [1] More?", Setting::BetweenSentences),
+        ("Это [1]", Setting::InSentence),
+        ("Tags // Such as [1]", Setting::Embedded),
+        ("[1] | null", Setting::Embedded),
     ] {
-        let span = &locate(text).spans[0];
-        assert_eq!((span.leads, span.fenced), (leads, fenced), "{text}");
+        assert_eq!(locate(text).spans[0].setting(text), setting, "{text}");
     }
+}
+
+#[test]
+fn the_text_around_spans_is_prose_or_code_and_never_reasoning() {
+    let text = "a[1]b<think>c</think>d~~~js e e~~~ f```thinking g``` h h```js i i";
+    let stretches = locate(text).stretches.into_iter();
+    let parts: Vec<_> = stretches.map(|it| (&text[it.range], it.is_code)).collect();
+    let prose = |part| (part, false);
+    let code = (" e e", true);
+    assert_eq!(
+        parts,
+        [prose("a"), prose("b"), prose("d"), code, prose(" f"), prose(" h h"), prose(" i i")]
+    );
 }
 
 #[test]
 fn brackets_that_belong_to_a_sentence_are_no_candidates() {
     for (text, expected) in [
-        ("Here:\n[1]\nDone.", Role::Candidate),
-        (r#"I chose ["a"] today."#, Role::Candidate),
-        ("The answer is [1, 2] here.", Role::Candidate),
-        ("Matches: [].", Role::Candidate),
-        ("It is [1] I think.", Role::Rival),
-        ("Studies agree [1, 2] on that.", Role::Rival),
-        ("Studies agree [1] on that.", Role::Notation),
-        ("Sources: [1, 2]", Role::Notation),
-        (r#"Read row["a"] first."#, Role::Notation),
-        (r#"Open ["a"](page) first."#, Role::Notation),
-        ("Write {} for none.", Role::Notation),
+        ("Here:\n[1]\nDone.", true),
+        (r#"I chose ["a"] today."#, true),
+        ("Matches: [].", true),
+        ("Pots: [1, 2]", true),
+        ("It is [1] I think.", false),
+        ("Studies agree [1, 2] on that.", false),
+        ("Write {} for none.", false),
+        (r#"Read row["a"] first."#, false),
+        (r#"Open ["a"](page) first."#, false),
     ] {
         let locator = locate(text);
         let document = Document { text, tape: &locator.tape };
-        assert_eq!(role(document, &locator.spans[0]), expected, "{text}");
+        assert_eq!(is_stated(document, &locator.spans[0]), expected, "{text}");
     }
 }
 
@@ -121,6 +135,6 @@ fn a_piece_of_a_larger_value_is_a_fragment() {
         (r#"{"a": 1}, as you asked."#, false),
         (r#"{"a": 1} where "a" is the count."#, false),
     ] {
-        assert_eq!(is_fragment(text, &locate(text).spans[0], text.len()), expected, "{text}");
+        assert_eq!(is_fragment(text, &locate(text).spans[0]), expected, "{text}");
     }
 }

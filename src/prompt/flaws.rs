@@ -1,7 +1,7 @@
 //! Says what to change, for each flaw that the core finds by itself.
 
 use crate::flaw::{Flaw, FlawKind};
-use crate::json::one_line;
+use crate::json::{one_line, quoted};
 use crate::read::SyntaxFlaw;
 
 /// How much of the reply is quoted at a flaw.
@@ -12,6 +12,10 @@ pub fn explain(flaw: &Flaw, reply: &str) -> String {
     let advice = match flaw.kind {
         FlawKind::TooLong(limit) | FlawKind::TooDeep(limit) => {
             format!("{}, which is {limit}", advice(flaw.kind))
+        }
+        FlawKind::MisplacedValues if !flaw.absent.is_empty() => {
+            let names: Vec<_> = flaw.absent.iter().map(|name| quoted(name)).collect();
+            format!("{}. It may be meant for {}", advice(flaw.kind), names.join(" or "))
         }
         kind => advice(kind).to_owned(),
     };
@@ -70,15 +74,24 @@ fn advice(kind: FlawKind) -> &'static str {
         FlawKind::InsideSchema => {
             "Write the values directly, not under the schema's \"properties\""
         }
-        FlawKind::Missing => "This required key is missing",
+        FlawKind::Missing => "This required key is missing. Add it",
         FlawKind::UnknownKeys => {
             "This object uses keys that the schema does not have. Use the schema's own keys"
         }
         FlawKind::MisplacedValues => {
-            "The schema has no such key, so the fields or items under it would be lost. Move those that belong to the answer under the schema's own keys, and leave this key out"
+            "The schema has no such key, so its value would be lost. Move what belongs to the answer under the schema's own keys, and leave this key out"
         }
         FlawKind::OtherBranch => {
             "This value would be lost, as the object does not fit the union's branch that has this key. Write the object as that branch describes it, or leave this key out if another is meant"
+        }
+        FlawKind::EarlierBranch => {
+            "This value would be lost, as the object also fits an earlier branch of the union, which lacks this key. Write the keys of one branch only"
+        }
+        FlawKind::DroppedRemark => {
+            "The schema has no such key, so what it says about the answer would be lost. Give the complete answer, with every item, and leave this key out"
+        }
+        FlawKind::MayBeExample => {
+            "The text around this JSON may make it an example. If it is your answer, send it alone"
         }
         FlawKind::ToolCall => {
             "This is written as a tool call. Write the values themselves, with no tool name and no \"arguments\" around them"
@@ -86,11 +99,15 @@ fn advice(kind: FlawKind) -> &'static str {
         FlawKind::LeakedParameter => {
             "This string runs on into the tag and value of another key. End it before the tag, and write the other key as a JSON member of its own"
         }
+        FlawKind::DotsAsItem => {
+            "These dots stand for items that were left out. Write every item. If the dots are themselves an item, write \"\\u002e..\""
+        }
+        FlawKind::CallMarkup => "This string holds only the tags of a tool call. Write its value",
         FlawKind::LeftoverItems => {
             "This stands beside the answer, but looks like more items of its list. Write one JSON value, with every item that belongs inside the list"
         }
         FlawKind::LeftoverValue => {
-            "The text after the JSON gives this key another value. Write the JSON once, with the value that you mean"
+            "The text after the JSON gives another value or count than the JSON does. Write the JSON once, complete, with the values that you mean and no text after it"
         }
         FlawKind::BrokenCharacter => {
             "The text holds half of a Unicode character. Write whole characters"
@@ -114,7 +131,10 @@ fn syntax_advice(flaw: SyntaxFlaw) -> &'static str {
             "Expected a plain number, with no thousands separator, leading zero, unit or arithmetic"
         }
         SyntaxFlaw::Placeholder => {
-            "A placeholder or comment stands for content that was left out. Write every value in full"
+            "A placeholder, comment or remark may stand for content that was left out. Write every value in full, with no comments"
+        }
+        SyntaxFlaw::GarbledEscape => {
+            "This escape is not how JSON writes a character. Write the character itself, or \\\\ for a literal backslash"
         }
         SyntaxFlaw::UnclearQuote => {
             "It is unclear where this string ends. Close each string, and write a quote inside one as \\\""

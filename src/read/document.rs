@@ -204,14 +204,16 @@ impl OwnedDocument {
     pub(super) fn read_with(
         text: String,
         max_depth: usize,
-        reads_tex: bool,
+        reads_intent: bool,
     ) -> Result<Self, SyntaxFlaw> {
         let source = Source::whole(&text);
         let mut tape = Tape::default();
         let after = source
             .skip_blank(0)
             .and_then(|start| {
-                Reader::new(start, max_depth).reading_tex(reads_tex).advance(source, &mut tape)
+                Reader::new(start, max_depth)
+                    .reading_intent(reads_intent)
+                    .advance(source, &mut tape)
             })
             .and_then(|end| source.skip_blank(end));
         match after {

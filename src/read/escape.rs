@@ -21,8 +21,15 @@ impl Reader {
         tape.node(string.node).flags |= Node::ESCAPED;
         string.has_backslash = true;
         let letter = source.byte(at + 1)?;
+        if self.reads_intent && is_garbled_escape(source, at)? {
+            return SyntaxFlaw::GarbledEscape.at(at);
+        }
         match letter {
-            b'"' | b'/' => return Ok(2),
+            b'"' => {
+                string.inner.pass_escaped();
+                return Ok(2);
+            }
+            b'/' => return Ok(2),
             b'\\' | b'b' | b'f' | b'n' | b'r' | b't' => {
                 if letter != b'\\' && starts_with_letter(source, at + 2)? {
                     string.before_letter.get_or_insert(at);
@@ -30,7 +37,7 @@ impl Reader {
                 if matches!(letter, b'\\' | b'b' | b'f') || source.byte(at + 2)?.is_ascii_digit() {
                     string.unclear_escape.get_or_insert(at);
                 }
-                if self.reads_tex {
+                if self.reads_intent {
                     self.read_as_tex(source, tape, string, letter == b'\\')?;
                 }
                 return Ok(2);
@@ -109,6 +116,19 @@ impl Reader {
             }
         }
     }
+}
+
+/// Whether the backslash at `at` starts a character's code in a form that JSON reads otherwise:
+/// `\u0000e9` and `\xe9` for `é`, or `\U0001F389` and `\u{1F389}` for an emoji.
+fn is_garbled_escape(source: Source, at: usize) -> Result<bool, Stop> {
+    let digits = match source.byte(at + 1)? {
+        b'u' if source.has(at + 2, "0000")? => at + 6,
+        b'u' if source.has(at + 2, "{")? => at + 3,
+        b'U' if source.has(at + 2, "000")? => at + 5,
+        b'x' if source.byte(at + 2)? >= b'8' => at + 2,
+        _ => return Ok(false),
+    };
+    Ok(source.byte(digits)?.is_ascii_hexdigit() && source.byte(digits + 1)?.is_ascii_hexdigit())
 }
 
 fn starts_with_letter(source: Source, at: usize) -> Result<bool, Stop> {

@@ -2,7 +2,6 @@
 
 use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::starts_comment;
-use super::omission::admits_omission;
 use super::reader::{Expect, OpenContainer, Reader};
 use super::source::{END, INVISIBLE, Source};
 use super::tape::{Kind, Tape};
@@ -69,25 +68,48 @@ impl Reader {
                 return SyntaxFlaw::UnclearQuote.at(self.value_end - 1);
             }
         }
-        let alone = source.opens_line(start);
+        self.weigh_comment(source, start, body, frame.node + 1 == tape.nodes.len())?;
+        tape.fix(FixKind::Comment, frame.node, start, end);
+        self.at = end;
+        Ok(())
+    }
+
+    /// Refuses a comment that stands for entries which were left out. Its place shows that in any
+    /// language: it is where an entry would be, and the other entries have no such comment.
+    fn weigh_comment(
+        &mut self,
+        source: Source,
+        start: usize,
+        body: &str,
+        is_first: bool,
+    ) -> Result<(), Stop> {
+        let Some(frame) = self.stack.last_mut() else { return Ok(()) };
+        let in_list = frame.closer != b'}';
+        let is_entry = match in_list {
+            true => {
+                source.opens_line(start) || body.starts_with("/*") && self.expect == Expect::Entry
+            }
+            // `// "port": 80` is a member that was taken out on purpose.
+            false => source.opens_line(start) && !body.contains(':'),
+        };
         let words = body.trim_start_matches(['/', '*', '#', ' ']);
-        let is_item = in_list && (alone || is_block && self.expect == Expect::Entry);
-        let is_omission = admits_omission(words, is_item);
-        if words.starts_with("..") || words.starts_with('…') || is_omission && (alone || is_item)
+        // `// 20 more`, but not the heading `// 2. Fruit`.
+        let after_digits = words.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_count =
+            after_digits.len() < words.len() && !after_digits.starts_with(['.', ')', ':']);
+        let has_dots = words.contains("...") || words.contains('…');
+        let follows_list = source.char_before(self.value_end) == Some(']') && !in_list;
+        frame.has_heading |= is_first;
+        if words.starts_with("..")
+            || words.starts_with('…')
+            || (is_entry || follows_list) && (is_count || has_dots || in_list && !frame.has_heading)
         {
             return SyntaxFlaw::Placeholder.at(start);
         }
-        // In `[1, 2, // repeat↵]` it stands where an item is due. In a list whose items have
-        // comments, it is the last item's.
-        let mut fixes = tape.fixes[frame.fixes_before..].iter();
-        let is_due = in_list
-            && self.expect == Expect::Entry
-            && fixes.rfind(|fix| fix.kind == FixKind::Comment).is_none();
-        if alone || is_omission || is_due {
+        if is_entry || in_list && (has_dots || !frame.has_remark) {
             self.closing_comment = Some(start);
         }
-        tape.fix(FixKind::Comment, frame.node, start, end);
-        self.at = end;
+        frame.has_remark |= !is_first && !is_entry;
         Ok(())
     }
 }

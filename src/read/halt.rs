@@ -37,6 +37,8 @@ pub enum SyntaxFlaw {
     BadNumber,
     /// `...`, `<name>` or a comment stands for content that was left out.
     Placeholder,
+    /// A character's code is written in a form that JSON reads otherwise.
+    GarbledEscape,
     /// A quote may or may not end its string.
     UnclearQuote,
     /// Backslashes are literal in one place and may be escapes in another.

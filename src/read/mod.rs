@@ -8,12 +8,12 @@ mod backslashes;
 mod document;
 mod escape;
 mod escaped;
+mod figures;
 mod formula;
 mod gap;
 mod halt;
 mod literal;
 mod lookahead;
-mod omission;
 mod open_string;
 mod plain;
 mod quotes;
@@ -31,10 +31,12 @@ mod unescape;
 mod word;
 
 pub use document::{Document, OwnedDocument};
+pub(crate) use figures::{Figures, MAX_REMARK_CHARS, numbers_in};
 pub use halt::{Halt, Stop, SyntaxFlaw};
 pub use lookahead::bare_key_end;
-pub(crate) use omission::admits_omission;
 pub use reader::Reader;
-pub use source::{END, INVISIBLE, QUOTE_TOKEN, Source, byte_at, is_quote, is_word_byte};
+pub use source::{
+    END, INVISIBLE, QUOTE_TOKEN, STRING_STOPS, Source, byte_at, is_quote, is_word_byte,
+};
 pub use tape::{Kind, Node, NodeId, SyntaxFix, Tape};
 pub use tex_names::may_be_command;

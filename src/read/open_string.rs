@@ -4,7 +4,7 @@ use super::quotes::InnerQuotes;
 use super::tape::NodeId;
 
 /// A string whose end has not been read yet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct OpenString {
     pub node: NodeId,
     pub fixes_before: usize,
@@ -23,22 +23,15 @@ pub(super) struct OpenString {
 impl OpenString {
     #[inline(always)]
     pub fn new(node: NodeId, fixes_before: usize, quote: u8, content_start: usize) -> Self {
-        OpenString {
-            node,
-            fixes_before,
-            quote,
-            content_start,
-            inner: InnerQuotes::default(),
-            has_backslash: false,
-            keeps_backslash: false,
-            unclear_escape: None,
-            before_letter: None,
-        }
+        OpenString { node, fixes_before, quote, content_start, ..OpenString::default() }
     }
 
     /// Whether nothing in it so far bears on where it ends, or on whether it can be read.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.quote == b'"' && self.inner.first.is_none() && !self.has_backslash
+        self.quote == b'"'
+            && self.inner.first.is_none()
+            && self.inner.curly.is_none()
+            && !self.has_backslash
     }
 }

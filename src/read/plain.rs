@@ -6,7 +6,7 @@
 use super::halt::Stop;
 use super::open_string::OpenString;
 use super::reader::{Expect, Reader};
-use super::source::{Source, byte_at};
+use super::source::{STRING_STOPS, Source, byte_at};
 use super::tape::{Kind, Node, Tape};
 use crate::json::find_string_stop;
 use crate::json::number::json_number_end;
@@ -21,7 +21,7 @@ impl Reader {
             if !string.is_plain() {
                 return Ok(());
             }
-            let (id, stop) = (string.node, find_string_stop(bytes, self.at, [b'"'; 2]));
+            let (id, stop) = (string.node, find_string_stop(bytes, self.at, STRING_STOPS));
             let node = tape.node(id);
             (self.at, node.end) = (stop, stop);
             if ends_string(bytes, stop, node.is_key()) {
@@ -45,7 +45,7 @@ impl Reader {
                 }
                 (Expect::Separator | Expect::Colon, _) => break,
                 (_, b'"') if !matches!(byte_at(bytes, at + 1), 0 | b'"') => {
-                    (Kind::String, find_string_stop(bytes, at + 1, [b'"'; 2]))
+                    (Kind::String, find_string_stop(bytes, at + 1, STRING_STOPS))
                 }
                 _ if is_key => break,
                 _ => match plain_word(bytes, at) {

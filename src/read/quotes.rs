@@ -5,10 +5,7 @@
 
 use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::{starts_comment, starts_item, starts_member};
-use super::source::{CURLY_SINGLE, END, Source, is_quote, is_word_byte};
-
-/// How far back a `„` may stand from the straight quote that closes it.
-const MAX_QUOTATION_BYTES: usize = 200;
+use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, Source, is_quote, is_word_byte};
 
 #[derive(PartialEq)]
 pub(super) enum QuoteRole {
@@ -22,6 +19,27 @@ pub(super) struct InnerQuotes {
     pub first: Option<usize>,
     latest: usize,
     in_pair: bool,
+    /// Whether a `\"` has opened a pair.
+    in_escaped_pair: bool,
+    /// The latest curly quote, with `”` for any that closed a quotation.
+    pub curly: Option<char>,
+}
+
+impl InnerQuotes {
+    /// Takes in a `\"`, which may pair with an unescaped quote: `class=\"tip">`.
+    pub fn pass_escaped(&mut self) {
+        self.in_escaped_pair ^= !std::mem::take(&mut self.in_pair);
+    }
+
+    fn in_quotation(&self) -> bool {
+        self.curly.is_some_and(|mark| mark != '”')
+    }
+
+    fn take_as_text(&mut self, at: usize) -> QuoteRole {
+        self.first.get_or_insert(at);
+        self.latest = at;
+        QuoteRole::Text
+    }
 }
 
 pub(super) struct Quote<'a> {
@@ -49,6 +67,10 @@ impl Quote<'_> {
         }
         let next = self.source.hot_sign(self.at + self.width)?.0;
         if !inner.in_pair && matches!(next, b',' | b'}' | b']') {
+            if next == b',' && inner.in_quotation() && self.sentence_goes_on()? {
+                inner.curly = Some('”');
+                return Ok(inner.take_as_text(self.at));
+            }
             return Ok(QuoteRole::End);
         }
         self.weigh(inner, next, is_single)
@@ -57,18 +79,61 @@ impl Quote<'_> {
     /// Whether this straight quote ends a string that a curly one opened, as in `“Fen",`. Only the
     /// first can, since a second may be its partner.
     pub fn closes_curly(&self, inner: &mut InnerQuotes) -> Result<bool, Stop> {
-        let source = self.source;
-        let token_at = source.skip_blank(self.at + 1)?;
-        let beyond = || source.skip_blank(token_at + 1);
-        let is_end = match (self.closer, source.byte(token_at)?) {
-            _ if inner.first.is_some() || self.before().is_some_and(leads_into_quotation) => false,
-            (None, token) => token == b':',
-            (Some(b'}'), b',') => starts_member(source, beyond()?)?,
-            (Some(_), b',') => is_quote(source.sign(beyond()?)?.0),
-            (Some(closer), token) => token == closer,
-        };
+        let may_end = inner.first.is_none() && !self.before().is_some_and(leads_into_quotation);
+        let is_end = may_end && self.border_after()?.is_some();
         inner.first.get_or_insert(self.at);
         Ok(is_end)
+    }
+
+    /// Whether this curly quote ends a string that a straight one opened, as in `"north”,↵"to":`.
+    /// Only one with no partner can, and only where the line ends, so valid JSON stays as it is.
+    pub fn closes_straight(&self, inner: &mut InnerQuotes) -> Result<bool, Stop> {
+        let (source, mark) = (self.source, self.source.char_at(self.at));
+        if let (Some(_), None, Some('”')) = (self.closer, inner.curly, mark)
+            && let Some(next_at) = self.border_after()?
+            && !is_word_byte(source.sign(next_at)?.0)
+        {
+            // `["a”, “b"]` may be one item or two.
+            if source.sign(next_at)?.0 == CURLY_DOUBLE {
+                return SyntaxFlaw::UnclearQuote.at(self.at);
+            }
+            if source.text[self.at..next_at].contains('\n') {
+                return Ok(true);
+            }
+        }
+        let closes_low = (inner.curly, mark) == (Some('„'), Some('“'));
+        inner.curly = if closes_low { Some('”') } else { mark };
+        Ok(false)
+    }
+
+    /// Where the next entry, the closing bracket or a key's colon stands, if one follows this quote.
+    fn border_after(&self) -> Result<Option<usize>, Stop> {
+        let (source, at) = (self.source, self.source.skip_blank(self.at + self.width)?);
+        if self.closer.is_none() || source.byte(at)? != b',' {
+            return Ok((source.byte(at)? == self.closer.unwrap_or(b':')).then_some(at));
+        }
+        let next_at = source.skip_blank(at + 1)?;
+        let is_entry = match self.closer {
+            Some(b'}') => starts_member(source, next_at)?,
+            _ => is_quote(source.sign(next_at)?.0),
+        };
+        Ok(is_entry.then_some(next_at))
+    }
+
+    /// Whether words, and no entry, follow the comma after this quote: `„sicher", was`.
+    fn sentence_goes_on(&self) -> Result<bool, Stop> {
+        let (source, at) = (self.source, self.source.skip_blank(self.at + 2)?);
+        Ok(is_word_byte(source.sign(at)?.0)
+            && !starts_member(source, at)?
+            && (self.closer == Some(b'}') || !starts_item(source, at)?))
+    }
+
+    /// Whether this quote marks a Hebrew abbreviation, which has it before its last letter: `ש"ח`.
+    fn is_gershayim(&self) -> Result<bool, Stop> {
+        const HEBREW: u8 = 0xd7;
+        Ok(matches!(self.before(), Some('א'..='ת'))
+            && self.source.byte(self.at + 1)? == HEBREW
+            && self.source.byte(self.at + 3)? != HEBREW)
     }
 
     fn weigh(&self, inner: &mut InnerQuotes, next: u8, is_single: bool) -> Result<QuoteRole, Stop> {
@@ -77,6 +142,9 @@ impl Quote<'_> {
             return Ok(QuoteRole::Text);
         }
         let Some(closer) = self.closer else { return Ok(QuoteRole::End) };
+        if self.is_gershayim()? {
+            return Ok(inner.take_as_text(self.at));
+        }
         let token_at = self.source.skip_blank(self.at + self.width)?;
         let after = After { next, token: self.source.sign(token_at)?.0, token_at };
         if !inner.in_pair && self.ends_string(closer, &after)? {
@@ -98,8 +166,11 @@ impl Quote<'_> {
                 return SyntaxFlaw::UnclearQuote.at(self.at);
             }
             inner.in_pair = false;
-        } else if self.closes_typographic_pair(inner.latest) {
+        } else if inner.in_quotation() && !before.is_some_and(char::is_whitespace) {
             // `„Ruhetag"`: nothing is left open.
+            inner.curly = Some('”');
+        } else if inner.in_escaped_pair && !is_single && self.can_close_pair(in_list, &after)? {
+            inner.in_escaped_pair = false;
         } else if self.can_open_pair(next) {
             // In a list, `"a", "b"` within a string may be the border between two items.
             if in_list && inner.first.is_some() && earlier.ends_with([',', '[']) {
@@ -110,9 +181,7 @@ impl Quote<'_> {
             // Neither `3/8"` nor `the dogs' bowl`.
             return SyntaxFlaw::UnclearQuote.at(self.at);
         }
-        inner.first.get_or_insert(self.at);
-        inner.latest = self.at;
-        Ok(QuoteRole::Text)
+        Ok(inner.take_as_text(self.at))
     }
 
     fn before(&self) -> Option<char> {
@@ -168,18 +237,6 @@ impl Quote<'_> {
                 !line_ends && !matches!(sign, b',' | b']' | b'}' | b'{' | b'[' | END)
             }
         })
-    }
-
-    fn closes_typographic_pair(&self, since: usize) -> bool {
-        let from = since.max(self.content_start).max(self.at.saturating_sub(MAX_QUOTATION_BYTES));
-        let recent = self.source.text.get(self.source.text.ceil_char_boundary(from)..self.at);
-        let mut marks = recent.unwrap_or("").chars().rev().filter(|c| matches!(c, '„' | '“' | '”'));
-        let is_open = match marks.next() {
-            Some('„') => true,
-            Some('“') => marks.next() != Some('„'),
-            _ => false,
-        };
-        self.sign == b'"' && is_open && !self.before().is_some_and(char::is_whitespace)
     }
 }
 

@@ -21,6 +21,10 @@ pub(super) struct OpenContainer {
     /// Whether it opened with `{{`.
     pub doubled: bool,
     pub has_comma: bool,
+    /// Whether a comment stands before its first entry.
+    pub has_heading: bool,
+    /// Whether a comment stands after one of its entries.
+    pub has_remark: bool,
     /// How many fixes the tape had when this container opened.
     pub fixes_before: usize,
 }
@@ -32,14 +36,14 @@ pub struct Reader {
     pub(super) expect: Expect,
     pub(super) string: Option<OpenString>,
     pub(super) backslashes: Backslashes,
-    /// A comment that, if the list ends after it, stands for items left out.
+    /// A comment that, if the container ends after it, stands for entries left out.
     pub(super) closing_comment: Option<usize>,
     /// The comma that the next entry will follow.
     pub(super) comma: Option<(usize, usize)>,
     /// Where the latest value ended.
     pub(super) value_end: usize,
     pub(super) max_depth: usize,
-    pub(super) reads_tex: bool,
+    pub(super) reads_intent: bool,
 }
 
 impl Reader {
@@ -55,13 +59,14 @@ impl Reader {
             comma: None,
             value_end: start,
             max_depth,
-            reads_tex: true,
+            reads_intent: true,
         }
     }
 
-    /// Sets whether `\frac` and its like may be TeX. If not, a legal escape means what JSON says.
-    pub fn reading_tex(self, reads_tex: bool) -> Self {
-        Reader { reads_tex, ..self }
+    /// Sets whether valid JSON may be a slip, as `\frac` and `\u0000e9` are. If not, it means
+    /// what JSON says.
+    pub fn reading_intent(self, reads_intent: bool) -> Self {
+        Reader { reads_intent, ..self }
     }
 
     /// How far the text has been consumed.

@@ -10,6 +10,9 @@ pub const INVISIBLE: u8 = 0xfe;
 pub(super) const CURLY_DOUBLE: u8 = 0xfd;
 pub(super) const CURLY_SINGLE: u8 = 0xfc;
 
+/// The bytes that may end a string in straight quotes: its own quote, and the first of a curly one.
+pub const STRING_STOPS: [u8; 2] = [b'"', 0xe2];
+
 /// The token that Gemma writes for a quote.
 pub const QUOTE_TOKEN: &str = "<|\"|>";
 

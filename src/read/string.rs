@@ -5,7 +5,7 @@ use super::halt::{Stop, SyntaxFlaw};
 use super::open_string::OpenString;
 use super::quotes::{Quote, QuoteRole, check_closing_backtick};
 use super::reader::Reader;
-use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, QUOTE_TOKEN, Source};
+use super::source::{CURLY_DOUBLE, CURLY_SINGLE, END, QUOTE_TOKEN, STRING_STOPS, Source};
 use super::tape::{Kind, NodeId, Tape};
 use crate::fix::FixKind;
 use crate::json::find_string_stop;
@@ -59,6 +59,7 @@ impl Reader {
             CURLY_DOUBLE | CURLY_SINGLE => [source.byte(string.content_start - 3)?, b'"'],
             b'<' => return find_closing_token(source, tape, string.node, &mut self.at),
             b'`' => [b'`', b'$'],
+            b'"' => STRING_STOPS,
             quote => [quote; 2],
         };
         loop {
@@ -74,17 +75,25 @@ impl Reader {
                     check_closing_backtick(source, string.content_start, at)?;
                     return self.backslashes.settle(string).map(|()| at + 1);
                 }
-                _ if sign == string.quote || string.quote == CURLY_DOUBLE && sign == b'"' => {
+                b'"' | b'\'' | CURLY_DOUBLE | CURLY_SINGLE => {
                     let is_key = tape.node(string.node).is_key();
                     let closer = self.stack.last().filter(|_| !is_key).map(|frame| frame.closer);
                     let content_start = string.content_start;
                     let quote = Quote { source, sign, at, width, content_start, closer };
-                    let is_end = if sign == string.quote {
-                        quote.role(&mut string.inner)? == QuoteRole::End
-                    } else {
-                        quote.closes_curly(&mut string.inner)?
+                    let is_end = match (string.quote, sign) {
+                        _ if sign == string.quote => {
+                            quote.role(&mut string.inner)? == QuoteRole::End
+                        }
+                        (CURLY_DOUBLE, b'"') => quote.closes_curly(&mut string.inner)?,
+                        (b'"', CURLY_DOUBLE) if self.reads_intent => {
+                            quote.closes_straight(&mut string.inner)?
+                        }
+                        _ => false,
                     };
                     if is_end {
+                        if (string.quote, sign) == (b'"', CURLY_DOUBLE) {
+                            tape.fix(FixKind::CurlyQuotes, string.node, at, at + width);
+                        }
                         return self.backslashes.settle(string).map(|()| at + width);
                     }
                     if sign == string.quote {

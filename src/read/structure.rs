@@ -95,6 +95,8 @@ impl Reader {
             closer,
             doubled: false,
             has_comma: false,
+            has_heading: false,
+            has_remark: false,
             fixes_before,
         });
         (self.comma, self.closing_comment) = (None, None);
@@ -184,7 +186,7 @@ impl Reader {
     ) -> Result<(), Stop> {
         let node = frame.node;
         let mut end = self.at + width;
-        if let Some(comment) = self.closing_comment.filter(|_| frame.closer != b'}') {
+        if let Some(comment) = self.closing_comment {
             return SyntaxFlaw::Placeholder.at(comment);
         }
         // `(5)` is the number 5, or minus 5 in accounts, but no list.

@@ -1,7 +1,7 @@
 //! Where the scan's tokens end.
 
 use crate::json::find_string_stop;
-use crate::read::{byte_at, may_be_command};
+use crate::read::{STRING_STOPS, byte_at, may_be_command};
 
 const MAX_BARE_KEY_BYTES: usize = 64;
 
@@ -15,18 +15,28 @@ pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The end of a strict string whose content starts at `at`, unless it may hold TeX.
+/// The end of a strict string whose content starts at `at`, unless it may hold TeX, a garbled
+/// escape, or a curly quote that was meant to end it.
 pub fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        at = find_string_stop(bytes, at, [b'"'; 2]);
+        at = find_string_stop(bytes, at, STRING_STOPS);
         at += match (byte_at(bytes, at), byte_at(bytes, at + 1)) {
             (b'"', _) => return Some(at + 1),
             (b'\\', b'"' | b'\\' | b'/') => 2,
             (b'\\', b'b' | b'f' | b'n' | b'r' | b't') if !may_be_command(bytes, at) => 2,
+            (0xe2, _) if !may_end_string(&bytes[at..]) => 3,
+            (b'\\', b'u') if bytes[at + 2..].starts_with(b"0000") => return None,
             (b'\\', b'u') if bytes.get(at + 2..at + 6)?.iter().all(u8::is_ascii_hexdigit) => 6,
             _ => return None,
         };
     }
+}
+
+/// Whether a text starts with `”` and, past any comma and spaces, goes on outside ASCII.
+fn may_end_string(bytes: &[u8]) -> bool {
+    bytes.strip_prefix("”".as_bytes()).is_some_and(|rest| {
+        rest.iter().find(|byte| !matches!(byte, b' ' | b',')).is_some_and(|byte| !byte.is_ascii())
+    })
 }
 
 /// The content and the end of the string at `at`, if it holds no escape and no double quote.

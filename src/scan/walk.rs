@@ -1,7 +1,7 @@
 //! Walks a value and its shape together.
 
 use super::token::{bare_key, plain_string, skip_space, string_end};
-use crate::align::{Fix, Place, Reading, is_rivals_key};
+use crate::align::{Fix, Place, Reading, is_rivals_key, may_be_filler, starts_grouped_number};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, hash};
@@ -57,6 +57,7 @@ impl Scan<'_> {
         match byte_at(bytes, at) {
             // The full path may read `""` and `"null"` as no value.
             b'"' | b'\'' if shape.strings != Strings::Any && may_be_blank(bytes, at) => Err(at),
+            b'"' | b'\'' if may_be_filler(&bytes[at + 1..]) => Err(at),
             b'"' if shape.has(Accepts::STRING) => string_end(bytes, at + 1).ok_or(bytes.len()),
             // A container accounts for its own work.
             b'{' | b'[' => self.container(at, shape, depth, place).ok_or(at),
@@ -94,7 +95,7 @@ impl Scan<'_> {
 
     fn word(&mut self, at: usize, shape: &Shape, place: &Place) -> Scanned {
         let (word, end) = plain_string(self.text, at).ok_or(self.text.len())?;
-        if !shape.has(Accepts::STRING) && !shape.words.contains(word) {
+        if !shape.has(Accepts::STRING) && !shape.words.contains(word) || word.contains('”') {
             return Err(end);
         }
         if self.text.as_bytes()[at] == b'\'' {
@@ -138,6 +139,11 @@ impl Scan<'_> {
             } else {
                 self.list(at, &shape.lists[branch], depth, place)
             };
+            if scanned.is_ok() && is_object && self.schema.shadowing(shape, branch).next().is_some()
+            {
+                self.budget = 0;
+                return None;
+            }
             let Err(reached) = scanned else { return scanned.ok() };
             has_met_rival |= std::mem::take(&mut self.is_at_rivals_key);
             self.budget = self.budget.saturating_sub(reached - at + 8);
@@ -154,8 +160,15 @@ impl Scan<'_> {
         let bytes = self.text.as_bytes();
         let (mut at, mut count) = (skip_space(bytes, start + 1), 0);
         while byte_at(bytes, at) != b']' {
-            at = self.value(at, self.schema.shape(list.item(count)), depth, &place.index(count))?;
-            at = self.separator(at, b']', place)?;
+            let end =
+                self.value(at, self.schema.shape(list.item(count)), depth, &place.index(count))?;
+            if bytes[at - 1] != b','
+                && byte_at(bytes, end + 1).is_ascii_digit()
+                && starts_grouped_number(self.text, at)
+            {
+                return Err(end);
+            }
+            at = self.separator(end, b']', place)?;
             count += 1;
         }
         if list.min <= count && count <= list.max { Ok(at + 1) } else { Err(at) }

@@ -1,7 +1,7 @@
 //! A compiled schema: its shapes, and what is known of it as a whole.
 
 use super::compile::{Shapes, compile};
-use super::model::{Shape, ShapeId};
+use super::model::{ObjectShape, OtherKeys, Property, Shape, ShapeId};
 use super::outline::Outline;
 use crate::json::Json;
 use crate::schema::{Forms, Graph, without_private_keywords};
@@ -56,5 +56,26 @@ impl Schema {
     #[inline(always)]
     pub fn shape(&self, id: ShapeId) -> &Shape {
         &self.shapes[id]
+    }
+
+    /// The objects before this branch of a union that a validator may take in its place, stripping
+    /// the keys which they lack, as `{id}` before `{id, qty}`.
+    pub fn shadowing<'a>(
+        &'a self,
+        union: &'a Shape,
+        branch: usize,
+    ) -> impl Iterator<Item = &'a ObjectShape> {
+        let own = &union.objects[branch];
+        let is_shared = move |property: &Property| {
+            own.find(&property.name, 0).is_some_and(|place| {
+                let (a, b) = (self.shape(property.shape), self.shape(own.properties[place].shape));
+                let is_tag = a.scalars == 0 && b.scalars == 0 && !a.words.entries().is_empty();
+                !is_tag || a.words.entries().iter().any(|(word, _)| b.words.contains(word))
+            })
+        };
+        union.objects[..branch].iter().filter(move |earlier| {
+            earlier.other_keys == OtherKeys::Unstated
+                && earlier.properties.iter().filter(|it| it.required).all(is_shared)
+        })
     }
 }

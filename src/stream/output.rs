@@ -59,7 +59,7 @@ impl OutputStream {
     /// A stream at the start of a reply.
     pub fn new(options: Options) -> Self {
         let view = View { options, ..View::default() };
-        let locator = Locator::new(options.max_depth).reading_tex(options.mend != Mend::None);
+        let locator = Locator::new(options.max_depth).reading_intent(options.mend != Mend::None);
         OutputStream { text: String::new(), locator, view, run: RecentText::default(), retry_at: 0 }
     }
 

@@ -1,7 +1,7 @@
 //! Decides when an open span has shown itself to be the answer, and which node that is.
 
 use crate::align::{Mode, Settings, may_be_wrapper};
-use crate::locate::Span;
+use crate::locate::{Setting, Span};
 use crate::read::{Document, Kind, NodeId};
 use crate::schema::ROOT_KEY;
 use crate::shape::{Accepts, ListShape, Schema};
@@ -31,9 +31,11 @@ pub(super) fn answer_node(
         let is_sole = document.children(node).nth(1).is_none();
         if kind == Kind::List {
             if root.lists.iter().any(|list| list.is_stated) || root.takes_entries() {
-                // `[1` in a sentence may be a citation.
-                let may_be_notation =
-                    layer == 0 && !span.leads && is_sole && nodes[first].kind == Kind::Number;
+                // `[1` after prose may be a citation, and so may `[1, 2` in a sentence.
+                let may_be_notation = layer == 0
+                    && !span.leads
+                    && nodes[first].kind == Kind::Number
+                    && (is_sole || span.setting(document.text) == Setting::InSentence);
                 let takes_lists = |list: &ListShape| !schema.shape(list.item(0)).lists.is_empty();
                 let may_be_wrapper = is_sole
                     && nodes[first].kind == Kind::List

@@ -21,6 +21,16 @@ const LITERAL: i32 = -2;
 const EXTRA: i32 = -3;
 const NAME: i32 = -4;
 
+/// The flaws that valid JSON can have, where mending is on.
+const MISLEADING: [FlawKind; 6] = [
+    FlawKind::Syntax(SyntaxFlaw::UnclearEscape),
+    FlawKind::Syntax(SyntaxFlaw::GarbledEscape),
+    FlawKind::Syntax(SyntaxFlaw::UnclearQuote),
+    FlawKind::Syntax(SyntaxFlaw::BadNumber),
+    FlawKind::DotsAsItem,
+    FlawKind::CallMarkup,
+];
+
 /// Compiles the text of a JSON Schema. Any other text stands for a validator without one.
 pub fn schema(text: &str) -> Schema {
     Schema::compile(Json::parse(text))
@@ -100,7 +110,7 @@ fn account(text: &str, candidate: &Candidate) -> impl PartialEq + std::fmt::Debu
     let Reading { fixes, paths, dates, watches, .. } = &candidate.reading;
     let mut fixes: Vec<_> = fixes
         .iter()
-        .map(|fix| (fix.start, fix.end, fix.kind.name(), paths.resolve(fix.path)))
+        .map(|fix| (fix.start, fix.end, fix.kind as u8, paths.resolve(fix.path)))
         .collect();
     fixes.sort_by_key(|&(start, end, kind, _)| (start, end, kind));
     let value = serde_json::from_str::<Value>(json_of(text, candidate)).ok();
@@ -205,7 +215,7 @@ fn agrees_with_serde(text: &str, mend: Mend) {
         Ok(_) => panic!("{text:?} has several candidates"),
         Err(flaw) => {
             let is_exception = matches!(flaw.kind, FlawKind::RepeatedKey | FlawKind::LostDigits)
-                || may_be_tex && flaw.kind == FlawKind::Syntax(SyntaxFlaw::UnclearEscape);
+                || may_be_tex && MISLEADING.contains(&flaw.kind);
             assert!(is_exception, "{text:?} was refused: {flaw:?}");
         }
     }

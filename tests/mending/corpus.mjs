@@ -11,4 +11,9 @@ function load(file) {
 }
 
 /** Labelled replies: those written to be hard, those written after bug reports, and a real model's. */
-export const corpus = ['cases.jsonl', 'reported.jsonl', 'real-replies.jsonl'].flatMap(load)
+export const corpus = [
+  'cases.jsonl',
+  'reported.jsonl',
+  'failing.jsonl',
+  'real-replies.jsonl',
+].flatMap(load)

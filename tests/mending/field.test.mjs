@@ -48,6 +48,14 @@ test("four in five of ZeroEval's malformed replies are recovered, and none is sp
   assert.ok(recovered.length >= malformed.length * 0.8, `${recovered.length} were recovered`)
 })
 
+test("at least 1,040 of ZeroEval's answers equal the right one", { skip }, () => {
+  const plain = (answer) => answer.replace(/^#|[\s'",$]/g, '')
+  const right = readAll().filter(
+    ({ result, gold }) => result.success && plain(result.data.answer) === plain(gold),
+  )
+  assert.ok(right.length >= 1040, `${right.length} were right`)
+})
+
 test('no draft of their reasoning differs from the end result', { skip }, () => {
   for (const { id, text, result } of readAll()) {
     // A reply may start over, and its drafts with it.

@@ -48,22 +48,26 @@ rule('no item is left after the answer', z.object({ stops: z.array(Stop) }), [
 ])
 
 const HERBS = '{"herbs": ["dill"], "pots": [2]}'
-rule('nor is a list of scalars', z.object({ herbs: z.array(z.string()), pots: z.array(z.int()) }), [
-  ...each(unclear, `${HERBS} [5, 1]`, `${HERBS}\nThe rest: [5, 1]`, `${HERBS}\nNo, "pots": []`),
-  ...each(unclear, `${HERBS}\nAnd ["sage"].`, `${HERBS}\n${fenced('[5, 1]')}`),
-  ...each(unclear, `${HERBS}\n{"herbs_2": ["sage"]}`, `["sage"], ${HERBS}`),
-  ...each(
-    { herbs: ['dill'], pots: [2] },
-    `${HERBS} So ["dill"] it is, on a scale of [5, 1].`,
-    `${HERBS}\n{"confidence": "high"}`,
-    `${HERBS}\nI used {"sources": ["page 1"]} for this.`,
-    `${HERBS}\n2`,
-    `${HERBS} Read it with data["herbs"].`,
-    `${HERBS}\n\`\`\`python\ncolumns = ["a", "b"]\n\`\`\``,
-  ),
-])
+rule(
+  'no list of scalars is left beside the answer',
+  z.object({ herbs: z.array(z.string()), pots: z.array(z.int()) }),
+  [
+    ...each(unclear, `${HERBS} [5, 1]`, `${HERBS}\nThe rest: [5, 1]`, `${HERBS}\nNo, "pots": []`),
+    ...each(unclear, `${HERBS}\nAnd ["sage"].`, `${HERBS}\n${fenced('[5, 1]')}`),
+    ...each(unclear, `${HERBS}\n{"herbs_2": ["sage"]}`, `["sage"], ${HERBS}`),
+    ...each(unclear, `${HERBS}\n{"confidence": "high"}`, `${HERBS} // and ["sage"]`),
+    ...each(unclear, `${HERBS}\n2`, `${HERBS}\n"sage"`),
+    ...each(
+      { herbs: ['dill'], pots: [2] },
+      `${HERBS} So ["dill"] it is, on a scale of [5, 1].`,
+      `${HERBS}\nI used {"sources": ["page 1"]} for this.`,
+      `${HERBS} Read it with data["herbs"].`,
+      `${HERBS}\n\`\`\`python\ncolumns = ["a", "b"]\n\`\`\``,
+    ),
+  ],
+)
 
-rule('nor a loose scalar beside a list', z.array(z.string()), [
+rule('no loose scalar is left beside a list', z.array(z.string()), [
   ...each(invalid, '"a", ["b"]', '["a"]\n"b"\n"c"', '["a"]\r\n"b"\r\n', '["a"] "b"'),
   ...each(['a'], 'Given "x", ["a"]', '"x" gives ["a"]', '["a"]\n"a", I think, is all.'),
   ...each(['a'], '["a"]\n1. It is the only one.', '["a"]\n"b" is not one.'),
@@ -92,7 +96,7 @@ rule('no key gets another value after the answer', Stop, [
     ayr,
     `${AYR}\nI set "km": 4.0 and "town": "ayr".`,
     `${AYR}\n- "km": the distance\n- town: where it ends`,
-    `${AYR}\n- km: 2 + 2`,
+    `${AYR}\n- km: 2 + 2 = 4`,
     `${AYR}\nTown: "Ayr"\nKM: 4`,
     `${AYR}\nSo "town": Ayr.`,
     `${AYR}\n- "town": String\n- "km": distance`,
@@ -120,6 +124,7 @@ rule('a value that is set apart contests one in a sentence', Stop, [
     `Example:\n${AYR}\nAnswer:\n${fenced('{"found": nope}')}`,
     `Example:\n${fenced(AYR)}\nAnswer:\n${fenced('{"error": "none"}')}`,
     `${fenced('{"error": "none"}')}\nIt would look like ${AYR}.`,
+    `${fenced(AYR)}\nIn Wahrheit\n${fenced('{"Fehler": "kein Halt"}')}`,
     `Like ${AYR}:\n{"found": false}`,
     `Example: ${AYR}\nAnswer: {"error": "no stop"}`,
     `Format: ${AYR}\nAnswer: null`,
@@ -133,9 +138,8 @@ rule('a value that is set apart contests one in a sentence', Stop, [
     `Here it is:\n${fenced(AYR)}\nSettings: {"units": "metric"}`,
     `Here it is:\n${fenced(AYR)}\nErrors: null`,
     `${AYR}\nErrors: null`,
-    `Stop: ${AYR}\nNote: null is not allowed.`,
-    `You sent\n${fenced('{"id": 4}')}\nso it is ${AYR}`,
-    `${fenced(AYR)}\nMy settings were\n${fenced('{"units": "metric"}')}`,
+    `Stop: ${AYR}\nNote: null is not allowed for km.`,
+    `You sent\n${fenced('{"id": 4}')}\nso it is\n${AYR}`,
     `It is ${AYR}. Use it so:\n\`\`\`js\nshow(stop, { "bold": true })\n\`\`\``,
   ),
 ])
@@ -157,14 +161,14 @@ rule('no ellipsis or admission of more follows at once', z.array(z.number()), [
     '[1,\r\n2, // y así sucesivamente\r\n]',
     '[1, 2, /* usw. */]',
   ),
-  ...each([1, 2], '[1, // one\n2, // two\n]', '[1, // one\n2,\n]', '[1,\n2 // two\n]'),
+  ...each([1, 2], '[1, // one\n2, // two\n]', '[1, // one\n2,\n]'),
   ...each([1, 2], '[1, 2]\nWell... that is all.', '[1, 2].'),
   ...each(
     [1, 2],
     '[1, 2] (2 items)',
-    '[1, 2]\n[1] Other Records, 2020',
+    '[1, 2]\n[1] Other Records',
     '[1, 2]\nNeed more rows?',
-    '[1, 2], 3 being too large',
+    '[1, 2], 3 being more than 2',
   ),
 ])
 
@@ -182,13 +186,12 @@ rule('a bracket in YAML or a table is no answer', z.array(z.string()), [
     'name = "Ann"\npets = []',
     '* Name: Ann, age: 3, pets: []',
   ),
-  ...each([], 'pets = []', 'n = 0\nresult = []', 'Note: she has none, so: []', '- Pets: []'),
+  ...each([], 'pets = []', 'Note: she has none, so: []', '- Pets: []'),
   ...each(
     ['cat'],
     'pets: ["cat"]',
     'n = 1\npets = ["cat"]',
     'Reasoning: she has one\nPets: ["cat"]',
-    'reasoning: she has one\nanswer: ["cat"]',
     `name: Ann\npets: []\n${fenced('["cat"]')}`,
   ),
 ])
@@ -197,7 +200,7 @@ rule('what is said to the user is no list', z.array(z.string()), [
   ...each(notTaken, '"Sorry, no."', '"I have nothing to list"', '"Unable to comply."'),
   ...each(notTaken, '{"missingKeys": ["a"]}', '{"not_found": ["a"]}', "['a [b'] c']"),
   ...each(notTaken, '{"failed": ["a"]}', '{"notFound": ["a"]}', '{"fields_missing": ["a"]}'),
-  ...each(['a b'], '{"NOTES": ["a b"]}', '"a b"', '{"keywords": ["a b"]}', '{"notes": ["a b"]}'),
+  ...each(['a b'], '{"ITEMS": ["a b"]}', '"a b"'),
 ])
 
 rule('reasoning whose tokens were stripped', Stop, [

@@ -68,7 +68,7 @@ rule('a scalar must fill the reply or a fence', z.number(), [
 
 rule('a citation is no list', z.array(z.number()), [
   ['[1]', [1]],
-  ['As [1] shows, they are [2, 3].', [2, 3]],
+  ['As [1] shows, they are: [2, 3].', [2, 3]],
   ['No figures are given [2].', noJson],
   ['Returning [] would be wrong.', noJson],
   ['[1, 2]\n[3, 4]', ambiguous],

@@ -22,7 +22,7 @@ const alignment = rowsUnder('Alignment')
 
 test('the manual has an example of every kind of fix', () => {
   const kinds = [...read('ts/data/fix.ts').matchAll(/\| '(.+)'/g)].map((match) => match[1])
-  const ofCalls = page.match(/kinds of its own: (.+)/)[1].match(/(?<=`)[a-z-]+(?=`)/g)
+  const ofCalls = page.match(/kinds of their own: (.+)/)[1].match(/(?<=`)[a-z-]+(?=`)/g)
   assert.deepEqual([...[...syntax, ...alignment].map(({ label }) => label), ...ofCalls], kinds)
 })
 

@@ -22,15 +22,16 @@ for (const [library, schema] of Object.entries({
       { name: '', people: [{ name: 'Ann' }] },
       { name: 'Ann', tags: [], more: { tags: ['x'] } },
       { name: 'Ann', labels: ['x'] },
+      { name: 'Ann', tags: [], labels: ['x'] },
+      { tags: [], note: 'none' },
     ),
-    ...each({ tags: [] }, { name: null }, { name: null, error: null }, { tags: [], note: 'none' }),
+    ...each({ tags: [] }, { name: null }, { name: null, error: null }),
     ...each({ tags: [] }, { tags: [], error: false }, { tags: [], errors: [] }),
     ...each(
       { name: 'Ann', tags: [] },
       { name: 'Ann', reasoning: 'It says so', confidence: 0.9 },
       { name: 'Ann', employer: { name: 'Acme' } },
       { name: 'Ann', friends: [{ name: 'Bo' }], scores: [1] },
-      { name: 'Ann', tags: [], sources: ['page 1'] },
     ),
   ])
 }
@@ -45,18 +46,22 @@ rule('no items are lost beside their list', z.object({ rows: z.array(Row) }), [
   ...each({ rows: [{ id: 1 }] }, { rows: [{ id: 1 }], copy: [{ id: 1 }], notes: [{ at: 1 }] }),
 ])
 const rows = [{ id: 1, qty: 2 }]
-rule('nor is one record', z.object({ rows: z.array(Row.extend({ qty: z.number() })) }), [
-  ...each(invalid, { rows, id: 2, qty: 7 }, { rows, row2: { id: 2, qty: 7 } }),
-  ...each(
-    { rows },
-    { rows, qty: 2 },
-    { id: 9, qty: 2, rows },
-    { rows, id: 9, total: 2 },
-    { rows, largest: { qty: 2, id: 1 } },
-    { rows, totals: { qty: 2 } },
-    { rows, order: { id: 9, qty: 2, date: 'May' } },
-  ),
-])
+rule(
+  'no single record is lost beside its list',
+  z.object({ rows: z.array(Row.extend({ qty: z.number() })) }),
+  [
+    ...each(invalid, { rows, id: 2, qty: 7 }, { rows, row2: { id: 2, qty: 7 } }),
+    ...each(
+      { rows },
+      { rows, qty: 2 },
+      { id: 9, qty: 2, rows },
+      { rows, id: 9, total: 2 },
+      { rows, largest: { qty: 2, id: 1 } },
+      { rows, totals: { qty: 2 } },
+      { rows, order: { id: 1, qty: 2, date: 'May' } },
+    ),
+  ],
+)
 rule(
   'a validator that keeps the key loses nothing',
   jsonSchema({ properties: { name: { type: 'string' }, age: { type: 'number' } } }),
@@ -70,17 +75,21 @@ rule('a narrower branch drops no value', Counted, [
 ])
 const Named = Row.extend({ name: z.string().optional() })
 const misplaced = { id: 1, person: { name: 'Ann' } }
-rule('nor does one before a branch that takes any key', z.union([Named, z.looseObject({})]), [
+rule('a branch before one that takes any key drops no value', z.union([Named, z.looseObject({})]), [
   ...each(invalid, misplaced),
-  ...each({ id: 1 }, { id: 1, note: 'x' }),
+  ...each({ id: 1 }, { id: 1, score: 0.5 }),
 ])
 const Nested = z.union([z.object({ row: Named }), z.object({ row: z.unknown() })])
-rule('nor one before a branch that takes any value', Nested, each(invalid, { row: misplaced }))
+rule(
+  'a branch before one that takes any value drops none',
+  Nested,
+  each(invalid, { row: misplaced }),
+)
 const Loose = z.union([
   z.object({ row: z.union([Row, Row.extend({ qty: z.number() })]) }),
   z.looseObject({}),
 ])
-rule('nor a narrower branch inside a union', Loose, [
+rule('a narrower branch inside another union drops no value', Loose, [
   ...each(invalid, { row: { id: 1, qty: '1,200' } }),
   ...each({ row: { id: 1 } }, { row: { id: 1 } }),
 ])
@@ -134,7 +143,7 @@ for (const [name, schema] of Object.entries({ required: Loan, optional: Loan.par
 }
 
 const Shelf = z.object({ tags: z.array(z.string()), loan: Loan })
-rule('the same inside the answer', Shelf, [
+rule('wrappers inside the answer are taken off', Shelf, [
   ...each(
     { tags: ['a'], loan },
     { tags: { item: ['a'] }, loan },

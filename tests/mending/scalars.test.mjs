@@ -29,7 +29,8 @@ field('a number for a string keeps its characters', z.string(), [
 ])
 field('a number stays one where numbers are taken', z.union([z.int(), z.string()]), [
   ['7', 7],
-  ...each(invalid, '7.5', '123456789012345678901'),
+  ['7.5', invalid],
+  ['123456789012345678901', '123456789012345678901'],
 ])
 field('a number for an enum', z.enum(['1', '2.0']), [
   ['1', '1'],
@@ -71,7 +72,8 @@ field('grouped digits with one reading', z.number(), [
   ...each(1234.56, ...quoted('1,234.56', '1.234,56', '1 234,56', "1'234.56")),
   ...each(-1234567, ...quoted('-1,234,567', '-1.234.567', '-1 234 567')),
   ['"1\u202f234"', 1234],
-  ...each(invalid, ...quoted('1,234', '1.234', '100 200', '1,5', '1,2,3', '12,34.5', '1,234,56')),
+  ['"1,5"', 1.5],
+  ...each(invalid, ...quoted('1,234', '1.234', '100 200', '01,5', '1,2,3', '12,34.5', '1,234,56')),
   ...each(invalid, ...quoted('0,123,456', '1234,567.8', '1,234.', '1,234.567,8', '$1,234.56')),
   ...each(invalid, ...quoted('1-234-567', '1,234 567', '9,007,199,254,740,993')),
 ])

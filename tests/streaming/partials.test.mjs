@@ -136,7 +136,7 @@ describe('the last snapshot and the last items are the answer', () => {
   })
 
   test('a wrapped example in prose does not stand in for an invalid answer', async () => {
-    const text = 'Like {"value": 1}, mine is:\n```json\n{"value": "many"}\n```'
+    const text = 'Like {"value": 1}. Mine is:\n```json\n{"value": "many"}\n```'
     const config = { outputSchema: z.number(), outputMode: 'strict', maxOutputRetries: 0 }
     await assert.rejects(async () => streamInvoice([writing(text)], config), { reason: 'invalid' })
   })

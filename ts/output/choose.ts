@@ -66,18 +66,8 @@ function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
   const dates = tables.dates()
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return explained(candidate, verdict.issues)
-  for (const watch of tables.watches()) {
-    if (!wasDropped(verdict.value, watch)) continue
-    const likely = candidate.likelyFailure
-    const isCause = ({ path }: Issue) =>
-      watch.keys.some((key) => startsWith(path, [...watch.path, key]))
-    if (likely?.issues.some(isCause)) return likely
-    const { issues } = failureFor('unknown-keys')
-    return explained(
-      candidate,
-      issues.map(({ message }) => ({ path: watch.path, message })),
-    )
-  }
+  const dropped = [...tables.watches()].filter((watch) => wasDropped(verdict.value, watch))
+  if (dropped.length > 0) return lossOf(candidate, dropped)
   return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })
 }
 
@@ -86,6 +76,19 @@ function wasDropped(output: unknown, { path, keys, defaults }: Watch): boolean {
   if (!isContainer(kept)) return true
   if (keys.some((key) => Object.hasOwn(kept, key))) return false
   return Object.values(kept).filter((value) => value !== undefined).length <= defaults
+}
+
+/** Names every object that would lose a key, so that one repair can mend them all. */
+function lossOf(candidate: Candidate, dropped: Watch[]): Failure {
+  const likely = candidate.likelyFailure
+  const isExplained = ({ path, keys }: Watch) =>
+    likely?.issues.some((issue) => keys.some((key) => startsWith(issue.path, [...path, key])))
+  const unknownKeys = failureFor('unknown-keys').issues
+  const issues = dropped
+    .filter((watch) => !isExplained(watch))
+    .flatMap(({ path }) => unknownKeys.map(({ message }) => ({ path, message })))
+  if (!likely || !dropped.some(isExplained)) return explained(candidate, issues)
+  return { reason: likely.reason, issues: [...likely.issues, ...issues] }
 }
 
 /** A transform may give a new object each time, so equal input counts as well as equal output. */

@@ -22,10 +22,12 @@ Total: 61.70
  */
 export async function extractReceipt(model) {
   console.log(`\nReceipt\n${RECEIPT.replace(/^(?=.)/gm, '  ')}`)
-  const { output, evidence } = await extract({
+  const { output, evidence, doubts } = await extract({
     model,
     source: RECEIPT,
     outputSchema: Receipt,
+    // The doubts are shown below, so they need not fail the call.
+    onDoubt: 'return',
     maxOutputRetries: 2,
     maxOutputTokens: 400,
     temperature: 0,
@@ -41,5 +43,10 @@ export async function extractReceipt(model) {
     console.log(`  ${path.join('.').padEnd(14)} ${where}`)
   }
 
-  return evidencePage({ source: RECEIPT, output, evidence, title: 'Receipt' })
+  console.log(doubts.length > 0 ? '\nDoubts' : '\nNo doubts.')
+  for (const { kind, path = [], message } of doubts) {
+    console.log(`  ${kind} ${path.join('.')}: ${message}`)
+  }
+
+  return evidencePage({ source: RECEIPT, output, evidence, doubts, title: 'Receipt' })
 }

@@ -50,7 +50,10 @@ for (const [signal, expected] of [
 test('without --checkpoint, Ctrl+C still keeps the finished parts', async () => {
   const cwd = folderWith(FILES)
   const { stderr } = await stopped(cwd, [], 'SIGINT')
-  await assertCarriesOn(cwd, stderr.match(/Saved 2 finished parts.* (--checkpoint) (.+)/).slice(1))
+  await assertCarriesOn(
+    cwd,
+    stderr.match(/Saved 2 finished parts.* again with (--checkpoint) (.+)/).slice(1),
+  )
 })
 
 test('a part that fails names the cause, and costs no other part', async () => {
@@ -60,6 +63,27 @@ test('a part that fails names the cause, and costs no other part', async () => {
   assert.match(stderr, /No luck.*\nSaved 2 finished parts in kept.json/)
   await assertCarriesOn(cwd, KEPT)
   await assertCarriesOn(cwd, KEPT, whole.calls.length)
+})
+
+test('another run is advised only where it may end otherwise', async () => {
+  const busy = ({ number }) => number === 3 && { status: 503, error: { message: 'Busy' } }
+  const passing = await run(folderWith(FILES), [...KEPT, '--retries', '0'], busy)
+  assert.match(passing.stderr, /run the command again with the same --checkpoint\n$/)
+
+  const lasting = await run(folderWith(FILES), KEPT, thirdFails)
+  assert.match(
+    lasting.stderr,
+    /Once you have removed the cause, carry on with the same --checkpoint\n$/,
+  )
+
+  const rows = { ...SCHEMA.properties.rows, minItems: ROWS.length + 1 }
+  const files = { ...FILES, 'rows.json': { ...SCHEMA, properties: { rows } } }
+  const joined = await run(folderWith(files), KEPT)
+  assert.equal(joined.code, 1)
+  assert.match(
+    joined.stderr,
+    /do not join into a valid answer.* start without this checkpoint\.\n$/,
+  )
 })
 
 test('a checkpoint is replaced whole, and never written in place', async () => {

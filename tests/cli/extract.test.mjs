@@ -37,6 +37,19 @@ test('the source may come from stdin, and a form feed ends a page', async () => 
   assert.deepEqual([usage.totalTokens, stderr], [100, ''])
 })
 
+test('with doubts, the output and the page are written, each doubt is listed, and the code is 5', async () => {
+  const input = `${LINES[0]}${'\f'.repeat(26)}${LINES[1]}`
+  const { code, stdout, stderr, cwd } = await extract(['--quiet', '--page', 'out.html'], { input })
+  assert.deepEqual([code, JSON.parse(stdout)], [5, { rows: ROWS.slice(0, 2) }])
+  const [heading, ...listed] = stderr.trimEnd().split('\n')
+  assert.equal(heading, '25 doubts to check:')
+  assert.deepEqual(
+    listed.map((line) => line.split(':')[0]),
+    Array.from({ length: 25 }, (_, at) => `  empty-page (page ${at + 2})`),
+  )
+  assert.match(readFileSync(join(cwd, 'out.html'), 'utf8'), /25 doubts/)
+})
+
 test('the settings reach the model', async () => {
   const args = ['ledger.txt', '--instructions-file', 'how.txt', '--instructions', 'Skip credits.']
   const numbers = ['--temperature', '0.2', '--max-output-tokens', '900']

@@ -20,6 +20,26 @@ test('evidence that is of another source, or is no evidence, is refused', () => 
   assert.throws(() => evidencePage({ source: 'a', output: 'b' }), /the list that `findEvidence`/)
 })
 
+test('doubts that are of another source, or are no doubts, are refused', () => {
+  const page = (doubts) => () => evidencePage({ source: 'a', output: null, evidence: [], doubts })
+  assert.throws(page([{ kind: 'cut', message: '', spans: [[0, 2]] }]), /points outside/)
+  assert.throws(page([{ kind: '<b>', message: '', spans: [] }]), /`doubts` must be/)
+  assert.throws(page({}), /`doubts` must be/)
+})
+
+test('"all placed" is not said of an answer with a doubt, or with an empty list', () => {
+  const saysAllPlaced = (output, source, doubts) =>
+    evidencePage({ source, output, evidence: findEvidence(output, source), doubts }).includes(
+      'all placed',
+    )
+  const failed = { kind: 'failed-check', message: 'The sum is wrong.', spans: [] }
+  assert.equal(saysAllPlaced({ rows: [{ name: 'Al', tags: [] }] }, 'Al', []), true)
+  assert.equal(saysAllPlaced({ name: 'Al' }, 'Al', [failed]), false)
+  assert.equal(saysAllPlaced({ name: 'Al' }, ['Al', '']), false)
+  assert.equal(saysAllPlaced({ name: 'Al', rows: [] }, 'Al', []), false)
+  assert.equal(saysAllPlaced([], 'Al', []), false)
+})
+
 describeInChromium('the evidence page', (newPage) => {
   async function open(t, { source, output, ...rest }, device) {
     const page = await newPage({ offline: true, ...device })
@@ -61,6 +81,51 @@ describeInChromium('the evidence page', (newPage) => {
       assert.ok((await isSeen(missing)) && (await isSeen(page.locator('mark.sibling'))))
     })
   }
+
+  for (const [name, device] of Object.entries({ 'a desktop': {}, 'a phone': PHONE })) {
+    test(`on ${name}, each doubt gives its reason, and leads to its lines and its value`, async (t) => {
+      const { source, output } = ledger()
+      const spanOf = (text) => [source.indexOf(text), source.indexOf(text) + text.length]
+      const doubts = [
+        {
+          kind: 'skipped',
+          path: ['rows'],
+          message: 'No record.',
+          spans: ['K700', 'K900'].map(spanOf),
+        },
+        { kind: 'disputed', path: ['rows', 1800, 'sum'], message: 'Two.', spans: [], value: 7 },
+      ]
+      const page = await open(t, { source, output, doubts }, device)
+      assert.deepEqual(await page.locator('.doubt').allTextContents(), [
+        'May be missing rows 2 places No record.',
+        'Read in two ways rows › #1801 › sum Two. The other reading: 7',
+      ])
+      const seen = []
+      for (const control of ['#next-doubt', '#next-place', '#next-doubt']) {
+        await page.locator(control).click()
+        assert.ok(await isSeen(page.locator('mark.current')))
+        seen.push(await chosenText(page))
+      }
+      assert.deepEqual(seen, ['K700', 'K900', '6,800.25'])
+      assert.equal(await page.locator('.doubted').textContent(), 'sum 6800.25 doubt')
+      assert.ok(await isSeen(page.locator('.doubted')))
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth))
+    })
+  }
+
+  test('D leads to a page with no text, and a doubted line leads back to its doubt', async (t) => {
+    const doubts = [
+      { kind: 'empty-page', message: 'No text.', spans: [[0, 0, 1]] },
+      { kind: 'skipped', message: 'No record.', spans: [[0, 4, 2]] },
+    ]
+    const source = [`Al${'\n.'.repeat(300)}`, '', 'Bo 2']
+    const page = await open(t, { source, output: ['Al'], doubts })
+    await page.keyboard.press('d')
+    assert.equal(await page.locator('#status').textContent(), 'Page 2')
+    assert.ok(await isSeen(page.locator('#source h3').nth(1)))
+    await page.locator('mark[data-doubt]').click()
+    assert.match(await page.locator('[aria-current]').textContent(), /No record/)
+  })
 
   test('the keyboard reaches each value, each place and each value with no place', async (t) => {
     const page = await open(t, {
@@ -105,17 +170,19 @@ describeInChromium('the evidence page', (newPage) => {
     assert.deepEqual(await shown(), ['7'])
   })
 
-  test('the source, the values, their keys and the title stay text', async (t) => {
+  test('the source, the values, their keys, the doubts and the title stay text', async (t) => {
     const markup = `</div></script><img src=x onerror="document.title=1"><!-- &amp; '$&`
     const source = `\n${markup}\r\n😀 end`
     const page = await open(t, {
       source,
       output: { [markup]: { [markup]: markup, last: 'end' } },
+      doubts: [{ kind: 'disputed', path: [markup, 0], message: markup, spans: [], value: markup }],
       title: markup,
     })
     assert.equal(await page.locator('#source').textContent(), source)
     assert.deepEqual(await page.locator('bdi').allTextContents(), [markup, 'end'])
     assert.equal(await page.title(), markup)
+    assert.ok((await page.locator('.reason').textContent()).startsWith(markup))
     assert.equal(await page.locator('img').count(), 0)
     await page.locator('button.value').last().click()
     assert.equal(await chosenText(page), 'end')

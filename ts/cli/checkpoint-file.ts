@@ -11,6 +11,19 @@ import { counted } from './terminal.js'
 const LARGE = 1_000_000
 const LARGE_INTERVAL_MS = 5000
 
+/**
+ * What another run would meet: `passing` if the cause may be gone by then, `lasting` if something
+ * must change first, and `in-the-parts` if the finished parts themselves are the cause.
+ */
+export type Outlook = 'passing' | 'lasting' | 'in-the-parts'
+
+const ADVICE: Record<Outlook, (flag: string) => string> = {
+  passing: (flag) => `To carry on, run the command again with ${flag}`,
+  lasting: (flag) => `Once you have removed the cause, carry on with ${flag}`,
+  'in-the-parts': () =>
+    'They do not join into a valid answer. Change the schema, the instructions or the model, and start without this checkpoint.',
+}
+
 /** Keeps an extraction's finished parts in the file of `--checkpoint`, if there is one. */
 export class CheckpointFile {
   readonly #file: string | undefined
@@ -53,14 +66,14 @@ export class CheckpointFile {
    * Saves the parts of an extraction that has stopped, and says how to carry on. They were paid
    * for, so with no file, or one that cannot be written, they go to a temporary folder.
    */
-  rescue(checkpoint = this.#latest): string | undefined {
+  rescue(outlook: Outlook, checkpoint = this.#latest): string | undefined {
     if (!checkpoint?.parts.length) return undefined
     const text = JSON.stringify(checkpoint)
     const saved = `Saved ${counted(checkpoint.parts.length, 'finished part')}`
     try {
       if (this.#file !== undefined) {
         replaceFile(this.#file, text)
-        return `${saved} in ${this.#file}. Run the same command to carry on.`
+        return `${saved} in ${this.#file}. ${ADVICE[outlook]('the same --checkpoint')}`
       }
     } catch {
       // The temporary folder may be on another disk.
@@ -68,7 +81,7 @@ export class CheckpointFile {
     try {
       const file = join(mkdtempSync(join(tmpdir(), 'trueshape-')), 'checkpoint.json')
       replaceFile(file, text)
-      return `${saved}. To carry on, run the command with --checkpoint ${file}`
+      return `${saved} in ${file}. ${ADVICE[outlook](`--checkpoint ${file}`)}`
     } catch (error) {
       return `The finished parts could not be saved. ${messageOf(error)}`
     }

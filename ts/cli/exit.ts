@@ -15,6 +15,7 @@ export const EXIT = {
   badInput: 2,
   providerFailed: 3,
   internal: 4,
+  doubts: 5,
   closedPipe: 141,
 } as const
 
@@ -28,6 +29,7 @@ const NAMES_HERE: Record<string, string> = {
   callTimeoutMs: '--timeout',
   concurrency: '--concurrency',
   contextLength: '--context-length',
+  'exhaustive: false': '--no-exhaustive',
   grounded: '--grounded',
   maxOutputTokens: '--max-output-tokens',
   outputSchema: '--schema',
@@ -35,6 +37,16 @@ const NAMES_HERE: Record<string, string> = {
   resumeFrom: '--checkpoint',
   source: 'The source',
   temperature: '--temperature',
+}
+
+/** A message of the library, with the names that its options have here. */
+export function inCommandTerms(message: string): string {
+  // A provider's own host takes only its usual variable.
+  return message
+    .replace('Pass `apiKey` or set', 'Set')
+    .replace(/`([\w: ]+)`/g, (quoted, name) =>
+      Object.hasOwn(NAMES_HERE, name) ? `${NAMES_HERE[name]}` : quoted,
+    )
 }
 
 /** Says what went wrong, and gives the exit code for it. */
@@ -46,11 +58,7 @@ export function reportError(error: unknown): number {
     for (const line of String(Object(error).stack ?? error).split('\n')) note(line)
     return EXIT.internal
   }
-  // A provider's own host takes only its usual variable.
-  const worded = error.message.replace('Pass `apiKey` or set', 'Set')
-  const message = worded.replace(/`(\w+)`/g, (quoted, name) =>
-    Object.hasOwn(NAMES_HERE, name) ? `${NAMES_HERE[name]}` : quoted,
-  )
+  const message = inCommandTerms(error.message)
   note(`trueshape: ${message}`)
   if (error instanceof InvalidOutputError) noteIssues(error.issues, message)
   return codeOf(error)

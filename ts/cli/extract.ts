@@ -1,5 +1,6 @@
 import { constants } from 'node:os'
 import { basename } from 'node:path'
+import { InvalidOutputError, ProviderError } from 'trueshape'
 import {
   type ExtractOptions,
   type ExtractResult,
@@ -9,7 +10,8 @@ import {
   type Source,
 } from 'trueshape/extract'
 import { COMMON_OPTIONS, decimal, keysOf, mendOf, readArguments, wholeNumber } from './arguments.js'
-import { CheckpointFile } from './checkpoint-file.js'
+import { CheckpointFile, type Outlook } from './checkpoint-file.js'
+import { noteDoubts } from './doubts.js'
 import { EXIT, reportError } from './exit.js'
 import { EXTRACT_HELP } from './help.js'
 import { inputFile, nameOf, readText } from './input.js'
@@ -28,6 +30,7 @@ const OPTIONS = {
   instructions: { type: 'string' },
   'instructions-file': { type: 'string' },
   grounded: { type: 'string', multiple: true },
+  'no-exhaustive': { type: 'boolean' },
   'part-size': { type: 'string' },
   concurrency: { type: 'string' },
   repairs: { type: 'string' },
@@ -63,38 +66,50 @@ export async function extractCommand(args: string[]): Promise<number> {
   // The listeners stay, since npx passes on a Ctrl+C that the terminal has sent here too.
   for (const name of SIGNALS) process.on(name, () => stop.abort(name))
   let result: ExtractResult
+  let hasAllParts = false
   try {
     const view = progressView(values.quiet)
     result = await extract({
       ...options,
+      // The answer is written whatever its doubts, and the exit code tells of them.
+      onDoubt: 'return',
       signal: stop.signal,
       onProgress(progress) {
         checkpoints.update(progress.checkpoint)
         view.update(progress)
+        hasAllParts = progress.done === progress.total
       },
     }).finally(view.close)
   } catch (error) {
-    const advice = checkpoints.rescue(isExtractError(error) ? error.checkpoint : undefined)
+    const outlook = stop.signal.aborted ? 'passing' : outlookOf(error, hasAllParts)
+    const advice = checkpoints.rescue(outlook, isExtractError(error) ? error.checkpoint : undefined)
     const code = stop.signal.aborted ? reportStop(stop.signal.reason) : reportError(error)
     if (advice) note(advice)
     return code
   }
   for (const name of SIGNALS) process.removeAllListeners(name)
 
-  const { output, text, evidence, parts, usage } = result
+  const { output, text, doubts, evidence, fixes, parts, usage } = result
   try {
     checkpoints.write()
     if (page !== undefined) {
       // The paths of the evidence lead into the answer as it was before any transform.
-      const shown = { source: options.source, output: JSON.parse(text), evidence }
+      const shown = { source: options.source, output: JSON.parse(text), evidence, doubts }
       replaceFile(page, evidencePage({ ...shown, title: basename(nameOf(input)) }))
     }
   } finally {
     // A full disk must not cost the answer.
-    await printJson(values.details ? { output, evidence, parts, usage } : output)
+    await printJson(values.details ? { output, doubts, evidence, fixes, parts, usage } : output)
   }
-  if (!values.quiet) noteSummary(result, options.resumeFrom?.parts.length ?? 0, page)
-  return EXIT.done
+  if (!values.quiet) noteSummary(result, options.resumeFrom?.parts.length ?? 0)
+  noteDoubts(doubts, options.source)
+  if (page !== undefined && !values.quiet) note(`Wrote ${page}.`)
+  return doubts.length > 0 ? EXIT.doubts : EXIT.done
+}
+
+function outlookOf(error: unknown, hasAllParts: boolean): Outlook {
+  if (error instanceof ProviderError && error.retryable) return 'passing'
+  return error instanceof InvalidOutputError && hasAllParts ? 'in-the-parts' : 'lasting'
 }
 
 function settingsOf(values: Values) {
@@ -103,6 +118,7 @@ function settingsOf(values: Values) {
     model: modelOf(values),
     mend: mendOf(values.mend),
     grounded: values.grounded?.map(groundedPath),
+    exhaustive: !values['no-exhaustive'],
     partSize: wholeNumber(values['part-size'], '--part-size'),
     concurrency: wholeNumber(values.concurrency, '--concurrency'),
     maxOutputRetries: wholeNumber(values.repairs, '--repairs', 0),
@@ -133,7 +149,7 @@ function reportStop(signal: (typeof SIGNALS)[number]): number {
   return 128 + constants.signals[signal]
 }
 
-function noteSummary(result: ExtractResult, resumed: number, page: string | undefined): void {
+function noteSummary(result: ExtractResult, resumed: number): void {
   const { evidence, parts, usage } = result
   const fromBefore = resumed > 0 ? ` (${resumed.toLocaleString('en')} from the checkpoint)` : ''
   const tokens = usage.totalTokens > 0 ? `, with ${counted(usage.totalTokens, 'token')}` : ''
@@ -142,8 +158,4 @@ function noteSummary(result: ExtractResult, resumed: number, page: string | unde
   const unplaced = evidence.filter(({ match }) => match === 'none')
   if (unplaced.length > 0) note(`${counted(unplaced.length, 'value')} with no place in the source:`)
   noteList(unplaced.map(({ path }) => pathText(path)))
-  const issues = result.doubts
-  if (issues.length > 0) note(`${counted(issues.length, 'record')} to check:`)
-  noteList(issues.map(({ path = [], message }) => `${pathText(path)}: ${message}`))
-  if (page !== undefined) note(`Wrote ${page}.`)
 }

@@ -4,6 +4,7 @@ const EXIT_CODES = `Exit codes:
   2    A wrong argument, or a file or schema that cannot be used
   3    The provider failed
   4    An unexpected error
+  5    An extraction is written, but doubts remain
   130  Stopped by Ctrl+C`
 
 const SCHEMA_OPTIONS = `  -s, --schema FILE        JSON Schema in a file or at a URL, or a module that
@@ -69,6 +70,8 @@ ${SCHEMA_OPTIONS}
       --instructions-file FILE
       --grounded PATH      These values must stand in the source, such as
                            'rows.*.amount'. May be given several times
+      --no-exhaustive      Only some of the records are wanted, so lines that
+                           were left out raise no doubt
       --part-size N        The most characters of a part (default 8000)
       --concurrency N      How many parts are asked for at once (default 4)
       --repairs N          The most repairs of a part's answer
@@ -77,8 +80,9 @@ ${SCHEMA_OPTIONS}
       --temperature N
       --max-output-tokens N
       --context-length N   The context's size in tokens, for ollama
-      --details            Print {"output", "evidence", "parts", "usage"}
-  -q, --quiet              Print only errors to stderr
+      --details            Print the output with its doubts, evidence, fixes,
+                           parts and usage
+  -q, --quiet              Print only errors and doubts to stderr
   -h, --help               Print this
 
 Keys come from OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or

@@ -1,12 +1,15 @@
 /**
  * The page's script. It is text, since a bundler may rewrite a function so that its source no longer
- * runs alone. Each value's `data-marks` lists its places, as ranges of the source's marks.
+ * runs alone. The `data-marks` of each value and doubt lists its places, as ranges of the source's marks.
  */
 export const SCRIPT = `
 const byId = (id) => document.getElementById(id)
-const [source, list] = [byId('source'), byId('values')]
+const [source, answer, list] = [byId('source'), byId('answer'), byId('values')]
 const marks = [...source.querySelectorAll('mark')]
 const values = [...list.querySelectorAll('button')]
+const doubts = [...answer.querySelectorAll('.doubt')]
+const choices = [...doubts, ...values]
+const isDoubt = (choice) => choice.classList.contains('doubt')
 const placesOf = (value) => JSON.parse(value.dataset.marks)
 let chosen
 let place = 0
@@ -35,14 +38,20 @@ function choose(value, index = 0, { scroll = true } = {}) {
   for (const mark of current) mark.className = 'current'
   const written = current.map((mark) => mark.textContent).join('').slice(0, 200)
   byId('next-place').hidden = places.length < 2
-  byId('status').className = places.length > 0 ? '' : 'missing'
+  const page = value.dataset.page
+  const nowhere = !isDoubt(value)
+    ? 'This value has no place in the source.'
+    : page ? 'Page ' + (Number(page) + 1) : 'This doubt is about no one place.'
+  byId('status').className = places.length > 0 || isDoubt(value) ? '' : 'missing'
   byId('status').textContent =
     places.length === 0
-      ? 'This value has no place in the source.'
+      ? nowhere
       : (places.length > 1 ? place + 1 + ' of ' + places.length + ': ' : '') + '“' + written + '”'
   // For a value with no place, the rest of its record shows where to look.
   const target = current[0] ?? lit[0]
-  if (scroll && target) reveal(target)
+  const sheet = page && source.querySelectorAll('.text')[page]
+  if (scroll && (target || sheet)) reveal(target || sheet)
+  if (value.dataset.line) list.querySelectorAll('.value')[value.dataset.line].scrollIntoView({ block: 'nearest' })
 }
 
 // The source stays still while the place is well in view, so the eye can follow a row.
@@ -73,6 +82,10 @@ function goToNextMissing() {
   go(next)
 }
 
+function goToNextDoubt() {
+  go(doubts[(doubts.indexOf(chosen) + 1) % doubts.length])
+}
+
 function filter() {
   const words = byId('search').value.trim().toLowerCase()
   const onlyMissing = byId('only-missing').checked
@@ -91,15 +104,15 @@ function clearFilter() {
   filter()
 }
 
-list.addEventListener('click', ({ target }) => {
+answer.addEventListener('click', ({ target }) => {
   const value = target.closest('button')
   if (value) go(value, value === chosen ? place + 1 : 0)
 })
 
-list.addEventListener('keydown', (event) => {
+answer.addEventListener('keydown', (event) => {
   const value = event.target.closest('button')
   if (!value || event.altKey || event.ctrlKey || event.metaKey) return
-  const shown = values.filter(({ hidden }) => !hidden)
+  const shown = (isDoubt(value) ? doubts : values).filter(({ hidden }) => !hidden)
   const at = shown.indexOf(value)
   const action = {
     ArrowDown: () => go(shown[at + 1]),
@@ -117,6 +130,7 @@ list.addEventListener('keydown', (event) => {
 document.addEventListener('keydown', ({ key, target, altKey, ctrlKey, metaKey }) => {
   const isTaken = altKey || ctrlKey || metaKey || target === byId('search')
   if (key.toLowerCase() === 'n' && !isTaken) goToNextMissing()
+  if (key.toLowerCase() === 'd' && !isTaken) goToNextDoubt()
 })
 
 source.addEventListener('click', ({ target }) => {
@@ -124,7 +138,7 @@ source.addEventListener('click', ({ target }) => {
   if (mark < 0 || !getSelection().isCollapsed) return
   const indexIn = (value) => placesOf(value).findIndex(([first, end]) => first <= mark && mark < end)
   // Where several values stand at one place, each click gives the next.
-  const owners = values.filter((value) => indexIn(value) >= 0)
+  const owners = choices.filter((value) => indexIn(value) >= 0)
   const value = owners[(owners.indexOf(chosen) + 1) % owners.length]
   if (value.hidden) clearFilter()
   go(value, indexIn(value), { scroll: false })
@@ -132,6 +146,7 @@ source.addEventListener('click', ({ target }) => {
 
 byId('next-place').addEventListener('click', () => choose(chosen, place + 1))
 byId('next-missing')?.addEventListener('click', goToNextMissing)
+byId('next-doubt')?.addEventListener('click', goToNextDoubt)
 byId('search').addEventListener('input', filter)
 byId('only-missing').addEventListener('change', filter)
 byId('wrap').addEventListener('change', () => chosen && choose(chosen, place))

@@ -1,7 +1,14 @@
 import { ConfigError } from '../../errors.js'
+import type { Doubt } from '../doubts.js'
 import type { Evidence } from '../find-evidence.js'
-import type { SourceSpan } from '../source.js'
+import { pagesOf, type Source, type SourceSpan } from '../source.js'
 import { escapeHtml } from './html.js'
+
+/** How many more spans start at a cut than end there: of any kind, and of doubts. */
+interface Change {
+  all: number
+  doubts: number
+}
 
 /** A source as HTML. Spans may overlap, so it is cut at each of their ends, and a span is a row of marks. */
 export class SourcePane {
@@ -10,24 +17,32 @@ export class SourcePane {
   readonly #marksBefore: Map<number, number>[] = []
   #marks = 0
 
-  constructor(pages: readonly string[], evidence: readonly Evidence[], hasPages: boolean) {
-    // For each page and cut, how many more spans start there than end.
-    const cuts = pages.map(() => new Map<number, number>())
-    for (const { path, spans } of evidence) {
-      for (const [start, end, page = 0] of spans) {
+  constructor(source: Source, evidence: readonly Evidence[], doubts: readonly Doubt[]) {
+    const pages = pagesOf(source)
+    const cuts = pages.map(() => new Map<number, Change>())
+    for (const entry of [...evidence, ...doubts]) {
+      const isDoubt = 'kind' in entry
+      for (const [start, end, page = 0] of entry.spans) {
         const changes = cuts[page]
-        if (!changes || !(start >= 0 && start < end && end <= (pages[page]?.length ?? 0))) {
+        // The doubt about a page with no text has nothing to mark.
+        const fits = start >= 0 && (start < end || (isDoubt && start === end))
+        if (!changes || !fits || end > (pages[page]?.length ?? 0)) {
           throw new ConfigError(
-            `The evidence for ${JSON.stringify(path)} points outside \`source\`. Pass the source that it was found in.`,
+            `The ${isDoubt ? 'doubt about' : 'evidence for'} ${JSON.stringify(entry.path ?? [])} points outside \`source\`. Pass the source that it was found in.`,
           )
         }
-        changes.set(start, (changes.get(start) ?? 0) + 1)
-        changes.set(end, (changes.get(end) ?? 0) - 1)
+        for (const [cut, step] of [
+          [start, 1],
+          [end, -1],
+        ] as const) {
+          const { all = 0, doubts = 0 } = changes.get(cut) ?? {}
+          changes.set(cut, { all: all + step, doubts: doubts + (isDoubt ? step : 0) })
+        }
       }
     }
     const sheets = cuts.map((changes, page) => {
       const text = `<div class="text" dir="auto">${this.#mark(pages[page] ?? '', changes)}</div>`
-      return hasPages ? `<h3>Page ${page + 1}</h3>${text}` : text
+      return typeof source === 'string' ? text : `<h3>Page ${page + 1}</h3>${text}`
     })
     this.html = sheets.join('')
   }
@@ -37,17 +52,18 @@ export class SourcePane {
     return [start, end].map((cut) => this.#marksBefore[page]?.get(cut))
   }
 
-  #mark(text: string, changes: Map<number, number>): string {
+  #mark(text: string, changes: Map<number, Change>): string {
     const marksBefore = new Map<number, number>()
     this.#marksBefore.push(marksBefore)
-    let [html, from, open] = ['', 0, 0]
+    let [html, from, open, doubted] = ['', 0, 0, 0]
     for (const [cut, change] of [...changes].sort(([a], [b]) => a - b)) {
       const piece = escapeHtml(text.slice(from, cut))
-      html += open > 0 ? `<mark>${piece}</mark>` : piece
+      html += open > 0 ? `<mark${doubted > 0 ? ' data-doubt' : ''}>${piece}</mark>` : piece
       if (open > 0) this.#marks++
       marksBefore.set(cut, this.#marks)
       from = cut
-      open += change
+      open += change.all
+      doubted += change.doubts
     }
     return html + escapeHtml(text.slice(from))
   }

@@ -9,14 +9,12 @@ use super::markup::read_markup;
 use super::name::{Offer, is_name_byte};
 use super::opener::{Syntax, opener};
 use super::python::read_python;
-use crate::locate::Locator;
+use crate::locate::{Locator, is_label};
 use crate::read::Source;
 use crate::shape::Schema;
 
 /// A tool's name must come this early in a call whose form is not known.
 const MAX_LEAD_BYTES: usize = 160;
-/// As in `Tool call: find(…)`. More words are a sentence.
-const MAX_LABEL_WORDS: usize = 2;
 
 /// The call that is all of `prose`, in a fence or not.
 pub(super) fn call_that_fills(
@@ -110,25 +108,25 @@ fn tool_at_head<'a>(reply: &str, offer: Offer<'a>, answer: Option<&Schema>) -> O
         .min()?;
     let (lead, rest) = (&reply[..start], &reply[start + tool.len()..]);
     let is_call = match lead.split_once('{') {
-        Some((lead, json)) => is_label(lead) && json_names_tool(json, tool, rest, answer),
-        None => is_label(lead) && rest.contains(['(', '{', '<']) && !starts_sentence(lead, rest),
+        Some((lead, json)) => is_lead_in(lead) && json_names_tool(json, tool, rest, answer),
+        None => is_lead_in(lead) && rest.contains(['(', '{', '<']) && !starts_sentence(lead, rest),
     };
     (is_call && reply.ends_with([')', '}', ']', '>'])).then_some(tool)
 }
 
 /// Whether the text outside tags is at most a label: `Tool call: `, `to=functions.`, or nothing.
-fn is_label(lead: &str) -> bool {
+fn is_lead_in(lead: &str) -> bool {
     let mut outside = lead.split('<').enumerate().map(|(index, piece)| match index {
         0 => piece,
         _ => piece.split_once('>').map_or("", |(_, after)| after),
     });
-    outside.all(|piece| {
-        let words = piece.split_whitespace().count();
-        !piece.contains(['"', '\''])
-            && match piece.trim_end().ends_with(':') {
-                true => words <= MAX_LABEL_WORDS,
-                false => words <= 1 && !piece.trim_start().contains(' '),
-            }
+    outside.all(|piece| match piece.trim().strip_suffix(':') {
+        Some(label) => label.is_empty() || is_label(label),
+        None => {
+            !piece.contains(['"', '\''])
+                && !piece.trim_start().contains(' ')
+                && piece.split_whitespace().count() <= 1
+        }
     })
 }
 

@@ -377,8 +377,12 @@ impl<'a> Scanner<'a> {
         ahead.pass_filler();
         let gap = &self.text[self.at..ahead.at];
         let year = ahead.year(&[2, 4]).filter(|_| !gap.contains(['\t', '\n']));
+        // "01 Mar 12,50" has an amount, and "01 Mar 25,80.00" a year.
+        let mut cents = ahead;
+        let has_cents = cents.take(&[","]).and_then(|_| cents.digits(&[2])).is_some()
+            && !cents.rest().starts_with(['.', ',']);
         ahead.take(&[" "]);
-        let form = match year {
+        let form = match year.filter(|year| !(has_cents && year.len() == 2)) {
             None => YearlessForm::Named,
             // In "01 Mar 02 Mar" and "01 Mar - 31 Mar" a second date follows.
             Some(year) if year.len() == 2 && gap.ends_with(' ') && ahead.month_name().is_some() => {

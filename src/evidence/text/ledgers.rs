@@ -33,6 +33,8 @@ struct Line {
     /// Its amounts, as a range of all the figures. A line that has some is a row.
     figures: Range<usize>,
     filled_cells: usize,
+    /// With the empty ones, where marks such as `|` show them.
+    cells: usize,
     opens_with_date: bool,
     has_date: bool,
 }
@@ -53,7 +55,10 @@ pub fn unsigned_amounts(
             rows: rows.iter().map(|&at| &figures[lines[at].figures.clone()]).collect(),
         };
         let has_balance = table.has_running_balance();
-        let is_ledger = has_balance || table.is_dated() || table.leaves_a_column_blank();
+        let is_ledger = has_balance
+            || table.is_dated()
+            || table.leaves_a_column_blank()
+            || table.is_one_headed_column();
         if is_ledger && table.has_few_amounts() && !table.prints_signs(has_balance) {
             for row in table.rows {
                 let moved = &row[..row.len() - usize::from(has_balance && row.len() > 1)];
@@ -95,12 +100,21 @@ impl Table<'_> {
                 > 1
     }
 
-    /// Whether nearly every row fills fewer cells than the header. A last row of totals may fill all.
+    /// Whether nearly every row fills fewer cells than the table has. A last row of totals may fill all.
     fn leaves_a_column_blank(&self) -> bool {
-        let width = self.lines.iter().map(|line| line.filled_cells).max().unwrap_or(0);
+        let width = self.lines.iter().map(|line| line.cells).max().unwrap_or(0);
         let count = (self.rows.len() - 1).max(1);
         let rows = self.lines.iter().filter(|line| !line.figures.is_empty()).take(count);
         rows.filter(|row| (2..width).contains(&row.filled_cells)).count() * 10 >= count * 9
+    }
+
+    /// Whether a header stands over rows of its own width, each with one amount.
+    fn is_one_headed_column(&self) -> bool {
+        let first = self.lines.iter().position(|line| !line.figures.is_empty()).unwrap_or(0);
+        let (above, width) = (&self.lines[..first], self.lines[first].cells);
+        width > 1
+            && above.iter().any(|header| header.filled_cells == width)
+            && self.rows.iter().all(|row| row.len() == 1)
     }
 
     /// An overdrawn balance, or a rare reversal, does not show that the other amounts have signs.
@@ -142,9 +156,13 @@ fn read_lines(text: &str, numerals: &Numerals, dates: &[Range<usize>]) -> (Vec<L
         let cells = ends.map(|end| &text[std::mem::replace(&mut start, end)..end]);
         // Some ledgers print "-" or "0.00" in the column that is not used.
         let is_filled = |cell: &&str| cell.contains(|c: char| c.is_alphanumeric() && c != '0');
+        let filled_cells = cells.filter(is_filled).count();
+        let marks = line.clone().filter(|&at| is_border(at) && text.as_bytes()[at] != WIDE_SPACE);
+        let outer_marks = if text[line.clone()].starts_with('|') { 2 } else { 0 };
         lines.push(Line {
             figures: first..figures.len(),
-            filled_cells: cells.filter(is_filled).count(),
+            filled_cells,
+            cells: filled_cells.max((marks.count() + 1).saturating_sub(outer_marks)),
             opens_with_date,
             has_date: date.is_some(),
         });

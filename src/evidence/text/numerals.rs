@@ -234,7 +234,9 @@ impl<'a> Numerals<'a> {
         self.read_around(amount.filter(|_| end > run.end)?, run.start..end, found);
         let is_sure =
             self.spaces_group && digits.contains(',') || self.folded.is_binding_space(run.end);
-        is_sure.then_some(end)
+        // In "A4 300,00" the 4 is a name's.
+        let word = last_word(&self.text[..run.start]);
+        (is_sure && (word.is_empty() || is_currency(word))).then_some(end)
     }
 
     /// Gives the readings that the text around some digits allows.

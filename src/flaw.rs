@@ -73,7 +73,7 @@ pub enum FlawKind {
     LeakedParameter,
     /// A string holds only the tags of a tool call.
     CallMarkup,
-    /// The string `"..."` is an item of a list.
+    /// An item of a list stands for others, as `"..."` does.
     DotsAsItem,
     /// Items of one of the answer's lists stand after it.
     LeftoverItems,

@@ -10,7 +10,7 @@ use super::context::{Context, Mode};
 use crate::flaw::FlawKind;
 use crate::issue::PathStep;
 use crate::json::number::{fits_javascript, is_short};
-use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
+use crate::read::{Document, Kind, MAX_REMARK_CHARS, NodeId, SyntaxFlaw, numbers_in};
 
 /// Parts of the names of the tags in which models write tool calls.
 const CALL_TAGS: [&str; 5] = ["parameter", "arg_", "invoke", "function", "tool_call"];
@@ -38,7 +38,7 @@ pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (
             }
             Kind::List if reads_intent => document.children(id).try_for_each(|item| {
                 match (document.node(item).kind, document.node(item).start) {
-                    (Kind::String, _) if is_dots(document.content(item)) => {
+                    (Kind::String | Kind::Object, _) if is_filler(document, id, item) => {
                         Err((FlawKind::DotsAsItem, item))
                     }
                     (Kind::Number, at) if starts_grouped_number(document.text, at) => {
@@ -59,12 +59,13 @@ pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (
     Ok(inexact)
 }
 
-/// Whether a string whose content starts with these bytes may be dots, or the markup of a call.
+/// Whether a string whose content starts with these bytes may be dots, an aside, or the markup of a call.
 #[inline(always)]
 pub fn may_be_filler(content: &[u8]) -> bool {
     matches!(
         content,
         [b'.', b'.', ..]
+            | [b'(', ..]
             | [0xe2, 0x80, 0xa6, ..]
             | [b'<', b'/', ..]
             | [b' ' | b'\n', b'<', ..]
@@ -72,11 +73,38 @@ pub fn may_be_filler(content: &[u8]) -> bool {
     )
 }
 
-/// Whether a string is an ellipsis, alone or before a count: `... 500 more`.
+/// Whether an item stands for others: dots, a record of only dots and blanks such as
+/// `{"name": "...", "qty": 0}`, or a last item `"(and 40 more)"` where no other is in brackets.
+fn is_filler(document: Document, list: NodeId, item: NodeId) -> bool {
+    let text = |node| (document.node(node).kind == Kind::String).then(|| document.content(node));
+    let has_dots = |node| text(node).is_some_and(is_dots);
+    let Some(content) = text(item) else {
+        let is_blank = |node| matches!(document.raw(node), "0" | "null" | "false" | "\"\"" | "[]");
+        let mut values = document.children(item).map(|key| key + 1);
+        return values.clone().all(|value| has_dots(value) || is_blank(value))
+            && values.any(has_dots);
+    };
+    let aside = content.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_plain = |other| other == item || text(other).is_some_and(|it| !it.starts_with('('));
+    is_dots(content)
+        || aside.is_some_and(is_count)
+            && item > list + 1
+            && document.node(item).next == document.node(list).next
+            && document.children(list).all(is_plain)
+}
+
+/// Whether a text is a few words with one number, such as `and 40 more`.
+fn is_count(text: &str) -> bool {
+    text.chars().nth(MAX_REMARK_CHARS).is_none()
+        && text.contains(char::is_alphabetic)
+        && numbers_in(text).count() == 1
+}
+
+/// Whether a string is an ellipsis, alone or before a count: `... and 500 more`.
 fn is_dots(content: &str) -> bool {
     let rest = content.trim_start_matches(['.', '…', ' ']);
     (content.starts_with("...") || content.starts_with('…'))
-        && (rest.is_empty() || rest.starts_with(char::is_numeric))
+        && (rest.is_empty() || rest.starts_with(char::is_numeric) || is_count(rest))
 }
 
 /// Whether a string holds only the tags that end an argument of a call: `</parameter><parameter=b>`.
@@ -94,8 +122,8 @@ fn is_call_markup(content: &str) -> bool {
             .is_some_and(|(before, tags)| is_blank(before) && tags.split('<').all(is_call_tag))
 }
 
-/// Whether the item at `start` is a number with thousands separators: in `[1,250.00, 3]` the
-/// commas between items have a space after them, and the first comma has none.
+/// Whether the item at `start` is a number with a comma in it: in `[1,250.00, 3]` and `[12,50, 3]`
+/// the commas between items have a space after them, and the first comma has none.
 pub fn starts_grouped_number(text: &str, start: usize) -> bool {
     let (before, rest) = text.split_at(start);
     let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'-');
@@ -104,7 +132,13 @@ pub fn starts_grouped_number(text: &str, start: usize) -> bool {
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let is_spaced = run.ends_with(',') && rest[run.len()..].starts_with(char::is_whitespace);
     let Some((head, groups)) = whole.split_once(',') else { return false };
-    (head.len() <= 3 && head != "0" && groups.split(',').all(|group| group.len() == 3))
+    let has_thousands =
+        head.len() <= 3 && head != "0" && groups.split(',').all(|group| group.len() == 3);
+    // A line break is not enough here, since `1,2,↵3,4` is how a grid is written.
+    let has_decimals = fraction.is_empty()
+        && matches!(groups.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'])
+        && (is_spaced && rest[run.len()..].starts_with(' ') || before.ends_with(", "));
+    (has_thousands || has_decimals)
         && (run.len() < MAX_GROUPED_BYTES && !fraction.contains(',') && !before.ends_with(','))
         && (is_spaced || before.trim_end().ends_with(','))
 }

@@ -142,6 +142,7 @@ impl Aligner<'_> {
             let (value, kind) = (key + 1, document.node(key + 1).kind);
             let is_payload = kind != Kind::List && self.fits_absent_field(value, object, &mut kept)
                 || self.holds_field(value, object, &kept.values, MAX_LEVELS)
+                || self.gives_field_again(key, object, &mut kept)
                 || self.holds_list(value, read, &mut kept)
                 || kind == Kind::Object
                     && self.is_record(&document.children(value).collect::<Vec<_>>(), object)
@@ -239,6 +240,28 @@ impl Aligner<'_> {
                     _ => levels > 1 && self.holds_field(key + 1, object, values, levels - 1),
                 }
             })
+    }
+
+    /// Whether a stray member gives a field a second value, under its name with a number, as in
+    /// `"qty_2": 4`, or in an object of nothing but fields, as in `"correction": {"qty": 5}`.
+    fn gives_field_again(&mut self, key: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        let (document, value) = (self.context.document, key + 1);
+        let mut is_field = |name: &str, value| match find_slot(object, name, 0, true) {
+            Slot::Declared(place) | Slot::Respelt(place) => {
+                self.is_item(value, object.properties[place].shape)
+            }
+            _ => false,
+        };
+        let name = document.string(key);
+        let stem = name.trim_end_matches(char::is_numeric);
+        if stem.len() < name.len() && is_field(stem.trim_end_matches(['_', '-', ' ']), value) {
+            return kept.lacks(value);
+        }
+        // Text alone may name another thing: `"employer": {"name": "Acme"}`.
+        let is_new = |key| document.node(key + 1).kind != Kind::String && kept.lacks(key + 1);
+        document.node(value).kind == Kind::Object
+            && document.children(value).all(|key| is_field(&document.string(key), key + 1))
+            && document.children(value).any(is_new)
     }
 
     /// Whether a value is a list of new items for one of the object's lists, as `"tags_2": ["b"]`

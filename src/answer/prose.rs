@@ -15,6 +15,8 @@ const MAX_PHRASE_WORDS: usize = 3;
 const MAX_LABEL_BYTES: usize = 20;
 /// More text than this under a label explains the answer, and does not take its place.
 const MAX_RETRACTION_BYTES: usize = 200;
+/// How many bullets after a list are compared with it.
+const MAX_BULLETS: usize = 20;
 
 const ELLIPSES: [&str; 4] = ["..", ". .", "…", "⋯"];
 
@@ -39,7 +41,23 @@ pub(super) fn trails_off(text: &str, answer: &Span, prose: &str, figures: &Figur
     let fades =
         |line: &str| ELLIPSES.iter().any(|it| line.trim_end_matches([')', ' ']).ends_with(it));
     ELLIPSES.iter().any(|ellipsis| remark.starts_with(ellipsis))
+        || figures.has_list && has_new_bullet(&text[..answer.end], after)
         || figures.has_list && (fades(line) || fades(prose) || (is_aside || is_tail) && !is_note)
+}
+
+/// Whether the bullets that start `after` go on with a list, as `- zinc` does after `["steel"]`.
+/// One that is a sentence, has a label, or starts with a word written `before` it is a remark.
+fn has_new_bullet(before: &str, after: &str) -> bool {
+    let lines = after.lines().map(str::trim).filter(|line| !line.is_empty());
+    let bullets =
+        lines.map_while(|line| line.strip_prefix(['-', '*', '+', '•'])?.strip_prefix(' '));
+    bullets.take(MAX_BULLETS).any(|item| {
+        let first_word = item.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+        item.split(' ').count() <= MAX_TAIL_WORDS
+            && !item.contains([':', '：'])
+            && !item.ends_with(['.', '!', '?', '。'])
+            && first_word.is_some_and(|word| !before.contains(word))
+    })
 }
 
 /// Whether the prose works on to another number than the answer's, as `That makes 3 crates` does
@@ -73,6 +91,7 @@ fn without_ordinal(line: &str) -> &str {
 /// Whether a value may be only an example of what the prose goes on to deny. It stands in a
 /// sentence that goes on with a clause, as in `It would be {…}, but I found none`. Or it has a label,
 /// and so has a short remark that names nothing of it: `Example: {…}↵Answer: not found`.
+/// Tags are labels too: `<example>{…}</example><answer>none</answer>`.
 pub(super) fn may_be_example(document: Document, answer: &Span, prose: &str) -> bool {
     if answer.setting(document.text) == Setting::InSentence && !answer.fenced {
         let after = answer.following(document.text);
@@ -83,21 +102,38 @@ pub(super) fn may_be_example(document: Document, answer: &Span, prose: &str) -> 
             || rest.split_whitespace().count() > MAX_PHRASE_WORDS;
     }
     let is_short_label = |text: &str| text.len() <= MAX_LABEL_BYTES && is_label(text);
+    if let Some(remark) = next_element(prose) {
+        return remark.split_whitespace().count() <= MAX_PHRASE_WORDS
+            && is_unrelated(document, answer, remark);
+    }
     let (Some(before), Some((label, remark))) =
         (answer.introduction(document.text), prose.split_once([':', '：']))
     else {
         return false;
     };
-    let folded = fold_case(prose);
+    let is_null = remark.trim_matches(|c| is_mark(c) || c == '.') == "null" && !answer.fenced;
+    is_short_label(label)
+        && remark.contains(char::is_alphabetic)
+        && (is_null || before.lines().next_back().is_some_and(is_short_label))
+        && is_unrelated(document, answer, prose)
+}
+
+/// The text of the element that follows the answer's own: `none` in `</a> <b>none</b>`.
+fn next_element(prose: &str) -> Option<&str> {
+    let (_, rest) = prose.strip_prefix("</")?.split_once('>')?;
+    let (tag, rest) = rest.trim_start().strip_prefix('<')?.split_once('>')?;
+    rest.split_once("</").map(|(text, _)| text).filter(|_| is_label(tag))
+}
+
+/// Whether a remark is short, has words, and names no key or value of the answer.
+fn is_unrelated(document: Document, answer: &Span, remark: &str) -> bool {
+    let folded = fold_case(remark);
     let is_named = |node| {
         let is_text = document.raw(node).starts_with(['"', '\'']);
         let written = if is_text { document.content(node) } else { document.raw(node) };
         !written.is_empty() && folded.contains(&fold_case(written))
     };
-    let is_null = remark.trim_matches(|c| is_mark(c) || c == '.') == "null" && !answer.fenced;
-    is_short_label(label)
-        && prose.len() <= MAX_RETRACTION_BYTES
+    remark.len() <= MAX_RETRACTION_BYTES
         && remark.contains(char::is_alphabetic)
-        && (is_null || before.lines().next_back().is_some_and(is_short_label))
         && !answer.nodes.clone().filter(|&node| !document.node(node).is_container()).any(is_named)
 }

@@ -5,11 +5,13 @@ use crate::read::{Document, Kind};
 
 /// A longer phrase before a colon is a sentence.
 const MAX_LABEL_WORDS: usize = 2;
+/// How far before a span the `<!--` of its comment is looked for.
+const MAX_COMMENT_LEAD_BYTES: usize = 200;
 
 /// Where a span stands, from the least set apart to the most.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Setting {
-    /// In a comment, a table or a type: `// Such as {…}`, `| {…} |` or `{…} | null`.
+    /// Struck out, or in a comment, a table or a type: `// Such as {…}`, `| {…} |` or `{…} | null`.
     Embedded,
     /// `It looks like {…}.`
     InSentence,
@@ -32,6 +34,7 @@ impl Span {
             after.strip_prefix(", ").is_some_and(|it| it.starts_with(char::is_alphabetic));
         let word = before.trim_end_matches([' ', ',', '，', '、', '(']);
         if self.in_comment
+            || is_withdrawn(&text[..self.start])
             || before.ends_with('|')
             || before.ends_with("Array<")
             || self.has_bar_after(text)
@@ -92,6 +95,19 @@ pub fn is_label(text: &str) -> bool {
     !name.is_empty()
         && name.split(' ').count() <= MAX_LABEL_WORDS
         && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
+}
+
+/// Whether markup hides or strikes out what follows this text: `<!-- {…} -->` or `~~{…}~~`.
+fn is_withdrawn(before: &str) -> bool {
+    let near =
+        &before[before.floor_char_boundary(before.len().saturating_sub(MAX_COMMENT_LEAD_BYTES))..];
+    let struck = near.trim_end_matches(['`', '*']).strip_suffix("~~");
+    // A third tilde makes a fence, and in `~~old~~{…}` the tildes close.
+    struck.is_some_and(|it| !it.ends_with(|c: char| c.is_alphanumeric() || "~}]".contains(c)))
+        || near.rsplit_once("<!--").is_some_and(|(_, rest)| {
+            // Prose may quote the sign.
+            !rest.contains("-->") && !rest.starts_with(['`', '"', '\''])
+        })
 }
 
 fn ends_line(after: &str) -> bool {

@@ -100,7 +100,7 @@ fn advice(kind: FlawKind) -> &'static str {
             "This string runs on into the tag and value of another key. End it before the tag, and write the other key as a JSON member of its own"
         }
         FlawKind::DotsAsItem => {
-            "These dots stand for items that were left out. Write every item. If the dots are themselves an item, write \"\\u002e..\""
+            "This stands for items that were left out. Write every item. If it is itself an item, escape its first character, as in \"\\u002e..\" or \"\\u0028a)\""
         }
         FlawKind::CallMarkup => "This string holds only the tags of a tool call. Write its value",
         FlawKind::LeftoverItems => {

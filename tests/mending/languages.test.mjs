@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { parseStructuredOutput } from 'trueshape'
 import * as z from 'zod'
-import { ambiguous, invalid, noJson, rule, unclear } from './table.mjs'
+import { ambiguous, invalid, noJson, refused, rule, unclear } from './table.mjs'
 
 const each = (expected, ...replies) =>
   replies.map((reply) => [typeof reply === 'string' ? reply : JSON.stringify(reply), expected])
@@ -197,4 +197,81 @@ rule('a value in a comment contests the answer, and is none itself', Words, [
   ...each(noJson, '// Such as ["b"]'),
   ...each(ambiguous, '["a"] // or ["b"]'),
   ...each(['a'], '// Such as ["b"]\n["a"]', '/* Tags */ ["a"]', 'From https://a.example: ["a"]'),
+])
+
+const Line = z.object({ name: z.string(), qty: z.number() })
+const nut = { name: 'Nut', qty: 3 }
+const NUT = JSON.stringify(nut)
+
+rule('a second tag with a few unrelated words may be the real answer', Line, [
+  ...each(
+    unclear,
+    `<example>${NUT}</example>\n<answer>null</answer>`,
+    `<example>${NUT}</example>\n<answer>none</answer>`,
+    `<beispiel>\r\n${NUT}\r\n</beispiel>\r\n<antwort>nichts gefunden</antwort>`,
+  ),
+  ...each(
+    nut,
+    `<answer>${NUT}</answer>`,
+    `<reply><answer>${NUT}</answer></reply>`,
+    `<answer>${NUT}</answer>\n<why>It is stated in the text.</why>`,
+  ),
+])
+
+rule('a value that is commented out or struck out is no answer', Line, [
+  ...each(
+    refused('no-json', 'invalid', 'ambiguous'),
+    `<!-- ${NUT} -->\nNothing found.`,
+    `<!-- Beispiel:\n${NUT}\n-->\nNichts gefunden.`,
+    `~~${NUT}~~`,
+    `~~\`${NUT}\`~~\n見つかりません。`,
+  ),
+  ...each(nut, `<!-- part -->\n${NUT}`, `~~~\n${NUT}\n~~~`, `~~Bolt~~ ${NUT}`),
+])
+
+rule('a second value for a field is not stripped', z.array(Line), [
+  ...each(
+    unclear,
+    [{ ...nut, name_2: 'Bolt', qty_2: 4 }],
+    [{ ...nut, Name2: 'Bolt' }],
+    [{ ...nut, correction: { qty: 5 } }],
+    [{ ...nut, 更正: { qty: 5 } }],
+  ),
+  ...each(
+    [nut],
+    [{ ...nut, name_2: null, sha1: 'ab' }],
+    [{ ...nut, checked: { qty: 3 } }],
+    [{ ...nut, maker: { name: 'Acme', town: 'Ayr' } }],
+    [{ ...nut, confidence: { name: 0.9, qty: 0.8 } }],
+  ),
+])
+
+rule('bullets that go on with a list are left over', z.array(z.string()), [
+  ...each(unclear, '["a","b"]\n- c\n- d', `${fenced('["a","b"]')}\r\n\r\n• b\r\n• 亜鉛`),
+  ...each(
+    ['a', 'b'],
+    '["a","b"]\n- a\n- b',
+    '["a","b"]\n- Both are letters.',
+    '["a","b"]\n- Quelle: Text',
+  ),
+])
+
+rule('spacing that shows decimal commas is not read as more numbers', z.array(z.number()), [
+  ...each(unclear, '[12,50, 3,99]', '[0,5, 2]', '[2, -1,5]'),
+  ...each([12, 50, 3, 99], '[12,50,3,99]', '[12, 50, 3, 99]', '[12,50,\n 3,99]'),
+])
+
+rule('a count of further items is no item', z.array(z.string()), [
+  ...each(invalid, ['a', '... and 40 more'], ['a', '(and 40 more)'], ['a', '…他40件']),
+  ...[
+    ['a', '...and then'],
+    ['(1 cup)', '(2 cups)'],
+    ['a', '(2019)'],
+  ].map((list) => [JSON.stringify(list), list]),
+  ['["a", "\\u0028page 4)"]', ['a', '(page 4)']],
+])
+
+rule('a record of only dots and empty values is no item', z.array(Line), [
+  ...each(invalid, [nut, { name: '...', qty: 0 }], [{ name: '…', qty: 0 }, nut]),
+  ['[{"name": "...", "qty": 2}]', [{ name: '...', qty: 2 }]],
 ])

@@ -31,6 +31,17 @@ impl<'a> Offsets<'a> {
             None => at as u32,
         }
     }
+
+    /// The byte at which the character at a UTF-16 offset starts, or the length of the text.
+    #[cfg(feature = "evidence")]
+    pub fn byte_at(&self, offset: u32) -> usize {
+        let Some(block) = self.blocks.partition_point(|&before| before < offset).checked_sub(1)
+        else {
+            return self.bytes.len().min(offset as usize);
+        };
+        let is_there = |&at: &usize| self.bytes[at] & 0xc0 != 0x80 && self.of(at) >= offset;
+        (block * BLOCK..self.bytes.len()).find(is_there).unwrap_or(self.bytes.len())
+    }
 }
 
 /// The UTF-16 offsets of a text that grows. Each costs its distance from the one before.

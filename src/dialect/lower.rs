@@ -48,7 +48,7 @@ pub fn lower<'a>(graph: &Graph<'a>, dialect: Dialect, budget: &mut Budget) -> Lo
 }
 
 impl<'a> Lowering<'a, '_> {
-    fn wire(&mut self, Edge { node: node_id, via }: Edge<'a>) -> WireId {
+    fn wire(&mut self, Edge { node: node_id, via, .. }: Edge<'a>) -> WireId {
         let node = &self.graph.nodes[node_id];
         match node.widened {
             Some(Widening::TooLarge) => self.budget.give_up(TOO_LARGE, None),

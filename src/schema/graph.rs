@@ -34,6 +34,8 @@ pub struct Edge<'a> {
     pub node: SchemaNodeId,
     /// The value of the last `$ref` on the way, or the schema itself for the root.
     pub via: Option<&'a Json>,
+    /// The schema that is written for it here. Of several that must all hold, the first.
+    pub written: Option<&'a Json>,
 }
 
 /// All that bears on one value.

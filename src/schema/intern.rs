@@ -33,7 +33,7 @@ impl<'a> Interner<'a> {
     pub fn edge(&mut self, rules: Rules<'a>) -> Edge<'a> {
         self.work += rules.cost();
         self.uses_nullable |= rules.uses_nullable;
-        Edge { via: rules.via, node: self.id(rules) }
+        Edge { via: rules.via, written: rules.written, node: self.id(rules) }
     }
 
     /// The rules of the next node, in the order of their ids.

@@ -24,7 +24,8 @@ pub fn read_list<'a>(rules: &Rules<'a>, interner: &mut Interner<'a>) -> ListNode
     };
     let prefix = (0..length).map(&mut item).collect();
     let is_full = length > 0 && max <= length;
-    let rest = if is_full { Edge { node: NOTHING, via: None } } else { item(length) };
+    let rest =
+        if is_full { Edge { node: NOTHING, via: None, written: None } } else { item(length) };
     let prefix_site = longest.map(|rule| rule.written.site());
     ListNode { prefix, prefix_site, rest, min, max, is_stated }
 }

@@ -40,6 +40,8 @@ pub struct Rules<'a> {
     pub types: Types,
     /// The last reference that was followed.
     pub via: Option<&'a Json>,
+    /// The first schema that was added.
+    pub written: Option<&'a Json>,
     pub widened: Option<Widening>,
     pub has_default: bool,
     pub uses_nullable: bool,
@@ -63,6 +65,7 @@ impl<'a> Rules<'a> {
 
     /// Adds the rules of a schema that stands in `scope`.
     pub fn add(&mut self, schema: &'a Json, scope: Scope<'a>) {
+        self.written.get_or_insert(schema);
         self.gather(schema, scope.enter(schema), false, 0);
     }
 

@@ -64,7 +64,7 @@ fn find_reuse(graph: &Graph) -> Option<Reuse> {
     let (mut reuse, mut seen) = (Reuse::default(), HashSet::default());
     let mut first_uses: HashMap<&str, SchemaNodeId> = HashMap::default();
     let mut waiting = vec![graph.root];
-    while let Some(Edge { node: id, via }) = waiting.pop() {
+    while let Some(Edge { node: id, via, .. }) = waiting.pop() {
         let parts = parts(&graph.nodes[id])?;
         if !seen.insert(id) {
             reuse.shared.extend((via.is_some() || !parts.is_empty()).then_some(id));
@@ -130,7 +130,7 @@ fn parts<'a>(node: &SchemaNode<'a>) -> Option<Vec<Edge<'a>>> {
 type Commented = (String, String);
 
 impl<'a> TypeWriter<'_, 'a> {
-    fn part(&mut self, Edge { node: id, via }: Edge<'a>, depth: usize) -> Commented {
+    fn part(&mut self, Edge { node: id, via, .. }: Edge<'a>, depth: usize) -> Commented {
         let node = &self.graph.nodes[id];
         if let Some(&first) = self.reuse.same_type.get(&id) {
             return (self.name(first, via), comment(node));

@@ -6,7 +6,7 @@ import { jsonSchema } from 'trueshape/json-schema'
 import * as v from 'valibot'
 import { z } from 'zod'
 import { HEAD, Invoice, invoice, ROWS, readInvoice, rowsIn } from './invoice.mjs'
-import { issuesOf, partOf, passagesOf, reader } from './scripted-reader.mjs'
+import { kindsOf, partOf, passagesOf, reader } from './scripted-reader.mjs'
 
 const run = (read, options) =>
   extract({
@@ -56,7 +56,7 @@ for (const [name, outputSchema] of Object.entries(SCHEMAS)) {
     assert.ok(result.parts.length > 3)
     assert.equal(model.calls.length, result.parts.length + 1)
     assert.equal(result.usage.totalTokens, model.calls.length * 15)
-    assert.deepEqual(issuesOf(result), [])
+    assert.deepEqual(result.doubts, [])
     for (const { path, spans } of result.evidence) {
       assert.equal(invoice.slice(...spans[0]), String(path.reduce((at, key) => at[key], WHOLE)))
     }
@@ -129,6 +129,7 @@ describe('parts', () => {
     const { output } = await extract({
       model,
       source: invoice,
+      exhaustive: false,
       outputSchema: z.array(Invoice.shape.rows.element),
     })
     assert.deepEqual(output, rows)
@@ -154,7 +155,6 @@ describe('records that a person should look at', () => {
     const isOwn = (row) => partOf(request).includes(`${row.item} `)
     return { ...answer, rows: answer.rows.flatMap((row) => change(row, isOwn(row))) }
   }
-  const kindsOf = (result) => issuesOf(result).map(({ kind, path }) => [kind, ...path])
 
   test('one with no place is kept where the model put it', async () => {
     const ghost = { item: 'Ghost', amount: 0.125 }
@@ -177,16 +177,16 @@ describe('records that a person should look at', () => {
       changing((row, isOwn) => (!isOwn && row.item === 'Part 1' ? misread : row)),
     )
     assert.deepEqual(result.output, WHOLE)
-    assert.deepEqual(issuesOf(result)[0].value, misread)
+    assert.deepEqual(result.doubts[0].value, misread)
     assert.deepEqual(kindsOf(result)[0], ['disputed', 'rows', 1])
   })
 
-  test('one that the model gave twice is kept once', async () => {
+  test('one that the model gave twice, and again at a second look, is kept twice', async () => {
     const result = await run(
       changing((row, isOwn) => (isOwn && row.item === 'Part 50' ? [row, row] : row)),
     )
-    assert.deepEqual(result.output, WHOLE)
-    assert.deepEqual(kindsOf(result), [['doubled', 'rows', 50]])
+    assert.deepEqual(result.output.rows, ROWS.toSpliced(50, 0, ROWS[50]))
+    assert.deepEqual(kindsOf(result), [['doubled', 'rows', 51]])
   })
 
   test('pieces of some in the context cost no repair, and leave no trace', async () => {
@@ -244,7 +244,7 @@ describe('lists inside records', () => {
           result.output,
           groups.map(({ title, rows }) => ({ title, rows: rows.map(pick) })),
         )
-        assert.deepEqual(issuesOf(result), [])
+        assert.deepEqual(result.doubts, [])
       }
     })
   }

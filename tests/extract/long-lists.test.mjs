@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { extract } from 'trueshape/extract'
+import { extract, findDoubts } from 'trueshape/extract'
 import { z } from 'zod'
 import { sharedData } from '../support/shared.mjs'
 import { readRows, recordRanges } from './field-score.mjs'
-import { issuesOf, reader } from './scripted-reader.mjs'
+import { reader } from './scripted-reader.mjs'
 
 const lists = sharedData('field/lists.jsonl')
 const outputSchema = z.array(z.record(z.string(), z.union([z.string(), z.number()])))
@@ -20,6 +20,8 @@ function greedyReader(list) {
     ),
   )
 }
+
+const pathsOf = (doubts) => doubts.map(({ kind, path }) => `${kind} ${path}`)
 
 const SIZES = process.env.PART_SIZES?.split(',').map(Number) ?? [
   700,
@@ -40,7 +42,12 @@ for (const list of lists.skip ? [{ id: 'long lists' }] : readRows(lists.path)) {
       const result = await extract({ model, source, outputSchema, partSize })
       assert.equal(result.output.length, list.gold.length, `partSize ${partSize}`)
       assert.deepEqual(result.output, list.gold, `partSize ${partSize}`)
-      assert.ok(issuesOf(result).length <= list.gold.length / 50, `partSize ${partSize}`)
+      // A few labels differ from what the source prints, and so have doubts without any joining.
+      assert.deepEqual(
+        pathsOf(result.doubts),
+        pathsOf(findDoubts(list.gold, source)),
+        `partSize ${partSize}`,
+      )
     }
   })
 }

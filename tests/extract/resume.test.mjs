@@ -31,6 +31,8 @@ test('a part that fails fails the call, which keeps the parts under way and resu
   const model = reader(failing)
   const error = await errorOf(run(undefined, { model }))
   assert.ok(error instanceof ProviderError && isExtractError(error))
+  assert.match(invoice.slice(...error.part.spans[0]), /Part 30 /)
+  assert.match(error.message, new RegExp(`part ${error.part.index + 1} of 11`))
   assert.equal(error.checkpoint.parts.length, model.calls.length - 1)
   assert.equal(error.usage.totalTokens, 15 * (model.calls.length - 1))
   assert.doesNotMatch(inspect(error, { depth: 9 }) + JSON.stringify(error), /Part 1\b/)
@@ -104,6 +106,32 @@ test('a checkpoint of version 1 resumes', async () => {
   assert.deepEqual([model.calls.map(partOf), usage.totalTokens], [['Cyd'], 45])
 })
 
+test('a checkpoint of version 2 resumes, with its fixes and its second look', async () => {
+  const path = new URL('../fixtures/checkpoint-v2.json', import.meta.url)
+  const { source, jsonSchema, instructions, checkpoint } = JSON.parse(readFileSync(path, 'utf8'))
+  const options = {
+    source,
+    instructions,
+    outputSchema: z.array(z.string()),
+    outputJsonSchema: jsonSchema,
+  }
+  const { output, fixes } = await run(assert.fail, { ...options, resumeFrom: checkpoint })
+  assert.deepEqual(output, ['Ann', 'Bob', 'Cyd', 'Dee', 'Eli', 'Fay'])
+  assert.deepEqual(
+    fixes.map(({ kind }) => kind),
+    ['trailing-comma'],
+  )
+})
+
+for (const hook of ['onProgress', 'validateOutput']) {
+  test(`a timeout ends the call while ${hook} hangs`, async () => {
+    await assert.rejects(
+      run(readInvoice, { [hook]: () => new Promise(() => {}), timeoutMs: 300 }),
+      { code: 'timeout' },
+    )
+  })
+}
+
 describe('bad input', () => {
   const refuses = (options, message) =>
     assert.rejects(run(assert.fail, options), { code: 'invalid_config', message })
@@ -113,7 +141,8 @@ describe('bad input', () => {
     const [first] = resumeFrom.parts
     await refuses({ resumeFrom, source: invoice.replace('1007', '1008') }, /another source/)
     await refuses({ resumeFrom, outputSchema: Invoice.partial() }, /another schema/)
-    await refuses({ resumeFrom: { ...resumeFrom, version: 2 } }, /version 2.*Upgrade/)
+    await refuses({ resumeFrom: { ...resumeFrom, version: 3 } }, /version 3.*Upgrade/)
+    await refuses({ resumeFrom, instructions: 'Only the dear ones.' }, /other instructions/)
     const withParts = (...parts) => ({ ...resumeFrom, parts })
     const damaged = [withParts(first, first), withParts({ ...first, answer: '{' }), withParts(null)]
     for (const resumeFrom of [null, 'text', {}, ...damaged])

@@ -27,4 +27,5 @@ export function reader(read) {
   }
 }
 
-export const issuesOf = ({ doubts }) => doubts
+/** Each doubt of a result as its kind and the steps of its path. */
+export const kindsOf = ({ doubts }) => doubts.map(({ kind, path = [] }) => [kind, ...path])

@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import fc from 'fast-check'
 import { extract } from 'trueshape/extract'
 import { z } from 'zod'
-import { issuesOf, reader } from './scripted-reader.mjs'
+import { reader } from './scripted-reader.mjs'
 
 const Row = z.object({ name: z.string(), city: z.string(), amount: z.number() })
 const outputSchema = z.object({ rows: z.array(Row) })
@@ -77,7 +77,10 @@ for (const [layout, write] of Object.entries(LAYOUTS)) {
         const model = rowReader(text.replace(/\s+/g, ''), HABITS[habit])
         const result = await extract({ model, source, outputSchema, partSize })
         assert.deepEqual(result.output.rows, rows)
-        assert.deepEqual(issuesOf(result), [])
+        assert.deepEqual(
+          result.doubts.filter(({ kind }) => kind !== 'empty-page'),
+          [],
+        )
       },
     )
     await fc.assert(property, SETTINGS)

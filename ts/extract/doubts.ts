@@ -1,6 +1,9 @@
 import type { Path } from '../data/issue.js'
-import { findEvidence } from './find-evidence.js'
-import { pagesOf, type Source, type SourceSpan } from './source.js'
+import { BOOLEAN, checkOptions } from '../options/check-options.js'
+import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
+import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
+import { JoinedSource, type Source, type SourceSpan } from './source.js'
+import { checkSize, isContainer } from './walk.js'
 
 /** Something in an answer, or missing from it, that a person should look at. */
 export interface Doubt {
@@ -32,18 +35,75 @@ export interface Doubt {
   value?: unknown
 }
 
-/** Checks a value from anywhere against its source, with no model. */
-export function findDoubts(value: unknown, source: Source): Doubt[] {
-  findEvidence(value, source)
-  return pagesOf(source).flatMap((page, index): Doubt[] =>
-    typeof source === 'string' || /\S/.test(page)
-      ? []
-      : [
-          {
-            kind: 'empty-page',
-            message: 'This page has no text.',
-            spans: [[0, page.length, index]],
-          },
-        ],
+/** A doubt whose places are still ranges of the joined text. */
+export interface RawDoubt extends Omit<Doubt, 'spans'> {
+  ranges: Range[]
+}
+
+const MESSAGES: Record<FoundDoubt['kind'], string> = {
+  skipped: 'These lines look like records of this list, and the answer has none for them.',
+  skippedTable: 'The answer has no records, and the source seems to hold a table.',
+  apart: "This value is not on its record's lines, where other records have theirs.",
+  misfiled: 'This record is not under the record that holds it, where the others are under theirs.',
+  doubled: 'This record stands on the same lines as another.',
+  unplaced: 'This record stands nowhere in the source.',
+  unplacedList:
+    'The records of this list are not copied from the source, so nothing shows whether one is missing, doubled or invented.',
+}
+
+/**
+ * Checks a value from anywhere against its source, with no model. With `exhaustive: false`, the value
+ * is meant to hold only some of the source's records.
+ *
+ * @throws {ConfigError} If the source is not text, or either argument is past a limit.
+ */
+export function findDoubts(
+  value: unknown,
+  source: Source,
+  options: { exhaustive?: boolean | undefined } = {},
+): Doubt[] {
+  checkOptions(options, { exhaustive: BOOLEAN }, 'findDoubts()')
+  const joined = new JoinedSource(source)
+  checkSize(value)
+  const placing = placeAnswers(joined.text, [value], { wantsDoubts: true })
+  return withSpans(doubtsOf(placing, value, options.exhaustive), joined, source)
+}
+
+/** The doubts that the core found in a placed answer. */
+export function doubtsOf(
+  { doubts, records }: Placing,
+  answer: unknown,
+  exhaustive = true,
+): RawDoubt[] {
+  return doubts.flatMap(({ kind, record, value, ranges }): RawDoubt[] => {
+    const { path: ofRecord, values } = records[record] as PlacedRecord
+    const [path, message] = [values[value]?.path ?? ofRecord, MESSAGES[kind]]
+    const list = path.slice(0, -1)
+    if (kind === 'unplacedList') return [{ kind: 'unplaced', message, path: list, ranges }]
+    if (kind === 'misfiled') return [{ kind: 'apart', message, path, ranges }]
+    if (kind !== 'skipped' && kind !== 'skippedTable') return [{ kind, message, path, ranges }]
+    const lacking = kind === 'skipped' ? list : emptyListIn(answer)
+    return exhaustive && lacking ? [{ kind: 'skipped', message, path: lacking, ranges }] : []
+  })
+}
+
+/** Doubts in the source's own terms, followed by one for each page that has no text. */
+export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Source): Doubt[] {
+  const placed = doubts.map(({ ranges, ...doubt }) => {
+    return { ...doubt, spans: ranges.flatMap((range) => joined.spansOf(...range)) }
+  })
+  const message = 'This page has no text. If it is a scan, it needs OCR.'
+  const empty = (typeof source === 'string' ? [] : source).flatMap((page, index): Doubt[] =>
+    /\S/.test(page) ? [] : [{ kind: 'empty-page', message, spans: [[0, page.length, index]] }],
   )
+  return [...placed, ...empty]
+}
+
+function emptyListIn(value: unknown): Path | undefined {
+  if (Array.isArray(value)) return value.length === 0 ? [] : undefined
+  for (const [key, member] of isContainer(value) ? Object.entries(value) : []) {
+    const path = emptyListIn(member)
+    if (path) return [key, ...path]
+  }
+  return undefined
 }

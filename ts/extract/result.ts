@@ -1,24 +1,10 @@
 import type { Fix } from '../data/fix.js'
-import type { Issue } from '../data/issue.js'
 import type { Usage } from '../data/usage.js'
 import { AgentError } from '../errors.js'
 import type { Checkpoint } from './checkpoint.js'
 import type { Doubt } from './doubts.js'
 import type { Evidence } from './find-evidence.js'
 import type { SourceSpan } from './source.js'
-
-/** A record that a person should look at. `path` leads to it in the answer. */
-export interface PartIssue extends Issue {
-  /**
-   * - `unplaced`: it has no place in its part, so it may be invented, or given by another part too.
-   * - `context-only`: it stands in another part, whose answer lacks it.
-   * - `differs`: another part read the same place as `value`.
-   * - `repeated`: the model gave it more often than the source has it, and `value` was left out.
-   */
-  kind: 'unplaced' | 'context-only' | 'differs' | 'repeated'
-  /** The record that was left out in its favour. */
-  value?: unknown
-}
 
 /** One part of the source. */
 export interface ExtractedPart {
@@ -36,7 +22,7 @@ export interface ExtractResult<Output = unknown> {
   evidence: Evidence[]
   /** What a person should look at. Its paths lead into `text` too. */
   doubts: Doubt[]
-  /** What was mended in the model's replies. */
+  /** What was mended. Paths lead into `text`, and each span lies in the reply that it was made in. */
   fixes: Fix[]
   parts: ExtractedPart[]
   /** The tokens of all model calls, with those of `resumeFrom`. */
@@ -46,6 +32,8 @@ export interface ExtractResult<Output = unknown> {
 /** What `extract` throws once it has begun: the error that stopped it, with the finished parts. */
 export type ExtractError = AgentError & {
   readonly checkpoint: Checkpoint
+  /** The part whose run failed, if one did. */
+  readonly part?: { index: number; spans: SourceSpan[] }
   /** The whole result, if the reason is `doubtful`. */
   readonly result?: ExtractResult
 }

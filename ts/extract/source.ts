@@ -1,5 +1,5 @@
 import { ConfigError } from '../errors.js'
-import { indexAt } from './lines.js'
+import { indexAt } from './parts/lines.js'
 
 /** A document's text, whole or as a list of pages. */
 export type Source = string | readonly string[]

@@ -4,6 +4,7 @@ import { valueAt } from '../output/values.js'
 
 const MAX_DEPTH = 256
 const MAX_MEMBERS = 1_000_000
+const MAX_TEXT_LENGTH = 20_000_000
 
 /** Whether a value is a list or an object with members of its own. */
 export function isContainer(value: unknown): value is object {
@@ -36,9 +37,10 @@ export function walk<State>(root: unknown, first: State, visitor: Visitor<State>
 }
 
 /** Counts before anything is built, since what a walk builds of too large a value may not fit in memory. */
-function checkSize(root: unknown): void {
-  let count = 0
+export function checkSize(root: unknown): void {
+  let [count, length] = [0, 0]
   const visit = (value: unknown, depth: number): void => {
+    if (typeof value === 'string') length += value.length
     if (!isContainer(value)) return
     if (depth === MAX_DEPTH) {
       throw new ConfigError(`The value holds itself, or is nested more than ${MAX_DEPTH} deep.`)
@@ -53,6 +55,11 @@ function checkSize(root: unknown): void {
     for (const member of members) visit(member, depth + 1)
   }
   visit(root, 0)
+  if (length > MAX_TEXT_LENGTH) {
+    throw new ConfigError(
+      `The value holds ${length} characters, and the limit is ${MAX_TEXT_LENGTH}. Split it, and its source.`,
+    )
+  }
 }
 
 /** A string, a number or a date as it is looked for, or `undefined` for any other value. */
@@ -72,4 +79,9 @@ export function withValueAt(root: unknown, path: Readonly<Path>, value: unknown)
   const member = withValueAt(valueAt(root, [key]), rest, value)
   if (Array.isArray(root)) return Object.assign([...root], { [key]: member })
   return { ...(isContainer(root) ? root : {}), [key]: member }
+}
+
+/** Whether a path leads to `outer`, or to something in it. */
+export function startsWith(path: Readonly<Path>, outer: Readonly<Path>): boolean {
+  return outer.every((step, at) => step === path[at])
 }

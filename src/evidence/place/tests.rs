@@ -1,4 +1,4 @@
-use super::{Leaf, Needle, Record, find_places};
+use super::{Leaf, Needle, Record, View};
 
 /// The start of each place of each value of a list of records.
 fn place(source: &str, rows: &[&[&str]]) -> Vec<Vec<u32>> {
@@ -12,12 +12,18 @@ fn place(source: &str, rows: &[&[&str]]) -> Vec<Vec<u32>> {
     };
     let record = |row: &&[&str]| Record {
         list: 0,
+        is_item: true,
         parent: None,
+        view: 0,
+        pin: None,
         values: row.iter().enumerate().map(&mut leaf).collect(),
     };
     let records: Vec<_> = rows.iter().map(record).collect();
-    let places = find_places(source, &needles, &records).unwrap();
-    places.iter().flatten().map(|hits| hits.iter().map(|hit| hit.start).collect()).collect()
+    let all = 0..source.len() as u32;
+    let view = View { own: all.clone(), shown: Vec::from([all]) };
+    let placing = super::place(source, &needles, &records, &[view]).unwrap();
+    let values = placing.records.iter().flat_map(|placed| &placed.values);
+    values.map(|value| value.hits.iter().map(|hit| hit.start).collect()).collect()
 }
 
 #[test]

@@ -1,9 +1,10 @@
-import { CUT, type Line, type Range } from './lines.js'
+import type { Range } from '../../wasm/evidence-places.js'
+import { CUT, type Line } from './lines.js'
 
 /** The characters of each kind of context. White space between words counts as one. */
 const OPENING = 400
 const TOP = 300
-const SEAM = 600
+export const SEAM = 600
 const MAX_HEADING = 80
 const MAX_HEADER_LINES = 3
 

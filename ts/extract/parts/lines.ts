@@ -1,6 +1,3 @@
-/** `[start, end)` in a source's joined text. */
-export type Range = [start: number, end: number]
-
 /** A line with text in it, or a piece of one that is too long to keep whole. */
 export interface Line {
   start: number

@@ -1,0 +1,216 @@
+//! Finds the lines that look like a list's records, and hold none.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::look::Look;
+use super::tokens::{Token, tokens};
+use super::{Case, Doubt, Kind, Standing};
+use crate::evidence::place::{median, within};
+
+/// This many like lines in a row are a table, wherever they stand.
+const MIN_RUN: usize = 3;
+/// The most lists that the source is searched for, so that the work stays linear.
+const MAX_LISTS: usize = 32;
+
+pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<Standing>, Look<'a>)]) -> Vec<Doubt> {
+    let mut is_held = held_lines(case, lists);
+    if lists.is_empty() {
+        return Vec::from_iter(tables(case, &is_held));
+    }
+    let mut doubts = Vec::new();
+    for (rows, look) in lists.iter().filter(|list| !list.0.is_empty()).take(MAX_LISTS) {
+        let record = rows[0].index;
+        let mut add = |value, runs: Vec<Vec<Range<u32>>>| {
+            doubts.extend(runs.into_iter().map(|spans| Doubt {
+                kind: Kind::Skipped,
+                record,
+                value,
+                spans,
+            }));
+        };
+        let mut lines: Vec<_> = rows.iter().map(|row| row.main_line).collect();
+        lines.sort_unstable();
+        add(None, unheld_runs(case, look, &lines, &mut is_held));
+        add(None, gaps_in_lines(case, rows).into_iter().map(|gap| vec![gap]).collect());
+
+        // A record's list of plain values, one to a line, may lack some too.
+        let values = &rows[0].record.values;
+        let Some(first) = values.windows(2).position(|it| it[0].field == it[1].field) else {
+            continue;
+        };
+        let of_field = |row: &Standing<'_>| {
+            let own = row.record.values.iter().zip(&row.own);
+            own.filter(|it| it.0.field == values[first].field)
+                .filter_map(|it| *it.1)
+                .collect::<Vec<_>>()
+        };
+        let items: Vec<_> =
+            rows.iter().flat_map(of_field).map(|hit| (hit.line, [Some(hit)])).collect();
+        let mut lines: Vec<_> = items.iter().map(|item| item.0).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        if lines.len() < items.len() {
+            continue;
+        }
+        let look = Look::learn(case, items.iter().map(|(line, own)| (*line, &own[..])));
+        add(Some(first), unheld_runs(case, &look, &lines, &mut is_held));
+    }
+    doubts
+}
+
+/// For each line, whether something in the answer accounts for it.
+fn held_lines(case: &Case, lists: &[(Vec<Standing>, Look)]) -> Vec<bool> {
+    let Case { records, placing, .. } = case;
+    let mut is_held = vec![false; placing.lines.count() as usize];
+    let parents: HashSet<_> = records.iter().filter_map(|record| record.parent).collect();
+    for (rows, _) in lists {
+        for (at, row) in rows.iter().enumerate() {
+            for hit in row.own.iter().flatten() {
+                is_held[hit.line as usize..=placing.lines.line_of(hit.end - 1) as usize].fill(true);
+            }
+            // A section's title may be repeated on each of its pages.
+            let values = &row.record.values;
+            if parents.contains(&row.index)
+                || values.windows(2).any(|it| it[0].field == it[1].field)
+            {
+                let end = rows.get(at + 1).map_or(u32::MAX, |next| next.window.bytes.start);
+                let start = at.checked_sub(1).map_or(0, |at| rows[at].window.bytes.end);
+                let title = &placing.hits[values[row.window.marks[0].value].needle];
+                within(title, start..end).iter().for_each(|hit| is_held[hit.line as usize] = true);
+            }
+        }
+    }
+    // "Total 9.00" looks like a row, and a field outside the lists accounts for it.
+    let fields = records.iter().zip(&placing.records).filter(|(record, _)| !record.is_item);
+    for value in fields.flat_map(|(_, placed)| &placed.values) {
+        let mut lines = value.hits.iter().map(|hit| hit.line as usize).filter(|&it| !is_held[it]);
+        if let (Some(line), None) = (lines.next(), lines.next()) {
+            is_held[line] = true;
+        }
+    }
+    is_held
+}
+
+/// The runs of lines that look like `lines`, which are in order. They count as held from then on.
+fn unheld_runs(
+    case: &Case,
+    look: &Look,
+    lines: &[u32],
+    is_held: &mut [bool],
+) -> Vec<Vec<Range<u32>>> {
+    let all = &case.placing.lines;
+    let is_alone = |line: u32| all.paragraph(line).len() == 1;
+    let stand_alone = lines.iter().filter(|&&line| is_alone(line)).count() * 2 > lines.len();
+    // Among rows of words alone, only its setting tells a title or a header from a row.
+    let is_title = |line: u32| {
+        let has_rule = || line + 1 < all.count() && case.line(line + 1).contains("--");
+        !case.line(line).contains(char::is_numeric)
+            && (is_alone(line) && !stand_alone || all.paragraph(line).start == line && has_rule())
+    };
+    let is_like = |&line: &u32| !is_held[line as usize] && look.fits(line) && !is_title(line);
+    let like = without_margins(case, (0..all.count()).filter(is_like).collect(), lines);
+    let gaps = || lines.windows(2).map(|it| it[1] - it[0]).filter(|&gap| gap > 0);
+    let step = median(gaps()).unwrap_or(1);
+    let is_regular = gaps().filter(|&gap| gap == step).count() * 3 >= gaps().count() * 2;
+    let are_most_held = lines.len() >= MIN_RUN && like.len() * 2 <= lines.len();
+    // In prose, any sentence is like the few that an answer quotes.
+    let is_telling = match look.distinction() {
+        0 => look.is_dense && is_regular && step == 1 && !look.is_prose,
+        1 if look.is_prose => are_most_held,
+        _ if look.is_prose => are_most_held || is_regular && lines.len() > MIN_RUN,
+        1 => are_most_held || is_regular && look.is_dense,
+        _ => true,
+    };
+    if !is_telling {
+        return Vec::new();
+    }
+    let mut unheld: HashMap<_, usize> = HashMap::default();
+    like.iter().for_each(|&line| *unheld.entry(look.pattern(line).0).or_default() += 1);
+    let is_by_a_record = |line: u32| {
+        let next = lines.partition_point(|&other| other + step < line);
+        let is_together =
+            |other| stand_alone || step > 1 || all.paragraph_of(other) == all.paragraph_of(line);
+        lines[next..]
+            .iter()
+            .take_while(|&&other| other <= line + step)
+            .any(|&other| is_together(other))
+    };
+    let is_skipped = |run: &&[u32]| {
+        let is_odd_one_out = |&line: &u32| {
+            let pattern = look.pattern(line).0;
+            let (held, unheld) = (look.count(&pattern), unheld[&pattern]);
+            // A subtotal recurs beside the records, and never is one.
+            held > unheld && look.distinction() > 0
+                || is_by_a_record(line) && (held > 0 || unheld < MIN_RUN)
+        };
+        run.len() >= MIN_RUN || run.iter().any(is_odd_one_out)
+    };
+    let runs: Vec<_> = like.chunk_by(|a, b| b - a <= step).filter(is_skipped).collect();
+    runs.iter().copied().flatten().for_each(|&line| is_held[line as usize] = true);
+    runs.iter().map(|run| run.iter().map(|&line| case.trimmed(all.line(line))).collect()).collect()
+}
+
+/// Leaves out the likes of "Page 2": words that recur at the edge of a paragraph, and that no record has.
+fn without_margins(case: &Case, mut like: Vec<u32>, lines: &[u32]) -> Vec<u32> {
+    let words_of = |line: u32| {
+        let text = case.line(line);
+        tokens(text).filter(|it| it.0 == Token::Word).map(|it| &text[it.1]).collect::<Vec<_>>()
+    };
+    let is_at_edge = |line: u32| {
+        let paragraph = case.placing.lines.paragraph(line);
+        line == paragraph.start || line + 1 == paragraph.end
+    };
+    let mut recurring: HashMap<Vec<&str>, usize> = HashMap::default();
+    for &line in like.iter().filter(|&&line| is_at_edge(line)) {
+        *recurring.entry(words_of(line)).or_default() += 1;
+    }
+    recurring.retain(|words, count| *count > 1 && !words.is_empty());
+    if !recurring.is_empty() {
+        lines.iter().for_each(|&line| _ = recurring.remove(&words_of(line)));
+        like.retain(|&line| !is_at_edge(line) || !recurring.contains_key(&words_of(line)));
+    }
+    like
+}
+
+/// Where records share lines, as in "Al 5; Bo 6; Cy 7": the gaps that have room for another.
+fn gaps_in_lines(case: &Case, rows: &[Standing]) -> Vec<Range<u32>> {
+    let size = |bytes: &Range<u32>| tokens(case.text(bytes.clone())).count() as u32;
+    let (mut inner, mut tails) = (Vec::new(), Vec::new());
+    for (at, row) in rows.iter().enumerate() {
+        let end = row.window.bytes.end;
+        let line_end = case.placing.lines.around(row.window.bytes.clone()).end;
+        match rows.get(at + 1).map(|next| next.window.bytes.start).filter(|&it| it < line_end) {
+            Some(next) => inner.push(end..next),
+            None => tails.push(case.trimmed(end..line_end)),
+        }
+    }
+    let usual = median(inner.iter().map(size)).unwrap_or(0);
+    let regular = inner.iter().filter(|gap| size(gap) == usual).count();
+    if regular < MIN_RUN || regular * 2 < rows.len() {
+        return Vec::new();
+    }
+    let record = median(rows.iter().map(|row| size(&row.window.bytes))).unwrap_or(1).max(1);
+    inner.into_iter().chain(tails).filter(|gap| size(gap) >= usual + record).collect()
+}
+
+/// With no record to learn from: the stretch in which lines with numbers repeat their pattern.
+fn tables(case: &Case, is_held: &[bool]) -> Option<Doubt> {
+    let numbers = |line: u32| {
+        let kinds = tokens(case.line(line)).map(|it| it.0).filter(|kind| kind.has_digit());
+        (line, kinds.filter(|_| !is_held[line as usize]).collect::<Vec<Token>>())
+    };
+    let lines: Vec<_> = (0..case.placing.lines.count()).map(numbers).collect();
+    let mut runs =
+        lines.chunk_by(|a, b| a.1 == b.1).filter(|it| it.len() >= MIN_RUN && !it[0].1.is_empty());
+    let first = runs.next()?;
+    let last = runs.next_back().unwrap_or(first).last()?;
+    let bytes = case.placing.lines.line(first[0].0).start..case.placing.lines.line(last.0).end;
+    Some(Doubt {
+        kind: Kind::SkippedTable,
+        record: 0,
+        value: None,
+        spans: vec![case.trimmed(bytes)],
+    })
+}

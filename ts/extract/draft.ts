@@ -1,0 +1,58 @@
+// The joined answer at one stage of the work, with its places and doubts.
+
+import type { Range } from '../wasm/evidence-places.js'
+import type { FinishedPart } from './checkpoint.js'
+import { doubtsOf, type RawDoubt } from './doubts.js'
+import type { Job } from './job.js'
+import { type Joined, joinAnswers } from './join/answers.js'
+import type { Look } from './join/readings.js'
+import { type FieldsAnswer, withFields } from './parts/ask-fields.js'
+import { indexAt } from './parts/lines.js'
+import { type Placing, placeAnswers } from './placing.js'
+
+/** The answers that a draft is made of. */
+export interface Sources {
+  parts: FinishedPart[]
+  looks: Look[]
+  settled: FieldsAnswer[]
+}
+
+export interface Draft extends Sources, Joined {
+  placing: Placing
+}
+
+export function draftOf(job: Job, { parts, looks, settled }: Sources): Draft {
+  const { text } = job.source
+  const joined = joinAnswers(text, job.schema.root, parts, looks)
+  const value = settled.reduce(
+    (whole, { fields, answer }) => withFields(whole, fields, JSON.parse(answer)),
+    joined.value,
+  )
+  // Each record stays on the lines by which it was joined.
+  const pinned = parts.length + looks.length > 1 ? joined.records : []
+  const pins = new Map(
+    pinned.flatMap(({ path, range }) => (range ? [[JSON.stringify(path), range]] : [])),
+  )
+  const placing = placeAnswers(text, [value], { pins, wantsDoubts: true })
+
+  const mentions = joined.mentions.sort((a, b) => a - b)
+  const isUnread = ([start, end]: Range) =>
+    (mentions[indexAt(mentions, end - 1)] ?? -1) < start || Number(mentions[0]) >= end
+  const found = doubtsOf(placing, value, job.options.exhaustive).flatMap((doubt) => {
+    if (doubt.kind !== 'skipped') return doubt
+    const ranges = doubt.ranges.filter(isUnread)
+    return ranges.length > 0 ? { ...doubt, ranges } : []
+  })
+  const isSettled = new Set(
+    settled.flatMap(({ fields }) => fields.map(({ path }) => JSON.stringify(path))),
+  )
+  const disputes = joined.fields
+    .filter(({ path, values }) => values.length > 1 && !isSettled.has(JSON.stringify(path)))
+    .map(({ path, values, ranges }): RawDoubt => {
+      const message = 'The parts disagree on this field: see `value`.'
+      return { kind: 'disputed', message, path, ranges, value: values[1] }
+    })
+  const doubts = [...found, ...joined.doubts, ...disputes]
+  const fixes = [...joined.fixes, ...settled.flatMap(({ fixes = [] }) => fixes)]
+  return { ...joined, parts, looks, settled, value, placing, doubts, fixes }
+}

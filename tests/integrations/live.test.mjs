@@ -192,7 +192,7 @@ for (const { name, ai, openai, anthropic } of majors) {
     const second = '{"queue":"shipping","urgency":1}'
     const lost = {
       'an invalid answer': [INVALID, 'invalid', 1],
-      'a repair that differs': ['{"queue":"shipping"}', 'ambiguous', 2],
+      'a repair that changes a right field': ['{"queue":"shipping"}', 'invalid', 2],
       'a second answer': [`${second} or ${VALID}`, 'ambiguous', 2],
       'a draft in reasoning that had no opening tag': [`${VALID}</think>${second}`, 'ambiguous', 1],
       'a cut reply': [{ chunks: cut(VALID.slice(0, -4), 3), finish: 'length' }, 'truncated', 1],

@@ -211,7 +211,7 @@ describe('a list never gets shorter unnoticed', () => {
     ['shorten a list that is too long', z.array(Row).max(2), rows, rows.slice(0, 2)],
     ['sort a list that had to be sorted', Sorted, statement(rows), statement(rows.toReversed())],
     ['change a row to fit a total', Summed, { rows: [1, 2], total: 4 }, { rows: [1, 3], total: 4 }],
-    ['add a row', Statement, { bank: null, rows: rows.slice(1) }, statement(rows)],
+    ['add a row to fit a total', Summed, { rows: [1], total: 4 }, { rows: [1, 3], total: 4 }],
     ['drop what the schema does not know', Statement, { ...worse, notes: ['x'] }, statement(rows)],
   ]) {
     test(`a repair may ${name}`, async () => {

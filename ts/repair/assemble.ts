@@ -6,12 +6,13 @@ import type { Failure, Issue } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import { draftOf, type Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
-import { isSameValue } from '../output/values.js'
+import { isSameValue, valueAt } from '../output/values.js'
 import { declaresKey, mismatchIssue } from '../wasm/long-answers.js'
 import { failureFor, findAnswer } from '../wasm/reply.js'
 import { compareWithCensus } from './long/census.js'
-import { type Change, findNeedless } from './long/changes.js'
+import { type Change, findNeedless, type ListVariant, type VariantResult } from './long/changes.js'
 import { Correction } from './long/correct.js'
+import { anchorByTrial } from './long/drift.js'
 import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
 import type { Misfit } from './long/seam.js'
@@ -45,6 +46,8 @@ export type Assembly =
 export interface Assembled<Accepted> {
   outcome: Outcome<Accepted>
   assembly?: Assembly
+  /** Those of the outcome's issues whose paths hold for what the model wrote. */
+  anchored?: Issue[]
 }
 
 /** Validates the reply by itself or, given `json`, an answer that several replies have made. */
@@ -64,6 +67,28 @@ export function awaitsPart({ kept, refused }: Memory): boolean {
 
 /** Reads a reply. Only a whole answer is validated. `mayContinue` is for a cut one. */
 export async function assemble<Accepted extends { text: string; fixes: Fix[] }>(
+  memory: Memory,
+  written: StepText,
+  mayContinue: boolean,
+  read: ReadAnswer<Accepted>,
+): Promise<Assembled<Accepted>> {
+  const assembled = await combine(memory, written, mayContinue, read)
+  const { outcome, assembly } = assembled
+  if (outcome.success || outcome.reason !== 'invalid') return assembled
+  if (assembly && assembly.is !== 'whole') return assembled
+  const { value } = assembly?.answer ?? pieceOf(written) ?? {}
+  return { ...assembled, anchored: await anchorByTrial(outcome.issues, value, validatorOf(read)) }
+}
+
+function resultOf(outcome: Outcome<object>): VariantResult {
+  return outcome.success ? { issues: [], data: valueAt(outcome, ['data']) } : outcome
+}
+
+function validatorOf(read: ReadAnswer<object>) {
+  return async (answer: unknown) => resultOf(await read(JSON.stringify(answer)))
+}
+
+async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   { kept, refused }: Memory,
   written: StepText,
   mayContinue: boolean,
@@ -99,18 +124,17 @@ export async function assemble<Accepted extends { text: string; fixes: Fix[] }>(
   if (corrected && 'kind' in corrected) return misfitOf(corrected)
   const answer = corrected?.answer ?? joined
   const standsAlone = !kept && isSameValue(answer.value, own.value)
-  const changes = corrected?.changes ?? []
-  const json = standsAlone && changes.length === 0 ? '' : JSON.stringify(answer.value)
-  const outcome = standsAlone ? (alone ?? (await read())) : await read(json)
+  const outcome = standsAlone ? (alone ?? (await read())) : await read(JSON.stringify(answer.value))
 
-  const issuesOf = (it: Outcome<Accepted>): Issue[] => (it.success ? [] : it.issues)
-  const validate = async (text: string) => issuesOf(await read(text))
-  const needless = await findNeedless(changes, json, issuesOf(outcome), validate)
-  if (needless) return misfitOf({ kind: 'changed-item', path: needless.was })
-  if (standsAlone) return { outcome }
+  const needless =
+    corrected && (await findNeedless(corrected, answer.value, resultOf(outcome), validatorOf(read)))
+  if (needless) return misfitOf(needless)
+  const removals = answer.fixes.filter(({ kind }) => kind === 'item-removed')
+  if (standsAlone && removals.length === 0) return { outcome }
   const assembly = { is: 'whole', answer } as const
   if (!outcome.success) return { outcome, assembly }
-  return { outcome: { ...outcome, fixes: [...answer.fixes, ...outcome.fixes] }, assembly }
+  const fixes = standsAlone ? [...outcome.fixes, ...removals] : [...answer.fixes, ...outcome.fixes]
+  return { outcome: { ...outcome, fixes }, assembly }
 }
 
 /** What a step's text holds, if it can be joined without loss. */
@@ -130,14 +154,15 @@ function correct(
   refused: Refused,
   repair: ReplyPiece,
   { schema, text }: Written,
-): { answer: Piece; changes: Change[] } | Misfit {
-  const { census, answer: old, issues, areInItems, fitsSchema } = refused
+): { answer: Piece; changes: Change[]; trials?: ListVariant[] } | Misfit {
+  const { census, answer: old, issues, anchored = issues, areInItems, fitsSchema } = refused
   if (census || !old) {
     const changes = compareWithCensus(census ?? [], repair.value, text)
     return 'kind' in changes ? changes : { answer: repair, changes }
   }
-  const correction = new Correction((key) => declaresKey(compiledOf(schema, undefined), key))
-  const marks = Marks.of(issues, old.value)
+  const marks = Marks.of(anchored, old.value)
+  const isDeclared = (key: string) => declaresKey(compiledOf(schema, undefined), key)
+  const correction = new Correction(isDeclared, marks, fitsSchema)
   const value = correction[areInItems ? 'take' : 'hold'](old.value, repair.value, marks)
   if (correction.misfit) return correction.misfit
   const { span, step } = repair
@@ -145,8 +170,7 @@ function correct(
     (path): Fix => ({ kind: 'item-removed', path, span, step }),
   )
   const fixes = [...correction.fixes(old.fixes, repair.fixes), ...removals]
-  // The schema cannot say which changes the user's own check called for.
-  return { answer: { value, fixes }, changes: fitsSchema ? [] : correction.changes }
+  return { answer: { value, fixes }, changes: correction.changes, trials: correction.trials }
 }
 
 function cutAt(kept: Kept): Assembled<never> {

@@ -135,14 +135,14 @@ function failureOf(own: Failure, ending: Reading<unknown>['ending'], standing?: 
 /** What the next repair is held to. */
 function refusedAfter(
   { refused }: Memory,
-  { assembly, written, ending, failedCheck = false }: Reading<unknown>,
+  { assembly, anchored, written, ending, failedCheck = false }: Reading<unknown>,
   { reason, issues }: Failure,
   { repairScope = 'items' }: Budgets,
 ): Refused | undefined {
   if (!written || reason === 'too-large') return refused
   const answer = assembly?.is === 'whole' ? assembly.answer : pieceOf(written)
   return answer && !answer.cut && (reason === 'invalid' || reason === 'ambiguous')
-    ? refusedWhole(answer, issues, repairScope, failedCheck)
+    ? refusedWhole(answer, issues, repairScope, failedCheck, anchored)
     : refusedUnread(refused, written, answer, ending === 'runaway')
 }
 

@@ -4,7 +4,7 @@ import type { Failure, Issue } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import type { Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
-import { isSameValue, valueAt } from '../output/values.js'
+import { isContainer, isSameValue, valueAt } from '../output/values.js'
 import { type Census, itemsText, keepItemsText, takeCensus } from '../wasm/long-answers.js'
 import { repairText } from '../wasm/prompts.js'
 import { withoutRepeats } from './long/census.js'
@@ -17,11 +17,13 @@ import { hasItem } from './long/values.js'
 /** What a repair asks for. */
 export type RepairScope = 'answer' | 'items'
 
-/** A refused answer that has items to lose. It is plain data. */
+/** A refused answer that has something to lose. It is plain data. */
 export interface Refused {
   /** As much of it as could be read. */
   answer?: Piece
   issues: Issue[]
+  /** Those of the issues whose paths hold for `answer`. */
+  anchored?: Issue[]
   /** If it could not be read whole: what was counted of it, and of each such reply after it. */
   census?: Census[]
   /** Whether it fits the schema, and was refused by `validateOutput`. */
@@ -38,13 +40,14 @@ export function refusedWhole(
   issues: Issue[],
   scope: RepairScope,
   fitsSchema: boolean,
+  anchored = issues,
 ): Refused | undefined {
-  if (!hasItem(answer.value)) return undefined
-  const marks = Marks.of(issues, answer.value)
+  if (!isContainer(answer.value)) return undefined
+  const marks = Marks.of(anchored, answer.value)
   const areInItems = marks.areAllInItems(answer.value) && (fitsSchema || !mayBeCapped(issues))
   const shown = areInItems && scope === 'items' ? excerptOf(answer.value, marks) : answer.value
   const excerpt = isSameValue(shown, answer.value) ? undefined : JSON.stringify(shown)
-  return { answer, issues, fitsSchema, areInItems, excerpt }
+  return { answer, issues, anchored, fitsSchema, areInItems, excerpt }
 }
 
 /** The memory after a reply that could not be read whole. It replaces no answer that could. */
@@ -54,14 +57,15 @@ export function refusedUnread(
   draft: Piece | undefined,
   isRunaway: boolean,
 ): Refused | undefined {
-  if (earlier && !earlier.census) return earlier
+  if (earlier && !earlier.census && hasItem(earlier.answer?.value)) return earlier
   const counted = takeCensus(text, compiledOf(schema, options?.undo), settingsOf(options))
   const answers = (counted?.answers ?? [])
     .map((tallies) => (isRunaway ? withoutRepeats(tallies) : tallies))
     .filter((tallies) => tallies.some(({ isList, values }) => isList && values.length > 0))
   const census = [...(earlier?.census ?? [])]
   if (counted && answers.length > 0) census.push({ ...counted, answers })
-  return census.length > 0 ? { answer: earlier?.answer ?? draft, issues: [], census } : undefined
+  if (census.length === 0) return earlier
+  return { answer: (earlier?.census && earlier.answer) ?? draft, issues: [], census }
 }
 
 /** The message that asks for a repair. With `fitsSchema`, a further check refused the answer. */
@@ -73,9 +77,10 @@ export function repairRequest(
 ): string {
   if (refused?.excerpt) return itemsText(failure, refused.excerpt, answerTool, fitsSchema)
   const request = repairText(failure, answerTool, fitsSchema)
-  // A list that has an issue as a whole, such as too many items, may shrink.
+  // A list that the schema refuses as a whole, as for too many items, may shrink.
   const hasListIssue = (value: unknown) =>
     refused?.issues.some(({ path }) => Array.isArray(valueAt(value, path)))
-  if (!refused || hasListIssue(refused.answer?.value)) return request
+  if (!refused || (!refused.fitsSchema && hasListIssue(refused.answer?.value))) return request
+  if (!refused.census && !hasItem(refused.answer?.value)) return request
   return request + keepItemsText(!refused.census)
 }

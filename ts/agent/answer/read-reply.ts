@@ -3,6 +3,7 @@ import type { Step } from '../../data/step.js'
 import { SchemaError } from '../../errors.js'
 import { readAnswer } from '../../output/read-answer.js'
 import { type Assembled, assemble, awaitsPart, type Outcome } from '../../repair/assemble.js'
+import { anchorByData } from '../../repair/long/drift.js'
 import type { Reading } from '../../repair/policy.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { argumentsOf, callFixes } from '../../turn/call.js'
@@ -46,7 +47,7 @@ export async function readOutput(
   }
   const { state, settings } = run
   const mayContinue = ending === 'length' && settings.maxContinuations > 0
-  let { outcome, assembly }: Assembled<ValidAnswer> = unfit
+  let { outcome, assembly, anchored }: Assembled<ValidAnswer> = unfit
     ? {
         outcome: unfit,
         assembly: awaitsPart(state) ? { is: 'unread', kept: state.kept } : undefined,
@@ -60,9 +61,12 @@ export async function readOutput(
       run.scope.signal,
     )
     reply.failedCheck = issues.length > 0
-    if (reply.failedCheck) outcome = failed('invalid', issues)
+    if (reply.failedCheck) {
+      anchored = anchorByData(issues, JSON.parse(outcome.text), outcome.data)
+      outcome = failed('invalid', issues)
+    }
   }
-  return { outcome, rawText, ending, written, assembly, failedCheck: reply.failedCheck }
+  return { outcome, rawText, ending, written, assembly, anchored, failedCheck: reply.failedCheck }
 }
 
 /** Why the calls of the answer tool are not to be read, if they are not. */

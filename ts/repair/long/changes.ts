@@ -1,11 +1,12 @@
-// Items that had no issue and that a repair has changed. The validator says whether that was needed.
+// What had no issue and a repair has changed. The validator says whether that was needed.
 
 import type { Issue, Path } from '../../data/issue.js'
-import { type Container, valueAt } from '../../output/values.js'
+import { type Container, isSameValue, valueAt } from '../../output/values.js'
+import type { Misfit } from './seam.js'
 import { liesIn } from './values.js'
 
 /** The JSON Schema validator stops at this many issues, as `MAX_ISSUES_SOUGHT` in the core says. */
-const MAX_ISSUES = 50
+export const MAX_ISSUES = 50
 
 /** After this many items without a match, no more time is spent looking ahead for one. */
 const MAX_MISSES = 64
@@ -20,7 +21,23 @@ export interface Change {
   item: Path
   /** What it was. */
   value: unknown
+  /** Whether it is a text that may be reworded, if the schema leaves its form free. */
+  isText?: boolean
 }
+
+/** A list of the repair, made more like the refused one. If that is valid too, it is a `misfit`. */
+export interface ListVariant extends Pick<Change, 'to' | 'value'> {
+  misfit: Misfit
+}
+
+/** What the validator makes of an answer. */
+export interface VariantResult {
+  issues: Issue[]
+  data?: unknown
+}
+
+/** Validates an answer that no reply held. */
+export type ValidateVariant = (answer: unknown) => Promise<VariantResult>
 
 /** Whether a validator may have had more issues than these. The core may add one of its own. */
 export function mayBeCapped({ length }: readonly Issue[]): boolean {
@@ -49,22 +66,52 @@ export function pairUp<Earlier, Later>(
  * change to make a total add up, but not because the currency beside it was misspelt.
  */
 export async function findNeedless(
-  changes: Change[],
-  json: string,
-  issues: Issue[],
-  validate: (json: string) => Promise<Issue[]>,
-): Promise<Change | undefined> {
-  if (changes.length === 0) return undefined
-  const undone: unknown = JSON.parse(json)
-  for (const { to, value } of changes) {
-    ;(valueAt(undone, to, to.length - 1) as Container)[to.at(-1) as string] = value
-  }
-  const found = await validate(JSON.stringify(undone))
+  { changes: all, trials = [] }: { changes: Change[]; trials?: ListVariant[] },
+  answer: unknown,
+  { issues, data }: VariantResult,
+  validate: ValidateVariant,
+): Promise<Misfit | undefined> {
   const known = new Set(issues.map(({ path }) => `${path}`))
-  const isBeside = ({ path }: Issue) =>
-    !known.has(`${path}`) && !changes.some(({ item }) => liesIn(path, item))
+  const isNew = ({ path }: Issue) => !known.has(`${path}`)
+  for (const trial of trials) {
+    if (!(await validate(withValues(answer, [trial]))).issues.some(isNew)) return trial.misfit
+  }
+  const changes = await withoutFreeText(all, answer, validate)
+  if (changes.length === 0) return undefined
+  const { issues: found, data: undone } = await validate(withValues(answer, changes))
+  // The schema drops that key anyway, or has that value as its default.
+  if (data !== undefined && isSameValue(data, undone)) return undefined
+  const isBeside = (issue: Issue) =>
+    isNew(issue) && !changes.some(({ item }) => liesIn(issue.path, item))
   if (found.length >= MAX_ISSUES || found.some(isBeside)) return undefined
-  return changes.find(
+  const needless = changes.find(
     ({ item }) => !found.some(({ path }) => liesIn(path, item) || liesIn(item, path)),
   )
+  return needless && { kind: 'changed-item', path: needless.was }
+}
+
+/** A text is free if it may start with anything, as a date or a value of an enum may not. */
+async function withoutFreeText(changes: Change[], answer: unknown, validate: ValidateVariant) {
+  const spoilt = changes.flatMap(({ to, isText }) =>
+    isText ? { to, value: `q q${`${valueAt(answer, to)}`.slice(3)}` } : [],
+  )
+  if (spoilt.length === 0) return changes
+  const { issues } = await validate(withValues(answer, spoilt))
+  const bound = new Set(issues.map(({ path }) => `${path}`))
+  return changes.filter(({ to, isText }) => !isText || bound.has(`${to}`))
+}
+
+function withValues(answer: unknown, values: Pick<Change, 'to' | 'value'>[]): unknown {
+  const copy = [structuredClone(answer)]
+  for (const { to, value } of values) {
+    const path = [0, ...to]
+    const parent = valueAt(copy, path, to.length) as Container
+    // Assigning would not put back a key named `__proto__`.
+    Object.defineProperty(parent, path.at(-1) as string, {
+      value,
+      enumerable: true,
+      writable: true,
+    })
+  }
+  return copy[0]
 }

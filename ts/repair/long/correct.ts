@@ -1,18 +1,22 @@
 // Holds a repair to the answer that it corrects. Where every issue lay in an item, only those items
-// are taken from it. Otherwise it is taken whole, if no list has lost an item.
+// are taken from it. Otherwise it is taken whole, if it has lost nothing.
 
 import { canonical } from '../../data/canonical.js'
 import type { Fix } from '../../data/fix.js'
 import type { Path } from '../../data/issue.js'
-import { isContainer, isSameValue, valueAt } from '../../output/values.js'
-import { type Change, pairUp } from './changes.js'
+import { type Container, isContainer, isSameValue, valueAt } from '../../output/values.js'
+import { type Change, type ListVariant, pairUp } from './changes.js'
 import { findImpostor } from './identity.js'
+import { asReordered, hasDoubled, matchEqual, withoutCopies } from './lists.js'
 import type { Marks } from './marks.js'
 import type { Misfit } from './seam.js'
 import { abridged, countItems, hasItem, isLong, isObject, mapMembers } from './values.js'
 
 /** The model removes an item by writing it this many times in a row, as the repair message says. */
 const REMOVAL = 3
+
+/** Each trial validates the whole answer, so only this many of a repair's missing items get one. */
+const MAX_TRIALS = 32
 
 /** The path of one value in the refused answer, in the repair, and in the answer that they make. */
 interface Paths {
@@ -41,17 +45,23 @@ function isShownWhole(value: unknown): boolean {
 /** The work of one repair. Call `take` or `hold` once, and then read what it found. */
 export class Correction {
   misfit: Misfit | undefined
-  /** The items that had no issue and that the repair has changed. */
+  /** What had no issue and the repair has changed. */
   readonly changes: Change[] = []
+  readonly trials: ListVariant[] = []
   /** Where the items stood that the model has removed. */
   readonly removed: Path[] = []
   readonly #isDeclared: (key: string) => boolean
+  readonly #root: Marks
+  /** Whether the user's own check refused the answer. No schema says what that calls for. */
+  readonly #fitsSchema: boolean
   /** The JSON of the paths at which the answer has the repair's values. */
   readonly #taken = new Set<string>()
   readonly #moves: { was: Moves; from: Moves } = { was: new Map(), from: new Map() }
 
-  constructor(isDeclared: (key: string) => boolean) {
+  constructor(isDeclared: (key: string) => boolean, marks: Marks, fitsSchema = false) {
     this.#isDeclared = isDeclared
+    this.#root = marks
+    this.#fitsSchema = fitsSchema
   }
 
   /** The answer with its marked items replaced. The repair may hold those alone, or all. */
@@ -59,11 +69,18 @@ export class Correction {
     if (isObject(old)) {
       return mapMembers(old, (member, key) => {
         const own = marks.at(key)
-        return own ? this.take(member, valueAt(reply, [key]), own, under(place, key)) : member
+        if (!own) return member
+        const part = valueAt(reply, [key]) ?? asBareItem(member, reply, own)
+        return this.take(member, part, own, under(place, key))
       })
     }
     const items = old as unknown[]
     const written = Array.isArray(reply) ? reply : []
+    const same = withoutCopies(items, written, marks) ?? asReordered(items, written)
+    if (same) {
+      const pairs = same.map((at, from): Pair => [at, from])
+      return this.#rebuild(items, pairs, place, (at) => items[at])
+    }
     const all = [...items.keys()]
     const wrong = all.filter((at) => marks.at(at))
     const asked = isShownWhole(items) ? all : wrong
@@ -80,6 +97,13 @@ export class Correction {
       const source = sources.get(at)
       return source === null ? [] : [[at, source ?? -1]]
     })
+    // If a right item has moved, the one in a wrong item's place is not its correction.
+    const texts = new Set(written.map(canonical))
+    for (const [at, from] of pairs) {
+      if (from < 0 || marks.at(at) || isSameValue(items[at], written[from])) continue
+      if (isContainer(items[at]) && !texts.has(canonical(items[at]))) continue
+      this.misfit ??= { kind: 'changed-item', path: [...place.was, at] }
+    }
     this.#checkIdentity(items, written, pairs, marks, place)
     return this.#rebuild(items, pairs, place, (at, from, inner) => {
       const [item, own] = [items[at], marks.at(at)]
@@ -114,11 +138,22 @@ export class Correction {
 
   #compare(old: unknown, reply: unknown, marks: Marks | undefined, place: Paths): unknown {
     if (Array.isArray(old) && Array.isArray(reply)) {
-      return marks?.isMarked ? reply : this.#compareLists(old, reply, marks, place)
+      const [left, kept] = withoutRemovals(old, reply)
+      const [before, after] = [left.map((at) => old[at]), kept.map((from) => reply[from])]
+      if (hasDoubled(before, after, REMOVAL)) {
+        this.misfit ??= { kind: 'wrong-count', path: place.was, count: old.length }
+      }
+      return marks?.isMarked
+        ? this.#compareMarkedLists(old, reply, [left, kept], place)
+        : this.#compareLists(old, reply, [left, kept], marks, place)
     }
     if (!isObject(old) || !isObject(reply)) {
       const isOwed = !marks?.isMarked && place.was.length > 0
       this.#findMoved(old, listsIn(reply), isOwed, place.was)
+      const count = countReshaped(old, reply, this.#isDeclared)
+      if (count > 0 && count > Object.keys(reply as object).length) {
+        this.misfit ??= { kind: 'lost-items', path: place.was, count }
+      }
       if (!isObject(reply)) return reply
       // A bare list has been put under its key.
       return mapMembers(reply, (member, key) =>
@@ -141,6 +176,9 @@ export class Correction {
         [...place.was, key],
       )
     }
+    const [strays, heirs] = [gone.map((key) => old[key]), fresh.map((key) => reply[key])]
+    this.#findMoved({ ...strays }, heirs.flatMap(listsIn), false, place.was)
+    if (!marks?.isMarked) this.#compareFields(old, reply, marks, place)
     return mapMembers(reply, (member, key) => {
       const former = isNew(key) ? gone.find((name) => sharesItem(old[name], member)) : undefined
       const inner = { ...under(place, key), was: [...place.was, former ?? key] }
@@ -153,8 +191,66 @@ export class Correction {
     })
   }
 
-  #compareLists(items: unknown[], written: unknown[], marks: Marks | undefined, place: Paths) {
-    const [left, kept] = withoutRemovals(items, written)
+  /** Notes the right fields and map entries that are gone, and the plain ones that differ. */
+  #compareFields(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
+    const isMap = !Object.keys(reply).every(this.#isDeclared)
+    const isEmptied = Object.keys(reply).length === 0
+    const hasShrunk = Object.keys(reply).length < Object.keys(old).length
+    for (const [key, value] of Object.entries(old)) {
+      const [{ was, to }, again] = [under(place, key), valueAt(reply, [key])]
+      if (value === null || value === '' || value === again) continue
+      const isEntry = !this.#isDeclared(key) && (isMap || isEmptied)
+      const isGone = again === undefined || again === null
+      if (marks?.at(key)) {
+        if (isEntry && hasShrunk && again === undefined) this.removed.push(was)
+      } else if (!(isEntry && isGone) && this.#root.covers(was)) continue
+      else if (isGone) {
+        if (isEntry || this.#isDeclared(key)) this.changes.push({ was, to, item: to, value })
+      } else if (!this.#fitsSchema && !isContainer(value) && !isContainer(again)) {
+        this.changes.push({ was, to, item: to, value, isText: typeof value === 'string' })
+      }
+    }
+  }
+
+  /** A list with an issue as a whole may change in any way, but lose no item that could stay. */
+  #compareMarkedLists(items: unknown[], written: unknown[], [left, kept]: Indexes, place: Paths) {
+    const list = kept.map((from) => written[from])
+    const found = matchEqual(
+      left.map((at) => items[at]),
+      list,
+    ).map((nth) => left[nth] ?? -1)
+    const stayed = new Set(found)
+    const missing = left.filter((at) => !stayed.has(at))
+    const added = [...found.keys()].filter((index) => found[index] === -1)
+    // The user's own check is not tried on variants, so only copies may go without a marker.
+    const distinct = new Set(left.map((at) => canonical(items[at])))
+    const hasLost =
+      missing.length > added.length && new Set(list.map(canonical)).size < distinct.size
+    if (this.#fitsSchema && hasLost) {
+      this.misfit ??= { kind: 'lost-items', path: place.was, count: items.length }
+    }
+    const stride = Math.ceil(missing.length / MAX_TRIALS)
+    for (const [nth, at] of missing.entries()) {
+      const [item, heir] = [items[at], added[nth]]
+      if (heir !== undefined) found[heir] = at
+      const isReworded = heir !== undefined && typeof item === 'string' && item.includes(' ')
+      if (this.#fitsSchema || isReworded || nth % stride || this.trials.length >= MAX_TRIALS)
+        continue
+      const value = list.toSpliced(heir ?? at, heir === undefined ? 0 : 1, item)
+      const misfit = { kind: 'changed-item', path: [...place.was, at] } as Misfit
+      this.trials.push({ to: place.to, value, misfit })
+    }
+    const pairs = kept.map((from, index): Pair => [found[index] as number, from])
+    return this.#rebuild(items, pairs, place, (_, from) => written[from])
+  }
+
+  #compareLists(
+    items: unknown[],
+    written: unknown[],
+    [left, kept]: Indexes,
+    marks: Marks | undefined,
+    place: Paths,
+  ) {
     if (kept.length < left.length) {
       this.misfit ??= { kind: 'lost-items', path: place.was, count: items.length }
       return written
@@ -169,9 +265,17 @@ export class Correction {
       if (at < 0 || isSameValue(item, again)) return again
       const before = this.changes.length
       const value = this.#compare(item, again, own, inner)
-      if (!own) this.changes.splice(before, Infinity, { ...inner, item: inner.to, value: item })
+      if (!own && !this.#fitsSchema) {
+        this.changes.splice(before, Infinity, { ...inner, item: inner.to, value: item })
+      }
       return value
     })
+    const hasGrown = kept.length > left.length && left.some((at) => !marks?.at(at))
+    if (hasGrown && !this.#fitsSchema && this.trials.length < MAX_TRIALS) {
+      const value = list.filter((_, index) => pairs[index]?.[0] !== -1)
+      const misfit = { kind: 'wrong-count', path: place.was, count: items.length } as const
+      this.trials.push({ to: place.to, value, misfit })
+    }
     // Items that only changed places would seem to have lost the items of their own lists.
     if (this.misfit?.kind === 'lost-items' && countItems(list) >= countItems(items)) {
       this.misfit = misfit
@@ -181,9 +285,12 @@ export class Correction {
 
   /** A list that is gone from its place must be among the `fresh` ones, if it is owed or was moved. */
   #findMoved(old: unknown, fresh: unknown[][], isOwed: boolean, path: Path): void {
-    for (const items of listsIn(old)) {
-      const heirs = fresh.filter((list) => list.length === 0 || sharesItem(items, list))
-      const isKept = items.length === 0 || heirs.some(({ length }) => length >= items.length)
+    const lists = listsIn(old)
+    const total = (some: unknown[][]) => some.reduce((sum, { length }) => sum + length, 0)
+    for (const items of fresh.length > 0 || isOwed ? lists : []) {
+      const isKin = (list: unknown[]) => haveSameKeys(items[0], list[0]) || sharesItem(items, list)
+      const heirs = fresh.filter((list) => list.length === 0 || isKin(list))
+      const isKept = items.length === 0 || total(heirs) >= total(lists.filter(isKin))
       if (!isKept && (isOwed || heirs.length > 0)) {
         this.misfit ??= { kind: 'lost-items', path, count: items.length }
       }
@@ -217,6 +324,9 @@ export class Correction {
 /** An item's index in the refused list and in the repair's, or -1 in the one that lacks it. */
 type Pair = [at: number, source: number]
 
+/** The indexes of the refused list and of the repair's, without the items that it removes. */
+type Indexes = [left: number[], kept: number[]]
+
 const ROOT: Paths = { was: [], from: [], to: [] }
 
 function under({ was, from, to }: Paths, key: string): Paths {
@@ -227,6 +337,32 @@ function sharesItem(one: unknown, other: unknown): boolean {
   if (!Array.isArray(one) || !Array.isArray(other)) return false
   const texts = new Set(one.map(canonical))
   return other.some((item) => texts.has(canonical(item)))
+}
+
+function haveSameKeys(one: unknown, other: unknown): boolean {
+  if (!isObject(one) || !isObject(other)) return false
+  return `${Object.keys(one).sort()}` === `${Object.keys(other).sort()}`
+}
+
+/** How many entries a map had that has become a list, or a list that has become a map. */
+function countReshaped(old: unknown, reply: unknown, isDeclared: (key: string) => boolean): number {
+  if (!isContainer(old) || !isContainer(reply)) return 0
+  const map = Array.isArray(old) ? reply : old
+  if (Object.keys(map).some(isDeclared) || Object.values(map).some(Array.isArray)) return 0
+  const keys = Object.keys(old)
+  // `{"who": "Ann", "qty": 1}` is one record, and `{"Ann": 1, "Bob": 2}` is two.
+  const fields = isObject(reply[0]) ? Object.values(reply[0]) : []
+  const isRecord = fields.length >= keys.length && !keys.some((key) => fields.includes(key))
+  return isRecord && !Object.values(old).every(isContainer) ? 0 : keys.length
+}
+
+/** Asked for `{"rows": [item]}`, a model may send the item alone. A right field must show that. */
+function asBareItem(items: unknown, reply: unknown, marks: Marks): unknown[] | undefined {
+  if (!Array.isArray(items) || !isObject(reply)) return undefined
+  const at = items.findIndex((_, index) => marks.at(index))
+  const own = marks.at(at)
+  const fields = new Set(own?.goodFields(reply))
+  return own?.goodFields(items[at]).some((field) => fields.has(field)) ? [reply] : undefined
 }
 
 function listsIn(value: unknown): unknown[][] {
@@ -262,7 +398,7 @@ function hasDropped(
 }
 
 /** The indexes of both lists, without the items that the repair has tripled to remove them. */
-function withoutRemovals(items: unknown[], written: unknown[]): [number[], number[]] {
+function withoutRemovals(items: unknown[], written: unknown[]): Indexes {
   const [left, kept] = [new Set(items.keys()), new Set(written.keys())]
   let spare = written.length - items.length
   if (spare < REMOVAL - 1) return [[...left], [...kept]]

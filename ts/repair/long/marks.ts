@@ -1,6 +1,6 @@
 // Where in an answer its issues lie.
 
-import type { Issue } from '../../data/issue.js'
+import type { Issue, Path } from '../../data/issue.js'
 import { isContainer, valueAt } from '../../output/values.js'
 
 /** The paths of the issues in a value, as a tree. */
@@ -29,6 +29,11 @@ export class Marks {
 
   at(key: string | number): Marks | undefined {
     return this.#inner.get(`${key}`)
+  }
+
+  /** Whether an issue is with the value at `path`, or with one that holds it. */
+  covers([key, ...rest]: Path): boolean {
+    return this.isMarked || (key !== undefined && !!this.at(key)?.covers(rest))
   }
 
   /** Whether every issue lies inside an item of some list in `value`. */

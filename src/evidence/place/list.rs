@@ -132,7 +132,12 @@ impl<'a> List<'a> {
     pub fn is_in_force(&self, value: Leaf, at: u32) -> bool {
         let Some(starts) = self.starts.get(&value.field) else { return false };
         let last = starts[..starts.partition_point(|&start| start < at)].last();
-        last.is_some_and(|&last| !within(&self.hits[value.needle], last..last + 1).is_empty())
+        last.is_some_and(|&last| {
+            // A heading may hold two values of the field, as "1 May to 1 June" does.
+            let line = self.lines.around(last..last + 1);
+            let start = if line.end <= at { line.start } else { last };
+            !within(&self.hits[value.needle], start..last + 1).is_empty()
+        })
     }
 }
 

@@ -23,6 +23,7 @@ const SECTIONS = [
   'prompt-model',
   'evidence',
   'evidence-speed',
+  'doubts',
 ]
 
 const PEERS = [

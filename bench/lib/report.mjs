@@ -46,3 +46,10 @@ export function atMost(ratio, limit) {
   const show = (value) => (value < 0.9 ? `1/${round(1 / value)}` : `${round(value)}×`)
   return [show(ratio), `at most ${show(limit)}`, verdict(ratio <= limit)]
 }
+
+/** Adds up one field of some scores: a count, or a list's length. */
+export const total = (scores, key) =>
+  scores.reduce((sum, score) => sum + (score[key].length ?? score[key]), 0)
+
+/** A count as a part of another. */
+export const share = (part, whole) => `${part} of ${whole} (${((100 * part) / whole).toFixed(2)}%)`

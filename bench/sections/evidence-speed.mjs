@@ -1,4 +1,4 @@
-import { findEvidence } from 'trueshape/extract'
+import { findDoubts, findEvidence } from 'trueshape/extract'
 import { checkSame, compare } from '../lib/measure.mjs'
 import { orders } from '../lib/records.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS } from '../lib/report.mjs'
@@ -52,23 +52,42 @@ function table(recordAt, megabytes) {
     ({ path, spans }) => spans.length !== 1 || Math.floor(spans[0][0] / 500) !== path[0],
   )
   checkSame('findEvidence', strays, [])
-  return () => findEvidence(records, source)
+  checkSame('findDoubts', findDoubts(records, source), [])
+  return {
+    evidence: () => findEvidence(records, source),
+    doubts: () => findDoubts(records, source),
+  }
 }
 
 export async function run() {
   const { text } = orders(1e6)
-  const [speed, growth] = [[], []]
+  const [speed, growth, doubting] = [[], [], []]
   for (const [name, recordAt] of Object.entries(TABLES)) {
-    const { ours, parse } = await compare({
-      ours: table(recordAt, 1),
-      parse: () => JSON.parse(text),
+    const {
+      evidence: ours,
+      doubts,
+      parse,
+    } = await compare({ ...table(recordAt, 1), parse: () => JSON.parse(text) })
+    const { evidence: large, doubts: largeDoubts } = await compare(table(recordAt, 10), {
+      minRounds: 3,
     })
-    const { large } = await compare({ large: table(recordAt, 10) }, { minRounds: 3 })
+    doubting.push([name, duration(doubts), duration(ours), ...atMost(doubts / ours, 2)])
+    growth.push([
+      `${name}, \`findDoubts\``,
+      duration(doubts),
+      duration(largeDoubts),
+      ...atMost(largeDoubts / doubts, GROWTH_LIMIT),
+    ])
     speed.push([name, duration(ours), duration(parse), ...atMost(ours / parse, 50)])
     growth.push([name, duration(ours), duration(large), ...atMost(large / ours, GROWTH_LIMIT)])
   }
   const columns = ['Table', '`findEvidence`', '`JSON.parse` of 1 MB', ...RATIO_COLUMNS]
   printTable('Placing 10,000 values in 1 MB', columns, speed)
+  printTable(
+    'Doubting them',
+    ['Table', '`findDoubts`', '`findEvidence`', ...RATIO_COLUMNS],
+    doubting,
+  )
   printTable(
     'Ten times the values, in ten times the text',
     ['Table', '1 MB', '10 MB', ...RATIO_COLUMNS],

@@ -1,13 +1,8 @@
 import { readRows, scoreChanged, scoreGold, scoreLines } from '../../tests/extract/field-score.mjs'
 import { sharedData } from '../../tests/support/shared.mjs'
-import { printTable, verdict } from '../lib/report.mjs'
+import { printTable, share, total, verdict } from '../lib/report.mjs'
 
 const TARGET = 0.98
-
-/** Adds up one field of some scores: a count, or a list's length. */
-const total = (scores, key) =>
-  scores.reduce((sum, score) => sum + (score[key].length ?? score[key]), 0)
-const share = (part, whole) => `${part} of ${whole} (${((100 * part) / whole).toFixed(2)}%)`
 
 function hitRow(file, what, scores) {
   const standing = total(scores, 'standing')

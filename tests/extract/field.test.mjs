@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { sharedData } from '../support/shared.mjs'
+import { scoreDropped, scoreMoved, scoreRight } from './doubt-score.mjs'
 import { readRows, scoreChanged, scoreGold, scoreLines } from './field-score.mjs'
 
 const lists = sharedData('field/lists.jsonl')
@@ -19,4 +20,18 @@ test('scanned documents: what plainly stands there is placed', { skip: documents
   const standing = scores.reduce((sum, score) => sum + score.standing, 0)
   const missed = scores.flatMap((score) => score.missed)
   assert.ok(standing >= 1000 && missed.length <= standing / 100, `${missed.length} of ${standing}`)
+})
+
+test('long lists: planted faults are found, and few right rows are doubted', {
+  skip: lists.skip,
+}, () => {
+  for (const list of readRows(lists.path)) {
+    for (const { planted, missed } of [scoreDropped(list), scoreMoved(list)]) {
+      assert.ok(
+        planted >= 30 && missed.length <= planted / 20,
+        `${list.id}: ${missed.length} of ${planted}`,
+      )
+    }
+    assert.ok(scoreRight(list).doubted <= list.gold.length / 50, list.id)
+  }
 })

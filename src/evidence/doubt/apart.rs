@@ -64,14 +64,16 @@ pub fn apart(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
                 model.main_line <= row.main_line && model.record.values[*at].needle == value.needle
             });
         // A heading lies between the records, though a few of them may print its value too.
-        let is_heading = is_in_force && field.on_lines * 4 < field.all * 3 && {
+        let used = uses.entry((value.field, value.needle)).or_default();
+        let is_shared = field.on_lines * 4 < field.all * 3 || used.all > used.on_lines + 1;
+        let is_heading = is_in_force && is_shared && {
             let hits = within(&case.placing.hits[value.needle], 0..row.window.bytes.start);
             hits.last().is_some_and(|hit| !is_on_a_row(case, rows, hit))
         };
         // Where other records leave a blank cell empty, nothing is carried down.
         if is_heading || is_blank && is_above && field.all * 4 >= rows.len() * 3 {
             field.carried += 1;
-            uses.entry((value.field, value.needle)).or_default().carried += 1;
+            used.carried += 1;
         } else if is_abridged(case, (row, at)) {
             field.on_lines += 1;
         } else {

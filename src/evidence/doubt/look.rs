@@ -110,6 +110,10 @@ impl<'a> Look<'a> {
         self.patterns.get(pattern).copied().unwrap_or(0)
     }
 
+    pub fn has_numbers(&self) -> bool {
+        self.required_numbers > 0
+    }
+
     /// How many numbers, signs and labels mark a record's line. With none, any words would pass.
     pub fn distinction(&self) -> usize {
         let others = self.required.iter().filter(|it| it.0 != Token::Word && !it.0.has_digit());

@@ -115,11 +115,15 @@ fn unheld_runs(
     let step = median(gaps()).unwrap_or(1);
     let is_regular = gaps().filter(|&gap| gap == step).count() * 3 >= gaps().count() * 2;
     let are_most_held = lines.len() >= MIN_RUN && like.len() * 2 <= lines.len();
+    let is_formula = || {
+        let is_known = |&&line: &&u32| look.count(&look.pattern(line).0) > 0;
+        look.has_numbers() && like.iter().filter(is_known).count() * 4 >= like.len() * 3
+    };
     // In prose, any sentence is like the few that an answer quotes.
     let is_telling = match look.distinction() {
         0 => look.is_dense && is_regular && step == 1 && !look.is_prose,
         1 if look.is_prose => are_most_held,
-        _ if look.is_prose => are_most_held || is_regular && lines.len() > MIN_RUN,
+        _ if look.is_prose => are_most_held || is_regular && lines.len() > MIN_RUN || is_formula(),
         1 => are_most_held || is_regular && look.is_dense,
         _ => true,
     };

@@ -10,6 +10,7 @@ const SECTIONS = [
   'json-schema',
   'start-up',
   'agent',
+  'sessions',
   'memory',
   'stream',
   'stream-growth',

@@ -34,7 +34,7 @@ export type SessionErrorCode = 'session_unavailable' | 'session_corrupt' | 'sess
 
 /** The codes of a `SuspensionError`. */
 export type SuspensionErrorCode =
-  'suspension_corrupt' | 'suspension_too_new' | 'suspension_mismatch'
+  'suspension_corrupt' | 'suspension_too_new' | 'suspension_mismatch' | 'suspension_used'
 
 /** The codes of a `WasmError`. */
 export type WasmErrorCode = 'wasm_unavailable' | 'wasm_trap'

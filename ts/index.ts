@@ -52,7 +52,7 @@ export type {
   ToolChoice,
   ToolDefinition,
 } from './data/provider.js'
-export type { SessionStore } from './data/session.js'
+export type { Claim, Pause, PauseStore, RunPiece, SessionStore } from './data/session.js'
 export type { Step, StopReason } from './data/step.js'
 export type { Usage } from './data/usage.js'
 export {

@@ -37,8 +37,18 @@ pub enum Notice {
     CallRequired,
     /// The result of a call that needed approval and did not get it. The reason may follow.
     Denied,
-    /// The result of a call that was running or waiting when its run ended.
-    Unfinished,
+    /// The result of a call that waits for approval, or whose run was resumed a moment ago.
+    Waiting,
+    /// The result of a waiting call, once a new message has come.
+    Overtaken,
+    /// The result of a call that waited behind one which was then denied, or failed.
+    EarlierCallFailed,
+    /// The result of a call that had not begun when its run ended.
+    NotStarted,
+    /// The result of a call that may have begun, and whose own result is not on record.
+    OutcomeUnknown,
+    /// What follows the error of an agent that ran as a tool. Its own calls follow it.
+    InnerCalls,
     /// The result of a tool that gave bytes with no media type. Their place follows.
     BareBytes,
     /// The result of a tool whose value JSON cannot hold. The reason may follow.
@@ -95,7 +105,23 @@ impl Notice {
                 "Nothing has been done, since you called no tool. Before you answer, call one of:"
             }
             Notice::Denied => "Not run: approval for this call was denied.",
-            Notice::Unfinished => "The run ended before this call had a result.",
+            Notice::Waiting => {
+                "No result yet: this call waited for approval. If that was given, it may have \
+                 taken effect."
+            }
+            Notice::Overtaken => {
+                "Not run: the conversation went on while this call waited for approval."
+            }
+            Notice::EarlierCallFailed => {
+                "Not run: it waited for an earlier call, which was denied or failed. Make it again \
+                 if it is still needed."
+            }
+            Notice::NotStarted => "Not run: the run ended before this call began.",
+            Notice::OutcomeUnknown => {
+                "Outcome unknown: it may have taken effect. Check, or ask the user, before you make \
+                 this call again."
+            }
+            Notice::InnerCalls => "Before that it made these calls, which may have taken effect:",
             Notice::BareBytes => {
                 "The tool ran, but gave bytes that cannot be sent. It must give a file as \
                  { type: 'file', mediaType, data }."

@@ -69,6 +69,6 @@ test('messages hold a turn that was cut short, with a result for every call', as
   const { agent } = triage([{ toolCalls }], { tools })
   const { messages } = await failure(agent.run('x', { signal: controller.signal }))
   const [slow, quick] = messages[2].content
-  assert.match(slow.output, /ended before/)
+  assert.match(slow.output, /Outcome unknown/)
   assert.deepEqual([slow.isError, quick.output], [true, { plan: 'pro' }])
 })

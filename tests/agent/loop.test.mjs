@@ -318,11 +318,13 @@ describe("a run's options", () => {
     assert.doesNotMatch(model.calls[0].system, /a ticket|severity/)
   })
 
-  test('messages may hold files, and system messages join the system prompt', async () => {
+  test('messages may hold files, and system messages join the system prompt if allowed', async () => {
     const { agent, model } = scripted([{ text: 'A cat.' }], { instructions: 'A' })
     const file = { type: 'file', mediaType: 'image/png', data: new Uint8Array([1]) }
     const user = { role: 'user', content: [{ type: 'text', text: 'What is it?' }, file] }
-    const result = await agent.generate({ messages: [{ role: 'system', content: 'B' }, user] })
+    const messages = [{ role: 'system', content: 'B' }, user]
+    await assert.rejects(agent.generate({ messages }), /allowSystemMessages/)
+    const result = await agent.generate({ messages, allowSystemMessages: true })
     assert.deepEqual([model.calls[0].system, model.calls[0].messages], ['A\n\nB', [user]])
     assert.deepEqual(result.messages, [user, { role: 'assistant', content: 'A cat.' }])
   })

@@ -21,13 +21,13 @@ test("a run continues its own conversation, in its agent's own store", async () 
   assert.deepEqual(await scripted([GOOD]).agent.session.load(sessionId), [])
 })
 
-test('it appends once, without the system prompt, failed replies or repair messages', async () => {
+test('it appends each message once, without the system prompt, failed replies or repair messages', async () => {
   const appended = []
-  const session = { ...memorySession(), append: (...args) => void appended.push(args) }
+  const session = { ...memorySession(), append: (_, messages) => void appended.push(...messages) }
   const script = [LOOKUP, BAD, { text: `Sorry! ${GOOD.text}` }]
   const { agent } = triage(script, { session, instructions: 'Be brief.', tools: [lookupTool()] })
   const { messages } = await agent.run('x', { sessionId })
-  assert.deepEqual(appended, [[sessionId, messages]])
+  assert.deepEqual(appended, messages)
   assert.deepEqual(
     messages.map(({ role }) => role),
     ['user', 'assistant', 'tool', 'assistant'],

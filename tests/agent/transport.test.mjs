@@ -170,7 +170,7 @@ describe('abort and timeout', () => {
     assert.equal(model.calls.length, 0)
   })
 
-  test('work that outlives an abort leads to no call, event or stored message', async () => {
+  test('work that outlives an abort leads to no call and no event', async () => {
     const controller = new AbortController()
     let toolSignal
     const lookup = lookupTool((_, { signal }) => {
@@ -188,7 +188,6 @@ describe('abort and timeout', () => {
     assert.deepEqual([toolSignal.aborted, error.steps.length], [true, 1])
     assert.deepEqual([model.calls.length, fallbacks[0].calls.length], [1, 0])
     assert.deepEqual(types(events), ['run.start', 'tool.start', 'run.error'])
-    assert.deepEqual(await agent.session.load('s'), [])
   })
 
   test('runs that share a signal put one listener on it, and leave no listener or timer', async () => {

@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { Agent, ApprovalRequiredError, tool } from 'trueshape'
 import * as z from 'zod'
 import { PROVIDERS } from '../providers/apis/index.mjs'
+import { fileStore } from './file-store.mjs'
 
 const { name, modelId, settings, folder, approvals, streamed } = JSON.parse(process.argv[2])
 
@@ -21,11 +22,7 @@ const agent = new Agent({
   tools: [logged('lookup', false), logged('refund', true)],
   outputSchema: z.object({ refunded: z.number() }),
   maxRetries: 0,
-  session: {
-    load: () => [],
-    append: (id, messages) => appendFileSync(`${folder}/${id}`, JSON.stringify(messages)),
-    clear() {},
-  },
+  session: fileStore(folder),
 })
 
 function start() {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { Agent, memorySession, readEventStream } from 'trueshape'
+import { Agent, readEventStream } from 'trueshape'
 import * as z from 'zod'
 import {
   BAD,
@@ -19,15 +19,14 @@ import { approveAll, call, DONE, pauseOf, refundTool, resultsIn, turn } from './
 
 const LOOK = call('l', { id: 7 }, 'lookup')
 
-test('a call waits while the rest of its turn runs, and each runs once', async () => {
+test('a call waits with the calls after it, and each runs once', async () => {
   const [refund, lookup] = [refundTool(), lookupTool()]
   const script = [turn(call('a', "{cents: '500',}"), LOOK), DONE]
   const { agent, model } = scripted(script, { tools: [refund, lookup] })
   const { suspension, pending, error } = await pauseOf(agent.run('x', { sessionId: 's' }))
   assert.equal(error.code, 'approval_required')
   assert.deepEqual(pending, [{ toolCallId: 'a', toolName: 'refund', input: { cents: 500 } }])
-  assert.deepEqual([refund.inputs, lookup.inputs], [[], [{ id: 7 }]])
-  assert.deepEqual(await agent.session.load('s'), [])
+  assert.deepEqual([refund.inputs, lookup.inputs], [[], []])
 
   const result = await agent.resumeApproval(suspension, approveAll(pending))
   assert.deepEqual([refund.inputs, lookup.inputs], [[{ cents: 500 }], [{ id: 7 }]])
@@ -75,7 +74,7 @@ test('an id that a server repeats, in a turn or across turns, approves one call 
   const approvals = { 0: true, [first.pending[1].toolCallId]: false }
   const second = await pauseOf(agent.resumeApproval(first.suspension, { approvals }))
   const stale = await failure(agent.resumeApproval(second.suspension, { approvals: { 0: true } }))
-  assert.equal(stale.code, 'suspension_mismatch')
+  assert.equal(stale.code, 'suspension_used')
   assert.deepEqual(refund.inputs, [{ cents: 1 }])
 
   const { messages } = await agent.resumeApproval(second.suspension, approveAll(second.pending))
@@ -168,16 +167,6 @@ test('budgets and plain options carry over, unless they are given anew', async (
   assert.equal(model.calls.at(-1).temperature, 0.25)
   assert.equal((await failure((await start({ maxSteps: 3 })).resume())).steps.length, 3)
   assert.deepEqual((await (await start({ maxSteps: 3 })).resume({ maxSteps: 5 })).output, TICKET)
-})
-
-test('a conversation that moved on keeps both exchanges whole', async () => {
-  const config = { tools: [refundTool()], session: memorySession() }
-  const { agent, model } = scripted([turn(call('a')), { text: 'Hi.' }, DONE], config)
-  const { suspension, pending } = await pauseOf(agent.run('refund', { sessionId: 's' }))
-  const between = await agent.run('hello', { sessionId: 's' })
-  const resumed = await agent.resumeApproval(suspension, approveAll(pending))
-  assert.deepEqual(model.calls[2].messages, resumed.messages.slice(0, -1))
-  assert.deepEqual(await agent.session.load('s'), [...between.messages, ...resumed.messages])
 })
 
 test('a suspension holds no context, provider option or stray field of a response', async () => {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
 import { execFile } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -10,6 +9,7 @@ import { promisify } from 'node:util'
 import { ANTHROPIC, PROVIDERS } from '../providers/apis/index.mjs'
 import { KEY } from '../providers/support/calls.mjs'
 import { json, send, serve } from '../providers/support/loopback.mjs'
+import { fileStore } from './file-store.mjs'
 import { resultsIn } from './support.mjs'
 
 const LEG = fileURLToPath(new URL('one-leg.mjs', import.meta.url))
@@ -48,16 +48,18 @@ for (const { name, modelId, api } of [...PROVIDERS, BINDING_CLAUDE]) {
     assert.ok(!(await read('suspension')).includes(KEY))
     const approvals = { [one.toolCallId]: true, [three.toolCallId]: { denied: 'Not returned.' } }
     const [four] = (await leg({ approvals, streamed: true })).pending
-    assert.ok(!existsSync(join(folder, 'kim')))
     const result = await leg({ approvals: { [four.toolCallId]: true } })
 
     assert.deepEqual([result.output, result.turns], [{ refunded: 2 }, 3])
     assert.deepEqual([requests.length, result.usage.inputTokens], [3, 90])
-    assert.equal(await read('ran'), 'lookup 2\nrefund 1\nrefund 4\n')
+    assert.equal(await read('ran'), 'refund 1\nlookup 2\nrefund 4\n')
     assert.match(JSON.stringify(requests[2].body), /weighing.*Not returned\..*rethinking/)
 
-    const stored = JSON.parse(await read('kim'))
-    assert.deepEqual(stored, result.messages)
+    const stored = result.messages
+    const saved = fileStore(folder).load('kim')
+    const isResults = ({ role }) => role === 'tool'
+    assert.deepEqual(new Set(resultsIn(saved)), new Set(resultsIn(stored)))
+    assert.deepEqual(...[saved, stored].map((list) => list.filter((each) => !isResults(each))))
     assert.equal(
       stored.map(({ role }) => role).join(),
       'user,assistant,tool,assistant,tool,assistant',

@@ -33,7 +33,7 @@ const CASES = {
     'a missing state': { edit: withRun(() => undefined) },
     'a changed argument': { edit: withRun((run) => run.replaceAll('500', '900')) },
   },
-  suspension_too_new: { 'version 2': { edit: ({ format }) => ({ format, version: 2 }) } },
+  suspension_too_new: { 'version 3': { edit: ({ format }) => ({ format, version: 3 }) } },
   suspension_mismatch: {
     'another agent': { config: { name: 'other' } },
     'another conversation': { ranWith: { sessionId: 'kim' }, options: { sessionId: 'sam' } },

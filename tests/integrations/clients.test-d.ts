@@ -10,6 +10,7 @@ import Database from 'better-sqlite3'
 import { Redis } from 'ioredis'
 import * as openai3 from 'openai3'
 import { Client, Pool } from 'pg'
+import postgres from 'postgres'
 import { createClient, createCluster } from 'redis'
 import { Agent } from 'trueshape'
 import { fromLanguageModel, trueshapeMiddleware } from 'trueshape/ai-sdk'
@@ -31,6 +32,7 @@ postgresSession(new Pool())
 postgresSession(await new Pool().connect())
 postgresSession(new Client(), { table: 'app.chats' })
 postgresSession(new PGlite())
+postgresSession(postgres())
 // @ts-expect-error: the database has not been awaited
 postgresSession(PGlite.create())
 redisSession(createCluster({ rootNodes: [] }))

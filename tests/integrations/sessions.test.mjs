@@ -17,6 +17,7 @@ import { cannotRun } from '../support/cannot-run.mjs'
 import { findProgram, findRuntime } from '../support/programs.mjs'
 import { buildBetterSqlite3 } from './sessions/build-better-sqlite3.mjs'
 import { recordContract, storeContract } from './sessions/contract.mjs'
+import { checkRecipe, testCrashes } from './sessions/crashes.mjs'
 import { drivers, onUpstash } from './sessions/drivers.mjs'
 import { testPostgres } from './sessions/postgres.mjs'
 import { findPostgres, startPostgres } from './sessions/postgres-server.mjs'
@@ -57,6 +58,8 @@ const targets = [
   { driver: '@upstash/redis with its conveniences off', ...onRedis, contractOnly: true },
   { driver: 'pg.Pool', ...onPostgres },
   { driver: 'pg.Client', ...onPostgres },
+  { driver: 'postgres.js', ...onPostgres, contractOnly: true },
+  { driver: 'a client that gives bare rows', ...onPostgres, contractOnly: true },
   { driver: 'PGlite', address: () => '', contractOnly: true },
 ]
 
@@ -130,6 +133,16 @@ for (const { driver, address, runtime = process.execPath, lacks, contractOnly } 
     })
   })
 }
+
+for (const { driver, address, lacks } of targets) {
+  if (!['better-sqlite3', 'ioredis', 'pg.Pool'].includes(driver)) continue
+  suite(`workers on ${driver}`, lacks, () => testCrashes(driver, address(), folder))
+}
+
+suite("the manual's approval recipe", noPostgres, () => {
+  test('pays once through a reload, a double click and a crash', () =>
+    checkRecipe(postgres.url, folder))
+})
 
 const unavailable = { name: 'SessionError', code: 'session_unavailable' }
 

@@ -1,9 +1,10 @@
 import { AbortScope } from '../abort-scope.js'
-import type { Suspension } from '../data/approval.js'
+import type { PendingCall, Suspension } from '../data/approval.js'
 import type { SessionStore } from '../data/session.js'
-import { checkOptions } from '../options/check-options.js'
+import { checkOptions, NAME } from '../options/check-options.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
-import { memorySession } from '../sessions/memory.js'
+import { defaultSession } from '../sessions/memory.js'
+import { pendingIn, waitingSuspension } from './approval/claim.js'
 import { AGENT_RULES } from './config/option-rules.js'
 import type {
   AgentConfig,
@@ -15,7 +16,7 @@ import type {
   RunOptions,
   StreamOptions,
 } from './config/options.js'
-import { checkParts, type Method } from './config/settings.js'
+import { checkApprovals, checkParts, type Method } from './config/settings.js'
 import type { RunResult } from './result.js'
 import { startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
@@ -52,9 +53,10 @@ export class Agent<
   constructor(config: AgentConfig<Schema, Context, Tools>) {
     checkOptions(config, AGENT_RULES, 'new Agent()', ['name', 'model'])
     this.name = config.name
-    this.session = config.session ?? memorySession()
+    this.session = config.session ?? defaultSession()
     this.#config = { ...config, session: this.session } as AnyOptions
     checkParts(this.#config)
+    checkApprovals(this.#config)
   }
 
   /** Runs until the model answers, calling tools and repairing the answer as needed. */
@@ -83,26 +85,33 @@ export class Agent<
     return streamRun('stream', this.#config, input, (options ?? {}) as AnyOptions)
   }
 
+  /** The calls of a conversation that wait for approval. Each `input` has been through JSON. */
+  async pendingApprovals(sessionId: string): Promise<PendingCall[]> {
+    checkOptions({ sessionId }, { sessionId: NAME }, 'pendingApprovals()', ['sessionId'])
+    const suspension = await waitingSuspension(this.session, sessionId)
+    return suspension?.agentName === this.name ? pendingIn(suspension) : []
+  }
+
   /**
-   * Carries on a run that an `ApprovalRequiredError` paused, in this process or another. Each call
-   * of this runs the approved tools, so take a suspension out of its store before you resume it.
+   * Carries on a run that an `ApprovalRequiredError` paused, in any process that shares the agent's
+   * store. A pause is resumed once: a second try is a `SuspensionError` with `suspension_used`.
    *
    * @example
-   * await agent.resumeApproval(suspension, { approvals: { [toolCallId]: true } })
+   * await agent.resumeApproval({ sessionId }, { approvals: { [toolCallId]: true } })
    */
   resumeApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
-    suspension: Suspension,
+    paused: Suspension | { sessionId: string },
     options: WithContext<RunOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
-    return this.#start('resumeApproval', suspension, options)
+    return this.#start('resumeApproval', paused, options)
   }
 
   /** `resumeApproval` as a stream. */
   streamApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
-    suspension: Suspension,
+    paused: Suspension | { sessionId: string },
     options: WithContext<StreamOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
   ): AgentStream<NoInfer<RunSchema>, NoInfer<RunTools>> {
-    return streamRun('streamApproval', this.#config, suspension, (options ?? {}) as AnyOptions)
+    return streamRun('streamApproval', this.#config, paused, (options ?? {}) as AnyOptions)
   }
 
   /**

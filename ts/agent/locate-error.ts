@@ -1,9 +1,9 @@
 import type { Message } from '../data/message.js'
 import { type AgentError, InvalidOutputError, loggablePaths, ProviderError } from '../errors.js'
 import type { OutputContract } from './config/output-contract.js'
+import { turnMessages } from './replay.js'
 import { usageOf } from './result.js'
 import type { RunState } from './run-state.js'
-import { turnMessages } from './tools/run-tools.js'
 
 /** What is known of a run that failed, however far it got. */
 export interface FailedRun {

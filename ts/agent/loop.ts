@@ -3,13 +3,13 @@ import { missingCallError } from '../turn/turn.js'
 import { readOutput } from './answer/read-reply.js'
 import { askAgain, noValidAnswer } from './answer/repair.js'
 import { reportStep } from './hooks.js'
-import { lastSaid, replayOf } from './replay.js'
+import { lastSaid, replayOf, turnMessages } from './replay.js'
 import { takeStep } from './request/take-step.js'
 import { type RunResult, resultOf, type ValidAnswer } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Phase, type Reply } from './run-state.js'
 import { traceRepair } from './telemetry/tracing.js'
-import { runTools, turnMessages } from './tools/run-tools.js'
+import { runTools } from './tools/run-tools.js'
 
 /**
  * The loop: turns, for as long as the model calls tools, and then continuations and repairs, until
@@ -95,6 +95,7 @@ async function serveTools(run: Run, reply: Reply): Promise<void> {
   const { state } = run
   await runTools(run, reply)
   state.messages.push(...turnMessages(state, reply))
+  run.journal?.endTurn()
   state.phase = { name: 'turn' }
 
   // A forced call is released once it has run or been denied, so that it happens once at most.

@@ -12,6 +12,8 @@ export interface ReplyCall extends TurnCall {
   undo?: Undo
   /** If it needed approval, the JSON of the input that was shown. */
   shown?: string
+  /** Whether `execute` has been called. */
+  hasStarted?: boolean
   /** Set once it has a result, so that it is never served again. */
   served?: Served
 }
@@ -66,6 +68,14 @@ export interface RunState extends RepairState {
   earlier: Message[]
   /** This run's input and tool turns, which a session keeps. */
   messages: Message[]
+  /** How much of the run its session has, if any. */
+  saved?: {
+    runId: string
+    /** How many of `messages`. */
+    messages: number
+    /** Set once it has the calls of the turn in progress: the ids of those whose results it has. */
+    results?: string[]
+  }
   /** Refused replies and what was said to them, which a session does not keep. */
   corrections: Message[]
   /** The request for the rest of a cut answer, or for a missing call. It is sent last, and each replaces the one before. */

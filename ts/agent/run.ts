@@ -5,6 +5,7 @@ import type { OutputContract } from './config/output-contract.js'
 import type { Settings } from './config/settings.js'
 import type { Emit } from './events.js'
 import type { ReplyCall, RunState } from './run-state.js'
+import type { Journal } from './session/journal.js'
 import type { Relay } from './stream/relay.js'
 import type { Trace } from './telemetry/telemetry.js'
 
@@ -21,7 +22,9 @@ export interface Run {
   readonly relay: Relay | undefined
   /** Told of tokens as they are spent, in a run that is another's tool. */
   readonly onUsage?: OnUsage | undefined
-  /** The calls that waited when the run was resumed, and were not denied. */
+  /** Set in a run with a `sessionId`, once it may write to the conversation. */
+  journal?: Journal | undefined
+  /** The calls that were shown for approval when the run was resumed, and were not denied. */
   resumed?: ReadonlyMap<ReplyCall, ResumedCall>
 }
 

@@ -1,16 +1,23 @@
 import type { AbortScope } from '../abort-scope.js'
 import type { Approvals } from '../data/approval.js'
 import type { Message } from '../data/message.js'
-import { AbortError, AgentError } from '../errors.js'
-import { checkOptions } from '../options/check-options.js'
+import type { SessionStore } from '../data/session.js'
+import { AbortError, AgentError, ApprovalRequiredError } from '../errors.js'
+import { checkOptions, field, NAME } from '../options/check-options.js'
+import {
+  alreadyUsed,
+  claimPause,
+  closePauses,
+  loadPauses,
+  waitingSuspension,
+} from './approval/claim.js'
 import { applyApprovals, resumedOptions } from './approval/resume.js'
-import { openSuspension } from './approval/suspension.js'
+import { openSuspension, type PausedRun } from './approval/suspension.js'
 import { checkInput } from './config/check-input.js'
 import { METHOD_RULES } from './config/option-rules.js'
 import type { AnyOptions } from './config/options.js'
 import { type OutputContract, outputContract } from './config/output-contract.js'
 import { type Method, resolveSettings, type Settings } from './config/settings.js'
-import { loadConversation, saveConversation } from './conversation.js'
 import type { AgentEvent, Emit } from './events.js'
 import { type FailedRun, locateError } from './locate-error.js'
 import { loop } from './loop.js'
@@ -18,6 +25,8 @@ import { reportLostStrictMode } from './request/step-down.js'
 import type { RunResult } from './result.js'
 import type { OnUsage, Run } from './run.js'
 import { emptyState } from './run-state.js'
+import { loadConversation } from './session/conversation.js'
+import { Journal } from './session/journal.js'
 import { type OnDates, OutputRelay } from './stream/output-relay.js'
 import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
@@ -27,7 +36,7 @@ import { traceRun } from './telemetry/tracing.js'
 export interface Invocation {
   method: Method
   agent: AnyOptions
-  /** The input, or the suspension to resume. */
+  /** The input, or what to resume: a suspension or `{ sessionId }`. */
   input: unknown
   options: AnyOptions
   scope: AbortScope
@@ -44,25 +53,24 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
   const known: FailedRun = { agentName: agent.name, state, earlierErrors: [] }
   const emit = emitter(invocation, known)
   try {
-    const { options, input, paused } = readInvocation(invocation)
+    const resumes = method === 'resumeApproval' || method === 'streamApproval'
+    const required = resumes ? ['approvals'] : []
+    checkOptions(invocation.options, METHOD_RULES[method], `${method}()`, required)
+    watchForAbort(scope, invocation.options)
+    const paused = resumes ? await findPausedRun(invocation) : undefined
+    const options = paused ? resumedOptions(paused, invocation.options) : invocation.options
     Object.assign(state, paused?.state)
     const settings = resolveSettings(agent, options, method)
-    watchForAbort(scope, settings)
+    const input =
+      paused?.state.messages ?? checkInput(invocation.input, settings.allowSystemMessages)
     emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
 
     const result = await traceRun(settings, input, state, async (trace) => {
-      const result = await scope.race(async () => {
-        const output = outputContract(settings)
-        known.output = output
-        const relay = record && relayFor(output, settings, emit, onDates)
-        const run: Run = { state, options, settings, output, scope, emit, trace, relay, onUsage }
-        if (paused) run.resumed = await applyApprovals(run, paused, options.approvals as Approvals)
-        else await begin(run, input)
-        reportLostStrictMode(run)
-        return loop(run)
-      })
-      await saveConversation(settings, result, scope)
-      return result
+      const output = outputContract(settings)
+      known.output = output
+      const relay = record && relayFor(output, settings, emit, onDates)
+      const run: Run = { state, options, settings, output, scope, emit, trace, relay, onUsage }
+      return runAndSave(run, () => (paused ? resume(run, paused) : begin(run, input)))
     })
     const { output, text, stopReason, turns, usage } = result
     emit({ type: 'run.finish', output, text, stopReason, turns, usage })
@@ -77,18 +85,51 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
   }
 }
 
-/** Checks the arguments, and opens the suspension if the method takes one. */
-function readInvocation({ method, agent, input, options }: Invocation) {
-  const resumes = method === 'resumeApproval' || method === 'streamApproval'
-  checkOptions(options, METHOD_RULES[method], `${method}()`, resumes ? ['approvals'] : [])
-  if (!resumes) return { options, input: checkInput(input) }
-  const paused = openSuspension(input, agent.name)
-  return { options: resumedOptions(paused, options), input: paused.state.messages, paused }
+/** Readies the state and runs the loop. However that ends, the session gets what the run did. */
+async function runAndSave(run: Run, ready: () => Promise<void>): Promise<RunResult<unknown>> {
+  const { session, sessionId } = run.settings
+  let result: RunResult<unknown>
+  try {
+    result = await run.scope.race(async () => {
+      await ready()
+      if (sessionId !== undefined) run.journal = new Journal(session, sessionId, run.state)
+      reportLostStrictMode(run)
+      return loop(run)
+    })
+  } catch (error) {
+    if (!(error instanceof ApprovalRequiredError)) await run.journal?.fail(run.scope)
+    throw error
+  }
+  await run.journal?.finish(result, run.scope)
+  return result
+}
+
+/** Opens the suspension that was given, or else the one that waits in `{ sessionId }`. */
+async function findPausedRun({ method, agent, input, options, scope }: Invocation) {
+  const sessionId = field(input, 'sessionId') as string | undefined
+  if (sessionId === undefined) return openSuspension(input, agent.name)
+  checkOptions(input, { sessionId: NAME }, `the first argument of ${method}()`)
+  const session = (options.session ?? agent.session) as SessionStore
+  const suspension = await scope.race(() => waitingSuspension(session, sessionId))
+  if (!suspension) throw alreadyUsed()
+  return openSuspension(suspension, agent.name)
+}
+
+/** A pause is claimed last, so that a resume which does not fit leaves it waiting. */
+async function resume(run: Run, paused: PausedRun): Promise<void> {
+  run.resumed = await applyApprovals(run, paused, run.options.approvals as Approvals)
+  if (run.scope.reason) throw run.scope.reason
+  await claimPause(run, paused)
 }
 
 /** Fills an empty state from the session and the input. System messages join the system prompt. */
 async function begin({ state, settings }: Run, input: readonly Message[]): Promise<void> {
-  const earlier = await loadConversation(settings)
+  const { session, sessionId } = settings
+  let earlier: readonly Message[] = []
+  if (sessionId !== undefined) {
+    await closePauses(session, sessionId, await loadPauses(session, sessionId))
+    earlier = await loadConversation(session, sessionId, input)
+  }
   const isSystem = ({ role }: Message) => role === 'system'
   const system = [settings.instructions, ...[...earlier, ...input].filter(isSystem).map(textOf)]
   state.system = system.filter(Boolean).join('\n\n') || undefined
@@ -125,7 +166,7 @@ function emitter({ record, options }: Invocation, { earlierErrors }: FailedRun):
   }
 }
 
-function watchForAbort(scope: AbortScope, { signal, timeoutMs }: Settings): void {
+function watchForAbort(scope: AbortScope, { signal, timeoutMs }: AnyOptions): void {
   if (signal) scope.abortWith(signal, aborted)
   if (timeoutMs) {
     const message = `The run took longer than ${timeoutMs} ms. Raise \`timeoutMs\`, or ask for less.`

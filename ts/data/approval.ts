@@ -3,7 +3,7 @@ export interface PendingCall {
   /** Its key in `approvals`. No other call of the conversation so far has it. */
   toolCallId: string
   toolName: string
-  /** What `execute` will get: mended, validated and transformed. */
+  /** What `execute` will get: mended, validated and transformed. `pendingApprovals` gives its JSON form. */
   input: unknown
 }
 
@@ -24,3 +24,6 @@ export type Suspension = {
 
 /** By `toolCallId`: `true` runs the call, and `false` or `{ denied: 'why' }` tells the model no. */
 export type Approvals = Readonly<Record<string, boolean | { denied: string } | undefined>>
+
+/** How the id of a version 1 pause begins. No store saw it pause, so it is claimed where it resumes. */
+export const UNRECORDED = 'v1-'

@@ -1,29 +1,61 @@
 import { tagOf } from './json.js'
-import type { Message, Part } from './message.js'
+import type { Message, Part, ToolCallPart, ToolResultPart } from './message.js'
 
 /** A message's content as parts. A string is one text part. */
 export function partsOf({ content }: Message): Part[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : content
 }
 
+/** A call, and the latest result that has been found for it. */
+interface CallSlot {
+  call: ToolCallPart
+  result?: ToolResultPart
+}
+
 /**
- * The newest `maxMessages` or fewer, starting at a user's message and holding the call of every
- * tool result, as providers demand. A last exchange that is longer than that is kept whole.
+ * Puts each turn's results in one message right after its calls, as providers demand. Results are
+ * saved as they come, so they may be out of order, far from their call, given twice or missing. The
+ * last one counts, and `standIn` gives a missing one.
  */
-export function capHistory(messages: readonly Message[], maxMessages: number): Message[] {
-  if (messages.length <= maxMessages) return [...messages]
-  const resultsWithoutCall = new Set<string>()
-  let start = 0
-  for (let index = messages.length - 1; index > 0; index--) {
-    if (start > 0 && messages.length - index > maxMessages) break
-    const { role, content } = messages[index] as Message
-    for (const part of typeof content === 'string' ? [] : content) {
-      if (part.type === 'tool-result') resultsWithoutCall.add(part.toolCallId)
-      if (part.type === 'tool-call') resultsWithoutCall.delete(part.toolCallId)
+export function pairResults(
+  messages: readonly Message[],
+  standIn?: (call: ToolCallPart) => ToolResultPart | undefined,
+): Message[] {
+  // Some servers give the calls of every turn the same ids, so a result is for the newest.
+  const unanswered = new Map<string, CallSlot[]>()
+  const answered = new Map<string, CallSlot>()
+
+  function slotsOf(message: Message): CallSlot[] {
+    const slots = partsOf(message).flatMap((call) => (call.type === 'tool-call' ? { call } : []))
+    for (const slot of [...slots].reverse()) {
+      const sameId = unanswered.get(slot.call.toolCallId) ?? []
+      sameId.push(slot)
+      unanswered.set(slot.call.toolCallId, sameId)
     }
-    if (role === 'user' && resultsWithoutCall.size === 0) start = index
+    return slots
   }
-  return messages.slice(start)
+
+  function moveToSlot(part: Part): boolean {
+    if (part.type !== 'tool-result') return false
+    const slot = unanswered.get(part.toolCallId)?.pop() ?? answered.get(part.toolCallId)
+    if (!slot) return false
+    slot.result = part
+    answered.set(part.toolCallId, slot)
+    return true
+  }
+
+  const laidOut = messages.flatMap((message): (Message | CallSlot[])[] => {
+    if (typeof message.content === 'string') return [message]
+    if (message.role === 'assistant') return [message, slotsOf(message)]
+    const content = message.content.filter((part) => !moveToSlot(part))
+    if (content.length === message.content.length) return [message]
+    return content.length > 0 ? [{ ...message, content }] : []
+  })
+  return laidOut.flatMap((each): Message[] => {
+    if (!Array.isArray(each)) return [each]
+    const content = each.flatMap(({ call, result }) => result ?? standIn?.(call) ?? [])
+    return content.length > 0 ? [{ role: 'tool', content }] : []
+  })
 }
 
 /** A message with each of its parts converted. */

@@ -2,6 +2,7 @@
 // a `Map`, an `Error` or a `Response`, `null` for `NaN`, and a number for each byte.
 
 import { isBytes } from './bytes.js'
+import { withoutSecrets } from './secrets.js'
 
 /** JSON has no form for a value. The message is its place and its class: `rows.0.body: Response`. */
 export class NotJsonError extends TypeError {
@@ -103,7 +104,7 @@ function contentOf(value: object): unknown {
     case 'Error': {
       // As for an error that a tool throws, the stack and the cause stay on the server.
       const { name, message, errors } = value as AggregateError
-      return { name, message, errors, ...value }
+      return { name, errors, ...value, message: withoutSecrets(String(message)) }
     }
     default:
       return value

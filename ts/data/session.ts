@@ -1,14 +1,46 @@
-import type { Message } from './message.js'
+import type { Suspension } from './approval.js'
+import type { Message, ToolResultPart } from './message.js'
 
 /**
- * Where conversations are kept. A run loads once, and appends once after its answer is valid. A
- * throw that is not a `SessionError` reaches the caller as one, with the code `session_unavailable`.
+ * Where conversations are kept. A throw that is not a `SessionError` reaches the caller as one, with
+ * the code `session_unavailable`. An agent with approvals needs the methods of `PauseStore` too.
  */
-export interface SessionStore {
+export interface SessionStore extends Partial<PauseStore> {
   /** The conversation's messages, oldest first. An unknown id has none. */
   load(id: string): readonly Message[] | Promise<readonly Message[]>
-  /** Adds one run's messages, all of them or none. A promise is awaited. */
-  append(id: string, messages: readonly Message[]): unknown
+  /**
+   * Adds messages, all of them or none. A promise is awaited. A run without tools appends once. A run
+   * with tools appends as it goes, and says so in `piece`, which a store may ignore.
+   */
+  append(id: string, messages: readonly Message[], piece?: RunPiece): unknown
   /** Forgets the conversation. */
   clear(id: string): unknown
 }
+
+/** Says that the messages of an `append` are a part of a run. */
+export interface RunPiece {
+  runId: string
+  isFirst: boolean
+  /** What `load` may give for these calls, until a later piece has another result for them. */
+  latestResults: readonly ToolResultPart[]
+}
+
+/** Where runs that wait for approval are kept, so that each is resumed once. */
+export interface PauseStore {
+  /** Records a pause as waiting. One that has been claimed stays claimed. */
+  savePause(id: string, pause: Pause): unknown
+  /** The conversation's waiting pauses, oldest first. */
+  loadPauses(id: string): readonly Pause[] | Promise<readonly Pause[]>
+  /** Ends a pause's waiting in one atomic step. Of all callers, only one gets `'claimed'`. */
+  claimPause(id: string, pauseId: string): Claim | Promise<Claim>
+}
+
+/** A run that waits for approval. */
+export interface Pause {
+  id: string
+  /** Absent for a run without a `sessionId`, of which a store keeps nothing but this id. */
+  suspension?: Suspension
+}
+
+/** `used` if the pause was claimed before, and `unknown` if it was never saved or has been cleared. */
+export type Claim = 'claimed' | 'used' | 'unknown'

@@ -1,6 +1,6 @@
-import type { SessionStore } from '../data/session.js'
+import type { PauseStore, SessionStore } from '../data/session.js'
 import { ConfigError } from '../errors.js'
-import { checkOptions, type Rules } from '../options/check-options.js'
+import { checkOptions, hasMethods, type Rules } from '../options/check-options.js'
 import {
   answerWithin,
   DEFAULT_TIMEOUT_MS,
@@ -8,12 +8,15 @@ import {
   recordsOf,
   SHARED_RULES,
   type SharedSessionOptions,
+  surviveErrorEvents,
 } from './store.js'
 
-/** What trueshape uses of a `pg` pool or client, or of a PGlite database. */
-export interface PostgresClient {
-  query(sql: string, parameters: (string | number | null)[]): Promise<{ rows: unknown[] }>
-}
+/** What trueshape uses of a `pg` pool or client, PGlite, Neon's `neon()` or postgres.js. */
+export type PostgresClient =
+  | { query(sql: string, parameters: QueryValue[]): PromiseLike<{ rows: unknown[] } | unknown[]> }
+  | { unsafe(sql: string, parameters: QueryValue[]): PromiseLike<unknown[]> }
+
+type QueryValue = string | number | null
 
 /** The options of `postgresSession`. */
 export interface PostgresSessionOptions extends SharedSessionOptions {
@@ -39,6 +42,9 @@ const MAX_ID_BYTES = 1000
 /** The SQLSTATEs `data_corrupted` and `index_corrupted`. Messages are in the server's language. */
 const CORRUPTION_CODES: unknown[] = ['XX001', 'XX002']
 
+/** `duplicate_table`, `duplicate_object` and `unique_violation`: another worker made the table first. */
+const ALREADY_CREATED_CODES: unknown[] = ['42P07', '42710', '23505']
+
 /**
  * Keeps conversations in a PostgreSQL table, which many workers can share. Connecting and closing
  * the client is left to you.
@@ -49,24 +55,34 @@ const CORRUPTION_CODES: unknown[] = ['XX001', 'XX002']
 export function postgresSession(
   client: PostgresClient,
   options: PostgresSessionOptions = {},
-): SessionStore {
+): SessionStore & PauseStore {
   checkOptions(options, RULES, 'postgresSession()')
   const { table = 'trueshape_sessions', timeoutMs = DEFAULT_TIMEOUT_MS } = options
-  if (typeof client?.query !== 'function') {
+  if (!hasMethods(client, 'query') && !hasMethods(client, 'unsafe')) {
     throw new ConfigError(
-      'postgresSession needs a pg Pool, a connected pg Client or a PGlite database. If you have a promise of one, await it.',
+      'postgresSession needs a pg Pool, a connected pg Client, or a client of PGlite, Neon or postgres.js. If you have a promise of one, await it.',
     )
   }
 
   const sql = statementsFor(`"${table.replace('.', '"."')}"`)
   let hasTable = false
+  surviveErrorEvents(client)
 
-  async function query(statement: string, id: string, ...values: (string | number | null)[]) {
+  // `IF NOT EXISTS` needs the right to create even when the table is there, and still fails for all
+  // but one of the workers that start together.
+  async function createTable(): Promise<void> {
+    if ((await send(client, sql.find, [])).length > 0) return
+    await send(client, sql.create, []).catch((error) => {
+      if (!ALREADY_CREATED_CODES.includes(Object(error).code)) throw error
+    })
+  }
+
+  async function query(statement: string, id: string, ...values: QueryValue[]) {
     try {
       return await answerWithin('PostgreSQL', timeoutMs, async () => {
-        if (!hasTable) await send(client, sql.create, [])
+        if (!hasTable) await createTable()
         hasTable = true
-        return (await send(client, statement, [escapeId(id), ...values])).rows
+        return send(client, statement, [escapeId(id), ...values])
       })
     } catch (error) {
       // The table may have been dropped or rolled back, so the next call sets it up again.
@@ -82,7 +98,9 @@ export function postgresSession(
       isCorruption: (error) => CORRUPTION_CODES.includes(Object(error).code),
       read: async (id, count) => recordsOf(await query(sql.read, id, count ?? null)),
       add: (id, record) => query(sql.add, id, record),
+      addFirst: (id, record) => query(sql.addFirst, id, record),
       remove: (id) => query(sql.remove, id),
+      removeRecord: (id, record) => query(sql.removeRecord, id, record),
     },
     options,
   )
@@ -90,25 +108,25 @@ export function postgresSession(
 
 /** Each is one statement, so a pool may give it any connection. */
 function statementsFor(table: string) {
+  // The record as text, also from a jsonb column, in which postgres.js stores it as a JSON string.
+  const text = "to_jsonb(record) #>> '{}'"
   return {
-    // `IF NOT EXISTS` needs the right to create even when the table is there, and still fails for
-    // all but one of the workers that start together. `record` is text because jsonb refuses
-    // `\u0000` and reorders keys.
-    create: `DO $$ BEGIN
-  IF to_regclass('${table}') IS NULL THEN
-    CREATE TABLE ${table} (
-      position bigint GENERATED ALWAYS AS IDENTITY,
-      session_id text NOT NULL,
-      saved_at timestamptz NOT NULL DEFAULT now(),
-      record text NOT NULL,
-      PRIMARY KEY (session_id, position)
-    );
-  END IF;
-EXCEPTION WHEN duplicate_table OR duplicate_object OR unique_violation THEN NULL;
-END $$`,
-    read: `SELECT record FROM ${table} WHERE session_id = $1 ORDER BY position DESC LIMIT $2`,
+    find: `SELECT 1 WHERE to_regclass('${table}') IS NOT NULL`,
+    // `record` is text because jsonb refuses `\u0000` and reorders keys.
+    create: `CREATE TABLE ${table} (
+  position bigint GENERATED ALWAYS AS IDENTITY,
+  session_id text NOT NULL,
+  saved_at timestamptz NOT NULL DEFAULT now(),
+  record text NOT NULL,
+  PRIMARY KEY (session_id, position)
+)`,
+    read: `SELECT ${text} AS record FROM ${table} WHERE session_id = $1 ORDER BY position DESC LIMIT $2`,
     add: `INSERT INTO ${table} (session_id, record) VALUES ($1, $2)`,
+    // Only a unique key decides between two inserts at once, so each of them takes position 0.
+    addFirst: `INSERT INTO ${table} (position, session_id, record) OVERRIDING SYSTEM VALUE
+VALUES (0, $1, $2) ON CONFLICT (session_id, position) DO NOTHING`,
     remove: `DELETE FROM ${table} WHERE session_id = $1`,
+    removeRecord: `DELETE FROM ${table} WHERE session_id = $1 AND ${text} = $2`,
   }
 }
 
@@ -118,8 +136,13 @@ const escapeId = (id: string) => id.replaceAll('\\', '\\\\').replaceAll('\0', '\
 const lastQueries = /* @__PURE__ */ new WeakMap<PostgresClient, Promise<unknown>>()
 
 /** pg has deprecated overlapping queries on a `Client`, which alone has `escapeLiteral`. */
-function send(client: PostgresClient, ...query: Parameters<PostgresClient['query']>) {
-  const start = () => client.query(...query)
+function send(client: PostgresClient, sql: string, values: QueryValue[]): Promise<unknown[]> {
+  async function start() {
+    const result = await ('query' in client
+      ? client.query(sql, values)
+      : client.unsafe(sql, values))
+    return Array.isArray(result) ? result : result.rows
+  }
   if (!('escapeLiteral' in client)) return start()
   const result = lastQueries.get(client)?.then(start) ?? start()
   const ignore = () => {}

@@ -1,4 +1,4 @@
-import type { SessionStore } from '../data/session.js'
+import type { PauseStore, SessionStore } from '../data/session.js'
 import { ConfigError } from '../errors.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
 import {
@@ -8,6 +8,7 @@ import {
   recordStore,
   SHARED_RULES,
   type SharedSessionOptions,
+  surviveErrorEvents,
 } from './store.js'
 
 /** What trueshape uses of a node-redis, an ioredis or an `@upstash/redis` client. */
@@ -50,6 +51,11 @@ const RULES: Rules = {
 // Unlike MULTI, a script stops at a failed push, so a key of another type never gets an expiry.
 const PUSH_AND_EXPIRE =
   "redis.call('RPUSH', KEYS[1], ARGV[1]) return redis.call('EXPIRE', KEYS[1], ARGV[2])"
+const PUSH_IF_EMPTY = `if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+redis.call('RPUSH', KEYS[1], ARGV[1])
+if ARGV[2] then redis.call('EXPIRE', KEYS[1], ARGV[2]) end
+return 1`
+const REMOVE_RECORD = "return redis.call('LREM', KEYS[1], 0, ARGV[1])"
 
 /**
  * Keeps conversations in Redis, one list each, so that many workers can share them. Connecting and
@@ -58,10 +64,15 @@ const PUSH_AND_EXPIRE =
  * @example
  * const session = redisSession(await createClient().connect(), { ttlSeconds: 86_400 })
  */
-export function redisSession(client: RedisClient, options: RedisSessionOptions = {}): SessionStore {
+export function redisSession(
+  client: RedisClient,
+  options: RedisSessionOptions = {},
+): SessionStore & PauseStore {
   checkOptions(options, RULES, 'redisSession()')
   const { prefix = 'trueshape:session:', ttlSeconds, timeoutMs = DEFAULT_TIMEOUT_MS } = options
   const commands = commandsOf(Object(client))
+  const expiry = ttlSeconds ? [String(ttlSeconds)] : []
+  surviveErrorEvents(client)
 
   // While a server is down, clients queue or retry commands instead of failing them.
   const inTime = <Result>(send: () => Promise<Result>) => answerWithin('Redis', timeoutMs, send)
@@ -75,10 +86,14 @@ export function redisSession(client: RedisClient, options: RedisSessionOptions =
       add: (id, record) =>
         inTime(() =>
           ttlSeconds
-            ? commands.evaluate(PUSH_AND_EXPIRE, prefix + id, [record, String(ttlSeconds)])
+            ? commands.evaluate(PUSH_AND_EXPIRE, prefix + id, [record, ...expiry])
             : commands.push(prefix + id, record),
         ),
+      addFirst: (id, record) =>
+        inTime(() => commands.evaluate(PUSH_IF_EMPTY, prefix + id, [record, ...expiry])),
       remove: (id) => inTime(() => commands.remove(prefix + id)),
+      removeRecord: (id, record) =>
+        inTime(() => commands.evaluate(REMOVE_RECORD, prefix + id, [record])),
     },
     options,
   )

@@ -1,4 +1,4 @@
-import type { SessionStore } from '../data/session.js'
+import type { PauseStore, SessionStore } from '../data/session.js'
 import { ConfigError } from '../errors.js'
 import { checkOptions, type Rules } from '../options/check-options.js'
 import {
@@ -23,7 +23,10 @@ export interface SqliteSessionOptions extends SharedSessionOptions {
   table?: string
 }
 
-type Statements = Record<'read' | 'add' | 'remove', ReturnType<SqliteDatabase['prepare']>>
+type Statements = Record<
+  'read' | 'add' | 'addFirst' | 'remove' | 'removeRecord',
+  ReturnType<SqliteDatabase['prepare']>
+>
 
 const RULES: Rules = {
   ...SHARED_RULES,
@@ -46,7 +49,7 @@ const MAX_LOCK_PAUSE_MS = 20
 export function sqliteSession(
   db: SqliteDatabase,
   options: SqliteSessionOptions = {},
-): SessionStore {
+): SessionStore & PauseStore {
   checkOptions(options, RULES, 'sqliteSession()')
   const { table = 'trueshape_sessions', timeoutMs = DEFAULT_TIMEOUT_MS } = options
   if (typeof db?.prepare !== 'function') {
@@ -81,7 +84,10 @@ export function sqliteSession(
       isCorruption: (error) => /disk image is malformed|not a database/.test(String(error)),
       read: (id, count) => whenUnlocked(({ read }) => recordsOf(read.all(id, count ?? -1))),
       add: (id, record) => whenUnlocked(({ add }) => add.run(id, record)),
+      addFirst: (id, record) => whenUnlocked(({ addFirst }) => addFirst.run(id, record, id)),
       remove: (id) => whenUnlocked(({ remove }) => remove.run(id)),
+      removeRecord: (id, record) =>
+        whenUnlocked(({ removeRecord }) => removeRecord.run(id, record)),
     },
     options,
   )
@@ -102,6 +108,11 @@ function prepare(db: SqliteDatabase, table: string): Statements {
       `SELECT record FROM "${table}" WHERE session_id = ? ORDER BY position DESC LIMIT ?`,
     ),
     add: db.prepare(`INSERT INTO "${table}" (session_id, record) VALUES (?, ?)`),
+    // SQLite has one writer at a time, so nothing comes between the test and the insert.
+    addFirst: db.prepare(
+      `INSERT INTO "${table}" (session_id, record) SELECT ?, ? WHERE NOT EXISTS (SELECT 1 FROM "${table}" WHERE session_id = ?)`,
+    ),
     remove: db.prepare(`DELETE FROM "${table}" WHERE session_id = ?`),
+    removeRecord: db.prepare(`DELETE FROM "${table}" WHERE session_id = ? AND record = ?`),
   }
 }

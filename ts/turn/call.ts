@@ -30,6 +30,11 @@ export function newCallId(): string {
   return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
 }
 
+/** An id for a run or a pause. A page that is not served over HTTPS has no `randomUUID`. */
+export function newRunId(): string {
+  return newCallId() + newCallId() + newCallId()
+}
+
 /** All that was mended in a call, given what was mended in its arguments. */
 export function callFixes({ inText, writtenName }: TurnCall, fixes: Fix[]): Fix[] {
   if (writtenName) return [{ kind: 'tool-name', path: [], span: [0, writtenName.length] }, ...fixes]

@@ -1,7 +1,7 @@
 // Plain functions, not node:test, so that the same checks run on Node 20, Node 24 and Bun.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
-import { exchange, toolRun } from './runs.mjs'
+import { exchange, savePieces, toolRun } from './runs.mjs'
 
 const reasoned = (data) => [
   { role: 'assistant', content: [{ type: 'reasoning', provider: 'any', data }] },
@@ -111,6 +111,60 @@ export const storeContract = {
     }
   },
 
+  async 'the pieces of two runs at once do not mix, and each call always has a result'(
+    { session },
+    id,
+  ) {
+    const store = session()
+    const writers = ['a', 'b'].map((name) => savePieces(store, id, name))
+    const outputs = async () =>
+      (await store.load(id)).flatMap(({ role, content }) =>
+        role === 'tool' ? content[0].output : [],
+      )
+    for (const writer of writers) await writer.next()
+    assert.deepEqual(await outputs(), ['unknown', 'unknown'])
+    await writers[1].next()
+    assert.deepEqual(await outputs(), ['unknown', 'b'])
+    for (const writer of [0, 0, 1]) await writers[writer].next()
+    assert.deepEqual(await store.load(id), [...toolRun('a', 'a'), ...toolRun('b', 'b')])
+  },
+
+  async 'a cap cuts only where a run began, however many pieces it has'({ session }, id) {
+    const [question, call, result, answer] = toolRun('look')
+    const file = { type: 'file', mediaType: 'image/png', data: 'data:,a' }
+    const withFile = [question, call, result, { role: 'user', content: [file] }, answer]
+    const store = session({ maxMessages: 2 })
+    await store.append(id, exchange('old'))
+    await store.append(id, withFile)
+    assert.deepEqual(await store.load(id), withFile)
+    for (const [index, message] of withFile.entries()) {
+      await store.append(id, [message], { runId: 'r', isFirst: index === 0, latestResults: [] })
+    }
+    assert.deepEqual(await store.load(id), withFile)
+  },
+
+  async 'a pause is claimed once, and not at all if it was never saved or is cleared'(
+    { session },
+    id,
+  ) {
+    const store = session()
+    const [first, second] = ['a', 'b'].map((name) => ({
+      id: id + name,
+      suspension: { run: '"é\\' },
+    }))
+    assert.equal(await store.claimPause(id, first.id), 'unknown')
+    for (const pause of [first, second]) await store.savePause(id, pause)
+    assert.deepEqual(await store.loadPauses(id), [first, second])
+    const claims = await Promise.all([1, 2, 3].map(() => store.claimPause(id, first.id)))
+    assert.deepEqual(claims.toSorted(), ['claimed', 'used', 'used'])
+    await store.savePause(id, first)
+    assert.deepEqual(await store.loadPauses(id), [second])
+    assert.equal(await store.claimPause(id, first.id), 'used')
+    await store.clear(id)
+    assert.deepEqual(await store.loadPauses(id), [])
+    assert.equal(await store.claimPause(id, second.id), 'unknown')
+  },
+
   async 'a cap never parts a result from a call in an earlier run'({ session }, id) {
     const [question, call, result, answer] = toolRun('slow')
     const runs = [[question], [call], [{ role: 'user', content: 'Well?' }], [result], [answer]]
@@ -190,6 +244,32 @@ export const recordContract = {
     assert.deepEqual((await records(id)).map(withoutId), version1.map(withoutId))
   },
 
+  async 'the version 2 fixture is read, with its pauses'({ session, addRecord }, id) {
+    const store = session()
+    await store.load(id)
+    const lists = JSON.parse(readFileSync(new URL('../fixtures/session-v2.json', import.meta.url)))
+    for (const [list, records] of Object.entries(lists)) {
+      for (const record of records) await addRecord(list.replace(/kim$/, id), record)
+    }
+    const outputs = (await store.load(id)).flatMap(({ role, content }) =>
+      role === 'tool' ? content.map(({ output }) => output.slice(0, 13)) : role,
+    )
+    assert.deepEqual(outputs, [
+      ...['user', 'assistant', 'paid', 'assistant'],
+      ...['user', 'assistant', 'found', 'No result yet', 'No result yet'],
+    ])
+    const [pause, ...others] = await store.loadPauses(id)
+    assert.deepEqual([pause.suspension.version, others], [2, []])
+  },
+
+  async 'a claimed pause leaves no copy of the conversation behind'({ session, records }, id) {
+    await session().savePause(id, { id, suspension: { run: 'private' } })
+    assert.equal((await records(`trueshape:pauses:${id}`)).length, 1)
+    await session().claimPause(id, id)
+    assert.deepEqual(await records(`trueshape:pauses:${id}`), [])
+    await assert.rejects(session().clear(`trueshape:claim:${id}`), { code: 'invalid_config' })
+  },
+
   async 'an ArrayBuffer and a Buffer come back as the same bytes'({ session }, id) {
     const file = (data) => ({ type: 'file', mediaType: 'image/png', data })
     const bytes = new Uint8Array([1, 2, 255])
@@ -216,7 +296,7 @@ export const recordContract = {
     const withPart = (part) => run([{ role: 'user', content: [part] }])
     const withFile = (data) => withPart({ type: 'file', mediaType: 'a/b', data })
     const cases = [
-      ['session_too_new', '{"version":2,"anything":"secret"}'],
+      ['session_too_new', '{"version":3,"anything":"secret"}'],
       ...[
         version1[0].slice(0, -20),
         '',
@@ -226,6 +306,7 @@ export const recordContract = {
         '{"version":"2"}',
         '{"version":0,"id":"x","messages":[]}',
         '{"version":1,"messages":[]}',
+        '{"version":2,"id":"x","messages":[]}',
         run('secret'),
         run([null]),
         run([{ role: 'secret', content: '' }]),

@@ -58,7 +58,7 @@ export const drivers = {
     onUpstash(port, { automaticDeserialization: false, enableAutoPipelining: false }),
   async 'pg.Pool'(connectionString) {
     const { Pool } = await import('pg')
-    const pool = new Pool({ connectionString }).on('error', () => {})
+    const pool = new Pool({ connectionString })
     return onPostgres(pool, () => pool.end())
   },
   async 'pg.Client'(connectionString) {
@@ -66,6 +66,25 @@ export const drivers = {
     const client = new Client({ connectionString }).on('error', () => {})
     await client.connect()
     return onPostgres(client, () => client.end())
+  },
+  async 'postgres.js'(url) {
+    const { default: postgres } = await import('postgres')
+    const sql = postgres(url)
+    return onPostgres(
+      sql,
+      () => sql.end(),
+      (text, values) => sql.unsafe(text, values),
+    )
+  },
+  /** Like Neon's `neon()`: a function whose `query` gives the rows themselves. */
+  async 'a client that gives bare rows'(url) {
+    const { db, close } = await drivers['pg.Pool'](url)
+    const query = async (...args) => (await db.query(...args)).rows
+    return onPostgres(
+      Object.assign(() => {}, { query, unsafe: assert.fail }),
+      close,
+      query,
+    )
   },
   async PGlite() {
     const { PGlite } = await import('@electric-sql/pglite')
@@ -86,14 +105,14 @@ export async function onUpstash(port, options) {
   })
 }
 
-function onPostgres(db, close) {
+function onPostgres(db, close, query = async (...args) => (await db.query(...args)).rows) {
   const select = 'SELECT record FROM trueshape_sessions WHERE session_id = $1 ORDER BY position'
   const insert = 'INSERT INTO trueshape_sessions (session_id, record) VALUES ($1, $2)'
   return {
     db,
     session: (options) => postgresSession(db, options),
-    records: async (id) => (await db.query(select, [id])).rows.map((row) => row.record),
-    addRecord: (id, record) => db.query(insert, [id, record]),
+    records: async (id) => Array.from(await query(select, [id]), (row) => row.record),
+    addRecord: (id, record) => query(insert, [id, record]),
     close,
   }
 }
@@ -117,6 +136,7 @@ function onSqlite(db) {
 
 function onRedis(client, send, close) {
   return {
+    db: client,
     send,
     session: (options) => redisSession(client, options),
     records: (id) => send(['LRANGE', `trueshape:session:${id}`, '0', '-1']),

@@ -37,10 +37,51 @@ export function testPostgres(serverUrl) {
       GRANT SELECT, INSERT, DELETE ON ${schema}."Order" TO ${role}; SET ROLE ${role}`)
     await session({ table }).append('id', exchange('b'))
     assert.deepEqual(await session({ table }).load('id'), [...exchange('a'), ...exchange('b')])
+    await session({ table }).savePause('id', { id: 'a' })
+    assert.equal(await session({ table }).claimPause('id', 'a'), 'claimed')
     await session({ table }).clear('id')
     await assert.rejects(session({ table: `${schema}.other` }).load('id'), (error) =>
       /permission denied/.test(error.cause.message),
     )
+  })
+
+  test('a role without plpgsql creates the table, and claims a pause', async (t) => {
+    const { db, session } = await connect(t)
+    const name = newName()
+    await db.query(`BEGIN; CREATE ROLE ${name}; CREATE SCHEMA ${name} AUTHORIZATION ${name};
+      REVOKE USAGE ON LANGUAGE plpgsql FROM PUBLIC; SET ROLE ${name}`)
+    const store = session({ table: `${name}.chats` })
+    await store.savePause('id', { id: 'a' })
+    assert.equal(await store.claimPause('id', 'a'), 'claimed')
+    await db.query('ROLLBACK')
+  })
+
+  for (const driver of ['pg.Pool', 'postgres.js']) {
+    test(`a jsonb column works with ${driver}`, async (t) => {
+      const { db, session } = await connect(t)
+      const table = newName()
+      await session({ table }).load('id')
+      await db.query(`ALTER TABLE ${table} ALTER record TYPE jsonb USING record::jsonb`)
+      const store = (await connect(t, driver)).session({ table })
+      await store.append('id', exchange('a'))
+      await store.savePause('id', { id: 'a' })
+      assert.equal(await store.claimPause('id', 'a'), 'claimed')
+      assert.deepEqual(await store.load('id'), exchange('a'))
+      const { rowCount } = await db.query(`SELECT FROM ${table} WHERE session_id LIKE '%pauses%'`)
+      assert.equal(rowCount, 0)
+    })
+  }
+
+  test('a pool with no error listener of its own outlives its connections', async (t) => {
+    const [{ db: pool, session }, other] = [await connect(t, 'pg.Pool'), await connect(t)]
+    const store = session({ table: newName() })
+    await store.append('id', exchange('a'))
+    const [{ pid }] = (await pool.query('SELECT pg_backend_pid() AS pid')).rows
+    // `once` would listen for errors too.
+    const removed = new Promise((resolve) => pool.on('remove', resolve))
+    await other.db.query('SELECT pg_terminate_backend($1)', [pid])
+    await removed
+    assert.deepEqual(await store.load('id'), exchange('a'))
   })
 
   test("on a client, a save joins the caller's transaction", async (t) => {

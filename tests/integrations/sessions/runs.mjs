@@ -21,3 +21,13 @@ export function toolRun(text, output = 'done') {
 export function bigRun(text) {
   return toolRun(text, text.padEnd(200_000, '.'))
 }
+
+/** Saves `toolRun(name, name)` as an agent would, one piece for each step of the iterator. */
+export async function* savePieces(store, id, name) {
+  const [question, call, result, answer] = toolRun(name, name)
+  const piece = { runId: name, isFirst: false, latestResults: [] }
+  const latestResults = toolRun(name, 'unknown')[2].content
+  yield store.append(id, [question, call], { ...piece, isFirst: true, latestResults })
+  yield store.append(id, [result], piece)
+  yield store.append(id, [answer], piece)
+}

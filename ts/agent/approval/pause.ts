@@ -1,10 +1,12 @@
-import type { PendingCall } from '../../data/approval.js'
 import { partsOf } from '../../data/history.js'
+import type { PauseStore } from '../../data/session.js'
 import { ApprovalRequiredError } from '../../errors.js'
-import { newCallId } from '../../turn/call.js'
+import { newCallId, newRunId } from '../../turn/call.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
-import { lastStep, type ReplyCall } from '../run-state.js'
+import type { ReplyCall } from '../run-state.js'
+import { askStore } from '../session/conversation.js'
+import type { ValidCall } from '../tools/check-call.js'
 import type { Tool } from '../tools/tool.js'
 import { shownJson, suspend } from './suspension.js'
 
@@ -21,32 +23,28 @@ export function mustWait(run: Run, tool: Tool, call: ReplyCall, input: unknown):
   })
 }
 
-/** The error that ends a run whose calls wait, given the input of each of those. */
-export function approvalRequired(
-  run: Run,
-  calls: ReplyCall[],
-  inputs: ReadonlyMap<ReplyCall, unknown>,
-): ApprovalRequiredError {
-  const { earlier, messages } = run.state
-  const recorded = lastStep(run.state).toolCalls
-  const past = [...earlier, ...messages].flatMap(partsOf)
-  const others = [...past.filter((part) => part.type === 'tool-call'), ...calls.filter(isServed)]
-  const taken = new Set(['', ...others.map(({ toolCallId }) => toolCallId)])
-  const pending = calls.flatMap((call, index): PendingCall[] => {
-    if (isServed(call)) return []
-    // Some servers give every call one id, and an approval must not fit a call that nobody saw.
-    if (taken.has(call.toolCallId)) call.toolCallId = newCallId()
-    const { toolCallId, toolName } = call
-    taken.add(toolCallId)
-    Object.assign(recorded[index] as object, { toolCallId })
-    return [{ toolCallId, toolName, input: inputs.get(call) }]
-  })
-  return new ApprovalRequiredError(
-    'The run is paused: the calls in `pending` need approval. Store `suspension`, and pass it to resumeApproval().',
-    { pending, suspension: suspend(run) },
-  )
+/** Some servers give every call one id, and an approval must not fit a call that nobody saw. */
+export function renameWaiting({ state }: Run, waiting: ReadonlySet<ValidCall>): void {
+  if (waiting.size === 0) return
+  const past = [...state.earlier, ...state.messages].flatMap(partsOf)
+  const taken = new Set(['', ...past.map((part) => part.type === 'tool-call' && part.toolCallId)])
+  for (const { call, recorded } of waiting) {
+    if (taken.has(call.toolCallId)) call.toolCallId = recorded.toolCallId = newCallId()
+  }
 }
 
-function isServed({ served }: ReplyCall): boolean {
-  return served !== undefined
+/** Records the pause in the agent's store, and gives the error that ends the run. */
+export async function pause(run: Run, waiting: ValidCall[]): Promise<ApprovalRequiredError> {
+  const { session, sessionId } = run.settings
+  const id = newRunId()
+  const suspension = suspend(run, id)
+  const stored = sessionId === undefined ? { id } : { id, suspension }
+  await askStore('save the pause', () => (session as PauseStore).savePause(sessionId ?? id, stored))
+  const pending = waiting
+    .filter(({ approved }) => !approved)
+    .map(({ call: { toolCallId, toolName }, input }) => ({ toolCallId, toolName, input }))
+  return new ApprovalRequiredError(
+    'The run is paused: the calls in `pending` need approval. Pass the decision to resumeApproval(), with `{ sessionId }` or with `suspension`.',
+    { pending, suspension },
+  )
 }

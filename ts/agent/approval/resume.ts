@@ -1,6 +1,7 @@
 // All that is checked before a paused run goes on. Nothing here runs a tool.
 
 import type { Approvals } from '../../data/approval.js'
+import { partsOf } from '../../data/history.js'
 import { field } from '../../options/check-options.js'
 import { isSameValue } from '../../output/values.js'
 import { readArguments } from '../../turn/arguments.js'
@@ -9,6 +10,7 @@ import type { AnyOptions } from '../config/options.js'
 import type { ResumedCall, Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
 import type { Tool } from '../tools/tool.js'
+import { alreadyUsed } from './claim.js'
 import { answerFormOf, mismatch, type PausedRun, shownJson } from './suspension.js'
 
 /** The options of a resumed run: those given now, over those that it was paused with. */
@@ -37,14 +39,25 @@ export async function applyApprovals(
   const { reply } = state.phase
   const waiting = reply.toolCalls.filter(({ served }) => !served)
   const given = new Map(Object.entries(approvals))
-  if ([...given.keys()].some((id) => !waiting.some(({ toolCallId }) => toolCallId === id))) {
-    throw mismatch('`approvals` names a call that is not waiting in it: use the ids of `pending`.')
+  const pending = new Set(waiting.map(({ toolCallId, shown }) => shown && toolCallId))
+  const stray = [...given.keys()].find((id) => !pending.has(id))
+  if (stray !== undefined) {
+    // A second click may come after the first has led to another pause.
+    const past = [...state.earlier, ...state.messages].flatMap(partsOf)
+    const results = [...past, ...reply.toolCalls.map(({ served }) => served?.result)]
+    const isDecided = results.some(
+      (part) => part?.type === 'tool-result' && part.toolCallId === stray,
+    )
+    throw isDecided
+      ? alreadyUsed()
+      : mismatch('`approvals` names a call that is not waiting in it: use the ids of `pending`.')
   }
 
   const resumed = new Map<ReplyCall, ResumedCall>()
   for (const call of waiting) {
     const tool = run.settings.tools.find(({ name }) => name === call.toolName)
     if (!tool) throw mismatch(`It waits on the tool "${call.toolName}", which is not in \`tools\`.`)
+    if (call.shown === undefined) continue
     const approval = given.get(call.toolCallId)
     if (approval === true || approval === undefined) {
       const read = () => shownInput(run, call, tool)

@@ -2,7 +2,7 @@
 // a new field there needs a default in `emptyState`, and any other change needs a new version.
 // A waiting call's `undo` names a dialect, so a dialect that is renamed is mapped on opening.
 
-import type { Suspension } from '../../data/approval.js'
+import { type Suspension, UNRECORDED } from '../../data/approval.js'
 import { decodePart, encodePart } from '../../data/codec.js'
 import { extendDigest } from '../../data/digest.js'
 import { mapParts } from '../../data/history.js'
@@ -15,13 +15,16 @@ import type { Run } from '../run.js'
 import type { Reply, RunState } from '../run-state.js'
 
 const FORMAT = 'trueshape.suspension'
-const VERSION = 1
+/** Version 2 adds the pause's `id`, the state's `saved`, and calls that wait behind another. */
+const VERSION = 2
 
 /** The state of a run that stands before the end of a tool turn. */
 export type PausedState = RunState & { phase: { name: 'tools'; reply: Reply } }
 
 /** What a suspension's `run` holds. */
 export interface PausedRun {
+  /** What the pause is claimed by. */
+  id: string
   state: PausedState
   /** The budgets, the `sessionId`, and the run's own settings that are plain values. */
   options: AnyOptions
@@ -32,7 +35,7 @@ export interface PausedRun {
 }
 
 /** Writes a run that is in the phase `tools`. */
-export function suspend({ state, options, settings, output }: Run): Suspension {
+export function suspend({ state, options, settings, output }: Run, id: string): Suspension {
   // The state has the tool choice as it now stands, and a run is the same without its traces.
   const { toolChoice: _choice, telemetry: _telemetry, ...given } = options
   const own = Object.entries(given).filter(
@@ -44,6 +47,7 @@ export function suspend({ state, options, settings, output }: Run): Suspension {
   let run: string
   try {
     run = JSON.stringify({
+      id,
       state: convertState(state as PausedState, encodePart),
       options: { ...kept, sessionId, maxTurns, maxSteps, maxOutputRetries },
       omitted: own.filter((entry) => !isPlain(entry)).map(([key]) => key),
@@ -61,7 +65,15 @@ export function suspend({ state, options, settings, output }: Run): Suspension {
 
 /** Reads what `suspend` wrote for this agent, or throws a `SuspensionError`. */
 export function openSuspension(suspension: unknown, agentName: string | undefined): PausedRun {
-  const { format, version, checksum, run, ...stored } = Object(suspension) as Suspension
+  const paused = readSuspension(suspension)
+  const owner = (suspension as Suspension).agentName
+  if (owner === agentName) return paused
+  throw mismatch(`It belongs to the agent ${JSON.stringify(owner)}: resume it there.`)
+}
+
+/** Reads what `suspend` wrote for any agent, or throws a `SuspensionError`. */
+export function readSuspension(suspension: unknown): PausedRun {
+  const { format, version, checksum, run } = Object(suspension) as Suspension
   if (format === FORMAT && Number.isInteger(version) && version > VERSION) {
     throw new SuspensionError(
       'suspension_too_new',
@@ -70,9 +82,11 @@ export function openSuspension(suspension: unknown, agentName: string | undefine
   }
   let paused: PausedRun
   try {
-    if (format !== FORMAT || version !== VERSION) throw new TypeError('no format or no version')
+    if (format !== FORMAT || (version !== 1 && version !== VERSION))
+      throw new TypeError('no format or no version')
     if (checksum !== extendDigest(0, run)) throw new TypeError('the checksum does not match')
     paused = JSON.parse(run)
+    paused.id ??= `${UNRECORDED}${run.length}-${checksum}-${extendDigest(checksum, run)}`
     paused.state = convertState(paused.state, decodePart)
     for (const call of paused.state.phase.reply.toolCalls) {
       // Version 1 may hold this name for the dialect whose forms are those of `anthropic-strict`.
@@ -88,8 +102,7 @@ export function openSuspension(suspension: unknown, agentName: string | undefine
       { cause },
     )
   }
-  if (stored.agentName === agentName) return paused
-  throw mismatch(`It belongs to the agent ${JSON.stringify(stored.agentName)}: resume it there.`)
+  return paused
 }
 
 /** The error for a sound suspension that cannot go on as it was asked to. */

@@ -5,7 +5,7 @@ import { withPlainOutput } from '../../data/tool-result.js'
 import { ConfigError } from '../../errors.js'
 
 /** A run's input as messages. A result that could not be stored is refused before any model call. */
-export function checkInput(input: unknown): readonly Message[] {
+export function checkInput(input: unknown, allowSystemMessages = false): readonly Message[] {
   if (typeof input === 'string') return [{ role: 'user', content: input }]
   if (!Array.isArray(input) || input.length === 0) {
     throw new ConfigError(
@@ -13,10 +13,18 @@ export function checkInput(input: unknown): readonly Message[] {
     )
   }
   const wrong = input.findIndex((message) => !isMessage(message))
-  if (wrong < 0) return input.map((message) => mapParts(message, plainPart))
-  throw new ConfigError(
-    `Message ${wrong} of the input must be { role, content }, with the role 'system', 'user', 'assistant' or 'tool', and a string or a list of parts such as { type: 'text', text } and { type: 'file', mediaType, data }.`,
-  )
+  if (wrong >= 0) {
+    throw new ConfigError(
+      `Message ${wrong} of the input must be { role, content }, with the role 'system', 'user', 'assistant' or 'tool', and a string or a list of parts such as { type: 'text', text } and { type: 'file', mediaType, data }.`,
+    )
+  }
+  // Messages often come from a browser, which must not be able to write the system prompt.
+  if (!allowSystemMessages && input.some(({ role }) => role === 'system')) {
+    throw new ConfigError(
+      "The input has a message with the role 'system'. Put its text in `instructions`, or set `allowSystemMessages: true` if you trust whoever wrote the input.",
+    )
+  }
+  return input.map((message) => mapParts(message, plainPart))
 }
 
 function plainPart(part: Part): Part {

@@ -42,6 +42,7 @@ const APPROVALS: Rule = [
 const SETTINGS: Rules = {
   model: MODEL,
   instructions: TEXT,
+  allowSystemMessages: BOOLEAN,
   tools: [Array.isArray, 'a list of tools, each made by tool()'],
   toolChoice: TOOL_CHOICE,
   onToolError: oneOf('return', 'throw'),

@@ -55,6 +55,8 @@ export interface AgentSettings<
   model?: Provider
   /** The start of the system prompt. */
   instructions?: string
+  /** Lets messages of the input with the role `system` join the system prompt. */
+  allowSystemMessages?: boolean
   // The plain list is for `[...others, last]`, which TypeScript cannot fit to the intersection.
   tools?: (Tools & readonly Tool<never, Context>[]) | readonly Tool<never, Context>[]
   /** A choice that forces a call is released once the tool has run. */
@@ -113,7 +115,7 @@ export interface AgentSettings<
   temperature?: number
   /** Extra fields of the request body, by provider name. A run's are merged over the agent's. */
   providerOptions?: Readonly<Record<string, Readonly<Record<string, unknown>>>>
-  /** Where runs with a `sessionId` keep their conversation. The default is in memory. */
+  /** Where runs with a `sessionId` keep their conversation, and pauses are recorded. The default is in memory. */
   session?: SessionStore
   /** Records OpenTelemetry spans for runs, model calls, tools and repairs. */
   telemetry?: Telemetry

@@ -3,6 +3,7 @@ import { ConfigError } from '../../errors.js'
 import { settingsOf } from '../../output/options.js'
 import { checkDialects } from '../../output/schema-plan.js'
 import { assertSchema } from '../../schema/standard.js'
+import { keepsPauses } from '../session/conversation.js'
 import { checkTool, type Tool } from '../tools/tool.js'
 import type { AnyOptions } from './options.js'
 
@@ -95,7 +96,17 @@ export function checkToolChoice(
   }
 }
 
+/** Refuses approvals on a store that could not keep a pause from being resumed twice. */
+export function checkApprovals({ tools = [], session }: AnyOptions): void {
+  const pausing = tools.find(({ needsApproval }) => needsApproval)
+  if (!pausing || !session || keepsPauses(session)) return
+  throw new ConfigError(
+    `Tool "${pausing.name}" needs approval, but the \`session\` store cannot claim a pause, so an approved call could run twice. Use a store of 'trueshape/sessions', or give yours savePause, loadPauses and claimPause.`,
+  )
+}
+
 function checkCombination(settings: Settings): void {
+  checkApprovals(settings)
   checkToolChoice(settings.toolChoice, settings.tools)
   for (const key of ['outputJsonSchema', 'validateOutput', 'partials'] as const) {
     if (settings[key] && !settings.outputSchema) {

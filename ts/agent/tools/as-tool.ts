@@ -4,6 +4,7 @@ import { ConfigError } from '../../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, field, type Rules } from '../../options/check-options.js'
 import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
 import type { AnyOptions } from '../config/options.js'
+import { innerCallsText } from '../replay.js'
 import { startRun } from '../start-run.js'
 import { type Tool, tool } from './tool.js'
 
@@ -70,7 +71,7 @@ export function agentTool(
       const prompt = inputSchema
         ? JSON.stringify(toJsonValue(input))
         : (field(input, 'prompt') as string)
-      const { output, stopReason } = await startRun({
+      const { output, stopReason, messages } = await startRun({
         method: 'run',
         agent: config,
         input: prompt,
@@ -81,7 +82,8 @@ export function agentTool(
       })
       // Without a schema, the text of a run that was stopped would pass for its answer.
       if (config.outputSchema || stopReason === 'finish') return output
-      throw new Error(`The agent was stopped before it had finished (${stopReason}).`)
+      const stopped = `The agent was stopped before it had finished (${stopReason}).`
+      throw new Error(stopped + innerCallsText(messages))
     },
   })
 }

@@ -32,6 +32,8 @@ export interface Tool<
   readonly execute: (input: Input, options: ToolCallOptions<Context>) => Result
   /** Pauses the run with an `ApprovalRequiredError` before a call, or before some calls. */
   readonly needsApproval?: NeedsApproval<Input, Context> | undefined
+  /** With `false`, a turn's calls of this tool run one after another, in the model's order. */
+  readonly concurrent?: boolean | undefined
 }
 
 /** The names that every provider accepts. */
@@ -59,6 +61,7 @@ export function tool<
   inputSchema: Schema
   execute: (input: InferOutput<Schema>, options: ToolCallOptions<Context>) => Result
   needsApproval?: NeedsApproval<InferOutput<Schema>, Context> | undefined
+  concurrent?: boolean | undefined
 }): Tool<InferOutput<Schema>, Context, Result, Name> {
   checkTool(definition)
   return definition
@@ -80,6 +83,9 @@ export function checkTool(candidate: Partial<Tool<never, never>> | undefined): v
   }
   if (typeof needsApproval !== 'boolean' && typeof needsApproval !== 'function') {
     throw new ConfigError(`\`needsApproval\` of tool "${name}" must be a boolean or a function.`)
+  }
+  if (typeof (candidate?.concurrent ?? true) !== 'boolean') {
+    throw new ConfigError(`\`concurrent\` of tool "${name}" must be true or false.`)
   }
   assertSchema(inputSchema, `The inputSchema of tool "${name}"`)
 }

@@ -309,14 +309,8 @@ suite('agents on a shared store', noRedis, () => {
     t.after(doomed.stop)
     const { session, close } = await drivers['node-redis'](doomed.port)
     t.after(close)
-    const outage = tool({
-      name: 'outage',
-      description: '',
-      inputSchema: z.object({}),
-      execute: doomed.stop,
-    })
-    const model = mockProvider([{ toolCalls: [{ toolName: 'outage' }] }, { text: '{"n":1}' }])
-    const agent = agentOn(session({ timeoutMs: 1000 }), model, { tools: [outage] })
+    const model = mockProvider([{ text: '{"n":1}' }])
+    const agent = agentOn(session({ timeoutMs: 1000 }), model, { onStepFinish: doomed.stop })
     await assert.rejects(agent.run('Hi', { sessionId: 'id' }), (error) => {
       assert.ok(error instanceof SessionError)
       assert.deepEqual([error.code, error.result.output], ['session_unavailable', { n: 1 }])

@@ -3,7 +3,7 @@ import { copyMessage } from '../data/history.js'
 import type { Pause, PauseStore, SessionStore } from '../data/session.js'
 import { LruMap } from '../lru-map.js'
 import { checkOptions, count, type Rules } from '../options/check-options.js'
-import { type Entry, entryOf, groupByRun, messagesOfRun, runsPastCap } from './runs.js'
+import { entryOf, groupByRun, messagesOfRun, runsPastCap, type SavedEntry } from './runs.js'
 
 /** The bounds of a `memorySession`. By default it has none, and forgets nothing. */
 export interface MemorySessionOptions {
@@ -14,7 +14,7 @@ export interface MemorySessionOptions {
 }
 
 interface Conversation {
-  entries: Entry[]
+  entries: SavedEntry[]
   pauses: Pause[]
 }
 

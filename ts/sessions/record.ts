@@ -7,18 +7,18 @@ import { mapParts } from '../data/history.js'
 import type { Message, Part } from '../data/message.js'
 import type { Pause } from '../data/session.js'
 import { ConfigError, SessionError } from '../errors.js'
-import type { Entry } from './runs.js'
+import type { SavedEntry } from './runs.js'
 
 /** Version 1 is a whole run. Version 2 adds the pieces of a run, and pauses. */
 const VERSION = 2
 
 /** An entry as it is stored. A record that a client sent twice has the same `id` both times. */
-export interface RunRecord extends Entry {
+export interface RunRecord extends SavedEntry {
   id: string
 }
 
 /** Writes an entry as one JSON text. It refuses whatever `decodeRecord` could not read back. */
-export function encodeRecord({ messages, ...piece }: Entry): string {
+export function encodeRecord({ messages, ...piece }: SavedEntry): string {
   try {
     const stored = convertMessages(messages, encodePart)
     const version = piece.runId === undefined ? 1 : VERSION

@@ -4,14 +4,14 @@ import type { Message } from '../data/message.js'
 import type { RunPiece } from '../data/session.js'
 
 /** What one `append` added. Without a `runId` it is a whole run. */
-export interface Entry {
+export interface SavedEntry {
   messages: Message[]
   runId?: string
   isFirst?: boolean
 }
 
 /** A piece's `latestResults` are kept as a message, which any later result replaces on loading. */
-export function entryOf(messages: readonly Message[], piece: RunPiece | undefined): Entry {
+export function entryOf(messages: readonly Message[], piece: RunPiece | undefined): SavedEntry {
   if (!piece) return { messages: messages as Message[] }
   const { runId, isFirst, latestResults } = piece
   const results: Message[] = latestResults[0] ? [{ role: 'tool', content: [...latestResults] }] : []
@@ -22,8 +22,8 @@ export function entryOf(messages: readonly Message[], piece: RunPiece | undefine
  * The entries of each run, in the order in which the runs were first saved, so that two runs at once
  * do not mix. A run whose first entry is not there, as after `clear`, is left out.
  */
-export function groupByRun(entries: readonly Entry[]): Entry[][] {
-  const runs = new Map<string | Entry, Entry[]>()
+export function groupByRun(entries: readonly SavedEntry[]): SavedEntry[][] {
+  const runs = new Map<string | SavedEntry, SavedEntry[]>()
   for (const entry of entries) {
     const key = entry.runId ?? entry
     if (!runs.has(key) && (entry.isFirst || entry.runId === undefined)) runs.set(key, [])
@@ -33,7 +33,7 @@ export function groupByRun(entries: readonly Entry[]): Entry[][] {
 }
 
 /** The messages of one run. */
-export function messagesOfRun(entries: readonly Entry[]): Message[] {
+export function messagesOfRun(entries: readonly SavedEntry[]): Message[] {
   const messages = entries.flatMap((entry) => entry.messages)
   return entries[0]?.runId === undefined ? messages : pairResults(messages)
 }

@@ -50,6 +50,27 @@ test('with doubts, the output and the page are written, each doubt is listed, an
   assert.match(readFileSync(join(cwd, 'out.html'), 'utf8'), /25 doubts/)
 })
 
+test('rows that the model leaves out are listed by line, unless --no-exhaustive is given', async () => {
+  const left = ['INV-1007', 'INV-1030']
+  const script = ({ rows }) => ({ rows: rows.filter(({ id }) => !left.includes(id)) })
+  const { code, stdout, stderr } = await extract(['ledger.txt', '--quiet'], { script })
+  assert.deepEqual([code, JSON.parse(stdout).rows.length], [5, 58])
+  assert.deepEqual(stderr.match(/line \d+/g), ['line 10', 'line 33'])
+  assert.match(stderr, /^ {2}skipped rows \(line 10.*add --no-exhaustive\.\n$/ms)
+
+  const some = await extract(['ledger.txt', '--quiet', '--no-exhaustive'], { script })
+  assert.deepEqual([some.code, some.stdout, some.stderr], [0, stdout, ''])
+})
+
+test('an answer that the library would refuse for its doubts is still written', async () => {
+  const script = ({ rows }) => ({ rows: rows.filter(({ id }) => !/[05]$/.test(id)) })
+  const { code, stdout, stderr } = await extract(['ledger.txt', '--details'], { script })
+  const { output, doubts } = JSON.parse(stdout)
+  assert.deepEqual([code, output.rows.length], [5, 48])
+  assert.equal(doubts.flatMap(({ spans }) => spans).length, 12)
+  assert.doesNotMatch(stderr, /again|carry on/)
+})
+
 test('the settings reach the model', async () => {
   const args = ['ledger.txt', '--instructions-file', 'how.txt', '--instructions', 'Skip credits.']
   const numbers = ['--temperature', '0.2', '--max-output-tokens', '900']

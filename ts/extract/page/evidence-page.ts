@@ -81,7 +81,7 @@ ${doubtsHtml(shownDoubts, sourcePane)}
 <label><input type="checkbox" id="only-missing"> No place only</label>
 </div>
 <div id="values">${valuesHtml(lines, doubted, sourcePane)}<p id="nothing"${lines.length > 0 ? ' hidden' : ''}>No values to show.</p></div>
-<p class="keys"><kbd>↑</kbd><kbd>↓</kbd> value <kbd>←</kbd><kbd>→</kbd> place <kbd>N</kbd> next with no place${doubts.length > 0 ? ' <kbd>D</kbd> doubt' : ''}</p>
+<p class="keys"><kbd>↑</kbd><kbd>↓</kbd> value <kbd>←</kbd><kbd>→</kbd> place <kbd>N</kbd> no place${doubts.length > 0 ? ' <kbd>D</kbd> doubt' : ''}</p>
 </section>
 </main>
 <script>${SCRIPT}</script>

@@ -22,7 +22,7 @@ function ownStore() {
     assert.ok(messages.length > 0)
     stored.push(...structuredClone(messages))
   }
-  return { load: () => stored, append, clear() {} }
+  return { load: () => stored, append, clear: () => stored.splice(0) }
 }
 
 /** What the model is sent when the user writes again. */
@@ -74,6 +74,12 @@ for (const [name, newStore] of Object.entries({ memorySession, "a user's store":
         outputsIn(await session.load(sessionId)).join('|'),
         /^Outcome unknown.*\|Not run/,
       )
+    })
+
+    test('a conversation that is cleared while a tool runs keeps no result without its call', async () => {
+      const { session, run } = start([LOOKUP, DONE], () => void session.clear(sessionId))
+      await run
+      assert.deepEqual(outputsIn(await nextRequest(session)), [])
     })
 
     test('two runs at once each keep their results next to their calls', async () => {
@@ -134,7 +140,8 @@ for (const [failing, runs, outputs] of [
       session: { ...store, append },
       tools: [lookup],
     })
-    const { code } = await failure(agent.run('Pay.', { sessionId }))
+    const { code, message } = await failure(agent.run('Pay.', { sessionId }))
+    assert.match(message, runs ? /may have taken effect/ : /have not run/)
     assert.deepEqual(
       [code, lookup.inputs.length, model.calls.length],
       ['session_unavailable', runs, 1],

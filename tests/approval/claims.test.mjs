@@ -55,14 +55,67 @@ test('a second click does not approve the next pause', async () => {
   assert.deepEqual([refund.inputs.length, await agent.pendingApprovals(sessionId)], [1, pending])
 })
 
-test('two runs that pause side by side are approved once', async () => {
+test('of two runs that pause side by side under one id, only the later can be approved', async () => {
   const refund = refundTool()
-  const { agent } = scripted([turn(call('a')), turn(call('a')), DONE], { tools: [refund] })
-  await Promise.all([1, 2].map(() => pauseOf(agent.run('x', { sessionId }))))
-  await agent.resumeApproval({ sessionId }, YES)
-  await assert.rejects(agent.resumeApproval({ sessionId }, YES), USED)
-  assert.match(outputsIn(await agent.session.load(sessionId)).join('|'), /^Not run.*\|paid$/)
+  const script = [turn(call('a', { cents: 1 })), turn(call('a', { cents: 2 })), DONE]
+  const { agent } = scripted(script, { tools: [refund] })
+  const [first, second] = await Promise.all(
+    [1, 2].map(() => pauseOf(agent.run('x', { sessionId }))),
+  )
+  assert.deepEqual(await agent.pendingApprovals(sessionId), second.pending)
+  await assert.rejects(agent.resumeApproval({ sessionId }, approveAll(first.pending)))
+  await assert.rejects(agent.resumeApproval(first.suspension, approveAll(first.pending)), USED)
+  await agent.resumeApproval({ sessionId }, approveAll(second.pending))
+  await assert.rejects(agent.resumeApproval({ sessionId }, approveAll(first.pending)), USED)
+  assert.deepEqual(refund.inputs, [{ cents: 2 }])
 })
+
+test('an old approval fits no new call, though the history no longer shows it', async () => {
+  const { agent, refund } = await paused([turn(call('a'))])
+  await agent.session.clear(sessionId)
+  await pauseOf(agent.run('Another.', { sessionId }))
+  await assert.rejects(agent.resumeApproval({ sessionId }, YES), { code: 'suspension_mismatch' })
+  assert.deepEqual(refund.inputs, [])
+})
+
+test('a message that comes while one call runs overtakes the call that still waits', async () => {
+  const refund = refundTool({
+    execute: () => agent.run('Cancel.', { sessionId }).then(() => 'paid'),
+  })
+  const { agent } = await paused([turn(call('a'), call('b')), DONE], { refund })
+  const { suspension, pending } = await pauseOf(agent.resumeApproval({ sessionId }, YES))
+  assert.deepEqual(await agent.pendingApprovals(sessionId), [])
+  await assert.rejects(agent.resumeApproval(suspension, approveAll(pending)), USED)
+})
+
+test('a run whose conversation was cleared before it paused is saved whole when it resumes', async () => {
+  const tools = [refundTool(), lookupTool(() => agent.session.clear(sessionId))]
+  const { agent } = scripted([turn(look('0'), call('a')), DONE], { tools })
+  await pauseOf(agent.run('x', { sessionId }))
+  const { messages } = await agent.resumeApproval({ sessionId }, YES)
+  assert.deepEqual(await agent.session.load(sessionId), messages)
+})
+
+for (const [when, method, told] of [
+  ['before the claim leaves the call waiting', 'load', /^No result yet/],
+  ['during the claim records the call as not run', 'claimPause', /^Not run/],
+]) {
+  test(`an abort ${when}`, async () => {
+    const [store, controller] = [memorySession(), new AbortController()]
+    const { agent, refund, suspension } = await paused(undefined, { session: store })
+    const session = { ...store, [method]: (...args) => store[method](...args, controller.abort()) }
+    const resuming = agent.resumeApproval(suspension, {
+      ...YES,
+      session,
+      signal: controller.signal,
+    })
+    await assert.rejects(resuming, { code: 'aborted' })
+    await nextTask()
+    assert.match(outputsIn(await store.load(sessionId))[0], told)
+    assert.equal((await agent.pendingApprovals(sessionId)).length, method === 'load' ? 1 : 0)
+    assert.deepEqual(refund.inputs, [])
+  })
+}
 
 test('a provider that fails after the payment leaves it in the history', async () => {
   const { agent, model } = await paused([

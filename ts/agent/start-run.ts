@@ -93,6 +93,8 @@ async function runAndSave(run: Run, ready: () => Promise<void>): Promise<RunResu
     result = await run.scope.race(async () => {
       await ready()
       if (sessionId !== undefined) run.journal = new Journal(session, sessionId, run.state)
+      // An abort that came during the claim has used up the pause, and its calls will not run.
+      if (run.scope.reason) await run.journal?.closeTurn()
       reportLostStrictMode(run)
       return loop(run)
     })
@@ -118,7 +120,6 @@ async function findPausedRun({ method, agent, input, options, scope }: Invocatio
 /** A pause is claimed last, so that a resume which does not fit leaves it waiting. */
 async function resume(run: Run, paused: PausedRun): Promise<void> {
   run.resumed = await applyApprovals(run, paused, run.options.approvals as Approvals)
-  if (run.scope.reason) throw run.scope.reason
   await claimPause(run, paused)
 }
 

@@ -1,6 +1,6 @@
 /** A tool call that waits for approval. */
 export interface PendingCall {
-  /** Its key in `approvals`. No other call of the conversation so far has it. */
+  /** Its key in `approvals`. No other call that has waited in the conversation has it. */
   toolCallId: string
   toolName: string
   /** What `execute` will get: mended, validated and transformed. `pendingApprovals` gives its JSON form. */
@@ -25,5 +25,8 @@ export type Suspension = {
 /** By `toolCallId`: `true` runs the call, and `false` or `{ denied: 'why' }` tells the model no. */
 export type Approvals = Readonly<Record<string, boolean | { denied: string } | undefined>>
 
-/** How the id of a version 1 pause begins. No store saw it pause, so it is claimed where it resumes. */
-export const UNRECORDED = 'v1-'
+/**
+ * How the id of a pause begins if no store saw a run stop there: one of version 1, or one that only
+ * reserves a call's id. Such a pause belongs to the store that it is saved in.
+ */
+export const UNRECORDED = 'local-'

@@ -15,7 +15,7 @@ interface CallSlot {
 /**
  * Puts each turn's results in one message right after its calls, as providers demand. Results are
  * saved as they come, so they may be out of order, far from their call, given twice or missing. The
- * last one counts, and `standIn` gives a missing one.
+ * last one counts. With `standIn`, which gives a missing result, one that has no call is dropped.
  */
 export function pairResults(
   messages: readonly Message[],
@@ -38,7 +38,7 @@ export function pairResults(
   function moveToSlot(part: Part): boolean {
     if (part.type !== 'tool-result') return false
     const slot = unanswered.get(part.toolCallId)?.pop() ?? answered.get(part.toolCallId)
-    if (!slot) return false
+    if (!slot) return standIn !== undefined
     slot.result = part
     answered.set(part.toolCallId, slot)
     return true

@@ -1,11 +1,14 @@
 // A pause ends once: by the resume that claims it first, or by a new message in its conversation.
 import { type PendingCall, type Suspension, UNRECORDED } from '../../data/approval.js'
+import { extendDigest } from '../../data/digest.js'
+import { partsOf } from '../../data/history.js'
+import type { Message, Part } from '../../data/message.js'
 import type { Claim, Pause, PauseStore, SessionStore } from '../../data/session.js'
 import { SuspensionError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { errorResult } from '../replay.js'
 import type { Run } from '../run.js'
-import { askStore, keepsPauses } from '../session/conversation.js'
+import { askStore, keepsPauses, loadConversation } from '../session/conversation.js'
 import { Journal } from '../session/journal.js'
 import { mismatch, type PausedRun, readSuspension } from './suspension.js'
 
@@ -14,12 +17,30 @@ export async function loadPauses(session: SessionStore, id: string): Promise<rea
   return keepsPauses(session) ? askStore('load the pauses', () => session.loadPauses(id)) : []
 }
 
-/** The suspension of a conversation's newest pause. */
+/** The suspension that waits at the end of a conversation. */
 export async function waitingSuspension(
   session: SessionStore,
   sessionId: string,
 ): Promise<Suspension | undefined> {
-  return (await loadPauses(session, sessionId)).filter((each) => each.suspension).at(-1)?.suspension
+  const suspensions = (await loadPauses(session, sessionId)).flatMap(
+    (each) => each.suspension ?? [],
+  )
+  if (suspensions.length === 0) return undefined
+  const history = await loadConversation(session, sessionId, [])
+  return suspensions.filter((each) => placeIn(history, readSuspension(each)) !== 'overtaken').at(-1)
+}
+
+/** A message that came before the run had paused did not close its calls, but overtakes them too. */
+function placeIn(
+  history: readonly Message[],
+  { state }: PausedRun,
+): 'last' | 'overtaken' | 'absent' {
+  const waiting = state.phase.reply.toolCalls.find(({ served }) => !served)
+  const isWaiting = (part: Part) =>
+    part.type === 'tool-call' && part.toolCallId === waiting?.toolCallId
+  const turn = history.map((message) => partsOf(message).some(isWaiting)).lastIndexOf(true)
+  if (turn < 0) return 'absent'
+  return history.slice(turn).some(({ role }) => role === 'user') ? 'overtaken' : 'last'
 }
 
 /** The calls of a suspension that wait for a decision. */
@@ -31,16 +52,16 @@ export function pendingIn(suspension: Suspension): PendingCall[] {
 }
 
 /** Makes this run the only one that carries on from its pause, or throws a `SuspensionError`. */
-export async function claimPause({ settings, state }: Run, paused: PausedRun): Promise<void> {
+export async function claimPause(
+  { settings, state, scope }: Run,
+  paused: PausedRun,
+): Promise<void> {
   const { session, sessionId = paused.id } = settings
   if (!keepsPauses(session)) throw mismatch('The `session` store cannot claim a pause.')
-  const waiting = await loadPauses(session, sessionId)
-  const place = waiting.findIndex(({ id }) => id === paused.id)
-  // Otherwise an older pause would become the newest, and a second click would approve it too.
-  await closePauses(session, sessionId, waiting.slice(0, Math.max(place, 0)))
-  if (paused.id.startsWith(UNRECORDED)) {
-    await askStore('save the pause', () => session.savePause(sessionId, { id: paused.id }))
-  }
+  const place = state.saved && placeIn(await loadConversation(session, sessionId, []), paused)
+  if (place === 'overtaken') throw alreadyUsed()
+  if (paused.id.startsWith(UNRECORDED)) await savePause(session, sessionId, { id: paused.id })
+  if (scope.reason) throw scope.reason
   const claim = await claimIn(session, sessionId, paused.id)
   if (claim === 'used') throw alreadyUsed()
   if (claim !== 'claimed') {
@@ -48,8 +69,23 @@ export async function claimPause({ settings, state }: Run, paused: PausedRun): P
       "The agent's `session` store never saw this pause, or it was cleared or has expired. To resume in another process, give the agents of both one store, such as postgresSession().",
     )
   }
-  // The run paused on another agent's default store, so this one has none of its messages.
-  if (place < 0) state.saved = undefined
+  // As when the run paused on another agent's default store. It is then saved from its start.
+  if (place === 'absent') state.saved = undefined
+}
+
+/** Records a pause as waiting. */
+export async function savePause(session: SessionStore, sessionId: string, pause: Pause) {
+  await askStore('save the pause', () => (session as PauseStore).savePause(sessionId, pause))
+}
+
+/**
+ * Whether this is the first call of the conversation to wait under its id. The history cannot tell,
+ * since it may be capped or cleared, and another run may be pausing now.
+ */
+export async function reserveCallId(session: SessionStore, sessionId: string, callId: string) {
+  const id = `${UNRECORDED}call-${extendDigest(0, sessionId)}-${extendDigest(0, [callId, sessionId])}`
+  await savePause(session, sessionId, { id })
+  return (await claimIn(session as PauseStore, sessionId, id)) === 'claimed'
 }
 
 /** Ends pauses that the conversation has moved past, and saves their waiting calls as not run. */
@@ -70,7 +106,7 @@ export async function closePauses(
 export function alreadyUsed(): SuspensionError {
   return new SuspensionError(
     'suspension_used',
-    'These calls no longer wait: the run has been resumed, or the conversation has gone on. Nothing has run this time.',
+    'No such call waits. Its run may have been resumed already, or its conversation may have gone on or been cleared. Nothing has run this time.',
   )
 }
 

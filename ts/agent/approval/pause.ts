@@ -1,13 +1,12 @@
 import { partsOf } from '../../data/history.js'
-import type { PauseStore } from '../../data/session.js'
 import { ApprovalRequiredError } from '../../errors.js'
 import { newCallId, newRunId } from '../../turn/call.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
-import { askStore } from '../session/conversation.js'
 import type { ValidCall } from '../tools/check-call.js'
 import type { Tool } from '../tools/tool.js'
+import { reserveCallId, savePause } from './claim.js'
 import { shownJson, suspend } from './suspension.js'
 
 /** Asks the tool whether a valid call must wait. If so, notes in the call what is to be shown. */
@@ -24,12 +23,17 @@ export function mustWait(run: Run, tool: Tool, call: ReplyCall, input: unknown):
 }
 
 /** Some servers give every call one id, and an approval must not fit a call that nobody saw. */
-export function renameWaiting({ state }: Run, waiting: ReadonlySet<ValidCall>): void {
-  if (waiting.size === 0) return
+export async function renameWaiting({ state, settings }: Run, waiting: ReadonlySet<ValidCall>) {
+  // Once the turn is saved, its ids have been shown.
+  if (waiting.size === 0 || state.saved?.results) return
+  const { session, sessionId } = settings
   const past = [...state.earlier, ...state.messages].flatMap(partsOf)
   const taken = new Set(['', ...past.map((part) => part.type === 'tool-call' && part.toolCallId)])
   for (const { call, recorded } of waiting) {
-    if (taken.has(call.toolCallId)) call.toolCallId = recorded.toolCallId = newCallId()
+    const isFree =
+      !taken.has(call.toolCallId) &&
+      (sessionId === undefined || (await reserveCallId(session, sessionId, call.toolCallId)))
+    if (!isFree) call.toolCallId = recorded.toolCallId = newCallId()
   }
 }
 
@@ -39,7 +43,7 @@ export async function pause(run: Run, waiting: ValidCall[]): Promise<ApprovalReq
   const id = newRunId()
   const suspension = suspend(run, id)
   const stored = sessionId === undefined ? { id } : { id, suspension }
-  await askStore('save the pause', () => (session as PauseStore).savePause(sessionId ?? id, stored))
+  await savePause(session, sessionId ?? id, stored)
   const pending = waiting
     .filter(({ approved }) => !approved)
     .map(({ call: { toolCallId, toolName }, input }) => ({ toolCallId, toolName, input }))

@@ -1,12 +1,12 @@
 import { AbortScope } from '../../abort-scope.js'
 import type { Message, ToolResultPart } from '../../data/message.js'
 import type { SessionStore } from '../../data/session.js'
-import { SessionError } from '../../errors.js'
+import { SessionError, type SessionErrorCode } from '../../errors.js'
 import { newRunId } from '../../turn/call.js'
 import { replayOf, resultMessages, unservedResult } from '../replay.js'
 import type { RunResult } from '../result.js'
 import { lastStep, type Reply, type ReplyCall, type RunState } from '../run-state.js'
-import { askStore, keepsPauses } from './conversation.js'
+import { keepsPauses } from './conversation.js'
 
 /** How long a save may go on once its run is aborted or out of time. */
 const SAVE_GRACE_MS = 2000
@@ -31,12 +31,14 @@ export class Journal {
 
   /** Saves a turn's calls. `standIns` are what a later run sees of them, should this one die. */
   openTurn(reply: Reply, standIns: ToolResultPart[]): Promise<void> {
-    return this.#inTurn(() => this.#saveTurn(reply, (call) => call.served?.result, standIns))
+    return this.#inTurn('calls of a turn, so they have not run', () =>
+      this.#saveTurn(reply, (call) => call.served?.result, standIns),
+    )
   }
 
   /** Saves a call's result, unless its turn is not worth saving since no tool runs in it. */
   saveResult(reply: Reply, { served }: ReplyCall): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#inTurn('result of a call, which may have taken effect (see `steps`)', async () => {
       if (!this.state.saved?.results || !served) return
       // A tool that ignores an abort ends after its call was closed as unknown.
       if (this.#isClosed) await this.#append([], [served.result])
@@ -52,7 +54,7 @@ export class Journal {
 
   /** Gives each call of an unfinished turn a result, for a run that will not go on. */
   closeTurn(resultOf: ResultOf = unservedResult): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#inTurn('end of a turn', async () => {
       const { phase, saved } = this.state
       if (phase.name !== 'tools' || !saved?.results) return
       await this.#saveTurn(phase.reply, (call) => call.served?.result ?? resultOf(call), [])
@@ -79,15 +81,18 @@ export class Journal {
       )
     } catch (cause) {
       throw new SessionError(
-        cause instanceof SessionError ? cause.code : 'session_unavailable',
+        codeOf(cause),
         'The run succeeded, but the session store failed to save its answer, or did not reply. `result` has the answer, and `cause` says why.',
         { cause, result },
       )
     }
   }
 
-  #inTurn(write: () => Promise<void>): Promise<void> {
-    const written = this.#lastWrite.then(() => askStore('save a tool call', write))
+  #inTurn(what: string, write: () => Promise<void>): Promise<void> {
+    const written = this.#lastWrite.then(write).catch((cause) => {
+      const message = `The session store failed to save the ${what}. \`cause\` says why.`
+      throw new SessionError(codeOf(cause), message, { cause })
+    })
     this.#lastWrite = written.catch(() => {})
     return written
   }
@@ -119,6 +124,10 @@ export class Journal {
     const piece = { runId, isFirst: !this.state.saved, latestResults }
     await this.session.append(this.sessionId, messages, piece)
   }
+}
+
+function codeOf(cause: unknown): SessionErrorCode {
+  return cause instanceof SessionError ? cause.code : 'session_unavailable'
 }
 
 /** Waits for a save, but not for long once the run is aborted. */

@@ -24,9 +24,9 @@ export async function runTools(run: Run, reply: Reply): Promise<void> {
       return call.served ? [] : checkCall(run, call, each)
     }),
   )
-  if (run.scope.reason) throw run.scope.reason
   const waiting = waitingAmong(checked)
-  renameWaiting(run, waiting)
+  await renameWaiting(run, waiting)
+  if (run.scope.reason) throw run.scope.reason
 
   // A turn of nothing but refused calls does nothing that a later run must know of.
   if (run.journal && (run.state.saved?.results || checked.some((each) => 'tool' in each))) {

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::evidence::Needle;
 use crate::evidence::doubt::find_doubts;
 use crate::evidence::frame::{Frame, with_pointers_moved};
-use crate::evidence::place::{Leaf, Record, View, place};
+use crate::evidence::place::{Leaf, PartView, Record, place};
 use crate::json::Json;
 use crate::offsets::Offsets;
 use crate::prompt::extraction;
@@ -55,7 +55,7 @@ pub fn place_records(
     let next_view = || {
         let count = *rest.split_off_first()? as usize;
         let mut ranges = rest.split_off(..2 + 2 * count)?.as_chunks().0.iter().copied().map(bytes);
-        Some(View { own: ranges.next()?, shown: ranges.collect() })
+        Some(PartView { own: ranges.next()?, shown: ranges.collect() })
     };
     let views: Vec<_> = std::iter::from_fn(next_view).collect();
 

@@ -17,11 +17,11 @@ export interface Sources {
   settled: FieldsAnswer[]
 }
 
-export interface Draft extends Sources, Joined {
+export interface JoinedDraft extends Sources, Joined {
   placing: Placing
 }
 
-export function draftOf(job: Job, { parts, looks, settled }: Sources): Draft {
+export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDraft {
   const { text } = job.source
   const joined = joinAnswers(text, job.schema.root, parts, looks)
   const value = settled.reduce(

@@ -5,7 +5,7 @@ import { InvalidOutputError } from '../errors.js'
 import type { Answer } from '../output/read-answer.js'
 import { snapshotOf } from './checkpoint.js'
 import { type RawDoubt, withSpans } from './doubts.js'
-import { type Draft, draftOf } from './draft.js'
+import { draftOf, type JoinedDraft } from './draft.js'
 import { type Evidence, evidenceOf } from './find-evidence.js'
 import { attempt, type Job, readJoined } from './job.js'
 import { askFields } from './parts/ask-fields.js'
@@ -21,7 +21,7 @@ const MIN_DOUBTFUL_RECORDS = 3
 
 /** A draft, with what the user's checks say of it. */
 interface Checked {
-  draft: Draft
+  draft: JoinedDraft
   answer: Answer<unknown>
   evidence: Evidence[]
   /** The issues of `grounded`, and those of `validateOutput`. */
@@ -49,7 +49,7 @@ export async function finish(job: Job): Promise<ExtractResult> {
   return judged(job, checked)
 }
 
-async function check(job: Job, draft: Draft, runsChecks = true): Promise<Checked> {
+async function check(job: Job, draft: JoinedDraft, runsChecks = true): Promise<Checked> {
   const { options, steps, scope } = job
   const answer = await readJoined(job, draft.value)
   const evidence = evidenceOf(draft.placing, job.source)
@@ -71,7 +71,7 @@ function better(checked: Checked, other: Checked): Checked {
 }
 
 /** Asks for the fields on which the parts disagree, and for those that are invalid or have no place. */
-async function withFieldsSettled(job: Job, draft: Draft): Promise<Checked> {
+async function withFieldsSettled(job: Job, draft: JoinedDraft): Promise<Checked> {
   const isDisputed = draft.fields.some(({ values }) => values.length > 1)
   const checked = await check(job, draft, !isDisputed)
   const issues = [...(checked.answer.success ? [] : checked.answer.issues), ...checked.unplaced]
@@ -142,7 +142,11 @@ function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked
 }
 
 /** Why the doubts refuse an answer, if they do. A skipped line counts as a record. */
-function refusalOf({ options }: Job, draft: Draft, { doubts }: ExtractResult): string | undefined {
+function refusalOf(
+  { options }: Job,
+  draft: JoinedDraft,
+  { doubts }: ExtractResult,
+): string | undefined {
   if (doubts.some(({ kind }) => kind === 'failed-check')) return 'The answer still fails a check.'
   const records = new Set<string>()
   let skipped = 0

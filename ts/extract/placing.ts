@@ -29,7 +29,7 @@ export interface Placing {
   doubts: FoundDoubt[]
 }
 
-interface Settings {
+interface PlacingSettings {
   /** What the model saw for each answer. Each is taken to have seen all, if there are none. */
   views?: View[]
   /** The lines of the records whose place is known, by their path as JSON. */
@@ -38,29 +38,33 @@ interface Settings {
 }
 
 /** One place in the shape of the answers. The items of a list share theirs. */
-interface Slot {
+interface FieldSlot {
   id: number
-  members: Map<string | number, Slot>
+  members: Map<string | number, FieldSlot>
 }
 
 const ANY_ITEM = -1
 
 /** Places answers in a text. With `views`, a record's plain lists are placed item by item. */
-export function placeAnswers(text: string, answers: unknown[], settings: Settings = {}): Placing {
+export function placeAnswers(
+  text: string,
+  answers: unknown[],
+  settings: PlacingSettings = {},
+): Placing {
   const { views, pins, wantsDoubts = false } = settings
   const records: PlacedRecord[] = []
   const values: PlacedValue[] = []
   const path: Path = []
   let slots = 1
 
-  const open = (slot: Slot, parent: number, view: number) => {
+  const open = (slot: FieldSlot, parent: number, view: number) => {
     const isItem = typeof path.at(-1) === 'number'
     const pin = pins?.size ? pins.get(JSON.stringify(path)) : undefined
     const index = records.length
     records.push({ index, list: slot.id, isItem, parent, view, pin, path: [...path], values: [] })
     return index
   }
-  const visit = (value: unknown, slot: Slot, index: number) => {
+  const visit = (value: unknown, slot: FieldSlot, index: number) => {
     const record = records[index] as PlacedRecord
     if (!isContainer(value)) {
       const text = textOf(value)
@@ -87,7 +91,7 @@ export function placeAnswers(text: string, answers: unknown[], settings: Setting
       path.pop()
     }
   }
-  const root: Slot = { id: 0, members: new Map() }
+  const root: FieldSlot = { id: 0, members: new Map() }
   for (const [view, answer] of answers.entries()) visit(answer, root, open(root, -1, view))
 
   const all: Range = [0, text.length]

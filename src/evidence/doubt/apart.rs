@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::case::{Case, Doubt, DoubtKind, StandingRecord};
 use super::tokens::{MAX_LINE_BYTES, Token, has_columns, tokens};
-use super::{Case, Doubt, Kind, Standing};
 use crate::evidence::hits::Hit;
 use crate::evidence::place::{Leaf, within};
 
@@ -17,7 +17,7 @@ const MAX_WORDS: usize = 5;
 
 /// How the values of a field, or the uses of one value in it, stand.
 #[derive(Default)]
-struct Tally {
+struct Whereabouts {
     all: usize,
     on_lines: usize,
     /// From a heading, or from a row above into a blank cell.
@@ -25,17 +25,17 @@ struct Tally {
 }
 
 /// A record, and the index of a value on its lines.
-type Cell<'a> = (&'a Standing<'a>, usize);
+type RecordCell<'a> = (&'a StandingRecord<'a>, usize);
 
-pub fn apart(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
+pub fn apart(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
     let cells = || {
         let all = rows.iter().flat_map(|row| (0..row.own.len()).map(move |at| (row, at)));
         all.filter(|&(row, at)| !case.is_blank(row.record.values[at].needle))
     };
-    let mut fields: HashMap<usize, Tally> = HashMap::default();
-    let mut uses: HashMap<(usize, usize), Tally> = HashMap::default();
+    let mut fields: HashMap<usize, Whereabouts> = HashMap::default();
+    let mut uses: HashMap<(usize, usize), Whereabouts> = HashMap::default();
     // For each field, the last cell so far in which it stands. Before any, the first.
-    let mut models: HashMap<usize, Cell> = HashMap::default();
+    let mut models: HashMap<usize, RecordCell> = HashMap::default();
     for (row, at) in cells() {
         let (value, stands) = (row.record.values[at], row.own[at].is_some());
         for tally in [
@@ -80,7 +80,7 @@ pub fn apart(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
             absent.push((row, at, is_blank && model.is_some()));
         }
     }
-    let is_apart = |&(row, at, is_blank): &(&Standing, usize, bool)| {
+    let is_apart = |&(row, at, is_blank): &(&StandingRecord, usize, bool)| {
         let value = row.record.values[at];
         let (field, uses) = (&fields[&value.field], &uses[&(value.field, value.needle)]);
         let text = &case.needles[value.needle].text;
@@ -98,8 +98,8 @@ pub fn apart(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
             case.placing.hits[value.needle].is_empty() && tokens(text).count() > MAX_WORDS;
         !is_filler && !is_reworded && (field.on_lines + field.carried) * 4 >= field.all * quarters
     };
-    let doubt = |(row, at, _): (&Standing, usize, bool)| Doubt {
-        kind: Kind::Apart,
+    let doubt = |(row, at, _): (&StandingRecord, usize, bool)| Doubt {
+        kind: DoubtKind::Apart,
         record: row.index,
         value: Some(at),
         spans: vec![case.span_of(row.window)],
@@ -107,21 +107,21 @@ pub fn apart(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
     absent.into_iter().filter(is_apart).map(doubt).collect()
 }
 
-fn is_on_a_row(case: &Case, rows: &[Standing], hit: &Hit) -> bool {
+fn is_on_a_row(case: &Case, rows: &[StandingRecord], hit: &Hit) -> bool {
     let end = case.placing.lines.line(hit.line).end;
     let last = rows[..rows.partition_point(|row| row.window.bytes.start < end)].last();
     last.is_some_and(|row| hit.line == row.main_line)
 }
 
 /// The records that stand under another parent than their own, where nearly all stand under theirs.
-pub fn misfiled(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
-    let is_elsewhere = |row: &&Standing| {
+pub fn misfiled(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
+    let is_elsewhere = |row: &&StandingRecord| {
         let section = row.record.parent.and_then(|it| case.placing.records[it].section.as_ref());
         section.is_some_and(|section| !section.contains(&row.window.bytes.start))
     };
-    let doubt = |row: &Standing| {
+    let doubt = |row: &StandingRecord| {
         let spans = vec![case.span_of(row.window)];
-        Doubt { kind: Kind::Misfiled, record: row.index, value: None, spans }
+        Doubt { kind: DoubtKind::Misfiled, record: row.index, value: None, spans }
     };
     let doubts: Vec<_> = rows.iter().filter(is_elsewhere).map(doubt).collect();
     if doubts.len() * 4 > rows.len() { Vec::new() } else { doubts }
@@ -129,7 +129,7 @@ pub fn misfiled(case: &Case, rows: &[Standing]) -> Vec<Doubt> {
 
 /// Whether a cell on the record's lines is the start of a value, as "Northline Dist." is of "Northline
 /// Distribution". A narrow column cuts or wraps its text.
-fn is_abridged(case: &Case, (row, at): Cell) -> bool {
+fn is_abridged(case: &Case, (row, at): RecordCell) -> bool {
     let value = &case.needles[row.record.values[at].needle].text;
     let words: Vec<_> =
         tokens(value).map(|(kind, range)| (kind, value[range].to_lowercase())).collect();
@@ -159,7 +159,7 @@ fn is_abridged(case: &Case, (row, at): Cell) -> bool {
 
 /// Whether a record has nothing in the cell where another, the model, has its value of that field.
 /// The cell lies between the values on either side of it, and may share that room with other columns.
-fn is_blank_cell(case: &Case, (row, at): Cell, (model, model_at): Cell) -> bool {
+fn is_blank_cell(case: &Case, (row, at): RecordCell, (model, model_at): RecordCell) -> bool {
     let Some(cell) =
         model.own[model_at].filter(|_| row.own.len().max(model.own.len()) <= MAX_CELLS)
     else {
@@ -187,7 +187,7 @@ fn is_blank_cell(case: &Case, (row, at): Cell, (model, model_at): Cell) -> bool 
     let right = pairs().filter(|pair| pair[1].start >= cell.end).min_by_key(|pair| pair[1].start);
 
     let lines = &case.placing.lines;
-    let leftovers = |side: usize, row: &Standing| {
+    let leftovers = |side: usize, row: &StandingRecord| {
         let line_by = |pair: [Hit; 2]| {
             let line = (pair[side].line + cell.line).saturating_sub(pair[1].line);
             lines.line(line.min(lines.count() - 1))

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Case;
+use super::case::Case;
 use super::tokens::{Token, has_columns, tokens};
 use crate::evidence::hits::Hit;
 

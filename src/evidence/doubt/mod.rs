@@ -5,74 +5,18 @@
 //! the other records have theirs.
 
 mod apart;
+mod case;
 mod look;
 mod skipped;
 mod tokens;
 
-use std::ops::Range;
-
 use foldhash::HashMap;
 
-use super::hits::{Hit, Needle};
-use super::place::{PlacedList, Placing, Record, Window, median};
+use super::hits::Needle;
+use super::place::{PlacedList, Placing, Record, median};
+use case::{Case, StandingRecord};
+pub use case::{Doubt, DoubtKind};
 use look::Look;
-
-/// What is doubted. The numbers are those of the bindings.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Kind {
-    /// Lines that look like those of the record's list, and hold no record.
-    Skipped,
-    /// A value that is absent from its record's lines.
-    Apart,
-    /// A record on another's lines.
-    Doubled,
-    /// A record on no lines.
-    Unplaced,
-    /// The record's list is not copied from the source, so nothing in it can be checked.
-    UnplacedList,
-    /// The answer has no records, and the source has a table.
-    SkippedTable,
-    /// A record that stands under another parent than its own.
-    Misfiled,
-}
-
-/// One doubt.
-pub struct Doubt {
-    /// What is doubted.
-    pub kind: Kind,
-    /// The record, or one of the list that is meant.
-    pub record: usize,
-    /// The index of the value in its record, if one is meant.
-    pub value: Option<usize>,
-    /// The bytes to look at.
-    pub spans: Vec<Range<u32>>,
-}
-
-/// An answer and where it stands.
-struct Case<'a> {
-    source: &'a str,
-    needles: &'a [Needle],
-    records: &'a [Record],
-    placing: &'a Placing,
-}
-
-/// A record that has lines of its own.
-struct Standing<'a> {
-    index: usize,
-    record: &'a Record,
-    window: &'a Window,
-    /// The line that has most of its values.
-    main_line: u32,
-    /// For each value, its place on the record's lines.
-    own: Vec<Option<Hit>>,
-}
-
-impl Standing<'_> {
-    /// Whether a byte lies in one of its values.
-    fn holds(&self, at: u32) -> bool {
-        self.own.iter().flatten().any(|hit| (hit.start..hit.end).contains(&at))
-    }
-}
 
 /// The doubts about records that were placed in the whole of a source.
 pub fn find_doubts(
@@ -107,10 +51,12 @@ impl<'a> Case<'a> {
         let doubt = |&record: &usize| {
             let placed = &self.placing.records[record];
             let (kind, spans) = match &placed.window {
-                _ if !list.is_copied && list.records.len() > 1 => (Kind::UnplacedList, Vec::new()),
-                None => (Kind::Unplaced, Vec::new()),
+                _ if !list.is_copied && list.records.len() > 1 => {
+                    (DoubtKind::UnplacedList, Vec::new())
+                }
+                None => (DoubtKind::Unplaced, Vec::new()),
                 Some(window) => {
-                    (placed.repeats.map(|_| Kind::Doubled)?, vec![self.span_of(window)])
+                    (placed.repeats.map(|_| DoubtKind::Doubled)?, vec![self.span_of(window)])
                 }
             };
             Some(Doubt { kind, record, value: None, spans })
@@ -120,7 +66,7 @@ impl<'a> Case<'a> {
     }
 
     /// The records of a list that have lines of their own, in the source's order.
-    fn standing(&self, list: &PlacedList) -> Vec<Standing<'a>> {
+    fn standing(&self, list: &PlacedList) -> Vec<StandingRecord<'a>> {
         let standing = |&index: &usize| {
             let (record, placed) = (&self.records[index], &self.placing.records[index]);
             let window = placed.window.as_ref().filter(|_| placed.repeats.is_none())?;
@@ -132,40 +78,16 @@ impl<'a> Case<'a> {
                 .collect();
             by_line.sort_unstable();
             let own = placed.values.iter().map(|value| value.own).collect();
-            Some(Standing { index, record, window, main_line: by_line[0].2, own })
+            Some(StandingRecord { index, record, window, main_line: by_line[0].2, own })
         };
         let mut rows: Vec<_> = list.records.iter().filter_map(standing).collect();
         rows.sort_by_key(|row| row.window.bytes.start);
         rows
     }
-
-    fn is_blank(&self, needle: usize) -> bool {
-        self.needles[needle].text.trim().is_empty()
-    }
-
-    fn text(&self, bytes: Range<u32>) -> &'a str {
-        self.source.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
-    }
-
-    fn line(&self, number: u32) -> &'a str {
-        self.text(self.placing.lines.line(number)).trim()
-    }
-
-    /// Some bytes, without the white space at their end.
-    fn trimmed(&self, bytes: Range<u32>) -> Range<u32> {
-        bytes.start..bytes.start + self.text(bytes).trim_end().len() as u32
-    }
-
-    /// A window's lines, or the window alone if they are far longer.
-    fn span_of(&self, window: &Window) -> Range<u32> {
-        let lines = self.placing.lines.around(window.bytes.clone());
-        let is_long = lines.len() > window.bytes.len() + tokens::MAX_LINE_BYTES;
-        if is_long { window.bytes.clone() } else { self.trimmed(lines) }
-    }
 }
 
 /// A value from the next row of a table lies close to its record, but is not on the record's lines.
-fn release_other_rows(rows: &mut [Standing], look: &Look) {
+fn release_other_rows(rows: &mut [StandingRecord], look: &Look) {
     let mut lead_on_main_line: HashMap<usize, isize> = HashMap::default();
     for row in rows.iter() {
         for (value, hit) in row.record.values.iter().zip(&row.own) {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::case::{Case, Doubt, DoubtKind, StandingRecord};
 use super::look::Look;
 use super::tokens::{Token, tokens};
-use super::{Case, Doubt, Kind, Standing};
 use crate::evidence::place::{median, within};
 
 /// This many like lines in a row are a table, wherever they stand.
@@ -14,7 +14,7 @@ const MIN_RUN: usize = 3;
 /// The most lists that the source is searched for, so that the work stays linear.
 const MAX_LISTS: usize = 32;
 
-pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<Standing>, Look<'a>)]) -> Vec<Doubt> {
+pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<StandingRecord>, Look<'a>)]) -> Vec<Doubt> {
     let mut is_held = held_lines(case, lists);
     if lists.is_empty() {
         return Vec::from_iter(tables(case, &is_held));
@@ -24,7 +24,7 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<Standing>, Look<'a>)]) -> V
         let record = rows[0].index;
         let mut add = |value, runs: Vec<Vec<Range<u32>>>| {
             doubts.extend(runs.into_iter().map(|spans| Doubt {
-                kind: Kind::Skipped,
+                kind: DoubtKind::Skipped,
                 record,
                 value,
                 spans,
@@ -40,7 +40,7 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<Standing>, Look<'a>)]) -> V
         let Some(first) = values.windows(2).position(|it| it[0].field == it[1].field) else {
             continue;
         };
-        let of_field = |row: &Standing<'_>| {
+        let of_field = |row: &StandingRecord<'_>| {
             let own = row.record.values.iter().zip(&row.own);
             own.filter(|it| it.0.field == values[first].field)
                 .filter_map(|it| *it.1)
@@ -61,7 +61,7 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<Standing>, Look<'a>)]) -> V
 }
 
 /// For each line, whether something in the answer accounts for it.
-fn held_lines(case: &Case, lists: &[(Vec<Standing>, Look)]) -> Vec<bool> {
+fn held_lines(case: &Case, lists: &[(Vec<StandingRecord>, Look)]) -> Vec<bool> {
     let Case { records, placing, .. } = case;
     let mut is_held = vec![false; placing.lines.count() as usize];
     let parents: HashSet<_> = records.iter().filter_map(|record| record.parent).collect();
@@ -179,7 +179,7 @@ fn without_margins(case: &Case, mut like: Vec<u32>, lines: &[u32]) -> Vec<u32> {
 }
 
 /// Where records share lines, as in "Al 5; Bo 6; Cy 7": the gaps that have room for another.
-fn gaps_in_lines(case: &Case, rows: &[Standing]) -> Vec<Range<u32>> {
+fn gaps_in_lines(case: &Case, rows: &[StandingRecord]) -> Vec<Range<u32>> {
     let size = |bytes: &Range<u32>| tokens(case.text(bytes.clone())).count() as u32;
     let (mut inner, mut tails) = (Vec::new(), Vec::new());
     for (at, row) in rows.iter().enumerate() {
@@ -212,7 +212,7 @@ fn tables(case: &Case, is_held: &[bool]) -> Option<Doubt> {
     let last = runs.next_back().unwrap_or(first).last()?;
     let bytes = case.placing.lines.line(first[0].0).start..case.placing.lines.line(last.0).end;
     Some(Doubt {
-        kind: Kind::SkippedTable,
+        kind: DoubtKind::SkippedTable,
         record: 0,
         value: None,
         spans: vec![case.trimmed(bytes)],

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::list::{List, Row};
-use super::window::Window;
-use super::{Placed, PlacedList};
+use super::model::{Placed, PlacedList, Window};
 
 /// A value that more records than this hold is no proof of a place by itself.
 const MAX_USES: usize = 3;

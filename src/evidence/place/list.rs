@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::window::Window;
-use super::{Leaf, Placed, Record, View, within};
+use super::model::{Leaf, PartView, Placed, Record, Window, within};
 use crate::evidence::hits::Hit;
 use crate::evidence::lines::Lines;
 
@@ -20,7 +19,7 @@ const MAX_FIELDS_PER_HIT: usize = 16;
 pub struct Row<'a> {
     pub index: usize,
     pub record: &'a Record,
-    pub view: &'a View,
+    pub view: &'a PartView,
     /// The index of the first record that equals it.
     pub twin: usize,
     /// The indexes of the values that it is placed by, with equal ones side by side.
@@ -63,7 +62,7 @@ impl<'a> List<'a> {
     pub fn new(
         hits: &'a [Vec<Hit>],
         lines: &'a Lines,
-        views: &'a [View],
+        views: &'a [PartView],
         records: &'a [Record],
         members: &[usize],
         placed: &[Placed],

@@ -7,8 +7,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::list::{List, Row};
-use super::window::{Mark, Window};
-use super::{median, within};
+use super::model::{ValueMark, Window, median, within};
 
 /// The places of a pivot that are always tried. More are tried while the shared budget lasts.
 const USUAL_TRIES: usize = 8;
@@ -34,7 +33,7 @@ impl Spot {
     }
 }
 
-struct Search<'a> {
+struct Vacancies<'a> {
     list: &'a List<'a>,
     /// By its start, the end and the row of each window that is taken.
     taken: BTreeMap<u32, (u32, usize)>,
@@ -54,7 +53,7 @@ pub fn settle(
 ) -> Vec<Spot> {
     let mut spots: Vec<_> =
         chained.into_iter().map(|window| Spot { window, repeats: None }).collect();
-    let mut search = Search {
+    let mut search = Vacancies {
         list,
         taken: BTreeMap::new(),
         marks: HashSet::default(),
@@ -66,7 +65,7 @@ pub fn settle(
     search.height = 2 * median(heights).unwrap_or(0);
     search.spare = *spare;
 
-    let is_settled = |search: &mut Search, at: usize, spot: &Spot| {
+    let is_settled = |search: &mut Vacancies, at: usize, spot: &Spot| {
         search.is_firm(&rows[at], spot) && search.take(at, spot)
     };
     let mut loose: Vec<_> =
@@ -115,7 +114,7 @@ pub fn settle(
     spots
 }
 
-impl Search<'_> {
+impl Vacancies<'_> {
     fn is_firm(&self, row: &Row, spot: &Spot) -> bool {
         let is_firm = |window: &Window| window.is_whole(row) && window.height() <= self.height;
         spot.repeats.is_none() && spot.window.as_ref().is_some_and(is_firm)
@@ -160,7 +159,7 @@ impl Search<'_> {
                 row.stretches().flat_map(move |stretch| {
                     let range = stretch.start.max(half.start)..stretch.end.min(half.end);
                     let hits = within(&list.hits[row.needle(value)], range);
-                    hits.iter().map(move |&hit| (Mark { value, hit }, stretch.clone()))
+                    hits.iter().map(move |&hit| (ValueMark { value, hit }, stretch.clone()))
                 })
             });
             for (tries, (pivot, stretch)) in places.enumerate() {

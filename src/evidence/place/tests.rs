@@ -1,4 +1,4 @@
-use super::{Leaf, Needle, Record, View};
+use super::{Leaf, Needle, PartView, Record};
 
 /// The start of each place of each value of a list of records.
 fn place(source: &str, rows: &[&[&str]]) -> Vec<Vec<u32>> {
@@ -20,7 +20,7 @@ fn place(source: &str, rows: &[&[&str]]) -> Vec<Vec<u32>> {
     };
     let records: Vec<_> = rows.iter().map(record).collect();
     let all = 0..source.len() as u32;
-    let view = View { own: all.clone(), shown: Vec::from([all]) };
+    let view = PartView { own: all.clone(), shown: Vec::from([all]) };
     let placing = super::place(source, &needles, &records, &[view]).unwrap();
     let values = placing.records.iter().flat_map(|placed| &placed.values);
     values.map(|value| value.hits.iter().map(|hit| hit.start).collect()).collect()

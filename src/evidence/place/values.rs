@@ -5,27 +5,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::list::{List, MAX_SOUGHT, Row};
+use super::model::{ValueMark, ValuePlaces, Window, median, within};
 use super::strays::Spot;
-use super::window::{Mark, Window};
-use super::{median, within};
 use crate::evidence::hits::Hit;
 
 /// The most places given for one value.
 const MAX_PLACES: usize = 16;
 
-/// Where one value stands.
-#[derive(Clone, Default)]
-pub struct ValuePlaces {
-    /// The places that suit its record, in order.
-    pub hits: Vec<Hit>,
-    /// Its place on the record's own lines, if it has one there.
-    pub own: Option<Hit>,
-    /// Whether it has none there, and is the last value of its field above the record.
-    pub is_in_force: bool,
-}
-
 /// The text around a window.
-struct Setting<'a> {
+struct Neighbourhood<'a> {
     window: &'a Window,
     /// Its lines, as far as no other window has them.
     home: Range<u32>,
@@ -77,7 +65,7 @@ pub fn place_values(
     rows.iter().enumerate().map(place).collect()
 }
 
-fn setting_of<'a>(list: &List, posts: &[Range<u32>], window: &'a Window) -> Setting<'a> {
+fn setting_of<'a>(list: &List, posts: &[Range<u32>], window: &'a Window) -> Neighbourhood<'a> {
     let Range { start, end } = window.bytes;
     let before = posts[..posts.partition_point(|post| post.start < start)].last();
     let before = before.map(|post| post.end.min(start));
@@ -86,24 +74,25 @@ fn setting_of<'a>(list: &List, posts: &[Range<u32>], window: &'a Window) -> Sett
     let home = lines.start.max(before.unwrap_or(0))..lines.end.min(after.unwrap_or(u32::MAX));
     let from = before.map_or(0, |at| list.lines.around(at..at).end.min(home.start));
     let to = after.map_or(u32::MAX, |at| list.lines.around(at..at + 1).start.max(home.end));
-    Setting { window, is_crowded: home != lines, home, territory: from..to }
+    Neighbourhood { window, is_crowded: home != lines, home, territory: from..to }
 }
 
 /// The later windows that suit a record as well as its own, before the next record's.
-fn rivals(list: &List, row: &Row, setting: &Setting) -> Vec<Window> {
+fn rivals(list: &List, row: &Row, setting: &Neighbourhood) -> Vec<Window> {
     let window = setting.window;
     let from = if row.record.values.len() == 1 { window.bytes.end } else { setting.home.end };
     let room = from..setting.territory.end.min(row.bounds.end).min(row.view.own.end);
     let value = row.pivots[0];
     let hits = within(&list.hits[row.needle(value)], room.clone()).iter().take(MAX_PLACES);
-    let others = hits.filter_map(|&hit| list.best_window(row, Mark { value, hit }, room.clone()));
+    let others =
+        hits.filter_map(|&hit| list.best_window(row, ValueMark { value, hit }, room.clone()));
     others.filter(|other| other.score >= window.score).collect()
 }
 
 fn values_at(
     list: &List,
     row: &Row,
-    setting: &Setting,
+    setting: &Neighbourhood,
     is_tall: bool,
     is_alone: bool,
 ) -> Vec<ValuePlaces> {
@@ -157,10 +146,10 @@ fn own_places(
     list: &List,
     row: &Row,
     equal: &[usize],
-    setting: &Setting,
+    setting: &Neighbourhood,
     is_tall: bool,
 ) -> Vec<Hit> {
-    let Setting { window, home, territory, is_crowded } = setting;
+    let Neighbourhood { window, home, territory, is_crowded } = setting;
     let (value, at) = (row.record.values[equal[0]], window.bytes.start);
     let hits = &list.hits[value.needle];
     let marks = window.marks.iter().filter(|mark| row.needle(mark.value) == value.needle);
@@ -185,7 +174,7 @@ fn own_places(
 
 /// With no neighbours to bound it, a record is narrowed to a line that holds most of its values, or a
 /// paragraph that holds all and little else. A receipt's total is not the sum that is nearest to its date.
-fn home_of_lone(list: &List, row: &Row, setting: &Setting) -> Range<u32> {
+fn home_of_lone(list: &List, row: &Row, setting: &Neighbourhood) -> Range<u32> {
     let count = |range: &Range<u32>| {
         let needles = row.record.values.iter().map(|value| value.needle);
         needles.filter(|&needle| !within(&list.hits[needle], range.clone()).is_empty()).count()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::list::{List, Row};
-use super::{Leaf, within};
+use super::model::{Leaf, ValueMark, Window, within};
 use crate::evidence::hits::Hit;
 
 /// The gain for each value that stands in a window. All other gains and costs are relative to it.
@@ -27,34 +27,7 @@ const BYTES_PER_COST: u32 = 256;
 /// The most that the gap between two values of a window may cost.
 const REACH: i32 = 12 * LINE;
 
-/// A value's place in its record's window.
-#[derive(Clone, Copy)]
-pub struct Mark {
-    /// The value's index in its record.
-    pub value: usize,
-    /// Its place.
-    pub hit: Hit,
-}
-
-/// The places at which a record's values stand together.
-#[derive(Clone)]
-pub struct Window {
-    /// In the source's order. There is at least one.
-    pub marks: Vec<Mark>,
-    /// From the first value to the last.
-    pub bytes: Range<u32>,
-    /// How well it suits the record.
-    pub fit: i32,
-    /// The same, with the gain for lying in the part.
-    pub(super) score: i32,
-}
-
 impl Window {
-    /// How many lines it has after its first.
-    pub fn height(&self) -> u32 {
-        self.marks[self.marks.len() - 1].hit.line - self.marks[0].hit.line
-    }
-
     pub(super) fn is_whole(&self, row: &Row) -> bool {
         self.marks.len() == row.sought.len()
     }
@@ -72,7 +45,7 @@ enum Side {
 
 impl List<'_> {
     /// The windows inside `room` in which the value `pivot.value` stands at `pivot.hit`.
-    pub fn windows(&self, row: &Row, pivot: Mark, room: Range<u32>) -> Vec<Window> {
+    pub fn windows(&self, row: &Row, pivot: ValueMark, room: Range<u32>) -> Vec<Window> {
         let nearer = self.window(row, pivot, &room, Side::Nearer);
         let is_plain = nearer.height() == 0 && nearer.is_whole(row);
         let mut windows = vec![nearer];
@@ -89,17 +62,17 @@ impl List<'_> {
     }
 
     /// The best of those.
-    pub fn best_window(&self, row: &Row, pivot: Mark, room: Range<u32>) -> Option<Window> {
+    pub fn best_window(&self, row: &Row, pivot: ValueMark, room: Range<u32>) -> Option<Window> {
         self.windows(row, pivot, room).into_iter().min_by_key(|window| -window.score)
     }
 
-    fn window(&self, row: &Row, pivot: Mark, room: &Range<u32>, side: Side) -> Window {
+    fn window(&self, row: &Row, pivot: ValueMark, room: &Range<u32>, side: Side) -> Window {
         let mut marks = Vec::with_capacity(row.sought.len());
         for equal in row.sought.chunk_by(|&a, &b| row.needle(a) == row.needle(b)) {
             let hits = &self.hits[row.needle(equal[0])];
             let is_usually_before = self.is_before(row, equal[0], pivot.value);
             let taken = closest(hits, equal, pivot, room, side, is_usually_before);
-            marks.extend(equal.iter().zip(taken).map(|(&value, &hit)| Mark { value, hit }));
+            marks.extend(equal.iter().zip(taken).map(|(&value, &hit)| ValueMark { value, hit }));
         }
         marks.sort_by_key(|mark| mark.hit.start);
         let centre = marks.partition_point(|mark| mark.hit.start < pivot.hit.start);
@@ -120,10 +93,10 @@ impl List<'_> {
         Window { marks, bytes, fit, score }
     }
 
-    fn fit(&self, row: &Row, marks: &[Mark], bytes: &Range<u32>) -> i32 {
-        let gain = |mark: &Mark| VALUE - WEAK * i32::from(mark.hit.is_weak);
+    fn fit(&self, row: &Row, marks: &[ValueMark], bytes: &Range<u32>) -> i32 {
+        let gain = |mark: &ValueMark| VALUE - WEAK * i32::from(mark.hit.is_weak);
         // The end of one record and the start of the next hold the same values, in another order.
-        let cost = |[a, b]: &[Mark; 2]| {
+        let cost = |[a, b]: &[ValueMark; 2]| {
             let disorder =
                 if a.hit.line != b.hit.line && self.knows_order() { DISORDER } else { 1 };
             self.gap(a.hit, b.hit) + disorder * i32::from(self.is_before(row, b.value, a.value))
@@ -169,7 +142,7 @@ impl List<'_> {
 fn closest<'h>(
     hits: &'h [Hit],
     equal: &[usize],
-    pivot: Mark,
+    pivot: ValueMark,
     room: &Range<u32>,
     side: Side,
     is_usually_before: bool,

@@ -50,7 +50,7 @@ pub fn unsigned_amounts(
     let rows: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].figures.is_empty()).collect();
     let mut amounts = Vec::new();
     for rows in rows.chunk_by(|above, below| below - above <= MAX_LINES_BETWEEN_ROWS + 1) {
-        let table = Table {
+        let table = LedgerTable {
             lines: &lines[rows[0].saturating_sub(MAX_LINES_BETWEEN_ROWS)..=rows[rows.len() - 1]],
             rows: rows.iter().map(|&at| &figures[lines[at].figures.clone()]).collect(),
         };
@@ -69,12 +69,12 @@ pub fn unsigned_amounts(
     amounts
 }
 
-struct Table<'a> {
+struct LedgerTable<'a> {
     lines: &'a [Line],
     rows: Vec<&'a [Figure]>,
 }
 
-impl Table<'_> {
+impl LedgerTable<'_> {
     /// Whether most rows end with a number that differs from the last row's by the amount before it.
     fn has_running_balance(&self) -> bool {
         let moves = |row: &[Figure], from: &[Figure]| match (row, from) {

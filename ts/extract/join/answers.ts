@@ -8,7 +8,7 @@ import type { Range } from '../../wasm/evidence-places.js'
 import type { FinishedPart } from '../checkpoint.js'
 import { rangesOf } from '../parts/split.js'
 import { type Findings, joinList } from './lists.js'
-import { fixesOf, type Item, itemsOf, type Look, type Reading, readingsOf } from './readings.js'
+import { fixesOf, type Item, itemsOf, type Look, type PartReading, readingsOf } from './readings.js'
 
 /** A field outside the lists, with the distinct values that the parts gave. */
 export interface Field {
@@ -103,7 +103,7 @@ export function joinAnswers(
 }
 
 /** Where a reading found a field or, if the value is not copied from the source, the whole part. */
-function rangeOf({ records, part }: Reading, path: Path): Range {
+function rangeOf({ records, part }: PartReading, path: Path): Range {
   const values = records.get(JSON.stringify(path.slice(0, -1)))?.values
   const places = values?.find((value) => value.path.at(-1) === path.at(-1))?.places ?? []
   const isIn = (ranges: Range[]) =>

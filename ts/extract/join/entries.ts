@@ -1,7 +1,7 @@
 // Decides which items of the readings are one record of the source, and in which order the records go.
 import { isSameValue } from '../../output/values.js'
 import type { Range } from '../../wasm/evidence-places.js'
-import { type Item, isOwn, type Reading, reachesPart } from './readings.js'
+import { type Item, isOwn, type PartReading, reachesPart } from './readings.js'
 
 /** One record of the joined list. */
 export interface Entry {
@@ -17,7 +17,7 @@ export interface Entry {
  */
 export function entriesOf(items: Item[]): Entry[] {
   const groups = new Map<unknown, Item[]>()
-  const repeats = new Map<Reading, Map<unknown, number>>()
+  const repeats = new Map<PartReading, Map<unknown, number>>()
   const byIndex = new Map(items.map((item) => [item.placed.index, item]))
   const isRepeat = ({ placed }: Item) => !!placed.range && placed.repeats !== -1
   const groupOf = (item: Item) =>
@@ -37,7 +37,7 @@ export function entriesOf(items: Item[]): Entry[] {
   }
 
   const entries: Entry[] = []
-  let last: { reading: Reading; position: number } | undefined
+  let last: { reading: PartReading; position: number } | undefined
   for (const item of items) {
     const { reading, placed } = item
     const group = (groups.get(groupOf(item)) ?? [item]) as Entry['items']

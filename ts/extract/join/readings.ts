@@ -18,7 +18,7 @@ export interface Look extends FinishedPart {
 }
 
 /** One answer for some lines. */
-export interface Reading {
+export interface PartReading {
   part: FinishedPart
   /** The same, if it is a second look. */
   look: Look | undefined
@@ -33,7 +33,7 @@ export interface Reading {
 
 /** An item of a list in one reading. */
 export interface Item {
-  reading: Reading
+  reading: PartReading
   path: Path
   value: unknown
   placed: PlacedRecord
@@ -47,13 +47,13 @@ export interface Cell {
 }
 
 /** Places the answers of parts and looks. */
-export function readingsOf(text: string, parts: FinishedPart[], looks: Look[]): Reading[] {
+export function readingsOf(text: string, parts: FinishedPart[], looks: Look[]): PartReading[] {
   const all = [...parts, ...looks]
   const values = all.map(({ answer }) => JSON.parse(answer))
   const views = all.map(
     (part): View => ({ own: [part.start, part.end], shown: united(rangesOf(part)) }),
   )
-  const readings = all.map((part, index): Reading => {
+  const readings = all.map((part, index): PartReading => {
     const seenUntil = views[index]?.shown.find(([, end]) => end >= part.end)?.[1] ?? part.end
     const look = looks[index - parts.length]
     return { part, look, value: values[index], seenUntil, records: new Map(), moves: new Map() }
@@ -65,7 +65,7 @@ export function readingsOf(text: string, parts: FinishedPart[], looks: Look[]): 
 }
 
 /** The items of the list at `path` in a reading. */
-export function itemsOf(reading: Reading, path: Path): Item[] {
+export function itemsOf(reading: PartReading, path: Path): Item[] {
   const list = valueAt(reading.value, path)
   return (Array.isArray(list) ? list : []).flatMap((value, index) => {
     const placed = reading.records.get(JSON.stringify([...path, index]))
@@ -120,7 +120,7 @@ export function listsIn({ reading, path: outer, value }: Item): Path[] {
 }
 
 /** A reading's fixes, with their paths in the whole. Those in a copy that was left out are left out. */
-export function fixesOf({ part, moves, look }: Reading): Fix[] {
+export function fixesOf({ part, moves, look }: PartReading): Fix[] {
   return (part.fixes ?? []).flatMap((fix) => {
     for (let length = fix.path.length; length > 0; length--) {
       const key = JSON.stringify(fix.path.slice(0, length))

@@ -43,7 +43,7 @@ export function merge(items: Entry['items']): Merged {
 }
 
 /** Whether a value says nothing that another does not: a context's edge cuts records and texts. */
-export function isPieceOf(piece: unknown, whole: unknown): boolean {
+function isPieceOf(piece: unknown, whole: unknown): boolean {
   const areTexts = typeof piece === 'string' && typeof whole === 'string'
   return (
     piece == null || piece === '' || (areTexts ? whole.includes(piece) : isSameValue(piece, whole))

@@ -17,7 +17,7 @@ import { isBlank, ungrounded } from './grounded.js'
 import { rangesOf, type SourcePart } from './split.js'
 
 /** What is held against an answer. */
-interface Verdict {
+interface PartVerdict {
   /** What the run gives if there are no issues. */
   value?: unknown
   issues: readonly Issue[]
@@ -71,7 +71,7 @@ async function askUntilValid(
   message: string,
   passages: string[],
   jsonSchema: Keywords,
-  judge: (value: unknown) => Promise<Verdict>,
+  judge: (value: unknown) => Promise<PartVerdict>,
   overrides: RunOptions<StandardSchema> = {},
 ): Promise<SavedAnswer> {
   const fits = new Map<unknown, Fit>()
@@ -112,7 +112,7 @@ async function judgePart(
   passages: string[],
   own: number,
   value: unknown,
-): Promise<Verdict> {
+): Promise<PartVerdict> {
   // The request says to give an empty list if the part has no records.
   if (Array.isArray(value) && value.length === 0) return { value, issues: [] }
   let found: Issue[] = []

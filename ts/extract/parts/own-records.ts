@@ -2,7 +2,7 @@
 // part is read without its context.
 import { isSameValue, valueAt } from '../../output/values.js'
 import type { FinishedPart } from '../checkpoint.js'
-import type { Draft } from '../draft.js'
+import type { JoinedDraft } from '../draft.js'
 import { inTurns, type Job } from '../job.js'
 import type { Item } from '../join/readings.js'
 import { isContainer } from '../walk.js'
@@ -11,7 +11,7 @@ import { askAgain, withoutItems } from './ask-part.js'
 /** The parts without the records that they took from their context, or nothing if none seems to. */
 export async function ownRecordsOnly(
   job: Job,
-  { lists, parts }: Draft,
+  { lists, parts }: JoinedDraft,
 ): Promise<FinishedPart[] | undefined> {
   const suspects = lists.map((items) => byPart(items, parts)).filter(overlapsAtASeam)
   if (suspects.length === 0) return undefined

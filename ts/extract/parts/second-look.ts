@@ -4,7 +4,7 @@ import { isSameValue, valueAt } from '../../output/values.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import type { FinishedPart } from '../checkpoint.js'
 import type { RawDoubt } from '../doubts.js'
-import type { Draft } from '../draft.js'
+import type { JoinedDraft } from '../draft.js'
 import { inTurns, type Job, PART_SIZE } from '../job.js'
 import type { Look } from '../join/readings.js'
 import { startsWith, withValueAt } from '../walk.js'
@@ -19,7 +19,10 @@ const overlaps =
     range[0] < end && range[1] > start
 
 /** Reads the doubtful lines of a draft again. Lines that lie close together share one request. */
-export async function secondLooks(job: Job, { doubts, placing, parts }: Draft): Promise<Look[]> {
+export async function secondLooks(
+  job: Job,
+  { doubts, placing, parts }: JoinedDraft,
+): Promise<Look[]> {
   const rangesOf = (...kinds: RawDoubt['kind'][]) =>
     doubts.filter(({ kind }) => kinds.includes(kind)).flatMap(({ ranges }) => ranges)
   const records = placing.records.flatMap(({ range, isItem }) => (range && isItem ? [range] : []))
@@ -55,7 +58,7 @@ export async function secondLooks(job: Job, { doubts, placing, parts }: Draft): 
  * Reads parts again for the issues of a failed check. An issue goes to the part that holds its record,
  * and any other to the parts that have doubts. Gives the parts, and the looks at them.
  */
-export async function checkLooks(job: Job, draft: Draft, issues: Issue[]) {
+export async function checkLooks(job: Job, draft: JoinedDraft, issues: Issue[]) {
   const recordOf = ({ path }: Issue) =>
     draft.records.find((record) => startsWith(path, record.path))
   const named = issues.map((issue) => ({ issue, record: recordOf(issue) }))

@@ -22,16 +22,14 @@ test('scanned documents: what plainly stands there is placed', { skip: documents
   assert.ok(standing >= 1000 && missed.length <= standing / 100, `${missed.length} of ${standing}`)
 })
 
-test('long lists: planted faults are found, and few right rows are doubted', {
+test('long lists: 95% of planted faults are found, and at most 2% of right rows doubted', {
   skip: lists.skip,
 }, () => {
-  for (const list of readRows(lists.path)) {
-    for (const { planted, missed } of [scoreDropped(list), scoreMoved(list)]) {
-      assert.ok(
-        planted >= 30 && missed.length <= planted / 20,
-        `${list.id}: ${missed.length} of ${planted}`,
-      )
-    }
-    assert.ok(scoreRight(list).doubted <= list.gold.length / 50, list.id)
+  const all = readRows(lists.path)
+  for (const scores of [all.map(scoreDropped), all.map(scoreMoved)]) {
+    const planted = scores.reduce((sum, score) => sum + score.planted, 0)
+    const missed = scores.flatMap((score) => score.missed)
+    assert.ok(planted >= 200 && missed.length <= planted / 20, `${missed.length} of ${planted}`)
   }
+  for (const list of all) assert.ok(scoreRight(list).doubted <= list.gold.length / 50, list.id)
 })

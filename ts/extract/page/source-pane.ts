@@ -5,7 +5,7 @@ import { pagesOf, type Source, type SourceSpan } from '../source.js'
 import { escapeHtml } from './html.js'
 
 /** How many more spans start at a cut than end there: of any kind, and of doubts. */
-interface Change {
+interface TintChange {
   all: number
   doubts: number
 }
@@ -19,7 +19,7 @@ export class SourcePane {
 
   constructor(source: Source, evidence: readonly Evidence[], doubts: readonly Doubt[]) {
     const pages = pagesOf(source)
-    const cuts = pages.map(() => new Map<number, Change>())
+    const cuts = pages.map(() => new Map<number, TintChange>())
     for (const entry of [...evidence, ...doubts]) {
       const isDoubt = 'kind' in entry
       for (const [start, end, page = 0] of entry.spans) {
@@ -52,7 +52,7 @@ export class SourcePane {
     return [start, end].map((cut) => this.#marksBefore[page]?.get(cut))
   }
 
-  #mark(text: string, changes: Map<number, Change>): string {
+  #mark(text: string, changes: Map<number, TintChange>): string {
     const marksBefore = new Map<number, number>()
     this.#marksBefore.push(marksBefore)
     let [html, from, open, doubted] = ['', 0, 0, 0]

@@ -6,9 +6,9 @@ import { inProject } from '../../scripts/lib/paths.mjs'
 
 /**
  * An alarm, not a target: passing it calls for a look at what was linked in. It is this high since
- * an agent can reach the whole core, and docs/benchmarks.md says what that holds.
+ * an agent can reach the whole core, the checks of repairs and its session's journal.
  */
-const MAX_GZIPPED_BYTES = 255_000
+const MAX_GZIPPED_BYTES = 285_000
 /** A page validates the answer again, so it holds the checks of each library's coercions. */
 const MAX_CLIENT_BYTES = 14_500
 

@@ -24,6 +24,7 @@ const SECTIONS = [
   'prompt-model',
   'evidence',
   'evidence-speed',
+  'statements',
   'doubts',
 ]
 

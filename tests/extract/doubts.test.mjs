@@ -41,6 +41,9 @@ Total       68.65`
     ['a dropped row', { rows: rows.toSpliced(2, 1) }, [['skipped', 'rows', BOOTS]]],
     ['an amount from another row', changed({ amount: 6.2 }), [['apart', '2,amount', BOOTS]]],
     ['a misread amount', changed({ amount: 7.75 }), [['apart', '2,amount', BOOTS]]],
+    ['the year for an amount', changed({ amount: 2025 }), [['apart', '2,amount', BOOTS]]],
+    ['a null for a printed amount', changed({ amount: null }), [['apart', '2', BOOTS]]],
+    ['an empty string for a printed payee', changed({ payee: '' }), [['apart', '2', BOOTS]]],
     [
       'a date carried over a printed one',
       changed({ date: '2025-03-01' }),
@@ -56,7 +59,7 @@ Total       68.65`
     [
       'an empty list',
       { rows: [] },
-      [['skipped', 'rows', source.slice(source.indexOf(BOOTS), -19)]],
+      [['skipped', 'rows', ...source.slice(source.indexOf(BOOTS), -19).split('\n')]],
     ],
   ]) {
     test(`${what} has ${expected[0] ? `the doubt \`${expected[0][0]}\`` : 'no doubt'}`, () =>

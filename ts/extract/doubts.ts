@@ -38,9 +38,19 @@ export interface Doubt {
 /** A doubt whose places are still ranges of the joined text. */
 export interface RawDoubt extends Omit<Doubt, 'spans'> {
   ranges: Range[]
+  /** Whether each range counts as a record that the answer lacks. */
+  lacksRecords?: boolean
+  /** Whether its lines have a reason to hold no record, so that they are not asked for again. */
+  isAside?: boolean
 }
 
-const MESSAGES: Record<FoundDoubt['kind'], string> = {
+/** Beside fields that were filled in, an empty list may be right though the source has a short table. */
+const MIN_ROWS_OF_A_LOST_TABLE = 10
+
+const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum'>, string> = {
+  aside:
+    'These lines look like records of this list, but seem to be totals, notes or copies. The answer has none for them.',
+  leftEmpty: 'This record leaves a field empty, though its line seems to print a value for it.',
   skipped: 'These lines look like records of this list, and the answer has none for them.',
   skippedTable: 'The answer has no records, and the source seems to hold a table.',
   apart: "This value is not on its record's lines, where other records have theirs.",
@@ -71,25 +81,32 @@ export function findDoubts(
 
 /** The doubts that the core found in a placed answer. */
 export function doubtsOf(
-  { doubts, records }: Placing,
+  { doubts, records, values: all }: Placing,
   answer: unknown,
   exhaustive = true,
 ): RawDoubt[] {
   return doubts.flatMap(({ kind, record, value, ranges }): RawDoubt[] => {
+    if (kind === 'sum') return []
     const { path: ofRecord, values } = records[record] as PlacedRecord
     const [path, message] = [values[value]?.path ?? ofRecord, MESSAGES[kind]]
     const list = path.slice(0, -1)
     if (kind === 'unplacedList') return [{ kind: 'unplaced', message, path: list, ranges }]
-    if (kind === 'misfiled') return [{ kind: 'apart', message, path, ranges }]
-    if (kind !== 'skipped' && kind !== 'skippedTable') return [{ kind, message, path, ranges }]
-    const lacking = kind === 'skipped' ? list : emptyListIn(answer)
-    return exhaustive && lacking ? [{ kind: 'skipped', message, path: lacking, ranges }] : []
+    if (kind === 'misfiled' || kind === 'leftEmpty')
+      return [{ kind: 'apart', message, path, ranges }]
+    const [isAside, isTable] = [kind === 'aside', kind === 'skippedTable']
+    if (kind !== 'skipped' && kind !== 'aside' && kind !== 'skippedTable')
+      return [{ kind, message, path, ranges }]
+    const lacking = isTable ? emptyListIn(answer) : list
+    if (!exhaustive || !lacking) return []
+    const isShort = all.length > 0 && ranges.length < MIN_ROWS_OF_A_LOST_TABLE
+    const lacksRecords = isTable ? !isShort : !isAside
+    return [{ kind: 'skipped', message, path: lacking, ranges, lacksRecords, isAside }]
   })
 }
 
 /** Doubts in the source's own terms, followed by one for each page that has no text. */
 export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Source): Doubt[] {
-  const placed = doubts.map(({ ranges, ...doubt }) => {
+  const placed = doubts.map(({ ranges, lacksRecords: _lacks, isAside: _isAside, ...doubt }) => {
     return { ...doubt, spans: ranges.flatMap((range) => joined.spansOf(...range)) }
   })
   const message = 'This page has no text. If it is a scan, it needs OCR.'

@@ -21,6 +21,17 @@ export interface JoinedDraft extends Sources, Joined {
   placing: Placing
 }
 
+/** A draft with its second looks, which add no record at a total or on lines that were set aside. */
+export function withLooks(job: Job, first: JoinedDraft, looks: Look[]): JoinedDraft {
+  const draft = draftOf(job, { ...first, looks })
+  // A total may show itself only once the skipped rows above it are there.
+  const asides = [...first.placing.doubts, ...draft.placing.doubts]
+    .filter(({ kind }) => kind === 'sum' || kind === 'aside')
+    .flatMap(({ ranges }) => ranges)
+  if (asides.length === 0) return draft
+  return draftOf(job, { ...first, looks: looks.map((look) => ({ ...look, asides })) })
+}
+
 export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDraft {
   const { text } = job.source
   const joined = joinAnswers(text, job.schema.root, parts, looks)

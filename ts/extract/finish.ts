@@ -5,7 +5,7 @@ import { InvalidOutputError } from '../errors.js'
 import type { Answer } from '../output/read-answer.js'
 import { snapshotOf } from './checkpoint.js'
 import { type RawDoubt, withSpans } from './doubts.js'
-import { draftOf, type JoinedDraft } from './draft.js'
+import { draftOf, type JoinedDraft, withLooks } from './draft.js'
 import { type Evidence, evidenceOf } from './find-evidence.js'
 import { attempt, type Job, readJoined } from './job.js'
 import { askFields } from './parts/ask-fields.js'
@@ -36,7 +36,7 @@ export async function finish(job: Job): Promise<ExtractResult> {
   const looks = await secondLooks(job, first)
   let checked = await withFieldsSettled(
     job,
-    looks.length > 0 ? draftOf(job, { ...first, looks }) : first,
+    looks.length > 0 ? withLooks(job, first, looks) : first,
   )
   if (looks.length > 0 && failuresOf(checked) > 0) {
     // What a second look found must not spoil an answer that passed.
@@ -150,10 +150,10 @@ function refusalOf(
   if (doubts.some(({ kind }) => kind === 'failed-check')) return 'The answer still fails a check.'
   const records = new Set<string>()
   let skipped = 0
-  for (const { kind, path = [], ranges } of draft.doubts) {
+  for (const { kind, path = [], ranges, lacksRecords } of draft.doubts) {
     const item = path.map((step) => typeof step).lastIndexOf('number')
-    if (kind === 'skipped') skipped += ranges.length
-    else if (item >= 0) records.add(JSON.stringify(path.slice(0, item + 1)))
+    if (lacksRecords) skipped += ranges.length
+    else if (kind !== 'skipped' && item >= 0) records.add(JSON.stringify(path.slice(0, item + 1)))
   }
   const doubtful = records.size + skipped
   const all = draft.placing.records.filter(({ isItem }) => isItem).length + skipped

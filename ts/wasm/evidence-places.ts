@@ -53,6 +53,9 @@ const KINDS = [
   'unplacedList',
   'skippedTable',
   'misfiled',
+  'aside',
+  'sum',
+  'leftEmpty',
 ] as const
 
 /** A doubt, with the indexes of its record and of its value in that, or -1. */

@@ -107,6 +107,39 @@ pub fn apart(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
     absent.into_iter().filter(is_apart).map(doubt).collect()
 }
 
+/// The records that leave a field empty though their row prints it, and nearly all others have it.
+pub fn left_empty(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
+    // For each field, how many rows have it on their main line, and the first of those.
+    let mut fields: HashMap<usize, (usize, &StandingRecord, Hit)> = HashMap::default();
+    for row in rows.iter().filter(|row| row.own.len() <= MAX_CELLS) {
+        for (value, hit) in row.record.values.iter().zip(&row.own) {
+            if let Some(hit) = hit.filter(|hit| hit.line == row.main_line) {
+                fields.entry(value.field).or_insert((0, row, hit)).0 += 1;
+            }
+        }
+    }
+    fields.retain(|_, it| it.0 > 2 && it.0 + rows.len().div_ceil(20) >= rows.len());
+    let leftovers = |row: &StandingRecord, kind: Token| {
+        let line = case.placing.lines.line(row.main_line);
+        let found = tokens(case.text(line.clone())).filter(|it| it.0 == kind);
+        found.filter(|it| !row.holds(line.start + it.1.end as u32 - 1)).count()
+    };
+    let is_left_empty = |row: &&StandingRecord| {
+        let is_filled = |field: usize| {
+            row.record.values.iter().any(|it| it.field == field && !case.is_blank(it.needle))
+        };
+        fields.iter().filter(|it| !is_filled(*it.0)).any(|(_, &(_, model, cell))| {
+            let first = tokens(case.text(cell.start..cell.end)).next();
+            first.is_some_and(|(kind, _)| leftovers(row, kind) > leftovers(model, kind))
+        })
+    };
+    let doubt = |row: &StandingRecord| {
+        let spans = vec![case.span_of(row.window)];
+        Doubt { kind: DoubtKind::LeftEmpty, record: row.index, value: None, spans }
+    };
+    rows.iter().filter(is_left_empty).map(doubt).collect()
+}
+
 fn is_on_a_row(case: &Case, rows: &[StandingRecord], hit: &Hit) -> bool {
     let end = case.placing.lines.line(hit.line).end;
     let last = rows[..rows.partition_point(|row| row.window.bytes.start < end)].last();

@@ -23,6 +23,12 @@ pub enum DoubtKind {
     SkippedTable,
     /// A record that stands under another parent than its own.
     Misfiled,
+    /// Lines like those of `Skipped`, which have a reason to hold no record.
+    Aside,
+    /// No doubt by itself: lines that hold the sum of the records above them.
+    Sum,
+    /// A record that lacks a value which its line prints.
+    LeftEmpty,
 }
 
 /// One doubt.

@@ -2,9 +2,10 @@
 //!
 //! What a record looks like is learnt from the document: `look` learns it from the lines that hold
 //! records, `skipped` finds such lines that hold none, and `apart` finds values that are not where
-//! the other records have theirs.
+//! the other records have theirs. `asides` knows the lines that only look like records.
 
 mod apart;
+mod asides;
 mod case;
 mod look;
 mod skipped;
@@ -35,6 +36,7 @@ pub fn find_doubts(
             let look = Look::learn(&case, rows.iter().map(|it| (it.main_line, &it.own[..])));
             release_other_rows(&mut rows, &look);
             doubts.extend(apart::apart(&case, &rows));
+            doubts.extend(apart::left_empty(&case, &rows));
             doubts.extend(apart::misfiled(&case, &rows));
             judged.push((rows, look));
         }

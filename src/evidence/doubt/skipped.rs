@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::asides::{aside_lines, sum_lines, words_of};
 use super::case::{Case, Doubt, DoubtKind, StandingRecord};
 use super::look::Look;
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, has_columns, tokens};
 use crate::evidence::place::{median, within};
 
 /// This many like lines in a row are a table, wherever they stand.
@@ -22,18 +23,30 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<StandingRecord>, Look<'a>)]
     let mut doubts = Vec::new();
     for (rows, look) in lists.iter().filter(|list| !list.0.is_empty()).take(MAX_LISTS) {
         let record = rows[0].index;
-        let mut add = |value, runs: Vec<Vec<Range<u32>>>| {
-            doubts.extend(runs.into_iter().map(|spans| Doubt {
-                kind: DoubtKind::Skipped,
-                record,
-                value,
-                spans,
-            }));
+        let mut add = |kind, value, spans: Vec<Range<u32>>| {
+            doubts.extend((!spans.is_empty()).then_some(Doubt { kind, record, value, spans }));
         };
         let mut lines: Vec<_> = rows.iter().map(|row| row.main_line).collect();
         lines.sort_unstable();
-        add(None, unheld_runs(case, look, &lines, &mut is_held));
-        add(None, gaps_in_lines(case, rows).into_iter().map(|gap| vec![gap]).collect());
+        let runs = unheld_runs(case, look, &lines, &mut is_held);
+        let sums = sum_lines(case, rows);
+        add(DoubtKind::Sum, None, spans_of(case, &sums));
+        let sums = HashSet::from_iter(sums);
+        let asides = aside_lines(case, rows, &runs, &sums);
+        for run in &runs {
+            let (aside, skipped): (Vec<_>, Vec<_>) = run
+                .iter()
+                .filter(|line| !sums.contains(*line))
+                .partition(|it| asides.contains(*it));
+            add(DoubtKind::Skipped, None, spans_of(case, &skipped));
+            add(DoubtKind::Aside, None, spans_of(case, &aside));
+        }
+        if runs.is_empty() && rows.len() < MIN_RUN {
+            add(DoubtKind::Skipped, None, blocks(case, &is_held, Some(rows[0].main_line)));
+        }
+        for gap in gaps_in_lines(case, rows) {
+            add(DoubtKind::Skipped, None, vec![gap]);
+        }
 
         // A record's list of plain values, one to a line, may lack some too.
         let values = &rows[0].record.values;
@@ -55,9 +68,15 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<StandingRecord>, Look<'a>)]
             continue;
         }
         let look = Look::learn(case, items.iter().map(|(line, own)| (*line, &own[..])));
-        add(Some(first), unheld_runs(case, &look, &lines, &mut is_held));
+        for run in unheld_runs(case, &look, &lines, &mut is_held) {
+            add(DoubtKind::Skipped, Some(first), spans_of(case, &run));
+        }
     }
     doubts
+}
+
+fn spans_of(case: &Case, lines: &[u32]) -> Vec<Range<u32>> {
+    lines.iter().map(|&line| case.trimmed(case.placing.lines.line(line))).collect()
 }
 
 /// For each line, whether something in the answer accounts for it.
@@ -94,12 +113,7 @@ fn held_lines(case: &Case, lists: &[(Vec<StandingRecord>, Look)]) -> Vec<bool> {
 }
 
 /// The runs of lines that look like `lines`, which are in order. They count as held from then on.
-fn unheld_runs(
-    case: &Case,
-    look: &Look,
-    lines: &[u32],
-    is_held: &mut [bool],
-) -> Vec<Vec<Range<u32>>> {
+fn unheld_runs(case: &Case, look: &Look, lines: &[u32], is_held: &mut [bool]) -> Vec<Vec<u32>> {
     let all = &case.placing.lines;
     let is_alone = |line: u32| all.paragraph(line).len() == 1;
     let stand_alone = lines.iter().filter(|&&line| is_alone(line)).count() * 2 > lines.len();
@@ -109,7 +123,21 @@ fn unheld_runs(
         !case.line(line).contains(char::is_numeric)
             && (is_alone(line) && !stand_alone || all.paragraph(line).start == line && has_rule())
     };
-    let is_like = |&line: &u32| !is_held[line as usize] && look.fits(line) && !is_title(line);
+    // The first row of a statement has a date, and those below it may have all but that.
+    let is_rest_of_row = |line: u32| {
+        lines.len() < MIN_RUN
+            && !look.is_prose
+            && all.paragraph_of(line) == all.paragraph_of(lines[0])
+            && {
+                let pattern = look.pattern(line).0;
+                pattern.len() > 1
+                    && has_columns(case.line(line))
+                    && look.pattern(lines[0]).0.ends_with(&pattern)
+            }
+    };
+    let is_like = |&line: &u32| {
+        !is_held[line as usize] && (look.fits(line) || is_rest_of_row(line)) && !is_title(line)
+    };
     let like = without_margins(case, (0..all.count()).filter(is_like).collect(), lines);
     let gaps = || lines.windows(2).map(|it| it[1] - it[0]).filter(|&gap| gap > 0);
     let step = median(gaps()).unwrap_or(1);
@@ -153,15 +181,12 @@ fn unheld_runs(
     };
     let runs: Vec<_> = like.chunk_by(|a, b| b - a <= step).filter(is_skipped).collect();
     runs.iter().copied().flatten().for_each(|&line| is_held[line as usize] = true);
-    runs.iter().map(|run| run.iter().map(|&line| case.trimmed(all.line(line))).collect()).collect()
+    runs.into_iter().map(<[u32]>::to_vec).collect()
 }
 
 /// Leaves out the likes of "Page 2": words that recur at the edge of a paragraph, and that no record has.
 fn without_margins(case: &Case, mut like: Vec<u32>, lines: &[u32]) -> Vec<u32> {
-    let words_of = |line: u32| {
-        let text = case.line(line);
-        tokens(text).filter(|it| it.0 == Token::Word).map(|it| &text[it.1]).collect::<Vec<_>>()
-    };
+    let words_of = |line: u32| words_of(case, line);
     let is_at_edge = |line: u32| {
         let paragraph = case.placing.lines.paragraph(line);
         line == paragraph.start || line + 1 == paragraph.end
@@ -199,22 +224,42 @@ fn gaps_in_lines(case: &Case, rows: &[StandingRecord]) -> Vec<Range<u32>> {
     inner.into_iter().chain(tails).filter(|gap| size(gap) >= usual + record).collect()
 }
 
-/// With no record to learn from: the stretch in which lines with numbers repeat their pattern.
+/// With no record to learn from: the lines with numbers that repeat their pattern, or else such blocks.
 fn tables(case: &Case, is_held: &[bool]) -> Option<Doubt> {
     let numbers = |line: u32| {
         let kinds = tokens(case.line(line)).map(|it| it.0).filter(|kind| kind.has_digit());
         (line, kinds.filter(|_| !is_held[line as usize]).collect::<Vec<Token>>())
     };
     let lines: Vec<_> = (0..case.placing.lines.count()).map(numbers).collect();
-    let mut runs =
+    let runs =
         lines.chunk_by(|a, b| a.1 == b.1).filter(|it| it.len() >= MIN_RUN && !it[0].1.is_empty());
-    let first = runs.next()?;
-    let last = runs.next_back().unwrap_or(first).last()?;
-    let bytes = case.placing.lines.line(first[0].0).start..case.placing.lines.line(last.0).end;
-    Some(Doubt {
+    let rows: Vec<_> = runs.flatten().map(|it| it.0).collect();
+    let spans = if rows.is_empty() { blocks(case, is_held, None) } else { spans_of(case, &rows) };
+    (!spans.is_empty()).then_some(Doubt {
         kind: DoubtKind::SkippedTable,
         record: 0,
         value: None,
-        spans: vec![case.trimmed(bytes)],
+        spans,
     })
+}
+
+/// With too few records to learn from: the paragraphs that repeat their labels, as "Date:", "Payee:"
+/// and "Amount:". If a record's line is given, they are the labels of its paragraph.
+fn blocks(case: &Case, is_held: &[bool], record_line: Option<u32>) -> Vec<Range<u32>> {
+    let all = &case.placing.lines;
+    let labels_of = |lines: Range<u32>| -> Vec<&str> {
+        lines.filter_map(|line| Some(case.line(line).split_once([':', '：'])?.0)).collect()
+    };
+    let wanted = record_line.map(|line| labels_of(all.paragraph(line)));
+    let firsts = (0..all.count()).filter(|&line| all.paragraph(line).start == line);
+    let unheld = firsts
+        .map(|line| all.paragraph(line))
+        .filter(|lines| lines.clone().all(|line| !is_held[line as usize]));
+    let labelled: Vec<_> = unheld
+        .map(|lines| (labels_of(lines.clone()), lines))
+        .filter(|it| it.0.len() > 1 && wanted.as_ref().is_none_or(|wanted| it.0 == *wanted))
+        .collect();
+    let runs = labelled.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() >= MIN_RUN);
+    let span = |lines: &Range<u32>| all.line(lines.start).start..all.line(lines.end - 1).end;
+    runs.flatten().map(|it| case.trimmed(span(&it.1))).collect()
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 
 use super::model::{Leaf, PartView, Placed, Record, Window, within};
+use super::siblings::Limits;
 use crate::evidence::hits::Hit;
 use crate::evidence::lines::Lines;
 
@@ -98,6 +99,16 @@ impl<'a> List<'a> {
         }
         let starts = if rows.len() > 1 { field_starts(hits, &rows) } else { HashMap::default() };
         List { hits, lines, rows, shared_fields, starts, depths: HashMap::default() }
+    }
+
+    /// The same list, with the rows that have a limit kept to it.
+    pub fn kept_to(mut self, limits: &Limits) -> Self {
+        for row in &mut self.rows {
+            if let Some(limit) = limits.get(&row.index) {
+                row.bounds = limit.clone();
+            }
+        }
+        self
     }
 
     /// Learns the order of the fields from the windows of the first rows.

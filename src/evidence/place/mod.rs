@@ -3,12 +3,13 @@
 //! A record stands in a `window`: one place for each of its values, close together. `chain` chooses
 //! the windows that suit a list best in its own order, and `strays` finds room for the records that
 //! are out of order. `values` then gives each value its places, and `copies` finds the records that
-//! several parts gave.
+//! several parts gave. Before all that, `siblings` sets apart the lists that have equal records.
 
 mod chain;
 mod copies;
 mod list;
 mod model;
+mod siblings;
 mod strays;
 #[cfg(test)]
 mod tests;
@@ -48,9 +49,10 @@ pub fn place(
     let views: Vec<_> = views.iter().map(|view| view.widened(&lines)).collect();
     let mut order: Vec<_> = (0..records.len()).collect();
     order.sort_by_key(|&index| records[index].list);
+    let limits = siblings::set_apart(&hits, &lines, &views, records, &placed);
     let mut lists = Vec::new();
     for members in order.chunk_by(|&a, &b| records[a].list == records[b].list) {
-        let mut list = List::new(&hits, &lines, &views, records, members, &placed);
+        let mut list = List::new(&hits, &lines, &views, records, members, &placed).kept_to(&limits);
         // A later part may begin inside a record, and only the order of the fields shows that.
         let first = list.rows.partition_point(|row| row.record.view == list.rows[0].record.view);
         if first < list.rows.len() {
@@ -66,6 +68,7 @@ pub fn place(
                     Placed { window: spot.window, repeats, original, values, section };
             }
         }
+        values::drop_years(&list, &mut placed);
         let judged = copies::drop_chance_places(&list, &mut placed);
         if views.len() > 1 {
             copies::find_originals(&list, judged.is_rich, &mut placed);

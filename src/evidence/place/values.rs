@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::list::{List, MAX_SOUGHT, Row};
-use super::model::{ValueMark, ValuePlaces, Window, median, within};
+use super::model::{Placed, ValueMark, ValuePlaces, Window, median, within};
 use super::strays::Spot;
 use crate::evidence::hits::Hit;
 
@@ -63,6 +63,25 @@ pub fn place_values(
         (values, Some(setting.home.start..setting.territory.end))
     };
     rows.iter().enumerate().map(place).collect()
+}
+
+/// Takes away the places of a number that is only the year of its record's date, as 2025 is of
+/// "05/03/2025", where most values of its field have a place of their own.
+pub fn drop_years(list: &List, placed: &mut [Placed]) {
+    let (mut years, mut lead) = (Vec::new(), HashMap::<usize, isize>::default());
+    for row in list.rows.iter().filter(|row| row.record.values.len() <= MAX_SOUGHT) {
+        let own = || placed[row.index].values.iter().enumerate();
+        for (at, hit) in own().filter_map(|(at, value)| Some((at, value.own?))) {
+            let covers = |it: Hit| it != hit && it.start <= hit.start && hit.end <= it.end;
+            let is_year = hit.is_weak && own().filter_map(|it| it.1.own).any(covers);
+            let field = row.record.values[at].field;
+            *lead.entry(field).or_default() += if is_year { -1 } else { 1 };
+            years.extend(is_year.then_some((row.index, at, field)));
+        }
+    }
+    for (index, at, _) in years.into_iter().filter(|it| lead[&it.2] > 0) {
+        placed[index].values[at] = ValuePlaces::default();
+    }
 }
 
 fn setting_of<'a>(list: &List, posts: &[Range<u32>], window: &'a Window) -> Neighbourhood<'a> {

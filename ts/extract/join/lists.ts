@@ -8,7 +8,7 @@ import { indexAt } from '../parts/lines.js'
 import { isContainer, withValueAt } from '../walk.js'
 import { distinct, type Entry, entriesOf, hullOf } from './entries.js'
 import { type Item, isOwn, itemsOf, listsIn } from './readings.js'
-import { type Merged, merge } from './record.js'
+import { isIn, type Merged, merge } from './record.js'
 import { continued, type SeamDoubt, seamDoubts } from './seams.js'
 
 /** What joining has found out about the records of the whole answer. */
@@ -116,11 +116,24 @@ function isMereCopy(
 }
 
 function listOf(
-  records: JoinedRecord[],
+  found: JoinedRecord[],
   listPath: Path,
   node: FrameNode | undefined,
   findings: Findings,
 ): unknown[] {
+  const records = found.filter(({ items: [first], value }) => {
+    if (!isIn(first, first.reading.look?.asides ?? [])) return true
+    findings.doubts.push({
+      kind: 'disputed',
+      message:
+        'A second reading has a record for these lines, which seem to be a total, a note or a copy. It was left out: see `value`.',
+      path: listPath,
+      ranges: [first.placed.range as Range],
+      value,
+      lacksRecords: true,
+    })
+    return false
+  })
   const listed = new Set(node?.isUnique ? distinct(records) : records)
   for (const record of records) if (!listed.has(record)) findings.mentions.push(record.position)
   return [...listed].map((record, index) => {

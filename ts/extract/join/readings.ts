@@ -15,6 +15,8 @@ export interface Look extends FinishedPart {
   suspects: Range[]
   /** The records that it replaces in any case. */
   replaces: Range[]
+  /** The lines on which a record that it adds is disputed, and left out. */
+  asides?: Range[]
 }
 
 /** One answer for some lines. */

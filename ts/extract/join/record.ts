@@ -50,7 +50,8 @@ function isPieceOf(piece: unknown, whole: unknown): boolean {
   )
 }
 
-function isIn({ placed: { range } }: Item, ranges: Range[]): boolean {
+/** Whether a record stands in any of some ranges. */
+export function isIn({ placed: { range } }: Item, ranges: Range[]): boolean {
   return !!range && ranges.some(([start, end]) => range[0] < end && range[1] > start)
 }
 

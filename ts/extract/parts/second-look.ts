@@ -24,7 +24,9 @@ export async function secondLooks(
   { doubts, placing, parts }: JoinedDraft,
 ): Promise<Look[]> {
   const rangesOf = (...kinds: RawDoubt['kind'][]) =>
-    doubts.filter(({ kind }) => kinds.includes(kind)).flatMap(({ ranges }) => ranges)
+    doubts
+      .filter(({ kind, isAside }) => kinds.includes(kind) && !isAside)
+      .flatMap(({ ranges }) => ranges)
   const records = placing.records.flatMap(({ range, isItem }) => (range && isItem ? [range] : []))
   const starts = records.map(([start]) => start).sort((a, b) => a - b)
   const ends = records.map(([, end]) => end).sort((a, b) => a - b)

@@ -147,12 +147,13 @@ fn unheld_runs(case: &Case, look: &Look, lines: &[u32], is_held: &mut [bool]) ->
         let is_known = |&&line: &&u32| look.count(&look.pattern(line).0) > 0;
         look.has_numbers() && like.iter().filter(is_known).count() * 4 >= like.len() * 3
     };
+    let is_table = || lines.len() >= MIN_RUN && lines.iter().all(|&it| has_columns(case.line(it)));
     // In prose, any sentence is like the few that an answer quotes.
     let is_telling = match look.distinction() {
         0 => look.is_dense && is_regular && step == 1 && !look.is_prose,
         1 if look.is_prose => are_most_held,
         _ if look.is_prose => are_most_held || is_regular && lines.len() > MIN_RUN || is_formula(),
-        1 => are_most_held || is_regular && look.is_dense,
+        1 => are_most_held || look.is_dense && (is_regular || is_table()),
         _ => true,
     };
     if !is_telling {

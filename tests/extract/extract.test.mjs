@@ -93,6 +93,7 @@ describe('parts', () => {
         source: source.replaceAll('\n', end),
         outputSchema: z.array(z.string()),
         partSize: 500,
+        onDoubt: 'return',
       })
       const last = model.calls.at(-1).messages[0].content
       assert.match(last, /SOUTH\s+Article {6}Cost/)

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
+import { describe, test } from 'node:test'
 import { findDoubts, findEvidence } from 'trueshape/extract'
 import { extractStatement, recordedModel, STATEMENTS, scoreStatement } from './statements.mjs'
 
@@ -12,6 +12,33 @@ test('the right rows of each statement are all placed, and raise no doubt', () =
     const unplaced = findEvidence({ rows }, source).filter(({ match }) => match === 'none')
     assert.deepEqual([unplaced, findDoubts({ rows }, source)], [[], []])
   }
+})
+
+describe('a column of dates that has slid against its rows', () => {
+  const { source, rows } = STATEMENTS[COLUMNS]
+  const printed = [...new Set(rows.map(({ date }) => date))]
+  for (const [what, dateAt] of Object.entries({
+    'past the blank cells': (at) => printed[at] ?? printed.at(-1),
+    'up by a row': (at) => (rows[at + 1] ?? rows[at]).date,
+    'down by a row': (at) => rows[at === 0 || at === rows.length - 1 ? at : at - 1].date,
+  })) {
+    test(`${what}: the wrong dates have doubts, and the right ones none`, () => {
+      const slid = rows.map((row, at) => ({ ...row, date: dateAt(at) }))
+      const wrong = [...rows.keys()].filter((at) => slid[at].date !== rows[at].date)
+      const doubted = findDoubts(slid, source).map(({ path }) => path)
+      assert.deepEqual(
+        doubted.sort(([a], [b]) => a - b),
+        wrong.map((at) => [at, 'date']),
+      )
+    })
+  }
+
+  test("a field that repeats a later row's value of another field has not slid", () => {
+    const stops = printed.map((day, at) => ({ day, port: `Port ${'ABCDEFG'[at]}`, fee: 4.25 + at }))
+    const table = stops.map(({ day, port, fee }) => `${day}  ${port}  ${fee}`).join('\n')
+    const answer = stops.map((stop) => ({ ...stop, lastDay: printed.at(-1) }))
+    assert.deepEqual(findDoubts(answer, table), [])
+  })
 })
 
 test('a second look brings back the row that a real model skipped, and its wrong rows have doubts', async () => {
@@ -27,7 +54,8 @@ test('a second look brings back the page that a real model left out, in order', 
   assert.deepEqual(descriptions(output.rows), descriptions(STATEMENTS[TWO_PAGES].rows))
 })
 
-test('a statement that a real model garbled twice does not pass without a doubt', async () => {
-  const { doubts } = await replay(COLUMNS)
-  assert.ok(doubts.some(({ kind }) => kind === 'skipped'))
+test('a statement that a real model garbled twice is refused', async () => {
+  await assert.rejects(extractStatement(COLUMNS, recordedModel(COLUMNS), {}), {
+    reason: 'doubtful',
+  })
 })

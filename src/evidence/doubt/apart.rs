@@ -10,7 +10,7 @@ use crate::evidence::hits::Hit;
 use crate::evidence::place::{Leaf, within};
 
 /// A wider record is a list of plain values, and has no cells to compare.
-const MAX_CELLS: usize = 64;
+pub const MAX_CELLS: usize = 64;
 
 /// A longer text that stands nowhere is the model's own wording.
 const MAX_WORDS: usize = 5;

@@ -2,16 +2,18 @@
 //!
 //! What a record looks like is learnt from the document: `look` learns it from the lines that hold
 //! records, `skipped` finds such lines that hold none, and `apart` finds values that are not where
-//! the other records have theirs. `asides` knows the lines that only look like records.
+//! the other records have theirs. `slid` finds a whole column of such values, and `asides`
+//! knows the lines that only look like records.
 
 mod apart;
 mod asides;
 mod case;
 mod look;
 mod skipped;
+mod slid;
 mod tokens;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::hits::Needle;
 use super::place::{PlacedList, Placing, Record, median};
@@ -35,7 +37,9 @@ pub fn find_doubts(
             let mut rows = case.standing(list);
             let look = Look::learn(&case, rows.iter().map(|it| (it.main_line, &it.own[..])));
             release_other_rows(&mut rows, &look);
-            doubts.extend(apart::apart(&case, &rows));
+            let mut seen = HashSet::default();
+            let absent = apart::apart(&case, &rows).into_iter().chain(slid::slid(&case, &rows));
+            doubts.extend(absent.filter(|doubt| seen.insert((doubt.record, doubt.value))));
             doubts.extend(apart::left_empty(&case, &rows));
             doubts.extend(apart::misfiled(&case, &rows));
             judged.push((rows, look));

@@ -5,7 +5,6 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 
 use super::model::{Leaf, PartView, Placed, Record, Window, within};
-use super::siblings::Limits;
 use crate::evidence::hits::Hit;
 use crate::evidence::lines::Lines;
 
@@ -15,6 +14,9 @@ pub const MAX_SOUGHT: usize = 64;
 const MAX_PIVOTS: usize = 3;
 /// The most fields that may share a place, on average, before their order is no longer kept.
 const MAX_FIELDS_PER_HIT: usize = 16;
+
+/// The bytes that a record is kept to, by its index.
+pub type Limits = HashMap<usize, Range<u32>>;
 
 /// A record while its list is placed.
 pub struct Row<'a> {

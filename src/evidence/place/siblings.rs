@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::list::List;
+use super::list::{Limits, List};
 use super::model::{PartView, Placed, Record, Window};
 use super::{chain, strays};
 use crate::evidence::hits::Hit;
@@ -13,9 +13,6 @@ use crate::evidence::lines::Lines;
 /// The most pairs of lists that are set apart in one view, so that the work stays linear.
 const MAX_PAIRS: usize = 8;
 const SPARE_LOOKUPS: usize = 1 << 12;
-
-/// The bytes that a record is kept to, by its index.
-pub type Limits = HashMap<usize, Range<u32>>;
 
 /// Where two lists would stand on the same places, keeps them to either side of a cut, if both
 /// fit there as well. A list that only picks some rows of another stays on those rows.

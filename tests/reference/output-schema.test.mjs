@@ -114,18 +114,25 @@ test('a reply with no JSON has no issues', async () => {
   assert.deepEqual([error.reason, error.issues], ['no-json', []])
 })
 
-test('a run that never validated, like any failed run, stores nothing', async () => {
+test('a run that never validated, like any failed run in which no tool ran, stores nothing', async () => {
   const session = memorySession()
-  const broken = lookupTool(() => assert.fail('down'))
   const runs = {
     invalid_output: triage([BAD], { session }),
     server_error: triage([{ error: fault() }], { session }),
-    tool_failed: triage([LOOKUP], { session, tools: [broken], onToolError: 'throw' }),
   }
   for (const [code, { agent }] of Object.entries(runs)) {
     assert.equal((await failure(agent.run('x', { sessionId: 's' }))).code, code)
     assert.deepEqual(await session.load('s'), [])
   }
+})
+
+test('a run that a tool failed stores the call and its error', async () => {
+  const session = memorySession()
+  const tools = [lookupTool(() => assert.fail('down'))]
+  const { agent } = triage([LOOKUP], { session, tools, onToolError: 'throw' })
+  assert.equal((await failure(agent.run('x', { sessionId: 's' }))).code, 'tool_failed')
+  const [, call, result] = (await session.load('s')).map(({ content }) => content[0])
+  assert.deepEqual([call.toolName, result.isError], ['lookup', true])
 })
 
 test('a stream with a schema has progress but no text, and gives the same result', async () => {

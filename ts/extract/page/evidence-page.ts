@@ -1,6 +1,7 @@
 import { ConfigError } from '../../errors.js'
 import { type Doubt, findDoubts } from '../doubts.js'
 import type { Evidence } from '../find-evidence.js'
+import type { Review } from '../review.js'
 import { pagesOf, type Source } from '../source.js'
 import { doubtsHtml, isDoubt, withLines } from './doubts-pane.js'
 import { counted, escapeHtml } from './html.js'
@@ -21,6 +22,14 @@ export interface EvidencePageOptions {
   doubts?: readonly Doubt[] | undefined
   /** The page's heading, such as the document's name. */
   title?: string
+  /** The page saves `NAME.corrected.json` and `NAME.csv`. The default is `title` without its extension. */
+  name?: string | undefined
+  /** The name of the model that gave the answer. */
+  model?: string | undefined
+  /** When the answer was made. The page shows its day, in UTC. */
+  date?: Date | undefined
+  /** An earlier review of this `output`, to go on from. */
+  review?: Review | undefined
 }
 
 /** The page can load nothing and send nothing. */

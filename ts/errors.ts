@@ -39,6 +39,15 @@ export type SuspensionErrorCode =
 /** The codes of a `WasmError`. */
 export type WasmErrorCode = 'wasm_unavailable' | 'wasm_trap'
 
+/** The codes of a `PdfError`. */
+export type PdfErrorCode =
+  | 'pdf_library_missing'
+  | 'pdf_empty'
+  | 'pdf_damaged'
+  | 'pdf_locked'
+  | 'pdf_needs_ocr'
+  | 'pdf_too_large'
+
 /** Every error's stable `code`. */
 export type ErrorCode =
   | 'invalid_config'
@@ -56,6 +65,7 @@ export type ErrorCode =
   | SessionErrorCode
   | SuspensionErrorCode
   | WasmErrorCode
+  | PdfErrorCode
 
 // A registered symbol is shared by every copy of the package, which a class is not.
 const BRAND = Symbol.for('trueshape.error')

@@ -40,7 +40,8 @@ function write(path, contents) {
 /** Writes a module, and its CommonJS twin, so that both formats share chunks in the same way. */
 async function writeBothFormats(path, code) {
   write(`dist/esm/${path}`, code)
-  write(`dist/cjs/${path}`, (await transform(code, { format: 'cjs', platform: 'node' })).code)
+  const options = { format: 'cjs', platform: 'node', define: { 'import.meta.url': '__filename' } }
+  write(`dist/cjs/${path}`, (await transform(code, options)).code)
 }
 
 /**
@@ -93,6 +94,21 @@ async function writeLoaders(binary) {
   }
 }
 
+/** The PDF library brings its own binary, which Node reads from disk and a browser fetches. */
+async function writePdfEntries(code) {
+  for (const runtime of ['node', 'browser', 'workerd', 'edge-light']) {
+    const entry = patched(code, '/pdf.inline.js', `/pdf.${runtime}.js`, 'trueshape/pdf')
+    const loader = readFileSync(inProject(`pkg-template/pdf/${runtime}.js`), 'utf8')
+    if (runtime === 'node') {
+      await writeBothFormats('pdf.js', entry)
+      await writeBothFormats('loaders/pdf.node.js', loader)
+    } else {
+      write(`dist/esm/pdf.${runtime}.js`, entry)
+      write(`dist/esm/loaders/pdf.${runtime}.js`, loader)
+    }
+  }
+}
+
 /** Not every file has such an import, so the check is that none is left in any other form. */
 function withoutBareImports({ path, text }) {
   const code = text.replace(BARE_CHUNK_IMPORT, '')
@@ -116,7 +132,8 @@ async function bundleFor(runtime) {
     if (name === TWIN.name) continue
     const entry = ENTRIES.find((entry) => entry.name === name)
     const code = withoutBareImports(file)
-    if (isInline) await writeBothFormats(`${name}.js`, code)
+    if (isInline && name === 'pdf') await writePdfEntries(code)
+    else if (isInline) await writeBothFormats(`${name}.js`, code)
     else if (!entry) write(`dist/esm/${name}.js`, code)
     else if (entry.wasm) write(`dist/esm/${name}.${runtime}.js`, code)
   }

@@ -1,8 +1,9 @@
 import type { Path } from '../data/issue.js'
 import { BOOLEAN, checkOptions } from '../options/check-options.js'
 import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
+import type { Box } from './document.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
-import { JoinedSource, type Source, type SourceSpan } from './source.js'
+import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
 import { checkSize, isContainer } from './walk.js'
 
 /** Something in an answer, or missing from it, that a person should look at. */
@@ -31,12 +32,14 @@ export interface Doubt {
   path?: Path
   /** Where to look in the source. For `skipped`, one span for each record that seems to be missing. */
   spans: SourceSpan[]
+  /** If the source is a document, where the spans stand on its pages: a box for each line. */
+  boxes?: Box[]
   /** For `disputed`, the reading that was not kept. */
   value?: unknown
 }
 
 /** A doubt whose places are still ranges of the joined text. */
-export interface RawDoubt extends Omit<Doubt, 'spans'> {
+export interface RawDoubt extends Omit<Doubt, 'spans' | 'boxes'> {
   ranges: Range[]
   /** Whether each range counts as a record that the answer lacks. */
   lacksRecords?: boolean
@@ -107,11 +110,14 @@ export function doubtsOf(
 /** Doubts in the source's own terms, followed by one for each page that has no text. */
 export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Source): Doubt[] {
   const placed = doubts.map(({ ranges, lacksRecords: _lacks, isAside: _isAside, ...doubt }) => {
-    return { ...doubt, spans: ranges.flatMap((range) => joined.spansOf(...range)) }
+    return { ...doubt, ...joined.located(ranges.flatMap((range) => joined.spansOf(...range))) }
   })
   const message = 'This page has no text. If it is a scan, it needs OCR.'
-  const empty = (typeof source === 'string' ? [] : source).flatMap((page, index): Doubt[] =>
-    /\S/.test(page) ? [] : [{ kind: 'empty-page', message, spans: [[0, page.length, index]] }],
+  const empty = (typeof source === 'string' ? [] : pagesOf(source)).flatMap(
+    (page, index): Doubt[] => {
+      if (/\S/.test(page) || documentOf(source)?.layouts[index]?.isBlank) return []
+      return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
+    },
   )
   return [...placed, ...empty]
 }

@@ -1,4 +1,5 @@
 import type { Path } from '../data/issue.js'
+import type { Box } from './document.js'
 import { type Placing, placeAnswers } from './placing.js'
 import { JoinedSource, type Source, type SourceSpan } from './source.js'
 import { checkSize } from './walk.js'
@@ -14,6 +15,8 @@ export interface Evidence {
   match: 'exact' | 'equivalent' | 'none'
   /** The places that suit the value's record, in the source's order. At most 16 are given. */
   spans: SourceSpan[]
+  /** If the source is a document, where the spans stand on its pages: a box for each line. */
+  boxes?: Box[]
 }
 
 /**
@@ -33,6 +36,7 @@ export function evidenceOf({ values }: Placing, source: JoinedSource): Evidence[
   return values.map(({ path, places = [] }) => {
     const spans = places.flatMap(([start, end]) => source.spansOf(start, end))
     const isExact = spans.length === places.length && places.every(([, , isExact]) => isExact)
-    return { path, match: places.length === 0 ? 'none' : isExact ? 'exact' : 'equivalent', spans }
+    const match = places.length === 0 ? 'none' : isExact ? 'exact' : 'equivalent'
+    return { path, match, ...source.located(spans) }
   })
 }

@@ -1,4 +1,12 @@
 export type { Checkpoint } from './checkpoint.js'
+export {
+  type Box,
+  boxesOf,
+  type LayoutWord,
+  type PageImage,
+  type PageLayout,
+  type SourceDocument,
+} from './document.js'
 export { type Doubt, findDoubts } from './doubts.js'
 export { extract } from './extract.js'
 export { type Evidence, findEvidence } from './find-evidence.js'

@@ -20,7 +20,7 @@ export interface ExtractProgress {
 export interface ExtractOptions<Schema extends StandardSchema = StandardSchema, Context = unknown>
   extends Omit<RunOptions<Schema, Context>, 'session' | 'sessionId' | 'onEvent'> {
   model: Provider
-  /** The document's text, whole or as a list of pages. */
+  /** The document's text, whole or as a list of pages, or what `readPdf` gives. */
   source: Source
   /** The schema of the whole answer. */
   outputSchema: Schema

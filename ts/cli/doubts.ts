@@ -6,7 +6,10 @@ import { counted, note, pathText } from './terminal.js'
 /** Lists every doubt on stderr, with the lines of the source that it is about. */
 export function noteDoubts(doubts: readonly Doubt[], source: Source): void {
   if (doubts.length === 0) return
-  const lines = lineNumbers(doubts, typeof source === 'string' ? [source] : source)
+  const lines = lineNumbers(
+    doubts,
+    typeof source === 'string' ? [source] : 'pages' in source ? source.pages : source,
+  )
   note(`${counted(doubts.length, 'doubt')} to check:`)
   for (const { kind, path, spans, message, value } of doubts) {
     const what = path?.length ? `${kind} ${pathText(path)}` : kind

@@ -1,5 +1,6 @@
 //! Looks around the answer for anything that seems to be a part of it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::mention::{Members, value_after};
@@ -78,11 +79,16 @@ pub(super) fn leftover(
     if text[last.end..].chars().all(is_mark) {
         return None;
     }
-    let (prose, mut figures) = (prose.trim_matches(is_mark), Figures::default());
-    own.iter().for_each(|span| figures.add(document, span.nodes.start, own.len() > 1));
-    if own.len() > 1 {
-        figures.add_list(own.len());
-    }
+    let prose = prose.trim_matches(is_mark);
+    // Gathering them takes longer than reading the answer, and most prose never needs them.
+    let figures = LazyCell::new(|| {
+        let mut figures = Figures::default();
+        own.iter().for_each(|span| figures.add(document, span.nodes.start, own.len() > 1));
+        if own.len() > 1 {
+            figures.add_list(own.len());
+        }
+        figures
+    });
     if trails_off(text, last, prose, &figures) {
         flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end)
     } else if overrules(prose, &figures) {

@@ -1,6 +1,8 @@
 //! What the prose after an answer shows by its punctuation and its numbers, in any language.
 //! `prose` is that text less its code and its JSON.
 
+use std::ops::Deref;
+
 use crate::locate::{Setting, Span, is_label, is_mark};
 use crate::read::{Document, Figures, MAX_REMARK_CHARS, numbers_in};
 use crate::shape::fold_case;
@@ -22,7 +24,12 @@ const ELLIPSES: [&str; 4] = ["..", ". .", "…", "⋯"];
 
 /// Whether the text after an answer admits that there is more. An ellipsis does. So, after a list,
 /// does an aside or a part of a sentence: `(Rest gekürzt)`, `// etc.` or `y así sucesivamente`.
-pub(super) fn trails_off(text: &str, answer: &Span, prose: &str, figures: &Figures) -> bool {
+pub(super) fn trails_off(
+    text: &str,
+    answer: &Span,
+    prose: &str,
+    figures: &impl Deref<Target = Figures>,
+) -> bool {
     let after = text[answer.end..].trim_start_matches(|c: char| c.is_whitespace() || c == ',');
     // A fence that opens holds code, and the answer's own is passed.
     let after = if answer.fenced { after.trim_start_matches(is_mark) } else { after };
@@ -40,9 +47,12 @@ pub(super) fn trails_off(text: &str, answer: &Span, prose: &str, figures: &Figur
         });
     let fades =
         |line: &str| ELLIPSES.iter().any(|it| line.trim_end_matches([')', ' ']).ends_with(it));
+    let would_continue_list = has_new_bullet(&text[..answer.end], after)
+        || fades(line)
+        || fades(prose)
+        || (is_aside || is_tail) && !is_note;
     ELLIPSES.iter().any(|ellipsis| remark.starts_with(ellipsis))
-        || figures.has_list && has_new_bullet(&text[..answer.end], after)
-        || figures.has_list && (fades(line) || fades(prose) || (is_aside || is_tail) && !is_note)
+        || would_continue_list && figures.has_list
 }
 
 /// Whether the bullets that start `after` go on with a list, as `- zinc` does after `["steel"]`.
@@ -62,7 +72,7 @@ fn has_new_bullet(before: &str, after: &str) -> bool {
 
 /// Whether the prose works on to another number than the answer's, as `That makes 3 crates` does
 /// after `{"crates": 2}`, or counts other items than its list has, as `There are 40 more` does.
-pub(super) fn overrules(prose: &str, figures: &Figures) -> bool {
+pub(super) fn overrules(prose: &str, figures: &impl Deref<Target = Figures>) -> bool {
     let lines = prose.lines().map(without_ordinal);
     // `Confidence: 0.9` is a score.
     let mut lines =

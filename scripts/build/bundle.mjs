@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
+import { pageAssets } from './page-assets.mjs'
 import { patched } from './patch.mjs'
 import { BINARIES, wasmFile } from './wasm.mjs'
 
@@ -58,7 +59,7 @@ function loaders(runtime) {
 }
 
 async function assertNoWasm({ name, source }) {
-  const plugins = [loaders('inline')]
+  const plugins = [loaders('inline'), pageAssets()]
   const { metafile } = await build({ ...OPTIONS, entryPoints: [source], plugins })
   const used = Object.keys(BINARIES).find((binary) => `ts/wasm/${binary}.ts` in metafile.inputs)
   if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/wasm/${used}.ts.`)
@@ -122,7 +123,7 @@ async function bundleFor(runtime) {
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
     entryPoints: [...ENTRIES, TWIN].map(({ name, source }) => ({ in: source, out: name })),
-    plugins: [loaders(runtime)],
+    plugins: [loaders(runtime), pageAssets()],
     splitting: true,
     outdir: 'dist/esm',
     chunkNames: 'shared-[hash]',
@@ -147,6 +148,7 @@ async function bundleCommand() {
     entryPoints: ['ts/cli/main.ts'],
     platform: 'node',
     external: ['trueshape'],
+    plugins: [pageAssets()],
   })
   write('dist/cli.js', outputFiles[0].text)
   chmodSync(inProject('dist/cli.js'), 0o755)

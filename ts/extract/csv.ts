@@ -10,12 +10,12 @@ export interface CsvAnswer {
 }
 
 /** A column is the JSON of the keys that lead to it, so that `a.b` and `"a.b"` stay two. */
-type Cell = [column: string, value: unknown]
+type CsvCell = [column: string, value: unknown]
 
-interface Row {
+interface CsvRow {
   file: string | undefined
   record: Path
-  cells: Cell[]
+  cells: CsvCell[]
 }
 
 /** Without it, Excel reads the file in the computer's own code page. */
@@ -61,12 +61,12 @@ function tableOf(
   answers: { file: string | undefined; value: unknown }[],
   holdsRecords: (list: unknown[], path: Path) => boolean,
 ) {
-  const rows: Row[] = []
+  const rows: CsvRow[] = []
   const lists = new Set<string>()
 
   /** The cells of a record or a whole answer, and the records in it. */
   function split(whole: unknown, start: Path, startKeys: Path) {
-    const cells: Cell[] = []
+    const cells: CsvCell[] = []
     const records: [value: unknown, path: Path, keys: Path][] = []
     const visit = (value: unknown, path: Path, keys: Path): void => {
       if (!isContainer(value)) cells.push([JSON.stringify(keys), value])
@@ -87,7 +87,7 @@ function tableOf(
   }
 
   for (const { file, value: answer } of answers) {
-    const add = (value: unknown, record: Path, keys: Path, outer: Cell[]): void => {
+    const add = (value: unknown, record: Path, keys: Path, outer: CsvCell[]): void => {
       const { cells, records } = split(value, record, keys)
       const isWhole = record.length === 0
       if (!isWhole || records.length === 0) rows.push({ file, record, cells: [...outer, ...cells] })

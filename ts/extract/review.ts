@@ -31,6 +31,10 @@ export interface Review {
   changes: ReviewChange[]
   /** The records of `output` that were ticked. */
   ticked?: Path[]
+  /** The `basis` that its page was given. */
+  basis?: string | undefined
+  /** When it was saved, in ISO 8601, by the clock of the computer that saved it. */
+  savedAt?: string
 }
 
 /** A review in today's format. */
@@ -56,7 +60,7 @@ export function fingerprintOf(source: Source): string {
  */
 export function readReview(json: unknown, source?: Source): Review | undefined {
   if (!isRecord(json) || json.format !== FORMAT) return undefined
-  const { version, changes, ticked = [] } = json
+  const { version, changes, ticked = [], basis = '', savedAt = '' } = json
   if (typeof version === 'number' && version > VERSION) {
     throw new ConfigError(
       `The review has version ${version}, and this release reads ${VERSION}. Upgrade trueshape.`,
@@ -69,6 +73,8 @@ export function readReview(json: unknown, source?: Source): Review | undefined {
     output: json.output !== undefined,
     changes: Array.isArray(changes) && changes.every(isChange),
     ticked: Array.isArray(ticked) && ticked.every(isPath),
+    basis: typeof basis === 'string',
+    savedAt: typeof savedAt === 'string',
   }
   const damaged = Object.entries(isSound).find(([, is]) => !is)?.[0]
   if (damaged) {

@@ -30,6 +30,8 @@ export interface EvidencePageOptions {
   date?: Date | undefined
   /** An earlier review of this `output`, to go on from. */
   review?: Review | undefined
+  /** Copied into the saved review, to tell what the answer rested on, such as a schema's version. */
+  basis?: string | undefined
 }
 
 /** The page can load nothing and send nothing. */

@@ -189,7 +189,7 @@ export class ProviderError extends AgentError {
   readonly providerMessage: string | undefined
   /** How long the server asked us to wait. */
   readonly retryAfterMs: number | undefined
-  /** An optional parameter that the server refused, and that the provider leaves out from now on. */
+  /** An optional parameter, or earlier `thinking`, that the server refused, and that is left out from now on. */
   readonly droppedParameter?: string | undefined
 
   constructor(code: ProviderErrorCode, message: string, details: ProviderErrorDetails) {

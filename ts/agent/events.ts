@@ -32,6 +32,8 @@ export type AgentEvent<Output = unknown, Tools = unknown> =
       delayMs: number
       error: ProviderError
     }
+  /** The provider ignored or changed something of a request. It is never sent to a browser. */
+  | { type: 'model.warning'; modelId: string; message: string }
   | {
       type: 'run.finish'
       output: Output

@@ -25,7 +25,7 @@ export function toEcho(
     return asSentBack(part).filter((whole) => keepsServerWork || !isServerWork(whole))
   })
   const isNeeded = (entry: PromptPart) =>
-    entry.type === 'reasoning' || entry.providerOptions || isServerWork(entry)
+    ['reasoning', 'custom'].includes(entry.type) || entry.providerOptions || isServerWork(entry)
   if (!data.some(isNeeded)) return []
   if (digest !== undefined) data.push({ type: BOUND, digest })
   // As plain JSON, it is the same before and after a session store.
@@ -49,6 +49,8 @@ export function asSentBack(part: Content): PromptPart[] {
       const output = { type: isError ? 'error-json' : 'json', value }
       return [{ ...entry, toolCallId, toolName, output }]
     }
+    case 'custom':
+      return [{ ...entry, kind: part.kind }]
     default:
       return []
   }
@@ -75,7 +77,7 @@ export function echoIn(parts: Part[], model: SdkModel, digest: number | undefine
 export function withEcho(content: PromptPart[], echo: PromptPart[]): PromptPart[] {
   const rest = [...content]
   const ordered = echo.flatMap((entry) => {
-    if ('text' in entry || isServerWork(entry)) return [entry]
+    if ('text' in entry || entry.type === 'custom' || isServerWork(entry)) return [entry]
     const index = rest.findIndex(
       (part) => part.type === entry.type && part.toolCallId === entry.toolCallId,
     )

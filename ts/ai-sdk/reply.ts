@@ -1,5 +1,7 @@
 import type { FinishReason } from '../data/provider.js'
 import type { Usage } from '../data/usage.js'
+import { afterFallback, type BlockRole } from '../providers/common/declined.js'
+import { isFiltered, limitOf } from '../providers/common/endings.js'
 import { tryParse } from '../providers/common/json.js'
 import type {
   Content,
@@ -17,6 +19,9 @@ const FINISH_REASONS = new Map<string, FinishReason>([
   ['tool-calls', 'tool_calls'],
   ['content-filter', 'content_filter'],
 ])
+
+/** The kind of the part that marks where one Claude model handed the turn to another. */
+export const FALLBACK = 'anthropic.fallback'
 
 /** No tokens, and the start of a sum. */
 export const NO_USAGE: SdkUsage = { inputTokens: {}, outputTokens: {} }
@@ -46,9 +51,21 @@ export function isJson(text: string): boolean {
   return tryParse(text) !== undefined
 }
 
-/** The AI SDK counts a refusal as a content filter, and keeps the provider's own word beside it. */
-export function finishReasonOf({ finishReason: { unified, raw } }: Finish): FinishReason {
-  return raw === 'refusal' ? raw : (FINISH_REASONS.get(unified) ?? 'other')
+/** The AI SDK counts a refusal as a content filter, and the words that it lacks as `other`. */
+export function finishReasonOf({ finishReason: { unified, raw = '' } }: Finish): FinishReason {
+  if (raw === 'refusal') return raw
+  if (limitOf(raw)) return 'length'
+  return FINISH_REASONS.get(unified) ?? (isFiltered(raw) ? 'content_filter' : 'other')
+}
+
+/** A reply's parts without the thinking and calls of a Claude model that declined part-way. */
+export function withoutDeclined(content: Content[]): Content[] {
+  return afterFallback(content, (part): BlockRole => {
+    if (part.type === 'custom' && part.kind === FALLBACK) return { is: 'marker' }
+    if (part.type === 'tool-result') return { is: 'server-result', id: part.toolCallId }
+    if (part.type !== 'tool-call') return { is: part.type === 'reasoning' ? 'private' : 'other' }
+    return { is: part.providerExecuted ? 'server-call' : 'private', id: part.toolCallId }
+  })
 }
 
 /** Whether Claude's server stopped in the middle of a turn. The AI SDK counts that as a finish. */
@@ -119,6 +136,13 @@ export class ReplyBuilder {
       case 'tool-call':
       case 'tool-result':
         reply.content.push(part)
+        break
+      case 'custom':
+        // This one opens each of Claude's streams with its usage, and is no part of the reply.
+        if (part.kind !== 'anthropic.message_start') reply.content.push(part)
+        break
+      case 'stream-start':
+        reply.warnings = part.warnings
         break
       case 'response-metadata':
         reply.response = {

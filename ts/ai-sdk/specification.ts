@@ -30,6 +30,7 @@ export interface CallOptions {
   temperature?: number
   providerOptions?: ProviderData
   abortSignal?: AbortSignal
+  includeRawChunks?: boolean
 }
 
 export interface SdkTool {
@@ -78,7 +79,23 @@ export interface SdkToolResult {
   providerMetadata?: ProviderData
 }
 
-export type Content = Prose | SdkToolCall | SdkToolResult
+/** A block that only its provider understands, such as `anthropic.fallback` (v4). */
+export interface CustomPart {
+  type: 'custom'
+  kind: string
+  providerMetadata?: ProviderData
+}
+
+export type Content = Prose | SdkToolCall | SdkToolResult | CustomPart
+
+/** Something of a request that the provider ignored or changed. */
+export interface SdkWarning {
+  type: string
+  feature?: string
+  setting?: string
+  details?: string
+  message?: string
+}
 
 export interface SdkUsage {
   inputTokens: Record<string, number | undefined>
@@ -93,6 +110,7 @@ export interface Finish {
 
 export interface SdkReply extends Finish {
   content: Content[]
+  warnings?: SdkWarning[]
   /** The part of the text that is the answer, where the provider can tell (v4). */
   structuredOutputText?: string
   response?: { id?: string; modelId?: string; headers?: Record<string, string> }
@@ -109,7 +127,9 @@ export type StreamPart =
   | { type: 'tool-input-delta'; id: string; delta: string }
   | SdkToolCall
   | SdkToolResult
-  | { type: 'stream-start' }
+  | CustomPart
+  | { type: 'stream-start'; warnings?: SdkWarning[] }
+  | { type: 'raw'; rawValue: unknown }
   | { type: 'response-metadata'; id?: string; modelId?: string }
   | ({ type: 'finish' } & Finish)
   | { type: 'error'; error: unknown }

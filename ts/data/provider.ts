@@ -96,6 +96,12 @@ export interface ModelResponse {
   paused?: boolean
   /** With `'length'`: the context window ended the reply, so a higher output limit will not help. */
   contextFull?: boolean
+  /** With `'length'`: the server's time limit ended the reply. */
+  outOfTime?: boolean
+  /** With `'length'`: the model was stopped since it was writing without end, so it is asked again. */
+  runaway?: boolean
+  /** What of the request was ignored or changed. Each becomes a `model.warning` event. */
+  warnings?: string[]
 }
 
 /** How schemas can travel to a model. A way that is left out is not used. */
@@ -125,6 +131,8 @@ export interface Provider {
   readonly name: string
   /** Other keys of `providerOptions` that are this provider's. The entry under `name` wins. */
   readonly aliases?: readonly string[]
+  /** Set for a gateway that passes options on: its requests get all of `providerOptions`, by key. */
+  readonly takesAllOptions?: boolean
   readonly modelId: string
   /** Who serves the model, for traces, where `name` does not tell. */
   readonly vendor?: string

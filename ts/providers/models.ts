@@ -1,4 +1,5 @@
 import type { ModelRequest } from '../data/provider.js'
+import { isObject } from './common/json.js'
 
 /** What differs between models behind one API. */
 export interface ModelTraits {
@@ -7,10 +8,13 @@ export interface ModelTraits {
   takesSchema: boolean
   takesSchemaWithTools: boolean
   takesForcedTools: boolean
-  takesTemperature: boolean
+  /** `unless-reasoning`: only with a reasoning effort of `none`. */
+  takesTemperature: boolean | 'unless-reasoning'
   /** It takes `max_tokens`, and need not be sent `max_completion_tokens`. */
   takesMaxTokens: boolean
   takesFilesInResults: boolean
+  /** One of Anthropic's, whoever serves it. */
+  isClaude: boolean
   /** It refuses thinking that follows anything but what it first followed. */
   bindsThinking: boolean
   /** It wants a signature on the calls in its history. */
@@ -31,6 +35,7 @@ const UNKNOWN: ModelTraits = {
   takesTemperature: true,
   takesMaxTokens: true,
   takesFilesInResults: true,
+  isClaude: false,
   bindsThinking: false,
   signsCalls: true,
   isThirdParty: false,
@@ -43,6 +48,7 @@ type Names = Pick<RegExp, 'test'>
 
 /** All that we know of model names. Every row that matches applies, and a later one wins. */
 const KNOWN: [Names, Partial<ModelTraits>][] = [
+  [/claude/i, { isClaude: true }],
   [claudeFrom(0, 0), { maxOutputTokens: 4096, takesSchema: false }],
   [claudeFrom(3, 5), { maxOutputTokens: 8192 }],
   [claudeFrom(3, 7), { maxOutputTokens: 64_000 }],
@@ -54,13 +60,14 @@ const KNOWN: [Names, Partial<ModelTraits>][] = [
   [claudeFrom(5, 5), { bindsThinking: true, takesForcedTools: false }],
   [/claude-haiku-5[-.]5(?!\d)/, { takesForcedTools: true }],
 
-  [/^gpt-(3\.5|4($|-)|4o-2024-05-13)/, { takesSchema: false }],
-  [/^(o\d|gpt-([5-9]|[12]\d))/, { takesMaxTokens: false }],
-  // Between gpt-5 and gpt-6 it depends on the reasoning effort, so there the server decides.
-  [/^(o\d|gpt-5($|-(?!chat))|gpt-([6-9]|[12]\d))/, { takesTemperature: false }],
+  [openAi(/gpt-(3\.5|4($|[-:])|4o-2024-05-13)/), { takesSchema: false }],
+  [openAi(/o\d|gpt-([5-9]|[12]\d)/), { takesMaxTokens: false }],
+  // Between gpt-5 and gpt-6 it depends on each model's default effort, so there the server decides.
+  [openAi(/o\d|gpt-5($|-(?!chat))/), { takesTemperature: false }],
+  [openAi(/gpt-([6-9]|[12]\d)/), { takesTemperature: 'unless-reasoning' }],
 
   [/gemini-[12](?!\d)/, { signsCalls: false, takesFilesInResults: false }],
-  [/gemini-([3-9]|\d\d)/, { takesSchemaWithTools: true }],
+  [/gemini-([3-9]|\d\d|(pro|flash|flash-lite)-latest)/, { takesSchemaWithTools: true }],
 
   [/(mi[sx]|codes|devs|magis|minis|pix)tral/i, { validCallId: MISTRAL_CALL_ID }],
   [/tral\b|llama|deepseek|grok|cohere|qwen|kimi|\bphi-/i, { isThirdParty: true }],
@@ -72,9 +79,41 @@ export function traitsOf(modelId: string): ModelTraits {
   return Object.assign({}, UNKNOWN, ...rows.map(([, traits]) => traits))
 }
 
-/** The request without the sampling that this model is known to refuse. */
+/** The request without what this model is known to refuse. Options may have the AI SDK's names. */
 export function withinTraits(request: ModelRequest, traits: ModelTraits): ModelRequest {
-  return traits.takesTemperature ? request : { ...request, temperature: undefined }
+  const { temperature, toolChoice, providerOptions: options = {} } = request
+  const { takesTemperature, isClaude } = traits
+  const effort =
+    fieldOf(options.reasoning, 'effort') ?? options.reasoning_effort ?? options.reasoningEffort
+  const isTaken = takesTemperature === 'unless-reasoning' ? effort === 'none' : takesTemperature
+  const isForced = toolChoice === 'required' || typeof toolChoice === 'object'
+  return {
+    ...request,
+    temperature: isTaken ? temperature : undefined,
+    toolChoice: isForced && isClaude && thinksManually(request) ? 'auto' : toolChoice,
+  }
+}
+
+/** Whether Claude is given a budget for thinking, beside which it cannot be forced to call a tool. */
+export function thinksManually({ providerOptions: options = {} }: ModelRequest): boolean {
+  return fieldOf(options.thinking ?? options.reasoningConfig, 'type') === 'enabled'
+}
+
+/**
+ * Claude can write for an hour, and the proxies before it end a request that is silent for minutes
+ * with a 504 or 524. So it is asked for a stream even when nobody follows that.
+ */
+export function streamedIfSlow(request: ModelRequest, { isClaude }: ModelTraits): ModelRequest {
+  return isClaude && !request.onDelta ? { ...request, onDelta: () => {} } : request
+}
+
+function fieldOf(value: unknown, field: string): unknown {
+  return isObject(value) ? value[field] : undefined
+}
+
+/** Also reads a gateway's `openai/gpt-5.5`, Bedrock's `openai.gpt-5.5` and a tuned `ft:gpt-4o`. */
+function openAi(names: RegExp): Names {
+  return new RegExp(`(^|/|openai\\.|^ft:)(${names.source})`)
 }
 
 /** Reads ids such as `claude-3-5-haiku-latest`, `claude-opus-4-20250514` or `claude-sonnet-5-10`. */

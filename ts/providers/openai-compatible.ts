@@ -2,10 +2,10 @@ import type { Provider } from '../data/provider.js'
 import { chatReader } from './chat/reader.js'
 import { chatBody } from './chat/request.js'
 import { serverAt } from './chat/servers.js'
-import { checkedBaseUrl } from './http/endpoint.js'
 import { httpProvider } from './http/http-provider.js'
-import { traitsOf, withinTraits } from './models.js'
-import type { ProviderSettings } from './settings.js'
+import { streamedIfSlow, traitsOf, withinTraits } from './models.js'
+import { OPENAI_ADDRESS, OPENAI_KEYS } from './openai-address.js'
+import { checkSettings, type ProviderSettings } from './settings.js'
 
 /** The settings of `openaiCompatible`. */
 export interface OpenAICompatibleSettings extends ProviderSettings {
@@ -15,7 +15,7 @@ export interface OpenAICompatibleSettings extends ProviderSettings {
 
 /**
  * A model behind any Chat Completions server: llama.cpp, vLLM, Groq, OpenRouter, DeepSeek or,
- * without a `baseUrl`, OpenAI itself.
+ * without a `baseUrl`, that of `OPENAI_BASE_URL` or else OpenAI itself.
  *
  * @example
  * openaiCompatible('qwen3', { baseUrl: 'http://127.0.0.1:8080/v1' })
@@ -24,18 +24,16 @@ export function openaiCompatible(
   modelId: string,
   settings: OpenAICompatibleSettings = {},
 ): Provider {
-  const baseUrl = checkedBaseUrl(modelId, settings, 'https://api.openai.com/v1', {
-    defaultPath: '/',
-  })
+  checkSettings(modelId, settings)
   const traits = traitsOf(modelId)
-  const server = serverAt(baseUrl.hostname, traits)
-  const variables = server.keyVariables
   const self = { name: settings.name ?? 'openaiCompatible', modelId }
-  return httpProvider(
-    {
+  return httpProvider(settings, { ...OPENAI_ADDRESS, barePath: '/' }, ({ hostname }) => {
+    const server = serverAt(hostname, traits)
+    const variables = server.keyVariables
+    return {
       ...self,
-      baseUrl,
-      home: variables && { origin: `https://${baseUrl.hostname}`, variables },
+      home: variables && { origin: `https://${hostname}`, variables },
+      keysBesideAddress: OPENAI_KEYS,
       needsKey: variables !== undefined,
       capabilities: {
         format: 'object-root',
@@ -43,15 +41,14 @@ export function openaiCompatible(
         tool: 'object-root',
         strictTool: 'openai-strict',
         formatWithTools: false,
-        forcedToolChoice: true,
+        forcedToolChoice: traits.takesForcedTools,
         ...server.capabilities,
       },
       prepare: (request, reply) => ({
         path: '/chat/completions',
-        body: chatBody(withinTraits(request, traits), self, server),
+        body: chatBody(streamedIfSlow(withinTraits(request, traits), traits), self, server),
         reader: chatReader(reply, request),
       }),
-    },
-    settings,
-  )
+    }
+  })
 }

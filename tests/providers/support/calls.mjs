@@ -1,5 +1,10 @@
 import assert from 'node:assert/strict'
 
+// Whoever runs the tests may have a gateway of their own set.
+for (const name of Object.keys(process.env)) {
+  if (/_BASE_URL$|^OLLAMA_HOST$|^ANTHROPIC_AUTH_TOKEN$/.test(name)) delete process.env[name]
+}
+
 export const KEY = 'sk-test/0123456789+secret'
 
 export const LOOKUP = {

@@ -29,6 +29,7 @@ const CAN_CONTINUE = 'To carry on a long list, set `maxContinuations`.'
 const CANNOT_CONTINUE =
   '`maxContinuations` carries on only a list that has a finished item and is not in a loop.'
 
+const TIME_CURE = "The server's time limit ended the reply. Ask for less, or for less reasoning."
 const CONTEXT_CURE =
   "It filled the model's context: shorten the input or the history, or use a longer context."
 
@@ -104,10 +105,10 @@ export function noValidAnswer(
   rawText: string,
 ): InvalidOutputError {
   const reply = state.phase.name === 'answer' ? state.phase.reply : undefined
-  const isFull = reply?.contextFull
+  const otherLimit = (reply?.contextFull && CONTEXT_CURE) || (reply?.outOfTime && TIME_CURE)
   const ownCause = reply?.failedCheck ? FAILED_CHECK : REASONS[failure.reason]
   const cause = isMismatch ? MISMATCH : ownCause
-  const advice = isFull && spent === 'maxOutputTokens' ? CONTEXT_CURE : cure(spent, settings)
+  const advice = (spent === 'maxOutputTokens' && otherLimit) || cure(spent, settings)
   return new InvalidOutputError(
     `The model gave no valid answer: ${cause} (see \`issues\` and \`rawText\`). ${advice}`,
     withDraft({ ...failure, rawText, attempts: repairsMade(state) }, draft),

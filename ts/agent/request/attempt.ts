@@ -55,6 +55,11 @@ export async function attempt(
   try {
     const response = await scope.race(() => model.generate(request))
     checkResponse(model, response)
+    for (const message of response.warnings ?? []) {
+      run.emit({ type: 'model.warning', modelId: model.modelId, message })
+    }
+    // Without a schema no repair follows, and the repeats would pass for the answer.
+    if (response.runaway && !run.output) throw ranAway(model)
     // A provider that does not stream gives its reasoning in one piece.
     if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
     listening = false
@@ -62,6 +67,7 @@ export async function attempt(
     const toolCalls = turn.toolCalls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))
     const { text: rawText, modelId = model.modelId } = response
     const reply: Reply = { ...response, ...known, ...turn, toolCalls, rawText, modelId }
+    if (response.runaway) reply.runaway = true
     if (isEmptyStart(run, reply)) throw emptyReply(model)
     const text = screen?.end(turn)
     if (text) tap?.push({ type: 'text', text })
@@ -90,6 +96,14 @@ function emptyReply({ name }: Provider): ProviderError {
   return new ProviderError(
     'bad_response',
     `The model behind ${name} replied with nothing, or with no more than reasoning or a call while tools were off. Raise \`maxRetries\`, or set \`fallbacks\`.`,
+    { provider: name, retryable: true, retryAfterMs: 0 },
+  )
+}
+
+function ranAway({ name }: Provider): ProviderError {
+  return new ProviderError(
+    'bad_response',
+    `The model behind ${name} repeated itself until its server stopped it. Raise \`temperature\`, or set \`fallbacks\`.`,
     { provider: name, retryable: true, retryAfterMs: 0 },
   )
 }

@@ -76,6 +76,7 @@ export function buildRequest(
   const entries = [...(model.aliases ?? []), model.name].flatMap(
     (key) => settings.providerOptions?.[key] ?? [],
   )
-  request.providerOptions = entries.length > 1 ? Object.assign({}, ...entries) : entries[0]
+  const own = entries.length > 1 ? Object.assign({}, ...entries) : entries[0]
+  request.providerOptions = model.takesAllOptions ? settings.providerOptions : own
   return { request, undo, toolUndo }
 }

@@ -1,7 +1,7 @@
 import type { Path } from '../../data/issue.js'
 import { toDisplayJson } from '../../data/json.js'
 import type { AgentEvent } from '../events.js'
-import { type EventDetails, toWireEvent } from './to-wire-event.js'
+import { type EventDetails, type SentEvent, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
 
@@ -26,14 +26,15 @@ export function eventBody(
   include: EventDetails,
   dates: () => Path[] | undefined,
 ) {
-  const wired = (event: AgentEvent) => {
+  const wired = (event: SentEvent) => {
     const sent = toWireEvent(event, include)
     return sent.type === 'run.finish' ? { ...sent, dates: dates() } : sent
   }
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
-  const frame = (event: AgentEvent) =>
+  const frame = (event: SentEvent) =>
     `event: ${event.type}\ndata: ${toDisplayJson(wired(event))}\n\n`
-  const isSent = ({ type }: AgentEvent) => type !== 'reasoning.delta' || include.reasoning
+  const isSent = (event: AgentEvent): event is SentEvent =>
+    event.type !== 'model.warning' && (event.type !== 'reasoning.delta' || !!include.reasoning)
   async function* chunks() {
     for await (const batch of batches) {
       yield batch.filter(isSent).map(frame).join('')

@@ -14,8 +14,11 @@ export interface EventDetails {
   reasoning?: boolean
 }
 
+/** The events that a browser may be sent. A warning is for whoever runs the server. */
+export type SentEvent = Exclude<AgentEvent, { type: 'model.warning' }>
+
 /** Picks each field by name, so that a field added to an event is not sent by accident. */
-export function toWireEvent(event: AgentEvent, include: EventDetails): WireEvent {
+export function toWireEvent(event: SentEvent, include: EventDetails): WireEvent {
   const brief = ({ code, message }: Required<WireError>): WireError =>
     include.errorMessages ? { code, message } : { code }
   switch (event.type) {

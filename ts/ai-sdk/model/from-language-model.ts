@@ -6,31 +6,56 @@ import type {
   ProviderCapabilities,
 } from '../../data/provider.js'
 import { requestIdIn } from '../../data/request-id.js'
+import { ProviderError } from '../../errors.js'
 import { checkOptions, type Rules } from '../../options/check-options.js'
+import { recoverGeneration } from '../../providers/chat/failed-generation.js'
+import { limitOf, unlessUnenforced, unusableError } from '../../providers/common/endings.js'
+import { type JsonObject, tryParse } from '../../providers/common/json.js'
+import { Recoveries } from '../../providers/common/recoveries.js'
+import { OpenReply } from '../../providers/common/reply.js'
+import { CallError } from '../../providers/http/call-error.js'
+import { errorOf, filterMessage } from '../../providers/http/classify.js'
+import { toProviderError } from '../../providers/http/provider-error.js'
+import { streamedIfSlow, traitsOf, withinTraits } from '../../providers/models.js'
 import { toEcho } from '../echo.js'
 import { earlyEndError, fromSdkError } from '../errors.js'
 import {
   answerText,
   endedEarly,
+  FALLBACK,
   finishReasonOf,
   isAnswerText,
   isLocalCall,
   isPaused,
   ReplyBuilder,
   usageOf,
+  withoutDeclined,
 } from '../reply.js'
 import {
   type CallOptions,
   type LanguageModel,
   type PromptMessage,
+  type ProviderData,
   type SdkModel,
   type SdkReply,
+  type SdkWarning,
+  type StreamPart,
   type StreamResult,
   sdkModel,
 } from '../specification.js'
+import { isBedrock, withHistoryKept } from './bedrock.js'
 import { withCacheMarks } from './cache-marks.js'
 import { toPrompt } from './prompt.js'
-import { assumedCapabilities, isOpenAi, nameOf, providerOptionsOf, vendorOf } from './vendors.js'
+import {
+  aliasesOf,
+  assumedCapabilities,
+  isGateway,
+  isOpenAi,
+  nameOf,
+  optionsOf,
+  providerOptionsOf,
+  vendorOf,
+} from './vendors.js'
 
 /** The options of `fromLanguageModel`. */
 export interface FromLanguageModelOptions {
@@ -53,38 +78,90 @@ export function fromLanguageModel(
 ): Provider {
   const model = sdkModel(languageModel)
   checkOptions(options, { capabilities: CAPABILITIES }, 'fromLanguageModel()')
-  const name = nameOf(model)
+  const recoveries = new Recoveries()
   return {
-    name,
+    name: nameOf(model),
     modelId: model.modelId,
-    aliases: name === 'amazon-bedrock' ? ['bedrock', 'amazonBedrock'] : [],
+    aliases: aliasesOf(model),
+    takesAllOptions: isGateway(model),
     vendor: vendorOf(model),
     capabilities: { ...assumedCapabilities(model), ...options.capabilities },
-    async generate(request) {
-      const { prompt, digest } = toPrompt(request, model)
-      let reply: SdkReply
-      try {
-        const call = callOptions(request, prompt, model)
-        reply = request.onDelta
-          ? await readStream(await model.doStream(call), request.onDelta, request.onReasoning)
-          : await model.doGenerate(call)
-      } catch (error) {
-        request.signal?.throwIfAborted()
-        throw fromSdkError(error, name, !!request.responseFormat)
-      }
-      if (endedEarly(reply)) throw earlyEndError(name, reply)
-      return toResponse(reply, model, digest)
-    },
+    generate: (request) => attempt(model, recoveries, request),
   }
 }
 
-function callOptions(request: ModelRequest, prompt: PromptMessage[], model: SdkModel): CallOptions {
+async function attempt(
+  model: SdkModel,
+  recoveries: Recoveries,
+  given: ModelRequest,
+): Promise<ModelResponse> {
+  const name = nameOf(model)
+  const traits = traitsOf(model.modelId)
+  const { own, others } = optionsOf(given, model)
+  let request = withinTraits({ ...given, providerOptions: own }, traits)
+  request = recoveries.withoutStaleThinking(request)
+  // Streaming from Bedrock takes a permission of its own, which the caller may lack.
+  if (!isBedrock(model)) request = streamedIfSlow(request, traits)
+  const parameters = recoveries.withoutDropped({ temperature: request.temperature, ...own })
+  const { prompt, digest } = toPrompt(request, model)
+  const forSchema = request.responseFormat !== undefined
+
+  let reply: SdkReply
+  try {
+    const call = withHistoryKept(callOptions(request, prompt, model, parameters, others), model)
+    // Version 3 of Claude's provider shows a fallback in its raw chunks alone.
+    const includeRawChunks = traits.isClaude && model.specificationVersion === 'v3'
+    reply = request.onDelta
+      ? await readStream(
+          await model.doStream({ ...call, includeRawChunks }),
+          request.onDelta,
+          request.onReasoning,
+        )
+      : await model.doGenerate(call)
+  } catch (thrown) {
+    request.signal?.throwIfAborted()
+    const error = fromSdkError(thrown, name, forSchema)
+    if (!(error instanceof ProviderError)) throw error
+    const reported = reportedIn(thrown)
+    const recovered = recoverGeneration(reported, new OpenReply({ name, modelId: model.modelId }))
+    if (recovered) return recovered
+    if (filterMessage(reported) !== undefined) {
+      return { text: error.providerMessage ?? '', finishReason: 'content_filter' }
+    }
+    throw recoveries.retryFor(error, reported, { ...request, parameters }) ?? error
+  }
+
+  try {
+    const { raw = '' } = reply.finishReason
+    const unusable = unusableError(raw)
+    if (unusable) throw unusable
+    if (endedEarly(reply)) throw earlyEndError(name, reply)
+    return unlessUnenforced(toResponse(reply, model, digest), raw, forSchema)
+  } catch (thrown) {
+    throw thrown instanceof CallError ? toProviderError(thrown, name, undefined, []) : thrown
+  }
+}
+
+/** The server's own error object, from what a model threw or streamed. */
+function reportedIn(thrown: unknown): JsonObject {
+  if (!(thrown instanceof Error)) return errorOf(thrown)
+  const { responseBody = '' } = thrown as { responseBody?: string }
+  return errorOf(tryParse(responseBody) ?? thrown.message)
+}
+
+function callOptions(
+  request: ModelRequest,
+  prompt: PromptMessage[],
+  model: SdkModel,
+  { temperature, ...own }: JsonObject,
+  others: ProviderData,
+): CallOptions {
   const { responseFormat: format, tools, toolChoice } = request
   const call: CallOptions = {
     prompt: request.promptCache ? withCacheMarks(prompt, model) : prompt,
     maxOutputTokens: request.maxOutputTokens,
-    temperature: request.temperature,
-    providerOptions: providerOptionsOf(request, model),
+    temperature: temperature as number | undefined,
+    providerOptions: { ...others, ...providerOptionsOf(own, format, model) },
     abortSignal: request.signal,
   }
   if (format) call.responseFormat = { type: 'json', name: format.name, schema: format.schema }
@@ -121,7 +198,7 @@ async function readStream(
   const reader = stream.getReader()
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      const part = next.value
+      const part = asFallback(next.value) ?? next.value
       const block = builder.add(part)
       if (part.type === 'error') throw part.error
       if (part.type === 'text-delta' && part.delta && block && isAnswerText(block)) {
@@ -153,13 +230,23 @@ async function readStream(
   return { ...builder.reply, response: { ...builder.reply.response, headers: response?.headers } }
 }
 
+/** The marker that a raw chunk holds, if it does. */
+function asFallback(part: StreamPart): StreamPart | undefined {
+  const block = part.type === 'raw' && Object(part.rawValue).content_block
+  return block?.type === 'fallback' ? { type: 'custom', kind: FALLBACK } : undefined
+}
+
 function toResponse(reply: SdkReply, model: SdkModel, digest: number | undefined): ModelResponse {
+  const content = withoutDeclined(reply.content)
+  // Version 3 has no such part, so there the marker is ours.
+  const takesCustom = model.specificationVersion !== 'v3'
+  const echoed = content.filter(({ type }) => takesCustom || type !== 'custom')
   const response: ModelResponse = {
     text: answerText(reply),
-    toolCalls: reply.content
+    toolCalls: content
       .filter(isLocalCall)
       .map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, arguments: input })),
-    reasoning: toEcho(reply.content, model, digest),
+    reasoning: toEcho(echoed, model, digest),
     finishReason: finishReasonOf(reply),
     usage: usageOf(reply.usage),
     modelId: reply.response?.modelId,
@@ -169,6 +256,12 @@ function toResponse(reply: SdkReply, model: SdkModel, digest: number | undefined
   const thoughts = reply.content.flatMap((part) => (part.type === 'reasoning' && part.text) || [])
   if (thoughts.length > 0) response.reasoningText = thoughts.join('\n\n')
   if (isPaused(reply)) response.paused = true
-  if (reply.finishReason.raw === 'model_context_window_exceeded') response.contextFull = true
-  return response
+  if (reply.warnings?.length) response.warnings = reply.warnings.map(warningText)
+  return { ...response, ...limitOf(reply.finishReason.raw) }
+}
+
+/** Such as "unsupported temperature: temperature is not supported for reasoning models". */
+function warningText({ type, feature, setting, details, message }: SdkWarning): string {
+  const subject = feature ?? setting
+  return [subject && `${type} ${subject}`, details ?? message].filter(Boolean).join(': ')
 }

@@ -1,4 +1,5 @@
 import type { FinishReason, ModelRequest } from '../../data/provider.js'
+import { limitOf, unlessUnenforced, unusableError } from '../common/endings.js'
 import { isObject, type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type OpenReply, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
@@ -99,6 +100,8 @@ export function chatReader(reply: OpenReply, request: ModelRequest): ReplyReader
     },
     finish(closed) {
       if (!reason && !(closed && answered)) return undefined
+      const unusable = unusableError(reason ?? '')
+      if (unusable) throw unusable
       if (refusal) reply.text = refusal
       const joined = joiner.finish()
       const last = joined.at(-1)
@@ -116,7 +119,8 @@ export function chatReader(reply: OpenReply, request: ModelRequest): ReplyReader
       const calls = joined.map(({ extra }) => (extra ? { extra_content: extra } : {}))
       const needed = joined.some(({ extra }) => extra) || Object.keys(echo).length > 0
       const turn: ChatEcho | undefined = needed ? { message: echo, calls } : undefined
-      return reply.finish(finishReason, turn, cut || !reason)
+      const response = { ...reply.finish(finishReason, turn, cut || !reason), ...limitOf(reason) }
+      return unlessUnenforced(response, reason, request.responseFormat !== undefined)
     },
     recover: (error) => recoverGeneration(error, reply),
   }
@@ -170,7 +174,7 @@ function readUsage(usage: NonNullable<ChatPayload['usage']>, reply: OpenReply): 
 }
 
 function finishReasonOf(reason = ''): FinishReason {
-  if (/length|max_tokens/.test(reason)) return 'length'
+  if (/length|max_tokens/.test(reason) || limitOf(reason)) return 'length'
   if (reason.startsWith('content_filter')) return 'content_filter'
   if (reason === 'refusal') return reason
   return /^(stop|eos|end_turn|tool_calls|function_call)/.test(reason) ? 'stop' : 'other'

@@ -1,4 +1,5 @@
 import type { ModelRequest, ProviderCapabilities } from '../../data/provider.js'
+import { AZURE } from '../http/address.js'
 import { MISTRAL_CALL_ID, type ModelTraits } from '../models.js'
 import type { ChatQuirks } from './request.js'
 
@@ -8,8 +9,6 @@ export interface ChatServer extends ChatQuirks {
   keyVariables?: string[]
   capabilities?: ProviderCapabilities
 }
-
-const AZURE = /\.(openai|services\.ai|cognitiveservices)\.azure\.(com|us)$/
 
 /** Servers are told apart by host. An unknown one gets what llama.cpp and vLLM both accept. */
 export function serverAt(hostname: string, traits: ModelTraits): ChatServer {

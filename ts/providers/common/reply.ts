@@ -16,7 +16,7 @@ export interface OpenCall {
 export class OpenReply {
   text = ''
   reasoningText = ''
-  readonly calls: OpenCall[] = []
+  calls: OpenCall[] = []
   /** Pieces that the caller has not been given yet. */
   readonly deltas: (ModelDelta | { type: 'reasoning'; text: string })[] = []
   modelId: string | undefined

@@ -1,9 +1,9 @@
 import type { FinishReason } from '../../data/provider.js'
+import { isFiltered, limitOf, unusableError } from '../common/endings.js'
 import { type JsonObject, parseKeepingSource } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
 import { type OpenReply, sum } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { CallError } from '../http/call-error.js'
 
 type GeminiPart = {
   text?: string
@@ -20,18 +20,37 @@ interface GeminiPayload {
     content?: { parts?: GeminiPart[] }
     finishReason?: string
     finishMessage?: string
+    continuationToken?: string
   }[]
   promptFeedback?: { blockReason?: string; blockReasonMessage?: string }
-  usageMetadata?: Record<string, number | undefined>
+  usageMetadata?: Counts
 }
 
-const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ESCALATION|MODEL_ARMOR|PUP_/
-const UNUSABLE = /MALFORMED|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS/
+type Counts = Record<string, number | undefined>
 
-export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<GeminiPayload> {
+/** No model writes this many full responses for one reply, so a server that offers more is broken. */
+const MAX_RESPONSES = 32
+
+/** `maxOutputTokens` holds for the reply, however many responses it comes in. */
+export function geminiReader(
+  reply: OpenReply,
+  forSchema: boolean,
+  maxOutputTokens: number,
+): ReplyReader<GeminiPayload> {
   const slots: Slot[] = []
   let reason: FinishReason | undefined
   let answered = false
+  // A long reply comes in several responses. Each ends with a token that asks for the next.
+  const sentTokens: string[] = []
+  const usages: Counts[] = []
+  let token: string | undefined
+  let isUnfinished = false
+  const mayGoOn = () =>
+    isUnfinished &&
+    token !== undefined &&
+    !sentTokens.includes(token) &&
+    sentTokens.length + 1 < MAX_RESPONSES &&
+    !(Number(reply.usage?.outputTokens) >= maxOutputTokens)
 
   const addPart = (part: GeminiPart, exact: GeminiPart | undefined) => {
     const { text, functionCall, ...rest } = part
@@ -56,11 +75,14 @@ export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<
       reply.modelId = payload.modelVersion ?? reply.modelId
       reply.responseId = payload.responseId ?? reply.responseId
       if (usage) {
+        usages[sentTokens.length] = usage
+        const total = (...fields: string[]) =>
+          sum(...usages.flatMap((counts) => fields.map((field) => counts[field])))
         reply.setUsage(
-          sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
-          sum(usage.candidatesTokenCount, usage.thoughtsTokenCount),
-          usage.cachedContentTokenCount,
-          usage.thoughtsTokenCount,
+          total('promptTokenCount', 'toolUsePromptTokenCount'),
+          total('candidatesTokenCount', 'thoughtsTokenCount'),
+          total('cachedContentTokenCount'),
+          total('thoughtsTokenCount'),
         )
       }
       if (feedback?.blockReason) {
@@ -74,14 +96,19 @@ export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<
       const hasCalls = parts.some((part) => part.functionCall)
       const exact = hasCalls ? candidateOf(parseKeepingSource(source, 'args')) : undefined
       parts.forEach((part, at) => void addPart(part, exact?.content?.parts?.[at]))
+      // Going on from a token that came before these parts would write them again.
+      if (parts.some((part) => part.text || part.functionCall)) token = undefined
+      token = candidate.continuationToken || token
       const { finishReason, finishMessage: said } = candidate
       if (finishReason && !finishReason.endsWith('UNSPECIFIED')) {
         reason = finishReasonOf(finishReason, said)
+        isUnfinished = finishReason === 'CONTINUATION'
       }
       return false
     },
     finish(closed) {
       if (!reason && !(closed && answered)) return undefined
+      if (mayGoOn()) return reply.finish('length')
       const last = slots.findLast((slot) => slot.call || slot.text)?.call && reply.calls.at(-1)
       const cut = reason === 'length' && last !== undefined
       const plain = slots.every((slot) => slot.text && !slot.block.thoughtSignature)
@@ -89,6 +116,13 @@ export function geminiReader(reply: OpenReply, forSchema: boolean): ReplyReader<
       if (forSchema && !plain) turn = setDraftsAside(turn, isServerTool, (text) => ({ text }))
       reply.text = turn.text
       return reply.finish(reason ?? 'other', plain ? undefined : { slots: turn.slots }, cut)
+    },
+    goOn() {
+      if (!mayGoOn()) return undefined
+      sentTokens.push(token as string)
+      reason = undefined
+      answered = isUnfinished = false
+      return { continuationToken: token }
     },
   }
 }
@@ -102,15 +136,9 @@ function isServerTool(part: JsonObject): boolean {
 }
 
 function finishReasonOf(reason: string, said: string | undefined): FinishReason {
-  if (UNUSABLE.test(reason)) {
-    const summary = `The model's reply could not be used (${reason}). Try again.`
-    throw new CallError('bad_response', true, summary, { said })
-  }
-  if (reason === 'MISSING_THOUGHT_SIGNATURE') {
-    const summary = `The history was refused (${reason}). Keep its \`reasoning\` parts.`
-    throw new CallError('bad_request', false, summary, { said })
-  }
+  const unusable = unusableError(reason, said)
+  if (unusable) throw unusable
   if (reason === 'STOP') return 'stop'
-  if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') return 'length'
-  return FILTERED.test(reason) ? 'content_filter' : 'other'
+  if (limitOf(reason)) return 'length'
+  return isFiltered(reason) ? 'content_filter' : 'other'
 }

@@ -5,10 +5,13 @@ import type { OpenReply } from '../common/reply.js'
 
 /** What the HTTP layer needs to know of one API. */
 export interface Api extends Identity {
-  baseUrl: URL
   capabilities: ProviderCapabilities
-  /** The one origin that may be sent a key from the environment, and where that key is found. */
+  /** The vendor's origin, and the environment variables that hold its key. */
   home?: { origin: string; variables: string[] } | undefined
+  /** The variables whose key goes to an address from the environment, wherever that is. */
+  keysBesideAddress?: string[]
+  /** The one among those variables that holds a bearer token, whatever `keyHeader` is. */
+  tokenVariable?: string
   /** Whether a call without a key is refused before it is sent. */
   needsKey: boolean
   /** The header that carries the key. The default is `authorization`, as a bearer token. */
@@ -17,6 +20,16 @@ export interface Api extends Identity {
   /** What to do about a prompt that is too long, where there is more to do than shorten it. */
   overflowCure?: string
   prepare(request: ModelRequest, reply: OpenReply): WireCall
+}
+
+/** An API at the address that a call goes to. */
+export interface Endpoint {
+  api: Api
+  baseUrl: URL
+  /** The environment variable that the address came from, if it did. */
+  variable: string | undefined
+  /** With the user's corrections. */
+  capabilities: ProviderCapabilities
 }
 
 /** One request, and how to read what comes back. */
@@ -38,4 +51,6 @@ export interface ReplyReader<Payload = never> {
   finish(closed: boolean): ModelResponse | undefined
   /** Turns an error that is really the model's slip into a reply that can be repaired. */
   recover?(error: JsonObject): ModelResponse | undefined
+  /** If the server has more of this reply, gets ready for it, and gives the fields that ask for it. */
+  goOn?(): JsonObject | undefined
 }

@@ -6,7 +6,6 @@ export interface CallErrorDetails {
   said?: string
   cause?: unknown
   retryAfterMs?: number
-  droppedParameter?: string
 }
 
 /** What stopped a call, before it is given its provider, its status and redaction. */

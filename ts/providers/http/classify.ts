@@ -5,7 +5,7 @@ import { CallError } from './call-error.js'
 
 const AUTH = /authentication_error|permission_error|invalid_api_key|API_KEY_INVALID|API key expired/
 const QUOTA =
-  /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|specified (workspace )?API usage limits|enforced_spend_limit|"quotaId":"\w*PerDay/
+  /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|specified (workspace )?API usage limits|(enforced|contract)_spend_limit|"quotaId":"\w*PerDay/
 const OVERFLOW =
   /context.(length|window|size|limit)|(prompt|input) is too long|input token count|maximum (prompt|model) length|reduce the length of the messages/i
 const FORMAT =

@@ -1,5 +1,5 @@
 import { requestIdIn } from '../../data/request-id.js'
-import { ProviderError } from '../../errors.js'
+import { ProviderError, type ProviderErrorDetails } from '../../errors.js'
 import type { CallError } from './call-error.js'
 
 const MAX_QUOTE = 2000
@@ -33,24 +33,28 @@ export function toProviderError(
   secrets: string[],
 ): ProviderError {
   const clean = redactor(secrets)
-  const { said = '', cause, droppedParameter } = error.details
+  const { said = '', cause } = error.details
   const status = response?.status || undefined
   const providerMessage = clean(said) || undefined
-  // The server's advice is for the same request, which the next one is not.
-  const advised = droppedParameter ? undefined : response
-  const advice = advised?.ok ? undefined : advised?.headers.get('x-should-retry')
-  const source = status ? `${provider} (HTTP ${status})` : provider
-  const quote = providerMessage ? ` The server said: ${providerMessage}` : ''
-  return new ProviderError(error.code, `${source}: ${error.summary}${quote}`, {
-    provider,
-    status,
-    providerMessage,
+  const advice = response?.ok ? undefined : response?.headers.get('x-should-retry')
+  const known = { provider, status, providerMessage }
+  return new ProviderError(error.code, errorMessage(error.summary, known), {
+    ...known,
     retryable: advice === 'true' || (advice !== 'false' && error.retryable),
-    retryAfterMs: (advised && retryAfterMs(advised.headers)) ?? error.details.retryAfterMs,
-    droppedParameter,
+    retryAfterMs: (response && retryAfterMs(response.headers)) ?? error.details.retryAfterMs,
     requestId: clean((response && requestIdIn(response.headers)) ?? '') || undefined,
     cause: copyCause(cause, clean, 4),
   })
+}
+
+/** Who failed, what to do about it, and what the server said. */
+export function errorMessage(
+  summary: string,
+  { provider, status, providerMessage }: Omit<ProviderErrorDetails, 'retryable'>,
+): string {
+  const source = status ? `${provider} (HTTP ${status})` : provider
+  const quote = providerMessage ? ` The server said: ${providerMessage}` : ''
+  return `${source}: ${summary}${quote}`
 }
 
 /** A cause is copied, since an HTTP client's error may hold the whole request, key included. */

@@ -1,9 +1,10 @@
 import type { FinishReason } from '../../data/provider.js'
+import { afterFallback, type BlockRole } from '../common/declined.js'
+import { limitOf, unlessUnenforced } from '../common/endings.js'
 import { isObject, type JsonObject, parseKeepingSource, tryParse } from '../common/json.js'
 import { type Slot, setDraftsAside } from '../common/layout.js'
 import { type OpenCall, type OpenReply, sum, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
-import { CallError } from '../http/call-error.js'
 import { type ClaudeEcho, textBlock } from './request.js'
 
 interface Ending {
@@ -55,6 +56,7 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
     const entry: OpenBlock = { block, written: '' }
     if (block.type === 'tool_use') entry.call = reply.addCall(block.id, block.name)
     if (block.type === 'text') write(entry, block.text)
+    if (block.type === 'fallback' && isObject(block.to)) reply.modelId = textOf(block.to.model)
     reply.addReasoning(block.thinking, entry)
     entries.set(index, entry)
     return entry
@@ -103,8 +105,8 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
     finish() {
       if (!over) return undefined
       readUsage(usage, reply)
-      if (ending.stop_reason === 'schema_enforcement_failed') return discard(reply, asked)
-      const all = [...entries.values()]
+      const all = afterFallback([...entries.values()], roleOf)
+      reply.calls = all.flatMap(({ call }) => call ?? [])
       const reason = finishReasonOf(ending.stop_reason)
       const last = all.at(-1)?.call
       const cut = reason !== 'stop' && last !== undefined
@@ -118,20 +120,18 @@ export function messagesReader(reply: OpenReply, asked: Asked): ReplyReader<Mess
       const plain = all.every(({ block, call }) => call || block.type === 'text')
       const response = reply.finish(reason, plain ? undefined : echo, cut)
       if (paused) response.paused = true
-      if (ending.stop_reason === 'model_context_window_exceeded') response.contextFull = true
-      return response
+      const word = ending.stop_reason
+      return unlessUnenforced({ ...response, ...limitOf(word) }, word, asked.forSchema)
     },
   }
 }
 
-/** With a schema, an empty reply leads to a repair. Without one it would pass for an answer. */
-function discard(reply: OpenReply, asked: Asked) {
-  if (!asked.forSchema) {
-    throw new CallError('bad_response', true, "The model broke a strict tool's schema. Try again.")
-  }
-  reply.text = ''
-  reply.calls.length = 0
-  return reply.finish('other')
+function roleOf({ block }: OpenBlock): BlockRole {
+  const type = String(block.type)
+  if (type === 'fallback') return { is: 'marker' }
+  if (/^(tool_use|thinking|redacted_thinking|connector_text)$/.test(type)) return { is: 'private' }
+  if (type.endsWith('_tool_use')) return { is: 'server-call', id: block.id }
+  return { is: isServerTool(block) ? 'server-result' : 'other', id: block.tool_use_id }
 }
 
 function readUsage(usage: JsonObject, reply: OpenReply): void {
@@ -152,7 +152,7 @@ function readUsage(usage: JsonObject, reply: OpenReply): void {
 
 function finishReasonOf(reason: string | null | undefined): FinishReason {
   if (reason === 'end_turn' || reason === 'stop_sequence' || reason === 'tool_use') return 'stop'
-  if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') return 'length'
+  if (limitOf(reason)) return 'length'
   return reason === 'refusal' ? reason : 'other'
 }
 

@@ -4,11 +4,11 @@ import type { ModelRequest } from '../../data/provider.js'
 import { withCacheMarks } from '../common/cache-marks.js'
 import { isAudio, isImage, unsupportedFile, type WireFile } from '../common/files.js'
 import { type Identity, readHistory, type UserTurn } from '../common/history.js'
-import { isObject, type JsonObject } from '../common/json.js'
+import type { JsonObject } from '../common/json.js'
 import { type FilledSlot, fillLayout, type Layout, plainLayout } from '../common/layout.js'
 import { joinSystem, unlessEmpty, withOptions } from '../common/request.js'
 import type { ToolResult } from '../common/tool-output.js'
-import type { ModelTraits } from '../models.js'
+import { type ModelTraits, thinksManually } from '../models.js'
 
 /** A turn's blocks, with a digest of the request that it answered where thinking is bound to it. */
 export interface ClaudeEcho extends Layout {
@@ -45,7 +45,8 @@ export function messagesBody(
       tool_choice: toolChoiceOf(request),
       output_config: format && { format: { type: 'json_schema', schema: format.schema } },
       temperature: request.temperature,
-      stream: request.onDelta && true,
+      // A request that is silent for minutes is ended on the way, with a 504 or 524.
+      stream: true,
     },
     options,
   )
@@ -69,12 +70,11 @@ export function messagesBody(
   return { body: request.promptCache ? withCacheMarks(whole, true) : whole, digest }
 }
 
-function toolChoiceOf({ toolChoice, providerOptions }: ModelRequest): JsonObject | undefined {
+function toolChoiceOf(request: ModelRequest): JsonObject | undefined {
+  const { toolChoice } = request
   if (toolChoice === undefined) return undefined
   if (toolChoice === 'auto' || toolChoice === 'none') return { type: toolChoice }
-  const thinking = providerOptions?.thinking
-  // Manual thinking cannot be combined with a forced call.
-  if (isObject(thinking) && thinking.type === 'enabled') return { type: 'auto' }
+  if (thinksManually(request)) return { type: 'auto' }
   return toolChoice === 'required' ? { type: 'any' } : { type: 'tool', name: toolChoice.name }
 }
 

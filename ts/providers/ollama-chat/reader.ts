@@ -18,10 +18,16 @@ interface OllamaPayload {
   eval_count?: number
 }
 
+/** Ollama stops a model at about 30 equal tokens in a row. Its parsers may hold a few of them back. */
+const MIN_REPEATS = 20
+
 /** Reads the reply to the request `body`. */
 export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<OllamaPayload> {
-  let answered = false
+  let messages = 0
+  let lastPiece: string | undefined
+  let repeats = 0
   let last: OllamaPayload | undefined
+  const runaway = () => ({ ...reply.finish('length'), toolCalls: [], runaway: true })
 
   return {
     streamsLines: true,
@@ -34,12 +40,20 @@ export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<Ol
       for (const { id, function: called } of exact?.message?.tool_calls ?? []) {
         reply.addArguments(reply.addCall(id, called?.name), called?.arguments)
       }
-      answered ||= message !== undefined
+      if (message) {
+        const piece = (message.content || message.thinking)?.trim()
+        repeats = piece === lastPiece ? repeats + 1 : 1
+        lastPiece = piece
+        messages++
+      }
       if (payload.done) last = payload
       return last !== undefined
     },
     finish() {
-      if (!last && answered) throw endedEarly()
+      // Older servers then just end the reply. A stream that ends so with no repeats was cut on its way.
+      const isWhole = !body.stream && messages === 1
+      if (!last && (isWhole || repeats >= MIN_REPEATS)) return runaway()
+      if (!last && messages > 0) throw endedEarly()
       if (!last) return undefined
       const { done_reason: reason = 'stop', prompt_eval_count: input, eval_count: output } = last
       reply.setUsage(input, output, undefined, undefined)
@@ -50,5 +64,6 @@ export function ollamaReader(reply: OpenReply, body: JsonObject): ReplyReader<Ol
       const reachedLimit = limit > 0 && Number(output) >= limit
       return { ...reply.finish(reason, echo), ...(!reachedLimit && { contextFull: true }) }
     },
+    recover: ({ message }) => (/token repeat limit/.test(String(message)) ? runaway() : undefined),
   }
 }

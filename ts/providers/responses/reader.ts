@@ -1,4 +1,5 @@
 import type { FinishReason } from '../../data/provider.js'
+import { limitOf } from '../common/endings.js'
 import { answerStart, type Layout, type Slot } from '../common/layout.js'
 import { type OpenCall, type OpenReply, textOf } from '../common/reply.js'
 import type { ReplyReader } from '../http/api.js'
@@ -127,7 +128,8 @@ export function responsesReader(
         )
       }
       const reason = refusal ? 'refusal' : finishReasonOf(ended)
-      return reply.finish(reason, layoutOf(all), status !== 'completed')
+      const limit = limitOf(ended.incomplete_details?.reason)
+      return { ...reply.finish(reason, layoutOf(all), status !== 'completed'), ...limit }
     },
   }
 }
@@ -153,7 +155,7 @@ function partsText(item: OutputItem, field: 'text' | 'refusal'): string {
 function finishReasonOf({ status, incomplete_details }: ResponseObject): FinishReason {
   if (status === 'completed') return 'stop'
   const reason = incomplete_details?.reason
-  if (reason === 'max_output_tokens') return 'length'
+  if (limitOf(reason)) return 'length'
   if (reason === 'content_filter') return reason
   const summary = 'The server stopped the reply before it was finished. Try again.'
   throw new CallError('server_error', true, summary, { said: reason })

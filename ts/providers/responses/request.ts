@@ -1,5 +1,5 @@
 import type { ModelRequest } from '../../data/provider.js'
-import { isAudio, isImage, toUrl, unsupportedFile, type WireFile } from '../common/files.js'
+import { isAudio, isImage, toUrl, unsupportedFile } from '../common/files.js'
 import { type AssistantTurn, type Identity, readHistory, type UserTurn } from '../common/history.js'
 import type { JsonObject } from '../common/json.js'
 import { fillLayout, type Layout, plainLayout } from '../common/layout.js'
@@ -49,23 +49,15 @@ function userItems({ results, parts }: UserTurn): JsonObject[] {
 function outputOf(result: ToolResult): string | JsonObject[] {
   const text = flaggedText(result)
   if (result.files.length === 0) return text
-  return [...(text ? [{ type: 'input_text', text }] : []), ...result.files.map(resultPart)]
-}
-
-function resultPart(file: WireFile): JsonObject {
-  return isAudio(file) && !file.url
-    ? { type: 'input_audio', audio_url: toUrl(file) }
-    : userPart(file)
+  return [...(text ? [{ type: 'input_text', text }] : []), ...result.files.map(userPart)]
 }
 
 function userPart(part: UserTurn['parts'][number]): JsonObject {
   if (part.type === 'text') return { type: 'input_text', text: part.text }
   if (isImage(part)) return { type: 'input_image', image_url: toUrl(part), detail: 'auto' }
   if (isAudio(part)) {
-    throw unsupportedFile(
-      part,
-      'OpenAI takes audio through Chat Completions: use `openaiCompatible`.',
-    )
+    if (part.url) throw unsupportedFile(part, 'OpenAI takes audio only as bytes.')
+    return { type: 'input_audio', audio_url: toUrl(part) }
   }
   if (part.url) return { type: 'input_file', file_url: part.url }
   return { type: 'input_file', filename: part.filename, file_data: toUrl(part) }

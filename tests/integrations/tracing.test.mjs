@@ -311,3 +311,23 @@ describe('what spans say of the model', () => {
     }
   })
 })
+
+test('tokens written to the cache are counted under the name cache_write', async () => {
+  const { agent, named } = setUp({ script: [{ ...SCRIPT[2], usage: { cacheWriteTokens: 4 } }] })
+  await agent.run('Hi')
+  const cached = Object.entries(named('chat')[0].attributes).filter(([name]) => /cache/.test(name))
+  assert.deepEqual(cached, [['gen_ai.usage.cache_write.input_tokens', 4]])
+})
+
+test('no span holds a key from a function, or what that function threw', async (t) => {
+  const secret = 'token-0123456789'
+  const { settings } = await serve(t, [{ status: 401, body: { error: { message: secret } } }])
+  for (const apiKey of [async () => secret, () => Promise.reject(new Error(secret))]) {
+    const model = openaiCompatible('m', { baseUrl: settings.baseURL, apiKey })
+    const { agent, spans } = setUp({ model, recordContent: true })
+    await assert.rejects(agent.run('Hi'), { code: 'authentication_failed' })
+    const recorded = spans().map(({ attributes, events, status }) => [attributes, events, status])
+    assert.equal(recorded.length, 2)
+    assert.ok(!JSON.stringify(recorded).includes(secret))
+  }
+})

@@ -18,13 +18,13 @@ const SEARCH = [
 
 describe('a reply that the server gave up on is an error', () => {
   const half = [{ type: 'message', content: [{ type: 'output_text', text: 'Half' }] }]
-  const incomplete_details = { reason: 'reasoning_deadline_exceeded' }
+  const incomplete_details = { reason: 'max_messages' }
   const groq = { ...chunk({}, 'stop'), x_groq: { error: 'over_capacity' } }
   const gemini = (reason) => json(candidate([{ text: 'Half' }], reason))
   const cases = {
     MISSING_THOUGHT_SIGNATURE: [GOOGLE, gemini('MISSING_THOUGHT_SIGNATURE'), 'bad_request', false],
     TOO_MANY_TOOL_CALLS: [GOOGLE, gemini('TOO_MANY_TOOL_CALLS'), 'bad_response', true],
-    reasoning_deadline_exceeded: [
+    max_messages: [
       OPENAI,
       json({ status: 'incomplete', incomplete_details, output: half }),
       'server_error',

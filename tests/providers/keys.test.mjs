@@ -62,7 +62,7 @@ describe('keys from the environment', () => {
       for (const { factory } of PROVIDERS) {
         const outcome = await sentBy(factory, 'm', { baseUrl, ...noKey }).catch((error) => error)
         if (outcome.headers) assert.equal(keyIn(outcome), undefined)
-        else assert.match(outcome.message, /no API key.*is sent only to https/)
+        else assert.match(outcome.message, /no API key.*is not sent to another/)
       }
     }
   })

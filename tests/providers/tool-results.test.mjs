@@ -109,11 +109,18 @@ describe('audio', () => {
     assert.deepEqual(input.at(-1).output, [
       { type: 'input_audio', audio_url: 'data:audio/wav;base64,AQID' },
     ])
+    const said = await sent(openai, saying('audio/wav'))
+    assert.deepEqual(said.input[0].content, input.at(-1).output)
   })
 
-  test('is refused before the call where the API takes none', async () => {
-    for (const factory of [openai, anthropic]) {
-      const error = await failureOf(sent(factory, saying('audio/wav')))
+  test('is refused before the call where the API takes none, or none by URL', async () => {
+    const data = 'https://example.com/a.wav'
+    const byUrl = [{ role: 'user', content: [{ ...CHART, mediaType: 'audio/wav', data }] }]
+    for (const [factory, messages] of [
+      [openai, byUrl],
+      [anthropic, saying('audio/wav')],
+    ]) {
+      const error = await failureOf(sent(factory, messages))
       assert.deepEqual([error.code, error.status], ['bad_request', undefined])
       assert.match(error.message, /audio\/wav/)
     }

@@ -256,7 +256,11 @@ function toResponse(reply: SdkReply, model: SdkModel, digest: number | undefined
   const thoughts = reply.content.flatMap((part) => (part.type === 'reasoning' && part.text) || [])
   if (thoughts.length > 0) response.reasoningText = thoughts.join('\n\n')
   if (isPaused(reply)) response.paused = true
-  if (reply.warnings?.length) response.warnings = reply.warnings.map(warningText)
+  // We give options under every key that a provider may read, so the user cannot mend an old one.
+  const warnings = reply.warnings?.filter(
+    ({ setting }) => !setting?.startsWith('providerOptions key'),
+  )
+  if (warnings?.length) response.warnings = warnings.map(warningText)
   return { ...response, ...limitOf(reply.finishReason.raw) }
 }
 

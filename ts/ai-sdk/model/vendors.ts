@@ -8,7 +8,7 @@ import type { ProviderData, SdkModel } from '../specification.js'
 const OPTION_KEYS: [provider: RegExp, keys: string[]][] = [
   [/^(azure|bedrock-mantle)\b/, ['openai']],
   [/\.anthropic\./, ['anthropic']],
-  [/^amazon-bedrock$/, ['bedrock', 'amazonBedrock']],
+  [/^amazon-bedrock$/, ['bedrock']],
   [/^(google\.vertex|vertex|googleVertex)\./, ['vertex', 'googleVertex']],
 ]
 
@@ -72,8 +72,11 @@ export function assumedCapabilities(model: SdkModel): ProviderCapabilities {
 }
 
 /** The other keys of `providerOptions` that are this model's. */
-export function aliasesOf({ provider }: SdkModel): string[] {
-  return OPTION_KEYS.flatMap(([providers, keys]) => (providers.test(provider) ? keys : []))
+export function aliasesOf(model: SdkModel): string[] {
+  const name = nameOf(model)
+  const inCamelCase = name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase())
+  const listed = OPTION_KEYS.flatMap(([names, keys]) => (names.test(model.provider) ? keys : []))
+  return [...listed, inCamelCase].filter((key) => key !== name)
 }
 
 /** The options of the model's own provider. The gateway also gets those of any that it may route to. */

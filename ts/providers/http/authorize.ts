@@ -62,7 +62,8 @@ async function givenHeaders(
   { headers }: ProviderSettings,
   provider: string,
 ): Promise<[name: string, value: string][]> {
-  const given = typeof headers === 'function' ? await ask(headers, 'headers', provider) : (headers ?? {})
+  const given =
+    typeof headers === 'function' ? await ask(headers, 'headers', provider) : (headers ?? {})
   if (typeof given !== 'object' || given === null) {
     throw new ConfigError('The `headers` function must give an object.')
   }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { anthropic, openaiCompatible } from 'trueshape/providers'
 import { ANTHROPIC, COMPATIBLE, connect, GOOGLE, OLLAMA, OPENAI } from './apis/index.mjs'
-import { ask, failureOf, KEY } from './support/calls.mjs'
+import { ask, failureOf, KEY, sentBy } from './support/calls.mjs'
 import {
   calling,
   claudeStream,
@@ -46,7 +46,10 @@ describe("after Claude's fallback marker", () => {
       return send(response, claudeStream([answer(1), FALLBACK, answer(2)], 'tool_use'))
     })
     const model = anthropic('claude-sonnet-4-6', { baseUrl: url, apiKey: KEY })
-    const stream = lookupAgent(model, { outputSchema: Count, outputMode: 'tool' }).run({}, 'stream')
+    const stream = lookupAgent(model, { outputSchema: Count, outputMode: 'tool' }).run(
+      { partials: true },
+      'stream',
+    )
     let last
     for await (const partial of stream.partials()) last = partial
     assert.deepEqual([last, (await stream).output], [{ count: 2 }, { count: 2 }])
@@ -92,6 +95,18 @@ test('a run on Claude is one call with its usage, behind a proxy that ends silen
       factory('claude-opus-4-6', { baseUrl: url, apiKey: KEY }),
     ).run()
     assert.deepEqual([text, usage.outputTokens, requests.length], ['Done', 12, 1])
+  }
+})
+
+test('Claude is not asked for a stream when its options say `stream: false`', async () => {
+  for (const factory of [anthropic, openaiCompatible]) {
+    const { body } = await sentBy(
+      factory,
+      'claude-opus-4-6',
+      {},
+      { providerOptions: { stream: false } },
+    )
+    assert.deepEqual([body.stream, body.stream_options], [false, undefined])
   }
 })
 

@@ -104,7 +104,8 @@ export function thinksManually({ providerOptions: options = {} }: ModelRequest):
  * with a 504 or 524. So it is asked for a stream even when nobody follows that.
  */
 export function streamedIfSlow(request: ModelRequest, { isClaude }: ModelTraits): ModelRequest {
-  return isClaude && !request.onDelta ? { ...request, onDelta: () => {} } : request
+  const isDeclined = request.providerOptions?.stream === false
+  return isClaude && !request.onDelta && !isDeclined ? { ...request, onDelta: () => {} } : request
 }
 
 function fieldOf(value: unknown, field: string): unknown {

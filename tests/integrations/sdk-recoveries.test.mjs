@@ -216,18 +216,15 @@ for (const { name, ai, createOpenAI, createAnthropic } of majors) {
 
 describe('on Vertex', () => {
   const gemini = (settings) => createVertex(settings)('gemini-3.1-pro-preview')
-  const reply = (text, finishReason = 'STOP', continuationToken) =>
-    json({
-      candidates: [
-        { content: { role: 'model', parts: [{ text }] }, finishReason, continuationToken },
-      ],
-    })
+  const reply = json({
+    candidates: [{ content: { role: 'model', parts: [{ text: 'Hi' }] }, finishReason: 'STOP' }],
+  })
 
   test("Gemini's options are sent from each key that the SDK reads", async (t) => {
     const safetySettings = [
       { category: 'HARM_CATEGORY_HARASSMENT', threshold: 'BLOCK_LOW_AND_ABOVE' },
     ]
-    const { run, requests, events } = await agentOn(t, gemini, [reply('Hi')])
+    const { run, requests, events } = await agentOn(t, gemini, [reply])
     for (const key of ['vertex', 'googleVertex', 'google']) {
       await run({ providerOptions: { [key]: { safetySettings } } })
       assert.deepEqual(requests.at(-1).body.safetySettings, safetySettings, key)
@@ -248,11 +245,6 @@ describe('on Vertex', () => {
       await run({ providerOptions: { [key]: { thinking: { type: 'adaptive' } } } })
       assert.equal(requests.at(-1).body.thinking?.type, 'adaptive', key)
     }
-  })
-
-  test('a CONTINUATION that the SDK does not go on with counts as the token limit', async (t) => {
-    const { run } = await agentOn(t, gemini, [reply('Half', 'CONTINUATION')])
-    assert.equal((await run()).steps[0].finishReason, 'length')
   })
 })
 

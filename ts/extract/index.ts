@@ -1,4 +1,5 @@
 export type { Checkpoint } from './checkpoint.js'
+export { type CsvAnswer, toCsv } from './csv.js'
 export {
   type Box,
   boxesOf,
@@ -18,4 +19,5 @@ export {
   type ExtractResult,
   isExtractError,
 } from './result.js'
+export { type Review, type ReviewChange, readReview } from './review.js'
 export type { Source, SourceSpan } from './source.js'

@@ -1,18 +1,22 @@
+import { toDataUrl } from '../../data/bytes.js'
+import { toDisplayJson } from '../../data/json.js'
 import { ConfigError } from '../../errors.js'
+import { checkOptions, NAME, type Rules, TEXT } from '../../options/check-options.js'
+import { digestOf } from '../checkpoint.js'
+import { type PageLayout, round } from '../document.js'
 import { type Doubt, findDoubts } from '../doubts.js'
 import type { Evidence } from '../find-evidence.js'
-import type { Review } from '../review.js'
-import { pagesOf, type Source } from '../source.js'
-import { doubtsHtml, isDoubt, withLines } from './doubts-pane.js'
-import { counted, escapeHtml } from './html.js'
-import { SCRIPT } from './script.js'
-import { hasColumns, SourcePane } from './source-pane.js'
-import { STYLE } from './style.js'
-import { type ValueLine, valueLines, valuesHtml } from './values-pane.js'
+import { fingerprintOf, type Review, readReview } from '../review.js'
+import { documentOf, pagesOf, type Source } from '../source.js'
+import { checkSize } from '../walk.js'
+import { DOUBT_HEADINGS } from './doubt-headings.js'
+import { markup } from './markup.js'
+import type { PackedWord, PageData } from './page-data.js'
+import { digestOfReview, editsOf } from './work/resume.js'
 
 /** What an evidence page shows. */
 export interface EvidencePageOptions {
-  /** The source that the evidence was found in. */
+  /** The source that the evidence was found in. A document is shown as its pages. */
   source: Source
   /** The extracted value. */
   output: unknown
@@ -34,14 +38,19 @@ export interface EvidencePageOptions {
   basis?: string | undefined
 }
 
-/** The page can load nothing and send nothing. */
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+const RULES: Rules = {
+  name: NAME,
+  model: TEXT,
+  basis: TEXT,
+  date: [(date) => date instanceof Date && !Number.isNaN(date.getTime()), 'a valid Date'],
+}
 
 /**
  * One self-contained HTML page that shows a source beside the values taken from it, for a person to
- * check. It holds the whole source, so share it as you would the document.
+ * check, correct and sign off. It holds the whole source, so share it as you would the document.
  *
- * @throws {ConfigError} If the source is not text, or the evidence or a doubt points outside it.
+ * @throws {ConfigError} If the source is not text, the evidence or a doubt points outside it, or the
+ * review is of another source or answer.
  */
 export function evidencePage(options: EvidencePageOptions): string {
   if (!Array.isArray(options?.evidence) || !options.evidence.every(isEvidence)) {
@@ -49,76 +58,77 @@ export function evidencePage(options: EvidencePageOptions): string {
       '`evidencePage` takes `{ source, output, evidence }`, where `evidence` is the list that `findEvidence` gives.',
     )
   }
-  const { source, output, evidence, title = 'Evidence' } = options
-  const { doubts = findDoubts(output, source) } = options
-  if (!Array.isArray(doubts) || !doubts.every((doubt) => isDoubt(doubt) && hasSpans(doubt))) {
+  const { source, evidence, model, date, basis, title = 'Evidence' } = options
+  const { name = nameFrom(String(title)), doubts = findDoubts(options.output, source) } = options
+  // Other keys pass, so that a whole result can be spread into the options.
+  checkOptions({ name, model, date, basis }, RULES, 'evidencePage()')
+  if (!Array.isArray(doubts) || !doubts.every(isDoubt)) {
     throw new ConfigError('`doubts` must be the list that `extract` or `findDoubts` gives.')
   }
   const pages = pagesOf(source)
-  const sourcePane = new SourcePane(source, evidence, doubts)
-  const lines = valueLines(output, evidence)
-  const shownDoubts = withLines(doubts, lines)
-  const doubted = new Set(shownDoubts.flatMap((doubt) => doubt.lines))
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${escapeHtml(String(title))}</title>
-<style>${STYLE}</style>
-</head>
-<body>
-<header>
-<h1>${escapeHtml(String(title))}</h1>
-<p class="caution">A place shows where a value stands, not that it is the right one.</p>
-<p class="summary">${summaryHtml(lines, doubts.length)}</p>
-</header>
-<main>
-<section aria-labelledby="source-heading">
-<div class="bar">
-<h2 id="source-heading">Source</h2>
-<p id="status" role="status">Choose a value to see its place.</p>
-<button id="next-place" hidden>Next place</button>
-<label><input type="checkbox" id="wrap"${hasColumns(pages) ? '' : ' checked'}> Wrap</label>
-</div>
-<div id="source" tabindex="0" role="document" aria-labelledby="source-heading">${sourcePane.html}</div>
-</section>
-<section id="answer" aria-labelledby="values-heading">
-${doubtsHtml(shownDoubts, sourcePane)}
-<div class="bar">
-<h2 id="values-heading">Values</h2>
-<input type="search" id="search" placeholder="Filter" aria-label="Filter the values">
-<label><input type="checkbox" id="only-missing"> No place only</label>
-</div>
-<div id="values">${valuesHtml(lines, doubted, sourcePane)}<p id="nothing"${lines.length > 0 ? ' hidden' : ''}>No values to show.</p></div>
-<p class="keys"><kbd>↑</kbd><kbd>↓</kbd> value <kbd>←</kbd><kbd>→</kbd> place <kbd>N</kbd> no place${doubts.length > 0 ? ' <kbd>D</kbd> doubt' : ''}</p>
-</section>
-</main>
-<script>${SCRIPT}</script>
-</body>
-</html>
-`
+  for (const entry of [...evidence, ...doubts]) checkSpans(entry, pages)
+  checkSize(options.output)
+
+  const outputJson = toDisplayJson(options.output)
+  const output: unknown = JSON.parse(outputJson)
+  const fingerprint = fingerprintOf(source)
+  const digests = [fingerprint, digestOf(outputJson), digestOf(JSON.stringify([name, basis]))]
+  const data: PageData = {
+    name,
+    fingerprint,
+    basis,
+    storageKey: ['trueshape-work', ...digests].join(':'),
+    pages,
+    isPaged: typeof source !== 'string',
+    layouts: documentOf(source)?.layouts.map(packed),
+    output,
+    evidence: evidence.map(({ path, match, spans }) => ({ path, match, spans })),
+    doubts: doubts.map(({ kind, message, path, spans, value }) => {
+      const other = value === undefined ? value : JSON.parse(toDisplayJson(value))
+      return { kind, message, path, spans, value: other }
+    }),
+    review: options.review === undefined ? undefined : resumed(options.review, source, output),
+  }
+  return markup(String(title), [model, date?.toISOString().slice(0, 10)], data)
 }
 
-/** "All placed" would reassure, so it is said only when nothing else is to be said. */
-function summaryHtml(lines: readonly ValueLine[], doubts: number): string {
-  const count = (test: (line: ValueLine) => unknown) => lines.filter(test).length
-  const sought = count(({ match }) => match !== 'unsought')
-  const missing = count(({ match }) => match === 'none')
-  // A record may well have no tags, but an answer seldom has no records.
-  const empty = count(
-    ({ isEmptyList, path }) => isEmptyList && path.every((key) => typeof key === 'string'),
-  )
-  const notes = [
-    empty > 0 && `<span class="empty-lists">${counted(empty, 'empty list')}</span>`,
-    doubts > 0 &&
-      `<button id="next-doubt" title="Go to the next one (D)">${counted(doubts, 'doubt')} ↓</button>`,
-    missing > 0 &&
-      `<button id="next-missing" title="Go to the next one (N)">${missing.toLocaleString('en')} with no place ↓</button>`,
-  ].filter(Boolean)
-  const allPlaced = sought > 0 ? ', all placed' : ''
-  return `<span class="count">${counted(sought, 'value')}${notes.length > 0 ? '' : allPlaced}</span> ${notes.join(' ')}`
+/** `March.pdf` gives `March`. */
+function nameFrom(title: string): string {
+  return title.replace(/\.[a-z]{2,4}$/i, '').trim() || 'Evidence'
+}
+
+function resumed(given: Review, source: Source, output: unknown): PageData['review'] {
+  const review = readReview(given, source)
+  if (!review) throw new ConfigError('`review` must be the JSON that an evidence page saved.')
+  const edits = editsOf(review, output)
+  if (!edits) {
+    throw new ConfigError(
+      'The changes of `review` do not lead from `output` to its own: it is of another answer, or was edited by hand. To show its answer, pass `review.output` as `output`, and no `review`.',
+    )
+  }
+  return { digest: digestOfReview(review), edits }
+}
+
+function packed({ width, height, words, image }: PageLayout) {
+  const packedWords = words.map(({ start, end, x, y, width, height, direction }): PackedWord => {
+    const word: PackedWord = [start, end, round(x), round(y), round(width), round(height)]
+    if (direction) word.push(direction)
+    return word
+  })
+  const url = image && toDataUrl(image.mediaType, image.data)
+  return { width, height, words: packedWords, image: url }
+}
+
+function checkSpans(entry: Evidence | Doubt, pages: readonly string[]): void {
+  const isOfDoubt = 'kind' in entry
+  for (const [start, end, page = 0] of entry.spans) {
+    // The doubt about a page with no text has nothing to mark.
+    const fits = start >= 0 && (start < end || (isOfDoubt && start === end))
+    if (fits && end <= (pages[page]?.length ?? -1)) continue
+    throw new ConfigError(
+      `The ${isOfDoubt ? 'doubt about' : 'evidence for'} ${JSON.stringify(entry.path ?? [])} points outside \`source\`. Pass the source that it was found in.`,
+    )
+  }
 }
 
 function isEvidence(entry: Evidence | undefined): boolean {
@@ -126,6 +136,15 @@ function isEvidence(entry: Evidence | undefined): boolean {
     Array.isArray(entry?.path) &&
     ['exact', 'equivalent', 'none'].includes(entry.match) &&
     hasSpans(entry)
+  )
+}
+
+function isDoubt(doubt: Doubt | undefined): boolean {
+  return (
+    Object.hasOwn(DOUBT_HEADINGS, String(doubt?.kind)) &&
+    typeof doubt?.message === 'string' &&
+    Array.isArray(doubt.path ?? []) &&
+    hasSpans(doubt)
   )
 }
 

@@ -27,8 +27,8 @@ const FORMULA_START = /^[\t\r]|^\s*[=+\-@＝＋－＠]/
 /** An amount in a string, such as `"-12.50"`. As text, it would be left out of its column's sum. */
 const NEGATIVE_NUMBER = /^-\d[\d.,]*$/
 
-/** Text that a spreadsheet may add up: `"12.50"`, `"$1,250"`, `"(5.00)"`, but no date. */
-const AMOUNT = /^[^\p{L}\d]*\d[\d\s.,']*[^\p{L}\d\s.,']*$/u
+/** One number with at most a short unit beside it: `"12.50"`, `"$1,250"`, `"EUR 5"`, but no date. */
+const AMOUNT = /^\p{L}{0,3}[^\p{L}\d]*\d[\d\s.,']*(?:[^\p{L}\d\s.,']+ ?)?\p{L}{0,3}$/u
 
 /**
  * Answers as one table, with a row for each record of each list. Fields outside the lists are

@@ -31,6 +31,8 @@ export interface Review {
   changes: ReviewChange[]
   /** The records of `output` that were ticked. */
   ticked?: Path[]
+  /** The page's names for doubts that were dealt with, so that a missing record is not added twice. */
+  settled?: string[]
   /** The `basis` that its page was given. */
   basis?: string | undefined
   /** When it was saved, in ISO 8601, by the clock of the computer that saved it. */
@@ -60,7 +62,7 @@ export function fingerprintOf(source: Source): string {
  */
 export function readReview(json: unknown, source?: Source): Review | undefined {
   if (!isRecord(json) || json.format !== FORMAT) return undefined
-  const { version, changes, ticked = [], basis = '', savedAt = '' } = json
+  const { version, changes, ticked = [], settled = [], basis = '', savedAt = '' } = json
   if (typeof version === 'number' && version > VERSION) {
     throw new ConfigError(
       `The review has version ${version}, and this release reads ${VERSION}. Upgrade trueshape.`,
@@ -73,6 +75,7 @@ export function readReview(json: unknown, source?: Source): Review | undefined {
     output: json.output !== undefined,
     changes: Array.isArray(changes) && changes.every(isChange),
     ticked: Array.isArray(ticked) && ticked.every(isPath),
+    settled: Array.isArray(settled) && settled.every((doubt) => typeof doubt === 'string'),
     basis: typeof basis === 'string',
     savedAt: typeof savedAt === 'string',
   }

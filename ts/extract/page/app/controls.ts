@@ -16,14 +16,10 @@ export function showControls(actions: Actions): void {
   const focused = document.activeElement
   for (const [name, key, idle] of BUTTONS) {
     const action = actions[name]
-    const [verb = '', noun] = (action?.label ?? idle).split(' ')
-    const words = element(
-      'span',
-      {},
-      verb,
-      noun && element('span', { className: 'noun' }, ` ${noun}`),
-    )
-    const control = filled(byId(name), [words, element('kbd', { ariaHidden: 'true' }, key)])
+    const control = filled(byId(name), [
+      action?.label ?? idle,
+      element('kbd', { ariaHidden: 'true' }, key),
+    ])
     Object.assign(control, { disabled: !action, onclick: action?.run })
   }
   showQuestion(actions)

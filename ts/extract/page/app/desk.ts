@@ -117,7 +117,8 @@ export class Desk {
     if (typeof chosen?.owner === 'number' && chosen.owner < 0) return chosen.owner
     if (!node) return undefined
     if (!node.members?.length) return node.id
-    if (!node.parent) return typeof chosen?.owner === 'number' && hasHead(node) ? node.id : undefined
+    if (!node.parent)
+      return typeof chosen?.owner === 'number' && hasHead(node) ? node.id : undefined
     return node.isRecord ? node.id : contentsOf(node).values[0]?.id
   }
 
@@ -148,6 +149,8 @@ export class Desk {
     }
     const isOfRecord = typeof chosen?.owner === 'number' || (node?.parent && !node.isList)
     if (node && isOfRecord) light(findings.spansIn(node.record), 'sibling')
+    // Beside a doubt's lines, this shows where its value was taken from.
+    if (node && !node.members) light(findings.spansIn(node), 'other')
     light(places, 'other')
     light(current ? [current] : [], 'current')
     const isOpen = (owner: Chosen['owner']) => standing.open.has(owner as Question)

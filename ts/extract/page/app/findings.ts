@@ -1,3 +1,5 @@
+import { pathText } from '../../../data/wording.js'
+import { digestOf } from '../../checkpoint.js'
 import type { Doubt } from '../../doubts.js'
 import type { Evidence } from '../../find-evidence.js'
 import type { SourceSpan } from '../../source.js'
@@ -51,7 +53,8 @@ export class Findings {
       let length = path.length
       while (!nodeAt(path.slice(0, length))) length--
       const node = (nodeAt(path.slice(0, length)) as AnswerNode).id
-      const key = JSON.stringify([kind, path, spans[0] ?? message])
+      const reason = kind === 'failed-check' || !spans[0] ? [digestOf(message)] : []
+      const key = [kind, pathText(path), ...(spans[0] ?? []), ...reason].join(' ')
       return { ...doubt, key, node, isReached: length === path.length }
     })
     for (const question of this.questions) {

@@ -37,7 +37,7 @@ export class FormField {
     this.#type.ariaLabel = kind.path.length > 0 ? `Type of ${name}` : 'Type'
     this.#text.ariaLabel = this.#truth.ariaLabel = name
     const label = element('span', { className: 'key', ariaHidden: 'true' }, name)
-    const inputs = [this.#text, this.#truth, this.#type, this.#problem]
+    const inputs = [this.#text, this.#type, this.#problem]
     this.element = element('div', { className: 'field' }, label, ...inputs)
     this.element.oninput = () => {
       this.#settled = undefined
@@ -49,7 +49,7 @@ export class FormField {
   }
 
   focus(): void {
-    const input = [this.#text, this.#truth].find(({ hidden }) => !hidden) ?? this.#type
+    const input = [this.#text, this.#truth].find((each) => each.offsetParent) ?? this.#type
     input.focus()
     this.#text.select()
   }
@@ -100,8 +100,9 @@ export class FormField {
   #update(): void {
     const type = this.#type.value
     const blank = this.#settled ?? this.#blank
-    this.#truth.hidden = type !== 'boolean'
-    this.#text.hidden = ['boolean', 'null', 'absent'].includes(type)
+    if (type === 'boolean') this.#text.replaceWith(this.#truth)
+    else this.#truth.replaceWith(this.#text)
+    this.#text.hidden = type === 'null' || type === 'absent'
     this.#text.placeholder = blank ? blankText(blank.value) : type === 'date' ? 'YYYY-MM-DD' : ''
     this.#text.ariaInvalid = null
     this.#problem.replaceChildren()

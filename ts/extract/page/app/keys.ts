@@ -29,6 +29,8 @@ export function listenToKeys(actions: Actions): void {
     a: () => actions.add?.run(),
     s: () => actions.settle?.run(),
     delete: () => actions.delete?.run(),
+    // A Mac's Delete key.
+    backspace: () => actions.delete?.run(),
   }
 
   function actionFor(event: KeyboardEvent): (() => void) | undefined {
@@ -40,7 +42,8 @@ export function listenToKeys(actions: Actions): void {
       return key === 'z' || key === 'y' ? () => actions.travel(way) : undefined
     }
     const own = target === values.pane ? inValues : target === source.pane ? inSource : {}
-    const general = anywhere[key]
+    // A key that is held a little too long must not settle one doubt after another.
+    const general = event.repeat ? undefined : anywhere[key]
     if (own[key] || !general) return own[key]
     return () => {
       // The arrow keys then go on from where this leads.

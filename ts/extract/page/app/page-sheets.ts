@@ -2,7 +2,7 @@ import { boxesOf, type LayoutWord, type SourceDocument } from '../../document.js
 import type { PageData } from '../page-data.js'
 import { element, filled, svgElement } from './dom.js'
 import type { Spot } from './findings.js'
-import type { Marker, Sheet } from './sheets.js'
+import { type Marker, type Sheet, TONES, type Tone } from './sheets.js'
 
 /** Around a box, in points, so that its edge does not touch the letters. */
 const PADDING = 1.2
@@ -20,7 +20,10 @@ export function pageSheets(pages: readonly string[], packed: NonNullable<PageDat
 
   return layouts.map(({ width, height, words }, page): Sheet => {
     const text = pages[page] ?? ''
-    const [wordLayer, boxLayer] = [svgElement('g', { class: 'words' }), svgElement('g', {})]
+    const [wordLayer, boxLayer] = [
+      svgElement('g', { class: 'words' }),
+      svgElement('g', { class: 'boxes' }),
+    ]
     const drawing = svgElement('svg', { viewBox: `0 0 ${width} ${height}` })
     drawing.append(wordLayer, boxLayer)
     // A picture that was added only when printing begins would not have loaded in time.
@@ -44,7 +47,11 @@ export function pageSheets(pages: readonly string[], packed: NonNullable<PageDat
           return marker(box, [spot])
         }),
       )
-      filled(boxLayer, boxes)
+      const rank = (box: Element) => TONES.indexOf(box.getAttribute('class') as Tone)
+      filled(
+        boxLayer,
+        boxes.sort((a, b) => rank(a) - rank(b)),
+      )
     }
 
     function clear(): void {

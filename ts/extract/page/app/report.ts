@@ -65,11 +65,16 @@ export function printedReport({ work, findings, open, counts }: Standing): DomCh
 /** A question's heading and reason. */
 export function questionText({ kind, path = [], message, value }: Question): HTMLElement[] {
   const where = path.length > 0 && element('bdi', { className: 'path' }, pathText(path))
-  const other = value === undefined ? '' : ` The other reading: ${JSON.stringify(value)}`
+  const other = value === undefined ? '' : ` The other reading: ${spaced(value)}`
   return [
     element('p', { className: 'about' }, element('b', {}, DOUBT_HEADINGS[kind]), ' ', where),
     element('p', { className: 'reason' }, message + other),
   ]
+}
+
+/** JSON with room between its parts, where a line can break. */
+function spaced(value: unknown): string {
+  return JSON.stringify(value, null, 1).replace(/\n */g, ' ')
 }
 
 function tickedText(ticked: number, records: number): string {
@@ -83,8 +88,8 @@ function changeList(changes: ReviewChange[]): HTMLElement[] {
       {},
       element('small', { className: kind }, kind),
       element('bdi', { className: 'path' }, pathText(path)),
-      from !== undefined && element('del', {}, JSON.stringify(from)),
-      to !== undefined && element('ins', {}, JSON.stringify(to)),
+      from !== undefined && element('del', {}, spaced(from)),
+      to !== undefined && element('ins', {}, spaced(to)),
     ),
   )
   const list = filled(element('ol', { className: 'changes' }), items)

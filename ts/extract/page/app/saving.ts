@@ -20,6 +20,7 @@ export function saveJson(kept: KeptWork): void {
     output: work.root.value,
     changes: work.changes(),
     ticked,
+    settled: work.settled,
   })
   download(reviewFileName(data.name), `${JSON.stringify(review, null, 2)}\n`, 'application/json')
   kept.keep(digestOfReview(review))

@@ -31,11 +31,12 @@ export function editsOf(review: Review, output: unknown): WorkEdit[] | undefined
   for (const record of (review.ticked ?? []).map(correctedAt)) {
     if (record) work.do([{ kind: 'tick', node: record.id, on: true }])
   }
+  for (const doubt of review.settled ?? []) work.do([{ kind: 'settle', doubt, on: true }])
   if (review.signedOff) work.do([{ kind: 'sign-off' }])
   return work.steps.flat()
 }
 
 /** Equal for reviews that say the same, whenever they were saved. */
-export function digestOfReview({ output, signedOff, ticked = [] }: Review): string {
-  return digestOf(canonical([output, signedOff, ticked]))
+export function digestOfReview({ output, signedOff, ticked = [], settled = [] }: Review): string {
+  return digestOf(canonical([output, signedOff, ticked, settled]))
 }

@@ -50,6 +50,13 @@ export class Work {
     return this.#state.addedFor.get(doubt)
   }
 
+  /** The doubts that were settled in so many words, or by adding their record. */
+  get settled(): string[] {
+    const { settled, addedFor } = this.#state
+    const added = [...addedFor].filter(([, record]) => record?.isDeleted === false)
+    return [...new Set([...settled, ...added.map(([doubt]) => doubt)])]
+  }
+
   do(step: WorkEdit[]): void {
     this.undone.length = 0
     this.#take(step)

@@ -252,7 +252,8 @@ describeInChromium('the evidence page', (newPage) => {
     const doubts = [{ kind: 'failed-check', message: 'Unbalanced', spans: [] }]
     const page = await open(t, { source, output: { rows }, doubts })
     await page.fill('#search', 'K7x')
-    const text = (await readPdf(await page.pdf(), { images: false })).pages.join('\n')
+    const { pages } = await readPdf(await page.pdf(), { images: false })
+    const text = pages.join('\n').replaceAll(' ', '')
     assert.equal(new Set(text.match(/rows\[\d+\]/g)).size, 150)
     assert.equal(new Set(text.match(/endK\d+x/g)).size, 150)
     assert.match(text, /Unbalanced/)

@@ -44,7 +44,10 @@ export class Actions {
     const key = 'doubt' in edit ? edit.doubt : undefined
     const question = desk.findings.questions.find((each) => each.key === key)
     if (question) desk.choose(question)
-    else if ('node' in edit) desk.choose(edit.node)
+    else if (edit.kind === 'add') {
+      const members = desk.work.nodes[edit.node]?.members
+      desk.choose((members?.[edit.at] ?? members?.at(-1))?.id ?? edit.node)
+    } else if ('node' in edit) desk.choose(edit.node)
   }
 
   get tick(): DeskAction | undefined {

@@ -94,6 +94,25 @@ test('a checkpoint is replaced whole, and never written in place', async () => {
   assert.equal(JSON.parse(readFileSync(join(cwd, 'first.json'))).parts.length, 1)
 })
 
+test('past 1 MB, kill -9 still loses only the part under way, and a cut line of the journal', async () => {
+  const cwd = folderWith(FILES)
+  const script = ({ number, rows }) => {
+    if (number === 1) return { rows: rows.with(0, { ...rows[0], note: 'x y '.repeat(300_000) }) }
+    return number === 4 && new Promise(() => {})
+  }
+  const { flags } = await ledgerModel(script)
+  const { child, ended, until } = start([...EXTRACT, ...flags, ...KEPT], { cwd })
+  await until('stderr', /^3 of/m)
+  child.kill('SIGKILL')
+  await ended
+  assert.equal(JSON.parse(readFileSync(join(cwd, 'kept.json'))).parts.length, 1)
+  writeFileSync(join(cwd, 'kept.json.journal'), '{"version":2,"sou', { flag: 'a' })
+  const { stdout, stderr } = await run(cwd, KEPT)
+  assert.match(stderr, /\(3 from the checkpoint\)/)
+  assert.deepEqual(JSON.parse(stdout).rows.slice(1), ROWS.slice(1))
+  assert.deepEqual(readdirSync(cwd).sort(), ['kept.json', 'ledger.txt', 'rows.json'])
+})
+
 test('a checkpoint that can no longer be written is saved elsewhere', async () => {
   const cwd = folderWith(FILES)
   mkdirSync(join(cwd, 'gone'))

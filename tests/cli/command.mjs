@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { inProject } from '../../scripts/lib/paths.mjs'
 import { temporaryFolder } from '../support/tarball.mjs'
 
@@ -9,19 +9,24 @@ const root = temporaryFolder()
 // So that a schema's module can import Zod and the others.
 symlinkSync(inProject('node_modules'), join(root, 'node_modules'), 'junction')
 
-/** A new folder that holds these files. What is not text or bytes is written as JSON. */
+/** A new folder that holds these files. */
 export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(root, 'case-'))
+  return put(mkdtempSync(join(root, 'case-')), files)
+}
+
+/** Writes files into a folder. What is not text or bytes is written as JSON. */
+export function put(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const isRaw = typeof content === 'string' || Buffer.isBuffer(content)
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
     writeFileSync(join(folder, name), isRaw ? content : JSON.stringify(content, null, 2))
   }
   return folder
 }
 
 /** Starts the command, with none of this machine's keys. `ended` gives its code and output. */
-export function start(args, { cwd = root, env } = {}) {
-  const child = spawn(process.execPath, [inProject('dist/cli.js'), ...args], {
+export function start(args, { cwd = root, env, program = inProject('dist/cli.js') } = {}) {
+  const child = spawn(process.execPath, [program, ...args], {
     cwd,
     env: { TMPDIR: root, ...env },
   })

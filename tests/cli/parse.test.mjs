@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { inProject } from '../../scripts/lib/paths.mjs'
@@ -128,6 +129,31 @@ test('a reader that closes the pipe ends the command quietly', async () => {
   assert.deepEqual([code, stderr], [141, ''])
 })
 
+test('a result that does not fit on the disk exits with 2', {
+  skip: process.platform === 'win32',
+}, () => {
+  const input = JSON.stringify({ name: 'a'.repeat(5000), age: 1 })
+  // A limit on a file's size cuts a write short, as a full disk does.
+  const script = 'ulimit -f 1; exec "$@" > cut.json'
+  const args = ['-c', script, 'sh', process.execPath, inProject('dist/cli.js'), ...PARSE]
+  const { status, stderr } = spawnSync('sh', args, { cwd, input, encoding: 'utf8' })
+  assert.equal(status, 2)
+  assert.match(stderr, /Cannot write the result/)
+})
+
+test("lines in PowerShell's UTF-16 are read, however the bytes arrive", async () => {
+  const bytes = Buffer.from(
+    `\ufeff${JSON.stringify(ANN)}\r\n{name: 'Zoë 😀', age: 3}\r\n`,
+    'utf16le',
+  )
+  const { child, ended, until } = start([...PARSE, '--lines'], { cwd })
+  child.stdin.write(bytes.subarray(0, 71))
+  await until('stdout', /Ann/)
+  child.stdin.end(bytes.subarray(71))
+  const results = jsonLines((await ended).stdout).map(({ data }) => data)
+  assert.deepEqual(results, [ANN, { name: 'Zoë 😀', age: 3 }])
+})
+
 test("a reply's control characters never reach the terminal, and the value keeps them", async () => {
   const name = 'a\x1b[2J\x9b31m\u202eb\x7f'
   const { stdout } = await parse(JSON.stringify({ name, age: 1 }))
@@ -144,7 +170,6 @@ test('a wrong argument or file exits with 2, and one line names the cause', asyn
   for (const [cause, input, ...args] of [
     [/Cannot read absent.txt: no such file/, '', 'absent.txt'],
     [/Cannot read \.: .*directory/, '', '.'],
-    [/stdin: it is not UTF-8/, Buffer.from(`\ufeff${SLOPPY}`, 'utf16le')],
     [/stdin: it is not UTF-8/, Buffer.from('{"name": "Zoë", "age": 3}', 'latin1'), '--lines'],
     [/one file, not 2/, '', 'reply.txt', 'reply.txt'],
     [/Unknown option '--api-key'\. See/, '', '--api-key=secret'],

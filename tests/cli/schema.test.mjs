@@ -16,6 +16,8 @@ const parseWith = (name, content, ...args) =>
 for (const [kind, name, content, ...args] of [
   ['a byte order mark and CRLF', 'AGE.JSON', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
   ['comments and a trailing comma', 's.jsonc', `// Ages\n${TEXT.replace(/\n}$/, ',\n}')}`],
+  ['UTF-16, as PowerShell saves it', 's.json', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
+  ['properties with no type', 's.json', { properties: SCHEMA.properties }],
   ['a title and a fence', 's.md', `# Ages\n\n\`\`\`json\n${TEXT}\n\`\`\`\n`],
   ['Zod as the default export', 's.mjs', `${ZOD}export default Age`],
   ['the only schema exported', 's #1.mjs', `${ZOD}export { Age }\nexport const limit = 3`],
@@ -53,6 +55,19 @@ for (const [kind, cause, name, content, ...args] of [
   ['YAML with braces', /not JSON/, 's.yaml', 'type: array\nitems: {"type": "object"}'],
   ['a list', /must be an object/, 's.json', [SCHEMA]],
   ['a wrapper', /accept anything.*"name","schema"/, 's.json', { name: 'age', schema: SCHEMA }],
+  [
+    'a sample with items',
+    /accept anything.*sample/,
+    's.json',
+    { items: [{ sku: 'A', type: 'pen' }] },
+  ],
+  ['a sample with no items', /accept anything/, 's.json', { total: 0, items: [] }],
+  [
+    'a sample with properties',
+    /accept anything/,
+    's.json',
+    { properties: { home: { city: 'Oslo' } } },
+  ],
   ['keywords in capitals', /accept anything.*"TYPE"/, 's.json', { TYPE: 'object' }],
   ['a wrong type', /integr/, 's.json', TEXT.replace('integer', 'integr')],
   ['two exports', /exports A, B.*--export/, 's.mjs', `export const A = ${TEXT}, B = A`],

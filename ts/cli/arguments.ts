@@ -12,7 +12,7 @@ export const COMMON_OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 } as const
 
-/** A command's options, and its one file if it was given one. */
+/** A command's options, and the files that it was given. */
 export function readArguments<Options extends ParseArgsConfig['options']>(
   command: string,
   args: string[],
@@ -20,8 +20,7 @@ export function readArguments<Options extends ParseArgsConfig['options']>(
 ) {
   try {
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
-    if (positionals.length > 1) throw new Error(`Give one file, not ${positionals.length}`)
-    return { values, file: positionals[0] }
+    return { values, files: positionals }
   } catch (error) {
     // Node goes on to advice about `--`, which is seldom the cure.
     const [sentence] = messageOf(error).split(/\.\s/)

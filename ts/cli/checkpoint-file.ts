@@ -1,15 +1,18 @@
-import { existsSync, mkdtempSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Checkpoint } from 'trueshape/extract'
+import { counted } from '../data/wording.js'
 import { InputError, messageOf } from './exit.js'
 import { causeOf } from './input.js'
-import { replaceFile } from './output-files.js'
-import { counted } from './terminal.js'
+import { cannotWrite, replaceFile } from './output-files.js'
 
-/** Each write is of all parts so far, so a checkpoint longer than this is written by the clock. */
+/**
+ * To write all parts again after each would take quadratic time. So past this length, what is new
+ * goes to a journal beside the file: one line for each step, in the form of a checkpoint.
+ */
 const LARGE = 1_000_000
-const LARGE_INTERVAL_MS = 5000
+const JOURNAL = '.journal'
 
 /**
  * What another run would meet: `passing` if the cause may be gone by then, `lasting` if something
@@ -28,7 +31,7 @@ const ADVICE: Record<Outlook, (flag: string) => string> = {
 export class CheckpointFile {
   readonly #file: string | undefined
   #latest: Checkpoint | undefined
-  #nextWriteAt = 0
+  #isLarge = false
 
   constructor(file: string | undefined) {
     this.#file = file
@@ -39,7 +42,7 @@ export class CheckpointFile {
     if (this.#file === undefined || !existsSync(this.#file)) return undefined
     try {
       const text = new TextDecoder().decode(readFileSync(this.#file))
-      return text === '' ? undefined : JSON.parse(text)
+      return text === '' ? undefined : withJournal(JSON.parse(text), this.#file + JOURNAL)
     } catch (error) {
       const cause = error instanceof SyntaxError ? 'it is damaged, or is none' : causeOf(error)
       throw new InputError(
@@ -48,18 +51,35 @@ export class CheckpointFile {
     }
   }
 
-  /** Takes the newest checkpoint, and writes it when that is due. */
+  /** Saves the newest checkpoint. */
   update(checkpoint: Checkpoint): void {
+    const before = this.#latest
     this.#latest = checkpoint
-    if (performance.now() >= this.#nextWriteAt) this.write()
+    if (this.#file === undefined || !before || !this.#isLarge) {
+      this.write()
+      return
+    }
+    try {
+      const line = `${JSON.stringify(newIn(checkpoint, before))}\n`
+      appendFileSync(this.#file + JOURNAL, line, { flush: true, mode: statSync(this.#file).mode })
+    } catch (error) {
+      throw cannotWrite(this.#file + JOURNAL, error)
+    }
   }
 
-  /** Writes the newest checkpoint now. */
+  /** Writes the newest checkpoint as one file. */
   write(): void {
     if (this.#file === undefined || !this.#latest?.parts.length) return
     const text = JSON.stringify(this.#latest)
     replaceFile(this.#file, text)
-    if (text.length > LARGE) this.#nextWriteAt = performance.now() + LARGE_INTERVAL_MS
+    rmSync(this.#file + JOURNAL, { force: true })
+    this.#isLarge = text.length > LARGE
+  }
+
+  /** Deletes the file, so that the extraction starts afresh. */
+  remove(): void {
+    if (this.#file === undefined) return
+    for (const file of [this.#file + JOURNAL, this.#file]) rmSync(file, { force: true })
   }
 
   /**
@@ -68,11 +88,11 @@ export class CheckpointFile {
    */
   rescue(outlook: Outlook, checkpoint = this.#latest): string | undefined {
     if (!checkpoint?.parts.length) return undefined
-    const text = JSON.stringify(checkpoint)
+    this.#latest = checkpoint
     const saved = `Saved ${counted(checkpoint.parts.length, 'finished part')}`
     try {
       if (this.#file !== undefined) {
-        replaceFile(this.#file, text)
+        this.write()
         return `${saved} in ${this.#file}. ${ADVICE[outlook]('the same --checkpoint')}`
       }
     } catch {
@@ -80,10 +100,38 @@ export class CheckpointFile {
     }
     try {
       const file = join(mkdtempSync(join(tmpdir(), 'trueshape-')), 'checkpoint.json')
-      replaceFile(file, text)
+      replaceFile(file, JSON.stringify(checkpoint))
       return `${saved} in ${file}. ${ADVICE[outlook](`--checkpoint ${file}`)}`
     } catch (error) {
       return `The finished parts could not be saved. ${messageOf(error)}`
     }
   }
+}
+
+function newIn(checkpoint: Checkpoint, before: Checkpoint): Checkpoint {
+  const known = new Set(before.parts.map(({ start }) => start))
+  const followUps = Object.entries(checkpoint.followUps ?? {})
+  return {
+    ...checkpoint,
+    parts: checkpoint.parts.filter(({ start }) => !known.has(start)),
+    followUps: Object.fromEntries(followUps.filter(([key]) => !before.followUps?.[key])),
+  }
+}
+
+function withJournal(checkpoint: Checkpoint, journal: string): Checkpoint {
+  if (!existsSync(journal) || !Array.isArray(checkpoint?.parts)) return checkpoint
+  const parts = new Map(checkpoint.parts.map((part) => [part.start, part]))
+  const followUps = { ...checkpoint.followUps }
+  let { usage } = checkpoint
+  // A line without its end was cut by a crash.
+  for (const line of readFileSync(journal, 'utf8').split('\n').slice(0, -1)) {
+    const step: Checkpoint = JSON.parse(line)
+    const digests = ['source', 'schema', 'instructions'] as const
+    if (digests.some((digest) => step[digest] !== checkpoint[digest])) continue
+    for (const part of step.parts) parts.set(part.start, part)
+    Object.assign(followUps, step.followUps)
+    if (step.usage.totalTokens > usage.totalTokens) usage = step.usage
+  }
+  const inOrder = [...parts.values()].sort((a, b) => a.start - b.start)
+  return { ...checkpoint, parts: inOrder, followUps, usage }
 }

@@ -1,15 +1,14 @@
 import type { Doubt, Source, SourceSpan } from 'trueshape/extract'
 import { toDisplayJson } from '../data/json.js'
+import { counted, pathText } from '../data/wording.js'
+import { pagesOf } from '../extract/source.js'
 import { inCommandTerms } from './exit.js'
-import { counted, note, pathText } from './terminal.js'
+import { note } from './terminal.js'
 
 /** Lists every doubt on stderr, with the lines of the source that it is about. */
 export function noteDoubts(doubts: readonly Doubt[], source: Source): void {
   if (doubts.length === 0) return
-  const lines = lineNumbers(
-    doubts,
-    typeof source === 'string' ? [source] : 'pages' in source ? source.pages : source,
-  )
+  const lines = lineNumbers(doubts, pagesOf(source))
   note(`${counted(doubts.length, 'doubt')} to check:`)
   for (const { kind, path, spans, message, value } of doubts) {
     const what = path?.length ? `${kind} ${pathText(path)}` : kind
@@ -21,6 +20,14 @@ export function noteDoubts(doubts: readonly Doubt[], source: Source): void {
   if (doubts.some(({ kind }) => kind === 'skipped')) {
     note('If you want only some of the records, add --no-exhaustive.')
   }
+}
+
+/** Doubts by their kinds, as in `3 doubts: 2 skipped, 1 apart`. */
+export function doubtsText(doubts: readonly Doubt[]): string {
+  const counts = new Map<string, number>()
+  for (const { kind } of doubts) counts.set(kind, (counts.get(kind) ?? 0) + 1)
+  const kinds = [...counts].map(([kind, count]) => `${count.toLocaleString('en')} ${kind}`)
+  return `${counted(doubts.length, 'doubt')}: ${kinds.join(', ')}`
 }
 
 function placeText(span: SourceSpan, kind: Doubt['kind'], lines: Map<SourceSpan, number>): string {

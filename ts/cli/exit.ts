@@ -16,11 +16,15 @@ export const EXIT = {
   providerFailed: 3,
   internal: 4,
   doubts: 5,
+  documentsFailed: 6,
   closedPipe: 141,
 } as const
 
 /** An argument or a file cannot be used. The message says why, and what to do. */
 export class InputError extends Error {}
+
+/** An output cannot be written, as on a full disk. */
+export class WriteError extends InputError {}
 
 /** The library names its options in errors, and a user of the command knows them by these names. */
 const NAMES_HERE: Record<string, string> = {
@@ -31,9 +35,11 @@ const NAMES_HERE: Record<string, string> = {
   contextLength: '--context-length',
   'exhaustive: false': '--no-exhaustive',
   grounded: '--grounded',
+  headers: 'TRUESHAPE_HEADERS',
   maxOutputTokens: '--max-output-tokens',
   outputSchema: '--schema',
   partSize: '--part-size',
+  password: 'TRUESHAPE_PDF_PASSWORD',
   resumeFrom: '--checkpoint',
   source: 'The source',
   temperature: '--temperature',
@@ -49,10 +55,14 @@ export function inCommandTerms(message: string): string {
     )
 }
 
+/** The library wraps what our own callback threw, as when the checkpoint cannot be written. */
+export function unwrapped(error: unknown): unknown {
+  return Object(error).cause instanceof InputError ? Object(error).cause : error
+}
+
 /** Says what went wrong, and gives the exit code for it. */
-export function reportError(error: unknown): number {
-  // The library wraps what our own callback threw, as when the checkpoint cannot be written.
-  if (Object(error).cause instanceof InputError) return reportError(Object(error).cause)
+export function reportError(thrown: unknown): number {
+  const error = unwrapped(thrown)
   if (!(error instanceof AgentError || error instanceof InputError)) {
     note('trueshape: An unexpected error stopped the command.')
     for (const line of String(Object(error).stack ?? error).split('\n')) note(line)

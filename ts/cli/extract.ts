@@ -1,4 +1,3 @@
-import { constants } from 'node:os'
 import { basename } from 'node:path'
 import { InvalidOutputError, ProviderError } from 'trueshape'
 import {
@@ -7,73 +6,88 @@ import {
   evidencePage,
   extract,
   isExtractError,
-  type Source,
 } from 'trueshape/extract'
-import { COMMON_OPTIONS, decimal, keysOf, mendOf, readArguments, wholeNumber } from './arguments.js'
+import { counted, pathText } from '../data/wording.js'
+import { readArguments, required } from './arguments.js'
 import { CheckpointFile, type Outlook } from './checkpoint-file.js'
+import { readDocumentBytes, sourceOf } from './document.js'
 import { noteDoubts } from './doubts.js'
-import { EXIT, reportError } from './exit.js'
+import { EXIT, InputError, reportError } from './exit.js'
+import { folderCommand } from './folder/command.js'
 import { EXTRACT_HELP } from './help.js'
-import { inputFile, nameOf, readText } from './input.js'
-import { modelOf } from './model.js'
+import { inputFile, nameOf, STDIN } from './input.js'
+import { isFolderOrPattern, listFiles } from './list-files.js'
 import { checkOutputs, replaceFile } from './output-files.js'
-import { progressView } from './progress.js'
-import { loadSchema } from './schema.js'
-import { counted, note, noteList, pathText, print, printJson } from './terminal.js'
+import { partsView } from './progress.js'
+import { SETTING_OPTIONS, settingsOf } from './settings.js'
+import { catchSignals, releaseSignals, reportStop } from './signals.js'
+import { note, noteList, print, printJson } from './terminal.js'
 
 const OPTIONS = {
-  ...COMMON_OPTIONS,
-  model: { type: 'string', short: 'm' },
-  'base-url': { type: 'string' },
+  ...SETTING_OPTIONS,
+  out: { type: 'string', short: 'o' },
+  csv: { type: 'string' },
   page: { type: 'string' },
   checkpoint: { type: 'string' },
-  instructions: { type: 'string' },
-  'instructions-file': { type: 'string' },
-  grounded: { type: 'string', multiple: true },
-  'no-exhaustive': { type: 'boolean' },
-  'part-size': { type: 'string' },
-  concurrency: { type: 'string' },
-  repairs: { type: 'string' },
-  retries: { type: 'string' },
-  timeout: { type: 'string' },
-  temperature: { type: 'string' },
-  'max-output-tokens': { type: 'string' },
-  'context-length': { type: 'string' },
 } as const
 
 type Values = ReturnType<typeof readArguments<typeof OPTIONS>>['values']
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-
 /** `trueshape extract`. Resolves with the exit code. */
 export async function extractCommand(args: string[]): Promise<number> {
-  const { values, file } = readArguments('extract', args, OPTIONS)
+  const { values, files } = readArguments('extract', args, OPTIONS)
   if (values.help) return print(EXTRACT_HELP).then(() => EXIT.done)
-  const { page, checkpoint } = values
   const otherInputs = [values.schema, values['instructions-file']]
-  const input = inputFile(file, 'extract', otherInputs)
+  if (values.out === undefined) {
+    if (values.csv !== undefined) throw new InputError('--csv needs --out DIR.')
+    return extractOne(inputFile(onlyFile(files), 'extract', otherInputs), otherInputs, values)
+  }
+  if (values.page !== undefined || values.checkpoint !== undefined) {
+    throw new InputError(
+      '--out keeps a page and a checkpoint for each document. Leave out --page and --checkpoint.',
+    )
+  }
+  if (files.length === 0 || files.includes(STDIN)) {
+    throw new InputError('--out takes files or folders, and cannot read a document from stdin.')
+  }
+  const folder = {
+    ...values,
+    out: required(values.out, '--out DIR'),
+    documents: files,
+    otherInputs,
+  }
+  return folderCommand(folder, await settingsOf(values))
+}
+
+function onlyFile(args: string[]): string | undefined {
+  const isOne = args.length <= 1 && !args.some(isFolderOrPattern)
+  const files = isOne ? args : listFiles(args, () => false).files
+  if (isOne || files.length === 1) return files[0]
+  throw new InputError(`Give one file, not ${files.length}, or add --out DIR for several.`)
+}
+
+async function extractOne(
+  input: string,
+  otherInputs: (string | undefined)[],
+  values: Values,
+): Promise<number> {
+  const { page, checkpoint } = values
   checkOutputs({ '--page': page, '--checkpoint': checkpoint }, [input, ...otherInputs])
   const checkpoints = new CheckpointFile(checkpoint)
   const options: ExtractOptions = {
-    ...settingsOf(values),
-    outputSchema: await loadSchema(values),
-    instructions: await instructionsOf(values),
+    ...(await settingsOf(values)).options,
     resumeFrom: checkpoints.read(),
-    source: sourceOf(await readText(input)),
+    source: await sourceOf(await readDocumentBytes(input), input, { images: page !== undefined }),
   }
 
-  const stop = new AbortController()
-  // The listeners stay, since npx passes on a Ctrl+C that the terminal has sent here too.
-  for (const name of SIGNALS) process.on(name, () => stop.abort(name))
+  const signal = catchSignals()
   let result: ExtractResult
   let hasAllParts = false
   try {
-    const view = progressView(values.quiet)
+    const view = partsView(values.quiet)
     result = await extract({
       ...options,
-      // The answer is written whatever its doubts, and the exit code tells of them.
-      onDoubt: 'return',
-      signal: stop.signal,
+      signal,
       onProgress(progress) {
         checkpoints.update(progress.checkpoint)
         view.update(progress)
@@ -81,13 +95,13 @@ export async function extractCommand(args: string[]): Promise<number> {
       },
     }).finally(view.close)
   } catch (error) {
-    const outlook = stop.signal.aborted ? 'passing' : outlookOf(error, hasAllParts)
+    const outlook = signal.aborted ? 'passing' : outlookOf(error, hasAllParts)
     const advice = checkpoints.rescue(outlook, isExtractError(error) ? error.checkpoint : undefined)
-    const code = stop.signal.aborted ? reportStop(stop.signal.reason) : reportError(error)
+    const code = signal.aborted ? reportStop(signal) : reportError(error)
     if (advice) note(advice)
     return code
   }
-  for (const name of SIGNALS) process.removeAllListeners(name)
+  releaseSignals()
 
   const { output, text, doubts, evidence, fixes, parts, usage } = result
   try {
@@ -95,7 +109,12 @@ export async function extractCommand(args: string[]): Promise<number> {
     if (page !== undefined) {
       // The paths of the evidence lead into the answer as it was before any transform.
       const shown = { source: options.source, output: JSON.parse(text), evidence, doubts }
-      replaceFile(page, evidencePage({ ...shown, title: basename(nameOf(input)) }))
+      const about = {
+        title: basename(nameOf(input)),
+        model: options.model.modelId,
+        date: new Date(),
+      }
+      replaceFile(page, evidencePage({ ...shown, ...about }))
     }
   } finally {
     // A full disk must not cost the answer.
@@ -110,43 +129,6 @@ export async function extractCommand(args: string[]): Promise<number> {
 function outlookOf(error: unknown, hasAllParts: boolean): Outlook {
   if (error instanceof ProviderError && error.retryable) return 'passing'
   return error instanceof InvalidOutputError && hasAllParts ? 'in-the-parts' : 'lasting'
-}
-
-function settingsOf(values: Values) {
-  const seconds = wholeNumber(values.timeout, '--timeout')
-  return {
-    model: modelOf(values),
-    mend: mendOf(values.mend),
-    grounded: values.grounded?.map(groundedPath),
-    exhaustive: !values['no-exhaustive'],
-    partSize: wholeNumber(values['part-size'], '--part-size'),
-    concurrency: wholeNumber(values.concurrency, '--concurrency'),
-    maxOutputRetries: wholeNumber(values.repairs, '--repairs', 0),
-    maxRetries: wholeNumber(values.retries, '--retries', 0),
-    callTimeoutMs: seconds && seconds * 1000,
-    temperature: decimal(values.temperature, '--temperature'),
-    maxOutputTokens: wholeNumber(values['max-output-tokens'], '--max-output-tokens'),
-  }
-}
-
-function groundedPath(path: string): (string | number)[] {
-  return keysOf(path).map((key) => (/^(0|[1-9]\d*)$/.test(key) ? Number(key) : key))
-}
-
-async function instructionsOf(values: Values): Promise<string | undefined> {
-  const file = values['instructions-file']
-  const texts = [file === undefined ? undefined : await readText(file), values.instructions]
-  return texts.filter(Boolean).join('\n\n') || undefined
-}
-
-/** A form feed ends a page, as `pdftotext` writes it. */
-function sourceOf(text: string): Source {
-  return text.includes('\f') ? text.replace(/\f(\r?\n)?$/, '').split('\f') : text
-}
-
-function reportStop(signal: (typeof SIGNALS)[number]): number {
-  note('trueshape: Stopped.')
-  return 128 + constants.signals[signal]
 }
 
 function noteSummary(result: ExtractResult, resumed: number): void {

@@ -4,7 +4,8 @@ const EXIT_CODES = `Exit codes:
   2    A wrong argument, or a file or schema that cannot be used
   3    The provider failed
   4    An unexpected error
-  5    An extraction is written, but doubts remain
+  5    An extraction is written, but doubts remain or a document needs review
+  6    With --out, some documents failed, and the others are done
   130  Stopped by Ctrl+C`
 
 const SCHEMA_OPTIONS = `  -s, --schema FILE        JSON Schema in a file or at a URL, or a module that
@@ -19,7 +20,9 @@ Usage:
   trueshape parse --schema FILE [FILE]
       Mend a model's reply and validate it, or one reply a line with --lines.
   trueshape extract FILE --schema FILE --model PROVIDER/ID
-      Extract from a long document, and show where each value stands.
+      Extract from a PDF or a text, and show where each value stands.
+  trueshape extract FILE... --schema FILE --model PROVIDER/ID --out DIR
+      The same for many, with pages to review and, with --csv, one table.
   trueshape COMMAND --help
   trueshape --version
 
@@ -52,18 +55,24 @@ Example:
 ${EXIT_CODES}`
 
 /** The text of `trueshape extract --help`. */
-export const EXTRACT_HELP = `Extract from a document of any length, and print the value as JSON.
+export const EXTRACT_HELP = `Extract from PDFs and text files of any length.
 
 Usage: trueshape extract FILE --schema FILE --model PROVIDER/ID
+       trueshape extract FILE... --schema FILE --model PROVIDER/ID --out DIR
 
-FILE is UTF-8 text, and a form feed in it ends a page. Without FILE, or with -,
-it reads stdin.
+The first prints one document's value as JSON. Without FILE, or with -, it reads
+stdin. The second takes files, folders and patterns, and a rerun does only what
+is left.
 
 Options:
 ${SCHEMA_OPTIONS}
   -m, --model PROVIDER/ID  openai, anthropic, google, ollama or
                            openai-compatible, and the model's id
       --base-url URL       The server's address, if not the provider's own
+  -o, --out DIR            Keep each document's answer, page and checkpoint here,
+                           with index.html, and use the corrections put here
+      --csv FILE           With --out, write the documents that are free of
+                           doubts or signed off as one table
       --page FILE          Write an HTML page of the source beside the values
       --checkpoint FILE    Keep finished parts here, and carry on from them
       --instructions TEXT  Tell the model what to extract, and how
@@ -73,7 +82,9 @@ ${SCHEMA_OPTIONS}
       --no-exhaustive      Only some of the records are wanted, so lines that
                            were left out raise no doubt
       --part-size N        The most characters of a part (default 8000)
-      --concurrency N      How many parts are asked for at once (default 4)
+      --concurrency N      How many requests are open at once (default 4)
+      --rpm N              The most requests a minute
+      --max-wait SECONDS   How long a rate limit is waited out (default 3600)
       --repairs N          The most repairs of a part's answer
       --retries N          How often a failed call is repeated (default 2)
       --timeout SECONDS    How long one call may take
@@ -81,15 +92,19 @@ ${SCHEMA_OPTIONS}
       --max-output-tokens N
       --context-length N   The context's size in tokens, for ollama
       --details            Print the output with its doubts, evidence, fixes,
-                           parts and usage
+                           parts and usage. With --out, a line for each document
   -q, --quiet              Print only errors and doubts to stderr
   -h, --help               Print this
 
 Keys come from OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or
-OLLAMA_API_KEY, each for its own host only. TRUESHAPE_API_KEY is sent to
---base-url.
+OLLAMA_API_KEY, and addresses from OPENAI_BASE_URL, ANTHROPIC_BASE_URL,
+GOOGLE_GEMINI_BASE_URL or OLLAMA_HOST. --base-url is sent only
+TRUESHAPE_API_KEY. TRUESHAPE_HEADERS adds headers, "Name: value" on each line.
+A locked PDF is opened with TRUESHAPE_PDF_PASSWORD.
 
-Example:
+Examples:
+  trueshape extract inbox -s invoice.json -m ollama/qwen3:8b \\
+    --out checked --csv books.csv
   trueshape extract report.txt -s rows.json -m ollama/qwen3:8b \\
     --checkpoint report.checkpoint --page report.html > rows.out.json
 

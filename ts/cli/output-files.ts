@@ -1,10 +1,10 @@
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { InputError } from './exit.js'
+import { InputError, WriteError } from './exit.js'
 import { causeOf } from './input.js'
 
 /** Where a file is or would be, past any links. */
-function placeOf(file: string): string {
+export function placeOf(file: string): string {
   if (fs.existsSync(file)) return fs.realpathSync(file)
   return join(fs.realpathSync(dirname(file)), basename(file))
 }
@@ -32,6 +32,9 @@ export function checkOutputs(
   }
 }
 
+/** The end of the name of a draft, which `replaceFile` leaves behind if it is killed. */
+export const DRAFT = /\.\d+\.tmp$/
+
 /** Writes a file so that, however the process ends, it is whole: the old text or the new. */
 export function replaceFile(file: string, text: string): void {
   let draft: string | undefined
@@ -44,6 +47,11 @@ export function replaceFile(file: string, text: string): void {
     fs.renameSync(draft, place)
   } catch (error) {
     if (draft && fs.existsSync(draft)) fs.rmSync(draft)
-    throw new InputError(`Cannot write ${file}: ${causeOf(error)}.`)
+    throw cannotWrite(file, error)
   }
+}
+
+/** The error for a write that the system refused. */
+export function cannotWrite(file: string, error: unknown): WriteError {
+  return new WriteError(`Cannot write ${file}: ${causeOf(error)}.`)
 }

@@ -4,21 +4,13 @@ import {
   type ParseSuccess,
   parseStructuredOutputAsync,
 } from 'trueshape'
+import { counted, pathText } from '../data/wording.js'
 import { COMMON_OPTIONS, keysOf, mendOf, readArguments, wholeNumber } from './arguments.js'
-import { EXIT } from './exit.js'
+import { EXIT, InputError } from './exit.js'
 import { PARSE_HELP } from './help.js'
 import { inputFile, readLines, readUpTo } from './input.js'
 import { loadSchema } from './schema.js'
-import {
-  counted,
-  MAX_LISTED,
-  note,
-  noteIssues,
-  pathText,
-  print,
-  printJson,
-  printJsonLine,
-} from './terminal.js'
+import { MAX_LISTED, note, noteIssues, print, printJson, printJsonLine } from './terminal.js'
 
 const OPTIONS = {
   ...COMMON_OPTIONS,
@@ -48,11 +40,14 @@ interface Shown {
 
 /** `trueshape parse`. Resolves with the exit code. */
 export async function parseCommand(args: string[]): Promise<number> {
-  const { values, file } = readArguments('parse', args, OPTIONS)
+  const { values, files } = readArguments('parse', args, OPTIONS)
   if (values.help) return print(PARSE_HELP).then(() => EXIT.done)
   const maxBytes = wholeNumber(values['max-bytes'], '--max-bytes') ?? DEFAULT_MAX_BYTES
   const options = { mend: mendOf(values.mend), limits: { maxBytes } }
-  const input = inputFile(file, 'parse', [values.schema])
+  if (files.length > 1) {
+    throw new InputError(`Give one file, not ${files.length}. See trueshape parse --help.`)
+  }
+  const input = inputFile(files[0], 'parse', [values.schema])
   const schema = await loadSchema(values)
 
   const read: Read = async (text) => {

@@ -1,40 +1,56 @@
-import type { ExtractProgress } from 'trueshape/extract'
-import { counted, note } from './terminal.js'
+import { counted } from '../data/wording.js'
+import { note, showStatus } from './terminal.js'
 
 const BAR_WIDTH = 24
-const CLEAR_LINE = '\r\x1b[K'
+const NO_VIEW: ProgressView = { update() {}, close() {} }
+
+/** How many parts or documents are finished, and what they cost. */
+interface Progress {
+  done: number
+  total: number
+  usage: { totalTokens: number }
+}
 
 /** Shows on stderr how far an extraction has come. */
 interface ProgressView {
-  update(progress: ExtractProgress): void
+  update(progress: Progress): void
   /** Leaves the line free for what is printed next. */
   close(): void
 }
 
 /** A bar on a terminal, and a line for each finished part elsewhere. */
-export function progressView(quiet = false): ProgressView {
-  if (quiet) return { update() {}, close() {} }
-  if (process.stderr.isTTY && process.env.TERM !== 'dumb') return bar()
-  return { update: (progress) => note(progressText(progress)), close() {} }
+export function partsView(quiet = false): ProgressView {
+  if (quiet) return NO_VIEW
+  if (hasTerminal()) return bar('part')
+  return { update: (progress) => note(progressText(progress, 'part')), close() {} }
 }
 
-function bar(): ProgressView {
+/** A bar on a terminal. Elsewhere, the line that each document gets is progress enough. */
+export function documentsView(quiet = false): ProgressView {
+  return !quiet && hasTerminal() ? bar('document') : NO_VIEW
+}
+
+function hasTerminal(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb'
+}
+
+function bar(noun: string): ProgressView {
   const startedAt = performance.now()
-  let first: ExtractProgress | undefined
-  let latest: ExtractProgress | undefined
+  let first: Progress | undefined
+  let latest: Progress | undefined
   let endsAt: number | undefined
 
   function draw() {
     if (!latest) return
     const now = performance.now()
     const left = endsAt !== undefined && endsAt > now ? `, about ${clock(endsAt - now)} left` : ''
-    const text = `${progressText(latest)}, ${clock(now - startedAt)}${left}`
+    const text = `${progressText(latest, noun)}, ${clock(now - startedAt)}${left}`
     // A line that wraps cannot be drawn over.
     const room = (process.stderr.columns || 80) - 1
     const width = Math.min(BAR_WIDTH, Math.floor(room / 4))
     const filled = Math.floor((width * latest.done) / Math.max(latest.total, 1))
     const line = `${'█'.repeat(filled).padEnd(width, '░')} ${text}`
-    process.stderr.write(CLEAR_LINE + line.slice(0, room))
+    showStatus(line.slice(0, room))
   }
 
   // A part can take minutes, and a running clock shows that nothing hangs.
@@ -50,18 +66,19 @@ function bar(): ProgressView {
     },
     close() {
       clearInterval(timer)
-      if (latest) process.stderr.write(CLEAR_LINE)
+      showStatus('')
       latest = undefined
     },
   }
 }
 
-function progressText({ done, total, usage }: ExtractProgress): string {
+function progressText({ done, total, usage }: Progress, noun: string): string {
   const tokens = usage.totalTokens > 0 ? `, ${counted(usage.totalTokens, 'token')}` : ''
-  return `${done.toLocaleString('en')} of ${counted(total, 'part')}${tokens}`
+  return `${done.toLocaleString('en')} of ${counted(total, noun)}${tokens}`
 }
 
-function clock(ms: number): string {
+/** A duration as minutes and seconds. */
+export function clock(ms: number): string {
   const seconds = Math.round(ms / 1000)
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
 }

@@ -2,6 +2,7 @@ import { access } from 'node:fs/promises'
 import { pathToFileURL } from 'node:url'
 import { parseStructuredOutput, type StandardSchema } from 'trueshape'
 import { jsonSchema, loadJsonSchema } from 'trueshape/json-schema'
+import { isRecord } from '../options/check-options.js'
 import { required } from './arguments.js'
 import { InputError, messageOf } from './exit.js'
 import { causeOf, nameOf, readText } from './input.js'
@@ -9,11 +10,10 @@ import { note } from './terminal.js'
 
 const MODULE = /\.[cm]?[jt]s$/i
 
-/** A schema with none of these at its root lets any object or list through. */
-const ROOT_KEYWORDS = [
+/** Keywords that restrict a value by themselves. */
+const RESTRICTING = [
   ...['type', 'enum', 'const', '$ref', '$dynamicRef', 'allOf', 'anyOf', 'oneOf', 'not', 'if'],
-  ...['properties', 'patternProperties', 'additionalProperties', 'propertyNames', 'required'],
-  ...['items', 'prefixItems', 'contains'],
+  ...['patternProperties', 'additionalProperties', 'propertyNames', 'required', 'prefixItems'],
 ]
 
 /** The options that say where the schema is. */
@@ -59,14 +59,18 @@ function fromJson(schema: unknown, name: string): StandardSchema {
   // As with a reply given as the schema, or `{"name": "ticket", "schema": {…}}`.
   if (keys.length > 0 && !isJsonSchema(schema)) {
     throw new InputError(
-      `The schema in ${name} would accept anything: it has no "type", "properties", "$ref" or the like at its root, only ${JSON.stringify(keys.slice(0, 5))}.`,
+      `The schema in ${name} would accept anything: it has no "type", "$ref" or the like at its root, only ${JSON.stringify(keys.slice(0, 5))}. If this is a sample of the answer, give its JSON Schema instead.`,
     )
   }
   return jsonSchema(schema)
 }
 
+/** `items` and `properties` count only if they hold a schema: `{"items": [{"sku": 1}]}` is an order. */
 function isJsonSchema(value: unknown): boolean {
-  return ROOT_KEYWORDS.some((keyword) => Object.hasOwn(Object(value), keyword))
+  if (!isRecord(value)) return false
+  if (RESTRICTING.some((keyword) => Object.hasOwn(value, keyword))) return true
+  const fields = isRecord(value.properties) ? Object.values(value.properties) : []
+  return [value.items, value.contains, ...fields].some(isJsonSchema)
 }
 
 function isStandard(value: unknown): value is StandardSchema {

@@ -1,5 +1,7 @@
-import type { Issue, Path } from 'trueshape'
+import { fstatSync, writeFileSync } from 'node:fs'
+import type { Issue } from 'trueshape'
 import { toDisplayJson } from '../data/json.js'
+import { pathText } from '../data/wording.js'
 
 /** What a terminal would obey rather than show: controls, and marks that reorder or break a line. */
 const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu
@@ -8,6 +10,9 @@ const OBEYED = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu
 export const MAX_LISTED = 20
 
 const ISSUES_IN_SUMMARY = 3
+const CLEAR_LINE = '\r\x1b[K'
+
+let status = ''
 
 /** One line of text that a terminal only shows. The escapes are JSON's, so JSON keeps its value. */
 function asText(line: string): string {
@@ -16,8 +21,17 @@ function asText(line: string): string {
 
 /** Writes our own text to stdout, and waits while the reader is behind. */
 export async function print(text: string): Promise<void> {
-  if (process.stdout.write(`${text}\n`)) return
-  await new Promise((resolve) => process.stdout.once('drain', resolve))
+  const { stdout } = process
+  if (fstatSync(stdout.fd).isFile()) {
+    // Node's stream takes a write that a full disk cut short for a whole one.
+    try {
+      writeFileSync(stdout.fd, `${text}\n`)
+    } catch (error) {
+      stdout.emit('error', error)
+    }
+  } else if (!stdout.write(`${text}\n`)) {
+    await new Promise((resolve) => stdout.once('drain', resolve))
+  }
 }
 
 /** Writes a value to stdout as JSON on one line. */
@@ -34,7 +48,13 @@ export function printJson(value: unknown): Promise<void> {
 
 /** Writes one line to stderr. It may quote a model, a server or a file. */
 export function note(line: string): void {
-  process.stderr.write(`${asText(line)}\n`)
+  process.stderr.write(`${status && CLEAR_LINE}${asText(line)}\n${status}`)
+}
+
+/** Keeps a line at the foot of a terminal, below any notes. An empty one takes it away. */
+export function showStatus(line: string): void {
+  if (status || line) process.stderr.write(CLEAR_LINE + line)
+  status = line
 }
 
 /** Writes the start of a list to stderr. */
@@ -48,17 +68,6 @@ export function noteIssues(issues: readonly Issue[], summary: string): void {
   const isSaid = ({ message }: Issue) => summary.includes(message)
   if (issues.length <= ISSUES_IN_SUMMARY && issues.every(isSaid)) return
   noteList(issues.map(({ path, message }) => `${pathText(path)}: ${message}`))
-}
-
-/** A path as in `rows[3].amount`. */
-export function pathText(path: Path): string {
-  const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`))
-  return steps.join('').replace(/^\./, '') || '(root)'
-}
-
-/** A number with its noun, as in `1 part` and `1,200 parts`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`
 }
 
 /** Resolves once everything written has left this process. */

@@ -31,11 +31,8 @@ export async function sourceOf(
     })
   } catch (error) {
     if (!(error instanceof AgentError)) throw error
-    // The library's cure is an option that takes a function.
-    const message = error.message.replace(
-      /[^.]*`ocr`.*/,
-      ' Add a text layer first, as with ocrmypdf.',
-    )
+    // That option takes a function.
+    const message = error.message.replace('or give `ocr`', 'such as ocrmypdf')
     throw new InputError(`Cannot read ${nameOf(file)}: ${inCommandTerms(message)}`)
   }
 }

@@ -2,10 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { AgentError, parseStructuredOutputAsync, type StandardSchema } from 'trueshape'
-import { findEvidence, type Source } from 'trueshape/extract'
+import { findEvidence, type Review, readReview, type Source } from 'trueshape/extract'
 import { jsonSchema } from 'trueshape/json-schema'
-import { type Review, readReview } from '../../extract/review.js'
-import { field } from '../../options/check-options.js'
 import { isContainer } from '../../output/values.js'
 import { InputError, messageOf } from '../exit.js'
 import { causeOf, textOf } from '../input.js'
@@ -63,7 +61,7 @@ export async function correctedAnswer(
     try {
       const correction = await readCorrection(file)
       const { digest, review } = correction
-      const basis = field(review, 'basis') ?? state.earlier[digest] ?? state.basis
+      const basis = review?.basis ?? state.earlier[digest] ?? state.basis
       const isOfThisText = !review || state.sources.includes(review.source)
       if (basis === state.basis && isOfThisText) current.push(correction)
       else if (isOfThisText || digest in state.earlier) outdated.push(file)
@@ -151,7 +149,7 @@ async function readCorrection(file: string): Promise<Correction> {
 
 /** Copying files changes their times, so only what they say and the numbers of downloads count. */
 function latestOf(corrections: Correction[]): Correction | undefined {
-  const savedAt = ({ review }: Correction) => Date.parse(String(field(review, 'savedAt')))
+  const savedAt = ({ review }: Correction) => Date.parse(review?.savedAt ?? '')
   const download = ({ file }: Correction) => correctionNamed(basename(file))?.copy ?? Number.NaN
   const isOneKind = new Set(corrections.map(({ review }) => !review)).size === 1
   const rankings = isOneKind ? [savedAt, download] : []

@@ -1,4 +1,5 @@
 import { counted, pathText } from '../../data/wording.js'
+import { THEME } from '../../extract/page/assets.js'
 import { escapeHtml } from '../../extract/page/html.js'
 import { doubtsText } from '../doubts.js'
 import { byStatus, type DocumentOutcome, isAccepted } from './outcome.js'
@@ -27,19 +28,7 @@ const ADVICE: Record<string, string> = {
   waiting: 'The run stopped before these were done. Run the same command again.',
 }
 
-const STYLE = `
-:root {
-  color-scheme: light dark;
-  --paper: #fff; --desk: #f4f5f7; --ink: #1b2230; --faint: #5b6577; --rule: #dfe3ea; --accent: #1f57d6;
-  --good: #17693a; --doubt: #9a4b00; --bad: #b3261e;
-}
-@media screen and (prefers-color-scheme: dark) {
-  :root {
-    --paper: #161a22; --desk: #0e1117; --ink: #e4e8f0; --faint: #9aa5b8; --rule: #2b3240; --accent: #8ab0ff;
-    --good: #7bd69c; --doubt: #ffbd7a; --bad: #ff9a90;
-  }
-}
-* { box-sizing: border-box; margin: 0; }
+const STYLE = `${THEME}* { box-sizing: border-box; margin: 0; }
 body { max-width: 960px; margin: auto; padding: 40px 20px 64px; font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--desk); }
 a { color: var(--accent); }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
@@ -47,8 +36,8 @@ h1 { font-size: 26px; line-height: 1.25; }
 header p, .advice, .why, footer { color: var(--faint); }
 header p { margin-top: 4px; overflow-wrap: anywhere; }
 .review, .duplicate, .stray { --tone: var(--doubt); }
-.failed { --tone: var(--bad); }
-.clean, .signed-off { --tone: var(--good); }
+.failed { --tone: var(--missing); }
+.clean, .signed-off { --tone: var(--done); }
 nav { display: grid; grid-template-columns: repeat(auto-fit, minmax(104px, 1fr)); gap: 10px; margin-top: 24px; }
 nav a, .files { border: 1px solid var(--rule); border-radius: 8px; background: var(--paper); }
 nav a { padding: 10px 14px; color: var(--faint); text-decoration: none; }

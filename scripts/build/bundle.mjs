@@ -41,7 +41,14 @@ function write(path, contents) {
 /** Writes a module, and its CommonJS twin, so that both formats share chunks in the same way. */
 async function writeBothFormats(path, code) {
   write(`dist/esm/${path}`, code)
-  const options = { format: 'cjs', platform: 'node', define: { 'import.meta.url': '__filename' } }
+  const options = {
+    format: 'cjs',
+    platform: 'node',
+    define: { 'import.meta.url': '__filename' },
+    // A chunk is loaded by a late `require`, since Jest cannot run `import()` in CommonJS. A peer
+    // that is an ES module still needs it.
+    supported: { 'dynamic-import': !code.includes('import("./shared-') },
+  }
   write(`dist/cjs/${path}`, (await transform(code, options)).code)
 }
 

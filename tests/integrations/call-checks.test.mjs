@@ -66,7 +66,10 @@ for (const { name, ai, openai } of majors) {
         ]) {
           const { inputs, told } = await ran(t, 'purge_mail', input, { inputSchema })
           assert.deepEqual(inputs, [])
-          assert.match(told, /dir.*folder/s)
+          assert.match(
+            told,
+            input.days === undefined && input.dir ? /schema's own keys/ : /dir.*folder/s,
+          )
         }
       })
 

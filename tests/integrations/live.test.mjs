@@ -87,7 +87,8 @@ for (const { name, ai, openai, anthropic } of majors) {
     }
     return { ...seen, calls: script.sent?.calls, result }
   }
-  const LIVE = { stream: 'live' }
+  // Live is the default.
+  const LIVE = {}
   const live = (texts, output, call, options) =>
     watch(
       texts.map((text) => (typeof text === 'string' ? { chunks: cut(text, 3) } : text)),
@@ -219,8 +220,8 @@ for (const { name, ai, openai, anthropic } of majors) {
       assertThrown(await live([VALID], ofTicket, {}, { schema }), 'invalid')
     })
 
-    test('a reply that ends early is thrown, though its JSON is whole', async (t) => {
-      const { model } = await openai(t, [{ text: VALID, end: 'early' }])
+    test('a reply that ends early, before its last bracket, is thrown', async (t) => {
+      const { model } = await openai(t, [{ text: VALID.slice(0, -1), end: 'early' }])
       const { thrown, rejected } = await watch(model, ofTicket, LIVE)
       assert.ok(thrown && rejected)
     })
@@ -332,7 +333,7 @@ for (const { name, ai, openai, anthropic } of majors) {
       const property = fc.asyncProperty(cases, async ([output, turns]) => {
         const call = { view: output === ofLines ? 'elementStream' : 'partialOutputStream' }
         const [held, ours] = [
-          await watch(turns, output, {}, call),
+          await watch(turns, output, { stream: 'hold' }, call),
           await watch(turns, output, LIVE, call),
         ]
         if (ours.rejected) {

@@ -123,7 +123,10 @@ for (const { name, ai, openai, anthropic, createOpenAI, createAnthropic } of maj
         const { model, requests, settings } = await anthropic(t, turns)
         let reported
         const result = await ai[way]({
-          model: ai.wrapLanguageModel({ model, middleware: trueshapeMiddleware() }),
+          model: ai.wrapLanguageModel({
+            model,
+            middleware: trueshapeMiddleware({ stream: 'hold' }),
+          }),
           tools: { web_search: createAnthropic(settings).tools.webSearch_20250305() },
           output: ai.Output.object({ schema: Ticket }),
           prompt: 'Triage',

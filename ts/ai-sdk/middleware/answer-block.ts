@@ -2,10 +2,15 @@ import type { Issue } from '../../data/issue.js'
 import type { PatchSink } from '../../data/patch.js'
 import type { JsonSchemaObject } from '../../data/provider.js'
 import type { PatchStream } from '../../output/patch-stream.js'
+import { resolve } from '../../schema/derive/keywords.js'
 import type { ProviderData, StreamPart } from '../specification.js'
 import { AnswerWriter } from './answer-writer.js'
+import { choicesOf } from './call-schemas.js'
 
 const ID = 'trueshape-answer'
+
+const MAX_OPENING = 256
+const CHOICE_SO_FAR = /^\{\s*"result"\s*:\s*"([^"\\]*)/
 
 const UNSHOWN: PatchSink = { reset() {}, open() {}, set() {}, append() {}, close() {} }
 
@@ -31,6 +36,8 @@ export class AnswerBlock {
   readonly #how: StreamReading | undefined
   readonly #writer = new AnswerWriter()
   #reading: PatchStream | undefined
+  /** How the latest reply begins. */
+  #opening = ''
 
   constructor(how: StreamReading | undefined) {
     this.#how = how
@@ -54,11 +61,17 @@ export class AnswerBlock {
       this.isRunaway = this.#reading.push(text, UNSHOWN).runaway
       return []
     }
-    // The core waits for a key to know the answer by, but any answer would begin with this brace.
-    if (!this.hasBegun && text.trimStart()[0] === '{' && this.#reading.text.trim() === '') {
-      if (takesOnlyObjects(this.#how.sent)) this.#writer.open(null, {})
+    const { sent } = this.#how
+    const choices = choicesOf(sent)
+    // The core waits for a value to know the answer by, but any answer would begin with this bracket.
+    if (!choices && !this.hasBegun && this.#opening === '') {
+      const [first] = text.trimStart()
+      if (first === '{' && takesOnly('object', sent)) this.#writer.open(null, {})
+      if (first === '[' && takesOnly('array', sent)) this.#writer.open(null, [])
     }
-    this.isRunaway = this.#reading.push(text, this.#writer).runaway
+    this.isRunaway = this.#reading.push(text, choices ? UNSHOWN : this.#writer).runaway
+    this.#opening = (this.#opening + text).trimStart().slice(0, MAX_OPENING)
+    if (choices && !this.hasBegun) this.#beginChoice(choices)
     return this.#parts(this.#writer.take(), providerMetadata)
   }
 
@@ -66,6 +79,7 @@ export class AnswerBlock {
   endReply(): void {
     this.#reading?.close()
     this.#reading = undefined
+    this.#opening = ''
     this.#writer.reset()
   }
 
@@ -81,6 +95,16 @@ export class AnswerBlock {
     return this.hasBegun ? [{ type: 'text-end', id: ID }] : []
   }
 
+  /** The AI SDK shows a choice once its first letters fit one option. The core waits for its end. */
+  #beginChoice(choices: string[]): void {
+    const start = CHOICE_SO_FAR.exec(this.#opening)?.[1]
+    if (start === undefined) return
+    if (choices.filter((choice) => choice.startsWith(start)).length !== 1) return
+    this.#writer.open(null, {})
+    this.#writer.open('result', '')
+    this.#writer.append(start)
+  }
+
   #parts(delta: string, providerMetadata: ProviderData | undefined): StreamPart[] {
     if (!delta) return []
     const parts: StreamPart[] = [{ type: 'text-delta', id: ID, delta }]
@@ -91,8 +115,14 @@ export class AnswerBlock {
 }
 
 /** Without a schema nothing is unwrapped, so a reply that begins as an object stays one. */
-function takesOnlyObjects(schema: JsonSchemaObject | undefined): boolean {
-  const branches = schema?.anyOf ?? schema?.oneOf
-  if (Array.isArray(branches)) return branches.every(takesOnlyObjects)
-  return !schema || schema.type === 'object'
+function takesOnly(type: string, root: JsonSchemaObject | undefined): boolean {
+  // A set is walked on to what is added to it, and holds a part that refers to itself only once.
+  const parts = new Set(root && [root])
+  for (const part of parts) {
+    const target = typeof part.$ref === 'string' ? [resolve(root, part.$ref)] : undefined
+    const inner = target ?? part.anyOf ?? part.oneOf ?? part.allOf
+    if (Array.isArray(inner)) for (const each of inner) parts.add(Object(each))
+    else if (part.type !== type && part.type !== 'null') return false
+  }
+  return true
 }

@@ -18,7 +18,7 @@ export class AnswerWriter implements PatchSink {
   hasValues = false
   #taken = ''
   #fresh = ''
-  readonly #frames: OpenBracket[] = []
+  #frames: OpenBracket[] = []
   /** How much of the open string has been written. */
   #stringLength: number | undefined
   #isFollowing = true
@@ -89,6 +89,8 @@ export class AnswerWriter implements PatchSink {
   /** The text that makes what was taken into this answer, unless the two disagree. */
   finish(answerText: string): string | undefined {
     if (this.#frames.length === 0) return answerText
+    const frames = structuredClone(this.#frames)
+    const stringLength = this.#stringLength
     const answer: unknown = JSON.parse(answerText)
     const path = this.#frames.map(({ keys }) => keys.at(-1) ?? 0)
     if (this.#stringLength !== undefined) {
@@ -102,8 +104,12 @@ export class AnswerWriter implements PatchSink {
       this.#writeEnd()
     }
     // Whatever the patches were, this is what keeps the AI SDK from parsing another value.
-    const rest = this.take()
-    return isSameValue(JSON.parse(this.#taken), answer) ? rest : undefined
+    if (isSameValue(JSON.parse(this.#taken + this.#fresh), answer)) return this.take()
+    // Another answer may still agree.
+    this.#fresh = ''
+    this.#frames = frames
+    this.#stringLength = stringLength
+    return undefined
   }
 
   get #inner(): OpenBracket {

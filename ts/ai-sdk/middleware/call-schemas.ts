@@ -1,59 +1,149 @@
+// A middleware is given a call's JSON Schema, and not the validator that it was made from. This
+// finds what can judge in that validator's place.
 import type { JsonSchemaObject } from '../../data/provider.js'
-import { ConfigError } from '../../errors.js'
-import { jsonSchema } from '../../json-schema/index.js'
+import { ConfigError, SchemaError } from '../../errors.js'
 import { LruMap } from '../../lru-map.js'
-import { type Answer, readAnswer } from '../../output/read-answer.js'
-import type { ParseOptions } from '../../output/result.js'
-import { deriveJsonSchema } from '../../schema/derive.js'
-import type { StandardSchema } from '../../schema/standard.js'
+import { cached } from '../../output/cached.js'
+import { valueAt } from '../../output/values.js'
+import { deriveJsonSchema, isDescribable } from '../../schema/derive.js'
+import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
+import { withJsonSchema } from '../../schema/with-json-schema.js'
+import { likelyVerdict } from './likely-verdict.js'
 
 const MAX_CACHED_SCHEMAS = 128
 
 /** `Output.array` and `Output.choice` ask the model for an object with just this key. */
 const ENVELOPE_KEYS = ['elements', 'result']
 
+/** The AI SDK has every validator converted to this draft. */
+const CONVERTED_DRAFT = 'http://json-schema.org/draft-07/schema#'
+
+/** Ways to judge by a JSON Schema. All but `asSent` drop undeclared keys, as validators do. */
+export interface StandIns {
+  /** By the standard. This and `opened` load the validator's binary when they first judge. */
+  asSent: StandardSchema
+  /** By the standard, once the keys are dropped. */
+  opened: StandardSchema
+  /** Refuses only what the validator behind the schema is likely to refuse. */
+  likely: StandardSchema
+  /** The same, but takes anything in a field that seems to have a `.catch()`. */
+  forgiving: StandardSchema
+  /** Checks nothing, so that a reply is refused only if it is ambiguous or would lose data. */
+  unchecked: StandardSchema
+}
+
 // The AI SDK derives a new JSON Schema object for each call, so the text is the key.
-const compiled = new LruMap<string, StandardSchema>(MAX_CACHED_SCHEMAS)
+const standIns = new LruMap<string, StandIns>(MAX_CACHED_SCHEMAS)
 
-/** A validator for a JSON Schema that a call carries. Without one, any JSON is valid. */
-export function sentSchema(schema: JsonSchemaObject | undefined): StandardSchema {
-  return compile(JSON.stringify(schema ?? {}))
+/** The stand-ins for a JSON Schema that a call carries. Without one, any JSON is valid. */
+export function standInsFor(sent: JsonSchemaObject = {}): StandIns {
+  const text = JSON.stringify(sent)
+  const made = standIns.get(text) ?? makeStandIns(text)
+  standIns.set(text, made)
+  return made
 }
 
-/** The answer that the opened schema accepts, if that may stand in for the sent one. */
-export async function readOpened(
-  text: string,
-  schema: JsonSchemaObject | undefined,
-  options: ParseOptions,
-): Promise<Answer<unknown> | undefined> {
-  const opened = await readAnswer(text, openedSchema(schema), options)
-  return opened.success && mayOpen(schema, opened.data) ? opened : undefined
+function makeStandIns(text: string): StandIns {
+  const sent: JsonSchemaObject = JSON.parse(text)
+  // The core looks for data under an undeclared key only where the schema does not forbid the key.
+  const open = JSON.parse(text, (key, value) =>
+    key === 'additionalProperties' && value === false ? undefined : value,
+  )
+  // Converters call a URL in any script a `uri`.
+  const anyScript = JSON.parse(text, (key, value) =>
+    key === 'format' && value === 'uri' ? 'iri' : value,
+  )
+  const likely = (value: unknown) => likelyVerdict(value, sent, false)
+  const exactly = (schema: JsonSchemaObject) => {
+    let validator: StandardSchema | undefined
+    return async (value: unknown) => {
+      validator ??= await exactValidator(schema, likely)
+      return validator['~standard'].validate(value)
+    }
+  }
+  const opened = exactly(anyScript)
+  return {
+    asSent: described(sent, exactly(sent)),
+    opened: described(open, (value) => opened(likely(value).value)),
+    likely: described(open, likely),
+    forgiving: described(open, (value) => likelyVerdict(value, sent, true)),
+    unchecked: described(open, (value) => ({ value: likely(value).value })),
+  }
 }
 
-/** Whether a value that only the opened schema accepts may go on to the call's own validator. */
-export function mayOpen(schema: JsonSchemaObject | undefined, value: unknown): boolean {
-  // Converters name their draft. Any other schema is the user's own, maybe with no validator behind.
-  return !!schema?.$schema && !isForeign(value, schema)
+type Validation = StandardSchema['~standard']['validate']
+
+function described(schema: JsonSchemaObject, validate: Validation): StandardSchema {
+  return withJsonSchema({ '~standard': { version: 1, vendor: 'trueshape', validate } }, schema)
+}
+
+async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
+  // Its binary is five times the size of all else, and most calls never need it.
+  const { jsonSchema } = await import('../../json-schema/json-schema.js')
+  try {
+    return jsonSchema(schema)
+  } catch (error) {
+    // A schema that breaks the standard must not stop a call that worked without us.
+    if (error instanceof SchemaError) return described(schema, likely)
+    throw error
+  }
 }
 
 /**
- * A call's schema, without the strictness that the AI SDK's conversion adds to a validator's: it
- * closes objects whose extra keys would only be dropped, and calls a URL in any script a `uri`.
+ * Whether a JSON Schema looks converted from a validator, which will then have the last word. The
+ * AI SDK's `jsonSchema()` has none by default, and is sent as it was written.
  */
-export function openedSchema(schema: JsonSchemaObject | undefined): StandardSchema {
-  return compile(
-    JSON.stringify(schema ?? {}, (key, value) => {
-      if (key === 'additionalProperties' && value === false) return undefined
-      return key === 'format' && value === 'uri' ? 'iri' : value
-    }),
-  )
+export function looksConverted(sent: JsonSchemaObject): boolean {
+  // The envelope is the AI SDK's work whatever it holds.
+  const own = valueAt(sent, envelopeKey(sent) === 'elements' ? ELEMENT_PATH : []) ?? sent
+  const { type, additionalProperties } = own as JsonSchemaObject
+  const isLeftOpen = type === 'object' && additionalProperties === undefined
+  return sent.$schema === CONVERTED_DRAFT && !isLeftOpen
 }
 
-/** Whether a value is an object with keys, none of which the schema declares. */
-function isForeign(value: unknown, schema: JsonSchemaObject | undefined): boolean {
-  const declared = schema?.properties
-  const keys = Object.keys(Object(value))
-  return !!declared && keys.length > 0 && !keys.some((key) => Object.hasOwn(declared, key))
+const ELEMENT_PATH = ['properties', 'elements', 'items']
+
+/** The call's own validator, if its JSON Schema carries that, as Zod's do from version 4.2 on. */
+export function carriedValidator(sent: JsonSchemaObject): StandardSchema | undefined {
+  const carried = (sent as Partial<DescribedSchema>)['~standard']
+  if (!carried?.jsonSchema || !looksConverted(sent)) return undefined
+  return cached(carried.validate, 'carried', () => {
+    // With the Zod schema itself we can guard its coercions, and run a refinement only once.
+    let root = sent as unknown as StandardSchema
+    const override = ({ zodSchema }: { zodSchema: StandardSchema }) => {
+      if (zodSchema['~standard'].validate === carried.validate) root = zodSchema
+    }
+    const libraryOptions = { override, unrepresentable: 'any' }
+    carried.jsonSchema.input({ target: 'draft-07', libraryOptions })
+    const validator = withJsonSchema(root, sent)
+    return isDescribable(validator) ? validator : undefined
+  })
+}
+
+/** What judges the answers of one call. */
+export interface AnswerSchemas {
+  schema: StandardSchema
+  /** Set if the answer goes on to a validator that we cannot run, which may take more than `schema`. */
+  hidden?: Pick<StandIns, 'forgiving' | 'unchecked'>
+}
+
+/** Picks the judges of a call's answers. `given` is the middleware's `schema`. */
+export function answerSchemas(
+  sent: JsonSchemaObject | undefined,
+  given: StandardSchema | undefined,
+): AnswerSchemas {
+  if (given) {
+    checkEnvelope(given, sent)
+    return { schema: given }
+  }
+  if (!sent) return { schema: standInsFor().unchecked }
+  const carried = carriedValidator(sent)
+  if (carried) return { schema: carried }
+  const standIns = standInsFor(sent)
+  if (!looksConverted(sent)) return { schema: standIns.asSent }
+  // The AI SDK's own check of a choice is just what its schema says.
+  if (choicesOf(sent)) return { schema: standIns.likely }
+  return { schema: standIns.opened, hidden: standIns }
 }
 
 /** The one key of a schema that is the AI SDK's envelope. */
@@ -62,17 +152,18 @@ export function envelopeKey(sent: JsonSchemaObject | undefined): string | undefi
   return keys.length === 1 ? ENVELOPE_KEYS.find((key) => key === keys[0]) : undefined
 }
 
+/** The options of an `Output.choice`. */
+export function choicesOf(sent: JsonSchemaObject | undefined): string[] | undefined {
+  if (envelopeKey(sent) !== 'result' || !valueAt(sent, ['required', 0])) return undefined
+  const { type, enum: options, ...others } = Object(valueAt(sent, ['properties', 'result']))
+  return type === 'string' && Object.keys(others).length === 0 ? options : undefined
+}
+
 /** Refuses a user's schema that describes what is inside the envelope the model is asked for. */
-export function checkEnvelope(schema: StandardSchema, sent: JsonSchemaObject | undefined): void {
+function checkEnvelope(schema: StandardSchema, sent: JsonSchemaObject | undefined): void {
   const key = envelopeKey(sent)
   if (key === undefined || deriveJsonSchema(schema).includes(`"${key}":`)) return
   throw new ConfigError(
     `This call asks the model for { "${key}": … }, as Output.array and Output.choice do. Give trueshapeMiddleware a schema of that whole object, or no schema.`,
   )
-}
-
-function compile(text: string): StandardSchema {
-  const schema = compiled.get(text) ?? jsonSchema(JSON.parse(text))
-  compiled.set(text, schema)
-  return schema
 }

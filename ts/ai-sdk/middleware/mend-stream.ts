@@ -1,3 +1,5 @@
+import { isContainer } from '../../output/values.js'
+import { tryParse } from '../../providers/common/json.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { earlyEndError } from '../errors.js'
 import {
@@ -11,7 +13,7 @@ import {
 } from '../reply.js'
 import type { SdkModel, SdkReply, StreamPart } from '../specification.js'
 import { AnswerBlock } from './answer-block.js'
-import type { Action, MendedCall } from './mended-call.js'
+import type { Acceptance, Action, MendedCall } from './mended-call.js'
 
 type PartReader = ReadableStreamDefaultReader<StreamPart>
 
@@ -36,6 +38,12 @@ export function mendStream(
   let source = first.getReader()
   let cancelled = false
 
+  /** The parts that end the stream with this answer, unless it differs from what has gone out. */
+  function endWith({ text, reply }: Acceptance): StreamPart[] | undefined {
+    const answer = block.complete(text, answerMetadata(reply))
+    return answer && [...answer, finishPart(reply, call)]
+  }
+
   async function* attempts(): AsyncGenerator<StreamPart, void> {
     for (let isFirst = true; ; isFirst = false) {
       const attempt = yield* relay(source, call, block, isFirst)
@@ -50,11 +58,11 @@ export function mendStream(
       // From version 7 on, the AI SDK has an error of its own for a stream that lacks its call.
       const sdkFails = missingCall && action?.next === 'fail' && model.specificationVersion === 'v4'
       if (sdkFails) return yield finishPart(reply, call)
-      if (!reported && !endedEarly(reply)) action ??= await call.actionAfter(reply, block)
+      if (!reported && !action) action = await actionAfterStream(reply, call, block)
       const reasoningEnds = held?.filter((part) => part.type === 'reasoning-end') ?? []
       if (action?.next === 'accept') {
-        const answer = block.complete(action.text, answerMetadata(reply))
-        if (answer) return yield* [...reasoningEnds, ...answer, finishPart(reply, call)]
+        const ending = endWith(action)
+        if (ending) return yield* [...reasoningEnds, ...ending]
         action = call.contradicted(reply)
       }
       // Providers refuse signed reasoning that comes back without the reply it led to.
@@ -73,11 +81,15 @@ export function mendStream(
           error = cause
         }
       }
+      const reserve = call.acceptReserve()
+      const ending = reserve && endWith(reserve)
+      if (ending) return yield* ending
+
       yield* block.abandon()
       if (!reported) yield { type: 'error', error }
       // The AI SDK's text, partial and element streams skip an error part and end as if all were
-      // well, so their readers would keep what they have been shown.
-      if (block.hasBegun) throw reported ? reported.error : error
+      // well, so their readers would keep what they have been shown, or take a list to be empty.
+      if (block.hasBegun || call.asksForElements) throw reported ? reported.error : error
       return yield finishPart({ ...reply, finishReason: { unified: 'error' } }, call)
     }
   }
@@ -96,6 +108,15 @@ export function mendStream(
       return source.cancel(reason)
     },
   })
+}
+
+/** What follows a reply that was read to its end. Nothing does if that end came too early. */
+async function actionAfterStream(reply: SdkReply, call: MendedCall, block: AnswerBlock) {
+  if (!endedEarly(reply)) return call.actionAfter(reply, block)
+  // Some servers never say why a reply ended. A last bracket shows that nothing is missing.
+  const isWhole = isContainer(tryParse(answerText(reply)))
+  const gaveNoReason = reply.finishReason.unified === 'interrupted'
+  return isWhole && gaveNoReason ? call.actionAfter(reply, block) : undefined
 }
 
 /** Passes on all that need not wait for the decision on the text. */

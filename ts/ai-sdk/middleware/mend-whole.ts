@@ -1,7 +1,7 @@
 import { earlyEndError } from '../errors.js'
 import { answerText, endedEarly, isAnswerText, isLocalCall, isPaused } from '../reply.js'
 import type { Content, SdkModel, SdkReply } from '../specification.js'
-import type { MendedCall } from './mended-call.js'
+import type { Acceptance, MendedCall } from './mended-call.js'
 
 /** Gives the reply with its tool calls and its answer mended, after any repairs that takes. */
 export async function mendWhole(
@@ -14,8 +14,16 @@ export async function mendWhole(
   const finish = (reply: SdkReply, content: Content[]): SdkReply => ({
     ...reply,
     ...call.totals(reply),
-    content: [...kept, ...content],
+    content: [...kept.filter((part) => !reply.content.includes(part)), ...content],
   })
+  const handOver = ({ reply, text }: Acceptance) =>
+    finish({ ...reply, structuredOutputText: text }, withAnswer(reply, text))
+  /** The end of a call whose latest reply or request has failed. */
+  const giveUp = (error: unknown): SdkReply => {
+    const reserve = call.acceptReserve()
+    if (!reserve) throw error
+    return handOver(reserve)
+  }
 
   for (let reply = first; ; ) {
     call.count(reply)
@@ -39,17 +47,18 @@ export async function mendWhole(
         content.map((part) => (part === last ? { ...last, text: last.text + text } : part)),
       )
     }
-    if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
+    if (endedEarly(reply)) return giveUp(earlyEndError(model.provider, reply))
 
     const action = await call.actionAfter(reply)
-    if (action.next === 'fail') throw action.error
-    if (action.next === 'accept') {
-      const content = withAnswer(reply, action.text)
-      return finish({ ...reply, structuredOutputText: action.text }, content)
-    }
+    if (action.next === 'fail') return giveUp(action.error)
+    if (action.next === 'accept') return handOver(action)
     const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
     kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))
-    reply = await model.doGenerate(action.params)
+    try {
+      reply = await model.doGenerate(action.params)
+    } catch (error) {
+      return giveUp(error)
+    }
   }
 }
 

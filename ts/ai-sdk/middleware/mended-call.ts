@@ -2,7 +2,7 @@ import type { Fix } from '../../data/fix.js'
 import type { Failure } from '../../data/issue.js'
 import type { JsonSchemaObject } from '../../data/provider.js'
 import type { Step } from '../../data/step.js'
-import { type AgentError, InvalidOutputError, RefusalError } from '../../errors.js'
+import { type AgentError, InvalidOutputError, RefusalError, SchemaError } from '../../errors.js'
 import type { Accepted } from '../../output/choose.js'
 import { withDraft } from '../../output/finished-draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
@@ -26,7 +26,8 @@ import {
 } from '../reply.js'
 import type { CallOptions, Finish, PromptMessage, SdkReply, SdkUsage } from '../specification.js'
 import type { AnswerBlock, StreamReading } from './answer-block.js'
-import { checkEnvelope, envelopeKey, readOpened, sentSchema } from './call-schemas.js'
+import { type AnswerSchemas, answerSchemas, envelopeKey } from './call-schemas.js'
+import { asNoObjectGenerated } from './no-object.js'
 import { SdkTurn } from './sdk-turn.js'
 
 /** How often a turn that the server paused is sent back, in one call. */
@@ -40,11 +41,16 @@ export interface MendSettings {
   isLive: boolean
 }
 
+/** The text to hand over, and the reply that it stands in for. */
+export interface Acceptance {
+  next: 'accept'
+  text: string
+  reply: SdkReply
+}
+
 /** The policy's decision in the AI SDK's terms: the text to hand over, a call, or an error. */
 export type Action =
-  | { next: 'accept'; text: string }
-  | { next: 'ask-again'; params: CallOptions }
-  | { next: 'fail'; error: AgentError }
+  Acceptance | { next: 'ask-again'; params: CallOptions } | { next: 'fail'; error: AgentError }
 
 /** One call of the AI SDK's, with the repairs that it takes. It calls no model itself. */
 export class MendedCall {
@@ -55,12 +61,15 @@ export class MendedCall {
   readonly #settings: MendSettings
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
+  readonly #hidden: AnswerSchemas['hidden']
+  /** A first answer that only the JSON Schema refuses. The call's own validator may yet take it. */
+  #reserve: { answer: Accepted<unknown>; reply: SdkReply } | undefined
   #params: CallOptions
   #usage = NO_USAGE
   #pauses = 0
   #missedCalls = 0
   readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
-  readonly #fixes: Fix[] = []
+  #fixes: Fix[] = []
 
   constructor(params: CallOptions, settings: MendSettings) {
     const format = params.responseFormat
@@ -69,18 +78,20 @@ export class MendedCall {
     this.structured = format?.type === 'json'
     if (format?.type === 'json') {
       this.#sent = format.schema
-      if (settings.schema) checkEnvelope(settings.schema, format.schema)
-      this.#schema = settings.schema ?? sentSchema(format.schema)
+      const { schema, hidden } = answerSchemas(format.schema, settings.schema)
+      this.#schema = schema
+      this.#hidden = hidden
     }
-    this.turn = params.tools?.length ? new SdkTurn(params, this.#schema, settings.parse) : undefined
+    this.turn = params.tools?.length ? new SdkTurn(params, this.#schema, settings) : undefined
   }
 
   /** How to read the answer as it arrives, if one was asked for. */
   get reading(): StreamReading | undefined {
     const schema = this.#schema
     const { isLive, parse } = this.#settings
-    // Corrected items are shown when they are back in their places.
-    const isShown = () => isLive && !awaitsPart(this.#state)
+    // Corrected items are shown when they are back in their places, and nothing that is shown may
+    // contradict the reserve.
+    const isShown = () => isLive && !awaitsPart(this.#state) && !this.#reserve
     return (
       schema && { isLive: isShown, sent: this.#sent, open: () => new PatchStream(schema, parse) }
     )
@@ -114,7 +125,9 @@ export class MendedCall {
   actionForMissingCall(reply: SdkReply, request: string): Action {
     const text = answerText(reply)
     if (this.#missedCalls >= this.#settings.maxOutputRetries) {
-      return this.#fail(missingCallError(request, text, this.#missedCalls))
+      const error = missingCallError(request, text, this.#missedCalls)
+      error.usage = usageOf(this.#usage)
+      return { next: 'fail', error }
     }
     this.#missedCalls++
     return { next: 'ask-again', params: withExchange(this.#params, text, request) }
@@ -127,20 +140,51 @@ export class MendedCall {
   async disclaimer(reply: SdkReply): Promise<string | undefined> {
     const text = answerText(reply)
     if (!this.structured || !isJson(text)) return undefined
-    const finishReason = finishReasonOf(reply)
-    const asSent = await this.#read(text, finishReason)
-    const outcome = asSent.success ? asSent : await this.#readOpened(text, finishReason)
-    return outcome?.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
+    const outcome = await this.#read(text, reply, this.#hidden?.unchecked)
+    return outcome.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
   }
 
   /** What follows a reply of a structured call that asks for no tool. A stream gives its `block`. */
   async actionAfter(reply: SdkReply, block?: AnswerBlock): Promise<Action> {
     if (isPaused(reply)) return this.#resume(reply)
+    try {
+      return (await this.#acceptForHidden(reply, block)) ?? (await this.#decide(reply, block))
+    } catch (error) {
+      // The AI SDK counts a validator that throws as one that refuses.
+      if (isValidatorsThrow(error)) return this.#fail(error, reply)
+      throw error
+    }
+  }
+
+  /** Hands over the first answer after all, once no repair can replace it. */
+  acceptReserve(): Acceptance | undefined {
+    if (!this.#reserve || this.#params.abortSignal?.aborted) return undefined
+    return this.#accept(this.#reserve.answer, this.#reserve.reply)
+  }
+
+  /**
+   * A first reply that is JSON would have reached the call's validator without us. It still does: at
+   * once if that is likely to take it, and otherwise if no repair succeeds.
+   */
+  async #acceptForHidden(reply: SdkReply, block?: AnswerBlock): Promise<Action | undefined> {
+    const text = answerText(reply)
+    const isFirst = repairsMade(this.#state) === 0
+    if (!this.#hidden || !isFirst || isRefusal(finishReasonOf(reply)) || !isJson(text)) return
+    const likely = await this.#read(text, reply, this.#hidden.forgiving)
+    if (likely.success) return this.#accept(likely, reply)
+    // `elementStream` would leave out an element that the validator refuses, and report nothing.
+    if (block && this.asksForElements) return undefined
+    const answer = await this.#read(text, reply, this.#hidden.unchecked)
+    if (answer.success) this.#reserve = { answer, reply }
+    return undefined
+  }
+
+  async #decide(reply: SdkReply, block: AnswerBlock | undefined): Promise<Action> {
     const rawText = answerText(reply)
     const finishReason = finishReasonOf(reply)
     if (isRefusal(finishReason)) {
       const message = 'The model declined to answer, or a content filter stopped it.'
-      return this.#fail(new RefusalError(message, { reason: finishReason, rawText }))
+      return this.#fail(new RefusalError(message, { reason: finishReason, rawText }), reply)
     }
 
     const { maxOutputRetries, repairScope } = this.#settings
@@ -152,23 +196,16 @@ export class MendedCall {
     const decideOn = (assembled: Assembled<Accepted<unknown>>, within = budgets) =>
       decide(this.#state, { ...assembled, rawText, ending, written }, within)
     const assembled = await assemble(this.#state, written, false, (json = rawText) =>
-      this.#read(json, finishReason),
+      this.#read(json, reply),
     )
     let decision = decideOn(assembled)
-    if (decision.next === 'fail' && !this.#settings.schema) {
-      const read = async (json = rawText) =>
-        (await this.#readOpened(json, finishReason)) ?? this.#read(json, finishReason)
-      const opened = await assemble(this.#state, written, false, read)
-      if (opened.outcome.success) decision = decideOn(opened)
-    }
     // A repair would have to change what has gone out, so none can be afforded.
     const isShown = decision.next === 'ask-again' && !!block?.shows(decision.failure.issues)
     if (isShown) decision = decideOn(assembled, { ...budgets, maxOutputRetries: 0 })
 
     switch (decision.next) {
       case 'accept':
-        for (const fix of decision.answer.fixes) this.#fixes.push(fix)
-        return { next: 'accept', text: decision.answer.text }
+        return this.#accept(decision.answer, reply)
       case 'ask-again':
         Object.assign(this.#state, decision.memory)
         return this.#askAgain(decision.shown ?? rawText, decision.failure)
@@ -178,7 +215,7 @@ export class MendedCall {
         const attempts = repairsMade(this.#state)
         const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
         const details = withDraft({ ...failure, rawText, attempts }, draft)
-        return this.#fail(new InvalidOutputError(message, details))
+        return this.#fail(new InvalidOutputError(message, details), reply)
       }
     }
   }
@@ -203,18 +240,22 @@ export class MendedCall {
 
   #failWith(reason: Failure['reason'], message: string, reply: SdkReply): Action {
     const details = { rawText: answerText(reply), attempts: repairsMade(this.#state) }
-    return this.#fail(new InvalidOutputError(message, { reason, issues: [], ...details }))
+    return this.#fail(new InvalidOutputError(message, { reason, issues: [], ...details }), reply)
   }
 
-  async #read(text: string, finishReason: string): Promise<Answer<unknown>> {
-    const options = { ...this.#settings.parse, finishReason }
-    return readAnswer(text, this.#schema as StandardSchema, options)
-  }
-
-  /** What only the conversion refuses must not fail the call: its own validator decides. */
-  async #readOpened(text: string, finishReason: string): Promise<Answer<unknown> | undefined> {
-    if (this.#settings.schema) return undefined
-    return readOpened(text, this.#sent, { ...this.#settings.parse, finishReason })
+  async #read(
+    text: string,
+    reply: SdkReply,
+    schema = this.#schema as StandardSchema,
+  ): Promise<Answer<unknown>> {
+    const options = { ...this.#settings.parse, finishReason: finishReasonOf(reply) }
+    try {
+      return await readAnswer(text, schema, options)
+    } catch (error) {
+      if (!isValidatorsThrow(error) || (options.mend ?? 'all') !== 'all') throw error
+      // A `z.preprocess` that calls `replace` takes "1,200", and throws on the 1200 made of it.
+      return readAnswer(text, schema, { ...options, mend: 'syntax' })
+    }
   }
 
   #askAgain(rawText: string, failure: Failure): Action {
@@ -228,10 +269,19 @@ export class MendedCall {
     return { next: 'ask-again', params: this.#params }
   }
 
-  #fail(error: AgentError): Action {
-    error.usage = usageOf(this.#usage)
-    return { next: 'fail', error }
+  #accept({ text, fixes }: Accepted<unknown>, reply: SdkReply): Acceptance {
+    this.#fixes = fixes
+    return { next: 'accept', text, reply }
   }
+
+  #fail(error: AgentError, reply: SdkReply): Action {
+    error.usage = usageOf(this.#usage)
+    return { next: 'fail', error: asNoObjectGenerated(error, reply, this.#usage) }
+  }
+}
+
+function isValidatorsThrow(error: unknown): error is SchemaError {
+  return error instanceof SchemaError && error.code === 'validator_threw'
 }
 
 /** A request that goes on with the model's reply, and what it is told of that. */

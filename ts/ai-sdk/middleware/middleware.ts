@@ -24,8 +24,8 @@ import { MendedCall } from './mended-call.js'
 /** The options of `trueshapeMiddleware`. */
 export interface TrueshapeMiddlewareOptions {
   /**
-   * The validator that judges answers, refinements included. By default each call is judged by the
-   * JSON Schema that it sends to the model.
+   * The validator that judges answers, refinements included. By default that is the call's own, or
+   * its JSON Schema where the AI SDK gives a middleware nothing else.
    */
   schema?: StandardSchema
   /** How many times the model may be asked again. The default is 1. */
@@ -37,8 +37,8 @@ export interface TrueshapeMiddlewareOptions {
   /** The size and depth past which a reply is refused. */
   limits?: Limits
   /**
-   * With `'hold'`, the default, a stream's structured text waits until it is valid. With `'live'`
-   * it flows, mended, as it arrives; if it then proves invalid, the stream throws.
+   * With `'live'`, the default, a stream's structured text flows, mended, as it arrives; if it then
+   * proves invalid, the stream throws. With `'hold'` it waits until it is valid.
    */
   stream?: 'hold' | 'live'
 }
@@ -69,8 +69,8 @@ const RULES: Rules = {
 
 /**
  * Makes `generateText` and `streamText` mend tool arguments and structured output, validate the
- * output, and ask the model again when it is wrong. By default a stream holds structured text until
- * it is valid. Usage is summed, and `providerMetadata.trueshape` has the `fixes` and `repairs`.
+ * output, and ask the model again when it is wrong. Usage is summed, and
+ * `providerMetadata.trueshape` has the `fixes` and `repairs`.
  *
  * @example
  * const model = wrapLanguageModel({ model: openai('gpt-5'), middleware: trueshapeMiddleware() })
@@ -87,7 +87,7 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
     maxOutputRetries,
     repairScope,
     parse: { mend, limits },
-    isLive: options.stream === 'live',
+    isLive: options.stream !== 'hold',
   }
   settingsOf(settings.parse)
 

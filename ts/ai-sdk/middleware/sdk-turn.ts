@@ -2,7 +2,6 @@
 import type { Fix } from '../../data/fix.js'
 import type { ToolChoice } from '../../data/provider.js'
 import { settingsOf } from '../../output/options.js'
-import type { ParseOptions } from '../../output/result.js'
 import { tryParse } from '../../providers/common/json.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { argumentsOf, callFixes, type TurnCall } from '../../turn/call.js'
@@ -21,7 +20,7 @@ import {
 } from '../reply.js'
 import type { CallOptions, Content, SdkReply, SdkToolCall, StreamPart } from '../specification.js'
 import { messagesIn, turnsIn } from './history.js'
-import { asValidated, readSdkArguments } from './tool-arguments.js'
+import { type ArgumentSettings, readSdkArguments } from './tool-arguments.js'
 
 /** A reply's turn, with its calls and its ending as the AI SDK is to get them. */
 interface SdkVerdict extends Pick<SdkReply, 'finishReason'> {
@@ -38,25 +37,24 @@ export class SdkTurn {
   /** What to tell the model, if the latest reply lacks a call that `toolChoice` demands. */
   missingCall: string | undefined
   readonly #params: CallOptions
-  readonly #options: ParseOptions
+  readonly #settings: ArgumentSettings
   readonly #context: TurnContext
 
-  constructor(params: CallOptions, answer: StandardSchema | undefined, options: ParseOptions) {
+  constructor(params: CallOptions, answer: StandardSchema | undefined, settings: ArgumentSettings) {
     const { tools = [], prompt, toolChoice: choice } = params
     const ownTools = tools.filter(({ type }) => type === 'function').map(({ name }) => name)
     const toolChoice: ToolChoice | undefined =
       choice?.type === 'tool' ? { type: 'tool', name: choice.toolName } : choice?.type
     this.#params = params
-    this.#options = options
+    this.#settings = settings
     this.#context = {
       offer: offerOf(ownTools, answer),
       active: tools.map(({ name }) => name),
       toolChoice,
-      settings: settingsOf(options),
+      settings: settingsOf(settings.parse),
       inputOf: async (call) => {
         const read = await this.#read(call)
-        if (!read?.success) return undefined
-        return { text: read.text, data: asValidated(read.data, this.#schemaOf(call)) }
+        return read?.success ? read : undefined
       },
       shown: () => ({ messages: messagesIn(prompt), tools }),
       earlier: () => turnsIn(prompt),
@@ -170,7 +168,9 @@ export class SdkTurn {
       input: call.arguments,
     }
     const read = notRun ? undefined : await this.#read(call)
-    if (read?.success === false) return refused(part, toolArgumentsText(read, toolName))
+    if (read?.success === false) {
+      return refused(part, `${toolArgumentsText(read, toolName)}\n${call.arguments}`)
+    }
     if (notRun) return refused(part, call.isCut ? notRun : `${notRun}\n${call.arguments}`)
     for (const fix of read?.fixes ?? callFixes(call, [])) this.fixes.push({ ...fix, toolCallId })
     if (!read) return { ...part, input: argumentsOf(call) }
@@ -180,12 +180,8 @@ export class SdkTurn {
   }
 
   async #read(call: TurnCall) {
-    const schema = this.#schemaOf(call)
-    return schema && readSdkArguments(call, schema, this.#options)
-  }
-
-  #schemaOf({ toolName }: TurnCall) {
-    return this.#params.tools?.find(({ name }) => name === toolName)?.inputSchema
+    const schema = this.#params.tools?.find(({ name }) => name === call.toolName)?.inputSchema
+    return schema && readSdkArguments(call, schema, this.#settings)
   }
 }
 

@@ -1,46 +1,68 @@
-// A middleware cannot reach a tool's validator, so it judges arguments by the JSON Schema that is sent.
+// Judges a tool's arguments by its validator where we can reach that, and else by its JSON Schema.
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { SchemaError } from '../../errors.js'
 import { readAnswer } from '../../output/read-answer.js'
 import type { ParseOptions } from '../../output/result.js'
 import { isContainer } from '../../output/values.js'
+import { validatorOf } from '../../schema/library.js'
+import type { StandardSchema } from '../../schema/standard.js'
 import { type ReadArguments, readArguments } from '../../turn/arguments.js'
 import { argumentsOf, type TurnCall } from '../../turn/call.js'
 import { isJson } from '../reply.js'
-import { mayOpen, openedSchema, sentSchema } from './call-schemas.js'
+import { carriedValidator, looksConverted, standInsFor } from './call-schemas.js'
+
+/** How a middleware reads arguments. */
+export interface ArgumentSettings {
+  parse: ParseOptions
+  /** The middleware's `schema`. With one, the validator's binary is never loaded. */
+  schema: StandardSchema | undefined
+}
 
 /**
- * A call's mended arguments, or why it must not run. Arguments that only fail the schema give nothing:
- * the AI SDK hands them to the tool's own validator, and tells the model what is wrong.
+ * A call's mended arguments, or why it must not run. Arguments that the AI SDK is sure to refuse
+ * give nothing, so that its users get the error that they know.
  */
 export async function readSdkArguments(
   call: TurnCall,
-  schema: JsonSchemaObject,
-  options: ParseOptions,
+  sent: JsonSchemaObject,
+  settings: ArgumentSettings,
 ): Promise<ReadArguments | undefined> {
+  const written = argumentsOf(call)
+  const carried = carriedValidator(sent)
   try {
-    const asSent = await readArguments(call, sentSchema(schema), options)
-    if (asSent.success || asSent.fitsSchema) return asSent
-    // A validator that drops undeclared keys is sent as closed objects.
-    const opened = await readArguments(call, openedSchema(schema), options, () => true)
-    if (opened.success ? mayOpen(schema, opened.data) : opened.fitsSchema) return opened
+    const read = await readArguments(call, carried ?? standIn(sent, settings), settings.parse)
+    if (read.success) return carried ? read : { ...read, data: withDefaults(read.data, sent) }
+    if (read.fitsSchema) return read
+    if (!isJson(written)) return undefined
+    // No validator stands behind the AI SDK's `jsonSchema()`, so only we can stop such a call.
+    if (!carried || !wasClosedBySdk(sent)) return read
+    return (await validatorOf(carried).run(JSON.parse(written))).issues ? undefined : read
   } catch (error) {
-    // One tool with an unusual schema must not stop a call that worked without us.
+    // A validator that throws on mended arguments may well take them as they were written.
     if (!(error instanceof SchemaError)) throw error
   }
   // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would run.
-  const plain = await readAnswer(argumentsOf(call), sentSchema(undefined), options)
-  return !plain.success && isJson(call.arguments) ? plain : undefined
+  const plain = await readAnswer(written, standInsFor().unchecked, settings.parse)
+  return !plain.success && isJson(written) ? plain : undefined
 }
 
-/** An input as its validator would pass it on: with its defaults, and without the keys that it drops. */
-export function asValidated(value: unknown, schema: JsonSchemaObject | undefined): unknown {
+function standIn(sent: JsonSchemaObject, { schema }: ArgumentSettings): StandardSchema {
+  const { likely, opened } = standInsFor(sent)
+  return schema || looksConverted(sent) ? likely : opened
+}
+
+/** The AI SDK adds this key to what Zod gave it. In `jsonSchema(z.toJSONSchema(…))` it adds none. */
+function wasClosedBySdk(sent: JsonSchemaObject): boolean {
+  return Object.getOwnPropertyNames(sent).at(-1) === 'additionalProperties'
+}
+
+/** An input with the defaults that its validator would fill in. */
+function withDefaults(value: unknown, schema: JsonSchemaObject | undefined): unknown {
   if (!schema || !isContainer(value)) return value === undefined ? schema?.default : value
   if (Array.isArray(value))
-    return value.map((item) => asValidated(item, schema.items as JsonSchemaObject))
-  if (!schema.properties) return value
-  const declared = Object.entries(schema.properties as Record<string, JsonSchemaObject>)
-    .map(([key, each]) => [key, asValidated(value[key], each)])
+    return value.map((item) => withDefaults(item, schema.items as JsonSchemaObject))
+  const declared = Object.entries((schema.properties ?? {}) as Record<string, JsonSchemaObject>)
+    .map(([key, each]) => [key, withDefaults(value[key], each)])
     .filter(([, each]) => each !== undefined)
-  return { ...(schema.additionalProperties !== false && value), ...Object.fromEntries(declared) }
+  return { ...value, ...Object.fromEntries(declared) }
 }

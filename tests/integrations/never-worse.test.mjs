@@ -1,0 +1,366 @@
+// Makes each call with and without the middleware. Every difference is listed here under its kind.
+import assert from 'node:assert/strict'
+import { describe, test } from 'node:test'
+import { toStandardJsonSchema } from '@valibot/to-json-schema'
+import { type } from 'arktype'
+import { InvalidOutputError, RefusalError } from 'trueshape'
+import * as v from 'valibot'
+import { z } from 'zod'
+import * as mini from 'zod/mini'
+import * as z3 from 'zod/v3'
+import { majors } from './ai-majors.mjs'
+import { outcomeOf, setUp, toolRuns, WAYS } from './both-ways.mjs'
+
+// The AI SDK's schemas are known by a registered symbol, so those of one major serve both.
+const { jsonSchema } = majors[0].ai
+
+const field = (schema) => z.object({ a: schema })
+const one = (schema) => ({ object: field(schema) })
+const each = (schema) => ({ array: field(schema) })
+const old = (schema) => ({ object: z3.object({ a: schema }) })
+const valibot = (schema) => ({ object: toStandardJsonSchema(v.object({ a: schema })) })
+const list = (...items) => `{"elements":[${items}]}`
+const CENTS = { type: 'object', properties: { cents: { type: 'integer' } }, required: ['cents'] }
+const DRAFT_7 = { $schema: 'http://json-schema.org/draft-07/schema#' }
+const CLOSED = { additionalProperties: false }
+const SPAM = { choice: ['spam', 'ham', 'ham and eggs'] }
+
+const Tree = z.object({
+  name: z.string(),
+  get children() {
+    return z.array(Tree)
+  },
+})
+const Shape = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('circle'), radius: z.number() }),
+  z.object({ kind: z.literal('word'), text: z.string() }),
+])
+const Named = z.object({ id: z.number(), name: z.string().optional() })
+const price = z.preprocess((text) => Number(text.replace(/[$,]/g, '')), z.number())
+const commaList = z.preprocess((text) => text.split?.(',') ?? text, z.array(z.string()))
+const yesOrNo = z.preprocess((word) => word === 'yep', z.boolean())
+const TREE = '{"name":"a","children":[{"name":"b","children":[]}]}'
+
+/** The call gives what it gives without us, in one request: `[what is asked for, the reply]`. */
+const SAME = {
+  'a plain object': [one(z.string()), '{"a":"tar é 😀 \\"no. 4\\""}'],
+  'JSON with blank lines around it': [one(z.number()), '\n\n  {\n  "a": -1.5e3\n}\n'],
+  '.catch() of a wrong type': [one(z.number().catch(0)), '{"a":"lots"}'],
+  '.catch() of an unknown option': [one(z.enum(['x', 'y']).catch('x')), '{"a":"other"}'],
+  '.catch() of a number out of range': [one(z.number().max(5).catch(5)), '{"a":9}'],
+  '.catch() of a whole object': [one(field(z.number()).catch({ a: 0 })), '{"a":[true]}'],
+  'a pattern that ignores case': [one(z.string().regex(/^[a-z]+$/i)), '{"a":"AbC"}'],
+  'a length after .trim()': [one(z.string().trim().max(3)), '{"a":"  abc  "}'],
+  'an option after .toLowerCase()': [
+    one(
+      z
+        .string()
+        .toLowerCase()
+        .pipe(z.enum(['x'])),
+    ),
+    '{"a":"X"}',
+  ],
+  'a preprocess of a word': [one(yesOrNo), '{"a":"yep"}'],
+  'a preprocess of a price': [one(price), '{"a":"$1,200"}'],
+  'a preprocess that throws on a number': [one(price), '{"a":"1200"}'],
+  'a preprocess that splits a list': [one(commaList), '{"a":"x,y"}'],
+  'a coerced number': [one(z.coerce.number()), '{"a":"12"}'],
+  'a transform to a date': [
+    one(z.iso.date().transform((day) => new Date(day))),
+    '{"a":"2024-02-29"}',
+  ],
+  'an async refinement': [one(z.number().refine(async (n) => n > 1)), '{"a":2}'],
+  'a default': [{ object: z.object({ a: z.number().default(1), b: z.null() }) }, '{"b":null}'],
+  'a URL that is not ASCII': [one(z.url()), '{"a":"https://example.com/Köln"}'],
+  'a harmless extra key': [one(z.number()), '{"a":1,"confidence":0.9}'],
+  'reasoning before the fields': [one(z.number()), '{"reasoning":"It is one.","a":1}'],
+  'an extra key that is kept': [{ object: z.looseObject(Named.shape) }, '{"id":1,"title":"Nut"}'],
+  'a record': [{ object: z.record(z.string(), z.number()) }, '{"b":1,"2":2}'],
+  'a recursive schema': [{ object: Tree }, TREE],
+  'a union at the root': [{ object: Shape }, '{"text":"5","kind":"word"}'],
+  'a list at the root': [{ object: z.array(z.number()) }, '[10, 20]'],
+  'a tuple': [one(z.tuple([z.string(), z.number()])), '{"a":["x",1]}'],
+  'a reply with no reason for its end': [one(z.number()), { text: '{"a":1}', finish: 'other' }],
+  'a whole reply at the token limit': [one(z.number()), { text: '{"a":1}', finish: 'length' }],
+  '.catch() in Zod Mini': [
+    { object: mini.object({ a: mini.catch(mini.number(), 0) }) },
+    '{"a":"lots"}',
+  ],
+
+  'plain elements': [each(z.number()), list('{"a":1}', '{"a":2}')],
+  'no elements': [each(z.number()), list()],
+  '.catch() in an element': [each(z.number().catch(0)), list('{"a":"lots"}', '{"a":2}')],
+  'a pattern that ignores case in an element': [
+    each(z.string().regex(/^[a-z]+$/i)),
+    list('{"a":"AbC"}'),
+  ],
+  'a length after .trim() in an element': [each(z.string().trim().max(3)), list('{"a":" abc "}')],
+  'a URL that is not ASCII in an element': [each(z.url()), list('{"a":"https://例え.jp/"}')],
+  'a harmless extra key in an element': [each(z.number()), list('{"a":1,"confidence":0.9}')],
+  'a harmless extra key in a union': [
+    { array: Shape },
+    list('{"kind":"word","text":"x","sure":0.9}'),
+  ],
+  'elements of an intersection': [
+    { array: field(z.number()).and(z.object({ b: z.number() })) },
+    list('{"a":1,"b":2}'),
+  ],
+  'a choice': [SPAM, '{"result":"spam"}'],
+  'a choice that begins another': [SPAM, '{"result": "ham"}'],
+  'a choice with its reasoning': [SPAM, '{"result":"spam","reasoning":"It sells."}'],
+  'any JSON object': [{}, '{"a":[1,{"b":null}],"n":"5"}'],
+  'any JSON list': [{}, '[1, "two"]'],
+
+  'a pattern that ignores case in Zod 3': [old(z3.string().regex(/^[a-z]+$/i)), '{"a":"AbC"}'],
+  'a length after .trim() in Zod 3': [old(z3.string().trim().max(3)), '{"a":" abc "}'],
+  'a harmless extra key in Zod 3': [old(z3.number()), '{"a":1,"confidence":0.9}'],
+  'a harmless extra key in Valibot': [valibot(v.number()), '{"a":1,"confidence":0.9}'],
+  'a harmless extra key in ArkType': [{ object: type({ a: 'number' }) }, '{"a":1,"score":0.9}'],
+  'a plain JSON Schema': [{ object: jsonSchema(CENTS) }, '{"cents":5,"other":true}'],
+  'a JSON Schema that breaks the standard': [
+    { object: jsonSchema({ type: 'object', properties: { a: { type: 'int', required: true } } }) },
+    '{"a":1}',
+  ],
+}
+
+/** The validator is out of our reach, and takes what its JSON Schema refuses. One repair is tried. */
+const SAME_AFTER_A_REPAIR = {
+  '.catch() in Zod 3': [old(z3.number().catch(0)), '{"a":"lots"}'],
+  'a fallback in Valibot': [valibot(v.fallback(v.number(), 0)), '{"a":"lots"}'],
+  'a preprocess in Zod 3': [
+    old(z3.preprocess((word) => word === 'yep', z3.boolean())),
+    '{"a":"yep"}',
+  ],
+}
+
+/** The call gives another value, in one request: `[what is asked for, the reply, the value]`. */
+const MENDED = {
+  'a fence and prose': [one(z.number()), 'Sure!\n```json\n{"a":1}\n```', { a: 1 }],
+  'a trailing comma and a bare key': [one(z.number()), '{a: 1,}', { a: 1 }],
+  'a number in a string': [one(z.number()), '{"a":"5"}', { a: 5 }],
+  'a number in a string under .catch()': [one(z.number().catch(0)), '{"a":"5"}', { a: 5 }],
+  'a "false" that coercion makes true': [one(z.coerce.boolean()), '{"a":"false"}', { a: false }],
+  'a fence around what .catch() takes': [one(z.number().catch(0)), '```\n{"a":"x"}\n```', { a: 0 }],
+  'a number in a string in an element': [each(z.number()), list('{"a":"5"}'), [{ a: 5 }]],
+  'a fenced element with an extra key': [
+    each(z.number()),
+    `\`\`\`json\n${list('{"a":5,"confidence":0.9}')}\n\`\`\``,
+    [{ a: 5 }],
+  ],
+  'a choice in capitals': [SPAM, '{"result":"SPAM"}', 'spam'],
+  "Python's literals": [{}, "{'a': None}", { a: null }],
+  'a number in a string with no validator': [
+    { object: jsonSchema(CENTS) },
+    '{"cents":"5"}',
+    { cents: 5 },
+  ],
+}
+
+/** The call fails without us: `[what is asked for, the reply, the repair, the value]`. */
+const REPAIRED = {
+  prose: [one(z.number()), 'I would rather chat.', '{"a":1}', { a: 1 }],
+  'a wrong type': [one(z.number()), '{"a":"lots"}', '{"a":1}', { a: 1 }],
+  'a missing field': [
+    { object: Named },
+    '{"name":"x"}',
+    '{"id":1,"name":"x"}',
+    { id: 1, name: 'x' },
+  ],
+  'a wrong type in an element': [each(z.number()), list('{"a":"x"}'), list('{"a":1}'), [{ a: 1 }]],
+  'a wrong type under a default in an element': [
+    each(z.number().default(0)),
+    list('{"a":"x"}'),
+    list('{"a":1}'),
+    [{ a: 1 }],
+  ],
+  'a wrong type in Zod 3': [old(z3.number()), '{"a":"lots"}', '{"a":1}', { a: 1 }],
+  'an unknown choice': [SPAM, '{"result":"junk"}', '{"result":"spam"}', 'spam'],
+}
+
+/** The same, but a stream has shown the wrong value by then, and so fails as it does without us. */
+const REPAIRED_UNLESS_SHOWN = {
+  'a number out of range': [one(z.number().max(5)), '{"a":9}', '{"a":5}', { a: 5 }],
+  'a refinement': [one(z.number().refine((n) => n % 2)), '{"a":2}', '{"a":3}', { a: 3 }],
+  'a pattern in an element': [
+    each(z.string().regex(/^\d+$/)),
+    list('{"a":"x1"}'),
+    list('{"a":"1"}'),
+    [{ a: '1' }],
+  ],
+  'a length in Zod 3': [old(z3.string().max(2)), '{"a":"abc"}', '{"a":"ab"}', { a: 'ab' }],
+}
+
+/** Without us the call gives a wrong value. With us it fails, if the model insists. */
+const REFUSED = {
+  'a key with two values': [one(z.number()), '{"a":1,"a":5}'],
+  'a key with two values in any JSON': [{}, '{"a":1,"a":5}'],
+  'a key with two values in Zod 3': [old(z3.number()), '{"a":1,"a":5}'],
+  'an integer that would be rounded': [one(z.number()), '{"a":12345678901234567891}'],
+  'an empty string that coercion makes 0': [one(z.coerce.number()), '{"a":""}'],
+  'a value under a key that is dropped': [{ object: Named }, '{"id":1,"title":"Nut"}'],
+  'a value under a key that an element drops': [{ array: Named }, list('{"id":1,"title":"Nut"}')],
+  'an error that would become an empty answer': [{ object: Named.partial() }, '{"error":"Locked"}'],
+  'an error beside an empty list': [each(z.number()), '{"elements":[],"error":"Locked"}'],
+  'a wrong type with no validator': [{ object: jsonSchema(CENTS) }, '{"cents":"lots"}'],
+  'a wrong type in an element with no validator': [
+    { array: jsonSchema(CENTS) },
+    list('{"cents":"lots"}'),
+  ],
+  'a key that a plain JSON Schema forbids': [
+    { object: jsonSchema({ ...CENTS, ...CLOSED }) },
+    '{"cents":5,"other":true}',
+  ],
+  'a reply that a filter stopped': [one(z.number()), { text: '{"a":1}', finish: 'content-filter' }],
+}
+
+/** The call fails either way. */
+const FAILED = {
+  'prose, twice': [one(z.number()), 'I would rather chat.'],
+  'a wrong type, twice': [one(z.number()), '{"a":"lots"}'],
+  'a wrong type in an element, twice': [each(z.number()), list('{"a":"lots"}')],
+  'a wrong type in Zod 3, twice': [old(z3.number()), '{"a":"lots"}'],
+  'a cut reply': [one(z.string()), { text: '{"a":"Onc', finish: 'length' }],
+  'a transform that throws': [one(z.string().transform((text) => new URL(text))), '{"a":"x"}'],
+}
+
+/** `[the tool's schema, the arguments]`, and what it runs with if that differs. `null` is no run. */
+const TOOL_CALLS = {
+  'plain arguments': [field(z.number()), '{"a":1}'],
+  'arguments under .catch()': [field(z.number().catch(0)), '{"a":"lots"}'],
+  'arguments under a preprocess': [field(price), '{"a":"1200"}'],
+  'arguments that .trim() shortens in Zod 3': [
+    old(z3.string().trim().max(1)).object,
+    '{"a":" x "}',
+  ],
+  'a harmless extra argument': [field(z.number()), '{"a":1,"why":"asked"}'],
+  'a harmless extra argument for a JSON Schema': [
+    jsonSchema({ ...CENTS, ...CLOSED }),
+    '{"cents":1,"why":"asked"}',
+  ],
+  'arguments that Zod refuses': [field(z.number()), '{"a":"lots"}'],
+  'a number in a string': [jsonSchema(CENTS), '{"cents":"5"}', { cents: 5 }],
+  'an argument that would be dropped': [Named, '{"id":1,"title":"Nut"}', null],
+  'a wrong type for a JSON Schema': [jsonSchema(CENTS), '{"cents":"lots"}', null],
+  'a missing argument for a JSON Schema': [jsonSchema(CENTS), '{}', null],
+  'a wrong type for a JSON Schema that looks converted': [
+    jsonSchema({ ...DRAFT_7, ...CENTS, ...CLOSED }),
+    '{"cents":"lots"}',
+    null,
+  ],
+  "a wrong type for Zod's JSON Schema alone": [
+    jsonSchema(z.toJSONSchema(field(z.number()), { target: 'draft-7' })),
+    '{"a":"lots"}',
+    null,
+  ],
+}
+
+for (const major of majors) {
+  const { ai } = major
+  const isNoObject = (error) => assert.ok(ai.NoObjectGeneratedError.isInstance(error), error)
+
+  for (const way of Object.keys(WAYS)) {
+    const isStream = way.startsWith('stream')
+    const both = async (asked, ...replies) => [
+      await outcomeOf(major, way, asked, replies),
+      await outcomeOf(major, way, asked, replies, {}),
+    ]
+    const table = (cases, sentence, check) => {
+      for (const [name, row] of Object.entries(cases)) test(`${name} ${sentence}`, () => check(row))
+    }
+    const assertSame = (bare, ours, calls) => {
+      assert.ifError(bare.error ?? ours.error)
+      assert.deepEqual([ours.value, ours.firstChunk], [bare.value, bare.firstChunk])
+      assert.equal(ours.calls, calls)
+    }
+
+    describe(`${way} of ${major.name}`, () => {
+      table(SAME, 'gives the same value, from the same chunk', async ([asked, reply]) => {
+        assertSame(...(await both(asked, reply)), 1)
+      })
+
+      table(SAME_AFTER_A_REPAIR, 'gives the same value if no repair works', async (row) => {
+        const [asked, reply] = row
+        for (const repair of [reply, 'No.', '{"a":[]}', new Error('The server is down.')]) {
+          assertSame(...(await both(asked, reply, repair)), 2)
+        }
+      })
+
+      table(MENDED, 'is mended', async ([asked, reply, value]) => {
+        const [bare, ours] = await both(asked, reply)
+        assert.ifError(ours.error)
+        assert.notDeepEqual(bare.value, value)
+        assert.deepEqual([ours.value, ours.calls], [value, 1])
+        if (!bare.error) assert.notDeepEqual(ours.fixes, [])
+      })
+
+      const assertRepaired = async ([asked, reply, repair, value], mayFail) => {
+        const [bare, ours] = await both(asked, reply, repair)
+        isNoObject(bare.error)
+        if (mayFail) return isNoObject(ours.error)
+        assert.ifError(ours.error)
+        assert.deepEqual([ours.value, ours.calls], [value, 2])
+      }
+      table(REPAIRED, 'is repaired', (row) => assertRepaired(row, false))
+      table(REPAIRED_UNLESS_SHOWN, 'is repaired unless it was shown', (row) =>
+        assertRepaired(row, isStream),
+      )
+
+      table(REFUSED, 'is refused', async ([asked, reply]) => {
+        const [bare, { error }] = await both(asked, reply)
+        assert.ifError(bare.error)
+        isNoObject(error)
+        assert.ok(error instanceof (reply.finish ? RefusalError : InvalidOutputError))
+      })
+
+      table(FAILED, "fails with what passes for the AI SDK's error", async ([asked, reply]) => {
+        const [{ error: theirs }, { error: ours, calls }] = await both(asked, reply)
+        const checks = (error) => [
+          ai.NoObjectGeneratedError.isInstance(error),
+          ai.AISDKError.isInstance(error),
+          ai.JSONParseError.isInstance(error.cause),
+          ai.TypeValidationError.isInstance(error.cause),
+          error.text,
+          error.finishReason,
+          error.response?.modelId,
+        ]
+        assert.deepEqual(checks(ours), checks(theirs))
+        const { totalTokens, inputTokenDetails } = ours.usage
+        assert.deepEqual([totalTokens, inputTokenDetails.cacheReadTokens], [15 * calls, 4 * calls])
+      })
+
+      if (isStream) {
+        test('a refused elementStream ends with an error, whether live or held', async () => {
+          for (const reply of ['No.', list('{"a":1}', '{"a":"lots"}', '{"a":3}')]) {
+            for (const stream of ['live', 'hold']) {
+              const { call } = setUp(major, [reply], { stream })
+              const read = async () => {
+                for await (const _ of WAYS[way](ai, call, each(z.number())).elements());
+              }
+              await assert.rejects(read(), InvalidOutputError)
+            }
+          }
+        })
+      } else {
+        test('a preprocess in an element gives the same value if no repair works', async () => {
+          assertSame(...(await both(each(yesOrNo), list('{"a":"yep"}'))), 2)
+        })
+      }
+
+      if (way.endsWith('Object')) return
+      table(TOOL_CALLS, 'reach a tool as they should', async ([schema, input, differs]) => {
+        const bare = await toolRuns(major, way, schema, input)
+        for (const options of [{}, { schema: Named }]) {
+          const ours = await toolRuns(major, way, schema, input, options)
+          if (differs === undefined) {
+            assert.deepEqual(ours.inputs, bare.inputs)
+            assert.equal(ours.toolCall.error?.message, bare.toolCall.error?.message)
+            continue
+          }
+          assert.equal(bare.inputs.length, 1)
+          assert.deepEqual(ours.inputs, differs ? [differs] : [])
+          assert.equal(ai.InvalidToolInputError.isInstance(ours.toolCall.error), !differs)
+        }
+      })
+    })
+  }
+}

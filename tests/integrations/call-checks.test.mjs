@@ -57,19 +57,16 @@ for (const { name, ai, openai } of majors) {
 
       test('a key that may be meant for an absent one stops the call', async (t) => {
         const closed = ai.jsonSchema({ type: 'object', properties, additionalProperties: false })
-        for (const [input, inputSchema] of [
+        for (const [input, inputSchema, why = /dir.*folder/s] of [
           [STRAY, Purge],
-          [{ dir: 'drafts' }, Purge],
-          ["{days: '30', dir: 'drafts'}", Purge],
+          [{ dir: 'drafts' }, Purge, /schema's own keys/],
+          ["{days: '30', dir: 'drafts'}", Purge, /JSON parsing failed/],
           [{ rules: [STRAY] }, z.object({ rules: z.array(Purge) })],
           [STRAY, closed],
         ]) {
           const { inputs, told } = await ran(t, 'purge_mail', input, { inputSchema })
           assert.deepEqual(inputs, [])
-          assert.match(
-            told,
-            input.days === undefined && input.dir ? /schema's own keys/ : /dir.*folder/s,
-          )
+          assert.match(told, why)
         }
       })
 

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { toStandardJsonSchema } from '@valibot/to-json-schema'
 import { type } from 'arktype'
+import fc from 'fast-check'
 import { InvalidOutputError, RefusalError } from 'trueshape'
 import * as v from 'valibot'
 import { z } from 'zod'
@@ -39,6 +40,9 @@ const Named = z.object({ id: z.number(), name: z.string().optional() })
 const price = z.preprocess((text) => Number(text.replace(/[$,]/g, '')), z.number())
 const commaList = z.preprocess((text) => text.split?.(',') ?? text, z.array(z.string()))
 const yesOrNo = z.preprocess((word) => word === 'yep', z.boolean())
+const toCents = z.preprocess((sum) => (typeof sum === 'string' ? sum * 100 : sum), z.number())
+const renamed = z.preprocess(({ id, title }) => ({ id, name: title }), Named)
+const day = z.preprocess((text) => new Date(text).toISOString(), z.iso.datetime())
 const TREE = '{"name":"a","children":[{"name":"b","children":[]}]}'
 
 /** The call gives what it gives without us, in one request: `[what is asked for, the reply]`. */
@@ -63,6 +67,9 @@ const SAME = {
   'a preprocess of a word': [one(yesOrNo), '{"a":"yep"}'],
   'a preprocess of a price': [one(price), '{"a":"$1,200"}'],
   'a preprocess that throws on a number': [one(price), '{"a":"1200"}'],
+  'a preprocess that reads a string and a number differently': [one(toCents), '{"a":"5"}'],
+  'a preprocess that renames a key': [{ object: renamed }, '{"id":1,"title":"Nut"}'],
+  'a preprocess of a date': [one(day), '{"a":"29 Feb 2024 UTC"}'],
   'a preprocess that splits a list': [one(commaList), '{"a":"x,y"}'],
   'a coerced number': [one(z.coerce.number()), '{"a":"12"}'],
   'a transform to a date': [
@@ -101,6 +108,12 @@ const SAME = {
     { array: Shape },
     list('{"kind":"word","text":"x","sure":0.9}'),
   ],
+  'recursive elements': [{ array: Tree }, list(TREE)],
+  'a union of elements': [{ array: Shape }, list('{"radius":1,"kind":"circle"}')],
+  'a tuple and a record in an element': [
+    each(z.tuple([z.int().nullable(), z.record(z.string(), z.boolean())])),
+    list('{"a":[null,{"x":true}]}'),
+  ],
   'elements of an intersection': [
     { array: field(z.number()).and(z.object({ b: z.number() })) },
     list('{"a":1,"b":2}'),
@@ -138,6 +151,11 @@ const MENDED = {
   'a fence and prose': [one(z.number()), 'Sure!\n```json\n{"a":1}\n```', { a: 1 }],
   'a trailing comma and a bare key': [one(z.number()), '{a: 1,}', { a: 1 }],
   'a number in a string': [one(z.number()), '{"a":"5"}', { a: 5 }],
+  'a number in a string beside a preprocess': [
+    { object: z.object({ a: toCents.optional(), b: z.number() }) },
+    '{"a":"5","b":"5"}',
+    { a: 500, b: 5 },
+  ],
   'a number in a string under .catch()': [one(z.number().catch(0)), '{"a":"5"}', { a: 5 }],
   'a "false" that coercion makes true': [one(z.coerce.boolean()), '{"a":"false"}', { a: false }],
   'a fence around what .catch() takes': [one(z.number().catch(0)), '```\n{"a":"x"}\n```', { a: 0 }],
@@ -254,6 +272,34 @@ const TOOL_CALLS = {
   ],
 }
 
+const LOOSE_FIELDS = [
+  z.number().catch(0),
+  z.enum(['x', 'y']).catch('x'),
+  z.string().trim().max(3).catch(''),
+  z.boolean().catch(false),
+  z.array(z.number()).catch([]),
+  Named.catch({ id: 0 }),
+  z.union([z.number(), z.string(), z.boolean(), z.null()]),
+  z.union([Named, z.array(z.unknown()), z.string()]),
+  z.unknown(),
+]
+const SCALARS = fc.constantFrom(1, -2.5, '5', 'x', 'X', ' abc ', '', 'true', '[1]', true, null)
+const VALUES = fc.oneof(
+  SCALARS,
+  fc.array(SCALARS, { maxLength: 2 }),
+  fc.dictionary(fc.constantFrom('id', 'name', 'score'), SCALARS),
+)
+const RANDOM_CALLS = fc
+  .record({
+    fields: fc.record({ a: fc.constantFrom(...LOOSE_FIELDS), b: fc.constantFrom(...LOOSE_FIELDS) }),
+    value: fc.record({ b: VALUES, a: VALUES }),
+    isList: fc.boolean(),
+  })
+  .map(({ fields, value, isList }) => {
+    const [schema, text] = [z.object(fields), JSON.stringify(value)]
+    return isList ? [{ array: schema }, list(text)] : [{ object: schema }, text]
+  })
+
 for (const major of majors) {
   const { ai } = major
   const isNoObject = (error) => assert.ok(ai.NoObjectGeneratedError.isInstance(error), error)
@@ -276,6 +322,14 @@ for (const major of majors) {
     describe(`${way} of ${major.name}`, () => {
       table(SAME, 'gives the same value, from the same chunk', async ([asked, reply]) => {
         assertSame(...(await both(asked, reply)), 1)
+      })
+
+      test("a call's Zod schema gives the same value when it is also the `schema`", async () => {
+        for (const [asked, reply] of Object.values(SAME)) {
+          if (!(asked.object instanceof z.ZodType)) continue
+          const ours = await outcomeOf(major, way, asked, [reply], { schema: asked.object })
+          assertSame(await outcomeOf(major, way, asked, [reply]), ours, 1)
+        }
       })
 
       table(SAME_AFTER_A_REPAIR, 'gives the same value if no repair works', async (row) => {
@@ -326,6 +380,23 @@ for (const major of majors) {
         assert.deepEqual(checks(ours), checks(theirs))
         const { totalTokens, inputTokenDetails } = ours.usage
         assert.deepEqual([totalTokens, inputTokenDetails.cacheReadTokens], [15 * calls, 4 * calls])
+      })
+
+      test('random JSON that the AI SDK takes is mended, refused for its data, or the same', async (t) => {
+        let taken = 0
+        const property = fc.asyncProperty(RANDOM_CALLS, async ([asked, reply]) => {
+          const bare = await outcomeOf(major, way, asked, [reply])
+          if (bare.error) return
+          taken++
+          const ours = await outcomeOf(major, way, asked, [reply], {})
+          if (ours.error)
+            return assert.match(ours.error.issues[0]?.message ?? ours.error.message, /key/)
+          if (ours.fixes.length === 0) assertSame(bare, ours, 1)
+        })
+        const numRuns = Number(process.env.RUNS ?? 60)
+        await fc.assert(property, { seed: 26, numRuns })
+        t.diagnostic(`${taken} of ${numRuns} replies were taken without us`)
+        assert.ok(taken > numRuns / 4)
       })
 
       if (isStream) {

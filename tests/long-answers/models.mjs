@@ -120,7 +120,7 @@ async function throughMiddleware(model, schema, options, isStreamed) {
     doGenerate: () => doGenerate(params),
     doStream: () => doStream(params),
   }
-  const middleware = trueshapeMiddleware({ schema, ...options })
+  const middleware = trueshapeMiddleware({ schema, stream: 'hold', ...options })
   let last = isStreamed ? undefined : await middleware.wrapGenerate(call)
   let text = last?.content[0].text ?? ''
   for await (last of isStreamed ? (await middleware.wrapStream(call)).stream : []) {

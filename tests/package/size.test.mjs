@@ -1,8 +1,14 @@
 import assert from 'node:assert/strict'
+import { writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { basename, join } from 'node:path'
 import { test } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
+import { z } from 'zod'
 import { inProject } from '../../scripts/lib/paths.mjs'
+import { temporaryFolder } from '../support/tarball.mjs'
 
 /**
  * An alarm, not a target: passing it calls for a look at what was linked in. It is this high since
@@ -76,9 +82,105 @@ test('findEvidence and evidencePage hold no core', async () => {
   assert.deepEqual(binaries, ['evidence'])
 })
 
-test('fromLanguageModel holds no wasm, and the middleware both binaries', async () => {
-  const binariesOf = async (name) =>
-    (await bundle(`export { ${name} } from 'trueshape/ai-sdk'`)).binaries.sort()
-  assert.deepEqual(await binariesOf('fromLanguageModel'), [])
-  assert.deepEqual(await binariesOf('trueshapeMiddleware'), ['core', 'validator'])
+test('fromLanguageModel holds no wasm', async () => {
+  const { binaries } = await bundle(`export { fromLanguageModel } from 'trueshape/ai-sdk'`)
+  assert.deepEqual(binaries, [])
+})
+
+/** The middleware in chunks, as a bundler splits it: what is loaded at once, and what waits. */
+async function splitMiddleware(conditions) {
+  const outdir = temporaryFolder()
+  const { outputFiles, metafile } = await build({
+    stdin: {
+      contents: `export { trueshapeMiddleware } from 'trueshape/ai-sdk'`,
+      resolveDir: inProject(),
+    },
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    conditions,
+    external: ['*.wasm', '*.wasm?module'],
+    outdir,
+    outExtension: { '.js': '.mjs' },
+    write: false,
+    metafile: true,
+  })
+  const loadedAtOnce = new Set(Object.keys(metafile.outputs).filter((path) => /stdin/.test(path)))
+  for (const path of loadedAtOnce) {
+    for (const { kind, external, path: next } of metafile.outputs[path].imports) {
+      if (kind === 'import-statement' && !external) loadedAtOnce.add(next)
+    }
+  }
+  const chunks = Object.entries(metafile.outputs).map(([path, { inputs }]) => ({
+    file: outputFiles.find((file) => basename(file.path) === basename(path)),
+    loaders: Object.keys(inputs).flatMap((file) => file.match(/loaders\/(.+)\.js/)?.[1] ?? []),
+    waits: !loadedAtOnce.has(path),
+  }))
+  return {
+    entry: pathToFileURL(join(outdir, 'stdin.mjs')),
+    atOnce: chunks.filter(({ waits }) => !waits),
+    later: chunks.filter(({ waits }) => waits),
+  }
+}
+
+for (const runtime of ['inline', 'workerd', 'edge-light']) {
+  test(`split for ${runtime}, the middleware has the validator's binary in a later chunk`, async () => {
+    const { atOnce, later } = await splitMiddleware([runtime])
+    const loadersOf = (chunks) => chunks.flatMap(({ loaders }) => loaders)
+    assert.deepEqual(loadersOf(atOnce), [`core.${runtime}`])
+    assert.deepEqual(loadersOf(later), [`validator.${runtime}`])
+  })
+}
+
+const CENTS = { type: 'object', properties: { cents: { type: 'integer' } }, required: ['cents'] }
+const Cents = z.object({ cents: z.int() })
+
+/** The answer of a model that sends `{"cents":"5"}`, and the input of the tool that it may call. */
+async function mendedBy(middleware, schema, input) {
+  const part = input
+    ? { type: 'tool-call', toolCallId: 'c', toolName: 'pay', input }
+    : { type: 'text', text: '{"cents":"5"}' }
+  const usage = { inputTokens: {}, outputTokens: {} }
+  const { content } = await middleware.wrapGenerate({
+    doGenerate: async () => ({ content: [part], finishReason: { unified: 'stop' }, usage }),
+    model: { specificationVersion: 'v3' },
+    params: {
+      prompt: [],
+      responseFormat: { type: 'json', schema },
+      tools: [{ type: 'function', name: 'pay', inputSchema: CENTS }],
+    },
+  })
+  return content[0].text ?? content[0].input
+}
+
+test("the middleware downloads no validator's binary with `schema`, or for Zod", async (t) => {
+  const { entry, atOnce } = await splitMiddleware([])
+  const bytes = atOnce.reduce((sum, { file }) => sum + gzipSync(file.text, { level: 9 }).length, 0)
+  t.diagnostic(`${bytes} bytes gzipped`)
+  assert.ok(bytes <= MAX_GZIPPED_BYTES, `${bytes} bytes gzipped`)
+
+  // The later chunks are not written, so asking for one fails.
+  for (const { file } of atOnce) writeFileSync(file.path, file.contents)
+  const { trueshapeMiddleware } = await import(entry)
+  const withSchema = trueshapeMiddleware({ schema: Cents })
+  assert.equal(await mendedBy(withSchema, CENTS), '{"cents":5}')
+  assert.equal(await mendedBy(withSchema, CENTS, '{"cents":"5"}'), '{"cents":5}')
+  assert.match(await mendedBy(withSchema, CENTS, '{"cents":"lots"}'), /did not run/)
+  const converted = z.toJSONSchema(Cents, { target: 'draft-7' })
+  assert.equal(await mendedBy(trueshapeMiddleware(), converted), '{"cents":5}')
+  for (const input of [undefined, '{"cents":"lots"}']) {
+    await assert.rejects(mendedBy(trueshapeMiddleware(), CENTS, input), {
+      code: 'wasm_unavailable',
+    })
+  }
+})
+
+test("in CommonJS the middleware requires the validator's binary when it first needs it", async () => {
+  const require = createRequire(import.meta.url)
+  const isLoaded = () => Object.keys(require.cache).some((path) => /validator\.inline/.test(path))
+  const middleware = require('trueshape/ai-sdk').trueshapeMiddleware()
+  assert.equal(isLoaded(), false)
+  assert.equal(await mendedBy(middleware, CENTS), '{"cents":5}')
+  assert.equal(isLoaded(), true)
 })

@@ -12,6 +12,9 @@ const ID = 'trueshape-answer'
 const MAX_OPENING = 256
 const CHOICE_SO_FAR = /^\{\s*"result"\s*:\s*"([^"\\]*)/
 
+/** Text from which the AI SDK might make an answer or a partial one. */
+const MAY_PARSE = /[{[]|^\s*(["\d-]|true|false|null)/
+
 const UNSHOWN: PatchSink = { reset() {}, open() {}, set() {}, append() {}, close() {} }
 
 /** How a block reads the answer while it is being written. */
@@ -38,6 +41,8 @@ export class AnswerBlock {
   #reading: PatchStream | undefined
   /** How the latest reply begins. */
   #opening = ''
+  /** How many letters of a choice have gone out. */
+  #choiceShown: number | undefined
 
   constructor(how: StreamReading | undefined) {
     this.#how = how
@@ -71,7 +76,7 @@ export class AnswerBlock {
     }
     this.isRunaway = this.#reading.push(text, choices ? UNSHOWN : this.#writer).runaway
     this.#opening = (this.#opening + text).trimStart().slice(0, MAX_OPENING)
-    if (choices && !this.hasBegun) this.#beginChoice(choices)
+    if (choices) this.#followChoice(choices)
     return this.#parts(this.#writer.take(), providerMetadata)
   }
 
@@ -90,19 +95,32 @@ export class AnswerBlock {
     return [...this.#parts(rest, providerMetadata), { type: 'text-end', id: ID, providerMetadata }]
   }
 
+  /** The parts that show a reply of plain words in place of the answer, if the block is live. */
+  sayInstead(text: string): StreamPart[] | undefined {
+    if (this.hasBegun || !this.#how?.isLive() || !text || MAY_PARSE.test(text)) return undefined
+    return [
+      { type: 'text-start', id: ID },
+      { type: 'text-delta', id: ID, delta: text },
+      { type: 'text-end', id: ID },
+    ]
+  }
+
   /** Ends the block, and leaves its JSON unfinished. */
   abandon(): StreamPart[] {
     return this.hasBegun ? [{ type: 'text-end', id: ID }] : []
   }
 
-  /** The AI SDK shows a choice once its first letters fit one option. The core waits for its end. */
-  #beginChoice(choices: string[]): void {
+  /** The AI SDK shows a choice from its first letters, while the core waits for its end. */
+  #followChoice(choices: string[]): void {
     const start = CHOICE_SO_FAR.exec(this.#opening)?.[1]
-    if (start === undefined) return
-    if (choices.filter((choice) => choice.startsWith(start)).length !== 1) return
-    this.#writer.open(null, {})
-    this.#writer.open('result', '')
-    this.#writer.append(start)
+    if (start === undefined || (start === '' && choices.length > 1)) return
+    if (!choices.some((choice) => choice.startsWith(start))) return
+    if (this.#choiceShown === undefined) {
+      this.#writer.open(null, {})
+      this.#writer.open('result', '')
+    }
+    this.#writer.append(start.slice(this.#choiceShown))
+    this.#choiceShown = start.length
   }
 
   #parts(delta: string, providerMetadata: ProviderData | undefined): StreamPart[] {

@@ -1,14 +1,14 @@
 // A middleware is given a call's JSON Schema, and not the validator that it was made from. This
 // finds what can judge in that validator's place.
 import type { JsonSchemaObject } from '../../data/provider.js'
-import { ConfigError, SchemaError } from '../../errors.js'
+import { ConfigError, SchemaError, WasmError } from '../../errors.js'
 import { LruMap } from '../../lru-map.js'
-import { cached } from '../../output/cached.js'
 import { valueAt } from '../../output/values.js'
-import { deriveJsonSchema, isDescribable } from '../../schema/derive.js'
-import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
+import { deriveJsonSchema } from '../../schema/derive.js'
+import type { StandardSchema } from '../../schema/standard.js'
 import { withJsonSchema } from '../../schema/with-json-schema.js'
 import { likelyVerdict } from './likely-verdict.js'
+import { withRawPreprocess, zodBehind } from './zod-validator.js'
 
 const MAX_CACHED_SCHEMAS = 128
 
@@ -79,7 +79,11 @@ function described(schema: JsonSchemaObject, validate: Validation): StandardSche
 
 async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
   // Its binary is five times the size of all else, and most calls never need it.
-  const { jsonSchema } = await import('../../json-schema/json-schema.js')
+  const { jsonSchema } = await import('../../json-schema/json-schema.js').catch((cause) => {
+    const message =
+      'The chunk that validates JSON Schemas could not be loaded. Deploy all the files that your bundler wrote, or give trueshapeMiddleware a `schema`.'
+    throw new WasmError('wasm_unavailable', message, { cause })
+  })
   try {
     return jsonSchema(schema)
   } catch (error) {
@@ -103,21 +107,9 @@ export function looksConverted(sent: JsonSchemaObject): boolean {
 
 const ELEMENT_PATH = ['properties', 'elements', 'items']
 
-/** The call's own validator, if its JSON Schema carries that, as Zod's do from version 4.2 on. */
+/** The call's own validator, if its JSON Schema carries that. */
 export function carriedValidator(sent: JsonSchemaObject): StandardSchema | undefined {
-  const carried = (sent as Partial<DescribedSchema>)['~standard']
-  if (!carried?.jsonSchema || !looksConverted(sent)) return undefined
-  return cached(carried.validate, 'carried', () => {
-    // With the Zod schema itself we can guard its coercions, and run a refinement only once.
-    let root = sent as unknown as StandardSchema
-    const override = ({ zodSchema }: { zodSchema: StandardSchema }) => {
-      if (zodSchema['~standard'].validate === carried.validate) root = zodSchema
-    }
-    const libraryOptions = { override, unrepresentable: 'any' }
-    carried.jsonSchema.input({ target: 'draft-07', libraryOptions })
-    const validator = withJsonSchema(root, sent)
-    return isDescribable(validator) ? validator : undefined
-  })
+  return looksConverted(sent) ? zodBehind(sent) : undefined
 }
 
 /** What judges the answers of one call. */
@@ -134,7 +126,7 @@ export function answerSchemas(
 ): AnswerSchemas {
   if (given) {
     checkEnvelope(given, sent)
-    return { schema: given }
+    return { schema: withRawPreprocess(given) }
   }
   if (!sent) return { schema: standInsFor().unchecked }
   const carried = carriedValidator(sent)

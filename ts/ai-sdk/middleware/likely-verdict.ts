@@ -125,9 +125,12 @@ function ownIssue(value: unknown, schema: JsonSchemaObject): string | undefined 
   return matches ? undefined : `This must match the pattern ${pattern}.`
 }
 
+const TYPES = ['null', 'array', 'object', 'string', 'number', 'boolean']
+
 function hasType(value: unknown, type: unknown): boolean {
   if (type === 'integer') return Number.isInteger(value)
-  return type === (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value)
+  const own = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value
+  return type === own || !TYPES.includes(type as string)
 }
 
 /** Whether a value breaks each limit. A string's length is counted in the way that favours it. */

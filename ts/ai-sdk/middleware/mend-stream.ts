@@ -85,12 +85,17 @@ export function mendStream(
       const ending = reserve && endWith(reserve)
       if (ending) return yield* ending
 
-      yield* block.abandon()
+      // The AI SDK makes an error of its own from the text, whose handlers want the model's words.
+      const words = action?.next === 'fail' ? block.sayInstead(answerText(reply)) : undefined
+      yield* words ?? block.abandon()
       if (!reported) yield { type: 'error', error }
       // The AI SDK's text, partial and element streams skip an error part and end as if all were
       // well, so their readers would keep what they have been shown, or take a list to be empty.
       if (block.hasBegun || call.asksForElements) throw reported ? reported.error : error
-      return yield finishPart({ ...reply, finishReason: { unified: 'error' } }, call)
+      return yield finishPart(
+        words ? reply : { ...reply, finishReason: { unified: 'error' } },
+        call,
+      )
     }
   }
 

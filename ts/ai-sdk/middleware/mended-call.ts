@@ -58,6 +58,7 @@ export class MendedCall {
   readonly structured: boolean
   /** Set if the model was offered tools. */
   readonly turn: SdkTurn | undefined
+  readonly #modelId: string
   readonly #settings: MendSettings
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
@@ -71,9 +72,10 @@ export class MendedCall {
   readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
   #fixes: Fix[] = []
 
-  constructor(params: CallOptions, settings: MendSettings) {
+  constructor(params: CallOptions, modelId: string, settings: MendSettings) {
     const format = params.responseFormat
     this.#params = params
+    this.#modelId = modelId
     this.#settings = settings
     this.structured = format?.type === 'json'
     if (format?.type === 'json') {
@@ -140,8 +142,11 @@ export class MendedCall {
   async disclaimer(reply: SdkReply): Promise<string | undefined> {
     const text = answerText(reply)
     if (!this.structured || !isJson(text)) return undefined
-    const outcome = await this.#read(text, reply, this.#hidden?.unchecked)
-    return outcome.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
+    const outcome = await this.#read(text, reply, this.#hidden?.unchecked).catch((error) => {
+      // The tool must still run, as it would without us.
+      if (!(error instanceof SchemaError)) throw error
+    })
+    return outcome?.success && outcome.fixes.length === 0 ? undefined : noticeText('not-an-answer')
   }
 
   /** What follows a reply of a structured call that asks for no tool. A stream gives its `block`. */
@@ -151,7 +156,9 @@ export class MendedCall {
       return (await this.#acceptForHidden(reply, block)) ?? (await this.#decide(reply, block))
     } catch (error) {
       // The AI SDK counts a validator that throws as one that refuses.
-      if (isValidatorsThrow(error)) return this.#fail(error, reply)
+      if (error instanceof SchemaError && error.code === 'validator_threw') {
+        return this.#fail(error, reply)
+      }
       throw error
     }
   }
@@ -243,19 +250,13 @@ export class MendedCall {
     return this.#fail(new InvalidOutputError(message, { reason, issues: [], ...details }), reply)
   }
 
-  async #read(
+  #read(
     text: string,
     reply: SdkReply,
     schema = this.#schema as StandardSchema,
   ): Promise<Answer<unknown>> {
     const options = { ...this.#settings.parse, finishReason: finishReasonOf(reply) }
-    try {
-      return await readAnswer(text, schema, options)
-    } catch (error) {
-      if (!isValidatorsThrow(error) || (options.mend ?? 'all') !== 'all') throw error
-      // A `z.preprocess` that calls `replace` takes "1,200", and throws on the 1200 made of it.
-      return readAnswer(text, schema, { ...options, mend: 'syntax' })
-    }
+    return readAnswer(text, schema, options)
   }
 
   #askAgain(rawText: string, failure: Failure): Action {
@@ -276,12 +277,9 @@ export class MendedCall {
 
   #fail(error: AgentError, reply: SdkReply): Action {
     error.usage = usageOf(this.#usage)
-    return { next: 'fail', error: asNoObjectGenerated(error, reply, this.#usage) }
+    const response = { ...reply.response, modelId: reply.response?.modelId ?? this.#modelId }
+    return { next: 'fail', error: asNoObjectGenerated(error, { ...reply, response }, this.#usage) }
   }
-}
-
-function isValidatorsThrow(error: unknown): error is SchemaError {
-  return error instanceof SchemaError && error.code === 'validator_threw'
 }
 
 /** A request that goes on with the model's reply, and what it is told of that. */

@@ -93,13 +93,14 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
 
   // When a repair's request fails, the AI SDK starts over with the same prompt object.
   const spentBeforeRetry = new WeakMap<object, SdkUsage>()
-  const begin = (params: object) => new MendedCall(params as CallOptions, settings)
+  const begin = (params: object, { modelId }: LanguageModel) =>
+    new MendedCall(params as CallOptions, modelId, settings)
   const hasTools = (params: object) => !!(params as CallOptions).tools?.length
 
   return {
     specificationVersion: 'v3',
     async wrapGenerate({ doGenerate, params, model }) {
-      const call = begin(params)
+      const call = begin(params, model)
       const result = await doGenerate()
       if (!call.structured && !hasTools(params)) return result
       const { prompt } = params as CallOptions
@@ -114,7 +115,7 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
       }
     },
     async wrapStream({ doStream, params, model }) {
-      const call = begin(params)
+      const call = begin(params, model)
       const result = await doStream()
       if (!call.structured && !hasTools(params)) return result
       const stream = mendStream((result as StreamResult).stream, call, sdkModel(model))

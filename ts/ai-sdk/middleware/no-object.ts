@@ -26,7 +26,7 @@ export function asNoObjectGenerated<Own extends AgentError & { issues?: Issue[] 
   })
   return marked(error, 'AI_NoObjectGeneratedError', {
     text,
-    response: reply.response,
+    response: { timestamp: new Date(), ...reply.response },
     finishReason: reply.finishReason.unified,
     cause: marked(cause, cause.name, value === undefined ? { text } : { value }),
   })

@@ -38,7 +38,7 @@ export async function readSdkArguments(
     if (!carried || !wasClosedBySdk(sent)) return read
     return (await validatorOf(carried).run(JSON.parse(written))).issues ? undefined : read
   } catch (error) {
-    // A validator that throws on mended arguments may well take them as they were written.
+    // The AI SDK reports a validator that throws as it does invalid arguments.
     if (!(error instanceof SchemaError)) throw error
   }
   // `JSON.parse` would pick one of a key's two values, or round a long integer, and the tool would run.

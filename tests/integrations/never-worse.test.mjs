@@ -389,8 +389,7 @@ for (const major of majors) {
           if (bare.error) return
           taken++
           const ours = await outcomeOf(major, way, asked, [reply], {})
-          if (ours.error)
-            return assert.match(ours.error.issues[0]?.message ?? ours.error.message, /key/)
+          if (ours.error) return assert.match(JSON.stringify(ours.error.issues), /key/)
           if (ours.fixes.length === 0) assertSame(bare, ours, 1)
         })
         const numRuns = Number(process.env.RUNS ?? 60)

@@ -12,7 +12,13 @@ export const TICKET = { summary: 'Charged twice — café order', severity: 4 }
 const RUN = { output: TICKET, steps: ['turn', 'turn', 'repair'], toolResults: 1, mended: true }
 
 /** What the job gives in any runtime. */
-export const JOB_RESULT = { whole: RUN, streamed: RUN, lastDraft: TICKET, spans: [[15, 16]] }
+export const JOB_RESULT = {
+  whole: RUN,
+  streamed: RUN,
+  lastDraft: TICKET,
+  spans: [[15, 16]],
+  mended: { severity: 4 },
+}
 
 /** Calls the tool if there is one, answers out of range, then answers well but sloppily. */
 function reply({ messages, tools }) {

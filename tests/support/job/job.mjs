@@ -1,5 +1,6 @@
 // The job that every runtime does. The package is passed in, so that `require` can run it too.
-export async function job({ Agent, tool, openaiCompatible, jsonSchema, extract }, baseUrl) {
+export async function job(trueshape, baseUrl) {
+  const { Agent, tool, openaiCompatible, jsonSchema, extract, trueshapeMiddleware } = trueshape
   const object = (properties) =>
     jsonSchema({ type: 'object', properties, required: Object.keys(properties) })
   const model = openaiCompatible('scripted', { baseUrl })
@@ -33,5 +34,22 @@ export async function job({ Agent, tool, openaiCompatible, jsonSchema, extract }
   for await (const draft of stream.partials()) lastDraft = draft
   const { evidence } = await extract({ model, source: 'Café, severity 4.', outputSchema })
   const { spans } = evidence.find(({ path }) => path[0] === 'severity')
-  return { whole, streamed: digest(await stream), lastDraft, spans }
+  const mended = await throughMiddleware(trueshapeMiddleware())
+  return { whole, streamed: digest(await stream), lastDraft, spans, mended }
+}
+
+/** A plain JSON Schema makes the middleware import the validator's chunk. */
+async function throughMiddleware(middleware) {
+  const reply = {
+    content: [{ type: 'text', text: '{severity: "4"}' }],
+    finishReason: { unified: 'stop' },
+    usage: { inputTokens: {}, outputTokens: {} },
+  }
+  const schema = { type: 'object', properties: { severity: { type: 'integer' } } }
+  const { content } = await middleware.wrapGenerate({
+    doGenerate: async () => reply,
+    model: { specificationVersion: 'v3' },
+    params: { prompt: [], responseFormat: { type: 'json', schema } },
+  })
+  return JSON.parse(content[0].text)
 }

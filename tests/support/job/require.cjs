@@ -1,5 +1,6 @@
 const trueshape = {
   ...require('trueshape'),
+  ...require('trueshape/ai-sdk'),
   ...require('trueshape/extract'),
   ...require('trueshape/json-schema'),
   ...require('trueshape/providers'),

@@ -14,6 +14,7 @@ const MAX_CACHED_SCHEMAS = 128
 
 /** `Output.array` and `Output.choice` ask the model for an object with just this key. */
 const ENVELOPE_KEYS = ['elements', 'result']
+const ELEMENT_PATH = ['properties', 'elements', 'items']
 
 /** The AI SDK has every validator converted to this draft. */
 const CONVERTED_DRAFT = 'http://json-schema.org/draft-07/schema#'
@@ -37,10 +38,23 @@ const standIns = new LruMap<string, StandIns>(MAX_CACHED_SCHEMAS)
 
 /** The stand-ins for a JSON Schema that a call carries. Without one, any JSON is valid. */
 export function standInsFor(sent: JsonSchemaObject = {}): StandIns {
-  const text = JSON.stringify(sent)
+  const text = JSON.stringify(sent, wrapsElements(sent) ? referToElement : undefined)
   const made = standIns.get(text) ?? makeStandIns(text)
   standIns.set(text, made)
   return made
+}
+
+function wrapsElements(sent: JsonSchemaObject): boolean {
+  return sent.$schema === CONVERTED_DRAFT && envelopeKey(sent) === 'elements'
+}
+
+/** `Output.array` moves an element's schema, and leaves its references to itself pointing at the root. */
+function referToElement(key: string, value: unknown): unknown {
+  if (key !== '$ref' || typeof value !== 'string') return value
+  return value.replace(
+    /^#(?!\/(definitions|\$defs|properties\/elements)\/)/,
+    `#/${ELEMENT_PATH.join('/')}`,
+  )
 }
 
 function makeStandIns(text: string): StandIns {
@@ -99,13 +113,11 @@ async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
  */
 export function looksConverted(sent: JsonSchemaObject): boolean {
   // The envelope is the AI SDK's work whatever it holds.
-  const own = valueAt(sent, envelopeKey(sent) === 'elements' ? ELEMENT_PATH : []) ?? sent
+  const own = valueAt(sent, wrapsElements(sent) ? ELEMENT_PATH : []) ?? sent
   const { type, additionalProperties } = own as JsonSchemaObject
   const isLeftOpen = type === 'object' && additionalProperties === undefined
   return sent.$schema === CONVERTED_DRAFT && !isLeftOpen
 }
-
-const ELEMENT_PATH = ['properties', 'elements', 'items']
 
 /** The call's own validator, if its JSON Schema carries that. */
 export function carriedValidator(sent: JsonSchemaObject): StandardSchema | undefined {

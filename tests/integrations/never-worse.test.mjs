@@ -389,7 +389,9 @@ for (const major of majors) {
           if (bare.error) return
           taken++
           const ours = await outcomeOf(major, way, asked, [reply], {})
-          if (ours.error) return assert.match(JSON.stringify(ours.error.issues), /key/)
+          // Only `score` is declared nowhere. A live stream that contradicts itself has no issues.
+          if (ours.error)
+            return assert.ok(reply.includes('"score"') && ours.error.issues.length > 0)
           if (ours.fixes.length === 0) assertSame(bare, ours, 1)
         })
         const numRuns = Number(process.env.RUNS ?? 60)

@@ -1,14 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { AgentError, parseStructuredOutputAsync, type StandardSchema } from 'trueshape'
+import {
+  AgentError,
+  type ParseFailure,
+  parseStructuredOutputAsync,
+  type StandardSchema,
+} from 'trueshape'
 import { findEvidence, type Review, readReview, type Source } from 'trueshape/extract'
 import { jsonSchema } from 'trueshape/json-schema'
+import { pathText } from '../../data/wording.js'
 import { isContainer } from '../../output/values.js'
 import { InputError, messageOf } from '../exit.js'
 import { causeOf, textOf } from '../input.js'
 import { correctionNamed, sha256 } from './names.js'
 import type { DocumentState, ResultFolder } from './store.js'
+
+const MAX_ISSUES = 3
 
 /** A corrected answer: the file that a page saved, or a plain answer, which counts as signed off. */
 export interface Correction {
@@ -91,7 +99,7 @@ export async function correctedAnswer(
   }
   const result = await validated(JSON.stringify(correction.value), schema)
   if (result.success) return { correction: { ...correction, output: result.data }, problems }
-  return { problems: [...problems, `${correction.file} is not valid. ${result.error}`] }
+  return { problems: [...problems, invalid(correction.file, result)] }
 }
 
 /**
@@ -122,6 +130,14 @@ function valuesIn(value: unknown): unknown[] {
   return isContainer(value) ? Object.values(value).flatMap(valuesIn) : [value]
 }
 
+function invalid(file: string, { issues, error }: Pick<ParseFailure, 'issues' | 'error'>): string {
+  const shown = issues
+    .slice(0, MAX_ISSUES)
+    .map(({ path, message }) => `${pathText(path)}: ${message}`)
+  const more = issues.length > MAX_ISSUES ? ` (and ${issues.length - MAX_ISSUES} more)` : ''
+  return `${file} is not valid. ${shown.join('; ') || error}${more}`
+}
+
 function bytesOf(file: string): Buffer {
   try {
     return readFileSync(file)
@@ -137,7 +153,7 @@ async function readCorrection(file: string): Promise<Correction> {
     const json = JSON.parse(text)
     // `JSON.parse` rounds a long integer and drops a repeated key, where the library refuses them.
     const exact = await validated(text, jsonSchema(true))
-    if (!exact.success) throw new InputError(`${file} is not valid. ${exact.error}`)
+    if (!exact.success) throw new InputError(invalid(file, exact))
     const review = readReview(json)
     return { file, digest: sha256(bytes), value: review ? review.output : json, review }
   } catch (error) {

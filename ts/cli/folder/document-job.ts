@@ -151,6 +151,8 @@ export class DocumentJob {
     if (!stored?.success || notes.length + doubts.length > 0) {
       return { ...known, status: 'review', notes, doubts }
     }
+    const unplaced = answer?.evidence.filter(({ match }) => match === 'none').length
+    if (unplaced) notes.push(`${counted(unplaced, 'value has', 'values have')} no place in it.`)
     return { ...known, status: 'clean', notes, output: stored.data }
   }
 

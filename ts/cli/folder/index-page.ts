@@ -1,6 +1,7 @@
 import { counted, pathText } from '../../data/wording.js'
 import { THEME } from '../../extract/page/assets.js'
 import { escapeHtml } from '../../extract/page/html.js'
+import { reviewFileName } from '../../extract/review.js'
 import { doubtsText } from '../doubts.js'
 import { byStatus, type DocumentOutcome, isAccepted } from './outcome.js'
 import type { KnownDocument } from './store.js'
@@ -144,11 +145,15 @@ function row(file: string, page?: string, lines: string[] = []): string {
   return `<li><span class="file">${link}</span>${why}</li>`
 }
 
-function outcomeRow({ file, name, hasPage, notes, doubts = [] }: DocumentOutcome): string {
+function outcomeRow({ file, name, status, hasPage, notes, doubts = [] }: DocumentOutcome): string {
   const reasons = doubts.slice(0, MAX_DOUBTS_SHOWN).map(({ path, message }) => {
     return `${path?.length ? `<code>${text(pathText(path))}</code> ` : ''}${text(message)}`
   })
   const doubted =
     doubts.length > 0 ? [`<b>${escapeHtml(doubtsText(doubts))}</b>`, ...new Set(reasons)] : []
-  return row(file, hasPage ? name : undefined, [...notes.map(text), ...doubted])
+  const byHand =
+    status === 'failed' && name
+      ? [`To give its answer yourself, save it here as <code>${text(reviewFileName(name))}</code>.`]
+      : []
+  return row(file, hasPage ? name : undefined, [...notes.map(text), ...doubted, ...byHand])
 }

@@ -6,7 +6,7 @@
 //   .trueshape/folder.json                       the version, and the CSV files written from here
 //   .trueshape/documents/NAME.json               a `DocumentState`: what NAME's files were made from
 import * as fs from 'node:fs'
-import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path'
 import type { Doubt, Evidence } from 'trueshape/extract'
 import { field } from '../../options/check-options.js'
 import { InputError } from '../exit.js'
@@ -211,9 +211,20 @@ export class ResultFolder {
     // macOS puts a `._` file beside each that it copies to another kind of disk.
     const stem = fileName.startsWith('.') ? undefined : correctionNamed(fileName)?.stem
     if (stem === undefined) return
-    // A name has no brackets, so those of `NAME (1).corrected.json` are a browser's.
-    const key = keyOf(stem.replace(/ ?\(\d+\)$/, ''))
+    const key = this.#ownerOf(keyOf(stem))
     this.#corrections.set(key, [...(this.#corrections.get(key) ?? []), join(this.path, fileName)])
+  }
+
+  /** People also name a correction after the file: `Invoice 12.pdf.corrected.json`. */
+  #ownerOf(key: string): string {
+    if (this.#known.has(key)) return key
+    const [only, ...others] = this.known.filter(({ file }) => {
+      const { name, base } = parse(keyOf(file))
+      return key === name || key === base
+    })
+    if (only && others.length === 0) return keyOf(only.name)
+    // A name has no brackets, so those of `NAME (1).corrected.json` are a browser's.
+    return key.replace(/ ?\(\d+\)$/, '')
   }
 
   #readHeader(): string[] {

@@ -11,31 +11,6 @@ export function isContainer(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !(value instanceof Date)
 }
 
-/** What a walk does at each member, and at each value that has no members. */
-export interface Visitor<State> {
-  /** The state of a member, from that of the list or object that holds it. */
-  enter(outer: State, key: string | number, member: unknown): State
-  leaf(state: State, path: Path, value: unknown): void
-}
-
-/** Walks a value in the order of its keys. Throws a `ConfigError` if it is too deep or too large. */
-export function walk<State>(root: unknown, first: State, visitor: Visitor<State>): void {
-  checkSize(root)
-  const path: Path = []
-  const visit = (value: unknown, state: State): void => {
-    if (!isContainer(value)) {
-      visitor.leaf(state, path.slice(), value)
-      return
-    }
-    for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-      path.push(key)
-      visit(member, visitor.enter(state, key, member))
-      path.pop()
-    }
-  }
-  visit(root, first)
-}
-
 /** Counts before anything is built, since what a walk builds of too large a value may not fit in memory. */
 export function checkSize(root: unknown): void {
   let [count, length] = [0, 0]

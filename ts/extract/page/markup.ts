@@ -1,3 +1,4 @@
+import { counted } from '../../data/wording.js'
 import { SCRIPT, STYLE } from './assets.js'
 import { escapeHtml, scriptJson } from './html.js'
 import type { PageData } from './page-data.js'
@@ -27,7 +28,7 @@ export function markup(title: string, facts: (string | undefined)[], data: PageD
 <p id="saving"><button id="save-csv"><span class="wide">Save </span>CSV</button> <button id="save-json"><span class="wide">Save </span>JSON</button></p>
 <button id="sign-off" class="primary">Sign off</button>
 </header>
-<noscript><p class="warning">This page needs JavaScript. Open the file in a browser.</p></noscript>
+<noscript><p class="warning">This page needs JavaScript: open the file in a browser. The answer has ${counted(data.doubts.length, 'doubt')}.</p></noscript>
 <p id="warning" class="warning" role="alert" hidden></p>
 <main>
 <section id="document" aria-labelledby="source-heading">

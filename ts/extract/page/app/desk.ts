@@ -2,7 +2,7 @@ import type { SourceSpan } from '../../source.js'
 import type { AnswerNode } from '../work/answer-node.js'
 import type { Work } from '../work/work.js'
 import { byId } from './dom.js'
-import { Findings, hasText, type Question, type Spot } from './findings.js'
+import { hasText, PageFindings, type Question, type Spot } from './findings.js'
 import { type LineFilter, NO_FILTER } from './lines.js'
 import { showSummary } from './report.js'
 import type { Tone } from './sheets.js'
@@ -21,7 +21,7 @@ const MAX_QUOTE_LENGTH = 200
 
 /** The two panes, and what is chosen in them. */
 export class Desk {
-  readonly findings: Findings
+  readonly findings: PageFindings
   readonly source: SourcePane
   readonly values: ValuesPane
   standing: Standing
@@ -32,7 +32,7 @@ export class Desk {
   readonly #show = byId<HTMLSelectElement>('show')
 
   constructor(readonly kept: KeptWork) {
-    this.findings = new Findings(kept.data)
+    this.findings = new PageFindings(kept.data)
     this.standing = new Standing(kept.work, this.findings)
     this.source = new SourcePane(this.findings)
     this.values = new ValuesPane(this.standing)

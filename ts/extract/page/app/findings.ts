@@ -25,7 +25,7 @@ export interface Spot {
 }
 
 /** What was found about the given answer, by the ids of its nodes. Corrections do not change it. */
-export class Findings {
+export class PageFindings {
   readonly evidence = new Map<number, Evidence>()
   /** Evidence for values that the output lacks, as after a transform. Their ids are -1, -2 and so on. */
   readonly strays: Evidence[] = []

@@ -1,6 +1,6 @@
 import type { SourceSpan } from '../../source.js'
 import { addTo, byId, element, filled } from './dom.js'
-import type { Findings, Spot } from './findings.js'
+import type { PageFindings, Spot } from './findings.js'
 import { LazyBlocks } from './lazy-blocks.js'
 import { pageSheets } from './page-sheets.js'
 import { directionOf, type Marker, type Sheet, TONES, type Tone } from './sheets.js'
@@ -22,7 +22,7 @@ export class SourcePane {
   #shown: SourceSpan | undefined
   #zoom = 1
 
-  constructor(readonly findings: Findings) {
+  constructor(readonly findings: PageFindings) {
     this.#layOut()
     const spotsBySheet = new Map<number, Spot[]>()
     for (const spot of findings.spots) {

@@ -1,6 +1,6 @@
 import type { AnswerNode } from '../work/answer-node.js'
 import type { Work } from '../work/work.js'
-import type { Findings, Question } from './findings.js'
+import type { PageFindings, Question } from './findings.js'
 
 /** How a value stands. `unsought` is for what no source could show: `true`, `null`, `""` or `[]`. */
 export type ValueState = 'deleted' | 'added' | 'changed' | 'none' | 'unsought' | 'placed'
@@ -15,7 +15,7 @@ export class Standing {
 
   constructor(
     readonly work: Work,
-    readonly findings: Findings,
+    readonly findings: PageFindings,
   ) {
     this.open = new Set(findings.questions.filter((question) => !this.#isAnswered(question)))
     this.#count(work.root)

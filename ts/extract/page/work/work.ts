@@ -15,14 +15,14 @@ export type WorkEdit =
   /** Goes back to the given answer. */
   | { kind: 'reset' }
 
-type Undo = () => void
+type WorkUndo = () => void
 
 /** An answer under review. Its state follows from its steps alone, so they are all that is kept. */
 export class Work {
   /** Each is what one action did, and what one undo takes back. */
   readonly steps: WorkEdit[][] = []
   readonly undone: WorkEdit[][] = []
-  readonly #undos: Undo[][] = []
+  readonly #undos: WorkUndo[][] = []
   #state: ReturnType<typeof freshState>
 
   constructor(readonly given: unknown) {
@@ -103,7 +103,7 @@ export class Work {
     this.steps.push(step)
   }
 
-  #apply(edit: WorkEdit): Undo[] {
+  #apply(edit: WorkEdit): WorkUndo[] {
     const state = this.#state
     if (edit.kind === 'sign-off') return [assign(state, { isSignedOff: true })]
     if (edit.kind === 'reset') {
@@ -152,7 +152,7 @@ function freshState(given: unknown) {
 }
 
 /** Sets some fields, and gives the way to set them back. */
-function assign<Target extends object>(target: Target, fields: Partial<Target>): Undo {
+function assign<Target extends object>(target: Target, fields: Partial<Target>): WorkUndo {
   const before = Object.keys(fields).map((key) => [key, target[key as keyof Target]])
   Object.assign(target, fields)
   return () => Object.assign(target, Object.fromEntries(before))

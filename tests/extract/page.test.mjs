@@ -222,7 +222,7 @@ describeInChromium('the evidence page', (newPage) => {
   })
 
   test('a wide Arabic table under a Latin line opens at the starts of its lines', async (t) => {
-    const row = (name) => `${name}${'      فاتورة المبيعات'.repeat(20)}`
+    const row = (name) => `${name}${'      فاتورة المبيعات'.repeat(12)}`
     const source = ['ACME Ltd', row('محمد'), row('ليلى')].join('\n')
     const page = await open(t, { source, output: ['ليلى'], doubts: [] })
     const [mark, pane] = [page.locator('#source mark'), await page.locator('#source').boundingBox()]

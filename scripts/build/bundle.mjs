@@ -65,8 +65,28 @@ function loaders(runtime) {
   return { name: 'loaders', setup: (build) => build.onResolve({ filter: /^#loader\// }, toLoader) }
 }
 
+/**
+ * Gives `#pdf-script`: the PDF library's script as a function. As a module it has one instance for good,
+ * which a damaged file can crash. The script fits only its own binary, so the peer's version is exact.
+ */
+const pdfScript = {
+  name: 'pdf-script',
+  setup({ onResolve, onLoad }) {
+    const path = inProject('node_modules/@llamaindex/liteparse-wasm/pkg/liteparse_wasm.js')
+    onResolve({ filter: /^#pdf-script$/ }, () => ({ path }))
+    onLoad({ filter: /liteparse_wasm\.js$/ }, async () => {
+      // It is always handed its binary, and a bundler must not look for that beside our script.
+      const search = "new URL('liteparse_wasm_bg.wasm', import.meta.url)"
+      const script = patched(readFileSync(path, 'utf8'), search, 'undefined', path)
+      const { code } = await transform(script, { format: 'iife', globalName: 'library' })
+      const globals = 'console, queueMicrotask, FinalizationRegistry'
+      return { contents: `export default function (${globals}) {\n${code}\nreturn library\n}` }
+    })
+  },
+}
+
 async function assertNoWasm({ name, source }) {
-  const plugins = [loaders('inline'), pageAssets()]
+  const plugins = [loaders('inline'), pageAssets(), pdfScript]
   const { metafile } = await build({ ...OPTIONS, entryPoints: [source], plugins })
   const used = Object.keys(BINARIES).find((binary) => `ts/wasm/${binary}.ts` in metafile.inputs)
   if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/wasm/${used}.ts.`)
@@ -130,7 +150,7 @@ async function bundleFor(runtime) {
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
     entryPoints: [...ENTRIES, TWIN].map(({ name, source }) => ({ in: source, out: name })),
-    plugins: [loaders(runtime), pageAssets()],
+    plugins: [loaders(runtime), pageAssets(), pdfScript],
     splitting: true,
     outdir: 'dist/esm',
     chunkNames: 'shared-[hash]',
@@ -155,7 +175,7 @@ async function bundleCommand() {
     entryPoints: ['ts/cli/main.ts'],
     platform: 'node',
     external: ['trueshape'],
-    plugins: [pageAssets()],
+    plugins: [pageAssets(), pdfScript],
   })
   write('dist/cli.js', outputFiles[0].text)
   chmodSync(inProject('dist/cli.js'), 0o755)

@@ -18,6 +18,8 @@ export interface PageLayout {
   image?: PageImage
   /** Whether the page is known to show nothing, so that its lack of text is no doubt. */
   isBlank?: boolean
+  /** Whether it may show more than its text says, as in a large picture. That is a doubt. */
+  isPartlyRead?: boolean
 }
 
 /** A picture of a page, such as a PNG file. */

@@ -15,7 +15,7 @@ export interface Doubt {
    * - `unplaced`: a record that stands nowhere.
    * - `cut`: a value that ends where the text shown to the model ended.
    * - `disputed`: two parts, or two readings, disagree.
-   * - `empty-page`: a page with no text.
+   * - `empty-page`: a page with no text, or a document's page that was only partly read.
    * - `failed-check`: an issue of `validateOutput` or `grounded` that no repair settled.
    */
   kind:
@@ -112,10 +112,14 @@ export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Sour
   const placed = doubts.map(({ ranges, lacksRecords: _lacks, isAside: _isAside, ...doubt }) => {
     return { ...doubt, ...joined.located(ranges.flatMap((range) => joined.spansOf(...range))) }
   })
-  const message = 'This page has no text. If it is a scan, it needs OCR.'
   const empty = (typeof source === 'string' ? [] : pagesOf(source)).flatMap(
     (page, index): Doubt[] => {
-      if (/\S/.test(page) || documentOf(source)?.layouts[index]?.isBlank) return []
+      const { isBlank, isPartlyRead } = documentOf(source)?.layouts[index] ?? {}
+    const hasText = /\S/.test(page)
+    if (hasText ? !isPartlyRead : isBlank) return []
+    const message = hasText
+      ? 'This page is mostly a picture, or has some garbled text. What that says was not read, and needs OCR.'
+      : 'This page has no text. If it is a scan, it needs OCR.'
       return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
     },
   )

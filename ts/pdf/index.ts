@@ -1,4 +1,5 @@
 export type { PdfErrorCode } from '../errors.js'
 export type { SourceDocument } from '../extract/document.js'
 export { PdfError } from './error.js'
+export { documentFromWords, type OcrPage, type OcrWord } from './from-words.js'
 export { type ReadPdfOptions, readPdf } from './read-pdf.js'

@@ -1,0 +1,39 @@
+// Prints documents.mjs into printed/, each with its labels and the boxes that Chromium gave them.
+// It needs Debian's fonts-noto-core and fonts-noto-cjk. Name some documents to print only those.
+import { writeFileSync } from 'node:fs'
+import { launchChromium } from '../support/chromium.mjs'
+import { DOCUMENTS, STYLE } from './documents.mjs'
+
+function labelsOfPage() {
+  const rows = [...document.querySelectorAll('tr')]
+  // A label has a rectangle for each font and direction on a line.
+  const linesOf = (label) => {
+    const lines = []
+    for (const { left, top, right, bottom } of label.getClientRects()) {
+      const last = lines.at(-1)
+      if (!last || Math.abs(last.top - top) > 6 || label.closest('[style*=vertical]')) lines.push({ left, top, right, bottom })
+      else Object.assign(last, { left: Math.min(left, last.left), right: Math.max(right, last.right) })
+    }
+    return lines
+  }
+  return [...document.querySelectorAll('data')].map((label) => ({
+    text: label.innerText,
+    row: label.closest('tr') ? rows.indexOf(label.closest('tr')) : undefined,
+    boxes: linesOf(label).map(({ left, top, right, bottom }) =>
+      [left, top, right - left, bottom - top].map((pixels) => Math.round(pixels * 7.5) / 10),
+    ),
+  }))
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DOCUMENTS)
+const browser = await launchChromium()
+const page = await browser.newPage({ viewport: { width: 800, height: 1120 } })
+for (const name of names) {
+  const body = DOCUMENTS[name].replaceAll('⟦', '<data>').replaceAll('⟧', '</data>')
+  await page.setContent(`<!doctype html><title>${name}</title><style>${STYLE}</style>${body}`)
+  const file = (ending) => new URL(`printed/${name}.${ending}`, import.meta.url)
+  const labels = (await page.evaluate(labelsOfPage)).map((label) => `${JSON.stringify(label)}\n`)
+  writeFileSync(file('jsonl'), labels.join(''))
+  writeFileSync(file('pdf'), await page.pdf({ preferCSSPageSize: true }))
+}
+await browser.close()

@@ -1,0 +1,74 @@
+// Writes small PDFs by hand, for what Chromium cannot print.
+const stream = (content, entries = '') =>
+  `<< ${entries} /Length ${content.length} >>\nstream\n${content}\nendstream`
+
+/** Draws text in Helvetica, `top` points from the top of the page. */
+export const text = (string, x, top, font = 'Latin') =>
+  `BT /${font} 10 Tf ${x} ${840 - top} Td (${string.replace(/[()\\]/g, '\\$&')}) Tj ET\n`
+
+/** Draws a picture of four grey pixels. */
+export const picture = (x, y, width, height) => `q ${width} 0 0 ${height} ${x} ${y} cm /Picture Do Q\n`
+
+export const SCAN = picture(0, 0, 600, 840)
+
+/** A form field or another annotation, and what it draws, if anything. */
+export const annotation = (entries, x, top, width, drawing) => ({
+  entries: `/Type /Annot /F 4 /Rect [${x} ${836 - top} ${x + width} ${850 - top}] ${entries}`,
+  drawing: drawing && `BT /Latin 10 Tf 1 4 Td (${drawing}) Tj ET`,
+  width,
+})
+
+/**
+ * Each page is its content, or `{ content, entries, annotations }`. The font `Mapped` draws Latin
+ * letters, and says that each means what `meanings` has for it.
+ */
+export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
+  const objects = ['', '']
+  const add = (object) => `${objects.push(object)} 0 R`
+  const hex = (string, digits) =>
+    [...string].map((character) => character.charCodeAt(0).toString(16).padStart(digits, '0')).join('')
+  const pairs = Object.entries(meanings).map(([code, meaning]) => `<${hex(code, 2)}> <${hex(meaning, 4)}>`)
+  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${pairs.length} beginbfchar ${pairs.join(' ')} endbfchar endcmap`
+  const font = '/Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding'
+  const image = '/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8'
+  const resources = add(
+    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} >> /XObject << /Picture ${add(stream('0zz0', image))} >> >>`,
+  )
+  const fields = []
+  const kids = pages.map((page) => {
+    const { content = page, entries = '', annotations = [] } = page
+    const added = annotations.map(({ entries, drawing, width }) => {
+      const form = `/Subtype /Form /BBox [0 0 ${width} 14] /Resources ${resources}`
+      const drawn = drawing && add(stream(drawing, form))
+      const look = entries.includes('/Btn') ? `<< /Yes ${drawn} >>` : drawn
+      const reference = add(`<< ${entries} ${drawn ? `/AP << /N ${look} >>` : ''} >>`)
+      if (entries.includes('/Widget')) fields.push(reference)
+      return reference
+    })
+    return add(
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 840] /Resources ${resources} /Contents ${add(stream(content))} /Annots [${added.join(' ')}] ${entries} >>`,
+    )
+  })
+  const form = fields.length > 0 ? `/AcroForm << /Fields [${fields.join(' ')}] >>` : ''
+  objects[0] = `<< /Type /Catalog /Pages 2 0 R ${form} ${catalog} >>`
+  objects[1] = `<< /Type /Pages /Count ${kids.length} /Kids [${kids.join(' ')}] >>`
+  let file = '%PDF-1.7\n'
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, '0')} 00000 n \n`
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`
+  }
+  const end = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`
+  return Buffer.from(file + table + end, 'latin1')
+}
+
+/** A ledger with 45 rows on each page. */
+export function writeLedger(length) {
+  const row = (page, index) => {
+    const number = page * 45 + index
+    const cells = [`2025-03-${10 + (number % 19)}`, `Payment ${number} to supplier ${number % 97}`, `${number % 911}.50`, `${number * 3}.25`]
+    const places = [40, 120, number % 3 ? 340 : 420, 500]
+    return cells.map((cell, column) => text(cell, places[column], 60 + index * 16)).join('')
+  }
+  return writePdf(Array.from({ length }, (_, page) => Array.from({ length: 45 }, (_, index) => row(page, index)).join('')))
+}

@@ -1,0 +1,102 @@
+import { advanceOf, type Box } from '../../extract/document.js'
+
+export type Rectangle = Omit<Box, 'page'>
+
+/** A word as it is printed, in reading order within itself. */
+export interface PrintedWord extends Rectangle {
+  text: string
+  /** The degrees by which its line is turned clockwise: 0, 90, 180 or 270, or another for diagonal text. */
+  turn: number
+  /** What parts it from the word listed before it, if that is known to be its neighbour. */
+  after?: 'nothing' | 'space' | undefined
+  /** The size of its font, if more is known of that than its own width shows. */
+  em?: number | undefined
+  /** For Arabic, the height of a whole line of its font. */
+  lineHeight?: number | undefined
+}
+
+/** A stretch of a line, as seen with the page turned so that the line is level. */
+export interface Stretch {
+  left: number
+  right: number
+  middle: number
+  /** The height of its line. Distances are judged by this. */
+  size: number
+}
+
+export interface Word extends Stretch {
+  text: string
+  printed: PrintedWord
+  /** The word listed before it. */
+  previous: Word | undefined
+}
+
+export const RIGHT_TO_LEFT = /(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u
+
+/** Chinese and Japanese, with their punctuation, which put no spaces between words. */
+export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\u3000-\u303f\ufe10-\ufe4f\uff01-\uff60]/u
+
+/** The size of the font that would give some words their length. */
+export function emOf(words: readonly { text: string; length: number }[]): number {
+  return sum(words, ({ length }) => length) / (sum(words, ({ text }) => advanceOf(text)) || 1)
+}
+
+/** Words of one turn, made level. */
+export function levelled(words: readonly PrintedWord[]): Word[] {
+  let previous: Word | undefined
+  return words.map((printed) => {
+    const { text, x, y, width, height, turn } = printed
+    const [length, thickness] = turn % 180 === 0 ? [width, height] : [height, width]
+    const [centreX, centreY] = [x + width / 2, y + height / 2]
+    const sign = turn < 180 ? 1 : -1
+    const along = sign * (turn % 180 === 0 ? centreX : centreY)
+    const middle = sign * (turn % 180 === 0 ? centreY : -centreX)
+    // Some boxes hold only the ink of a flat glyph such as 一, and some fonts claim three lines.
+    const em = printed.em ?? emOf([{ text, length }])
+    const size = Math.max(0.9 * em, text.length > 2 ? Math.min(thickness, 1.8 * em) : thickness, 0.1)
+    previous = { text, left: along - length / 2, right: along + length / 2, middle, size, printed, previous }
+    return previous
+  })
+}
+
+export function sum<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  return items.reduce((total, item) => total + measure(item), 0)
+}
+
+/** The greatest measure of some items. A page may have more of them than `Math.max` takes. */
+export function most<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  return items.reduce((best, item) => Math.max(best, measure(item)), -Infinity)
+}
+
+export function median(numbers: readonly number[]): number {
+  return [...numbers].sort((a, b) => a - b)[numbers.length >> 1] ?? 0
+}
+
+export function countOf(pattern: RegExp, text: string): number {
+  return text.split(pattern).length - 1
+}
+
+/** Items in groups of neighbours. */
+export function runsOf<Item>(items: readonly Item[], goesOn: (last: Item, item: Item, index: number) => boolean): Item[][] {
+  const runs: Item[][] = []
+  for (const [index, item] of items.entries()) {
+    if (index > 0 && goesOn(items[index - 1] as Item, item, index)) runs.at(-1)?.push(item)
+    else runs.push([item])
+  }
+  return runs
+}
+
+export function widthOf({ left, right }: Pick<Stretch, 'left' | 'right'>): number {
+  return right - left
+}
+
+/** How much of their widths two stretches share. It is negative if there is a gap between them. */
+export function overlapOf(a: Pick<Stretch, 'left' | 'right'>, b: Pick<Stretch, 'left' | 'right'>): number {
+  return Math.min(a.right, b.right) - Math.max(a.left, b.left)
+}
+
+/** The stretch that covers some others, at the height of the widest. */
+export function spanOf(stretches: readonly Stretch[]): Stretch {
+  const { middle, size } = stretches.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
+  return { left: -most(stretches, ({ left }) => -left), right: most(stretches, ({ right }) => right), middle, size }
+}

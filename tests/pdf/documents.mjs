@@ -57,6 +57,7 @@ export const DOCUMENTS = {
   'wrapped-cells': ['', 'ruled middle', 'bottom', 'tight']
     .map((classes) => table(`amounts narrow codes ${classes}`, ...ITEMS))
     .join(''),
+  'centred-cells': table('amounts tight middle codes narrow', ...ITEMS.slice(0, 4), ITEMS[5]),
   'two-columns': `<h1>⟦Minutes of the harbour authority⟧</h1>
     <div class="columns justified">${paragraphs(...PROSE.slice(0, 3))}</div>
     ${table('amounts', ...STATEMENT)}

@@ -6,6 +6,12 @@ const stream = (content, entries = '') =>
 export const text = (string, x, top, font = 'Latin') =>
   `BT /${font} 10 Tf ${x} ${840 - top} Td (${string.replace(/[()\\]/g, '\\$&')}) Tj ET\n`
 
+/** Draws text by the numbers of its glyphs, in a font that does not say what they mean. */
+export const unmappedText = (string, x, top) => {
+  const glyphs = [...string].map((character) => (character.charCodeAt(0) - 29).toString(16).padStart(4, '0'))
+  return `BT /Unmapped 10 Tf ${x} ${840 - top} Td <${glyphs.join('')}> Tj ET\n`
+}
+
 /** Draws a picture of four grey pixels. */
 export const picture = (x, y, width, height) => `q ${width} 0 0 ${height} ${x} ${y} cm /Picture Do Q\n`
 
@@ -19,7 +25,7 @@ export const annotation = (entries, x, top, width, drawing) => ({
 })
 
 /**
- * Each page is its content, or `{ content, entries, annotations }`. The font `Mapped` draws Latin
+ * Each page is its content, or `{ content, entries, annotations, filter }`. The font `Mapped` draws Latin
  * letters, and says that each means what `meanings` has for it.
  */
 export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
@@ -30,13 +36,16 @@ export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
   const pairs = Object.entries(meanings).map(([code, meaning]) => `<${hex(code, 2)}> <${hex(meaning, 4)}>`)
   const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${pairs.length} beginbfchar ${pairs.join(' ')} endbfchar endcmap`
   const font = '/Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding'
+  const descriptor = add('<< /Type /FontDescriptor /FontName /Lost /Flags 4 /Ascent 800 /Descent -200 /FontBBox [0 -200 1000 800] >>')
+  const glyphs = add(`<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Lost /DW 550 /FontDescriptor ${descriptor} /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>`)
+  const unmapped = `<< /Type /Font /Subtype /Type0 /BaseFont /Lost /Encoding /Identity-H /DescendantFonts [${glyphs}] >>`
   const image = '/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8'
   const resources = add(
-    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} >> /XObject << /Picture ${add(stream('0zz0', image))} >> >>`,
+    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} /Unmapped ${add(unmapped)} >> /XObject << /Picture ${add(stream('0zz0', image))} >> >>`,
   )
   const fields = []
   const kids = pages.map((page) => {
-    const { content = page, entries = '', annotations = [] } = page
+    const { content = page, entries = '', annotations = [], filter } = page
     const added = annotations.map(({ entries, drawing, width }) => {
       const form = `/Subtype /Form /BBox [0 0 ${width} 14] /Resources ${resources}`
       const drawn = drawing && add(stream(drawing, form))
@@ -46,7 +55,7 @@ export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
       return reference
     })
     return add(
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 840] /Resources ${resources} /Contents ${add(stream(content))} /Annots [${added.join(' ')}] ${entries} >>`,
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 840] /Resources ${resources} /Contents ${add(stream(content, filter))} /Annots [${added.join(' ')}] ${entries} >>`,
     )
   })
   const form = fields.length > 0 ? `/AcroForm << /Fields [${fields.join(' ')}] >>` : ''

@@ -1,5 +1,6 @@
 import type { ParsedPage } from '@llamaindex/liteparse-wasm'
-import { countOf, type PrintedWord, sum } from './layout/word.js'
+import { garblingOf } from './garbling.js'
+import { type PrintedWord, sum } from './layout/word.js'
 
 /**
  * - `read`: its text is all that it says.
@@ -9,27 +10,23 @@ import { countOf, type PrintedWord, sum } from './layout/word.js'
  */
 export type PageState = 'read' | 'partly' | 'scan' | 'garbled' | 'textless'
 
-/** What a font with no meaning for its glyphs gives: control codes, private ones, and U+FFFD. */
-const MEANINGLESS = /[\p{Cc}\p{Co}\p{Cn}\ufffd]/u
-
 /** About two lines: a title or a caption, and not the page's matter. */
 const FEW_CHARACTERS = 120
 /** A scanner or a mail room stamps its line within this share of the page's top or bottom. */
 const MARGIN = 0.1
 
 export function stateOf(page: ParsedPage, words: readonly PrintedWord[]): PageState {
-  const { fullPageImage, imageCoverage = 0, uncoveredVectorArea = 0, pageArea = 1, reasons = [] } = page.complexity ?? {}
+  const { fullPageImage, imageCoverage = 0, uncoveredVectorArea = 0, pageArea = 1 } = page.complexity ?? {}
   const pictured = fullPageImage ? 1 : imageCoverage
   const length = sum(words, ({ text }) => text.length)
   if (length === 0) return pictured > 0 ? 'scan' : 'textless'
 
-  // A lone such character is a bullet or an icon.
-  const garbled = sum(words, ({ text }) => (countOf(MEANINGLESS, text) > 1 ? text.length : 0))
-  if (garbled > length / 3 || reasons.includes('garbled')) return 'garbled'
+  const garbling = garblingOf(page, words)
+  if (garbling === 'most') return 'garbled'
 
   const isInMargin = ({ y, height }: PrintedWord) => y + height < MARGIN * page.height || y > (1 - MARGIN) * page.height
   if (pictured > 0.4 && words.every(isInMargin)) return 'scan'
   const isMostlyDrawn = pictured > 0.25 || uncoveredVectorArea > 0.02 * pageArea
   const inBody = sum(words, (word) => (isInMargin(word) ? 0 : word.text.length))
-  return garbled > 0 || (isMostlyDrawn && inBody < FEW_CHARACTERS) ? 'partly' : 'read'
+  return garbling === 'some' || (isMostlyDrawn && inBody < FEW_CHARACTERS) ? 'partly' : 'read'
 }

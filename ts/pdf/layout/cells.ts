@@ -9,7 +9,7 @@ export interface Cell extends Stretch {
   text: string
 }
 
-// Gaps are in heights of the line. A space is about 0.2 of that, and in a typewriter's font 0.55.
+// Gaps are in heights of the line. A space is about 0.2 of that.
 const MAX_SPACE = 0.62
 const MAX_SPACE_BETWEEN_RUNS = 0.45
 const MAX_JUSTIFIED_SPACE = 1.5
@@ -29,8 +29,10 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
       const isEven = (other: number) => Math.abs((gaps[other] ?? 0) - gap) < 0.03
       return gap < MAX_JUSTIFIED_SPACE && /^\p{Ll}/u.test(text) && (isEven(index - 1) || isEven(index + 1))
     }
-    const isNear = (index: number) => (gaps[index] ?? 0) < MAX_SPACE_BETWEEN_RUNS
-    return runsOf(items, (_last, _run, index) => isNear(index) || isJustified(index)).map((runs) => {
+    return runsOf(items, (last, run, index) => {
+      const isNear = (gaps[index] ?? 0) < MAX_SPACE_BETWEEN_RUNS
+      return isNear || isJustified(index) || isTypedSpace(last.words.at(-1) as Word, run.words[0] as Word)
+    }).map((runs) => {
       const words = withoutDoubles(runs.flatMap((run) => run.words))
       const pieces = inReadingOrder(spaced(words), isRightToLeft)
       const text = pieces.map(({ before, text }) => before + text).join('')
@@ -40,6 +42,13 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
         : { left, right, middle, size, pieces, text }
     })
   })
+}
+
+/** In a typewriter's font a space is as wide as each letter. Digits are all of one width in any font. */
+function isTypedSpace(last: Word, word: Word): boolean {
+  const gap = word.left - last.right
+  const fits = (other: Word) => Math.abs(widthOf(other) / other.text.length - gap) < 0.08 * gap
+  return fits(last) && fits(word) && /\p{L}/u.test(last.text + word.text) && !UNSPACED.test(word.text)
 }
 
 /** Some programs make text bold by printing it again, a hair to the side. */
@@ -59,13 +68,13 @@ function spaced(words: Word[]): Piece[] {
     return { word, text: word.text, before: last && !areJoined(last, word) ? ' ' : '' }
   })
   // "F I N A L  N O T I C E" is two words. Single digits may be the cells of a narrow table.
-  const isLetter = ({ text }: Piece) => /^\p{L}$/u.test(text)
+  const isLetter = ({ text }: Piece) => /^\P{N}$/u.test(text)
   for (const letters of runsOf(pieces, (a, b) => isLetter(a) && isLetter(b))) {
     if (letters.length < 5) continue
     const gaps = letters.slice(1).map(({ word }, index) => gapOf((letters[index] as Piece).word, word))
     const least = gaps.reduce((a, b) => Math.min(a, b))
     for (const [index, gap] of gaps.entries()) {
-      if (gap < least + 0.1) (letters[index + 1] as Piece).before = ''
+      if (gap < least + 0.15) (letters[index + 1] as Piece).before = ''
     }
   }
   return pieces

@@ -1,4 +1,5 @@
 // Finds text that stands side by side and is read one side after the other. A table is read by rows.
+import { indexAt } from '../../extract/parts/lines.js'
 import type { Cell } from './cells.js'
 import { type Line, linesOf } from './lines.js'
 import { isAmount, isWordy, mayGoOn, startsSmall } from './wording.js'
@@ -83,6 +84,7 @@ function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
 /** The stretches of a gutter that part columns, and not the cells of a table. */
 function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
   const lines = all.slice(gutter.first, gutter.end)
+  if (areUnrelated(...sidesOf(lines, gutter))) return [gutter]
   const pitches = lines.slice(1).map(({ middle }, index) => middle - (lines[index] as Line<Cell>).middle)
   const pitch = Math.max(median(lines.map(({ size }) => size)), [...pitches].sort((a, b) => a - b)[pitches.length >> 2] ?? 0)
   const bands = runsOf(lines, (a, b) => b.middle - a.middle < 1.3 * pitch)
@@ -114,6 +116,25 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
   return found
 }
 
+/** Whether two long sides keep no step with each other, as two tables side by side. A table's cells do. */
+function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
+  if (Math.min(first.length, second.length) <= MAX_LINES_OF_A_BLOCK) return false
+  if (second.filter((cells) => cells.some(isAmount)).length > 1) return false
+  const shareInStep = (side: Cell[][], other: Cell[][]) => {
+    const middles = other.map((cells) => (cells[0] as Cell).middle)
+    const offsets = side.map((cells) => {
+      const { middle, size } = cells[0] as Cell
+      const index = indexAt(middles, middle)
+      const [above = 0, below = Infinity] = [middles[index], middles[index + 1]]
+      // A cell may be centred beside two lines.
+      return Math.min(...[above, below, (above + below) / 2].map((at) => Math.abs(at - middle))) / size
+    })
+    const usual = median(offsets)
+    return offsets.filter((offset) => offset < 0.04 || Math.abs(offset - usual) < 0.01).length / side.length
+  }
+  return Math.max(shareInStep(first, second), shareInStep(second, first)) < 0.6
+}
+
 /** Whether a paragraph on one side has at least some lines of the other side beside it. */
 function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boolean {
   const widestOf = (cells: Cell[]) => cells.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
@@ -142,8 +163,10 @@ function areBlocks(first: Cell[][], second: Cell[][]): boolean {
   if (!isBlock(first) || !isBlock(second)) return false
   const texts = (side: Cell[][]) => side.map((cells) => cells.map(({ text }) => text).join(' '))
   const isLabelled = (text: string) => /^[^:：]*\p{L}[^:：]*[:：]\s*\S/u.test(text)
+  if (texts(second).some((text) => /^[:：]/.test(text))) return false
   const areFields = (side: Cell[][]) => texts(side).filter(isLabelled).length > side.length / 2
   const isPlain = (side: Cell[][]) =>
+    !areFields(side) &&
     side.every((cells) => cells.length === 1 && !cells.some(isAmount)) &&
     !texts(side).slice(1).some((text) => /[:：]$/.test(text))
   // A name, and further down a postcode.

@@ -1,13 +1,17 @@
 // Gives each cell its column in the text, so that a table's blank cells stay visible as gaps.
 import { SQUARE } from '../../extract/document.js'
+import { indexAt } from '../../extract/parts/lines.js'
 import type { Cell } from './cells.js'
-import type { Row } from './rows.js'
-import { countOf, median, most, runsOf } from './word.js'
+import { pitchOf, type Row } from './rows.js'
+import { countOf, median, most, runsOf, spanOf, sum } from './word.js'
 
 /** Two spaces are what tells cells from words. */
 const MIN_GAP = 2
 /** The width of a character, in heights of a line. */
 const CHARACTER = 0.5
+const MIN_PITCH_BETWEEN_TABLES = 1.6
+/** A record may have this many lines of other columns below its own. */
+const MAX_LINES_OF_DETAIL = 4
 /** Tiny print on a huge page must not be indented by millions of spaces. */
 const MAX_COLUMNS = 250
 
@@ -16,32 +20,73 @@ export function lengthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : [...text].length + countOf(SQUARE, text) - countOf(/\p{Mn}/u, text)
 }
 
-/**
- * A cell starts about where it does on the page, but after every cell of any row that ends to its left
- * there. So columns that are apart on the page are apart in the text, however long their cells are.
- */
+/** The column of the text at which each cell starts. */
 export function columnsOf(rows: readonly Row[]): Map<Cell, number> {
   const cells = rows.flatMap((row) => row.cells)
-  const inTables = new Set(rows.flatMap((row) => (row.cells.length > 1 ? row.cells : [])))
   const margin = -most(cells, ({ left }) => -left)
   const width = most(cells, ({ right }) => right) - margin
   const character = Math.max(CHARACTER * median(cells.map(({ size }) => size)), width / MAX_COLUMNS)
-  const byEnd = [...inTables].sort((a, b) => a.right - b.right)
-  const columns = new Map<Cell, number>()
-  const endOf = (cell: Cell) => (columns.get(cell) ?? 0) + lengthOf(cell.text)
+  const asOnPage = (left: number) => Math.round((left - margin) / character)
+  return new Map(tablesOf(rows).flatMap((table) => placesIn(table, asOnPage)))
+}
+
+/** A new table starts after some white space, if its cells do not fit the columns above. */
+function tablesOf(rows: readonly Row[]): Row[][] {
+  let [recent, isSetOff]: [Cell[][], boolean] = [[], false]
+  return runsOf(rows, (above, row) => {
+    if (above.cells.length > 1) [recent, isSetOff] = [[...recent.slice(-MAX_LINES_OF_DETAIL), above.cells], false]
+    isSetOff ||= pitchOf(above, row) > MIN_PITCH_BETWEEN_TABLES
+    const crosses = (cells: Cell[], others: Cell[]) => cells.some(spanningTest([others]))
+    const fits = (cells: Cell[]) => !crosses(row.cells, cells) && !crosses(cells, row.cells)
+    const goesOn = !isSetOff || row.cells.length < 2 || recent.some(fits)
+    if (!goesOn) recent = []
+    return goesOn
+  })
+}
+
+/** Tests whether a cell lies across a gap between two cells of some row. */
+function spanningTest(rows: readonly Cell[][]): (cell: Cell) => boolean {
+  const gaps = rows
+    .flatMap((cells) => cells.slice(1).map(({ left }, index) => ({ start: (cells[index] as Cell).right, end: left })))
+    .sort((a, b) => a.start - b.start)
+  const starts = gaps.map(({ start }) => start)
+  // For each gap, the first end of those that start no sooner.
+  let end = Infinity
+  const ends = gaps.reverse().map((gap) => (end = Math.min(end, gap.end))).reverse()
+  return ({ left, right }) => {
+    const before = indexAt(starts, left)
+    return (ends[(starts[before] ?? left) > left ? before : before + 1] ?? Infinity) < right
+  }
+}
+
+/**
+ * A column starts about where it does on the page, but after every cell that ends to its left there. So
+ * columns that are apart on the page are apart in the text, however long their cells are.
+ */
+function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Cell, number][] {
+  const isSpanning = spanningTest(rows.map(({ cells }) => cells))
+  const inRows = new Set(rows.flatMap(({ cells }) => (cells.length > 1 ? cells : [])))
+  const cells = rows.flatMap((row) => row.cells).sort((a, b) => a.left - b.left)
+  const isInColumn = (cell: Cell) => inRows.has(cell) && !isSpanning(cell)
+  let edge = -Infinity
+  const columns = runsOf(cells.filter(isInColumn), (last, cell) => cell.left < (edge = Math.max(edge, last.right)))
+  const groups = [...columns, ...cells.filter((cell) => !isInColumn(cell)).map((cell) => [cell])]
+    .map((cells) => ({ ...spanOf(cells), cells, end: 0 }))
+    .sort((a, b) => a.left - b.left)
+  const byEnd = groups.filter(({ cells }) => inRows.has(cells[0] as Cell)).sort((a, b) => a.right - b.right)
+
   let [passed, free] = [0, 0]
-  for (const cell of [...cells].sort((a, b) => a.left - b.left)) {
-    for (; (byEnd[passed]?.right ?? Infinity) <= cell.left; passed++) {
-      free = Math.max(free, endOf(byEnd[passed] as Cell) + MIN_GAP)
+  return groups.flatMap((group) => {
+    for (; (byEnd[passed]?.right ?? Infinity) <= group.left; passed++) {
+      free = Math.max(free, (byEnd[passed]?.end ?? 0) + MIN_GAP)
     }
-    columns.set(cell, Math.max(free, Math.round((cell.left - margin) / character)))
-  }
-  // Cells that end together on the page, and start apart, are set flush right.
-  for (const flush of runsOf(byEnd, (a, b) => b.right - a.right < 0.3)) {
-    if (flush.every(({ left }) => Math.abs(left - (flush[0] as Cell).left) < 1)) continue
-    const end = most(flush, endOf)
-    const isShort = ({ text }: Cell) => /\p{Nd}/u.test(text) || !text.includes(' ') || text.length < 16
-    for (const cell of flush.filter(isShort)) columns.set(cell, end - lengthOf(cell.text))
-  }
-  return columns
+    const start = Math.max(free, asOnPage(group.left))
+    group.end = start + most(group.cells, ({ text }) => lengthOf(text))
+    const raggedness = (edge: 'left' | 'right') => {
+      const usual = median(group.cells.map((cell) => cell[edge]))
+      return sum(group.cells, (cell) => Math.abs(cell[edge] - usual))
+    }
+    const isFlushRight = raggedness('right') < raggedness('left') / 2
+    return group.cells.map((cell): [Cell, number] => [cell, isFlushRight ? group.end - lengthOf(cell.text) : start])
+  })
 }

@@ -3,7 +3,7 @@ import { isMostlyRightToLeft, type Piece } from './bidi.js'
 import { cellsOf } from './cells.js'
 import { sectionsOf } from './columns.js'
 import { columnsOf, lengthOf } from './grid.js'
-import { type Row, rowsOf } from './rows.js'
+import { pitchOf, type Row, rowsOf } from './rows.js'
 import { straighten } from './skew.js'
 import { withVerticalLines } from './vertical.js'
 import { levelled, type PrintedWord, RIGHT_TO_LEFT, sum } from './word.js'
@@ -58,9 +58,8 @@ export function pageTextOf(printed: readonly PrintedWord[], isScanned: boolean):
 }
 
 function areApart(above: Row | undefined, row: Row): boolean {
-  const [last, next] = [above?.lines.at(-1), row.lines[0]]
-  if (!above || !last || !next) return true
+  if (!above) return true
   // The rows of a table are one paragraph, however well padded.
-  const limit = Math.min(above.cells.length, row.cells.length) > 2 ? 2 * PARAGRAPH_PITCH : PARAGRAPH_PITCH
-  return next.middle - last.middle > limit * Math.min(last.size, next.size)
+  const isTable = Math.min(above.cells.length, row.cells.length) > 2
+  return pitchOf(above, row) > (isTable ? 2 : 1) * PARAGRAPH_PITCH
 }

@@ -1,7 +1,7 @@
 // Puts a row of a table on one line, though its cells are wrapped over several.
 import type { Cell } from './cells.js'
 import type { Line } from './lines.js'
-import { isAmount, isHyphenated, isWordy, startsSmall } from './wording.js'
+import { isAmount, isHyphenated, isWordy, mayGoOn, startsSmall } from './wording.js'
 import { most, overlapOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
 
 type Lines = Line<Cell>[]
@@ -19,6 +19,8 @@ const MAX_LINES_OF_A_ROW = 12
 const MAX_PITCH = 1.6
 /** Padding makes the step from row to row this much longer than that within a cell. */
 const PADDED = 1.15
+/** A cell that is centred beside two lines is less than this from each. */
+const HALF_LINE = 0.7
 /** How many lines above and below a row show how wide its columns are. */
 const REACH = 12
 
@@ -27,30 +29,44 @@ const CELL_BREAK = '<br>'
 
 const lastOf = (stack: Stack) => stack.at(-1) as Cell
 
+/** How far a row starts below the last line of another, in heights of a line. */
+export function pitchOf(above: Row, row: Row): number {
+  const [last, next] = [above.lines.at(-1), row.lines[0]] as [Line<Cell>, Line<Cell>]
+  return (next.middle - last.middle) / Math.min(last.size, next.size)
+}
+
 export function rowsOf(lines: Lines): Row[] {
   const rows: Row[] = []
   for (let start = 0; start < lines.length; ) {
     const around = lines.slice(Math.max(0, start - REACH), start + REACH)
-    const padded = paddedRow(lines, start, around)
-    const row = padded ?? tightRow(lines, start, around)
+    const row =
+      asOneRow(paddedLines(lines, start), around) ??
+      asOneRow(linesWithin(lines, start, HALF_LINE * (lines[start] as Line<Cell>).size), around) ??
+      tightRow(lines, start, around)
     rows.push(row)
     start += row.lines.length
   }
   return rows
 }
 
-/** Lines that lie closer to each other than to their neighbours, and can be read as one row. */
-function paddedRow(all: Lines, start: number, around: Lines): Row | undefined {
-  const pitchAt = (index: number) => (all[index]?.middle ?? Infinity) - (all[index - 1]?.middle ?? -Infinity)
-  const { size } = all[start] as Line<Cell>
-  // A cell that is centred beside two lines stands between them.
-  const pitch = pitchAt(start + 1) * (pitchAt(start + 1) < 0.65 * size ? 2 : 1)
-  if (pitch > MAX_PITCH * size || pitchAt(start) < PADDED * pitch) return undefined
-  let end = start + 1
-  while (end - start <= MAX_LINES_OF_A_ROW && pitchAt(end) < PADDED * pitch) end++
-  const lines = all.slice(start, end)
-  if (lines.length > MAX_LINES_OF_A_ROW) return undefined
+/** The lines from `start` on that lie less than some distance apart. */
+function linesWithin(all: Lines, start: number, pitch: number): Lines {
+  const lines = all.slice(start, start + MAX_LINES_OF_A_ROW + 1)
+  const near = runsOf(lines, (above, line) => line.middle - above.middle < pitch)[0] ?? []
+  return near.length > MAX_LINES_OF_A_ROW ? [] : near
+}
 
+/** Lines that lie closer to each other than to their neighbours. */
+function paddedLines(all: Lines, start: number): Lines {
+  const { middle, size } = all[start] as Line<Cell>
+  const step = (all[start + 1]?.middle ?? Infinity) - middle
+  const pitch = step < HALF_LINE * size ? 2 * step : step
+  const isSetOff = middle - (all[start - 1]?.middle ?? -Infinity) >= PADDED * pitch
+  return pitch <= MAX_PITCH * size && isSetOff ? linesWithin(all, start, PADDED * pitch) : []
+}
+
+/** Some lines as one row, if each of their columns can be read as one cell. */
+function asOneRow(lines: Lines, around: Lines): Row | undefined {
   const cells = lines.flatMap(({ items }) => items).sort((a, b) => a.left - b.left)
   let edge = -Infinity
   const stacks = runsOf(cells, (last, cell) => {
@@ -69,7 +85,7 @@ function paddedRow(all: Lines, start: number, around: Lines): Row | undefined {
   // Several tall cells may also be several rows that are set apart as a group.
   const isRow =
     tall.length === 1
-      ? areWrapped || stacks.length > 2
+      ? stacks.length > 2 || (areWrapped && tall.every(isLong))
       : areWrapped && (tall.some(goesOn) || (tall.length < stacks.length && tall.every(isLong)))
   return isRow ? { cells: stacks.map((stack) => joined(stack, around)), lines } : undefined
 }
@@ -128,7 +144,8 @@ function joined(stack: Stack, around: Lines): Cell {
     const upper = stack[index - 1]
     if (!upper) return cell.pieces
     const isUnspaced = isHyphenated(upper) || (UNSPACED.test(upper.text.slice(-1)) && UNSPACED.test(cell.text.charAt(0)))
-    const before = !isWrapped(upper, cell, around) ? CELL_BREAK : isUnspaced ? '' : ' '
+    const isSoft = isWrapped(upper, cell, around) && (isLong([upper]) || mayGoOn(cell) || widthOf(upper) < 6 * upper.size)
+    const before = !isSoft ? CELL_BREAK : isUnspaced ? '' : ' '
     return cell.pieces.map((piece, at) => (at === 0 ? { ...piece, before } : piece))
   })
   return { ...spanOf(stack), pieces, text: pieces.map(({ before, text }) => before + text).join('') }

@@ -47,7 +47,12 @@ const PROSE = [
   'The meeting closed with thanks to the lifeboat crew, who had answered eleven calls since the autumn and brought every person safely ashore.',
 ]
 
-const FEES = ['Berth|Boats|Fee|Income', 'North|14|210.00|2,940.00', 'East|9|185.00|1,665.00', 'Ferry|2|990.00|1,980.00']
+const FEES = [
+  'Berth|Boats|Fee|Income',
+  'North|14|210.00|2,940.00',
+  'East|9|185.00|1,665.00',
+  'Ferry|2|990.00|1,980.00',
+]
 
 export const DOCUMENTS = {
   statement: `<h1>⟦Northern Bank⟧</h1>
@@ -63,10 +68,13 @@ export const DOCUMENTS = {
     ${table('amounts', ...STATEMENT)}
     <div class="columns">${paragraphs(PROSE[3])}${table('amounts', ...FEES)}${paragraphs(...PROSE.slice(4))}</div>`,
   'three-columns': `<div class="columns" style="columns: 3; gap: 14pt; font-family: 'Noto Serif'">${paragraphs('Minutes', ...PROSE)}</div>
-    ${table('', 'Risk|Measure|Owner',
+    ${table(
+      '',
+      'Risk|Measure|Owner',
       'The second barge may not be free before the start of the summer season|Reserve a barge from the neighbouring port and agree its daily rate now|Engineer',
       'Boats at the eastern quay have no supply of fresh water or power|Lay a temporary pipe and cable along the wall before the boats move|Harbour master',
-      'Silt may return to the channel faster than the survey has assumed|Measure the depth each month and report any change to the members|Surveyor')}`,
+      'Silt may return to the channel faster than the survey has assumed|Measure the depth each month and report any change to the members|Surveyor',
+    )}`,
   effects: `<h1 style="text-shadow: 0.4pt 0 #000, 0 0.4pt #000">⟦Overdue notice 1100⟧</h1>
     <p style="letter-spacing: 2pt">⟦FINAL REMINDER⟧</p>
     <p>Pay ⟦<b>1,2</b>50.00⟧ to ⟦Of<i>fice</i> Fittings⟧ for ⟦40 m<sup>2</sup>⟧ of ⟦fine flooring⟧.</p>
@@ -75,27 +83,33 @@ export const DOCUMENTS = {
     <div style="position: absolute; left: 0; top: 300pt; rotate: -90deg">⟦Form 27-B of 2024⟧</div>
     <div style="position: absolute; left: 200pt; top: 170pt; rotate: -30deg; font-size: 50pt; color: #ccc">⟦COPY⟧</div>`,
   sideways: `<div style="width: 500pt; rotate: -90deg; margin-top: 250pt">${table('amounts', ...STATEMENT)}</div>`,
-  languages: `${table('amounts', 'Language|Text|Qty|Price|Amount',
-      'de|Größenänderung für Außentür|3|1.204,50|3.613,50',
-      'fr|Œufs à la crème, l’unité|20|1 250,00|25 000,00',
-      'pl|Zażółć gęślą jaźń|7|12,10|84,70',
-      'tr|İstanbul çıkışlı yük|5|90,00|450,00',
-      'vi|Hóa đơn giá trị gia tăng|8|15.000|120.000',
-      'ru|Счёт за доставку мебели|2|700,00|1400,00',
-      'el|Τιμολόγιο παροχής υπηρεσιών|9|11,00|99,00',
-      'ko|사무용 의자 배송비|4|35,000|140,000',
-      'zh|办公用品及运输费用|6|48.00|288.00',
-      'th|ค่าขนส่งสินค้าที่สั่งซื้อ|11|60.00|660.00',
-      'hi|कार्यालय की किताबें|13|70.00|910.00')}`,
+  languages: `${table(
+    'amounts',
+    'Language|Text|Qty|Price|Amount',
+    'de|Größenänderung für Außentür|3|1.204,50|3.613,50',
+    'fr|Œufs à la crème, l’unité|20|1 250,00|25 000,00',
+    'pl|Zażółć gęślą jaźń|7|12,10|84,70',
+    'tr|İstanbul çıkışlı yük|5|90,00|450,00',
+    'vi|Hóa đơn giá trị gia tăng|8|15.000|120.000',
+    'ru|Счёт за доставку мебели|2|700,00|1400,00',
+    'el|Τιμολόγιο παροχής υπηρεσιών|9|11,00|99,00',
+    'ko|사무용 의자 배송비|4|35,000|140,000',
+    'zh|办公用品及运输费用|6|48.00|288.00',
+    'th|ค่าขนส่งสินค้าที่สั่งซื้อ|11|60.00|660.00',
+    'hi|कार्यालय की किताबें|13|70.00|910.00',
+  )}`,
   japanese: `<div lang="ja"><h1>⟦請求書⟧</h1>
     <p>⟦株式会社みなと商事⟧御中　請求番号：⟦INV-2025-0412⟧　発行日：⟦2025年4月12日⟧</p>
     <p class="justified">平素より格別のお引き立てを賜り、厚く御礼申し上げます。下記の通りご請求いたしますので、⟦2025年5月31日⟧までに⟦さくら銀行横浜支店⟧の普通口座⟦1234567⟧へお振り込みください。⟦振込手数料はお客様のご負担でお願いいたします⟧。</p>
     <p style="letter-spacing: 4pt">⟦御見積金額⟧</p>
-    ${table('amounts ruled narrow', '品番|品名|数量|単価|金額',
+    ${table(
+      'amounts ruled narrow',
+      '品番|品名|数量|単価|金額',
       'K-11|コピー用紙（A4、500枚）|20|480|9,600',
       'K-25|会議室用の折りたたみ机および椅子一式の搬入と組み立て作業|2|32,000|64,000',
       'M-03|USBケーブル 2m|15|750|11,250',
-      'M-40|配送料|||1,200')}
+      'M-40|配送料|||1,200',
+    )}
     <div class="columns">${paragraphs('港の管理組合は二月四日に会合を開き、冬の嵐で三か月遅れている北側水路の浚渫工事について話し合った。技師の報告によれば、残りの作業には四月中旬から二隻目の台船が必要になる。', '続いて会計担当者が前の四半期の収支を説明した。係留料は増えたが、フェリー乗り場からの収入は横ばいだった。防波堤の照明を取り替える案は異議なく承認された。')}</div></div>`,
   'japanese-vertical': `<div lang="ja" style="writing-mode: vertical-rl; height: 260pt; width: 500pt; font-size: 12pt; line-height: 1.8"><h1>⟦総会のお知らせ⟧</h1>
     ${paragraphs('今年の総会は、六月十五日の午後二時から「みなと会館」の大ホールで開きます。', '会費は一人三千円です。欠席される方は、五月末日までに事務局へご連絡ください。')}<p>担当は⟦山田花子⟧です。</p></div>`,
@@ -103,21 +117,27 @@ export const DOCUMENTS = {
     <p>לכבוד: ⟦נגריית הגליל בע"מ⟧, ⟦רחוב הרצל 12, חיפה⟧</p>
     <p>תאריך: ⟦14/03/2025⟧ טלפון: ⟦04-8123456⟧ דואר: ⟦office@example.com⟧</p>
     <p>⟦התשלום עבור Microsoft Office 365 יתקבל בתוך 30 יום (לא כולל חגים).⟧</p>
-    ${table('amounts ruled narrow', 'מק"ט|תיאור|כמות|מחיר|סכום',
+    ${table(
+      'amounts ruled narrow',
+      'מק"ט|תיאור|כמות|מחיר|סכום',
       'A-101|מדף עץ אלון|4|38.50|154.00',
       'B-220|הובלה לקומה השנייה ופינוי של כל חומרי האריזה באותו היום|1|1,450.00|1,450.00',
       'C-305|כבל USB באורך 2 מטר|15|7.90|118.50',
-      'D-410|הנחה של 10% ללקוח|||172.25')}
+      'D-410|הנחה של 10% ללקוח|||172.25',
+    )}
     <div class="columns">${paragraphs('רשות הנמל התכנסה בתחילת פברואר כדי לדון בהעמקת התעלה הצפונית, שהתעכבה בשלושה חודשים בגלל סערות החורף. המהנדס דיווח כי יידרש כלי שיט נוסף החל מאמצע אפריל.', 'לאחר מכן הציג הגזבר את הדוחות של הרבעון האחרון, שבו עלו דמי העגינה ואילו ההכנסות ממסוף המעבורות נותרו ללא שינוי. ההצעה להחליף את הפנסים התקבלה פה אחד.')}</div></div>`,
   arabic: `<div lang="ar" dir="rtl"><h1>⟦فاتورة ضريبية⟧ ⟦58213⟧</h1>
     <p>العميل: ⟦شركة الأمل للتجارة⟧، ⟦شارع السلام 27، الرياض⟧</p>
     <p>التاريخ: ⟦2025/03/14⟧ الرقم: ⟦٣٠٠١٢٤⟧ البريد: ⟦sales@example.com⟧</p>
     <p>⟦يرجى سداد قيمة Microsoft Office خلال 30 يوما (باستثناء العطلات).⟧</p>
-    ${table('amounts ruled narrow', 'الرمز|الوصف|الكمية|السعر|المبلغ',
+    ${table(
+      'amounts ruled narrow',
+      'الرمز|الوصف|الكمية|السعر|المبلغ',
       'A-101|رف من خشب البلوط|4|38.50|154.00',
       'B-220|التوصيل إلى الطابق الثاني وإزالة جميع مواد التغليف في اليوم نفسه|1|1,450.00|1,450.00',
       'C-305|كابل USB بطول 2 متر|١٥|٧٫٩٠|١١٨٫٥٠',
-      'D-410|خدمات الاتصالات|||172.25')}
+      'D-410|خدمات الاتصالات|||172.25',
+    )}
     <p style="font-family: 'Noto Sans Arabic'">المدير: ⟦عبد الله بن علي⟧، ⟦مؤسسة الإعلام الحديث⟧</p></div>`,
   'mixed-directions': `<p>Supplier: ⟦נגריית הגליל⟧ of Haifa, and ⟦شركة الأمل للتجارة⟧ of Riyadh.</p>
     ${table('amounts', 'Code|Customer|Qty|Price|Amount', 'A-1|דוד כהן|4|38.50|154.00', 'A-2|Anna Berg|12|2.15|25.80', 'A-3|محمد حسن|6|3.40|20.40')}`,

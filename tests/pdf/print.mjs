@@ -11,8 +11,10 @@ function labelsOfPage() {
     const lines = []
     for (const { left, top, right, bottom } of label.getClientRects()) {
       const last = lines.at(-1)
-      if (!last || Math.abs(last.top - top) > 6 || label.closest('[style*=vertical]')) lines.push({ left, top, right, bottom })
-      else Object.assign(last, { left: Math.min(left, last.left), right: Math.max(right, last.right) })
+      if (!last || Math.abs(last.top - top) > 6 || label.closest('[style*=vertical]'))
+        lines.push({ left, top, right, bottom })
+      else
+        Object.assign(last, { left: Math.min(left, last.left), right: Math.max(right, last.right) })
     }
     return lines
   }

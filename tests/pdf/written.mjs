@@ -8,12 +8,15 @@ export const text = (string, x, top, font = 'Latin') =>
 
 /** Draws text by the numbers of its glyphs, in a font that does not say what they mean. */
 export const unmappedText = (string, x, top) => {
-  const glyphs = [...string].map((character) => (character.charCodeAt(0) - 29).toString(16).padStart(4, '0'))
+  const glyphs = [...string].map((character) =>
+    (character.charCodeAt(0) - 29).toString(16).padStart(4, '0'),
+  )
   return `BT /Unmapped 10 Tf ${x} ${840 - top} Td <${glyphs.join('')}> Tj ET\n`
 }
 
 /** Draws a picture of four grey pixels. */
-export const picture = (x, y, width, height) => `q ${width} 0 0 ${height} ${x} ${y} cm /Picture Do Q\n`
+export const picture = (x, y, width, height) =>
+  `q ${width} 0 0 ${height} ${x} ${y} cm /Picture Do Q\n`
 
 export const SCAN = picture(0, 0, 600, 840)
 
@@ -32,12 +35,20 @@ export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
   const objects = ['', '']
   const add = (object) => `${objects.push(object)} 0 R`
   const hex = (string, digits) =>
-    [...string].map((character) => character.charCodeAt(0).toString(16).padStart(digits, '0')).join('')
-  const pairs = Object.entries(meanings).map(([code, meaning]) => `<${hex(code, 2)}> <${hex(meaning, 4)}>`)
+    [...string]
+      .map((character) => character.charCodeAt(0).toString(16).padStart(digits, '0'))
+      .join('')
+  const pairs = Object.entries(meanings).map(
+    ([code, meaning]) => `<${hex(code, 2)}> <${hex(meaning, 4)}>`,
+  )
   const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${pairs.length} beginbfchar ${pairs.join(' ')} endbfchar endcmap`
   const font = '/Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding'
-  const descriptor = add('<< /Type /FontDescriptor /FontName /Lost /Flags 4 /Ascent 800 /Descent -200 /FontBBox [0 -200 1000 800] >>')
-  const glyphs = add(`<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Lost /DW 550 /FontDescriptor ${descriptor} /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>`)
+  const descriptor = add(
+    '<< /Type /FontDescriptor /FontName /Lost /Flags 4 /Ascent 800 /Descent -200 /FontBBox [0 -200 1000 800] >>',
+  )
+  const glyphs = add(
+    `<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Lost /DW 550 /FontDescriptor ${descriptor} /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>`,
+  )
   const unmapped = `<< /Type /Font /Subtype /Type0 /BaseFont /Lost /Encoding /Identity-H /DescendantFonts [${glyphs}] >>`
   const image = '/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8'
   const resources = add(
@@ -75,9 +86,18 @@ export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
 export function writeLedger(length) {
   const row = (page, index) => {
     const number = page * 45 + index
-    const cells = [`2025-03-${10 + (number % 19)}`, `Payment ${number} to supplier ${number % 97}`, `${number % 911}.50`, `${number * 3}.25`]
+    const cells = [
+      `2025-03-${10 + (number % 19)}`,
+      `Payment ${number} to supplier ${number % 97}`,
+      `${number % 911}.50`,
+      `${number * 3}.25`,
+    ]
     const places = [40, 120, number % 3 ? 340 : 420, 500]
     return cells.map((cell, column) => text(cell, places[column], 60 + index * 16)).join('')
   }
-  return writePdf(Array.from({ length }, (_, page) => Array.from({ length: 45 }, (_, index) => row(page, index)).join('')))
+  return writePdf(
+    Array.from({ length }, (_, page) =>
+      Array.from({ length: 45 }, (_, index) => row(page, index)).join(''),
+    ),
+  )
 }

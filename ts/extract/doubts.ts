@@ -115,11 +115,11 @@ export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Sour
   const empty = (typeof source === 'string' ? [] : pagesOf(source)).flatMap(
     (page, index): Doubt[] => {
       const { isBlank, isPartlyRead } = documentOf(source)?.layouts[index] ?? {}
-    const hasText = /\S/.test(page)
-    if (hasText ? !isPartlyRead : isBlank) return []
-    const message = hasText
-      ? 'This page is mostly a picture, or has some garbled text. What that says was not read, and needs OCR.'
-      : 'This page has no text. If it is a scan, it needs OCR.'
+      const hasText = /\S/.test(page)
+      if (hasText ? !isPartlyRead : isBlank) return []
+      const message = hasText
+        ? 'This page is mostly a picture, or has some garbled text. What that says was not read, and needs OCR.'
+        : 'This page has no text. If it is a scan, it needs OCR.'
       return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
     },
   )

@@ -21,15 +21,11 @@ export async function hasDamagedContent(bytes: Uint8Array<ArrayBuffer>): Promise
   return false
 }
 
-/** The stream is never closed, since some programs leave out the checksum and that is no damage. */
 async function unpacks(data: Uint8Array<ArrayBuffer>): Promise<boolean> {
-  const { readable, writable } = new DecompressionStream('deflate')
-  const writer = writable.getWriter()
-  const drained = readable.pipeTo(new WritableStream())
-  const isWhole = await Promise.race([writer.write(data), drained]).then(
+  const unpacked = new Blob([data]).stream().pipeThrough(new DecompressionStream('deflate'))
+  // Some programs leave out the checksum or add padding, which is no damage. Only its message tells.
+  return unpacked.pipeTo(new WritableStream()).then(
     () => true,
-    () => false,
+    (error) => /end of|truncated|incomplete|trailing|extra/i.test(`${error} ${error?.cause}`),
   )
-  await writer.abort().catch(() => {})
-  return isWhole
 }

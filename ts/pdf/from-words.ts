@@ -31,7 +31,9 @@ export function documentFromWords(pages: readonly OcrPage[]): SourceDocument {
   if (!Array.isArray(pages)) throw new ConfigError('`documentFromWords` takes a list of pages.')
   const laidOut = pages.map((page: OcrPage, index) => {
     if (!(page?.width > 0 && page.height > 0 && Number.isFinite(page.width + page.height))) {
-      throw new ConfigError(`Page ${index + 1} in \`documentFromWords\` needs a \`width\` and a \`height\` above 0.`)
+      throw new ConfigError(
+        `Page ${index + 1} in \`documentFromWords\` needs a \`width\` and a \`height\` above 0.`,
+      )
     }
     const { width, height, image } = page
     const { text, words } = pageTextOf(printedWordsOf(page.words, index), true)
@@ -44,13 +46,23 @@ export function documentFromWords(pages: readonly OcrPage[]): SourceDocument {
 /** Checks the words of the page with some index, and scales their boxes. */
 export function printedWordsOf(words: readonly OcrWord[], page: number, scale = 1): PrintedWord[] {
   const form = '`{ text, x, y, width, height }`'
-  if (!Array.isArray(words)) throw new ConfigError(`The words of page ${page + 1} must be a list of ${form}.`)
+  if (!Array.isArray(words))
+    throw new ConfigError(`The words of page ${page + 1} must be a list of ${form}.`)
   return words.flatMap((word: OcrWord, index): PrintedWord | [] => {
     const { text, x, y, width, height } = word ?? {}
-    if (typeof text !== 'string' || ![x, y, width, height].every(Number.isFinite) || width < 0 || height < 0) {
-      throw new ConfigError(`Word ${index + 1} of page ${page + 1} must be ${form}, with no negative size.`)
+    if (
+      typeof text !== 'string' ||
+      ![x, y, width, height].every(Number.isFinite) ||
+      width < 0 ||
+      height < 0
+    ) {
+      throw new ConfigError(
+        `Word ${index + 1} of page ${page + 1} must be ${form}, with no negative size.`,
+      )
     }
     const box = { x: x * scale, y: y * scale, width: width * scale, height: height * scale }
-    return text.trim() ? { text: text.trim().replace(/\s+/g, ' '), ...box, turn: 0, after: 'space' } : []
+    return text.trim()
+      ? { text: text.trim().replace(/\s+/g, ' '), ...box, turn: 0, after: 'space' }
+      : []
   })
 }

@@ -11,19 +11,44 @@ const MISREAD = /[À-ÿ]{5}|[\u0900-\u0dff][\u0180-\u052f]/
 const SOUP = /[!-&*;-@[-^`{-~˙]/
 
 /** How much of a page's text is garbled. */
-export function garblingOf(page: ParsedPage, words: readonly PrintedWord[]): 'none' | 'some' | 'most' {
+export function garblingOf(
+  page: ParsedPage,
+  words: readonly PrintedWord[],
+): 'none' | 'some' | 'most' {
   const length = sum(words, ({ text }) => text.length)
-  const shareOf = (test: (text: string) => boolean) => sum(words, ({ text }) => (test(text) ? text.length : 0)) / length
+  const shareOf = (test: (text: string) => boolean) =>
+    sum(words, ({ text }) => (test(text) ? text.length : 0)) / length
   const wrong = shareOf((text) => countOf(MEANINGLESS, text) > 2 || MISREAD.test(text))
-  const soup = shareOf((text) => /\p{L}/u.test(text) && countOf(SOUP, text.slice(1, -1)) > text.length / 8)
-  const bytes = new TextEncoder().encode(page.textItems.map(({ text }) => text.replaceAll(' ', '')).join('')).length
-  // The library counts only the text whose font gives it a meaning.
-  const unmapped = 1 - (page.complexity?.textLength ?? bytes) / bytes
-  // It calls a font garbled for having few vowels, as a column of codes has, so that needs a second sign.
-  const hasFewVowels = page.complexity?.isGarbled ?? false
-  const unspeakable = hasFewVowels ? shareOf((text) => /^[a-z]{4,}$/i.test(text) && countOf(/[aeiouy]/i, text) < text.length / 4) : 0
+  const soup = shareOf(
+    (text) => !/\d\d|^(.)\1*$/.test(text) && countOf(SOUP, text.slice(1, -1)) > text.length / 8,
+  )
+  // "WKH KDUERXU" is "the harbour" in a font that shifts the alphabet. Any language has a third of vowels.
+  const latin = words
+    .flatMap(
+      ({ text }) => /^[a-z]{3,}$/i.exec(text.normalize('NFD').replace(/\p{M}|[.,]$/gu, '')) ?? [],
+    )
+    .join('')
+  const isShifted = latin.length > Math.max(200, 0.7 * length) && vowelShareOf(latin) < 0.24
+  const unmapped = unmappedShareOf(page)
+  // The library calls a font garbled for having few vowels, as a column of codes has, so that needs a second sign.
+  const suspect = page.complexity?.isGarbled ? Math.max(unmapped, soup) : 0
 
-  if (wrong > 1 / 3 || (soup > 0.6 && length > 100)) return 'most'
-  if (hasFewVowels && Math.max(unmapped, soup, unspeakable) > 0.45) return 'most'
-  return wrong > 0 || unmapped > 0.45 || (hasFewVowels && Math.max(unmapped, soup) > 0.2) ? 'some' : 'none'
+  if (wrong > 1 / 3 || (soup > 0.6 && length > 100) || isShifted || suspect > 0.45) return 'most'
+  return wrong > 0 || unmapped > 0.45 || suspect > 0.2 ? 'some' : 'none'
+}
+
+function vowelShareOf(letters: string): number {
+  return countOf(/[aeiouy]/i, letters) / letters.length
+}
+
+/** The library counts the bytes of the text whose font gives it a meaning, unless that is short of vowels. */
+function unmappedShareOf({ textItems, complexity }: ParsedPage): number {
+  const counted = textItems.filter(({ text }) => {
+    const letters = text.replace(/[^a-z]|y/gi, '')
+    return letters.length < 10 || vowelShareOf(letters) > 0.2
+  })
+  const bytes = new TextEncoder().encode(
+    counted.map(({ text }) => text.replaceAll(' ', '')).join(''),
+  ).length
+  return counted.length < textItems.length / 3 ? 0 : 1 - (complexity?.textLength ?? bytes) / bytes
 }

@@ -8,7 +8,12 @@ import { PdfError } from './error.js'
 
 const INSTALL = 'npm install --save-exact @llamaindex/liteparse-wasm@2.14.7'
 
-const ALWAYS: LiteParseConfig = { ocrEnabled: false, quiet: true, preserveVerySmallText: true, extractLinks: false }
+const ALWAYS: LiteParseConfig = {
+  ocrEnabled: false,
+  quiet: true,
+  preserveVerySmallText: true,
+  extractLinks: false,
+}
 
 /** The library holds all that it knows of this many pages at a time. */
 const BATCH = 20
@@ -34,7 +39,10 @@ export class PdfReader {
   }
 
   /** Reads the whole file, some pages at a time. `onOpen` is told how many it has. */
-  async *batches(settings: LiteParseConfig, onOpen: (length: number) => void): AsyncGenerator<ParseResult> {
+  async *batches(
+    settings: LiteParseConfig,
+    onOpen: (length: number) => void,
+  ): AsyncGenerator<ParseResult> {
     const { bytes } = this.#file
     const session = await this.#call(settings, (parser) => parser.openBatchSession(bytes, BATCH))
     onOpen(session.totalPages)
@@ -60,7 +68,9 @@ export class PdfReader {
     // The library never waits, so timers and other requests get their turn here.
     await new Promise((resolve) => setTimeout(resolve))
     if (signal?.aborted) {
-      throw new AbortError('aborted', 'Reading the PDF was aborted by its caller.', { cause: signal.reason })
+      throw new AbortError('aborted', 'Reading the PDF was aborted by its caller.', {
+        cause: signal.reason,
+      })
     }
     try {
       const parser = new this.#library.LiteParse({ ...ALWAYS, ...settings, password })
@@ -106,7 +116,8 @@ function installedBinary(): Promise<WebAssembly.Module> {
 
 function startErrorOf(cause: unknown): Error {
   if (cause instanceof WebAssembly.CompileError) {
-    const message = "The PDF library could not be compiled. A Content Security Policy must allow 'wasm-unsafe-eval'."
+    const message =
+      "The PDF library could not be compiled. A Content Security Policy must allow 'wasm-unsafe-eval'."
     return new WasmError('wasm_unavailable', message, { cause })
   }
   return new PdfError(
@@ -118,11 +129,19 @@ function startErrorOf(cause: unknown): Error {
 
 function errorOf(cause: unknown, password: string | undefined): PdfError {
   if (/password/i.test(String(cause))) {
-    const message = password ? 'The PDF is locked, and `password` does not open it.' : 'The PDF is locked. Give its `password`.'
+    const message = password
+      ? 'The PDF is locked, and `password` does not open it.'
+      : 'The PDF is locked. Give its `password`.'
     return new PdfError('pdf_locked', message, { cause })
   }
   if (/security/i.test(String(cause))) {
-    return new PdfError('pdf_locked', 'The PDF is locked in a way that no password opens, such as with a certificate.', { cause })
+    return new PdfError(
+      'pdf_locked',
+      'The PDF is locked in a way that no password opens, such as with a certificate.',
+      { cause },
+    )
   }
-  return new PdfError('pdf_damaged', 'The PDF is damaged, or only a part of it is there.', { cause })
+  return new PdfError('pdf_damaged', 'The PDF is damaged, or only a part of it is there.', {
+    cause,
+  })
 }

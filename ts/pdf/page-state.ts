@@ -16,7 +16,12 @@ const FEW_CHARACTERS = 120
 const MARGIN = 0.1
 
 export function stateOf(page: ParsedPage, words: readonly PrintedWord[]): PageState {
-  const { fullPageImage, imageCoverage = 0, uncoveredVectorArea = 0, pageArea = 1 } = page.complexity ?? {}
+  const {
+    fullPageImage,
+    imageCoverage = 0,
+    uncoveredVectorArea = 0,
+    pageArea = 1,
+  } = page.complexity ?? {}
   const pictured = fullPageImage ? 1 : imageCoverage
   const length = sum(words, ({ text }) => text.length)
   if (length === 0) return pictured > 0 ? 'scan' : 'textless'
@@ -24,7 +29,8 @@ export function stateOf(page: ParsedPage, words: readonly PrintedWord[]): PageSt
   const garbling = garblingOf(page, words)
   if (garbling === 'most') return 'garbled'
 
-  const isInMargin = ({ y, height }: PrintedWord) => y + height < MARGIN * page.height || y > (1 - MARGIN) * page.height
+  const isInMargin = ({ y, height }: PrintedWord) =>
+    y + height < MARGIN * page.height || y > (1 - MARGIN) * page.height
   if (pictured > 0.4 && words.every(isInMargin)) return 'scan'
   const isMostlyDrawn = pictured > 0.25 || uncoveredVectorArea > 0.02 * pageArea
   const inBody = sum(words, (word) => (isInMargin(word) ? 0 : word.text.length))

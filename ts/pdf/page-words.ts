@@ -2,7 +2,7 @@
 import type { AnnotationRect, ParsedPage, TextItem } from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../extract/document.js'
 import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from './layout/word.js'
-import { inVisualPieces } from './right-to-left.js'
+import { inVisualPieces, withLigaturesInOrder } from './right-to-left.js'
 
 /** Text at a greater angle to its neighbours is a stamp or a watermark. */
 const MAX_TILT = 6
@@ -18,12 +18,14 @@ function turnOf({ rotation }: TextItem): number {
 
 /** The degrees by which most of a page's text is turned. */
 export function mainTurnOf({ textItems }: ParsedPage): number {
-  const lengthAt = (turn: number) => sum(textItems, (item) => (turnOf(item) === turn ? item.text.length : 0))
+  const lengthAt = (turn: number) =>
+    sum(textItems, (item) => (turnOf(item) === turn ? item.text.length : 0))
   return [0, 90, 180, 270].reduce((best, turn) => (lengthAt(turn) > lengthAt(best) ? turn : best))
 }
 
-export function wordsOf(page: ParsedPage, isFromChromium: boolean, spellings: ReadonlyMap<string, string>): PrintedWord[] {
-  const tallestOf = ({ words = [] }: TextItem) => most(words, ({ text, height }) => (RIGHT_TO_LEFT.test(text) ? height : 0))
+export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[] {
+  const tallestOf = ({ words = [] }: TextItem) =>
+    most(words, ({ text, height }) => (RIGHT_TO_LEFT.test(text) ? height : 0))
   const byFontSize = new Map<number | undefined, number>()
   for (const item of isFromChromium ? page.textItems : []) {
     byFontSize.set(item.fontSize, Math.max(tallestOf(item), byFontSize.get(item.fontSize) ?? 0))
@@ -33,7 +35,7 @@ export function wordsOf(page: ParsedPage, isFromChromium: boolean, spellings: Re
     // Fonts of one size differ by a fifth in the height of their lines.
     return wordsOfItem(item, onPage && Math.max(tallestOf(item), 0.8 * onPage))
   })
-  return withEntries(inVisualPieces(items, isFromChromium, spellings).flat(), page)
+  return withEntries(inVisualPieces(items, isFromChromium).flat(), page)
 }
 
 function wordsOfItem(item: TextItem, lineHeight: number | undefined): PrintedWord[] {
@@ -41,21 +43,42 @@ function wordsOfItem(item: TextItem, lineHeight: number | undefined): PrintedWor
   const boxes = turn !== DIAGONAL && item.words?.length ? item.words : [item]
   const lengthOf = ({ width, height }: Rectangle) => (turn % 180 === 0 ? width : height)
   const em = emOf(boxes.map((box) => ({ text: box.text, length: lengthOf(box) })))
-  // Bold may be faked by printing each character twice, so that "1122" is 12 in the width of 12.
-  const isDoubled = /^(?:(\S)\1 *){2,}$/.test(item.text) && turn === 0 && em < (/\p{L}/u.test(item.text) ? 0.6 : 0.53) * item.height && /(\S)\1 *(?!\1)\S/.test(item.text) && item.text.length > 4
+  const isDoubled = turn === 0 && hasDoubledCharacters(item, em)
+  const spelt = withLigaturesInOrder(item)
   let end = 0
   return boxes.flatMap(({ text, x, y, width, height }, index): PrintedWord | [] => {
     const start = item.text.indexOf(text, end)
     const after = index === 0 || start < 0 ? undefined : start === end ? 'nothing' : 'space'
     if (start >= 0) end = start + text.length
     if (!text.trim() || !Number.isFinite(x + y + width + height)) return []
-    const single = isDoubled ? text.replace(/(.)\1/g, '$1') : text
-    return { text: single, x, y, width, height, turn, after, em: isDoubled ? 2 * em : em, lineHeight }
+    const inOrder = start < 0 ? text : spelt.slice(start, end)
+    const single = isDoubled ? text.replace(/(.)\1/g, '$1') : inOrder
+    return {
+      text: single,
+      x,
+      y,
+      width,
+      height,
+      turn,
+      after,
+      em: isDoubled ? 2 * em : em,
+      lineHeight,
+    }
   })
 }
 
+/** Bold may be faked by printing each character twice: "BBoonndd" is then as wide as "Bond". */
+function hasDoubledCharacters({ text, height }: TextItem, em: number): boolean {
+  if (!/^(?:(\S)\1 *){3,}$/.test(text) || new Set(text).size < 2) return false
+  // 112233 may be a real number in a narrow font, and 11..5500 is none.
+  return em < (/^\d+$/.test(text) ? 0.45 : 0.6) * height
+}
+
 /** Adds what was entered in a form or typed on the page, where the page's own text lacks it. */
-function withEntries(words: PrintedWord[], { formFields = [], annotations = [] }: ParsedPage): PrintedWord[] {
+function withEntries(
+  words: PrintedWord[],
+  { formFields = [], annotations = [] }: ParsedPage,
+): PrintedWord[] {
   const isIn = (box: AnnotationRect, { x, y, width, height }: Rectangle) =>
     Math.abs(x + width / 2 - box.x - box.width / 2) < box.width / 2 &&
     Math.abs(y + height / 2 - box.y - box.height / 2) < box.height / 2
@@ -80,13 +103,17 @@ function withEntries(words: PrintedWord[], { formFields = [], annotations = [] }
     if (squeezed(drawn.join('')) !== squeezed(contents)) entries.push(...typedIn(rect, contents))
   }
   // A tick is drawn as some character of a font of symbols.
-  const isTick = (word: PrintedWord) => word.text.length === 1 && ticks.some((rect) => isIn(rect, word))
+  const isTick = (word: PrintedWord) =>
+    word.text.length === 1 && ticks.some((rect) => isIn(rect, word))
   return [...words.filter((word) => !isTick(word)), ...entries]
 }
 
 /** One word for each line of a text, since nothing says where in its box the words are. */
 function typedIn(box: AnnotationRect, text: string): PrintedWord[] {
-  const lines = text.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean)
+  const lines = text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean)
   const height = box.height / lines.length
   const em = Math.min(height, 10)
   return lines.map((text, index) => {

@@ -28,9 +28,18 @@ export async function* picturesOf(
     return (72 * pixels) / Math.max(width, height)
   }
   const batch = pixels === PIXELS.ocr ? 1 : BATCH
-  for (const group of runsOf(indexes, (a, b, at) => at % batch > 0 && Math.abs(dpiOf(a) - dpiOf(b)) < 1)) {
-    const settings = { extractScreenshots: true, renderFormFields: true, dpi: dpiOf(group[0] as number) }
-    for (const { pageNum, imageBytes, width, height, isSolidFill } of (await reader.pages(group, settings)).screenshots) {
+  for (const group of runsOf(
+    indexes,
+    (a, b, at) => at % batch > 0 && Math.abs(dpiOf(a) - dpiOf(b)) < 1,
+  )) {
+    const settings = {
+      extractScreenshots: true,
+      renderFormFields: true,
+      dpi: dpiOf(group[0] as number),
+    }
+    for (const { pageNum, imageBytes, width, height, isSolidFill } of (
+      await reader.pages(group, settings)
+    ).screenshots) {
       const image = { mediaType: 'image/png', data: new Uint8Array(imageBytes) }
       yield [pageNum - 1, { image, width, height, isPlain: isSolidFill }]
     }

@@ -7,9 +7,15 @@ import { countOf, type PrintedWord, RIGHT_TO_LEFT, sum } from './layout/word.js'
 const LETTERS = '(?:(?=[\\p{L}\\p{M}])[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc])+'
 const OTHER = '(?:(?![\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc])[\\p{L}\\p{M}]|\\p{N})+'
 /** A run of right-to-left letters, a Latin word or a number with its signs, or any other character. */
-const PIECES = new RegExp(`${LETTERS}|[-+#\\p{Sc}]?${OTHER}(?:[-.,:/_@&'+٫٬]+${OTHER})*[%\\p{Sc}]?|.`, 'gu')
+const PIECES = new RegExp(
+  `${LETTERS}|[-+#\\p{Sc}]?${OTHER}(?:[-.,:/_@&'+٫٬]+${OTHER})*[%\\p{Sc}]?|.`,
+  'gu',
+)
 /** The runs that the library keeps whole: of either kind of letter, of digits and their marks, or of the rest. */
-const RUNS = new RegExp(`${LETTERS}|\\p{L}+|[\\p{N}\\p{Sc}.,:/+%#-]+|[^\\p{L}\\p{N}\\p{Sc}.,:/+%#-]+`, 'gu')
+const RUNS = new RegExp(
+  `${LETTERS}|\\p{L}+|[\\p{N}\\p{Sc}.,:/+%#-]+|[^\\p{L}\\p{N}\\p{Sc}.,:/+%#-]+`,
+  'gu',
+)
 
 const ARABIC = /^\p{sc=Arabic}/u
 /** Letters that are written only at the end of a word. */
@@ -22,25 +28,14 @@ export function mayHaveLigatures(items: readonly TextItem[]): boolean {
   return items.some(({ text }) => /\p{sc=Arabic}[اأإآ]ل/u.test(text))
 }
 
-/** The words that hold one glyph for "لا" or the like, as the library spells them and as they should be. */
-export function ligatureSpellings(items: readonly TextItem[]): Map<string, string> {
-  const spellings = new Map<string, string>()
-  for (const { text, charCodes = [] } of items) {
-    for (const { index, 0: word } of text.matchAll(/\p{sc=Arabic}+/gu)) {
-      const isOneGlyph = (at: number) => !!charCodes[index + at] && charCodes[index + at] === charCodes[index + at + 1]
-      const spelt = word.replace(/([اأإآ])ل/g, (pair, alef, at) => (isOneGlyph(at) ? `ل${alef}` : pair))
-      if (spelt !== word) spellings.set(word, spelt)
-    }
-  }
-  return spellings
+/** An item's text, with the two letters of each such glyph put back in their order. */
+export function withLigaturesInOrder({ text, charCodes = [] }: TextItem): string {
+  const isOneGlyph = (at: number) => !!charCodes[at] && charCodes[at] === charCodes[at + 1]
+  return text.replace(/([اأإآ])ل/g, (pair, alef, at) => (isOneGlyph(at) ? `ل${alef}` : pair))
 }
 
 /** `items` holds the words of each of the library's items. */
-export function inVisualPieces(
-  items: PrintedWord[][],
-  isFromChromium: boolean,
-  spellings: ReadonlyMap<string, string>,
-): PrintedWord[][] {
+export function inVisualPieces(items: PrintedWord[][], isFromChromium: boolean): PrintedWord[][] {
   const hasLetters = (words: PrintedWord[]) => words.some(({ text }) => RIGHT_TO_LEFT.test(text))
   if (!items.some(hasLetters)) return items
   const isTurned = runsLeftwards(items)
@@ -49,13 +44,15 @@ export function inVisualPieces(
     return hasLetters(words) ? withMarksPutBack(words).flatMap(piecesOf) : words
   })
   const letters = pieces.flat().filter(({ text }) => RIGHT_TO_LEFT.test(text))
-  const count = (at: number) => letters.filter(({ text }) => text.length > 2 && FINAL.test(text.at(at) ?? '')).length
+  const count = (at: number) =>
+    letters.filter(({ text }) => text.length > 2 && FINAL.test(text.at(at) ?? '')).length
   const areAllBackwards = count(0) > 4 * count(-1)
   for (const words of pieces) {
     for (const word of words.filter(({ text }) => RIGHT_TO_LEFT.test(text))) {
       const text = word.text.normalize('NFKC')
-      const isBackwards = isFromChromium && ARABIC.test(text) ? isLeftBackwards(word, text) : areAllBackwards
-      const inOrder = isBackwards ? [...text].reverse().join('') : (spellings.get(text) ?? text)
+      const isBackwards =
+        isFromChromium && ARABIC.test(text) ? isLeftBackwards(word, text) : areAllBackwards
+      const inOrder = isBackwards ? [...text].reverse().join('') : text
       // No word has two alefs in a row: this is the article, with a glyph for "لا" turned round.
       word.text = inOrder.replace(/ا([اأإآ])ل/g, 'ال$1').replace(/^(اهلل|للها)$/, 'الله')
     }
@@ -72,7 +69,10 @@ function runsLeftwards(items: PrintedWord[][]): boolean {
 }
 
 function withRunsTurned(words: PrintedWord[]): PrintedWord[] {
-  const turned = words.map((word) => ({ ...word, text: word.text.match(RUNS)?.reverse().join('') ?? '' }))
+  const turned = words.map((word) => ({
+    ...word,
+    text: word.text.match(RUNS)?.reverse().join('') ?? '',
+  }))
   // Only their boxes still show which words have a space between them.
   return turned.sort((a, b) => a.x - b.x).map((word) => ({ ...word, after: undefined }))
 }
@@ -84,15 +84,26 @@ function withRunsTurned(words: PrintedWord[]): PrintedWord[] {
 function withMarksPutBack(words: PrintedWord[]): PrintedWord[] {
   for (const [index, word] of words.entries()) {
     const last = words[index - 1]
-    if (!last || word.after !== 'space' || Math.abs(word.x - last.x - last.width) > 0.05 * word.height) continue
+    if (
+      !last ||
+      word.after !== 'space' ||
+      Math.abs(word.x - last.x - last.width) > 0.05 * word.height
+    )
+      continue
     const [, letters = '', trailing = ''] = /^(.*\p{L})([()[\]"'«»]*)$/u.exec(last.text) ?? []
     const [, leading = '', rest = ''] = /^([()[\]"'«»]*)(.+)$/u.exec(word.text) ?? []
     if (!RIGHT_TO_LEFT.test(letters.slice(-1)) || !(trailing || leading)) continue
     const shift = (trailing ? -1 : 1) * advanceOf(trailing || leading) * (word.em ?? 0)
     const space = 0.25 * (word.em ?? 0)
-    const [lastEnd, start] = trailing ? [word.x + shift - space, word.x + shift] : [word.x + shift, word.x + shift + space]
+    const [lastEnd, start] = trailing
+      ? [word.x + shift - space, word.x + shift]
+      : [word.x + shift, word.x + shift + space]
     Object.assign(last, { text: letters + leading, width: Math.max(lastEnd - last.x, 0.1) })
-    Object.assign(word, { text: trailing + rest, x: start, width: Math.max(word.x + word.width - start, 0.1) })
+    Object.assign(word, {
+      text: trailing + rest,
+      x: start,
+      width: Math.max(word.x + word.width - start, 0.1),
+    })
   }
   return words
 }
@@ -117,11 +128,15 @@ function piecesOf(word: PrintedWord): PrintedWord[] {
  * a letter a box of the line's height, and the others boxes of their ink.
  */
 function isLeftBackwards({ height, lineHeight = height }: PrintedWord, text: string): boolean {
-  const [forwards, backwards] = [text, [...text].reverse().join('')].map((word) => word.replace(/\p{M}/gu, '')) as [string, string]
-  const endsAlone = (word: string) => word.length < 2 || UNJOINED.test(word.at(-2) ?? '') || word.endsWith('ء')
+  const [forwards, backwards] = [text, [...text].reverse().join('')].map((word) =>
+    word.replace(/\p{M}/gu, ''),
+  ) as [string, string]
+  const endsAlone = (word: string) =>
+    word.length < 2 || UNJOINED.test(word.at(-2) ?? '') || word.endsWith('ء')
   if (height < 0.9 * lineHeight || !endsAlone(forwards) || /ل[اأإآ]ا$/.test(forwards)) return true
   if (endsAlone(backwards)) return false
   const hasLoneLetter = new RegExp(`(^|${UNJOINED.source})${UNJOINED.source}`).test(backwards)
-  const oddness = (word: string) => 2 * countOf(/^[ةىءئؤ]|[ةى].|اا/, word) - countOf(/^[وبلف]?ال|^[مأإ]|[ةى]$|ات$/, word)
+  const oddness = (word: string) =>
+    2 * countOf(/^[ةىءئؤ]|[ةى].|اا/, word) - countOf(/^[وبلف]?ال|^[مأإ]|[ةى]$|ات$/, word)
   return hasLoneLetter && oddness(backwards) < oddness(forwards)
 }

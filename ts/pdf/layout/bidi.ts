@@ -26,7 +26,9 @@ function kindOf({ text }: Piece): Kind {
 export function inReadingOrder(pieces: Piece[], isPageRightToLeft: boolean): Piece[] {
   const text = pieces.map((piece) => piece.text).join('')
   if (!RIGHT_TO_LEFT.test(text)) return pieces
-  const hasLatinEnds = [pieces[0], pieces.at(-1)].every((piece) => piece && kindOf(piece) === 'leftToRight')
+  const hasLatinEnds = [pieces[0], pieces.at(-1)].every(
+    (piece) => piece && kindOf(piece) === 'leftToRight',
+  )
   if (isPageRightToLeft || (isMostlyRightToLeft(text) && !hasLatinEnds)) {
     return withBrackets(reversed(islandsOf(pieces, 'leftToRight')))
   }
@@ -46,7 +48,9 @@ function islandsOf(pieces: Piece[], kind: Kind): Piece[][] {
   let last = -1
   for (const [index, piece] of pieces.entries()) {
     const own = kindOf(piece)
-    if (own === kind || (own === 'number' && kind === 'leftToRight' && last >= 0)) {
+    // In "A-101 ,12" the comma has come after the number.
+    const follows = last >= 0 && (index === last + 1 || piece.before !== '')
+    if (own === kind || (own === 'number' && kind === 'leftToRight' && follows)) {
       if (last >= 0) isInside.fill(true, last + 1, index + 1)
       last = index
     } else if (own !== 'number' && own !== 'neutral') last = -1
@@ -59,7 +63,10 @@ function islandsOf(pieces: Piece[], kind: Kind): Piece[][] {
 }
 
 function reversed(groups: Piece[][]): Piece[] {
-  return groups.map((group, index) => withFirst(group, groups[index + 1]?.[0]?.before ?? '')).reverse().flat()
+  return groups
+    .map((group, index) => withFirst(group, groups[index + 1]?.[0]?.before ?? ''))
+    .reverse()
+    .flat()
 }
 
 function withFirst([first, ...rest]: Piece[], before: string): Piece[] {

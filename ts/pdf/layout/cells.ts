@@ -1,7 +1,16 @@
 // From words to cells: the stretches of a line that have no wide gap in them.
 import { inReadingOrder, type Piece } from './bidi.js'
 import { areLevel, linesOf } from './lines.js'
-import { overlapOf, RIGHT_TO_LEFT, runsOf, type Stretch, spanOf, UNSPACED, type Word, widthOf } from './word.js'
+import {
+  overlapOf,
+  RIGHT_TO_LEFT,
+  runsOf,
+  type Stretch,
+  spanOf,
+  UNSPACED,
+  type Word,
+  widthOf,
+} from './word.js'
 
 /** On a right-to-left page, `left` and `right` are mirrored, so that a line always starts at the left. */
 export interface Cell extends Stretch {
@@ -27,11 +36,19 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
     const isJustified = (index: number) => {
       const [gap = 0, text = ''] = [gaps[index], items[index]?.words[0]?.text]
       const isEven = (other: number) => Math.abs((gaps[other] ?? 0) - gap) < 0.03
-      return gap < MAX_JUSTIFIED_SPACE && /^\p{Ll}/u.test(text) && (isEven(index - 1) || isEven(index + 1))
+      return (
+        gap < MAX_JUSTIFIED_SPACE &&
+        /^\p{Ll}/u.test(text) &&
+        (isEven(index - 1) || isEven(index + 1))
+      )
     }
     return runsOf(items, (last, run, index) => {
       const isNear = (gaps[index] ?? 0) < MAX_SPACE_BETWEEN_RUNS
-      return isNear || isJustified(index) || isTypedSpace(last.words.at(-1) as Word, run.words[0] as Word)
+      return (
+        isNear ||
+        isJustified(index) ||
+        isTypedSpace(last.words.at(-1) as Word, run.words[0] as Word)
+      )
     }).map((runs) => {
       const words = withoutDoubles(runs.flatMap((run) => run.words))
       const pieces = inReadingOrder(spaced(words), isRightToLeft)
@@ -48,7 +65,9 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
 function isTypedSpace(last: Word, word: Word): boolean {
   const gap = word.left - last.right
   const fits = (other: Word) => Math.abs(widthOf(other) / other.text.length - gap) < 0.08 * gap
-  return fits(last) && fits(word) && /\p{L}/u.test(last.text + word.text) && !UNSPACED.test(word.text)
+  return (
+    fits(last) && fits(word) && /\p{L}/u.test(last.text + word.text) && !UNSPACED.test(word.text)
+  )
 }
 
 /** Some programs make text bold by printing it again, a hair to the side. */
@@ -71,7 +90,9 @@ function spaced(words: Word[]): Piece[] {
   const isLetter = ({ text }: Piece) => /^\P{N}$/u.test(text)
   for (const letters of runsOf(pieces, (a, b) => isLetter(a) && isLetter(b))) {
     if (letters.length < 5) continue
-    const gaps = letters.slice(1).map(({ word }, index) => gapOf((letters[index] as Piece).word, word))
+    const gaps = letters
+      .slice(1)
+      .map(({ word }, index) => gapOf((letters[index] as Piece).word, word))
     const least = gaps.reduce((a, b) => Math.min(a, b))
     for (const [index, gap] of gaps.entries()) {
       if (gap < least + 0.15) (letters[index + 1] as Piece).before = ''
@@ -88,7 +109,8 @@ function areJoined(last: Word, word: Word): boolean {
     return gap < 0.2 || last.text.length === 1 || word.text.length === 1
   }
   // The tail of an Arabic letter may reach across a whole space.
-  if (after && last.text.length > 1 && word.text.length > 1 && RIGHT_TO_LEFT.test(last.text)) return false
+  if (after && last.text.length > 1 && word.text.length > 1 && RIGHT_TO_LEFT.test(last.text))
+    return false
   // The PDF library also sees a space where the font changes in a word.
   return gap > -0.12 && gap < (after ? 0.04 : 0.1)
 }

@@ -2,8 +2,8 @@
 import { indexAt } from '../../extract/parts/lines.js'
 import type { Cell } from './cells.js'
 import { type Line, linesOf } from './lines.js'
-import { isAmount, isWordy, mayGoOn, startsSmall } from './wording.js'
 import { median, most, runsOf, widthOf } from './word.js'
+import { isAmount, isWordy, mayGoOn, startsSmall } from './wording.js'
 
 type Lines = Line<Cell>[]
 
@@ -30,7 +30,10 @@ export function sectionsOf(cells: readonly Cell[], depth = 0): Lines[] {
   const isTaken = lines.map(() => false)
   const chosen = splits
     .sort((a, b) => b.end - b.first - (a.end - a.first))
-    .filter(({ first, end }) => !isTaken.slice(first, end).includes(true) && isTaken.fill(true, first, end))
+    .filter(
+      ({ first, end }) =>
+        !isTaken.slice(first, end).includes(true) && isTaken.fill(true, first, end),
+    )
     .sort((a, b) => a.first - b.first)
   const sections: Lines[] = []
   let done = 0
@@ -66,18 +69,25 @@ function guttersOf(lines: Lines): Gutter[] {
     }
     open = [...next.values()]
   }
-  return [...ended, ...open.filter((gutter) => !isPartOfAnother(gutter, open))].filter(({ left, right, first, end }) => end - first >= 3 && Number.isFinite(right - left))
+  return [...ended, ...open.filter((gutter) => !isPartOfAnother(gutter, open))].filter(
+    ({ left, right, first, end }) => end - first >= 3 && Number.isFinite(right - left),
+  )
 }
 
 /** Beside a short line a gutter is wider, which does not make a new one. */
 function isPartOfAnother(gutter: Gutter, open: readonly Gutter[]): boolean {
-  return open.some(({ left, right, first }) => first < gutter.first && left >= gutter.left && Math.abs(right - gutter.right) < 1)
+  return open.some(
+    ({ left, right, first }) =>
+      first < gutter.first && left >= gutter.left && Math.abs(right - gutter.right) < 1,
+  )
 }
 
 /** For each side of a gutter, the cells of each line that has any there. */
 function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
   const side = (isFirst: boolean) =>
-    lines.map(({ items }) => items.filter((cell) => cell.left < left === isFirst)).filter((cells) => cells.length > 0)
+    lines
+      .map(({ items }) => items.filter((cell) => cell.left < left === isFirst))
+      .filter((cells) => cells.length > 0)
   return [side(true), side(false)]
 }
 
@@ -85,8 +95,13 @@ function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
 function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
   const lines = all.slice(gutter.first, gutter.end)
   if (areUnrelated(...sidesOf(lines, gutter))) return [gutter]
-  const pitches = lines.slice(1).map(({ middle }, index) => middle - (lines[index] as Line<Cell>).middle)
-  const pitch = Math.max(median(lines.map(({ size }) => size)), [...pitches].sort((a, b) => a - b)[pitches.length >> 2] ?? 0)
+  const pitches = lines
+    .slice(1)
+    .map(({ middle }, index) => middle - (lines[index] as Line<Cell>).middle)
+  const pitch = Math.max(
+    median(lines.map(({ size }) => size)),
+    [...pitches].sort((a, b) => a - b)[pitches.length >> 2] ?? 0,
+  )
   const bands = runsOf(lines, (a, b) => b.middle - a.middle < 1.3 * pitch)
   const sides = bands.map((band) => sidesOf(band, gutter))
   const startOf = (index: number) => {
@@ -95,7 +110,8 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
     return (isShort && first.length > 0 && second[0]?.[0]?.left) || Number.NaN
   }
   // In a table, both sides start anew at one height, row after row.
-  const isRow = (index: number) => [-1, 1].some((step) => Math.abs(startOf(index) - startOf(index + step)) < 1)
+  const isRow = (index: number) =>
+    [-1, 1].some((step) => Math.abs(startOf(index) - startOf(index + step)) < 1)
 
   const found: Gutter[] = []
   let [end, isOpen] = [gutter.first, false]
@@ -106,9 +122,12 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
     const start = end
     end += band.length
     const least = isOpen && isNear ? 1 : 3
-    const isProse: boolean = !isRow(index) && (hasParagraphBeside(first, second, least) || hasParagraphBeside(second, first, least))
+    const isProse: boolean =
+      !isRow(index) &&
+      (hasParagraphBeside(first, second, least) || hasParagraphBeside(second, first, least))
     const isTable = band.some(({ items }) => items.length > 2 || items.some(isAmount))
-    const goesOn: boolean = isOpen && isNear && (isProse || !isTable || !first.length || !second.length)
+    const goesOn: boolean =
+      isOpen && isNear && (isProse || !isTable || !first.length || !second.length)
     if (goesOn) (found.at(-1) as Gutter).end = end
     else if (isProse || areBlocks(first, second)) found.push({ ...gutter, first: start, end })
     isOpen = goesOn || isProse
@@ -127,10 +146,15 @@ function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
       const index = indexAt(middles, middle)
       const [above = 0, below = Infinity] = [middles[index], middles[index + 1]]
       // A cell may be centred beside two lines.
-      return Math.min(...[above, below, (above + below) / 2].map((at) => Math.abs(at - middle))) / size
+      return (
+        Math.min(...[above, below, (above + below) / 2].map((at) => Math.abs(at - middle))) / size
+      )
     })
     const usual = median(offsets)
-    return offsets.filter((offset) => offset < 0.04 || Math.abs(offset - usual) < 0.01).length / side.length
+    return (
+      offsets.filter((offset) => offset < 0.04 || Math.abs(offset - usual) < 0.01).length /
+      side.length
+    )
   }
   return Math.max(shareInStep(first, second), shareInStep(second, first)) < 0.6
 }
@@ -140,7 +164,8 @@ function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boo
   const widestOf = (cells: Cell[]) => cells.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
   const lines = side.map(widestOf)
   const width = most(lines, widthOf)
-  const isFull = (cell: Cell) => widthOf(cell) > Math.max(0.7 * width, MIN_PROSE_WIDTH * cell.size) && isWordy(cell)
+  const isFull = (cell: Cell) =>
+    widthOf(cell) > Math.max(0.7 * width, MIN_PROSE_WIDTH * cell.size) && isWordy(cell)
   const hasAmounts = (index: number) => side[index]?.some(isAmount)
   const paragraphs = runsOf(lines, (last, cell, index) => {
     return isFull(last) && cell.middle - last.middle < 2 * cell.size && !hasAmounts(index - 1)
@@ -149,11 +174,21 @@ function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boo
     const [top, bottom] = [paragraph[0] as Cell, paragraph.at(-1) as Cell]
     const rest = paragraph.slice(1)
     if (rest.length < 2 || rest.filter(mayGoOn).length < rest.length / 3) return false
-    const beside = other.map(widestOf).filter(({ middle, size }) => middle > top.middle - size && middle < bottom.middle + size)
+    const beside = other
+      .map(widestOf)
+      .filter(({ middle, size }) => middle > top.middle - size && middle < bottom.middle + size)
     // Long descriptions that each have their amount are rows, whatever they look like.
-    const isLevel = (cell: Cell) => paragraph.some(({ middle }) => Math.abs(middle - cell.middle) < 0.2 * cell.size)
-    const areRows = least > 1 && beside.every(isLevel) && beside.filter(isFull).length < beside.length / 2
-    return beside.length >= least && !(areRows && (startsSmall(top) || !rest.some(startsSmall) || beside.length >= paragraph.length - 1))
+    const isLevel = (cell: Cell) =>
+      paragraph.some(({ middle }) => Math.abs(middle - cell.middle) < 0.2 * cell.size)
+    const areRows =
+      least > 1 && beside.every(isLevel) && beside.filter(isFull).length < beside.length / 2
+    return (
+      beside.length >= least &&
+      !(
+        areRows &&
+        (startsSmall(top) || !rest.some(startsSmall) || beside.length >= paragraph.length - 1)
+      )
+    )
   })
 }
 
@@ -168,12 +203,21 @@ function areBlocks(first: Cell[][], second: Cell[][]): boolean {
   const isPlain = (side: Cell[][]) =>
     !areFields(side) &&
     side.every((cells) => cells.length === 1 && !cells.some(isAmount)) &&
-    !texts(side).slice(1).some((text) => /[:：]$/.test(text))
+    !texts(side)
+      .slice(1)
+      .some((text) => /[:：]$/.test(text))
   // A name, and further down a postcode.
   const isAddress = (side: Cell[][]) => {
     const [name = '', ...rest] = texts(side)
-    const hasPostcode = (text: string) => /\b(\d{4,6}|\d\d-\d{3}|[A-Z]\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b/.test(text)
-    return isPlain(side) && rest.length >= 2 && !/\d/.test(name) && rest.slice(1).some(hasPostcode) && !hasPostcode(rest[0] ?? '')
+    const hasPostcode = (text: string) =>
+      /\b(\d{4,6}|\d\d-\d{3}|[A-Z]\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b/.test(text)
+    return (
+      isPlain(side) &&
+      rest.length >= 2 &&
+      !/\d/.test(name) &&
+      rest.slice(1).some(hasPostcode) &&
+      !hasPostcode(rest[0] ?? '')
+    )
   }
   if (isAddress(first) && isAddress(second)) return true
   return (isPlain(first) && areFields(second)) || (areFields(first) && isPlain(second))

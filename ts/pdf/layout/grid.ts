@@ -17,7 +17,9 @@ const MAX_COLUMNS = 250
 
 /** How many columns a text takes in a monospaced font. */
 export function lengthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text].length + countOf(SQUARE, text) - countOf(/\p{Mn}/u, text)
+  return /^[ -~]*$/.test(text)
+    ? text.length
+    : [...text].length + countOf(SQUARE, text) - countOf(/\p{Mn}/u, text)
 }
 
 /** The column of the text at which each cell starts. */
@@ -34,7 +36,8 @@ export function columnsOf(rows: readonly Row[]): Map<Cell, number> {
 function tablesOf(rows: readonly Row[]): Row[][] {
   let [recent, isSetOff]: [Cell[][], boolean] = [[], false]
   return runsOf(rows, (above, row) => {
-    if (above.cells.length > 1) [recent, isSetOff] = [[...recent.slice(-MAX_LINES_OF_DETAIL), above.cells], false]
+    if (above.cells.length > 1)
+      [recent, isSetOff] = [[...recent.slice(-MAX_LINES_OF_DETAIL), above.cells], false]
     isSetOff ||= pitchOf(above, row) > MIN_PITCH_BETWEEN_TABLES
     const crosses = (cells: Cell[], others: Cell[]) => cells.some(spanningTest([others]))
     const fits = (cells: Cell[]) => !crosses(row.cells, cells) && !crosses(cells, row.cells)
@@ -47,12 +50,17 @@ function tablesOf(rows: readonly Row[]): Row[][] {
 /** Tests whether a cell lies across a gap between two cells of some row. */
 function spanningTest(rows: readonly Cell[][]): (cell: Cell) => boolean {
   const gaps = rows
-    .flatMap((cells) => cells.slice(1).map(({ left }, index) => ({ start: (cells[index] as Cell).right, end: left })))
+    .flatMap((cells) =>
+      cells.slice(1).map(({ left }, index) => ({ start: (cells[index] as Cell).right, end: left })),
+    )
     .sort((a, b) => a.start - b.start)
   const starts = gaps.map(({ start }) => start)
   // For each gap, the first end of those that start no sooner.
   let end = Infinity
-  const ends = gaps.reverse().map((gap) => (end = Math.min(end, gap.end))).reverse()
+  const ends = gaps
+    .reverse()
+    .map((gap) => (end = Math.min(end, gap.end)))
+    .reverse()
   return ({ left, right }) => {
     const before = indexAt(starts, left)
     return (ends[(starts[before] ?? left) > left ? before : before + 1] ?? Infinity) < right
@@ -69,11 +77,16 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
   const cells = rows.flatMap((row) => row.cells).sort((a, b) => a.left - b.left)
   const isInColumn = (cell: Cell) => inRows.has(cell) && !isSpanning(cell)
   let edge = -Infinity
-  const columns = runsOf(cells.filter(isInColumn), (last, cell) => cell.left < (edge = Math.max(edge, last.right)))
+  const columns = runsOf(
+    cells.filter(isInColumn),
+    (last, cell) => cell.left < (edge = Math.max(edge, last.right)),
+  )
   const groups = [...columns, ...cells.filter((cell) => !isInColumn(cell)).map((cell) => [cell])]
     .map((cells) => ({ ...spanOf(cells), cells, end: 0 }))
     .sort((a, b) => a.left - b.left)
-  const byEnd = groups.filter(({ cells }) => inRows.has(cells[0] as Cell)).sort((a, b) => a.right - b.right)
+  const byEnd = groups
+    .filter(({ cells }) => inRows.has(cells[0] as Cell))
+    .sort((a, b) => a.right - b.right)
 
   let [passed, free] = [0, 0]
   return groups.flatMap((group) => {
@@ -87,6 +100,9 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
       return sum(group.cells, (cell) => Math.abs(cell[edge] - usual))
     }
     const isFlushRight = raggedness('right') < raggedness('left') / 2
-    return group.cells.map((cell): [Cell, number] => [cell, isFlushRight ? group.end - lengthOf(cell.text) : start])
+    return group.cells.map((cell): [Cell, number] => [
+      cell,
+      isFlushRight ? group.end - lengthOf(cell.text) : start,
+    ])
   })
 }

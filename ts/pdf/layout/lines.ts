@@ -10,7 +10,10 @@ export interface Line<Item extends Stretch> {
 /** Beside a cell of two lines, a centred cell is half a line off, and belongs to neither. */
 const MAX_OFFSET = 0.42
 
-export function areLevel(a: Pick<Stretch, 'middle' | 'size'>, b: Pick<Stretch, 'middle' | 'size'>): boolean {
+export function areLevel(
+  a: Pick<Stretch, 'middle' | 'size'>,
+  b: Pick<Stretch, 'middle' | 'size'>,
+): boolean {
   return Math.abs(a.middle - b.middle) < (MAX_OFFSET * (a.size + b.size)) / 2
 }
 
@@ -35,5 +38,8 @@ export function linesOf<Item extends Stretch>(items: readonly Item[]): Line<Item
 /** Two lines of small print may both be level with a large title beside them. */
 function isBelowAnother(item: Stretch, { items }: Line<Stretch>): boolean {
   const isLower = (other: Stretch) => item.middle - other.middle > 0.6 * item.size
-  return isLower(items[0] as Stretch) && items.some((other) => isLower(other) && overlapOf(item, other) > item.size)
+  return (
+    isLower(items[0] as Stretch) &&
+    items.some((other) => isLower(other) && overlapOf(item, other) > item.size)
+  )
 }

@@ -17,7 +17,10 @@ const RIGHT_TO_LEFT_SHARE = 0.4
 const DIRECTIONS = [undefined, 'down', 'left', 'up'] as const
 
 /** Lays out the words of a page as text. Text that is turned another way than most comes after it. */
-export function pageTextOf(printed: readonly PrintedWord[], isScanned: boolean): { text: string; words: LayoutWord[] } {
+export function pageTextOf(
+  printed: readonly PrintedWord[],
+  isScanned: boolean,
+): { text: string; words: LayoutWord[] } {
   let text = ''
   const words: LayoutWord[] = []
   const write = ({ word, before, text: own }: Piece) => {
@@ -25,7 +28,14 @@ export function pageTextOf(printed: readonly PrintedWord[], isScanned: boolean):
     const direction = DIRECTIONS[(turn / 90 + (RIGHT_TO_LEFT.test(own) ? 2 : 0)) % 4]
     const start = text.length + before.length
     text += before + own
-    const placed: LayoutWord = { start, end: text.length, x: round(x), y: round(y), width: round(width), height: round(height) }
+    const placed: LayoutWord = {
+      start,
+      end: text.length,
+      x: round(x),
+      y: round(y),
+      width: round(width),
+      height: round(height),
+    }
     words.push(direction ? { ...placed, direction } : placed)
   }
 
@@ -35,7 +45,10 @@ export function pageTextOf(printed: readonly PrintedWord[], isScanned: boolean):
   for (const group of byTurn.sort((a, b) => charactersOf(b) - charactersOf(a))) {
     const level = levelled(group)
     if (isScanned) straighten(level)
-    const isRightToLeft = isMostlyRightToLeft(group.map((word) => word.text).join(''), RIGHT_TO_LEFT_SHARE)
+    const isRightToLeft = isMostlyRightToLeft(
+      group.map((word) => word.text).join(''),
+      RIGHT_TO_LEFT_SHARE,
+    )
     for (const section of sectionsOf(cellsOf(level, isRightToLeft))) {
       const rows = rowsOf(section)
       const columns = columnsOf(rows)

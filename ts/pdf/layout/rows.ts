@@ -1,8 +1,8 @@
 // Puts a row of a table on one line, though its cells are wrapped over several.
 import type { Cell } from './cells.js'
 import type { Line } from './lines.js'
-import { isAmount, isHyphenated, isWordy, mayGoOn, startsSmall } from './wording.js'
 import { most, overlapOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
+import { isAmount, isHyphenated, isWordy, mayGoOn, startsSmall } from './wording.js'
 
 type Lines = Line<Cell>[]
 
@@ -102,7 +102,8 @@ function tightRow(all: Lines, start: number, around: Lines): Row {
     const [above, line, below] = [all[end - 1] as Line<Cell>, all[end], all[end + 1]]
     if (!line || line.items.length >= stacks.length) break
     const pitch = line.middle - above.middle
-    if (pitch > MAX_PITCH * line.size || (below && PADDED * (below.middle - line.middle) < pitch)) break
+    if (pitch > MAX_PITCH * line.size || (below && PADDED * (below.middle - line.middle) < pitch))
+      break
     const places = line.items.map((cell) => {
       const touched = stacks.filter((stack) => overlapOf(spanOf(stack), cell) > 0)
       const [stack] = touched
@@ -113,7 +114,9 @@ function tightRow(all: Lines, start: number, around: Lines): Row {
       const next = stacks[stacks.indexOf(stack) + 1]?.[0]
       const isAtEdge = !!next && isWordy(upper) && endWith(upper, cell) > next.left - upper.size
       const goesOn = isAtEdge || (startsSmall(cell) && !startsSmall(stack[0] as Cell))
-      return goesOn && above.items.includes(upper) && isWrapped(upper, cell, around) ? stack : undefined
+      return goesOn && above.items.includes(upper) && isWrapped(upper, cell, around)
+        ? stack
+        : undefined
     })
     if (places.includes(undefined) || new Set(places).size < places.length) break
     for (const [index, cell] of line.items.entries()) places[index]?.push(cell)
@@ -124,7 +127,9 @@ function tightRow(all: Lines, start: number, around: Lines): Row {
 /** Where a line would end if it also held the first word of the next. */
 function endWith(upper: Cell, lower: Cell): number {
   const firstWord = runsOf(lower.pieces, (_last, { before }) => !before)[0] ?? []
-  const width = UNSPACED.test(lower.text.charAt(0)) ? 2 * lower.size : widthOf(spanOf(firstWord.map(({ word }) => word)))
+  const width = UNSPACED.test(lower.text.charAt(0))
+    ? 2 * lower.size
+    : widthOf(spanOf(firstWord.map(({ word }) => word)))
   return upper.right + 0.25 * upper.size + width
 }
 
@@ -133,7 +138,11 @@ function isWrapped(upper: Cell, lower: Cell, around: Lines): boolean {
   if (isHyphenated(upper)) return true
   const column = around.flatMap(({ items }) => {
     const beside = items.filter((cell) => overlapOf(cell, upper) > 0)
-    return items.length > 1 && beside.length === 1 && Math.abs((beside[0] as Cell).left - upper.left) < 1 ? beside : []
+    return items.length > 1 &&
+      beside.length === 1 &&
+      Math.abs((beside[0] as Cell).left - upper.left) < 1
+      ? beside
+      : []
   })
   return endWith(upper, lower) > most(column, ({ right }) => right)
 }
@@ -143,10 +152,18 @@ function joined(stack: Stack, around: Lines): Cell {
   const pieces = stack.flatMap((cell, index) => {
     const upper = stack[index - 1]
     if (!upper) return cell.pieces
-    const isUnspaced = isHyphenated(upper) || (UNSPACED.test(upper.text.slice(-1)) && UNSPACED.test(cell.text.charAt(0)))
-    const isSoft = isWrapped(upper, cell, around) && (isLong([upper]) || mayGoOn(cell) || widthOf(upper) < 6 * upper.size)
+    const isUnspaced =
+      isHyphenated(upper) ||
+      (UNSPACED.test(upper.text.slice(-1)) && UNSPACED.test(cell.text.charAt(0)))
+    const isSoft =
+      isWrapped(upper, cell, around) &&
+      (isLong([upper]) || mayGoOn(cell) || widthOf(upper) < 6 * upper.size)
     const before = !isSoft ? CELL_BREAK : isUnspaced ? '' : ' '
     return cell.pieces.map((piece, at) => (at === 0 ? { ...piece, before } : piece))
   })
-  return { ...spanOf(stack), pieces, text: pieces.map(({ before, text }) => before + text).join('') }
+  return {
+    ...spanOf(stack),
+    pieces,
+    text: pieces.map(({ before, text }) => before + text).join(''),
+  }
 }

@@ -34,7 +34,8 @@ export interface Word extends Stretch {
 export const RIGHT_TO_LEFT = /(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u
 
 /** Chinese and Japanese, with their punctuation, which put no spaces between words. */
-export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\u3000-\u303f\ufe10-\ufe4f\uff01-\uff60]/u
+export const UNSPACED =
+  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\u3000-\u303f\ufe10-\ufe4f\uff01-\uff60]/u
 
 /** The size of the font that would give some words their length. */
 export function emOf(words: readonly { text: string; length: number }[]): number {
@@ -53,8 +54,20 @@ export function levelled(words: readonly PrintedWord[]): Word[] {
     const middle = sign * (turn % 180 === 0 ? centreY : -centreX)
     // Some boxes hold only the ink of a flat glyph such as 一, and some fonts claim three lines.
     const em = printed.em ?? emOf([{ text, length }])
-    const size = Math.max(0.9 * em, text.length > 2 ? Math.min(thickness, 1.8 * em) : thickness, 0.1)
-    previous = { text, left: along - length / 2, right: along + length / 2, middle, size, printed, previous }
+    const size = Math.max(
+      0.9 * em,
+      text.length > 2 ? Math.min(thickness, 1.8 * em) : thickness,
+      0.1,
+    )
+    previous = {
+      text,
+      left: along - length / 2,
+      right: along + length / 2,
+      middle,
+      size,
+      printed,
+      previous,
+    }
     return previous
   })
 }
@@ -77,7 +90,10 @@ export function countOf(pattern: RegExp, text: string): number {
 }
 
 /** Items in groups of neighbours. */
-export function runsOf<Item>(items: readonly Item[], goesOn: (last: Item, item: Item, index: number) => boolean): Item[][] {
+export function runsOf<Item>(
+  items: readonly Item[],
+  goesOn: (last: Item, item: Item, index: number) => boolean,
+): Item[][] {
   const runs: Item[][] = []
   for (const [index, item] of items.entries()) {
     if (index > 0 && goesOn(items[index - 1] as Item, item, index)) runs.at(-1)?.push(item)
@@ -91,12 +107,20 @@ export function widthOf({ left, right }: Pick<Stretch, 'left' | 'right'>): numbe
 }
 
 /** How much of their widths two stretches share. It is negative if there is a gap between them. */
-export function overlapOf(a: Pick<Stretch, 'left' | 'right'>, b: Pick<Stretch, 'left' | 'right'>): number {
+export function overlapOf(
+  a: Pick<Stretch, 'left' | 'right'>,
+  b: Pick<Stretch, 'left' | 'right'>,
+): number {
   return Math.min(a.right, b.right) - Math.max(a.left, b.left)
 }
 
 /** The stretch that covers some others, at the height of the widest. */
 export function spanOf(stretches: readonly Stretch[]): Stretch {
   const { middle, size } = stretches.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
-  return { left: -most(stretches, ({ left }) => -left), right: most(stretches, ({ right }) => right), middle, size }
+  return {
+    left: -most(stretches, ({ left }) => -left),
+    right: most(stretches, ({ right }) => right),
+    middle,
+    size,
+  }
 }

@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises'
 import { evidencePage, extract } from 'trueshape/extract'
+import { readPdf } from 'trueshape/pdf'
 import { z } from 'zod'
 
 const Receipt = z.object({
@@ -7,24 +9,16 @@ const Receipt = z.object({
   total: z.number(),
 })
 
-const RECEIPT = `Shop: Harbour Books
-
-Item: Tide tables, price: 12.50
-Item: Pencil, price: 1.20
-Item: Sea atlas, price: 48.00
-
-Total: 61.70
-`
-
 /**
- * Extracts from the receipt, prints where each value stands, and gives the evidence page's HTML.
+ * Extracts from receipt.pdf, prints where each value stands, and gives the evidence page's HTML.
  * @param {import('trueshape').Provider} model
  */
 export async function extractReceipt(model) {
-  console.log(`\nReceipt\n${RECEIPT.replace(/^(?=.)/gm, '  ')}`)
+  const source = await readPdf(await readFile(new URL('receipt.pdf', import.meta.url)))
+  console.log(`\nThe text of receipt.pdf\n${source.pages.join('\n').replace(/^(?=.)/gm, '  ')}`)
   const { output, evidence, doubts } = await extract({
     model,
-    source: RECEIPT,
+    source,
     outputSchema: Receipt,
     // The doubts are shown below, so they need not fail the call.
     onDoubt: 'return',
@@ -34,12 +28,10 @@ export async function extractReceipt(model) {
   })
 
   console.log('Validated receipt', output, '\n\nWhere each value stands')
-  for (const { path, match, spans } of evidence) {
-    const places = spans.map(([start, end]) => {
-      const line = RECEIPT.slice(0, start).split('\n').length
-      return `"${RECEIPT.slice(start, end)}" on line ${line}`
-    })
-    const where = match === 'none' ? 'nowhere: check this one' : `${places.join(', ')} (${match})`
+  for (const { path, match, spans, boxes = [] } of evidence) {
+    const texts = spans.map(([start, end, page = 0]) => `"${source.pages[page]?.slice(start, end)}"`)
+    const places = boxes.map(({ page, x, y }) => `on page ${page + 1} at ${Math.round(x)}, ${Math.round(y)}`)
+    const where = match === 'none' ? 'nowhere: check this one' : `${texts[0]} ${places.join(' and ')} (${match})`
     console.log(`  ${path.join('.').padEnd(14)} ${where}`)
   }
 
@@ -48,5 +40,5 @@ export async function extractReceipt(model) {
     console.log(`  ${kind} ${path.join('.')}: ${message}`)
   }
 
-  return evidencePage({ source: RECEIPT, output, evidence, doubts, title: 'Receipt' })
+  return evidencePage({ source, output, evidence, doubts, title: 'receipt.pdf' })
 }

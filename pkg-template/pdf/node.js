@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
+import modules from 'node:module'
 
-// A name that is put together is left alone by bundlers, which would take the binary for a module.
+// Bundlers would take the binary for a module, and leave alone what is put together in this way.
 const BINARY = ['@llamaindex/liteparse-wasm', 'liteparse_wasm_bg.wasm'].join('/')
 
-export default async () =>
-  WebAssembly.compile(await readFile(createRequire(import.meta.url).resolve(BINARY)))
+export default async function load() {
+  const require = Reflect.apply(modules.createRequire, modules, [import.meta.url])
+  return WebAssembly.compile(await readFile(require.resolve(BINARY)))
+}

@@ -67,6 +67,7 @@ const BINARIES_BY_ENTRY = {
   react: [],
   'json-schema': ['validator'],
   extract: ['core', 'evidence'],
+  pdf: ['pdf'],
 }
 
 for (const [entry, expected] of Object.entries(BINARIES_BY_ENTRY)) {

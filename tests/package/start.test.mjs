@@ -8,7 +8,7 @@ test('the recorded replies give a valid ticket, and are said to be recorded', as
   const printed = await run('npm', ['start', '--', '--replay'], { env, quiet: true })
   assert.match(printed, /No model is running\. Replaying recorded replies/)
   assert.match(printed, /Validated ticket \{[^}]*severity: [1-5]/)
-  assert.match(printed, /total +"61.70" on line 7.*evidence\.html/s)
+  assert.match(printed, /total +"61.70" on page 1 at \d+, \d+.*evidence\.html/s)
 })
 
 test('a server named without a model is refused with the cure', async () => {

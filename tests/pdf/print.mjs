@@ -1,4 +1,5 @@
 // Prints documents.mjs into printed/, each with its labels and the boxes that Chromium gave them.
+// It also prints the receipt of examples/extract.
 // It needs Debian's fonts-noto-core and fonts-noto-cjk. Name some documents to print only those.
 import { writeFileSync } from 'node:fs'
 import { launchChromium } from '../support/chromium.mjs'
@@ -19,6 +20,7 @@ function labelsOfPage() {
     return lines
   }
   return [...document.querySelectorAll('data')].map((label) => ({
+    // biome-ignore lint/performance/useDomNodeTextContent: a line break must part two words.
     text: label.innerText,
     row: label.closest('tr') ? rows.indexOf(label.closest('tr')) : undefined,
     boxes: linesOf(label).map(({ left, top, right, bottom }) =>
@@ -37,5 +39,10 @@ for (const name of names) {
   const labels = (await page.evaluate(labelsOfPage)).map((label) => `${JSON.stringify(label)}\n`)
   writeFileSync(file('jsonl'), labels.join(''))
   writeFileSync(file('pdf'), await page.pdf({ preferCSSPageSize: true }))
+}
+if (process.argv.length === 2) {
+  const example = (file) => new URL(`../../examples/extract/${file}`, import.meta.url)
+  await page.goto(example('receipt.html').href)
+  writeFileSync(example('receipt.pdf'), await page.pdf({ preferCSSPageSize: true }))
 }
 await browser.close()

@@ -8,6 +8,7 @@ import { describeInChromium } from '../support/chromium.mjs'
 import { baseUrl, JOB, JOB_RESULT, serve, TICKET } from '../support/scripted-server.mjs'
 import { freshProject } from '../support/tarball.mjs'
 import { resultOnPage } from './pages.mjs'
+import { addPdfs, PDF_JOB, PDF_RESULT } from './pdf-job.mjs'
 
 const VITE = 'node_modules/vite/bin/vite.js'
 
@@ -59,6 +60,17 @@ describeInChromium('Chromium', (newPage) => {
     await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
     const url = await serveFiles(join(cwd, 'dist'))
     assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
+  })
+
+  test('a PDF is read with no bundler, and with Vite', async (t) => {
+    const cwd = await viteProject(PDF_JOB)
+    await addPdfs(cwd)
+    const plain = await serveFiles(cwd)
+    assert.deepEqual(await resultOnPage(await newPage(), `${plain}/pdf.html`), PDF_RESULT)
+    assert.deepEqual(await resultOnPage(await newPage(), await startVite(t, cwd)), PDF_RESULT)
+    await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
+    const built = await serveFiles(join(cwd, 'dist'))
+    assert.deepEqual(await resultOnPage(await newPage(), built), PDF_RESULT)
   })
 
   test('the browser example', async (t) => {

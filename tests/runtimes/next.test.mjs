@@ -8,10 +8,12 @@ import { describeInChromium } from '../support/chromium.mjs'
 import { baseUrl, JOB, JOB_RESULT } from '../support/scripted-server.mjs'
 import { freshProject } from '../support/tarball.mjs'
 import { resultOnPage } from './pages.mjs'
+import { addPdfs, PDF_JOB, PDF_RESULT } from './pdf-job.mjs'
 
 const NEXT = 'node_modules/next/dist/bin/next'
 const env = { NEXT_TELEMETRY_DISABLED: '1' }
-const cwd = await freshProject([JOB, 'tests/runtimes/projects/next'])
+const cwd = await freshProject([PDF_JOB, JOB, 'tests/runtimes/projects/next'])
+await addPdfs(cwd)
 
 // Middleware runs at the edge too. With webpack, this Next.js fails to build even an empty edge route.
 const ROUTES = { turbopack: ['server', 'edge', 'middleware'], webpack: ['server', 'middleware'] }
@@ -33,6 +35,12 @@ for (const [bundler, routes] of Object.entries(ROUTES)) {
         const response = await fetch(`${server.url}/${route}`, { headers: { 'base-url': baseUrl } })
         assert.equal(response.status, 200)
         assert.deepEqual(await response.json(), JOB_RESULT)
+      })
+    }
+
+    for (const route of routes.filter((name) => name !== 'middleware')) {
+      test(`${route} route reads a PDF`, async () => {
+        assert.deepEqual(await (await fetch(`${server.url}/${route}/pdf`)).json(), PDF_RESULT)
       })
     }
 

@@ -5,8 +5,9 @@ import { test } from 'node:test'
 import { run } from '../../scripts/lib/commands.mjs'
 import { baseUrl, JOB, JOB_RESULT, TICKET } from '../support/scripted-server.mjs'
 import { freshProject } from '../support/tarball.mjs'
+import { addPdfs, PDF_JOB, PDF_RESULT } from './pdf-job.mjs'
 
-const cwd = await freshProject([JOB, 'tests/runtimes/projects/worker', 'examples/worker'])
+const cwd = await freshProject([PDF_JOB, JOB, 'tests/runtimes/projects/worker', 'examples/worker'])
 const { Miniflare } = createRequire(join(cwd, 'package.json'))('miniflare')
 
 // The banner comes with a check for updates, so both stay off.
@@ -43,4 +44,11 @@ test('the Cloudflare Worker example', async (t) => {
   const response = await ask({ method: 'POST', body: 'I was charged twice.' })
   assert.deepEqual(await response.json(), TICKET)
   assert.equal((await ask()).status, 400)
+})
+
+test('workerd reads a PDF, also after one that crashes the library', async (t) => {
+  await addPdfs(cwd)
+  const ask = await startWorker(t, 'pdf-worker.js')
+  assert.deepEqual(await (await ask()).json(), PDF_RESULT)
+  assert.deepEqual(await (await ask()).json(), PDF_RESULT)
 })

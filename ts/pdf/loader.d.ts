@@ -9,6 +9,6 @@ declare module '#pdf-script' {
   export default function runScript(
     console: Pick<Console, 'warn' | 'error'>,
     queueMicrotask: (task: () => void) => void,
-    FinalizationRegistry: undefined,
+    finalizationRegistry: undefined,
   ): typeof import('@llamaindex/liteparse-wasm')
 }

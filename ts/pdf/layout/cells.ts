@@ -111,6 +111,7 @@ function areJoined(last: Word, word: Word): boolean {
   // The tail of an Arabic letter may reach across a whole space.
   if (after && last.text.length > 1 && word.text.length > 1 && RIGHT_TO_LEFT.test(last.text))
     return false
-  // The PDF library also sees a space where the font changes in a word.
-  return gap > -0.12 && gap < (after ? 0.04 : 0.1)
+  // The PDF library also sees a space where the font changes in a word, or each letter is placed alone.
+  const isLetter = last.text.length === 1 || word.text.length === 1
+  return gap > -0.12 && gap < (after && !isLetter ? 0.04 : 0.1)
 }

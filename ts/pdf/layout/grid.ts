@@ -3,7 +3,7 @@ import { SQUARE } from '../../extract/document.js'
 import { indexAt } from '../../extract/parts/lines.js'
 import type { Cell } from './cells.js'
 import { pitchOf, type Row } from './rows.js'
-import { countOf, median, most, runsOf, spanOf, sum } from './word.js'
+import { countOf, median, most, overlappingGroupsOf, runsOf, spanOf, sum } from './word.js'
 
 /** Two spaces are what tells cells from words. */
 const MIN_GAP = 2
@@ -76,11 +76,7 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
   const inRows = new Set(rows.flatMap(({ cells }) => (cells.length > 1 ? cells : [])))
   const cells = rows.flatMap((row) => row.cells).sort((a, b) => a.left - b.left)
   const isInColumn = (cell: Cell) => inRows.has(cell) && !isSpanning(cell)
-  let edge = -Infinity
-  const columns = runsOf(
-    cells.filter(isInColumn),
-    (last, cell) => cell.left < (edge = Math.max(edge, last.right)),
-  )
+  const columns = overlappingGroupsOf(cells.filter(isInColumn))
   const groups = [...columns, ...cells.filter((cell) => !isInColumn(cell)).map((cell) => [cell])]
     .map((cells) => ({ ...spanOf(cells), cells, end: 0 }))
     .sort((a, b) => a.left - b.left)

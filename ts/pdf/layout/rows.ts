@@ -1,7 +1,7 @@
 // Puts a row of a table on one line, though its cells are wrapped over several.
 import type { Cell } from './cells.js'
 import type { Line } from './lines.js'
-import { most, overlapOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
+import { most, overlapOf, overlappingGroupsOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
 import { isAmount, isHyphenated, isWordy, mayGoOn, startsSmall } from './wording.js'
 
 type Lines = Line<Cell>[]
@@ -67,12 +67,7 @@ function paddedLines(all: Lines, start: number): Lines {
 
 /** Some lines as one row, if each of their columns can be read as one cell. */
 function asOneRow(lines: Lines, around: Lines): Row | undefined {
-  const cells = lines.flatMap(({ items }) => items).sort((a, b) => a.left - b.left)
-  let edge = -Infinity
-  const stacks = runsOf(cells, (last, cell) => {
-    edge = Math.max(edge, last.right)
-    return cell.left < edge
-  }).map((stack) => stack.sort((a, b) => a.middle - b.middle))
+  const stacks = overlappingGroupsOf(lines.flatMap(({ items }) => items)).map((stack) => stack.sort((a, b) => a.middle - b.middle))
   const tall = stacks.filter((stack) => stack.length > 1)
   const everyPair = (test: (upper: Cell, lower: Cell) => boolean) =>
     tall.every((stack) => runsOf(stack, test).length === 1)

@@ -124,3 +124,12 @@ export function spanOf(stretches: readonly Stretch[]): Stretch {
     size,
   }
 }
+
+/** Groups the stretches that stand above each other, from left to right. */
+export function overlappingGroupsOf<Item extends Stretch>(stretches: readonly Item[]): Item[][] {
+  let edge = -Infinity
+  return runsOf([...stretches].sort((a, b) => a.left - b.left), (last, { left }) => {
+    edge = Math.max(edge, last.right)
+    return left < edge
+  })
+}

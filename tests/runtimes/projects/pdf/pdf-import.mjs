@@ -1,0 +1,3 @@
+import { readPdfs } from './read-pdfs.mjs'
+
+console.log(JSON.stringify(await readPdfs()))

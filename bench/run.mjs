@@ -26,6 +26,8 @@ const SECTIONS = [
   'evidence-speed',
   'statements',
   'doubts',
+  'pdf',
+  'pdf-speed',
 ]
 
 const PEERS = [

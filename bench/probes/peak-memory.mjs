@@ -1,18 +1,13 @@
 // `peak-memory.mjs ours|theirs KIND FILE`: how far reading one reply raises the peak resident memory.
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { parseStructuredOutput } from 'trueshape'
 import { REPLIES } from '../lib/awkward-replies.mjs'
+import { peakBytes } from '../lib/peak-bytes.mjs'
 
 const [side, kind, file] = process.argv.slice(2)
 const [schema, write] = REPLIES[kind]
 const read = (text) =>
   side === 'ours' ? parseStructuredOutput(text, schema) : schema.safeParse(JSON.parse(text))
-
-function peakBytes() {
-  // On Linux `maxRSS` starts at the size of the parent process.
-  if (!existsSync('/proc/self/status')) return process.resourceUsage().maxRSS * 1024
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]) * 1024
-}
 
 read(write(1000))
 const bytes = readFileSync(file)

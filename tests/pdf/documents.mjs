@@ -78,6 +78,7 @@ export const DOCUMENTS = {
   effects: `<h1 style="text-shadow: 0.4pt 0 #000, 0 0.4pt #000">⟦Overdue notice 1100⟧</h1>
     <p style="letter-spacing: 2pt">⟦FINAL REMINDER⟧</p>
     <p>Pay ⟦<b>1,2</b>50.00⟧ to ⟦Of<i>fice</i> Fittings⟧ for ⟦40 m<sup>2</sup>⟧ of ⟦fine flooring⟧.</p>
+    <p style="font: italic 10pt 'Noto Serif'">⟦Staff of a firm⟧ in ⟦תל אביב יפו⟧ and elsewhere</p>
     <p style="font-size: 4pt">⟦Registered in Leeds under number 771204⟧</p>
     ${table('amounts', ...FEES)}
     <div style="position: absolute; left: 0; top: 300pt; rotate: -90deg">⟦Form 27-B of 2024⟧</div>

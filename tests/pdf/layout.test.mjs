@@ -70,6 +70,11 @@ test('Japanese gets no spaces, also in a wrapped cell or spaced-out letters', as
   assert.match(page, / 会議室用の折りたたみ机および椅子一式の搬入と組み立て作業 /)
 })
 
+test('italics keep their spaces, and letters that are placed one by one get none', async () => {
+  assert.match((await read(printedPdf('effects'))).pages[0], /^Staff of a firm in תל אביב יפו and/m)
+  assert.match((await read(printedPdf('languages'))).pages[0], / Größenänderung für Außentür /)
+})
+
 test('a page on which one column is blank throughout still shows its gap', async () => {
   const rowAt = (x) => text('Rent', 40, 100) + text('950.00', x, 100) + text('1,273.85', 500, 100)
   const { pages } = await read(writePdf([rowAt(340), rowAt(420)]))

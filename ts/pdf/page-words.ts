@@ -4,8 +4,8 @@ import { advanceOf } from '../extract/document.js'
 import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from './layout/word.js'
 import { inVisualPieces, withLigaturesInOrder } from './right-to-left.js'
 
-/** Text at a greater angle to its neighbours is a stamp or a watermark. */
-const MAX_TILT = 6
+/** Text at a greater angle to its neighbours is a stamp or a watermark. Faked italics lean by less. */
+const MAX_TILT = 22
 const DIAGONAL = 45
 
 /** The flag of a form field whose value is shown as dots. */

@@ -86,7 +86,7 @@ function withMarksPutBack(words: PrintedWord[]): PrintedWord[] {
     const last = words[index - 1]
     if (
       !last ||
-      word.after !== 'space' ||
+      !word.after ||
       Math.abs(word.x - last.x - last.width) > 0.05 * word.height
     )
       continue
@@ -100,7 +100,7 @@ function withMarksPutBack(words: PrintedWord[]): PrintedWord[] {
       : [word.x + shift, word.x + shift + space]
     Object.assign(last, { text: letters + leading, width: Math.max(lastEnd - last.x, 0.1) })
     Object.assign(word, {
-      text: trailing + rest,
+      text: trailing + rest, after: 'space',
       x: start,
       width: Math.max(word.x + word.width - start, 0.1),
     })

@@ -82,9 +82,10 @@ function withoutDoubles(words: Word[]): Word[] {
 
 /** Puts a space wherever the page shows one. */
 function spaced(words: Word[]): Piece[] {
+  const isLetterByLetter = words.filter(({ text }) => text.length === 1).length > 0.6 * words.length
   const pieces = words.map((word, index) => {
     const last = words[index - 1]
-    return { word, text: word.text, before: last && !areJoined(last, word) ? ' ' : '' }
+    return { word, text: word.text, before: last && !areJoined(last, word, isLetterByLetter) ? ' ' : '' }
   })
   // "F I N A L  N O T I C E" is two words. Single digits may be the cells of a narrow table.
   const isLetter = ({ text }: Piece) => /^\P{N}$/u.test(text)
@@ -101,17 +102,17 @@ function spaced(words: Word[]): Piece[] {
   return pieces
 }
 
-function areJoined(last: Word, word: Word): boolean {
+function areJoined(last: Word, word: Word, isLetterByLetter: boolean): boolean {
   const gap = gapOf(last, word)
   const after = word.previous === last ? word.printed.after : undefined
   if (after === 'nothing') return true
   if (UNSPACED.test(last.text.slice(-1)) && UNSPACED.test(word.text.charAt(0))) {
     return gap < 0.2 || last.text.length === 1 || word.text.length === 1
   }
-  // The tail of an Arabic letter may reach across a whole space.
-  if (after && last.text.length > 1 && word.text.length > 1 && RIGHT_TO_LEFT.test(last.text))
-    return false
-  // The PDF library also sees a space where the font changes in a word, or each letter is placed alone.
-  const isLetter = last.text.length === 1 || word.text.length === 1
-  return gap > -0.12 && gap < (after && !isLetter ? 0.04 : 0.1)
+  if (!after || isLetterByLetter) return gap > -0.12 && gap < 0.1
+  // An italic f, or the tail of an Arabic letter, may reach across a whole space.
+  if (/f$/.test(last.text) || /^[fj]/.test(word.text)) return false
+  if (last.text.length > 1 && word.text.length > 1 && RIGHT_TO_LEFT.test(last.text)) return false
+  // The PDF library also sees a space where the font changes in a word.
+  return gap > -0.12 && gap < 0.04
 }

@@ -5,7 +5,7 @@ import { temporaryFolder } from '../../tests/support/tarball.mjs'
 import { probe } from '../lib/probe.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS, size } from '../lib/report.mjs'
 
-const CASES = [[200, 'text', 3], [2000, 'text', 1], [25, 'pictures', 3], [200, 'pictures', 1]]
+const CASES = [[200, 'text', 7], [2000, 'text', 1], [25, 'pictures', 3], [200, 'pictures', 1]]
 
 export function run() {
   const file = join(temporaryFolder(), 'ledger.pdf')

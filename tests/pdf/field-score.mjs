@@ -30,6 +30,8 @@ function invoiceLabels(file) {
   const xml = readFileSync(attachment, 'utf8').replace(/<!--.*?-->/gs, '')
   const textsOf = (part, names) => [...part.matchAll(new RegExp(`<\\w+:(?:${names})(?: [^>]*)?>([^<]+)<`, 'g'))].map(([, text]) => unescaped(text.trim()))
   const numbersOf = (part, names) => textsOf(part, names).map(Number)
+  // The XML of one sample is about another sale than its page.
+  if (!poppler('pdftotext', file, '-').includes(textsOf(xml, 'CityName')[0])) return { values: [], rows: [] }
   const items = xml.match(/<ram:IncludedSupplyChainTradeLineItem>.*?<\/ram:IncludedSupplyChainTradeLineItem>/gs) ?? []
   return {
     values: [
@@ -37,7 +39,7 @@ function invoiceLabels(file) {
       ...textsOf(xml, 'DateTimeString').map((date) => date.replace(/(\d{4})(\d\d)/, '$1-$2-')),
       ...numbersOf(xml, 'BilledQuantity|LineTotalAmount|TaxTotalAmount|GrandTotalAmount|DuePayableAmount'),
     ],
-    rows: items.map((item) => numbersOf(item, 'BilledQuantity|LineTotalAmount')),
+    rows: items.map((item) => numbersOf(item, 'BilledQuantity|LineTotalAmount')).filter((row) => row.length > 0),
   }
 }
 

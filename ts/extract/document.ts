@@ -123,15 +123,24 @@ function partOf(word: LayoutWord, text: string, start: number, end: number): Omi
 export const SQUARE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3ffff}]/u
 
+function advanceOfCharacter(character: string): number {
+  if (SQUARE.test(character)) return 1
+  if (/[ .,:;'!|()[\]/\-fijlrtI]/.test(character)) return 0.3
+  if (/[mwMW@%]/.test(character)) return 0.85
+  if (/\p{Lu}/u.test(character)) return 0.67
+  return /\p{Mn}/u.test(character) ? 0 : 0.55
+}
+
+const advances = new Map<string, number>()
+
 /** About how wide a text is in a proportional font, in ems. */
 export function advanceOf(text: string): number {
-  let advance = 0
+  let total = 0
   for (const character of text) {
-    if (SQUARE.test(character)) advance += 1
-    else if (/[ .,:;'!|()[\]/\-fijlrtI]/.test(character)) advance += 0.3
-    else if (/[mwMW@%]/.test(character)) advance += 0.85
-    else if (/\p{Lu}/u.test(character)) advance += 0.67
-    else if (!/\p{Mn}/u.test(character)) advance += 0.55
+    const known = advances.get(character)
+    const advance = known ?? advanceOfCharacter(character)
+    if (known === undefined) advances.set(character, advance)
+    total += advance
   }
-  return advance
+  return total
 }

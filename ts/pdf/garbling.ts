@@ -20,14 +20,11 @@ export function garblingOf(
     sum(words, ({ text }) => (test(text) ? text.length : 0)) / length
   const wrong = shareOf((text) => countOf(MEANINGLESS, text) > 2 || MISREAD.test(text))
   const soup = shareOf(
-    (text) => !/\d\d|^(.)\1*$/.test(text) && countOf(SOUP, text.slice(1, -1)) > text.length / 8,
+    (text) => countOf(SOUP, text.slice(1, -1)) > text.length / 8 && !/\d\d|^(.)\1*$/.test(text),
   )
   // "WKH KDUERXU" is "the harbour" in a font that shifts the alphabet. Any language has a third of vowels.
-  const latin = words
-    .flatMap(
-      ({ text }) => /^[a-z]{3,}$/i.exec(text.normalize('NFD').replace(/\p{M}|[.,]$/gu, '')) ?? [],
-    )
-    .join('')
+  const unaccented = words.map(({ text }) => text).join(' ').normalize('NFD').replace(/\p{M}/gu, '')
+  const latin = unaccented.match(/(?<!\S)[a-z]{3,}(?=[.,]?(?!\S))/gi)?.join('') ?? ''
   const isShifted = latin.length > Math.max(200, 0.7 * length) && vowelShareOf(latin) < 0.24
   const unmapped = unmappedShareOf(page)
   // The library calls a font garbled for having few vowels, as a column of codes has, so that needs a second sign.
@@ -44,6 +41,7 @@ function vowelShareOf(letters: string): number {
 /** The library counts the bytes of the text whose font gives it a meaning, unless that is short of vowels. */
 function unmappedShareOf({ textItems, complexity }: ParsedPage): number {
   const counted = textItems.filter(({ text }) => {
+    if (text.length < 10) return true
     const letters = text.replace(/[^a-z]|y/gi, '')
     return letters.length < 10 || vowelShareOf(letters) > 0.2
   })

@@ -46,11 +46,11 @@ function wordsOfItem(item: TextItem, lineHeight: number | undefined): PrintedWor
   const isDoubled = turn === 0 && hasDoubledCharacters(item, em)
   const spelt = withLigaturesInOrder(item)
   let end = 0
-  return boxes.flatMap(({ text, x, y, width, height }, index): PrintedWord | [] => {
+  const shown = boxes.filter(({ text, x, y, width, height }) => text.trim() && Number.isFinite(x + y + width + height))
+  return shown.map(({ text, x, y, width, height }, index) => {
     const start = item.text.indexOf(text, end)
     const after = index === 0 || start < 0 ? undefined : start === end ? 'nothing' : 'space'
     if (start >= 0) end = start + text.length
-    if (!text.trim() || !Number.isFinite(x + y + width + height)) return []
     const inOrder = start < 0 ? text : spelt.slice(start, end)
     const single = isDoubled ? text.replace(/(.)\1/g, '$1') : inOrder
     return {
@@ -79,6 +79,7 @@ function withEntries(
   words: PrintedWord[],
   { formFields = [], annotations = [] }: ParsedPage,
 ): PrintedWord[] {
+  if (formFields.length + annotations.length === 0) return words
   const isIn = (box: AnnotationRect, { x, y, width, height }: Rectangle) =>
     Math.abs(x + width / 2 - box.x - box.width / 2) < box.width / 2 &&
     Math.abs(y + height / 2 - box.y - box.height / 2) < box.height / 2

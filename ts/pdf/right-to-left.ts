@@ -30,6 +30,7 @@ export function mayHaveLigatures(items: readonly TextItem[]): boolean {
 
 /** An item's text, with the two letters of each such glyph put back in their order. */
 export function withLigaturesInOrder({ text, charCodes = [] }: TextItem): string {
+  if (charCodes.length === 0) return text
   const isOneGlyph = (at: number) => !!charCodes[at] && charCodes[at] === charCodes[at + 1]
   return text.replace(/([اأإآ])ل/g, (pair, alef, at) => (isOneGlyph(at) ? `ل${alef}` : pair))
 }
@@ -84,11 +85,7 @@ function withRunsTurned(words: PrintedWord[]): PrintedWord[] {
 function withMarksPutBack(words: PrintedWord[]): PrintedWord[] {
   for (const [index, word] of words.entries()) {
     const last = words[index - 1]
-    if (
-      !last ||
-      !word.after ||
-      Math.abs(word.x - last.x - last.width) > 0.05 * word.height
-    )
+    if (!last || !word.after || Math.abs(word.x - last.x - last.width) > 0.05 * word.height)
       continue
     const [, letters = '', trailing = ''] = /^(.*\p{L})([()[\]"'«»]*)$/u.exec(last.text) ?? []
     const [, leading = '', rest = ''] = /^([()[\]"'«»]*)(.+)$/u.exec(word.text) ?? []
@@ -100,7 +97,8 @@ function withMarksPutBack(words: PrintedWord[]): PrintedWord[] {
       : [word.x + shift, word.x + shift + space]
     Object.assign(last, { text: letters + leading, width: Math.max(lastEnd - last.x, 0.1) })
     Object.assign(word, {
-      text: trailing + rest, after: 'space',
+      text: trailing + rest,
+      after: 'space',
       x: start,
       width: Math.max(word.x + word.width - start, 0.1),
     })

@@ -12,6 +12,10 @@ type Kind = 'rightToLeft' | 'leftToRight' | 'number' | 'neutral'
 
 const BRACKETS = '()[]{}'
 
+export function textOf(pieces: readonly Piece[]): string {
+  return pieces.reduce((whole, { before, text }) => whole + before + text, '')
+}
+
 export function isMostlyRightToLeft(text: string, share = 0.5): boolean {
   return RIGHT_TO_LEFT.test(text) && countOf(RIGHT_TO_LEFT, text) > share * countOf(/\p{L}/u, text)
 }
@@ -24,12 +28,11 @@ function kindOf({ text }: Piece): Kind {
 
 /** Reorders the pieces of a cell, which are given from left to right. */
 export function inReadingOrder(pieces: Piece[], isPageRightToLeft: boolean): Piece[] {
-  const text = pieces.map((piece) => piece.text).join('')
-  if (!RIGHT_TO_LEFT.test(text)) return pieces
+  if (!pieces.some(({ text }) => RIGHT_TO_LEFT.test(text))) return pieces
   const hasLatinEnds = [pieces[0], pieces.at(-1)].every(
     (piece) => piece && kindOf(piece) === 'leftToRight',
   )
-  if (isPageRightToLeft || (isMostlyRightToLeft(text) && !hasLatinEnds)) {
+  if (isPageRightToLeft || (isMostlyRightToLeft(textOf(pieces)) && !hasLatinEnds)) {
     return withBrackets(reversed(islandsOf(pieces, 'leftToRight')))
   }
   return islandsOf(pieces, 'rightToLeft').flatMap((island) => {

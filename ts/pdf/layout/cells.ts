@@ -1,5 +1,5 @@
 // From words to cells: the stretches of a line that have no wide gap in them.
-import { inReadingOrder, type Piece } from './bidi.js'
+import { inReadingOrder, type Piece, textOf } from './bidi.js'
 import { areLevel, linesOf } from './lines.js'
 import {
   overlapOf,
@@ -18,6 +18,11 @@ export interface Cell extends Stretch {
   text: string
 }
 
+/** Words that were printed one after the other. */
+interface Run extends Stretch {
+  words: Word[]
+}
+
 // Gaps are in heights of the line. A space is about 0.2 of that.
 const MAX_SPACE = 0.62
 const MAX_SPACE_BETWEEN_RUNS = 0.45
@@ -29,7 +34,10 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
   const runs = runsOf(words, (last, word) => {
     const isNext = word.left > last.left && word.right > last.right && areLevel(last, word)
     return isNext && word.printed.after !== undefined && gapOf(last, word) < MAX_SPACE
-  }).map((words) => ({ ...spanOf(words), words }))
+  }).map((words): Run => {
+    const { left, right, middle, size } = spanOf(words)
+    return { left, right, middle, size, words }
+  })
 
   return linesOf(runs).flatMap(({ items }) => {
     const gaps = items.map((run, index) => gapOf(items[index - 1] ?? run, run))
@@ -50,9 +58,9 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
         isTypedSpace(last.words.at(-1) as Word, run.words[0] as Word)
       )
     }).map((runs) => {
-      const words = withoutDoubles(runs.flatMap((run) => run.words))
+      const words = withoutDoubles(runs.length === 1 ? (runs[0] as Run).words : runs.flatMap((run) => run.words))
       const pieces = inReadingOrder(spaced(words), isRightToLeft)
-      const text = pieces.map(({ before, text }) => before + text).join('')
+      const text = textOf(pieces)
       const { left, right, middle, size } = spanOf(runs)
       return isRightToLeft
         ? { left: -right, right: -left, middle, size, pieces, text }
@@ -72,6 +80,7 @@ function isTypedSpace(last: Word, word: Word): boolean {
 
 /** Some programs make text bold by printing it again, a hair to the side. */
 function withoutDoubles(words: Word[]): Word[] {
+  if (words.length === 1) return words
   const lastByText = new Map<string, Word>()
   return words.filter((word) => {
     const same = lastByText.get(word.text)
@@ -85,8 +94,13 @@ function spaced(words: Word[]): Piece[] {
   const isLetterByLetter = words.filter(({ text }) => text.length === 1).length > 0.6 * words.length
   const pieces = words.map((word, index) => {
     const last = words[index - 1]
-    return { word, text: word.text, before: last && !areJoined(last, word, isLetterByLetter) ? ' ' : '' }
+    return {
+      word,
+      text: word.text,
+      before: last && !areJoined(last, word, isLetterByLetter) ? ' ' : '',
+    }
   })
+  if (pieces.length < 5) return pieces
   // "F I N A L  N O T I C E" is two words. Single digits may be the cells of a narrow table.
   const isLetter = ({ text }: Piece) => /^\P{N}$/u.test(text)
   for (const letters of runsOf(pieces, (a, b) => isLetter(a) && isLetter(b))) {

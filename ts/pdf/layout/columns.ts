@@ -94,6 +94,9 @@ function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
 /** The stretches of a gutter that part columns, and not the cells of a table. */
 function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
   const lines = all.slice(gutter.first, gutter.end)
+  // Amounts belong to the lines that they stand on.
+  const hasOnlyAmountsBeyond = ({ items }: Line<Cell>) => items.every((cell) => cell.left < gutter.left || isAmount(cell))
+  if (lines.every(hasOnlyAmountsBeyond)) return []
   if (areUnrelated(...sidesOf(lines, gutter))) return [gutter]
   const pitches = lines
     .slice(1)
@@ -125,9 +128,9 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
     const isProse: boolean =
       !isRow(index) &&
       (hasParagraphBeside(first, second, least) || hasParagraphBeside(second, first, least))
-    const isTable = band.some(({ items }) => items.length > 2 || items.some(isAmount))
+    const isTable = () => band.some(({ items }) => items.length > 2 || items.some(isAmount))
     const goesOn: boolean =
-      isOpen && isNear && (isProse || !isTable || !first.length || !second.length)
+      isOpen && isNear && (isProse || !isTable() || !first.length || !second.length)
     if (goesOn) (found.at(-1) as Gutter).end = end
     else if (isProse || areBlocks(first, second)) found.push({ ...gutter, first: start, end })
     isOpen = goesOn || isProse
@@ -138,7 +141,8 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
 /** Whether two long sides keep no step with each other, as two tables side by side. A table's cells do. */
 function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
   if (Math.min(first.length, second.length) <= MAX_LINES_OF_A_BLOCK) return false
-  if (second.filter((cells) => cells.some(isAmount)).length > 1) return false
+  const hasAmounts = (cells: Cell[]) => cells.some(isAmount)
+  if (second.findIndex(hasAmounts) !== second.findLastIndex(hasAmounts)) return false
   const shareInStep = (side: Cell[][], other: Cell[][]) => {
     const middles = other.map((cells) => (cells[0] as Cell).middle)
     const offsets = side.map((cells) => {
@@ -161,6 +165,7 @@ function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
 
 /** Whether a paragraph on one side has at least some lines of the other side beside it. */
 function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boolean {
+  if (side.length < 3 || other.length < least) return false
   const widestOf = (cells: Cell[]) => cells.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
   const lines = side.map(widestOf)
   const width = most(lines, widthOf)

@@ -78,7 +78,10 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
   const isInColumn = (cell: Cell) => inRows.has(cell) && !isSpanning(cell)
   const columns = overlappingGroupsOf(cells.filter(isInColumn))
   const groups = [...columns, ...cells.filter((cell) => !isInColumn(cell)).map((cell) => [cell])]
-    .map((cells) => ({ ...spanOf(cells), cells, end: 0 }))
+    .map((cells) => {
+      const { left, right } = spanOf(cells)
+      return { left, right, cells, end: 0 }
+    })
     .sort((a, b) => a.left - b.left)
   const byEnd = groups
     .filter(({ cells }) => inRows.has(cells[0] as Cell))

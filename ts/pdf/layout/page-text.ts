@@ -36,7 +36,8 @@ export function pageTextOf(
       width: round(width),
       height: round(height),
     }
-    words.push(direction ? { ...placed, direction } : placed)
+    if (direction) placed.direction = direction
+    words.push(placed)
   }
 
   const all = withVerticalLines(printed)

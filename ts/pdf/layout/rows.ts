@@ -1,4 +1,5 @@
 // Puts a row of a table on one line, though its cells are wrapped over several.
+import { textOf } from './bidi.js'
 import type { Cell } from './cells.js'
 import type { Line } from './lines.js'
 import { most, overlapOf, overlappingGroupsOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
@@ -67,7 +68,10 @@ function paddedLines(all: Lines, start: number): Lines {
 
 /** Some lines as one row, if each of their columns can be read as one cell. */
 function asOneRow(lines: Lines, around: Lines): Row | undefined {
-  const stacks = overlappingGroupsOf(lines.flatMap(({ items }) => items)).map((stack) => stack.sort((a, b) => a.middle - b.middle))
+  if (lines.length < 2) return undefined
+  const stacks = overlappingGroupsOf(lines.flatMap(({ items }) => items)).map((stack) =>
+    stack.sort((a, b) => a.middle - b.middle),
+  )
   const tall = stacks.filter((stack) => stack.length > 1)
   const everyPair = (test: (upper: Cell, lower: Cell) => boolean) =>
     tall.every((stack) => runsOf(stack, test).length === 1)
@@ -159,6 +163,6 @@ function joined(stack: Stack, around: Lines): Cell {
   return {
     ...spanOf(stack),
     pieces,
-    text: pieces.map(({ before, text }) => before + text).join(''),
+    text: textOf(pieces),
   }
 }

@@ -31,7 +31,7 @@ export interface Word extends Stretch {
   previous: Word | undefined
 }
 
-export const RIGHT_TO_LEFT = /(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?<=\p{L})/u
 
 /** Chinese and Japanese, with their punctuation, which put no spaces between words. */
 export const UNSPACED =
@@ -82,11 +82,11 @@ export function most<Item>(items: readonly Item[], measure: (item: Item) => numb
 }
 
 export function median(numbers: readonly number[]): number {
-  return [...numbers].sort((a, b) => a - b)[numbers.length >> 1] ?? 0
+  return Float64Array.from(numbers).sort()[numbers.length >> 1] ?? 0
 }
 
 export function countOf(pattern: RegExp, text: string): number {
-  return text.split(pattern).length - 1
+  return pattern.test(text) ? text.split(pattern).length - 1 : 0
 }
 
 /** Items in groups of neighbours. */
@@ -95,10 +95,14 @@ export function runsOf<Item>(
   goesOn: (last: Item, item: Item, index: number) => boolean,
 ): Item[][] {
   const runs: Item[][] = []
-  for (const [index, item] of items.entries()) {
-    if (index > 0 && goesOn(items[index - 1] as Item, item, index)) runs.at(-1)?.push(item)
-    else runs.push([item])
-  }
+  let run: Item[] = []
+  items.forEach((item, index) => {
+    if (index > 0 && goesOn(items[index - 1] as Item, item, index)) run.push(item)
+    else {
+      run = [item]
+      runs.push(run)
+    }
+  })
   return runs
 }
 
@@ -116,20 +120,24 @@ export function overlapOf(
 
 /** The stretch that covers some others, at the height of the widest. */
 export function spanOf(stretches: readonly Stretch[]): Stretch {
-  const { middle, size } = stretches.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
-  return {
-    left: -most(stretches, ({ left }) => -left),
-    right: most(stretches, ({ right }) => right),
-    middle,
-    size,
+  let widest = stretches[0] as Stretch
+  let { left, right } = widest
+  for (const stretch of stretches) {
+    if (widthOf(stretch) > widthOf(widest)) widest = stretch
+    left = Math.min(left, stretch.left)
+    right = Math.max(right, stretch.right)
   }
+  return { left, right, middle: widest.middle, size: widest.size }
 }
 
 /** Groups the stretches that stand above each other, from left to right. */
 export function overlappingGroupsOf<Item extends Stretch>(stretches: readonly Item[]): Item[][] {
   let edge = -Infinity
-  return runsOf([...stretches].sort((a, b) => a.left - b.left), (last, { left }) => {
-    edge = Math.max(edge, last.right)
-    return left < edge
-  })
+  return runsOf(
+    [...stretches].sort((a, b) => a.left - b.left),
+    (last, { left }) => {
+      edge = Math.max(edge, last.right)
+      return left < edge
+    },
+  )
 }

@@ -15,7 +15,9 @@ async function ours() {
 /** The library is asked for what it takes to place a value: words with boxes, and pictures of our size. */
 async function theirs() {
   const { default: start, LiteParse } = await import('@llamaindex/liteparse-wasm')
-  const binary = createRequire(import.meta.url).resolve('@llamaindex/liteparse-wasm/liteparse_wasm_bg.wasm')
+  const binary = createRequire(import.meta.url).resolve(
+    '@llamaindex/liteparse-wasm/liteparse_wasm_bg.wasm',
+  )
   await start({ module_or_path: readFileSync(binary) })
   const settings = { ocrEnabled: false, quiet: true, emitWordBoxes: true, maxPages: 5000 }
   const parser = new LiteParse({ ...settings, extractScreenshots: images, dpi: (72 * 1200) / 840 })

@@ -29,9 +29,16 @@ export async function extractReceipt(model) {
 
   console.log('Validated receipt', output, '\n\nWhere each value stands')
   for (const { path, match, spans, boxes = [] } of evidence) {
-    const texts = spans.map(([start, end, page = 0]) => `"${source.pages[page]?.slice(start, end)}"`)
-    const places = boxes.map(({ page, x, y }) => `on page ${page + 1} at ${Math.round(x)}, ${Math.round(y)}`)
-    const where = match === 'none' ? 'nowhere: check this one' : `${texts[0]} ${places.join(' and ')} (${match})`
+    const texts = spans.map(
+      ([start, end, page = 0]) => `"${source.pages[page]?.slice(start, end)}"`,
+    )
+    const places = boxes.map(
+      ({ page, x, y }) => `on page ${page + 1} at ${Math.round(x)}, ${Math.round(y)}`,
+    )
+    const where =
+      match === 'none'
+        ? 'nowhere: check this one'
+        : `${texts[0]} ${places.join(' and ')} (${match})`
     console.log(`  ${path.join('.').padEnd(14)} ${where}`)
   }
 

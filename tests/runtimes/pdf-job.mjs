@@ -22,7 +22,10 @@ export const PEER = `${LIBRARY}@${peerDependencies[LIBRARY]}`
 function writePdfs(cwd) {
   const packed = deflateSync(text('Total', 40, 100) + text('61.70', 300, 100))
   const pdfOf = (...parts) =>
-    writePdf([text('Receipt', 40, 100), { content: Buffer.concat(parts).toString('latin1'), filter: '/Filter /FlateDecode' }])
+    writePdf([
+      text('Receipt', 40, 100),
+      { content: Buffer.concat(parts).toString('latin1'), filter: '/Filter /FlateDecode' },
+    ])
   const files = {
     crashing: readFileSync(inProject('tests/pdf/crashing.pdf')),
     wrongChecksum: pdfOf(packed.subarray(0, -4), Buffer.from('1234')),

@@ -23,7 +23,11 @@ export function garblingOf(
     (text) => countOf(SOUP, text.slice(1, -1)) > text.length / 8 && !/\d\d|^(.)\1*$/.test(text),
   )
   // "WKH KDUERXU" is "the harbour" in a font that shifts the alphabet. Any language has a third of vowels.
-  const unaccented = words.map(({ text }) => text).join(' ').normalize('NFD').replace(/\p{M}/gu, '')
+  const unaccented = words
+    .map(({ text }) => text)
+    .join(' ')
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
   const latin = unaccented.match(/(?<!\S)[a-z]{3,}(?=[.,]?(?!\S))/gi)?.join('') ?? ''
   const isShifted = latin.length > Math.max(200, 0.7 * length) && vowelShareOf(latin) < 0.24
   const unmapped = unmappedShareOf(page)

@@ -27,11 +27,11 @@ export interface PdfFile {
   wasm?: WebAssembly.Module | undefined
 }
 
-type Library = ReturnType<typeof runScript>
+type PdfLibrary = ReturnType<typeof runScript>
 
 export class PdfReader {
   readonly #file: PdfFile
-  #library: Library | undefined
+  #library: PdfLibrary | undefined
   #onCrash: (cause: unknown) => void = () => {}
 
   constructor(file: PdfFile) {
@@ -61,7 +61,7 @@ export class PdfReader {
 
   async #call<Result>(
     settings: LiteParseConfig,
-    call: (parser: InstanceType<Library['LiteParse']>) => Promise<Result>,
+    call: (parser: InstanceType<PdfLibrary['LiteParse']>) => Promise<Result>,
   ): Promise<Result> {
     const { password, signal } = this.#file
     this.#library ??= await this.#start()
@@ -86,7 +86,7 @@ export class PdfReader {
     }
   }
 
-  async #start(): Promise<Library> {
+  async #start(): Promise<PdfLibrary> {
     const binary = this.#file.wasm ?? (await installedBinary())
     const silent = { warn() {}, error() {} }
     // The library works in microtasks, where a crash would end the process and settle no promise.

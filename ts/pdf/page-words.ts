@@ -46,7 +46,9 @@ function wordsOfItem(item: TextItem, lineHeight: number | undefined): PrintedWor
   const isDoubled = turn === 0 && hasDoubledCharacters(item, em)
   const spelt = withLigaturesInOrder(item)
   let end = 0
-  const shown = boxes.filter(({ text, x, y, width, height }) => text.trim() && Number.isFinite(x + y + width + height))
+  const shown = boxes.filter(
+    ({ text, x, y, width, height }) => text.trim() && Number.isFinite(x + y + width + height),
+  )
   return shown.map(({ text, x, y, width, height }, index) => {
     const start = item.text.indexOf(text, end)
     const after = index === 0 || start < 0 ? undefined : start === end ? 'nothing' : 'space'

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
-import { createRequire } from 'node:module'
 import { readPdf } from 'trueshape/pdf'
 import { inProject } from '../../../scripts/lib/paths.mjs'
 import { describeInChromium } from '../../support/chromium.mjs'
@@ -16,7 +16,11 @@ async function runRecipe(bytes) {
   const manual = readFileSync(inProject('docs/recipes.md'), 'utf8')
   const [, imports, body] = /## OCR for a scan.*?```ts\n(.*?)\n\n(.*?)```/s.exec(manual)
   const contents = `${imports}\nexport async function run(bytes, langPath) {\n${body}\nreturn source\n}`
-  const { outputFiles } = await build({ stdin: { contents, loader: 'ts' }, format: 'cjs', write: false })
+  const { outputFiles } = await build({
+    stdin: { contents, loader: 'ts' },
+    format: 'cjs',
+    write: false,
+  })
   const module = {}
   new Function('module', 'require', outputFiles[0].text)(module, require)
   const langPath = new URL('node_modules/@tesseract.js-data/eng/4.0.0_best_int', import.meta.url)

@@ -2,7 +2,7 @@
 import { countOf, RIGHT_TO_LEFT, runsOf, type Word } from './word.js'
 
 /** A word as it goes into a page's text, with what stands between it and the word before. */
-export interface Piece {
+export interface WordPiece {
   word: Word
   text: string
   before: string
@@ -12,7 +12,7 @@ type Kind = 'rightToLeft' | 'leftToRight' | 'number' | 'neutral'
 
 const BRACKETS = '()[]{}'
 
-export function textOf(pieces: readonly Piece[]): string {
+export function textOf(pieces: readonly WordPiece[]): string {
   return pieces.reduce((whole, { before, text }) => whole + before + text, '')
 }
 
@@ -20,14 +20,14 @@ export function isMostlyRightToLeft(text: string, share = 0.5): boolean {
   return RIGHT_TO_LEFT.test(text) && countOf(RIGHT_TO_LEFT, text) > share * countOf(/\p{L}/u, text)
 }
 
-function kindOf({ text }: Piece): Kind {
+function kindOf({ text }: WordPiece): Kind {
   if (RIGHT_TO_LEFT.test(text)) return 'rightToLeft'
   if (/\p{L}/u.test(text)) return 'leftToRight'
   return /\p{N}/u.test(text) ? 'number' : 'neutral'
 }
 
 /** Reorders the pieces of a cell, which are given from left to right. */
-export function inReadingOrder(pieces: Piece[], isPageRightToLeft: boolean): Piece[] {
+export function inReadingOrder(pieces: WordPiece[], isPageRightToLeft: boolean): WordPiece[] {
   if (!pieces.some(({ text }) => RIGHT_TO_LEFT.test(text))) return pieces
   const hasLatinEnds = [pieces[0], pieces.at(-1)].every(
     (piece) => piece && kindOf(piece) === 'leftToRight',
@@ -38,7 +38,7 @@ export function inReadingOrder(pieces: Piece[], isPageRightToLeft: boolean): Pie
   return islandsOf(pieces, 'rightToLeft').flatMap((island) => {
     if (island.length === 1) return island
     const inOrder = reversed(island.map((piece) => [piece]))
-    return withBrackets(withFirst(inOrder, (island[0] as Piece).before))
+    return withBrackets(withFirst(inOrder, (island[0] as WordPiece).before))
   })
 }
 
@@ -46,7 +46,7 @@ export function inReadingOrder(pieces: Piece[], isPageRightToLeft: boolean): Pie
  * Groups each phrase that runs against its line, and leaves every other piece alone. A Latin phrase
  * takes the numbers after it, as in "Office 365".
  */
-function islandsOf(pieces: Piece[], kind: Kind): Piece[][] {
+function islandsOf(pieces: WordPiece[], kind: Kind): WordPiece[][] {
   const isInside = pieces.map(() => false)
   let last = -1
   for (const [index, piece] of pieces.entries()) {
@@ -59,25 +59,25 @@ function islandsOf(pieces: Piece[], kind: Kind): Piece[][] {
     } else if (own !== 'number' && own !== 'neutral') last = -1
     // A number may come in pieces, as "1,2" and "50".
     else if (own === 'number' && !piece.before && index > 0) {
-      isInside[index] = kindOf(pieces[index - 1] as Piece) === 'number'
+      isInside[index] = kindOf(pieces[index - 1] as WordPiece) === 'number'
     }
   }
   return runsOf(pieces, (_last, _piece, index) => isInside[index] === true)
 }
 
-function reversed(groups: Piece[][]): Piece[] {
+function reversed(groups: WordPiece[][]): WordPiece[] {
   return groups
     .map((group, index) => withFirst(group, groups[index + 1]?.[0]?.before ?? ''))
     .reverse()
     .flat()
 }
 
-function withFirst([first, ...rest]: Piece[], before: string): Piece[] {
+function withFirst([first, ...rest]: WordPiece[], before: string): WordPiece[] {
   return first ? [{ ...first, before }, ...rest] : []
 }
 
 /** Files store a mirrored bracket as either of the pair, so its neighbours must say which it is. */
-function withBrackets(pieces: Piece[]): Piece[] {
+function withBrackets(pieces: WordPiece[]): WordPiece[] {
   let isOpen = false
   return pieces.map((piece, index) => {
     const at = piece.text.length === 1 ? BRACKETS.indexOf(piece.text) : -1

@@ -1,6 +1,6 @@
 // From words to cells: the stretches of a line that have no wide gap in them.
-import { inReadingOrder, type Piece, textOf } from './bidi.js'
-import { areLevel, linesOf } from './lines.js'
+import { inReadingOrder, textOf, type WordPiece } from './bidi.js'
+import { areLevel, linesOf, type PageLine } from './lines.js'
 import {
   overlapOf,
   RIGHT_TO_LEFT,
@@ -13,13 +13,15 @@ import {
 } from './word.js'
 
 /** On a right-to-left page, `left` and `right` are mirrored, so that a line always starts at the left. */
-export interface Cell extends Stretch {
-  pieces: Piece[]
+export interface PageCell extends Stretch {
+  pieces: WordPiece[]
   text: string
 }
 
+export type CellLines = PageLine<PageCell>[]
+
 /** Words that were printed one after the other. */
-interface Run extends Stretch {
+interface WordRun extends Stretch {
   words: Word[]
 }
 
@@ -30,11 +32,11 @@ const MAX_JUSTIFIED_SPACE = 1.5
 
 const gapOf = (a: Stretch, b: Stretch) => -overlapOf(a, b) / Math.max(a.size, b.size)
 
-export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] {
+export function cellsOf(words: readonly Word[], isRightToLeft: boolean): PageCell[] {
   const runs = runsOf(words, (last, word) => {
     const isNext = word.left > last.left && word.right > last.right && areLevel(last, word)
     return isNext && word.printed.after !== undefined && gapOf(last, word) < MAX_SPACE
-  }).map((words): Run => {
+  }).map((words): WordRun => {
     const { left, right, middle, size } = spanOf(words)
     return { left, right, middle, size, words }
   })
@@ -58,7 +60,9 @@ export function cellsOf(words: readonly Word[], isRightToLeft: boolean): Cell[] 
         isTypedSpace(last.words.at(-1) as Word, run.words[0] as Word)
       )
     }).map((runs) => {
-      const words = withoutDoubles(runs.length === 1 ? (runs[0] as Run).words : runs.flatMap((run) => run.words))
+      const words = withoutDoubles(
+        runs.length === 1 ? (runs[0] as WordRun).words : runs.flatMap((run) => run.words),
+      )
       const pieces = inReadingOrder(spaced(words), isRightToLeft)
       const text = textOf(pieces)
       const { left, right, middle, size } = spanOf(runs)
@@ -90,7 +94,7 @@ function withoutDoubles(words: Word[]): Word[] {
 }
 
 /** Puts a space wherever the page shows one. */
-function spaced(words: Word[]): Piece[] {
+function spaced(words: Word[]): WordPiece[] {
   const isLetterByLetter = words.filter(({ text }) => text.length === 1).length > 0.6 * words.length
   const pieces = words.map((word, index) => {
     const last = words[index - 1]
@@ -102,15 +106,15 @@ function spaced(words: Word[]): Piece[] {
   })
   if (pieces.length < 5) return pieces
   // "F I N A L  N O T I C E" is two words. Single digits may be the cells of a narrow table.
-  const isLetter = ({ text }: Piece) => /^\P{N}$/u.test(text)
+  const isLetter = ({ text }: WordPiece) => /^\P{N}$/u.test(text)
   for (const letters of runsOf(pieces, (a, b) => isLetter(a) && isLetter(b))) {
     if (letters.length < 5) continue
     const gaps = letters
       .slice(1)
-      .map(({ word }, index) => gapOf((letters[index] as Piece).word, word))
+      .map(({ word }, index) => gapOf((letters[index] as WordPiece).word, word))
     const least = gaps.reduce((a, b) => Math.min(a, b))
     for (const [index, gap] of gaps.entries()) {
-      if (gap < least + 0.15) (letters[index + 1] as Piece).before = ''
+      if (gap < least + 0.15) (letters[index + 1] as WordPiece).before = ''
     }
   }
   return pieces

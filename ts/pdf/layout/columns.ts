@@ -1,11 +1,9 @@
 // Finds text that stands side by side and is read one side after the other. A table is read by rows.
 import { indexAt } from '../../extract/parts/lines.js'
-import type { Cell } from './cells.js'
-import { type Line, linesOf } from './lines.js'
+import type { CellLines, PageCell } from './cells.js'
+import { linesOf, type PageLine } from './lines.js'
 import { median, most, runsOf, widthOf } from './word.js'
 import { isAmount, isWordy, mayGoOn, startsSmall } from './wording.js'
-
-type Lines = Line<Cell>[]
 
 /** A strip of white space, from the line `first` to the line before `end`. */
 interface Gutter {
@@ -23,7 +21,7 @@ const MAX_LINES_OF_A_BLOCK = 8
 const MAX_DEPTH = 8
 
 /** Cuts a page into sections, in reading order. Each is read line by line. */
-export function sectionsOf(cells: readonly Cell[], depth = 0): Lines[] {
+export function sectionsOf(cells: readonly PageCell[], depth = 0): CellLines[] {
   const lines = linesOf(cells)
   if (depth === MAX_DEPTH) return [lines]
   const splits = guttersOf(lines).flatMap((gutter) => columnsAt(lines, gutter))
@@ -35,7 +33,7 @@ export function sectionsOf(cells: readonly Cell[], depth = 0): Lines[] {
         !isTaken.slice(first, end).includes(true) && isTaken.fill(true, first, end),
     )
     .sort((a, b) => a.first - b.first)
-  const sections: Lines[] = []
+  const sections: CellLines[] = []
   let done = 0
   for (const gutter of chosen) {
     sections.push(lines.slice(done, gutter.first))
@@ -48,7 +46,7 @@ export function sectionsOf(cells: readonly Cell[], depth = 0): Lines[] {
 }
 
 /** Each strip of white space that runs down three lines or more, with text on both sides. */
-function guttersOf(lines: Lines): Gutter[] {
+function guttersOf(lines: CellLines): Gutter[] {
   const ended: Gutter[] = []
   let open: Gutter[] = []
   for (const [index, { items, size }] of lines.entries()) {
@@ -83,7 +81,7 @@ function isPartOfAnother(gutter: Gutter, open: readonly Gutter[]): boolean {
 }
 
 /** For each side of a gutter, the cells of each line that has any there. */
-function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
+function sidesOf(lines: CellLines, { left }: Gutter): [PageCell[][], PageCell[][]] {
   const side = (isFirst: boolean) =>
     lines
       .map(({ items }) => items.filter((cell) => cell.left < left === isFirst))
@@ -92,15 +90,16 @@ function sidesOf(lines: Lines, { left }: Gutter): [Cell[][], Cell[][]] {
 }
 
 /** The stretches of a gutter that part columns, and not the cells of a table. */
-function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
+function columnsAt(all: CellLines, gutter: Gutter): Gutter[] {
   const lines = all.slice(gutter.first, gutter.end)
   // Amounts belong to the lines that they stand on.
-  const hasOnlyAmountsBeyond = ({ items }: Line<Cell>) => items.every((cell) => cell.left < gutter.left || isAmount(cell))
+  const hasOnlyAmountsBeyond = ({ items }: PageLine<PageCell>) =>
+    items.every((cell) => cell.left < gutter.left || isAmount(cell))
   if (lines.every(hasOnlyAmountsBeyond)) return []
   if (areUnrelated(...sidesOf(lines, gutter))) return [gutter]
   const pitches = lines
     .slice(1)
-    .map(({ middle }, index) => middle - (lines[index] as Line<Cell>).middle)
+    .map(({ middle }, index) => middle - (lines[index] as PageLine<PageCell>).middle)
   const pitch = Math.max(
     median(lines.map(({ size }) => size)),
     [...pitches].sort((a, b) => a - b)[pitches.length >> 2] ?? 0,
@@ -119,9 +118,9 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
   const found: Gutter[] = []
   let [end, isOpen] = [gutter.first, false]
   for (const [index, [first, second]] of sides.entries()) {
-    const band = bands[index] as Lines
+    const band = bands[index] as CellLines
     const above = all[end - 1]
-    const isNear = !!above && (band[0] as Line<Cell>).middle - above.middle < 3 * pitch
+    const isNear = !!above && (band[0] as PageLine<PageCell>).middle - above.middle < 3 * pitch
     const start = end
     end += band.length
     const least = isOpen && isNear ? 1 : 3
@@ -139,14 +138,14 @@ function columnsAt(all: Lines, gutter: Gutter): Gutter[] {
 }
 
 /** Whether two long sides keep no step with each other, as two tables side by side. A table's cells do. */
-function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
+function areUnrelated(first: PageCell[][], second: PageCell[][]): boolean {
   if (Math.min(first.length, second.length) <= MAX_LINES_OF_A_BLOCK) return false
-  const hasAmounts = (cells: Cell[]) => cells.some(isAmount)
+  const hasAmounts = (cells: PageCell[]) => cells.some(isAmount)
   if (second.findIndex(hasAmounts) !== second.findLastIndex(hasAmounts)) return false
-  const shareInStep = (side: Cell[][], other: Cell[][]) => {
-    const middles = other.map((cells) => (cells[0] as Cell).middle)
+  const shareInStep = (side: PageCell[][], other: PageCell[][]) => {
+    const middles = other.map((cells) => (cells[0] as PageCell).middle)
     const offsets = side.map((cells) => {
-      const { middle, size } = cells[0] as Cell
+      const { middle, size } = cells[0] as PageCell
       const index = indexAt(middles, middle)
       const [above = 0, below = Infinity] = [middles[index], middles[index + 1]]
       // A cell may be centred beside two lines.
@@ -164,26 +163,26 @@ function areUnrelated(first: Cell[][], second: Cell[][]): boolean {
 }
 
 /** Whether a paragraph on one side has at least some lines of the other side beside it. */
-function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boolean {
+function hasParagraphBeside(side: PageCell[][], other: PageCell[][], least: number): boolean {
   if (side.length < 3 || other.length < least) return false
-  const widestOf = (cells: Cell[]) => cells.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
+  const widestOf = (cells: PageCell[]) => cells.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a))
   const lines = side.map(widestOf)
   const width = most(lines, widthOf)
-  const isFull = (cell: Cell) =>
+  const isFull = (cell: PageCell) =>
     widthOf(cell) > Math.max(0.7 * width, MIN_PROSE_WIDTH * cell.size) && isWordy(cell)
   const hasAmounts = (index: number) => side[index]?.some(isAmount)
   const paragraphs = runsOf(lines, (last, cell, index) => {
     return isFull(last) && cell.middle - last.middle < 2 * cell.size && !hasAmounts(index - 1)
   })
   return paragraphs.some((paragraph) => {
-    const [top, bottom] = [paragraph[0] as Cell, paragraph.at(-1) as Cell]
+    const [top, bottom] = [paragraph[0] as PageCell, paragraph.at(-1) as PageCell]
     const rest = paragraph.slice(1)
     if (rest.length < 2 || rest.filter(mayGoOn).length < rest.length / 3) return false
     const beside = other
       .map(widestOf)
       .filter(({ middle, size }) => middle > top.middle - size && middle < bottom.middle + size)
     // Long descriptions that each have their amount are rows, whatever they look like.
-    const isLevel = (cell: Cell) =>
+    const isLevel = (cell: PageCell) =>
       paragraph.some(({ middle }) => Math.abs(middle - cell.middle) < 0.2 * cell.size)
     const areRows =
       least > 1 && beside.every(isLevel) && beside.filter(isFull).length < beside.length / 2
@@ -198,21 +197,21 @@ function hasParagraphBeside(side: Cell[][], other: Cell[][], least: number): boo
 }
 
 /** Whether the sides are short blocks of their own, such as an address beside "Date: 1 May". */
-function areBlocks(first: Cell[][], second: Cell[][]): boolean {
-  const isBlock = (side: Cell[][]) => side.length >= 2 && side.length <= MAX_LINES_OF_A_BLOCK
+function areBlocks(first: PageCell[][], second: PageCell[][]): boolean {
+  const isBlock = (side: PageCell[][]) => side.length >= 2 && side.length <= MAX_LINES_OF_A_BLOCK
   if (!isBlock(first) || !isBlock(second)) return false
-  const texts = (side: Cell[][]) => side.map((cells) => cells.map(({ text }) => text).join(' '))
+  const texts = (side: PageCell[][]) => side.map((cells) => cells.map(({ text }) => text).join(' '))
   const isLabelled = (text: string) => /^[^:：]*\p{L}[^:：]*[:：]\s*\S/u.test(text)
   if (texts(second).some((text) => /^[:：]/.test(text))) return false
-  const areFields = (side: Cell[][]) => texts(side).filter(isLabelled).length > side.length / 2
-  const isPlain = (side: Cell[][]) =>
+  const areFields = (side: PageCell[][]) => texts(side).filter(isLabelled).length > side.length / 2
+  const isPlain = (side: PageCell[][]) =>
     !areFields(side) &&
     side.every((cells) => cells.length === 1 && !cells.some(isAmount)) &&
     !texts(side)
       .slice(1)
       .some((text) => /[:：]$/.test(text))
   // A name, and further down a postcode.
-  const isAddress = (side: Cell[][]) => {
+  const isAddress = (side: PageCell[][]) => {
     const [name = '', ...rest] = texts(side)
     const hasPostcode = (text: string) =>
       /\b(\d{4,6}|\d\d-\d{3}|[A-Z]\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b/.test(text)

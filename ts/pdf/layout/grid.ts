@@ -1,8 +1,8 @@
 // Gives each cell its column in the text, so that a table's blank cells stay visible as gaps.
 import { SQUARE } from '../../extract/document.js'
 import { indexAt } from '../../extract/parts/lines.js'
-import type { Cell } from './cells.js'
-import { pitchOf, type Row } from './rows.js'
+import type { PageCell } from './cells.js'
+import { type PageRow, pitchOf } from './rows.js'
 import { countOf, median, most, overlappingGroupsOf, runsOf, spanOf, sum } from './word.js'
 
 /** Two spaces are what tells cells from words. */
@@ -23,7 +23,7 @@ export function lengthOf(text: string): number {
 }
 
 /** The column of the text at which each cell starts. */
-export function columnsOf(rows: readonly Row[]): Map<Cell, number> {
+export function columnsOf(rows: readonly PageRow[]): Map<PageCell, number> {
   const cells = rows.flatMap((row) => row.cells)
   const margin = -most(cells, ({ left }) => -left)
   const width = most(cells, ({ right }) => right) - margin
@@ -33,14 +33,14 @@ export function columnsOf(rows: readonly Row[]): Map<Cell, number> {
 }
 
 /** A new table starts after some white space, if its cells do not fit the columns above. */
-function tablesOf(rows: readonly Row[]): Row[][] {
-  let [recent, isSetOff]: [Cell[][], boolean] = [[], false]
+function tablesOf(rows: readonly PageRow[]): PageRow[][] {
+  let [recent, isSetOff]: [PageCell[][], boolean] = [[], false]
   return runsOf(rows, (above, row) => {
     if (above.cells.length > 1)
       [recent, isSetOff] = [[...recent.slice(-MAX_LINES_OF_DETAIL), above.cells], false]
     isSetOff ||= pitchOf(above, row) > MIN_PITCH_BETWEEN_TABLES
-    const crosses = (cells: Cell[], others: Cell[]) => cells.some(spanningTest([others]))
-    const fits = (cells: Cell[]) => !crosses(row.cells, cells) && !crosses(cells, row.cells)
+    const crosses = (cells: PageCell[], others: PageCell[]) => cells.some(spanningTest([others]))
+    const fits = (cells: PageCell[]) => !crosses(row.cells, cells) && !crosses(cells, row.cells)
     const goesOn = !isSetOff || row.cells.length < 2 || recent.some(fits)
     if (!goesOn) recent = []
     return goesOn
@@ -48,10 +48,12 @@ function tablesOf(rows: readonly Row[]): Row[][] {
 }
 
 /** Tests whether a cell lies across a gap between two cells of some row. */
-function spanningTest(rows: readonly Cell[][]): (cell: Cell) => boolean {
+function spanningTest(rows: readonly PageCell[][]): (cell: PageCell) => boolean {
   const gaps = rows
     .flatMap((cells) =>
-      cells.slice(1).map(({ left }, index) => ({ start: (cells[index] as Cell).right, end: left })),
+      cells
+        .slice(1)
+        .map(({ left }, index) => ({ start: (cells[index] as PageCell).right, end: left })),
     )
     .sort((a, b) => a.start - b.start)
   const starts = gaps.map(({ start }) => start)
@@ -71,11 +73,14 @@ function spanningTest(rows: readonly Cell[][]): (cell: Cell) => boolean {
  * A column starts about where it does on the page, but after every cell that ends to its left there. So
  * columns that are apart on the page are apart in the text, however long their cells are.
  */
-function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Cell, number][] {
+function placesIn(
+  rows: readonly PageRow[],
+  asOnPage: (left: number) => number,
+): [PageCell, number][] {
   const isSpanning = spanningTest(rows.map(({ cells }) => cells))
   const inRows = new Set(rows.flatMap(({ cells }) => (cells.length > 1 ? cells : [])))
   const cells = rows.flatMap((row) => row.cells).sort((a, b) => a.left - b.left)
-  const isInColumn = (cell: Cell) => inRows.has(cell) && !isSpanning(cell)
+  const isInColumn = (cell: PageCell) => inRows.has(cell) && !isSpanning(cell)
   const columns = overlappingGroupsOf(cells.filter(isInColumn))
   const groups = [...columns, ...cells.filter((cell) => !isInColumn(cell)).map((cell) => [cell])]
     .map((cells) => {
@@ -84,7 +89,7 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
     })
     .sort((a, b) => a.left - b.left)
   const byEnd = groups
-    .filter(({ cells }) => inRows.has(cells[0] as Cell))
+    .filter(({ cells }) => inRows.has(cells[0] as PageCell))
     .sort((a, b) => a.right - b.right)
 
   let [passed, free] = [0, 0]
@@ -99,7 +104,7 @@ function placesIn(rows: readonly Row[], asOnPage: (left: number) => number): [Ce
       return sum(group.cells, (cell) => Math.abs(cell[edge] - usual))
     }
     const isFlushRight = raggedness('right') < raggedness('left') / 2
-    return group.cells.map((cell): [Cell, number] => [
+    return group.cells.map((cell): [PageCell, number] => [
       cell,
       isFlushRight ? group.end - lengthOf(cell.text) : start,
     ])

@@ -1,6 +1,6 @@
 import { overlapOf, type Stretch, widthOf } from './word.js'
 
-export interface Line<Item extends Stretch> {
+export interface PageLine<Item extends Stretch> {
   /** From left to right. */
   items: Item[]
   middle: number
@@ -18,8 +18,8 @@ export function areLevel(
 }
 
 /** Groups what stands at one height, from the top down. */
-export function linesOf<Item extends Stretch>(items: readonly Item[]): Line<Item>[] {
-  const lines: Line<Item>[] = []
+export function linesOf<Item extends Stretch>(items: readonly Item[]): PageLine<Item>[] {
+  const lines: PageLine<Item>[] = []
   let widest = 0
   for (const item of [...items].sort((a, b) => a.middle - b.middle)) {
     const { middle, size } = item
@@ -36,7 +36,7 @@ export function linesOf<Item extends Stretch>(items: readonly Item[]): Line<Item
 }
 
 /** Two lines of small print may both be level with a large title beside them. */
-function isBelowAnother(item: Stretch, { items }: Line<Stretch>): boolean {
+function isBelowAnother(item: Stretch, { items }: PageLine<Stretch>): boolean {
   const isLower = (other: Stretch) => item.middle - other.middle > 0.6 * item.size
   return (
     isLower(items[0] as Stretch) &&

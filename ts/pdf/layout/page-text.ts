@@ -1,9 +1,9 @@
 import { type LayoutWord, round } from '../../extract/document.js'
-import { isMostlyRightToLeft, type Piece } from './bidi.js'
+import { isMostlyRightToLeft, type WordPiece } from './bidi.js'
 import { cellsOf } from './cells.js'
 import { sectionsOf } from './columns.js'
 import { columnsOf, lengthOf } from './grid.js'
-import { pitchOf, type Row, rowsOf } from './rows.js'
+import { type PageRow, pitchOf, rowsOf } from './rows.js'
 import { straighten } from './skew.js'
 import { withVerticalLines } from './vertical.js'
 import { levelled, type PrintedWord, RIGHT_TO_LEFT, sum } from './word.js'
@@ -23,7 +23,7 @@ export function pageTextOf(
 ): { text: string; words: LayoutWord[] } {
   let text = ''
   const words: LayoutWord[] = []
-  const write = ({ word, before, text: own }: Piece) => {
+  const write = ({ word, before, text: own }: WordPiece) => {
     const { x, y, width, height, turn } = word.printed
     const direction = DIRECTIONS[(turn / 90 + (RIGHT_TO_LEFT.test(own) ? 2 : 0)) % 4]
     const start = text.length + before.length
@@ -71,7 +71,7 @@ export function pageTextOf(
   return { text, words }
 }
 
-function areApart(above: Row | undefined, row: Row): boolean {
+function areApart(above: PageRow | undefined, row: PageRow): boolean {
   if (!above) return true
   // The rows of a table are one paragraph, however well padded.
   const isTable = Math.min(above.cells.length, row.cells.length) > 2

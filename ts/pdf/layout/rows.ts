@@ -1,18 +1,16 @@
 // Puts a row of a table on one line, though its cells are wrapped over several.
 import { textOf } from './bidi.js'
-import type { Cell } from './cells.js'
-import type { Line } from './lines.js'
+import type { CellLines, PageCell } from './cells.js'
+import type { PageLine } from './lines.js'
 import { most, overlapOf, overlappingGroupsOf, runsOf, spanOf, UNSPACED, widthOf } from './word.js'
 import { isAmount, isHyphenated, isWordy, mayGoOn, startsSmall } from './wording.js'
 
-type Lines = Line<Cell>[]
-
 /** The lines of one cell, from the top down. */
-type Stack = Cell[]
+type Stack = PageCell[]
 
-export interface Row {
-  cells: Cell[]
-  lines: Lines
+export interface PageRow {
+  cells: PageCell[]
+  lines: CellLines
 }
 
 const MAX_LINES_OF_A_ROW = 12
@@ -28,21 +26,27 @@ const REACH = 12
 /** A line that was ended by its writer, and not by the cell's edge. Markdown tables write it so too. */
 const CELL_BREAK = '<br>'
 
-const lastOf = (stack: Stack) => stack.at(-1) as Cell
+const lastOf = (stack: Stack) => stack.at(-1) as PageCell
 
 /** How far a row starts below the last line of another, in heights of a line. */
-export function pitchOf(above: Row, row: Row): number {
-  const [last, next] = [above.lines.at(-1), row.lines[0]] as [Line<Cell>, Line<Cell>]
+export function pitchOf(above: PageRow, row: PageRow): number {
+  const [last, next] = [above.lines.at(-1), row.lines[0]] as [
+    PageLine<PageCell>,
+    PageLine<PageCell>,
+  ]
   return (next.middle - last.middle) / Math.min(last.size, next.size)
 }
 
-export function rowsOf(lines: Lines): Row[] {
-  const rows: Row[] = []
+export function rowsOf(lines: CellLines): PageRow[] {
+  const rows: PageRow[] = []
   for (let start = 0; start < lines.length; ) {
     const around = lines.slice(Math.max(0, start - REACH), start + REACH)
     const row =
       asOneRow(paddedLines(lines, start), around) ??
-      asOneRow(linesWithin(lines, start, HALF_LINE * (lines[start] as Line<Cell>).size), around) ??
+      asOneRow(
+        linesWithin(lines, start, HALF_LINE * (lines[start] as PageLine<PageCell>).size),
+        around,
+      ) ??
       tightRow(lines, start, around)
     rows.push(row)
     start += row.lines.length
@@ -51,15 +55,15 @@ export function rowsOf(lines: Lines): Row[] {
 }
 
 /** The lines from `start` on that lie less than some distance apart. */
-function linesWithin(all: Lines, start: number, pitch: number): Lines {
+function linesWithin(all: CellLines, start: number, pitch: number): CellLines {
   const lines = all.slice(start, start + MAX_LINES_OF_A_ROW + 1)
   const near = runsOf(lines, (above, line) => line.middle - above.middle < pitch)[0] ?? []
   return near.length > MAX_LINES_OF_A_ROW ? [] : near
 }
 
 /** Lines that lie closer to each other than to their neighbours. */
-function paddedLines(all: Lines, start: number): Lines {
-  const { middle, size } = all[start] as Line<Cell>
+function paddedLines(all: CellLines, start: number): CellLines {
+  const { middle, size } = all[start] as PageLine<PageCell>
   const step = (all[start + 1]?.middle ?? Infinity) - middle
   const pitch = step < HALF_LINE * size ? 2 * step : step
   const isSetOff = middle - (all[start - 1]?.middle ?? -Infinity) >= PADDED * pitch
@@ -67,20 +71,20 @@ function paddedLines(all: Lines, start: number): Lines {
 }
 
 /** Some lines as one row, if each of their columns can be read as one cell. */
-function asOneRow(lines: Lines, around: Lines): Row | undefined {
+function asOneRow(lines: CellLines, around: CellLines): PageRow | undefined {
   if (lines.length < 2) return undefined
   const stacks = overlappingGroupsOf(lines.flatMap(({ items }) => items)).map((stack) =>
     stack.sort((a, b) => a.middle - b.middle),
   )
   const tall = stacks.filter((stack) => stack.length > 1)
-  const everyPair = (test: (upper: Cell, lower: Cell) => boolean) =>
+  const everyPair = (test: (upper: PageCell, lower: PageCell) => boolean) =>
     tall.every((stack) => runsOf(stack, test).length === 1)
-  const isOneCell = (upper: Cell, lower: Cell) =>
+  const isOneCell = (upper: PageCell, lower: PageCell) =>
     lower.middle - upper.middle > 0.5 * lower.size && !(isAmount(upper) && isAmount(lower))
   if (stacks.length < 2 || tall.length === 0 || !everyPair(isOneCell)) return undefined
 
   const areWrapped = everyPair((upper, lower) => isWrapped(upper, lower, around))
-  const goesOn = (stack: Stack) => !startsSmall(stack[0] as Cell) && stack.some(startsSmall)
+  const goesOn = (stack: Stack) => !startsSmall(stack[0] as PageCell) && stack.some(startsSmall)
   // Several tall cells may also be several rows that are set apart as a group.
   const isRow =
     tall.length === 1
@@ -94,11 +98,11 @@ function isLong([first]: Stack): boolean {
 }
 
 /** With no padding to go by, a line belongs to the row above only if each of its cells clearly goes on. */
-function tightRow(all: Lines, start: number, around: Lines): Row {
-  const stacks = (all[start] as Line<Cell>).items.map((cell) => [cell])
+function tightRow(all: CellLines, start: number, around: CellLines): PageRow {
+  const stacks = (all[start] as PageLine<PageCell>).items.map((cell) => [cell])
   let end = start + 1
   for (; stacks.length > 1 && end - start < MAX_LINES_OF_A_ROW; end++) {
-    const [above, line, below] = [all[end - 1] as Line<Cell>, all[end], all[end + 1]]
+    const [above, line, below] = [all[end - 1] as PageLine<PageCell>, all[end], all[end + 1]]
     if (!line || line.items.length >= stacks.length) break
     const pitch = line.middle - above.middle
     if (pitch > MAX_PITCH * line.size || (below && PADDED * (below.middle - line.middle) < pitch))
@@ -112,7 +116,7 @@ function tightRow(all: Lines, start: number, around: Lines): Row {
       if (isAmount(cell)) return undefined
       const next = stacks[stacks.indexOf(stack) + 1]?.[0]
       const isAtEdge = !!next && isWordy(upper) && endWith(upper, cell) > next.left - upper.size
-      const goesOn = isAtEdge || (startsSmall(cell) && !startsSmall(stack[0] as Cell))
+      const goesOn = isAtEdge || (startsSmall(cell) && !startsSmall(stack[0] as PageCell))
       return goesOn && above.items.includes(upper) && isWrapped(upper, cell, around)
         ? stack
         : undefined
@@ -124,7 +128,7 @@ function tightRow(all: Lines, start: number, around: Lines): Row {
 }
 
 /** Where a line would end if it also held the first word of the next. */
-function endWith(upper: Cell, lower: Cell): number {
+function endWith(upper: PageCell, lower: PageCell): number {
   const firstWord = runsOf(lower.pieces, (_last, { before }) => !before)[0] ?? []
   const width = UNSPACED.test(lower.text.charAt(0))
     ? 2 * lower.size
@@ -133,21 +137,21 @@ function endWith(upper: Cell, lower: Cell): number {
 }
 
 /** Whether `lower` starts with a word that found no room after `upper`, by the widest cell of their column. */
-function isWrapped(upper: Cell, lower: Cell, around: Lines): boolean {
+function isWrapped(upper: PageCell, lower: PageCell, around: CellLines): boolean {
   if (isHyphenated(upper)) return true
   const column = around.flatMap(({ items }) => {
     const beside = items.filter((cell) => overlapOf(cell, upper) > 0)
     return items.length > 1 &&
       beside.length === 1 &&
-      Math.abs((beside[0] as Cell).left - upper.left) < 1
+      Math.abs((beside[0] as PageCell).left - upper.left) < 1
       ? beside
       : []
   })
   return endWith(upper, lower) > most(column, ({ right }) => right)
 }
 
-function joined(stack: Stack, around: Lines): Cell {
-  if (stack.length === 1) return stack[0] as Cell
+function joined(stack: Stack, around: CellLines): PageCell {
+  if (stack.length === 1) return stack[0] as PageCell
   const pieces = stack.flatMap((cell, index) => {
     const upper = stack[index - 1]
     if (!upper) return cell.pieces

@@ -33,6 +33,15 @@ pub(super) struct Loss {
     pub defaults: u32,
     /// What to say of the first key, unless the object has nothing but unknown keys.
     pub flaw: Option<FlawKind>,
+    /// Whether the key only may matter. No structure tells `"title": "Nut"` beside an absent `name`
+    /// from `"explanation": "…"`, nor `"truncated": true` beside a list from `"success": true`.
+    pub is_guess: bool,
+}
+
+impl Loss {
+    fn of(key: NodeId, flaw: FlawKind) -> Loss {
+        Loss { keys: vec![key], defaults: u32::MAX, flaw: Some(flaw), is_guess: false }
+    }
 }
 
 /// What the validator keeps of an object.
@@ -96,13 +105,12 @@ impl Aligner<'_> {
             && others.clone().any(|key| says_something(context.document, key + 1));
         if has_only_others || members.is_stranger(object) {
             let defaults = object.properties.iter().filter(|it| it.has_default).count() as u32;
-            return Some(Loss { keys: others.collect(), defaults, flaw: None });
+            return Some(Loss { keys: others.collect(), defaults, flaw: None, is_guess: false });
         }
-        let (key, flaw) = self.payload(read, members)?;
-        Some(Loss { keys: vec![key], defaults: u32::MAX, flaw: Some(flaw) })
+        self.payload(read, members)
     }
 
-    fn payload(&mut self, read: ReadObject, members: &WrittenKeys) -> Option<(NodeId, FlawKind)> {
+    fn payload(&mut self, read: ReadObject, members: &WrittenKeys) -> Option<Loss> {
         let (context, object) = (self.context, read.object);
         let (document, shape) = (context.document, context.schema.shape(read.shape));
         let said = members.slots.iter().filter(|(key, _)| says_something(document, key + 1));
@@ -113,7 +121,7 @@ impl Aligner<'_> {
             if let Some(&(key, _)) = said.clone().find(is_lost)
                 && self.fit_object(read.node, earlier, shape).0.fits()
             {
-                return Some((key, FlawKind::EarlierBranch));
+                return Some(Loss::of(key, FlawKind::EarlierBranch));
             }
         }
         let is_stray = |key, slot| slot == Slot::Other && !self.is_beside_the_answer(key);
@@ -130,7 +138,7 @@ impl Aligner<'_> {
         }
         // Keys that come first, such as `id` and `name`, are the object's own.
         if kept.values.iter().all(|&value| value < Some(first)) && self.is_record(&strays, object) {
-            return Some((first, FlawKind::MisplacedValues));
+            return Some(Loss::of(first, FlawKind::MisplacedValues));
         }
         let mut written = kept.values.iter().flatten().copied();
         let is_list = |value| document.node(value).kind == Kind::List;
@@ -138,12 +146,19 @@ impl Aligner<'_> {
         let last_list = written.clone().max().filter(|&last| is_list(last));
         let is_blank = !written.any(|value| says_something(document, value));
         let tagged = self.tagged_branches(read.node, shape);
-        strays.into_iter().find_map(|key| {
+        let ends_empty = last_list.is_some_and(|list| !says_something(document, list));
+        let mut guess = None;
+        for key in strays {
             let (value, kind) = (key + 1, document.node(key + 1).kind);
-            let is_payload = kind != Kind::List && self.fits_absent_field(value, object, &mut kept)
+            let may_be_payload = match kind {
+                Kind::List => self.holds_list(value, read, &mut kept),
+                _ => self.fits_absent_field(value, object, &mut kept),
+            };
+            // An object that fits has the schema's own keys, while any text fits any string.
+            let is_payload = may_be_payload
+                && (is_blank || document.node(first_of(document, value)).kind == Kind::Object)
                 || self.holds_field(value, object, &kept.values, MAX_LEVELS)
                 || self.gives_field_again(key, object, &mut kept)
-                || self.holds_list(value, read, &mut kept)
                 || kind == Kind::Object
                     && self.is_record(&document.children(value).collect::<Vec<_>>(), object)
                     && kept.lacks(value);
@@ -158,18 +173,26 @@ impl Aligner<'_> {
                         && kept.is_qualified_by(key, has_only_lists)
                 }
             };
-            let flaw = is_payload.then_some(FlawKind::MisplacedValues);
-            let flaw = flaw.or_else(|| self.other_branch_flaw(read, key, members, &tagged));
-            Some((key, flaw.or(is_remark.then_some(FlawKind::DroppedRemark))?))
-        })
+            let misplaced = (is_payload || may_be_payload).then_some(FlawKind::MisplacedValues);
+            let in_other_branch = self.other_branch_flaw(read, key, members, &tagged);
+            let remark = is_remark.then_some(FlawKind::DroppedRemark);
+            let Some(flaw) = misplaced.or(in_other_branch).or(remark) else { continue };
+            if is_payload || in_other_branch.is_some() || is_remark && (is_blank || ends_empty) {
+                return Some(Loss::of(key, flaw));
+            }
+            guess.get_or_insert(Loss { is_guess: true, ..Loss::of(key, flaw) });
+        }
+        guess
     }
 
-    /// Whether a member is text under the name of a reasoning tag, or a copy of the schema's own.
+    /// Whether a member is text under the name of a reasoning tag, a copy of the schema's own, or
+    /// the `$schema` with which JSON files name theirs.
     fn is_beside_the_answer(&self, key: NodeId) -> bool {
         let (document, name) = (self.context.document, self.context.document.string(key));
         let own = self.context.schema.source.as_ref().and_then(|source| source.get(&name));
         // `"reason"` is also where a model says why it has no answer.
         names_reasoning(&name) && name != "reason" && document.node(key + 1).kind != Kind::Object
+            || name == "$schema"
             || own.is_some_and(|own| document.to_json(key + 1).means(own))
     }
 
@@ -225,10 +248,7 @@ impl Aligner<'_> {
         levels: usize,
     ) -> bool {
         let document = self.context.document;
-        let node = match document.node(node).kind {
-            Kind::List => document.children(node).next().unwrap_or(node),
-            _ => node,
-        };
+        let node = first_of(document, node);
         document.node(node).kind == Kind::Object
             && document.children(node).any(|key| {
                 match find_slot(object, &document.string(key), 0, true) {
@@ -316,6 +336,14 @@ impl Aligner<'_> {
             is_meant
                 .then(|| context.unread_number(key + 1, wanted).unwrap_or(FlawKind::OtherBranch))
         })
+    }
+}
+
+/// The first item of a list that has one, or else the value itself.
+fn first_of(document: Document, node: NodeId) -> NodeId {
+    match document.node(node).kind {
+        Kind::List => document.children(node).next().unwrap_or(node),
+        _ => node,
     }
 }
 

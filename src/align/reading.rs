@@ -57,6 +57,8 @@ pub struct Watch {
     pub keys: Vec<u32>,
     /// How many keys the validator can fill by itself.
     pub defaults: u32,
+    /// Whether the keys may as well be harmless.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Copy)]

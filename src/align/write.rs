@@ -192,11 +192,11 @@ impl Writer<'_, '_> {
     }
 
     /// Has the shim check that the validator keeps what these keys say.
-    fn watch(&mut self, keys: &[NodeId], defaults: u32, place: &Place) {
+    fn watch(&mut self, keys: &[NodeId], defaults: u32, is_guess: bool, place: &Place) {
         let (document, reading) = (self.aligner.context.document, &mut self.output.reading);
         let keys = keys.iter().map(|&key| reading.paths.name(&document.string(key))).collect();
         let path = reading.paths.id(place);
-        reading.watches.push(Watch { path, keys, defaults });
+        reading.watches.push(Watch { path, keys, defaults, is_guess });
     }
 
     /// Writes a value that needs no alignment.
@@ -270,8 +270,8 @@ impl Writer<'_, '_> {
         {
             return Err(self.flaw(FlawKind::Missing, node, &place.key(&property.name)));
         }
-        if let Some(Loss { keys, defaults, flaw }) = self.aligner.loss(read, &members) {
-            self.watch(&keys, defaults, place);
+        if let Some(Loss { keys, defaults, flaw, is_guess }) = self.aligner.loss(read, &members) {
+            self.watch(&keys, defaults, is_guess, place);
             if let Some(kind) = flaw.filter(|_| self.output.reading.likely_flaw.is_none()) {
                 let document = self.aligner.context.document;
                 let names = object.properties.iter().map(|property| &property.name);
@@ -298,7 +298,7 @@ impl Writer<'_, '_> {
                 }
                 _ => {
                     if slot != Slot::Other {
-                        self.watch(&[key], u32::MAX, place);
+                        self.watch(&[key], u32::MAX, false, place);
                     }
                     let name = self.aligner.context.document.string(key);
                     let place = place.key(&name);

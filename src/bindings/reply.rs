@@ -42,7 +42,7 @@ pub struct CandidateRecord {
     /// A JSON list of the names that the tables refer to.
     names: String,
     /// Four tables, each after its length: paths as (parent, step), fixes as (kind, path, start,
-    /// end), the paths of dates, and watches as (path, defaults, number of keys, keys…).
+    /// end), the paths of dates, and watches as (path, defaults, is a guess, number of keys, keys…).
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint32Array")]
     tables: JsValue,
@@ -168,7 +168,12 @@ fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
     }
     let mut watched = Vec::new();
     for watch in watches {
-        watched.extend([watch.path, watch.defaults, watch.keys.len() as u32]);
+        watched.extend([
+            watch.path,
+            watch.defaults,
+            watch.is_guess.into(),
+            watch.keys.len() as u32,
+        ]);
         watched.extend(&watch.keys);
     }
     let parts = [paths.steps.as_flattened(), rows.as_flattened(), dates, &watched];

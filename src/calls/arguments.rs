@@ -29,7 +29,8 @@ pub struct UndeclaredKey<'a> {
 const MAX_ABSENT: usize = 12;
 
 /// Such keys in an aligned value, as `dir` in `{"days": 30, "dir": "drafts"}` where the optional key
-/// is `folder`. If the validator drops one, the call means more than the tool would get.
+/// is `folder`. If the validator drops one, the call means more than the tool would get. A `null`
+/// and a `$schema` ask for nothing.
 pub fn undeclared_keys<'a>(value: &Json, schema: &'a Schema) -> Vec<UndeclaredKey<'a>> {
     let mut search = KeySearch { schema, path: Vec::new(), found: Vec::new() };
     search.visit(value, schema.root);
@@ -73,7 +74,7 @@ impl<'a> KeySearch<'a> {
             self.path.push(PathStep::Key(key.clone()));
             if invites_others || object.names.contains(key) {
                 self.visit(member, object.value_of(key));
-            } else if !absent.is_empty() {
+            } else if !absent.is_empty() && *member != Json::Null && key != "$schema" {
                 self.found.push(UndeclaredKey { path: self.path.clone(), absent: absent.clone() });
             }
             self.path.pop();

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::read::{Document, Kind, NodeId, Tape};
-use crate::shape::{Schema, Shape};
+use crate::shape::{OtherKeys, Schema, Shape};
 
 /// The keys under which a call has its tool's name.
 pub const NAME_KEYS: [&str; 3] = ["name", "tool_name", "tool"];
@@ -11,12 +11,16 @@ pub const ARGUMENT_KEYS: [&str; 4] = ["arguments", "parameters", "input", "args"
 /// The keys of a call that say nothing about what to do.
 pub const LABEL_KEYS: [&str; 3] = ["type", "id", "tool_call_id"];
 
-/// Whether a valid answer may itself have the keys of a call.
+/// Whether a valid answer may itself have the keys of a call, as any JSON or any object may.
 pub fn resembles_call(schema: &Schema) -> bool {
     let has_keys = |shape: &Shape| {
-        shape.objects.iter().any(|object| {
+        shape.is_any || shape.objects.iter().any(|object| {
             let has = |key: &str| object.names.contains(key);
-            has("function") || NAME_KEYS.into_iter().any(has) && ARGUMENT_KEYS.into_iter().any(has)
+            let takes_any_keys = object.required == 0
+                && matches!(object.other_keys, OtherKeys::Allowed(id) if schema.shape(id).is_any);
+            takes_any_keys
+                || has("function")
+                || NAME_KEYS.into_iter().any(has) && ARGUMENT_KEYS.into_iter().any(has)
         })
     };
     let root = schema.shape(schema.root);

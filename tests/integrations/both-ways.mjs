@@ -73,7 +73,7 @@ export const WAYS = {
     return { value: () => result.object, metadata: () => result.providerMetadata }
   },
   streamText(ai, call, asked) {
-    const result = ai.streamText({ ...call, ...quietly, output: outputOf(ai, asked) })
+    const result = ai.streamText({ ...quietly, ...call, output: outputOf(ai, asked) })
     return {
       value: () => result.output,
       metadata: () => result.providerMetadata,
@@ -82,7 +82,7 @@ export const WAYS = {
     }
   },
   streamObject(ai, call, asked) {
-    const result = ai.streamObject({ ...call, ...quietly, ...objectOptions(asked) })
+    const result = ai.streamObject({ ...quietly, ...call, ...objectOptions(asked) })
     return {
       value: () => result.object,
       metadata: () => result.providerMetadata,
@@ -101,12 +101,16 @@ export function setUp(major, replies, options) {
   return { call: { model, prompt: 'Go', maxRetries: 0 }, sent: script.sent }
 }
 
-/** The call's `value` or `error`, the `calls` that it took, and the chunk of its first partial. */
+/**
+ * The call's `value` or `error`, what a stream `reported` to `onError`, the `calls` that it took, and
+ * the chunk of its first partial.
+ */
 export async function outcomeOf(major, way, asked, replies, options) {
   const { call, sent } = setUp(major, replies, options)
   const outcome = {}
+  const onError = ({ error }) => Object.assign(outcome, { reported: error })
   try {
-    const result = await WAYS[way](major.ai, call, asked)
+    const result = await WAYS[way](major.ai, { ...call, onError }, asked)
     for await (const _ of result.partials?.() ?? []) outcome.firstChunk ??= sent.chunks
     outcome.value = await result.value()
     outcome.fixes = (await result.metadata())?.trueshape?.fixes

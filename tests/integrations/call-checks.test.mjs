@@ -8,6 +8,7 @@ import { majors } from './ai-majors.mjs'
 const fields = { days: z.number().optional(), folder: z.string().optional() }
 const Purge = z.object(fields)
 const DRAFTS = { days: 30, folder: 'drafts' }
+const MISTYPED = { days: '30', dir: 'drafts' }
 const STRAY = { days: 30, dir: 'drafts' }
 const properties = { days: { type: 'number' }, folder: { type: 'string' } }
 
@@ -55,14 +56,14 @@ for (const { name, ai, openai } of majors) {
         }
       })
 
-      test('a key that may be meant for an absent one stops the call', async (t) => {
+      test('a key that may be meant for an absent one stops a call that needs mending', async (t) => {
         const closed = ai.jsonSchema({ type: 'object', properties, additionalProperties: false })
         for (const [input, inputSchema, why = /dir.*folder/s] of [
-          [STRAY, Purge],
+          [MISTYPED, Purge],
           [{ dir: 'drafts' }, Purge, /schema's own keys/],
           ["{days: '30', dir: 'drafts'}", Purge, /JSON parsing failed/],
-          [{ rules: [STRAY] }, z.object({ rules: z.array(Purge) })],
-          [STRAY, closed],
+          [{ rules: [MISTYPED] }, z.object({ rules: z.array(Purge) })],
+          [MISTYPED, closed],
         ]) {
           const { inputs, told } = await ran(t, 'purge_mail', input, { inputSchema })
           assert.deepEqual(inputs, [])
@@ -70,9 +71,10 @@ for (const { name, ai, openai } of majors) {
         }
       })
 
-      test('a key that is kept, or can stand for no other, does not', async (t) => {
+      test('an extra key does not stop a call that is valid as written', async (t) => {
         for (const [input, inputSchema, expected] of [
           [{ ...DRAFTS, why: 'old' }, Purge, DRAFTS],
+          [STRAY, Purge, { days: 30 }],
           [STRAY, z.looseObject(fields), STRAY],
           [STRAY, ai.jsonSchema({ type: 'object', properties }), STRAY],
         ]) {

@@ -209,6 +209,14 @@ for (const { name, ai, openai, anthropic } of majors) {
       })
     }
 
+    test('a refused answer of which only the first bracket has gone out ends the stream', async () => {
+      const { thrown, rejected, reported, result } = await live(['{"queue":"returns"}'], ofTicket)
+      assert.ok(!thrown && rejected && reported[0] instanceof InvalidOutputError)
+      const types = []
+      for await (const { type } of result.toUIMessageStream()) types.push(type)
+      assert.deepEqual(types.slice(-3), ['error', 'finish-step', 'finish'])
+    })
+
     test('an invalid element is thrown to elementStream, which would skip it', async () => {
       const elements = [lines[0], { item: 'nails', quantity: 500 }, lines[1]]
       const seen = await live([JSON.stringify({ elements })], ofLines, { view: 'elementStream' })
@@ -342,7 +350,8 @@ for (const { name, ai, openai, anthropic } of majors) {
           if (ours.reported.length === 0)
             return assert.equal(ours.rejected.name, held.rejected?.name)
           assert.ok(ours.reported[0] instanceof InvalidOutputError)
-          return assert.ok(ours.values.length === 0 || ours.thrown === ours.reported[0])
+          const showedNothing = ours.values.every((value) => JSON.stringify(value) === '{}')
+          return assert.ok(showedNothing || ours.thrown === ours.reported[0])
         }
         count.same++
         assert.deepEqual([ours.output, ours.thrown], [held.output, held.rejected])

@@ -1,6 +1,7 @@
 // Makes each call with and without the middleware. Every difference is listed here under its kind.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { toStandardJsonSchema } from '@valibot/to-json-schema'
 import { type } from 'arktype'
 import fc from 'fast-check'
@@ -24,6 +25,17 @@ const list = (...items) => `{"elements":[${items}]}`
 const CENTS = { type: 'object', properties: { cents: { type: 'integer' } }, required: ['cents'] }
 const DRAFT_7 = { $schema: 'http://json-schema.org/draft-07/schema#' }
 const CLOSED = { additionalProperties: false }
+const closed = (a) => jsonSchema({ type: 'object', properties: { a }, required: ['a'], ...CLOSED })
+const NULLABLE = jsonSchema({
+  type: 'object',
+  properties: {
+    a: { type: 'string', nullable: true },
+    b: { type: 'string', enum: ['x'], nullable: true },
+    c: { $ref: '#/definitions/n', nullable: true },
+  },
+  required: ['a', 'b', 'c'],
+  definitions: { n: { type: 'number' } },
+})
 const SPAM = { choice: ['spam', 'ham', 'ham and eggs'] }
 
 const Tree = z.object({
@@ -37,6 +49,8 @@ const Shape = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('word'), text: z.string() }),
 ])
 const Named = z.object({ id: z.number(), name: z.string().optional() })
+const Rows = z.object({ rows: z.array(Named) })
+const Tags = z.object({ tags: z.array(z.string()) })
 const price = z.preprocess((text) => Number(text.replace(/[$,]/g, '')), z.number())
 const commaList = z.preprocess((text) => text.split?.(',') ?? text, z.array(z.string()))
 const yesOrNo = z.preprocess((word) => word === 'yep', z.boolean())
@@ -45,8 +59,44 @@ const renamed = z.preprocess(({ id, title }) => ({ id, name: title }), Named)
 const day = z.preprocess((text) => new Date(text).toISOString(), z.iso.datetime())
 const TREE = '{"name":"a","children":[{"name":"b","children":[]}]}'
 
+/** Keys that an agent would ask about, although they may well be harmless: `[schema, JSON]`. */
+const EXTRA_KEYS = {
+  'a $schema': [Named, '{"$schema":"https://example.com/s.json","id":1}'],
+  'a null': [Named, '{"id":1,"z":null}'],
+  'reasoning beside an absent field': [Named, '{"id":1,"reasoning":"because"}'],
+  'an explanation beside a default': [
+    z.object({ id: z.number(), lang: z.string().default('en') }),
+    '{"id":1,"explanation":"It is so."}',
+  ],
+  'a score beside an absent number': [
+    z.object({ id: z.number(), discount: z.number().optional() }),
+    '{"id":1,"confidence":0.9}',
+  ],
+  'sources beside tags': [Tags, '{"tags":["a"],"sources":["b"]}'],
+  'a flag and a count beside a list': [Rows, '{"rows":[{"id":7}],"total":1,"success":true}'],
+  'a key that ArkType keeps': [type({ a: 'number', 'name?': 'string' }), '{"a":1,"note":"x"}'],
+}
+
+/** Keys that plainly hold the answer, or tell of its loss. */
+const LOST_KEYS = {
+  'the only content': [Named.partial(), '{"title":"Nut"}'],
+  'an error beside no rows': [Rows, '{"rows":[],"error":"Locked"}'],
+  'more records': [Rows, '{"rows":[{"id":1}],"more":[{"id":2}]}'],
+  'more records after a flag': [Rows, '{"rows":[{"id":1}],"ok":true,"more":[{"id":2}]}'],
+  'a numbered copy of a key': [Tags, '{"tags":["a"],"tags_2":["b"]}'],
+  'a field one level down': [Named, '{"id":1,"part":{"name":"Nut"}}'],
+}
+
+const named = (cases, prefix, make) =>
+  Object.fromEntries(Object.entries(cases).map(([name, row]) => [`${prefix} ${name}`, make(row)]))
+
 /** The call gives what it gives without us, in one request: `[what is asked for, the reply]`. */
 const SAME = {
+  ...named(EXTRA_KEYS, 'an object with', ([object, text]) => [{ object }, text]),
+  ...named(EXTRA_KEYS, 'an element with', ([array, text]) => [{ array }, list(text)]),
+  'a count beside the elements': [each(z.number()), '{"elements":[{"a":1}],"total":1,"ok":true}'],
+  'a negative zero': [one(z.unknown()), '{"a":[-0,{"b":-0}]}'],
+  "a null under OpenAPI's nullable": [{ object: NULLABLE }, '{"a":null,"b":null,"c":null}'],
   'a plain object': [one(z.string()), '{"a":"tar é 😀 \\"no. 4\\""}'],
   'JSON with blank lines around it': [one(z.number()), '\n\n  {\n  "a": -1.5e3\n}\n'],
   '.catch() of a wrong type': [one(z.number().catch(0)), '{"a":"lots"}'],
@@ -205,6 +255,12 @@ const REPAIRED_UNLESS_SHOWN = {
     list('{"a":"1"}'),
     [{ a: '1' }],
   ],
+  'a doubtful key in a reply that needs mending': [
+    { object: Named },
+    '{"id":"1","title":"Nut"}',
+    '{"id":1,"name":"Nut"}',
+    { id: 1, name: 'Nut' },
+  ],
   'a length in Zod 3': [old(z3.string().max(2)), '{"a":"abc"}', '{"a":"ab"}', { a: 'ab' }],
 }
 
@@ -215,8 +271,21 @@ const REFUSED = {
   'a key with two values in Zod 3': [old(z3.number()), '{"a":1,"a":5}'],
   'an integer that would be rounded': [one(z.number()), '{"a":12345678901234567891}'],
   'an empty string that coercion makes 0': [one(z.coerce.number()), '{"a":""}'],
-  'a value under a key that is dropped': [{ object: Named }, '{"id":1,"title":"Nut"}'],
-  'a value under a key that an element drops': [{ array: Named }, list('{"id":1,"title":"Nut"}')],
+  ...named(LOST_KEYS, 'an extra key with', ([object, text]) => [{ object }, text]),
+  'a value under a key that an element drops': [{ array: Named }, list('{"id":1,"id_2":2}')],
+  'a wrong option that is nullable': [{ object: NULLABLE }, '{"a":null,"b":"y","c":1}'],
+  'a wrong type in an element that is closed first': [
+    { array: jsonSchema({ ...CLOSED, ...CENTS }) },
+    list('{"cents":"lots"}'),
+  ],
+  'a wrong type in an element with an open object': [
+    { array: closed(CENTS) },
+    list('{"a":{"cents":"lots"}}'),
+  ],
+  'a wrong pattern in an element with nullable': [
+    { array: closed({ type: 'string', pattern: '^[A-Z]{3}$', nullable: true }) },
+    list('{"a":" usd "}'),
+  ],
   'an error that would become an empty answer': [{ object: Named.partial() }, '{"error":"Locked"}'],
   'an error beside an empty list': [each(z.number()), '{"elements":[],"error":"Locked"}'],
   'a wrong type with no validator': [{ object: jsonSchema(CENTS) }, '{"cents":"lots"}'],
@@ -257,7 +326,9 @@ const TOOL_CALLS = {
   ],
   'arguments that Zod refuses': [field(z.number()), '{"a":"lots"}'],
   'a number in a string': [jsonSchema(CENTS), '{"cents":"5"}', { cents: 5 }],
-  'an argument that would be dropped': [Named, '{"id":1,"title":"Nut"}', null],
+  ...named(EXTRA_KEYS, 'arguments with', (row) => row),
+  ...named(LOST_KEYS, 'extra arguments with', (row) => [...row, null]),
+  "arguments under OpenAPI's nullable": [NULLABLE, '{"a":null,"b":null,"c":null}'],
   'a wrong type for a JSON Schema': [jsonSchema(CENTS), '{"cents":"lots"}', null],
   'a missing argument for a JSON Schema': [jsonSchema(CENTS), '{}', null],
   'a wrong type for a JSON Schema that looks converted': [
@@ -360,14 +431,18 @@ for (const major of majors) {
       )
 
       table(REFUSED, 'is refused', async ([asked, reply]) => {
-        const [bare, { error }] = await both(asked, reply)
+        const [bare, { error, reported = error }] = await both(asked, reply)
         assert.ifError(bare.error)
         isNoObject(error)
-        assert.ok(error instanceof (reply.finish ? RefusalError : InvalidOutputError))
+        assert.ok(reported instanceof (reply.finish ? RefusalError : InvalidOutputError))
       })
 
       table(FAILED, "fails with what passes for the AI SDK's error", async ([asked, reply]) => {
-        const [{ error: theirs }, { error: ours, calls }] = await both(asked, reply)
+        const [{ error: theirs }, { error, reported: ours = error, calls }] = await both(
+          asked,
+          reply,
+        )
+        isNoObject(error)
         const checks = (error) => [
           ai.NoObjectGeneratedError.isInstance(error),
           ai.AISDKError.isInstance(error),
@@ -418,7 +493,51 @@ for (const major of majors) {
         })
       }
 
+      test("a hand-written element's default is not taken for a .catch()", async () => {
+        const asked = { array: closed({ type: 'number', default: 1 }) }
+        const [, ours] = await both(asked, list('{"a":"lots"}'), list('{"a":2}'))
+        assert.deepEqual([ours.value, ours.calls], [[{ a: 2 }], 2])
+      })
+
+      test('the `validate` of a jsonSchema() has the last word when that is the `schema`', async () => {
+        const validate = ({ cents }) =>
+          cents === 'lots'
+            ? { success: false, error: new Error('Too many.') }
+            : { success: true, value: { cents: cents === 'none' ? 0 : cents } }
+        const schema = jsonSchema(CENTS, { validate })
+        const outcome = (...replies) =>
+          outcomeOf(major, way, { object: schema }, replies, { schema })
+        const taken = await outcome('{"cents":"none"}')
+        assert.deepEqual([taken.value, taken.calls], [{ cents: 0 }, 1])
+        assert.deepEqual((await outcome('{"cents":"lots"}', '{"cents":2}')).value, { cents: 2 })
+      })
+
+      if (way === 'generateObject') {
+        test('a repairText gets a first reply that no repair could replace', async () => {
+          for (const reply of ['a=1', '{"a":"one"}']) {
+            const { call } = setUp(major, [reply, 'No.'], {})
+            const experimental_repairText = async ({ text }) => (text === reply ? '{"a":1}' : null)
+            const schema = field(z.number())
+            const { object } = await ai.generateObject({ ...call, schema, experimental_repairText })
+            assert.deepEqual(object, { a: 1 })
+          }
+        })
+      }
+
       if (way.endsWith('Object')) return
+      test('no repair is sent after an abort', async () => {
+        const controller = new AbortController()
+        const schema = field(z.number().refine(() => controller.abort()))
+        const { call, sent } = setUp(major, ['{"a":1}'], { stream: 'hold' })
+        const run = async () => {
+          const abortable = { ...call, abortSignal: controller.signal }
+          await (await WAYS[way](ai, abortable, { object: schema })).value()
+        }
+        await assert.rejects(run())
+        await nextTurn()
+        assert.equal(sent.calls, 1)
+      })
+
       table(TOOL_CALLS, 'reach a tool as they should', async ([schema, input, differs]) => {
         const bare = await toolRuns(major, way, schema, input)
         for (const options of [{}, { schema: Named }]) {

@@ -244,6 +244,26 @@ const ROWS = {
     ran: [],
     told: /None may mean/,
   },
+  'a call in the reply to a repair does not run': {
+    replies: [{ calls: [native(ANN)] }, 'Paid.', { text: DONE, calls: [native(ANN)] }],
+    ran: [paid(ANN)],
+    onlyWithSchema: true,
+  },
+  'markup in the reply to a repair does not run': {
+    replies: ['Hm.', tagged(ANN)],
+    ran: [],
+    onlyWithSchema: true,
+    fails: /InvalidOutputError|NoObjectGenerated/,
+  },
+  'a null and a $schema beside an absent argument do not stop a call': {
+    replies: [{ calls: [native({ $schema: 'https://example.com/pay', ...ANN, memo: null })] }],
+    ran: [paid(ANN)],
+  },
+  'a call in the text does not run with a key that may be meant for an absent one': {
+    replies: [tagged({ ...ANN, unit: 'USD' })],
+    ran: [],
+    told: /currency/,
+  },
   'a model that skips a required call is asked again': {
     toolChoice: 'required',
     replies: ['I paid.', { calls: [native(ANN)] }],
@@ -396,3 +416,23 @@ for (const text of [
     }
   })
 }
+
+test('JSON that may be the answer as well as a call is the answer', async () => {
+  const replies = [
+    json(ANN),
+    fenced(json(ANN)),
+    '{"tool":"pay","to":"Ann"}',
+    '{"pay":{"to":"Ann"}}',
+  ]
+  for (const schema of [z.unknown(), z.record(z.string(), z.unknown()), z.looseObject({})]) {
+    for (const [host, send] of HOSTS) {
+      for (const reply of replies) {
+        for (const isStreamed of [false, true]) {
+          const how = { isStreamed, schema, execute: () => assert.fail, requests: [] }
+          const value = JSON.parse(reply.replace(/^```.*/gm, ''))
+          assert.deepEqual(await send({ replies: [reply] }, how), value, host)
+        }
+      }
+    }
+  }
+})

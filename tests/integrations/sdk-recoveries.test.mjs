@@ -2,14 +2,16 @@
 // or a token, so that none goes looking for the machine's credentials.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
+import { inspect } from 'node:util'
 import { createAmazonBedrock } from '@ai-sdk/amazon-bedrock'
 import { createAzure } from '@ai-sdk/azure'
 import { createVertex } from '@ai-sdk/google-vertex'
 import { createVertexAnthropic } from '@ai-sdk/google-vertex/anthropic'
 import { createGroq } from '@ai-sdk/groq'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { fromLanguageModel } from 'trueshape/ai-sdk'
+import { fromLanguageModel, trueshapeMiddleware } from 'trueshape/ai-sdk'
 import { createWorkersAI } from 'workers-ai-provider'
+import { z } from 'zod'
 import { chat } from '../providers/apis/chat.mjs'
 import { failureOf } from '../providers/support/calls.mjs'
 import {
@@ -36,6 +38,17 @@ async function agentOn(t, make, replies, options) {
   const { url, requests } = await serveReplies(t, replies)
   const model = fromLanguageModel(make({ baseURL: url, apiKey: 'test-key' }))
   return { ...lookupAgent(model, options), requests }
+}
+
+/** A call's settings, for the middleware on such a model, and the ids that its tool runs with. */
+async function middlewareOn(t, ai, make, replies) {
+  const { url, requests } = await serveReplies(t, replies)
+  const inner = make({ baseURL: url, apiKey: 'test-key' })
+  const model = ai.wrapLanguageModel({ model: inner, middleware: trueshapeMiddleware() })
+  const ran = []
+  const execute = ({ id }) => `plan-${ran.push(id)}`
+  const tools = { lookup: ai.tool({ inputSchema: z.object({ id: z.number() }), execute }) }
+  return { settings: { model, tools, prompt: 'Go' }, ran, requests }
 }
 
 const warningsIn = (events) => events.filter(({ type }) => type === 'model.warning')
@@ -76,6 +89,17 @@ describe('on Bedrock', () => {
         assert.deepEqual(warningsIn(events), [])
       }
     }
+  })
+
+  test("the middleware's repair keeps the results, and runs no further call", async (t) => {
+    const { ai } = majors.at(-1)
+    const replies = [call(1), converse({ text: '{"count":9}' }), call(2)]
+    const { settings, ran, requests } = await middlewareOn(t, ai, CLAUDE, replies)
+    const output = ai.Output.object({ schema: Count })
+    await assert.rejects(ai.generateText({ ...settings, output, stopWhen: ai.stepCountIs(5) }), {
+      name: 'InvalidOutputError',
+    })
+    assert.deepEqual([ran, resultsIn(requests[2])], [[1], [{ text: 'plan-1' }]])
   })
 
   test('a step without tools keeps the results of earlier steps', async (t) => {
@@ -130,6 +154,22 @@ for (const { name, ai, createOpenAI, createAnthropic } of majors) {
       assert.deepEqual(ran, [2])
       // Version 3 of the provider has no way to send the marker.
       assert.deepEqual(requests[1].body.messages[1].content, blocks.slice(name === 'ai 6' ? 3 : 2))
+    })
+
+    test("the middleware passes on only the calls after Claude's fallback marker", async (t) => {
+      const { ai } = majors.find((major) => major.name === name)
+      const content = [calling(1), FALLBACK, calling(2)]
+      const usage = { input_tokens: 1, output_tokens: 1 }
+      const replies = {
+        generateText: json({ type: 'message', content, stop_reason: 'tool_use', usage }),
+        streamText: claudeStream(content, 'tool_use'),
+      }
+      for (const [way, reply] of Object.entries(replies)) {
+        const { settings, ran } = await middlewareOn(t, ai, claude, [reply])
+        const providerOptions = { anthropic: { fallbacks: 'default' } }
+        await (await ai[way]({ ...settings, providerOptions })).steps
+        assert.deepEqual(ran, [2], way)
+      }
     })
 
     test('thinking that Claude refuses is left out of one retry and of later calls', async (t) => {
@@ -310,4 +350,48 @@ test("an agent runs on a Workers AI binding, through Cloudflare's provider", asy
     count: 3,
   })
   assert.match(inputs[0].messages[0].content, /"count"/)
+})
+
+describe('a key that only the AI SDK knows', () => {
+  const failure = (model) =>
+    lookupAgent(fromLanguageModel(model), { maxRetries: 0 })
+      .run()
+      .then(assert.fail, (error) => error)
+  const { createOpenAI } = majors.at(-1)
+  const failureOn = (respond) =>
+    failure(
+      createOpenAI({
+        baseURL: 'http://127.0.0.1:9',
+        apiKey: 'k',
+        fetch: async () => respond(),
+      }).chat('m'),
+    )
+  const saying = (message, status) => Response.json({ error: { message } }, { status })
+
+  for (const key of [
+    '3f9a1c0e7b2d4a6f8e1c3b5d7f9a0c2e',
+    '7c9e6679-7425-40de-944b-e07fc1f90ae7',
+    'vk_Zr7Lm2Xc9-Vb4Nn1Tt6q8Zr_7Lm2',
+  ]) {
+    test(`is redacted by its looks, as ${key} is`, async () => {
+      const credentialProvider = () => Promise.reject(new Error(`No role for ${key}`))
+      const bedrock = { baseURL: 'http://127.0.0.1:9', region: 'eu-west-1', credentialProvider }
+      const errors = [
+        await failureOn(() => saying(`No budget for ${key}.`, 429)),
+        await failureOn(() => new Response(`<p>${key}</p>`, { status: 502 })),
+        await failureOn(() => new Response(`${key} is no JSON`)),
+        await failure(createAmazonBedrock(bedrock)('m')),
+      ]
+      for (const error of errors) {
+        assert.match(error.message + inspect(error.cause), /\[redacted\]/)
+        assert.ok(!inspect(error, { depth: 9 }).includes(key.slice(0, 8)), inspect(error))
+      }
+    })
+  }
+
+  test('is not mistaken for the name of a model, an option or a page', async () => {
+    const message =
+      'claude-sonnet-4-5-20250929 and meta-llama/Llama-3.3-70B-Instruct take no generationConfig.maxOutputTokens: RESOURCE_EXHAUSTED, see https://example.com/docs/rate-limits'
+    assert.equal((await failureOn(() => saying(message, 400))).providerMessage, message)
+  })
 })

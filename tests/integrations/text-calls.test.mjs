@@ -166,20 +166,22 @@ for (const { name, ai, openai } of majors) {
         assert.deepEqual([dropped.inputs, dropped.requests.length], [[], 1])
       })
 
-      test('while tools are off, it neither runs nor answers', async (t) => {
+      test('while tools are off, it stays text and is no structured answer', async (t) => {
         const repaired = await ran(t, tagged(), { output, toolChoice: 'none' })
         assert.deepEqual([repaired.inputs, repaired.output], [[], WICK])
         assert.equal(repaired.steps[0].providerMetadata.trueshape.repairs, 1)
         const plain = await setUp(t, tagged(), { toolChoice: 'none' })
-        await assert.rejects(plain.go(), { name: 'AI_ToolChoiceViolationError' })
-        assert.deepEqual(plain.inputs, [])
+        assert.deepEqual([(await plain.go()).shown, plain.inputs], [tagged(), []])
       })
 
-      test('a repair may call a tool in its text', async (t) => {
-        const more = { next: { text: tagged() }, stopWhen: ai.stepCountIs(1), output }
-        const { go, inputs } = await setUp(t, 'No idea.', more)
-        await assert.rejects(go(), /output|object/i)
-        assert.deepEqual(inputs, [OBAN])
+      test('a repair is sent with tools off, and a call in its text is not the answer', async (t) => {
+        const { go, inputs, requests } = await setUp(t, 'No idea.', {
+          next: { text: tagged() },
+          output,
+        })
+        await assert.rejects(go(), /answer|output|object/i)
+        assert.deepEqual([inputs, requests.length], [[], 2])
+        assert.match(JSON.stringify(requests[1]), /"tool_choice":"none"/)
       })
 
       test('an answer may have the keys of a call', async (t) => {

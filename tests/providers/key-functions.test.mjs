@@ -110,3 +110,10 @@ test('a token from a `headers` function stands in for the key', async () => {
   })
   assert.equal(sent.headers.authorization, 'Bearer token')
 })
+
+test('a long value of `headers` is hidden whatever its name, and a short one is not', async () => {
+  const fetch = async () => Response.json({ error: 'No vk-0123456789 in prod' }, { status: 400 })
+  const headers = { 'x-bf-vk': 'vk-0123456789', 'x-stage': 'prod' }
+  const provider = openai('m', { baseUrl: 'https://a.example', apiKey: '', headers, fetch })
+  assert.equal((await failureOf(ask(provider))).providerMessage, 'No [redacted] in prod')
+})

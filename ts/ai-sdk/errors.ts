@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../data/secrets.js'
 import { AgentError } from '../errors.js'
 import { tryParse } from '../providers/common/json.js'
 import { CallError, networkError } from '../providers/http/call-error.js'
@@ -19,6 +20,10 @@ interface SdkError {
 // The AI SDK keeps the key, so one that a server quotes can only be known by its looks.
 const KEY_LIKE = /\b(?:sk[-_]|gsk_|xai-|AIza)[\w-]{8,}|(?<=Bearer )[\w.~+/=-]{8,}/g
 const LONG_TOKEN = /[\w.~+/=-]{16,}/g
+/** A piece of a model's name, a path or an option: `20250929`, `8x22b`, `maxOutputTokens`, `GEMINI`. */
+const WORDS = /^(?:\w{0,8}|[A-Z]{1,15}|[A-Z]{0,6}[a-z]{2,20}(?:[A-Z]{1,6}[a-z]{2,20})*\d{0,2})$/
+/** `JSON.parse` quotes a few characters of its text, which may be the start of a key. */
+const QUOTED_JSON = /(?<=, (?:\.{3})?").{1,40}(?="(?:\.{3})? is not valid JSON)/gs
 
 const BAD_RESPONSE = /JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/
 const BAD_REQUEST = /Unsupported|InvalidArgument|InvalidPrompt/
@@ -39,7 +44,15 @@ export function fromSdkError(thrown: unknown, provider: string, sentFormat: bool
   const headers = error.responseHeaders ?? (error.cause as SdkError | undefined)?.responseHeaders
   const response =
     status >= 200 && status < 600 ? new Response(null, { status, headers }) : undefined
-  return toProviderError(callError, provider, response, secrets)
+  return toProviderError(callError, provider, response, secrets, withoutTokens)
+}
+
+/** A text without the long unbroken tokens that are not made of words. */
+function withoutTokens(text: string): string {
+  const isWords = (token: string) => token.split(/[_.~+/=-]/).every((piece) => WORDS.test(piece))
+  return withoutSecrets(text)
+    .replace(QUOTED_JSON, '[redacted]')
+    .replace(LONG_TOKEN, (token) => (isWords(token) ? token : '[redacted]'))
 }
 
 /** The error for a reply that stopped before the model had finished. */

@@ -21,7 +21,7 @@ const FINISH_REASONS = new Map<string, FinishReason>([
 ])
 
 /** The kind of the part that marks where one Claude model handed the turn to another. */
-export const FALLBACK = 'anthropic.fallback'
+const FALLBACK = 'anthropic.fallback'
 
 /** No tokens, and the start of a sum. */
 export const NO_USAGE: SdkUsage = { inputTokens: {}, outputTokens: {} }
@@ -56,6 +56,12 @@ export function finishReasonOf({ finishReason: { unified, raw = '' } }: Finish):
   if (raw === 'refusal') return raw
   if (limitOf(raw)) return 'length'
   return FINISH_REASONS.get(unified) ?? (isFiltered(raw) ? 'content_filter' : 'other')
+}
+
+/** The fallback marker that a raw chunk holds, if it does. */
+export function asFallback(part: StreamPart): StreamPart | undefined {
+  const block = part.type === 'raw' && Object(part.rawValue).content_block
+  return block?.type === 'fallback' ? { type: 'custom', kind: FALLBACK } : undefined
 }
 
 /** A reply's parts without the thinking and calls of a Claude model that declined part-way. */

@@ -113,7 +113,7 @@ export interface SdkReply extends Finish {
   warnings?: SdkWarning[]
   /** The part of the text that is the answer, where the provider can tell (v4). */
   structuredOutputText?: string
-  response?: { id?: string; modelId?: string; headers?: Record<string, string> }
+  response?: { id?: string; modelId?: string; headers?: Record<string, string>; body?: unknown }
 }
 
 export type StreamPart =

@@ -34,16 +34,17 @@ export function failed({ reason, issues }: Failure): ParseFailure {
 export function* chooseAnswer<T>(
   found: Found,
   asWritten: () => Candidate[],
+  sparesExtraKeys = false,
 ): Judging<T, Answer<T>> {
   let { failure } = found
   let answer: Accepted<T> | undefined
   let second: Candidate[] | undefined
   for (const candidate of found.candidates) {
-    let outcome = yield* judge<T>(candidate)
+    let outcome = yield* judge<T>(candidate, sparesExtraKeys)
     if ('reason' in outcome && candidate.hasOtherReading) {
       second ??= asWritten()
       const written = second.find(({ start }) => start === candidate.start)
-      const other = written && (yield* judge<T>(written))
+      const other = written && (yield* judge<T>(written, sparesExtraKeys))
       if (other && 'success' in other) outcome = other
     }
     if ('reason' in outcome) {
@@ -58,7 +59,10 @@ export function* chooseAnswer<T>(
   return answer ?? failed(failure ?? { reason: 'no-json', issues: [] })
 }
 
-function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
+function* judge<T>(
+  candidate: Candidate,
+  sparesExtraKeys: boolean,
+): Judging<T, Accepted<T> | Failure> {
   const { written, json, tables } = candidate
   if (json !== written && json.includes('\ufffd') && hasLoneSurrogate(written)) {
     return failureFor('broken-character')
@@ -67,7 +71,8 @@ function* judge<T>(candidate: Candidate): Judging<T, Accepted<T> | Failure> {
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return explained(candidate, verdict.issues)
   const dropped = [...tables.watches()].filter((watch) => wasDropped(verdict.value, watch))
-  if (dropped.length > 0) return lossOf(candidate, dropped)
+  const isSpared = ({ isGuess }: Watch) => isGuess && sparesExtraKeys && tables.fixCount === 0
+  if (!dropped.every(isSpared)) return lossOf(candidate, dropped)
   return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })
 }
 

@@ -6,6 +6,8 @@ import type { Limits, ParseOptions } from './result.js'
 /** The public options, and the rewrites of the schema that the answer may follow. */
 export interface ReadOptions extends ParseOptions {
   undo?: Undo
+  /** Whether JSON that needs no fix is refused for an extra key only if that plainly holds data. */
+  sparesExtraKeys?: boolean
 }
 
 const DEFAULTS: CoreSettings = {

@@ -61,8 +61,9 @@ function* readAs<T>(
     if (verdict.issues) return failed({ reason: 'invalid', issues: verdict.issues })
     return { success: true, data: verdict.value, fixes: [], text: found }
   }
-  return yield* chooseAnswer<T>(found, () => {
-    const asWritten = findAnswer(text, compiled, settings, true)
-    return typeof asWritten === 'string' ? [] : asWritten.candidates
-  })
+  const asWritten = () => {
+    const second = findAnswer(text, compiled, settings, true)
+    return typeof second === 'string' ? [] : second.candidates
+  }
+  return yield* chooseAnswer<T>(found, asWritten, options?.sparesExtraKeys)
 }

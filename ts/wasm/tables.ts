@@ -10,6 +10,8 @@ export interface Watch {
   keys: string[]
   /** How many keys the validator can fill by itself. */
   defaults: number
+  /** Whether the keys may as well be harmless. */
+  isGuess: boolean
 }
 
 /** The lists that come with a candidate. They cross as numbers, since there can be millions. */
@@ -58,10 +60,11 @@ export class Tables {
 
   /** The objects whose content the validator must not drop. */
   *watches(): Generator<Watch> {
-    for (let [at, end] = this.#list(3); at < end; at += 3 + this.#cell(at + 2)) {
-      const names = this.#cells.subarray(at + 3, at + 3 + this.#cell(at + 2))
+    for (let [at, end] = this.#list(3); at < end; at += 4 + this.#cell(at + 3)) {
+      const names = this.#cells.subarray(at + 4, at + 4 + this.#cell(at + 3))
       const keys = Array.from(names, (name) => this.#name(name))
-      yield { path: this.#fullPath(this.#cell(at)), keys, defaults: this.#cell(at + 1) }
+      const path = this.#fullPath(this.#cell(at))
+      yield { path, keys, defaults: this.#cell(at + 1), isGuess: this.#cell(at + 2) === 1 }
     }
   }
 

@@ -53,6 +53,11 @@ export class AnswerBlock {
     return this.#writer.hasValues
   }
 
+  /** Whether more than an object's first bracket has gone out. `[` already reads as an empty list. */
+  get showsAnything(): boolean {
+    return this.hasBegun && this.#writer.taken !== '{'
+  }
+
   /** Whether a value that one of these issues is about has gone out. */
   shows(issues: Issue[]): boolean {
     return this.#writer.hasScalarAt(issues.map(({ path }) => path))

@@ -9,6 +9,13 @@ interface OpenBracket {
   keys: (string | number)[]
 }
 
+/** As `JSON.stringify`, which writes -0 as 0. */
+function toJson(value: unknown): string {
+  if (!isContainer(value)) return Object.is(value, -0) ? '-0' : JSON.stringify(value)
+  if (Array.isArray(value)) return `[${value.map(toJson)}]`
+  return `{${Object.entries(value).map(([key, each]) => `${JSON.stringify(key)}:${toJson(each)}`)}}`
+}
+
 /**
  * Writes patches as JSON text that only ever grows. The last bracket is left to `finish`, so
  * nothing parses as an answer before it has been validated.
@@ -22,6 +29,11 @@ export class AnswerWriter implements PatchSink {
   /** How much of the open string has been written. */
   #stringLength: number | undefined
   #isFollowing = true
+
+  /** All the text that has been taken. */
+  get taken(): string {
+    return this.#taken
+  }
 
   /** The text written since the last call. */
   take(): string {
@@ -125,7 +137,7 @@ export class AnswerWriter implements PatchSink {
 
   #writeMember(key: string | number, value: unknown): void {
     this.#writeKey(key)
-    this.#fresh += JSON.stringify(value)
+    this.#fresh += toJson(value)
     this.hasValues = true
   }
 

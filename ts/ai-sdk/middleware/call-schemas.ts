@@ -3,8 +3,10 @@
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { ConfigError, SchemaError, WasmError } from '../../errors.js'
 import { LruMap } from '../../lru-map.js'
+import { isRecord } from '../../options/check-options.js'
 import { valueAt } from '../../output/values.js'
 import { deriveJsonSchema } from '../../schema/derive.js'
+import { validatorOf } from '../../schema/library.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { withJsonSchema } from '../../schema/with-json-schema.js'
 import { likelyVerdict } from './likely-verdict.js'
@@ -99,12 +101,24 @@ async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
     throw new WasmError('wasm_unavailable', message, { cause })
   })
   try {
-    return jsonSchema(schema)
+    return jsonSchema(JSON.parse(JSON.stringify(schema), spellOutNullable))
   } catch (error) {
     // A schema that breaks the standard must not stop a call that worked without us.
     if (error instanceof SchemaError) return described(schema, likely)
     throw error
   }
+}
+
+/** OpenAPI's `nullable` in the standard's terms. What a `$ref` may point into stays in its place. */
+function spellOutNullable(_key: string, part: unknown): unknown {
+  if (!isRecord(part) || (part as JsonSchemaObject).nullable !== true) return part
+  const { type, enum: options, const: only, $ref, allOf, anyOf, oneOf, ...rest } = Object(part)
+  const others = { type, enum: options, const: only, $ref, allOf, anyOf, oneOf }
+  // Where only the type shuts out a null, the issues stay as exact as they were.
+  if (Object.values(others).every((each) => each === undefined || each === type)) {
+    return type ? { ...rest, type: [...new Set([type, 'null'].flat())] } : rest
+  }
+  return { ...rest, anyOf: [others, { type: 'null' }] }
 }
 
 /**
@@ -114,14 +128,43 @@ async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
 export function looksConverted(sent: JsonSchemaObject): boolean {
   // The envelope is the AI SDK's work whatever it holds.
   const own = valueAt(sent, wrapsElements(sent) ? ELEMENT_PATH : []) ?? sent
-  const { type, additionalProperties } = own as JsonSchemaObject
-  const isLeftOpen = type === 'object' && additionalProperties === undefined
-  return sent.$schema === CONVERTED_DRAFT && !isLeftOpen
+  return sent.$schema === CONVERTED_DRAFT && !showsHandwriting(own)
+}
+
+/**
+ * The AI SDK gives every object of a converted schema an `additionalProperties`, which then follows
+ * its `properties`. No converter to draft 7 writes `nullable`.
+ */
+function showsHandwriting(part: unknown): boolean {
+  if (!isRecord(part)) return false
+  const { type, properties, items, anyOf, oneOf, nullable } = part as JsonSchemaObject
+  const keywords = Object.keys(part)
+  const isClosedLast = keywords.indexOf('additionalProperties') > keywords.indexOf('properties')
+  if (nullable === true || (type === 'object' && !isClosedLast)) return true
+  return [Object.values(Object(properties)), items, anyOf, oneOf].flat().some(showsHandwriting)
 }
 
 /** The call's own validator, if its JSON Schema carries that. */
 export function carriedValidator(sent: JsonSchemaObject): StandardSchema | undefined {
-  return looksConverted(sent) ? zodBehind(sent) : undefined
+  // Zod's `.meta()` can add any keyword, so only the root is looked at.
+  const isLeftOpen = sent.type === 'object' && sent.additionalProperties === undefined
+  return sent.$schema === CONVERTED_DRAFT && !isLeftOpen ? zodBehind(sent) : undefined
+}
+
+/** The same, if the AI SDK is sure to run it. It does not for `jsonSchema(z.toJSONSchema(…))`. */
+export function enforcedValidator(sent: JsonSchemaObject): StandardSchema | undefined {
+  // The AI SDK adds this key to what Zod gave it.
+  const wasClosedBySdk = Object.getOwnPropertyNames(sent).at(-1) === 'additionalProperties'
+  return wasClosedBySdk ? carriedValidator(sent) : undefined
+}
+
+/** Whether a validator refuses a value as it stands. To the AI SDK, one that throws does. */
+export async function refuses(validator: StandardSchema, value: unknown): Promise<boolean> {
+  try {
+    return !!(await validatorOf(validator).run(value)).issues
+  } catch {
+    return true
+  }
 }
 
 /** What judges the answers of one call. */

@@ -22,11 +22,12 @@ export function likelyVerdict(
 ): LikelyVerdict {
   // Without this, each level of a recursive union would double the work.
   const seen = new Map<object, Map<unknown, LikelyVerdict>>()
-  const catches = (schema: unknown) => spotsCatch && isRecord(schema) && 'default' in schema
+  const catches = (schema: unknown) => spotsCatch && isRecord(schema) && looksCaught(schema)
 
   function judge(value: unknown, part: unknown): LikelyVerdict {
     if (!isRecord(part)) return part === false ? refused(value, 'Leave this out.') : { value }
     const schema = part as JsonSchemaObject
+    if (value === null && schema.nullable === true) return { value }
     const { $ref, allOf = [] } = schema as { $ref?: string; allOf?: unknown[] }
     const branches = schema.anyOf ?? schema.oneOf
     const message = ownIssue(value, schema)
@@ -87,6 +88,12 @@ export function likelyVerdict(
   return judge(whole, root)
 }
 
+/** Zod writes the `default` of a `.catch()` before the type. People write it after. */
+function looksCaught(schema: object): boolean {
+  const isTelling = (key: string) => /^(default|type|enum|const|\$ref|(any|one|all)Of)$/.test(key)
+  return Object.keys(schema).find(isTelling) === 'default'
+}
+
 function refused(value: unknown, message: string): LikelyVerdict {
   return { value, issues: [{ path: [], message }] }
 }
@@ -106,7 +113,6 @@ function schemaOfMember(schema: JsonSchemaObject, key: string | number): unknown
 /** What is wrong with a value itself, apart from its members. */
 function ownIssue(value: unknown, schema: JsonSchemaObject): string | undefined {
   const types = [schema.type ?? []].flat()
-  if (value === null && schema.nullable === true) return undefined
   if (types.length > 0 && !types.some((type) => hasType(value, type))) {
     return `Expected the type ${types.join(' or ')}.`
   }

@@ -73,6 +73,7 @@ export function mendStream(
       let error: unknown =
         action?.next === 'fail' ? action.error : earlyEndError(model.provider, reply)
       if (action?.next === 'ask-again') {
+        action.params.abortSignal?.throwIfAborted()
         try {
           source = (await model.doStream(action.params)).stream.getReader()
           if (cancelled) return await source.cancel()
@@ -91,7 +92,7 @@ export function mendStream(
       if (!reported) yield { type: 'error', error }
       // The AI SDK's text, partial and element streams skip an error part and end as if all were
       // well, so their readers would keep what they have been shown, or take a list to be empty.
-      if (block.hasBegun || call.asksForElements) throw reported ? reported.error : error
+      if (block.showsAnything || call.asksForElements) throw reported ? reported.error : error
       return yield finishPart(
         words ? reply : { ...reply, finishReason: { unified: 'error' } },
         call,
@@ -137,7 +138,7 @@ async function* relay(
   let reported: Attempt['reported']
   let checkedLength = 0
   block.isRunaway = false
-  for await (const part of call.turn?.screen(partsOf(source)) ?? partsOf(source)) {
+  for await (const part of call.screenCalls(partsOf(source))) {
     const prose = builder.add(part)
     if (part.type === 'finish' || (part.type === 'stream-start' && !isFirst)) continue
     if (part.type === 'error') reported ??= part

@@ -1,6 +1,6 @@
 import { earlyEndError } from '../errors.js'
 import { answerText, endedEarly, isAnswerText, isLocalCall, isPaused } from '../reply.js'
-import type { Content, SdkModel, SdkReply } from '../specification.js'
+import type { CallOptions, Content, SdkModel, SdkReply } from '../specification.js'
 import type { Acceptance, MendedCall } from './mended-call.js'
 
 /** Gives the reply with its tool calls and its answer mended, after any repairs that takes. */
@@ -25,15 +25,20 @@ export async function mendWhole(
     return handOver(reserve)
   }
 
+  const ask = (params: CallOptions) => {
+    params.abortSignal?.throwIfAborted()
+    return model.doGenerate(params)
+  }
+
   for (let reply = first; ; ) {
     call.count(reply)
-    reply = (await call.turn?.mend(reply)) ?? reply
+    reply = await call.mendCalls(reply)
     const missingCall = call.turn?.missingCall
     if (missingCall) {
       const action = call.actionForMissingCall(reply, missingCall)
       // The AI SDK has an error of its own for that.
       if (action.next !== 'ask-again') return finish(reply, reply.content)
-      reply = await model.doGenerate(action.params)
+      reply = await ask(action.params)
       continue
     }
     if (!call.structured || reply.content.some(isLocalCall)) {
@@ -50,12 +55,15 @@ export async function mendWhole(
     if (endedEarly(reply)) return giveUp(earlyEndError(model.provider, reply))
 
     const action = await call.actionAfter(reply)
-    if (action.next === 'fail') return giveUp(action.error)
+    if (action.next === 'fail') {
+      const isPassedOn = await call.suitsRepairText(first, action.error)
+      return isPassedOn ? finish(first, first.content) : giveUp(action.error)
+    }
     if (action.next === 'accept') return handOver(action)
     const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
     kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))
     try {
-      reply = await model.doGenerate(action.params)
+      reply = await ask(action.params)
     } catch (error) {
       return giveUp(error)
     }

@@ -5,9 +5,10 @@ import type { Step } from '../../data/step.js'
 import { type AgentError, InvalidOutputError, RefusalError, SchemaError } from '../../errors.js'
 import type { Accepted } from '../../output/choose.js'
 import { withDraft } from '../../output/finished-draft.js'
+import type { ReadOptions } from '../../output/options.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { type Answer, readAnswer } from '../../output/read-answer.js'
-import type { ParseOptions } from '../../output/result.js'
+import { tryParse } from '../../providers/common/json.js'
 import { type Assembled, assemble, awaitsPart, type Memory } from '../../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
 import { type RepairScope, repairRequest } from '../../repair/refused.js'
@@ -15,6 +16,7 @@ import type { StandardSchema } from '../../schema/standard.js'
 import { missingCallError } from '../../turn/turn.js'
 import { instructionsText, noticeText } from '../../wasm/prompts.js'
 import { asSentBack } from '../echo.js'
+import { withHistoryKept } from '../model/bedrock.js'
 import {
   addUsage,
   answerText,
@@ -24,18 +26,33 @@ import {
   NO_USAGE,
   usageOf,
 } from '../reply.js'
-import type { CallOptions, Finish, PromptMessage, SdkReply, SdkUsage } from '../specification.js'
+import type {
+  CallOptions,
+  Finish,
+  PromptMessage,
+  SdkModel,
+  SdkReply,
+  SdkUsage,
+  StreamPart,
+} from '../specification.js'
 import type { AnswerBlock, StreamReading } from './answer-block.js'
-import { type AnswerSchemas, answerSchemas, envelopeKey } from './call-schemas.js'
+import {
+  type AnswerSchemas,
+  answerSchemas,
+  enforcedValidator,
+  envelopeKey,
+  refuses,
+} from './call-schemas.js'
 import { asNoObjectGenerated } from './no-object.js'
 import { SdkTurn } from './sdk-turn.js'
+import { streamWithoutCalls, withoutCalls } from './without-calls.js'
 
 /** How often a turn that the server paused is sent back, in one call. */
 const MAX_PAUSES = 10
 
 export interface MendSettings {
   schema: StandardSchema | undefined
-  parse: ParseOptions
+  parse: ReadOptions
   maxOutputRetries: number
   repairScope: RepairScope | undefined
   isLive: boolean
@@ -58,7 +75,7 @@ export class MendedCall {
   readonly structured: boolean
   /** Set if the model was offered tools. */
   readonly turn: SdkTurn | undefined
-  readonly #modelId: string
+  readonly #model: SdkModel
   readonly #settings: MendSettings
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
@@ -72,10 +89,10 @@ export class MendedCall {
   readonly #state: Memory & { steps: Pick<Step, 'kind'>[] } = { steps: [{ kind: 'turn' }] }
   #fixes: Fix[] = []
 
-  constructor(params: CallOptions, modelId: string, settings: MendSettings) {
+  constructor(params: CallOptions, model: SdkModel, settings: MendSettings) {
     const format = params.responseFormat
     this.#params = params
-    this.#modelId = modelId
+    this.#model = model
     this.#settings = settings
     this.structured = format?.type === 'json'
     if (format?.type === 'json') {
@@ -102,6 +119,31 @@ export class MendedCall {
   /** Whether the call is for `Output.array`. */
   get asksForElements(): boolean {
     return envelopeKey(this.#sent) === 'elements'
+  }
+
+  /**
+   * Whether a reply that we gave up on should still go to the AI SDK, for the user's `repairText`.
+   * That is safe only if the AI SDK cannot take the reply as it is.
+   */
+  async suitsRepairText(reply: SdkReply, error: AgentError): Promise<boolean> {
+    // Only `generateObject` has that option, and only `generateText` names `tools` in its calls.
+    if ('tools' in this.#params || !(error instanceof InvalidOutputError)) return false
+    const value = tryParse(answerText(reply))
+    if (value === undefined) return true
+    const own = this.#sent && enforcedValidator(this.#sent)
+    return !!own && (await refuses(own, value))
+  }
+
+  /** A whole reply with its calls mended. A repair has none. */
+  async mendCalls(given: SdkReply): Promise<SdkReply> {
+    const reply = repairsMade(this.#state) > 0 ? withoutCalls(given) : given
+    return (await this.turn?.mend(reply)) ?? reply
+  }
+
+  /** The same for a stream. */
+  screenCalls(given: AsyncIterable<StreamPart>): AsyncIterable<StreamPart> {
+    const parts = repairsMade(this.#state) > 0 ? streamWithoutCalls(given) : given
+    return this.turn?.screen(parts) ?? parts
   }
 
   /** Counts the tokens of one call to the model. */
@@ -266,7 +308,10 @@ export class MendedCall {
       isFirst && this.#sent ? `${instructionsText(JSON.stringify(this.#sent))}\n\n` : ''
     this.#state.steps.push({ kind: 'repair' })
     const request = reminder + repairRequest(failure, this.#state.refused)
-    this.#params = withExchange(this.#params, rawText, request)
+    const call = withExchange(this.#params, rawText, request)
+    if (call.tools?.length) call.toolChoice = { type: 'none' }
+    this.turn?.switchToolsOff()
+    this.#params = withHistoryKept(call, this.#model)
     return { next: 'ask-again', params: this.#params }
   }
 
@@ -277,7 +322,7 @@ export class MendedCall {
 
   #fail(error: AgentError, reply: SdkReply): Action {
     error.usage = usageOf(this.#usage)
-    const response = { ...reply.response, modelId: reply.response?.modelId ?? this.#modelId }
+    const response = { ...reply.response, modelId: reply.response?.modelId ?? this.#model.modelId }
     return { next: 'fail', error: asNoObjectGenerated(error, { ...reply, response }, this.#usage) }
   }
 }

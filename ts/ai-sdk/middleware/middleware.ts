@@ -8,7 +8,7 @@ import {
 } from '../../options/check-options.js'
 import { settingsOf } from '../../output/options.js'
 import type { Limits, Mend } from '../../output/result.js'
-import { assertSchema, type StandardSchema } from '../../schema/standard.js'
+import type { StandardSchema } from '../../schema/standard.js'
 import {
   type CallOptions,
   type LanguageModel,
@@ -17,17 +17,20 @@ import {
   type StreamResult,
   sdkModel,
 } from '../specification.js'
+import { hidesFallback, streamWithMarker } from './fallback.js'
 import { mendStream } from './mend-stream.js'
 import { mendWhole } from './mend-whole.js'
 import { MendedCall } from './mended-call.js'
+import { toStandardSchema } from './sdk-schema.js'
 
 /** The options of `trueshapeMiddleware`. */
 export interface TrueshapeMiddlewareOptions {
   /**
    * The validator that judges answers, refinements included. By default that is the call's own, or
-   * its JSON Schema where the AI SDK gives a middleware nothing else.
+   * its JSON Schema where the AI SDK gives a middleware nothing else. It may be the AI SDK's
+   * `jsonSchema(schema, { validate })`.
    */
-  schema?: StandardSchema
+  schema?: StandardSchema | { readonly jsonSchema: object; readonly validate?: unknown }
   /** How many times the model may be asked again. The default is 1. */
   maxOutputRetries?: number
   /** What a repair asks for: only the `items` with issues (the default), or the whole `answer`. */
@@ -81,20 +84,20 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
   }
   checkOptions(options, RULES, 'trueshapeMiddleware()')
   const { schema, maxOutputRetries = 1, repairScope, mend, limits } = options
-  if (schema !== undefined) assertSchema(schema, 'schema')
   const settings = {
-    schema,
+    schema: schema === undefined ? undefined : toStandardSchema(schema),
     maxOutputRetries,
     repairScope,
-    parse: { mend, limits },
+    // What the AI SDK would have taken must not fail on a guess.
+    parse: { mend, limits, sparesExtraKeys: true },
     isLive: options.stream !== 'hold',
   }
   settingsOf(settings.parse)
 
   // When a repair's request fails, the AI SDK starts over with the same prompt object.
   const spentBeforeRetry = new WeakMap<object, SdkUsage>()
-  const begin = (params: object, { modelId }: LanguageModel) =>
-    new MendedCall(params as CallOptions, modelId, settings)
+  const begin = (params: object, model: LanguageModel) =>
+    new MendedCall(params as CallOptions, sdkModel(model), settings)
   const hasTools = (params: object) => !!(params as CallOptions).tools?.length
 
   return {
@@ -116,7 +119,9 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
     },
     async wrapStream({ doStream, params, model }) {
       const call = begin(params, model)
-      const result = await doStream()
+      const result = hidesFallback(params as CallOptions)
+        ? ((await streamWithMarker(params as CallOptions, sdkModel(model))) as never)
+        : await doStream()
       if (!call.structured && !hasTools(params)) return result
       const stream = mendStream((result as StreamResult).stream, call, sdkModel(model))
       return { ...result, stream }

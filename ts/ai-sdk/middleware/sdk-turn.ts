@@ -11,6 +11,7 @@ import { CallScreen } from '../../turn/screen.js'
 import { correctedName, readTurn, type Turn } from '../../turn/turn.js'
 import { toolArgumentsText } from '../../wasm/prompts.js'
 import {
+  asFallback,
   endedEarly,
   finishReasonOf,
   isAnswerText,
@@ -19,6 +20,7 @@ import {
   ReplyBuilder,
 } from '../reply.js'
 import type { CallOptions, Content, SdkReply, SdkToolCall, StreamPart } from '../specification.js'
+import { standingCalls } from './fallback.js'
 import { messagesIn, turnsIn } from './history.js'
 import { type ArgumentSettings, readSdkArguments } from './tool-arguments.js'
 
@@ -47,8 +49,10 @@ export class SdkTurn {
       choice?.type === 'tool' ? { type: 'tool', name: choice.toolName } : choice?.type
     this.#params = params
     this.#settings = settings
+    // With tools off and no answer to protect, markup stays the text that it is without us.
+    const isAllText = toolChoice === 'none' && !answer
     this.#context = {
-      offer: offerOf(ownTools, answer),
+      offer: offerOf(isAllText ? [] : ownTools, answer),
       active: tools.map(({ name }) => name),
       toolChoice,
       settings: settingsOf(settings.parse),
@@ -59,6 +63,11 @@ export class SdkTurn {
       shown: () => ({ messages: messagesIn(prompt), tools }),
       earlier: () => turnsIn(prompt),
     }
+  }
+
+  /** From now on no markup becomes a call, and no call is demanded. */
+  switchToolsOff(): void {
+    this.#context.toolChoice = 'none'
   }
 
   /** A whole reply, as it would be had the server parsed its calls and the model made no slips. */
@@ -92,7 +101,7 @@ export class SdkTurn {
     const waiting: StreamPart[] = []
     let finish: Extract<StreamPart, { type: 'finish' }> | undefined
     for await (const part of parts) {
-      const prose = builder.add(part)
+      const prose = builder.add(asFallback(part) ?? part)
       let next: StreamPart[] = [part]
       if (part.type === 'finish') {
         finish = part
@@ -128,7 +137,7 @@ export class SdkTurn {
   }
 
   async #judge(reply: SdkReply): Promise<SdkVerdict> {
-    const parsed = reply.content.filter(isLocalCall)
+    const parsed = standingCalls(reply)
     const toolCalls = parsed.map(({ toolCallId, toolName, input }) => {
       return { toolCallId, toolName, arguments: input }
     })
@@ -142,7 +151,7 @@ export class SdkTurn {
     const native: SdkVerdict['native'] = new Map()
     const fromText: SdkToolCall[] = []
     // With no call, a structured reply that lacks its answer is repaired.
-    const wantsAnswer = this.#context.toolChoice === 'none' && this.#context.offer.answer
+    const wantsAnswer = this.#context.toolChoice === 'none'
     for (const call of reply.finishReason.unified === 'error' ? [] : turn.toolCalls) {
       const part = parsed[native.size] as SdkToolCall
       if (!call.inText) native.set(part, await this.#toPart(call, part))

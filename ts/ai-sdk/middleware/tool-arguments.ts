@@ -1,19 +1,24 @@
 // Judges a tool's arguments by its validator where we can reach that, and else by its JSON Schema.
 import type { JsonSchemaObject } from '../../data/provider.js'
 import { SchemaError } from '../../errors.js'
+import type { ReadOptions } from '../../output/options.js'
 import { readAnswer } from '../../output/read-answer.js'
-import type { ParseOptions } from '../../output/result.js'
 import { isContainer } from '../../output/values.js'
-import { validatorOf } from '../../schema/library.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { type ReadArguments, readArguments } from '../../turn/arguments.js'
 import { argumentsOf, type TurnCall } from '../../turn/call.js'
 import { isJson } from '../reply.js'
-import { carriedValidator, looksConverted, standInsFor } from './call-schemas.js'
+import {
+  carriedValidator,
+  enforcedValidator,
+  looksConverted,
+  refuses,
+  standInsFor,
+} from './call-schemas.js'
 
 /** How a middleware reads arguments. */
 export interface ArgumentSettings {
-  parse: ParseOptions
+  parse: ReadOptions
   /** The middleware's `schema`. With one, the validator's binary is never loaded. */
   schema: StandardSchema | undefined
 }
@@ -35,8 +40,8 @@ export async function readSdkArguments(
     if (read.fitsSchema) return read
     if (!isJson(written)) return undefined
     // No validator stands behind the AI SDK's `jsonSchema()`, so only we can stop such a call.
-    if (!carried || !wasClosedBySdk(sent)) return read
-    return (await validatorOf(carried).run(JSON.parse(written))).issues ? undefined : read
+    const enforced = enforcedValidator(sent)
+    return enforced && (await refuses(enforced, JSON.parse(written))) ? undefined : read
   } catch (error) {
     // The AI SDK reports a validator that throws as it does invalid arguments.
     if (!(error instanceof SchemaError)) throw error
@@ -49,11 +54,6 @@ export async function readSdkArguments(
 function standIn(sent: JsonSchemaObject, { schema }: ArgumentSettings): StandardSchema {
   const { likely, opened } = standInsFor(sent)
   return schema || looksConverted(sent) ? likely : opened
-}
-
-/** The AI SDK adds this key to what Zod gave it. In `jsonSchema(z.toJSONSchema(…))` it adds none. */
-function wasClosedBySdk(sent: JsonSchemaObject): boolean {
-  return Object.getOwnPropertyNames(sent).at(-1) === 'additionalProperties'
 }
 
 /** An input with the defaults that its validator would fill in. */

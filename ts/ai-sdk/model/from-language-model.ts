@@ -21,8 +21,8 @@ import { toEcho } from '../echo.js'
 import { earlyEndError, fromSdkError } from '../errors.js'
 import {
   answerText,
+  asFallback,
   endedEarly,
-  FALLBACK,
   finishReasonOf,
   isAnswerText,
   isLocalCall,
@@ -39,7 +39,6 @@ import {
   type SdkModel,
   type SdkReply,
   type SdkWarning,
-  type StreamPart,
   type StreamResult,
   sdkModel,
 } from '../specification.js'
@@ -228,12 +227,6 @@ async function readStream(
     .sort((a, b) => place(a.toolCallId) - place(b.toolCallId))
   builder.reply.content = content.map((part) => (isLocalCall(part) && begun.shift()) || part)
   return { ...builder.reply, response: { ...builder.reply.response, headers: response?.headers } }
-}
-
-/** The marker that a raw chunk holds, if it does. */
-function asFallback(part: StreamPart): StreamPart | undefined {
-  const block = part.type === 'raw' && Object(part.rawValue).content_block
-  return block?.type === 'fallback' ? { type: 'custom', kind: FALLBACK } : undefined
 }
 
 function toResponse(reply: SdkReply, model: SdkModel, digest: number | undefined): ModelResponse {

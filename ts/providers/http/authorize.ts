@@ -4,6 +4,7 @@ import type { Endpoint } from './api.js'
 import { readVariable } from './environment.js'
 
 const SECRET_NAME = /auth|key|token|secret|cookie|sig|pass|credential/i
+const MIN_KEY_LENGTH = 12
 
 /** The headers of one request, and the values in them that no error may show. */
 export async function authorize(
@@ -44,7 +45,11 @@ export async function authorize(
   for (const [name, value] of custom) set(name, value, 'An entry of `headers`')
 
   // Headers that are made anew for each call are likely to be credentials, whatever their names.
-  const inHeaders = typeof settings.headers === 'function' ? custom : credentials
+  // So may any long value be: gateways take keys under names such as `x-bf-vk`.
+  const inHeaders =
+    typeof settings.headers === 'function'
+      ? custom
+      : [...credentials, ...custom.filter(([, value]) => value.length >= MIN_KEY_LENGTH)]
   const inQuery = [...baseUrl.searchParams].filter(([name]) => SECRET_NAME.test(name))
   const others = [...inHeaders, ...inQuery].map(([, value]) => value.trim().replace(/^\w+ +/, ''))
   return { headers, secrets: [key, ...others] }

@@ -25,14 +25,19 @@ export function redactor(secrets: string[]): Redact {
       .slice(0, MAX_QUOTE)
 }
 
-/** The error that users see. Every string in it that came from outside has its secrets removed. */
+/**
+ * The error that users see. Every string in it that came from outside has its secrets removed.
+ * `hideUnknown` removes those that the caller can tell only by their looks.
+ */
 export function toProviderError(
   error: CallError,
   provider: string,
   response: Response | undefined,
   secrets: string[],
+  hideUnknown: Redact = (text) => text,
 ): ProviderError {
-  const clean = redactor(secrets)
+  const hideKnown = redactor(secrets)
+  const clean: Redact = (text) => hideKnown(hideUnknown(text))
   const { said = '', cause } = error.details
   const status = response?.status || undefined
   const providerMessage = clean(said) || undefined
@@ -42,7 +47,7 @@ export function toProviderError(
     ...known,
     retryable: advice === 'true' || (advice !== 'false' && error.retryable),
     retryAfterMs: (response && retryAfterMs(response.headers)) ?? error.details.retryAfterMs,
-    requestId: clean((response && requestIdIn(response.headers)) ?? '') || undefined,
+    requestId: hideKnown((response && requestIdIn(response.headers)) ?? '') || undefined,
     cause: copyCause(cause, clean, 4),
   })
 }

@@ -59,10 +59,10 @@ for (const { name, ai, openai } of majors) {
       test('a key that may be meant for an absent one stops a call that needs mending', async (t) => {
         const closed = ai.jsonSchema({ type: 'object', properties, additionalProperties: false })
         for (const [input, inputSchema, why = /dir.*folder/s] of [
-          [MISTYPED, Purge],
+          [MISTYPED, Purge, /expected number/],
           [{ dir: 'drafts' }, Purge, /schema's own keys/],
           ["{days: '30', dir: 'drafts'}", Purge, /JSON parsing failed/],
-          [{ rules: [MISTYPED] }, z.object({ rules: z.array(Purge) })],
+          [{ rules: [MISTYPED] }, z.object({ rules: z.array(Purge) }), /expected number/],
           [MISTYPED, closed],
         ]) {
           const { inputs, told } = await ran(t, 'purge_mail', input, { inputSchema })

@@ -8,7 +8,6 @@ import { majors } from './ai-majors.mjs'
 const fields = { days: z.number().optional(), folder: z.string().optional() }
 const Purge = z.object(fields)
 const DRAFTS = { days: 30, folder: 'drafts' }
-const MISTYPED = { days: '30', dir: 'drafts' }
 const STRAY = { days: 30, dir: 'drafts' }
 const properties = { days: { type: 'number' }, folder: { type: 'string' } }
 
@@ -56,14 +55,14 @@ for (const { name, ai, openai } of majors) {
         }
       })
 
-      test('a key that may be meant for an absent one stops a call that needs mending', async (t) => {
+      test('a key that may be meant for an absent one stops the call', async (t) => {
         const closed = ai.jsonSchema({ type: 'object', properties, additionalProperties: false })
         for (const [input, inputSchema, why = /dir.*folder/s] of [
-          [MISTYPED, Purge, /expected number/],
+          [STRAY, Purge],
           [{ dir: 'drafts' }, Purge, /schema's own keys/],
           ["{days: '30', dir: 'drafts'}", Purge, /JSON parsing failed/],
-          [{ rules: [MISTYPED] }, z.object({ rules: z.array(Purge) }), /expected number/],
-          [MISTYPED, closed],
+          [{ rules: [STRAY] }, z.object({ rules: z.array(Purge) })],
+          [STRAY, closed],
         ]) {
           const { inputs, told } = await ran(t, 'purge_mail', input, { inputSchema })
           assert.deepEqual(inputs, [])
@@ -71,10 +70,9 @@ for (const { name, ai, openai } of majors) {
         }
       })
 
-      test('an extra key does not stop a call that is valid as written', async (t) => {
+      test('a key that is kept, or can stand for no other, does not', async (t) => {
         for (const [input, inputSchema, expected] of [
           [{ ...DRAFTS, why: 'old' }, Purge, DRAFTS],
-          [STRAY, Purge, { days: 30 }],
           [STRAY, z.looseObject(fields), STRAY],
           [STRAY, ai.jsonSchema({ type: 'object', properties }), STRAY],
         ]) {

@@ -25,12 +25,10 @@ type Drops = (input: unknown, path: Path) => boolean
 export async function readArguments(
   call: TurnCall,
   schema: StandardSchema,
-  given: ReadOptions,
+  options: ReadOptions,
   drops: Drops = (input, path) => valueAt(input, path) === undefined,
 ): Promise<ReadArguments> {
   const written = argumentsOf(call)
-  const isAsSent = callFixes(call, []).length === 0
-  const options = { ...given, sparesExtraKeys: given.sparesExtraKeys && isAsSent }
   let read = await readAnswer(written, schema, options)
   // Qwen writes `None` both for a null and for that word. It is a null wherever that is allowed.
   const { noneAsWord } = call.inText ?? {}
@@ -48,8 +46,7 @@ export async function readArguments(
 
   const { data, text, fixes } = read
   if (holdsSeveralValues(written, settingsOf(options))) return unsafe(failureFor('several-answers'))
-  const isSpared = options.sparesExtraKeys && fixes.length === 0
-  const undeclared = isSpared ? [] : undeclaredKeys(text, compiledOf(schema, undefined))
+  const undeclared = undeclaredKeys(text, compiledOf(schema, undefined))
   const issues = undeclared.filter(({ path }) => drops(data, path))
   if (issues.length > 0) return unsafe({ reason: 'invalid', issues })
   return { success: true, data, text, fixes: callFixes(call, fixes) }

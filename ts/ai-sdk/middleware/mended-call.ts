@@ -297,7 +297,12 @@ export class MendedCall {
     reply: SdkReply,
     schema = this.#schema as StandardSchema,
   ): Promise<Answer<unknown>> {
-    const options = { ...this.#settings.parse, finishReason: finishReasonOf(reply) }
+    // An answer that the AI SDK would have taken must not fail on a guess.
+    const options = {
+      ...this.#settings.parse,
+      finishReason: finishReasonOf(reply),
+      sparesExtraKeys: true,
+    }
     return readAnswer(text, schema, options)
   }
 

@@ -88,8 +88,7 @@ export function trueshapeMiddleware(options: TrueshapeMiddlewareOptions = {}): T
     schema: schema === undefined ? undefined : toStandardSchema(schema),
     maxOutputRetries,
     repairScope,
-    // What the AI SDK would have taken must not fail on a guess.
-    parse: { mend, limits, sparesExtraKeys: true },
+    parse: { mend, limits },
     isLive: options.stream !== 'hold',
   }
   settingsOf(settings.parse)

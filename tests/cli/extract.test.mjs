@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { folderWith, trueshape } from './command.mjs'
 import { FILES, LEDGER, LINES, ledgerModel, ROWS } from './ledger.mjs'
+import { pdfOf } from './pdf.mjs'
 
 async function extract(args, { script, files, ...options } = {}) {
   const { calls, flags } = await ledgerModel(script)
@@ -35,6 +36,24 @@ test('the source may come from stdin, and a form feed ends a page', async () => 
   assert.deepEqual(output, { rows: ROWS.slice(0, 2) })
   assert.deepEqual(evidence[2], { path: ['rows', 1, 'id'], match: 'exact', spans: [[8, 16, 1]] })
   assert.deepEqual([usage.totalTokens, stderr], [100, ''])
+})
+
+test('a source in UTF-16 with a byte order mark reads as it does in UTF-8', async () => {
+  const little = Buffer.from(`\ufeff${LEDGER}`, 'utf16le')
+  for (const input of [little, Buffer.from(little).swap16()]) {
+    const { code, stdout, calls } = await extract([], { input })
+    assert.deepEqual([code, JSON.parse(stdout)], [0, { rows: ROWS }])
+    assert.ok(calls[0].prompt.includes(LEDGER.slice(0, 30)))
+  }
+})
+
+test('one PDF needs no --out, whether it is named or piped in', async () => {
+  const pdf = pdfOf([LINES.slice(0, 3), LINES.slice(3, 5)])
+  const named = await extract(['*.pdf', '--page', 'out.html'], { files: { 'a.PDF': pdf } })
+  assert.deepEqual([named.code, JSON.parse(named.stdout)], [0, { rows: ROWS.slice(0, 5) }])
+  const piped = await extract(['--details'], { input: pdf })
+  const { output, evidence } = JSON.parse(piped.stdout)
+  assert.deepEqual([output, evidence.at(-1).boxes[0].page], [{ rows: ROWS.slice(0, 5) }, 1])
 })
 
 test('with doubts, the output and the page are written, each doubt is listed, and the code is 5', async () => {
@@ -147,8 +166,25 @@ test('one enormous line gives every record once', async () => {
 for (const [kind, cause, args, input] of [
   ['an empty source', /source .*empty|source .*no text/, [], ''],
   ['a source past the limit', /limit is 20,?000,?000/, [], 'x'.repeat(20_000_001)],
-  ['a source far past it', /stdin is too long/, [], 'x'.repeat(40_000_000)],
-  ['a source in UTF-16', /not UTF-8/, [], Buffer.from(`\ufeff${LEDGER}`, 'utf16le')],
+  ['a source far past it', /stdin is too long/, [], 'x'.repeat(65_000_000)],
+  ['UTF-16 with no byte order mark', /NUL.*UTF-16/, [], Buffer.from(LEDGER, 'utf16le')],
+  ['a source in RTF', /stdin: it is RTF/, [], `{\\rtf1\\ansi ${LEDGER}}`],
+  ['a DOCX file', /stdin: it is a DOCX/, [], Buffer.from('PK\x03\x04\x14\0\x06\0word/')],
+  ['a photograph', /an image.*OCR/, [], Buffer.from('ffd8ffe000104a464946', 'hex')],
+  [
+    'a PDF as the instructions',
+    /a PDF, where text/,
+    ['ledger.txt', '--instructions-file=-'],
+    '%PDF-1.4',
+  ],
+  ['two documents without --out', /not 2, or add --out/, ['ledger.txt', 'rows.json']],
+  ['--csv without --out', /--csv needs --out/, ['ledger.txt', '--csv', 'rows.csv']],
+  ['--out with stdin', /cannot read a document from stdin/, ['--out', 'out'], LEDGER],
+  ['--out with --page', /Leave out --page/, ['ledger.txt', '--out=out', '--page=a.html']],
+  ['--out that is a file', /Cannot write --out ledger.txt/, ['ledger.txt', '--out=ledger.txt']],
+  ['--csv over a document', /same file/, ['ledger.txt', '--out=out', '--csv=ledger.txt']],
+  ['a pattern that fits no file', /No file matches \*\.pdf/, ['*.pdf', '--out=out']],
+  ['a wrong path with --out', /--grounded/, ['ledger.txt', '--out=out', '--grounded=nope']],
   ['two files from stdin', /Only one/, ['--instructions-file', '-'], LEDGER],
   ['a page in no folder', /--page no\/p.html: no such/, ['ledger.txt', '--page', 'no/p.html']],
   ['a page over the source', /same file/, ['ledger.txt', '--page', './ledger.txt']],

@@ -50,6 +50,7 @@ export function inCommandTerms(message: string): string {
   // A provider's own host takes only its usual variable.
   return message
     .replace('Pass `apiKey` or set', 'Set')
+    .replace(' and `providerOptions`', '')
     .replace(/`([\w: ]+)`/g, (quoted, name) =>
       Object.hasOwn(NAMES_HERE, name) ? `${NAMES_HERE[name]}` : quoted,
     )

@@ -5,7 +5,7 @@ const BAR_WIDTH = 24
 const NO_VIEW: ProgressView = { update() {}, close() {} }
 
 /** How many parts or documents are finished, and what they cost. */
-interface Progress {
+interface WorkDone {
   done: number
   total: number
   usage: { totalTokens: number }
@@ -13,7 +13,7 @@ interface Progress {
 
 /** Shows on stderr how far an extraction has come. */
 interface ProgressView {
-  update(progress: Progress): void
+  update(progress: WorkDone): void
   /** Leaves the line free for what is printed next. */
   close(): void
 }
@@ -36,8 +36,8 @@ function hasTerminal(): boolean {
 
 function bar(noun: string): ProgressView {
   const startedAt = performance.now()
-  let first: Progress | undefined
-  let latest: Progress | undefined
+  let first: WorkDone | undefined
+  let latest: WorkDone | undefined
   let endsAt: number | undefined
 
   function draw() {
@@ -72,7 +72,7 @@ function bar(noun: string): ProgressView {
   }
 }
 
-function progressText({ done, total, usage }: Progress, noun: string): string {
+function progressText({ done, total, usage }: WorkDone, noun: string): string {
   const tokens = usage.totalTokens > 0 ? `, ${counted(usage.totalTokens, 'token')}` : ''
   return `${done.toLocaleString('en')} of ${counted(total, noun)}${tokens}`
 }

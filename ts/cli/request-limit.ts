@@ -17,7 +17,7 @@ const LONGEST_PAUSE_MS = 60_000
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** What a job allows itself. */
-export interface Limits {
+export interface Allowance {
   /** How many requests are open at once. */
   concurrency: number
   /** How many begin in a minute. They are spread evenly, as servers often count by the second. */
@@ -33,7 +33,7 @@ export interface Limits {
 export class RequestLimit {
   /** Whether the server has answered any request. */
   hasAnswered = false
-  readonly #limits: Limits
+  readonly #limits: Allowance
   /** Aborted when no further request may be sent. Those under way are paid for, and finish. */
   readonly #open = new AbortScope()
   readonly #queue: (() => void)[] = []
@@ -42,7 +42,7 @@ export class RequestLimit {
   #pausedAt = Number.NEGATIVE_INFINITY
   #pauseMs = FIRST_PAUSE_MS
 
-  constructor(limits: Limits) {
+  constructor(limits: Allowance) {
     this.#limits = limits
   }
 

@@ -19,7 +19,7 @@ import type { DocumentState, ResultFolder } from './store.js'
 const MAX_ISSUES = 3
 
 /** A corrected answer: the file that a page saved, or a plain answer, which counts as signed off. */
-export interface Correction {
+export interface CorrectionFile {
   file: string
   digest: string
   /** The answer before the schema's transforms. */
@@ -29,7 +29,7 @@ export interface Correction {
 
 /** What a document's corrections come to. With `problems`, it stays out of the CSV. */
 export interface Corrected {
-  correction?: Correction & { output: unknown }
+  correction?: CorrectionFile & { output: unknown }
   problems: string[]
 }
 
@@ -63,7 +63,7 @@ export async function correctedAnswer(
   schema: StandardSchema,
 ): Promise<Corrected> {
   const edited = isAnswerEdited(folder, name, state) ? [folder.fileOf(name, 'answer')] : []
-  const current: Correction[] = []
+  const current: CorrectionFile[] = []
   const [problems, outdated]: [string[], string[]] = [[], []]
   for (const file of [...folder.correctionsOf(name), ...edited]) {
     try {
@@ -146,7 +146,7 @@ function bytesOf(file: string): Buffer {
   }
 }
 
-async function readCorrection(file: string): Promise<Correction> {
+async function readCorrection(file: string): Promise<CorrectionFile> {
   const bytes = bytesOf(file)
   const text = textOf(bytes, file)
   try {
@@ -164,14 +164,14 @@ async function readCorrection(file: string): Promise<Correction> {
 }
 
 /** Copying files changes their times, so only what they say and the numbers of downloads count. */
-function latestOf(corrections: Correction[]): Correction | undefined {
-  const savedAt = ({ review }: Correction) => Date.parse(review?.savedAt ?? '')
-  const download = ({ file }: Correction) => correctionNamed(basename(file))?.copy ?? Number.NaN
+function latestOf(corrections: CorrectionFile[]): CorrectionFile | undefined {
+  const savedAt = ({ review }: CorrectionFile) => Date.parse(review?.savedAt ?? '')
+  const download = ({ file }: CorrectionFile) => correctionNamed(basename(file))?.copy ?? Number.NaN
   const isOneKind = new Set(corrections.map(({ review }) => !review)).size === 1
   const rankings = isOneKind ? [savedAt, download] : []
   const rank = rankings.find((each) => !corrections.map(each).some(Number.isNaN)) ?? (() => 0)
   const top = Math.max(...corrections.map(rank))
   const [first, ...tied] = corrections.filter((correction) => rank(correction) === top)
-  const saying = (each?: Correction) => [each?.value, each?.review?.signedOff ?? true]
+  const saying = (each?: CorrectionFile) => [each?.value, each?.review?.signedOff ?? true]
   return tied.every((other) => isDeepStrictEqual(saying(other), saying(first))) ? first : undefined
 }

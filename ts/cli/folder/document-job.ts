@@ -19,7 +19,7 @@ import { replaceFile } from '../output-files.js'
 import type { ExtractSettings } from '../settings.js'
 import {
   type Corrected,
-  type Correction,
+  type CorrectionFile,
   correctedAnswer,
   digestOfFile,
   isAnswerEdited,
@@ -276,7 +276,7 @@ export class DocumentJob {
     }
   }
 
-  async #writePage(name: string, answer: StoredAnswer, correction?: Correction): Promise<void> {
+  async #writePage(name: string, answer: StoredAnswer, correction?: CorrectionFile): Promise<void> {
     const source = await this.#read()
     const { basis } = this.#state
     const about = {
@@ -306,7 +306,7 @@ export class DocumentJob {
   }
 }
 
-function signedText({ file, review }: Correction): string {
+function signedText({ file, review }: CorrectionFile): string {
   if (!review) return `The answer is that of ${file}.`
   return `The answer is that of ${file}, with ${counted(review.changes.length, 'change')}.`
 }

@@ -20,7 +20,9 @@ function notice(folder, { name, version, license, authors = [], repository }) {
     readFileSync(join(folder, file), 'utf8'),
   )
   const holders = authors.join(', ') || `the authors of ${name}`
-  const text = texts.join('\n').trim() || `Copyright ${holders}. The licence is at ${repository}.`
+  const text =
+    texts.join('\n').trim() ||
+    `Copyright ${holders}. The licence is at ${repository?.url ?? repository}.`
   return { title: `${name} ${version} (${license})`, text }
 }
 

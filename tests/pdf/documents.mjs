@@ -140,6 +140,8 @@ export const DOCUMENTS = {
       'D-410|خدمات الاتصالات|||172.25',
     )}
     <p style="font-family: 'Noto Sans Arabic'">المدير: ⟦عبد الله بن علي⟧، ⟦مؤسسة الإعلام الحديث⟧</p></div>`,
+  'arabic-kufi': `<div dir="rtl" style="font-family: 'Noto Kufi Arabic'">${paragraphs('ضريبة القيمة المضافة', 'رقم الهاتف وعنوان البنك', 'توقيع مدير مالي')}</div>`,
+  'arabic-either-way': `<p lang="ar" dir="rtl">⟦ضريبة القيمة المضافة⟧ على ⟦راتب⟧ الشهر</p>`,
   'mixed-directions': `<p>Supplier: ⟦נגריית הגליל⟧ of Haifa, and ⟦شركة الأمل للتجارة⟧ of Riyadh.</p>
     ${table('amounts', 'Code|Customer|Qty|Price|Amount', 'A-1|דוד כהן|4|38.50|154.00', 'A-2|Anna Berg|12|2.15|25.80', 'A-3|محمد حسن|6|3.40|20.40')}`,
 }

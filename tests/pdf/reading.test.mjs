@@ -173,6 +173,15 @@ test('a blank page is no doubt, and a page that may say more than its text is on
   assert.deepEqual(doubtfulPages(document), ['empty-page 2', 'empty-page 3', 'empty-page 4'])
 })
 
+test('a page with an Arabic word whose letters may be in either order is a doubt', async () => {
+  const [unsure, sure] = await Promise.all(
+    ['arabic-either-way', 'arabic-kufi'].map((name) =>
+      readPdf(printedPdf(name), { images: false }),
+    ),
+  )
+  assert.deepEqual([doubtfulPages(unsure), doubtfulPages(sure)], [['empty-page 0'], []])
+})
+
 test('a table of codes without vowels is not taken for garbled text', async () => {
   const rows = Array.from({ length: 30 }, (_, row) =>
     text(`NYC-LHR ${row}  PNR KXT7${row}Q  GBP ${row}.50`, 40, 100 + 14 * row),

@@ -35,7 +35,8 @@ export function garblingOf(
   const suspect = page.complexity?.isGarbled ? Math.max(unmapped, soup) : 0
 
   if (wrong > 1 / 3 || (soup > 0.6 && length > 100) || isShifted || suspect > 0.45) return 'most'
-  return wrong > 0 || unmapped > 0.45 || suspect > 0.2 ? 'some' : 'none'
+  const hasGuesses = words.some(({ isGuessed }) => isGuessed)
+  return wrong > 0 || hasGuesses || unmapped > 0.45 || suspect > 0.2 ? 'some' : 'none'
 }
 
 function vowelShareOf(letters: string): number {

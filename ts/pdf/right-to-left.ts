@@ -2,7 +2,7 @@
 // makes pieces that stand from left to right, each with its own letters in reading order.
 import type { TextItem } from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../extract/document.js'
-import { countOf, type PrintedWord, RIGHT_TO_LEFT, sum } from './layout/word.js'
+import { type PrintedWord, RIGHT_TO_LEFT, sum } from './layout/word.js'
 
 const LETTERS = '(?:(?=[\\p{L}\\p{M}])[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc])+'
 const OTHER = '(?:(?![\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc])[\\p{L}\\p{M}]|\\p{N})+'
@@ -48,15 +48,22 @@ export function inVisualPieces(items: PrintedWord[][], isFromChromium: boolean):
   const count = (at: number) =>
     letters.filter(({ text }) => text.length > 2 && FINAL.test(text.at(at) ?? '')).length
   const areAllBackwards = count(0) > 4 * count(-1)
-  for (const words of pieces) {
-    for (const word of words.filter(({ text }) => RIGHT_TO_LEFT.test(text))) {
-      const text = word.text.normalize('NFKC')
-      const isBackwards =
-        isFromChromium && ARABIC.test(text) ? isLeftBackwards(word, text) : areAllBackwards
-      const inOrder = isBackwards ? [...text].reverse().join('') : text
-      // No word has two alefs in a row: this is the article, with a glyph for "لا" turned round.
-      word.text = inOrder.replace(/ا([اأإآ])ل/g, 'ال$1').replace(/^(اهلل|للها)$/, 'الله')
-    }
+  // In some fonts no letter is spelt out, and words that end in a joined letter are in order too.
+  const joinedEnds = letters.filter(({ text }) => /[ةى]$/.test(text) && !endsAlone(text)).length
+  const isSpeltOut = isFromChromium && joinedEnds <= count(0)
+  for (const word of letters) {
+    const text = word.text.normalize('NFKC')
+    const order =
+      isSpeltOut && ARABIC.test(text)
+        ? orderOf(word, text)
+        : { isBackwards: areAllBackwards, isSure: true }
+    // Inside a backwards word, "لا" is either one glyph that is in order, or "ال" that is not.
+    word.isGuessed = !order.isSure || (order.isBackwards && /ل[اأإآ](?![اوبف]?$)/.test(text))
+    // No word has two alefs in a row, or a letter after "ى": each is a glyph for two letters, turned round.
+    word.text = (order.isBackwards ? backwardsOf(text) : text)
+      .replace(/ا([اأإآ])ل/g, 'ال$1')
+      .replace(/ىل$/, 'لى')
+      .replace(/^(اهلل|للها)$/, 'الله')
   }
   return pieces
 }
@@ -125,16 +132,28 @@ function piecesOf(word: PrintedWord): PrintedWord[] {
  * if its last letter is spelt out, so a word is in order only if that letter stands alone. It gives such
  * a letter a box of the line's height, and the others boxes of their ink.
  */
-function isLeftBackwards({ height, lineHeight = height }: PrintedWord, text: string): boolean {
-  const [forwards, backwards] = [text, [...text].reverse().join('')].map((word) =>
-    word.replace(/\p{M}/gu, ''),
-  ) as [string, string]
-  const endsAlone = (word: string) =>
-    word.length < 2 || UNJOINED.test(word.at(-2) ?? '') || word.endsWith('ء')
-  if (height < 0.9 * lineHeight || !endsAlone(forwards) || /ل[اأإآ]ا$/.test(forwards)) return true
-  if (endsAlone(backwards)) return false
+function orderOf(
+  { height, lineHeight = height }: PrintedWord,
+  text: string,
+): { isBackwards: boolean; isSure: boolean } {
+  const forwards = text.replace(/\p{M}/gu, '')
+  const backwards = backwardsOf(forwards)
+  if (height < 0.9 * lineHeight || !endsAlone(forwards) || /ل[اأإآ]ا$/.test(forwards)) {
+    return { isBackwards: true, isSure: true }
+  }
   const hasLoneLetter = new RegExp(`(^|${UNJOINED.source})${UNJOINED.source}`).test(backwards)
-  const oddness = (word: string) =>
-    2 * countOf(/^[ةىءئؤ]|[ةى].|اا/, word) - countOf(/^[وبلف]?ال|^[مأإ]|[ةى]$|ات$/, word)
-  return hasLoneLetter && oddness(backwards) < oddness(forwards)
+  if (endsAlone(backwards) || !hasLoneLetter) return { isBackwards: false, isSure: true }
+  // Either may be so, as with "راتب" and "بتار", unless one of them cannot be a word.
+  const isImpossible = (word: string) => /^[ةىءئؤ]|[ةى].|اا/.test(word)
+  const isSure = isImpossible(forwards) !== isImpossible(backwards) || /^[وبلف]?ال/.test(forwards)
+  const looksRight = /^[وبلف]?ال|^[مأإ]|(ات|[او][رد])$/.test(forwards)
+  return { isBackwards: isImpossible(forwards) || !(isImpossible(backwards) || looksRight), isSure }
+}
+
+function endsAlone(word: string): boolean {
+  return word.length < 2 || UNJOINED.test(word.at(-2) ?? '') || word.endsWith('ء')
+}
+
+function backwardsOf(text: string): string {
+  return [...text].reverse().join('')
 }

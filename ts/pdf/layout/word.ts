@@ -11,6 +11,8 @@ export interface PrintedWord extends Rectangle {
   after?: 'nothing' | 'space' | undefined
   /** The size of its font, if more is known of that than its own width shows. */
   em?: number | undefined
+  /** Whether its letters may be in another order. */
+  isGuessed?: boolean
   /** For Arabic, the height of a whole line of its font. */
   lineHeight?: number | undefined
 }

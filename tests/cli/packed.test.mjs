@@ -28,10 +28,14 @@ test('installed from the tarball in an empty folder, it extracts and writes the 
   assert.match(readFileSync(join(cwd, 'out.html'), 'utf8'), /INV-1059/)
 })
 
-test("only the command imports Node's modules", () => {
+test("only the command and the PDF library's loader for Node import Node's modules", () => {
   const dist = join(cwd, 'node_modules/trueshape/dist')
   const importsNode = (file) =>
     file.endsWith('.js') &&
     /^(import|var) .*["']node:/m.test(readFileSync(join(dist, file), 'utf8'))
-  assert.deepEqual(readdirSync(dist, { recursive: true }).filter(importsNode), ['cli.js'])
+  assert.deepEqual(readdirSync(dist, { recursive: true }).filter(importsNode).sort(), [
+    'cjs/loaders/pdf.node.js',
+    'cli.js',
+    'esm/loaders/pdf.node.js',
+  ])
 })

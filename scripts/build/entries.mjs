@@ -8,5 +8,6 @@ export const ENTRIES = [
   { name: 'react', source: 'ts/react.ts' },
   { name: 'ai-sdk', source: 'ts/ai-sdk/index.ts', wasm: true },
   { name: 'extract', source: 'ts/extract/index.ts', wasm: true },
+  { name: 'evaluate', source: 'ts/evaluate/index.ts', wasm: true },
   { name: 'pdf', source: 'ts/pdf/index.ts' },
 ]

@@ -67,6 +67,7 @@ const BINARIES_BY_ENTRY = {
   react: [],
   'json-schema': ['validator'],
   extract: ['core', 'evidence'],
+  evaluate: ['core', 'evidence'],
   pdf: ['pdf'],
 }
 

@@ -1,5 +1,6 @@
 export * as main from 'trueshape'
 export * as aiSdk from 'trueshape/ai-sdk'
+export * as evaluate from 'trueshape/evaluate'
 export * as extract from 'trueshape/extract'
 export * as jsonSchema from 'trueshape/json-schema'
 export * as pdf from 'trueshape/pdf'

@@ -1,0 +1,8 @@
+export { compare } from '../compare/compare.js'
+export type {
+  CompareOptions,
+  Comparison,
+  Difference,
+  FieldCounts,
+  RowCounts,
+} from '../compare/comparison.js'

@@ -130,8 +130,12 @@ test('a PDF that is encrypted for another password is refused as locked', async 
   await assert.rejects(readPdf(bytes), { code: 'pdf_locked' })
 })
 
-test('compressed content is read with or without its checksum', async () => {
-  for (const bytes of [deflateSync(PAGE), deflateSync(PAGE).subarray(0, -4)]) {
+test('compressed content is read without its checksum, or with padding after it', async () => {
+  for (const bytes of [
+    deflateSync(PAGE),
+    deflateSync(PAGE).subarray(0, -4),
+    Buffer.concat([deflateSync(PAGE), Buffer.from('padding')]),
+  ]) {
     const { pages } = await readPdf(compressed(bytes), { images: false })
     assert.equal(pages[1], pages[0])
   }
@@ -175,7 +179,7 @@ test('a blank page is no doubt, and a page that may say more than its text is on
 
 test('a page with an Arabic word whose letters may be in either order is a doubt', async () => {
   const [unsure, sure] = await Promise.all(
-    ['arabic-either-way', 'arabic-kufi'].map((name) =>
+    ['arabic-either-way', 'mixed-directions'].map((name) =>
       readPdf(printedPdf(name), { images: false }),
     ),
   )

@@ -72,7 +72,7 @@ export async function readPdf(
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
   const pages = await readPages(reader)
-  if (await hasDamagedContent(bytes)) {
+  if (hasDamagedContent(bytes)) {
     throw new PdfError(
       'pdf_damaged',
       'The PDF is damaged: it opens, but some of its content cannot be unpacked.',

@@ -57,8 +57,11 @@ export function inVisualPieces(items: PrintedWord[][], isFromChromium: boolean):
       isSpeltOut && ARABIC.test(text)
         ? orderOf(word, text)
         : { isBackwards: areAllBackwards, isSure: true }
-    // Inside a backwards word, "لا" is either one glyph that is in order, or "ال" that is not.
-    word.isGuessed = !order.isSure || (order.isBackwards && /ل[اأإآ](?![اوبف]?$)/.test(text))
+    // Inside a word, one glyph for "لا" comes out as "ال" does.
+    const hasEither = order.isBackwards
+      ? /ل[اأإآ](?![اوبف]?$)/.test(text)
+      : isFromChromium && !isSpeltOut && /(?<!^[اوبف]?)[اأإآ]ل/.test(text)
+    word.isGuessed = !order.isSure || hasEither
     // No word has two alefs in a row, or a letter after "ى": each is a glyph for two letters, turned round.
     word.text = (order.isBackwards ? backwardsOf(text) : text)
       .replace(/ا([اأإآ])ل/g, 'ال$1')
@@ -146,7 +149,7 @@ function orderOf(
   // Either may be so, as with "راتب" and "بتار", unless one of them cannot be a word.
   const isImpossible = (word: string) => /^[ةىءئؤ]|[ةى].|اا/.test(word)
   const isSure = isImpossible(forwards) !== isImpossible(backwards) || /^[وبلف]?ال/.test(forwards)
-  const looksRight = /^[وبلف]?ال|^[مأإ]|(ات|[او][رد])$/.test(forwards)
+  const looksRight = /^[وبلف]?ال|^[مأإ]|(ات|[او][ردن])$/.test(forwards)
   return { isBackwards: isImpossible(forwards) || !(isImpossible(backwards) || looksRight), isSure }
 }
 

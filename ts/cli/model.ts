@@ -63,7 +63,7 @@ function headersIn(text: string): Record<string, string> {
   const lines = text.split(/[\r\n]/).filter((line) => line.trim())
   return Object.fromEntries(
     lines.map((line) => {
-      const [, name, value] = /^\s*([^\s:]+)\s*:(.*)/.exec(line) ?? []
+      const [, name, value = ''] = /^\s*([^\s:]+)\s*:(.*)/.exec(line) ?? []
       if (name) return [name, value]
       throw new InputError('TRUESHAPE_HEADERS takes one header on each line, as "Name: value".')
     }),

@@ -30,7 +30,7 @@ export interface Checkpoint {
   instructions?: string
   /** In the source's order. */
   parts: FinishedPart[]
-  /** The answers to later requests, such as second looks, by a digest of each. Version 1 has none. */
+  /** The answers to later requests, such as second looks and a second model's readings. Version 1 has none. */
   followUps?: Record<string, SavedAnswer>
   /** The tokens spent, with those of parts that failed. */
   usage: Usage

@@ -34,7 +34,7 @@ export interface Doubt {
   spans: SourceSpan[]
   /** If the source is a document, where the spans stand on its pages: a box for each line. */
   boxes?: Box[]
-  /** For `disputed`, the reading that was not kept. */
+  /** For `disputed`, the reading that was not kept, unless that has nothing here. */
   value?: unknown
 }
 

@@ -23,6 +23,7 @@ import { askPart } from './parts/ask-part.js'
 import { checkGroundedPath } from './parts/grounded.js'
 import { type SourcePart, Splitter } from './parts/split.js'
 import type { ExtractResult } from './result.js'
+import { SecondReader } from './second/reader.js'
 import { JoinedSource } from './source.js'
 
 /**
@@ -58,18 +59,27 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
 
   const scope = scopeOf(options)
   const total = saved.parts.length + parts.length
-  const fresh = { steps: [], told: Promise.resolve(), isModelDown: false }
+  const progress = { told: Promise.resolve(), awaited: new Set<number>() }
+  const fresh = { steps: [], keyPrefix: '', progress, isModelDown: false }
   const job: Job = { options, source, splitter, schema, grounded, scope, total, saved, ...fresh }
+  const second = options.secondModel && new SecondReader(job, options.secondModel)
+  const finished = new Set<SourcePart>(saved.parts)
   try {
     await tellProgress(job)
-    await inTurns(job, parts, async (part) => {
-      const answer = await askPart(job, part).catch((error) => {
-        throw withPart(error, job, part, parts)
+    await inTurns(job, [...finished, ...parts], async (part) => {
+      if (!finished.has(part)) {
+        const answer = await askPart(job, part).catch((error) => {
+          throw withPart(error, job, part, parts)
+        })
+        saved.parts.push({ ...part, ...answer })
+        second?.awaitPart(part)
+        await tellProgress(job)
+      }
+      await second?.read(part).catch((error) => {
+        throw withPart(error, job, part, parts, ' `secondModel` was being asked.')
       })
-      saved.parts.push({ ...part, ...answer })
-      await tellProgress(job)
     })
-    return await finish(job)
+    return await finish(job, second)
   } catch (cause) {
     const error = scope.reason ?? cause
     throw withCheckpoint(error instanceof AgentError ? error : unexpected(error), job)
@@ -84,6 +94,7 @@ function checkExtractOptions(options: ExtractOptions): void {
   const isPath = (path: unknown) => Array.isArray(path) && path.every(isStep)
   const rules = {
     source: CHECKED_ELSEWHERE,
+    secondModel: ofARun.model,
     grounded: [
       (paths: unknown) => Array.isArray(paths) && paths.every(isPath),
       "a list of paths, such as [['rows', '*', 'amount']]",
@@ -100,6 +111,7 @@ function checkExtractOptions(options: ExtractOptions): void {
   checkOptions(options, rules, 'extract()', ['model'])
   assertSchema(options.outputSchema, 'outputSchema')
   checkParts(options as AnyOptions)
+  if (options.secondModel) checkParts({ model: options.secondModel })
 }
 
 function scopeOf({ signal, timeoutMs }: ExtractOptions): AbortScope {
@@ -112,7 +124,7 @@ function scopeOf({ signal, timeoutMs }: ExtractOptions): AbortScope {
 }
 
 /** Says on an error which part it is about. */
-function withPart(error: unknown, job: Job, part: SourcePart, asked: SourcePart[]): unknown {
+function withPart(error: unknown, job: Job, part: SourcePart, asked: SourcePart[], note = '') {
   // A provider may throw one and the same error for several parts.
   if (!(error instanceof AgentError) || Object.hasOwn(error, 'part')) return error
   const starts = new Set([...job.saved.parts, ...asked].map(({ start }) => start))
@@ -120,6 +132,7 @@ function withPart(error: unknown, job: Job, part: SourcePart, asked: SourcePart[
   const spans = job.source.spansOf(part.start, part.end)
   const page = spans[0]?.[2]
   const where = page === undefined ? `at character ${part.start}` : `on page ${page + 1}`
+  error.message += note
   if (job.total > 1)
     error.message += ` This was part ${index + 1} of ${job.total}, which begins ${where}.`
   return Object.assign(error, { part: { index, spans } })

@@ -13,6 +13,8 @@ import { ungrounded } from './parts/grounded.js'
 import { ownRecordsOnly } from './parts/own-records.js'
 import { checkLooks, secondLooks } from './parts/second-look.js'
 import type { ExtractResult } from './result.js'
+import { type CrossCheck, crossCheck } from './second/disputes.js'
+import type { SecondReader } from './second/reader.js'
 import { startsWith } from './walk.js'
 
 /** Doubts refuse an answer when they touch over this share of its records, and at least this many. */
@@ -29,7 +31,7 @@ interface Checked {
   issues: Issue[]
 }
 
-export async function finish(job: Job): Promise<ExtractResult> {
+export async function finish(job: Job, second: SecondReader | undefined): Promise<ExtractResult> {
   let first = draftOf(job, { parts: snapshotOf(job.saved).parts, looks: [], settled: [] })
   const parts = await ownRecordsOnly(job, first)
   if (parts) first = draftOf(job, { ...first, parts })
@@ -46,7 +48,9 @@ export async function finish(job: Job): Promise<ExtractResult> {
   if (checked.issues.length > 0 && job.total > 1 && job.options.maxOutputRetries !== 0) {
     checked = better(checked, await repaired(job, checked))
   }
-  return judged(job, checked)
+  const { draft, answer } = checked
+  if (!second || !answer.success) return judged(job, checked)
+  return judged(job, checked, crossCheck(job, draft, await second.joined(draft.value)))
 }
 
 async function check(job: Job, draft: JoinedDraft, runsChecks = true): Promise<Checked> {
@@ -98,7 +102,7 @@ async function repaired(job: Job, checked: Checked): Promise<Checked> {
   return check(job, draftOf(job, { parts, looks: [...draft.looks, ...looks], settled }))
 }
 
-function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked): ExtractResult {
+function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked, twice?: CrossCheck): ExtractResult {
   if (!answer.success) {
     throw new InvalidOutputError(
       'Every part is finished, but their joined answer does not fit the schema (see `issues` and `rawText`). Put a rule about a whole list, such as its sum, in `validateOutput`: an answer that fails there is repaired, or comes with its doubts.',
@@ -114,7 +118,8 @@ function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked
     output: answer.data,
     text: answer.text,
     evidence,
-    doubts: withSpans([...draft.doubts, ...failed], source, options.source),
+    doubts: withSpans([...(twice ?? draft).doubts, ...failed], source, options.source),
+    ...(twice && { agreement: twice.agreement }),
     fixes: draft.fixes,
     parts: draft.parts.map(({ start, end, usage }) => ({
       spans: source.spansOf(start, end),
@@ -124,7 +129,7 @@ function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked
   }
   const why = options.onDoubt === 'return' ? undefined : refusalOf(job, draft, result)
   if (!why) return result
-  const hasSkipped = result.doubts.some(({ kind }) => kind === 'skipped')
+  const hasSkipped = draft.doubts.some(({ kind }) => kind === 'skipped')
   const cure = hasSkipped
     ? " If you want only some of the source's records, set `exhaustive: false`."
     : ''
@@ -141,7 +146,10 @@ function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked
   throw Object.defineProperty(error, 'result', { value: result })
 }
 
-/** Why the doubts refuse an answer, if they do. A skipped line counts as a record. */
+/**
+ * Why the doubts refuse an answer, if they do. A skipped line counts as a record. A second model's
+ * disputes do not count, since they do not say which model is wrong.
+ */
 function refusalOf(
   { options }: Job,
   draft: JoinedDraft,

@@ -14,6 +14,7 @@ export { type Evidence, findEvidence } from './find-evidence.js'
 export type { ExtractOptions, ExtractProgress } from './options.js'
 export { type EvidencePageOptions, evidencePage } from './page/evidence-page.js'
 export {
+  type Agreement,
   type ExtractError,
   type ExtractedPart,
   type ExtractResult,

@@ -30,8 +30,14 @@ export interface Job {
   steps: Step[]
   /** What is finished and spent so far. */
   saved: Required<Checkpoint>
-  /** Settles when `onProgress` has been told all so far. */
-  told: Promise<unknown>
+  /** Sets a second model's answers apart from the first's in `saved.followUps`. */
+  keyPrefix: string
+  progress: {
+    /** Settles when `onProgress` has been told all so far. */
+    told: Promise<unknown>
+    /** The starts of the saved parts that a second model has yet to read. */
+    awaited: Set<number>
+  }
   /** Whether a follow-up has failed for a reason that would fail the next one too. */
   isModelDown: boolean
 }
@@ -44,6 +50,7 @@ const DEFAULTS = { maxContinuations: 8 } as const
 const NOT_FOR_A_RUN = [
   'name',
   'source',
+  'secondModel',
   'grounded',
   'onDoubt',
   'exhaustive',
@@ -93,12 +100,17 @@ export async function ask(
 }
 
 /** The answer to a request that follows the parts. One that the checkpoint holds is not asked again. */
-export async function followUp(
+export function followUp(job: Job, message: string, run: () => Promise<SavedAnswer>) {
+  return remembered(job, digestOf(message), run)
+}
+
+/** The answer that the checkpoint holds under a name, or else a new one, which is saved there. */
+export async function remembered(
   job: Job,
-  message: string,
+  name: string,
   run: () => Promise<SavedAnswer>,
 ): Promise<SavedAnswer> {
-  const key = digestOf(message)
+  const key = job.keyPrefix + name
   const known = job.saved.followUps[key]
   if (known) return known
   const { answer, usage, fixes = [] } = await run()
@@ -152,10 +164,11 @@ export async function tellProgress(job: Job): Promise<void> {
   if (!onProgress) return
   const checkpoint = snapshotOf(job.saved)
   const { parts, usage } = checkpoint
-  const telling = job.told.then(() =>
-    onProgress({ done: parts.length, total: job.total, usage, checkpoint }),
+  const done = parts.length - job.progress.awaited.size
+  const telling = job.progress.told.then(() =>
+    onProgress({ done, total: job.total, usage, checkpoint }),
   )
-  job.told = telling.catch(() => {})
+  job.progress.told = telling.catch(() => {})
   await job.scope
     .race(() => telling)
     .catch((cause) => {

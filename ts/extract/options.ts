@@ -7,7 +7,7 @@ import type { Source } from './source.js'
 
 /** How far an extraction has come. */
 export interface ExtractProgress {
-  /** The parts that are finished, with those of `resumeFrom`. */
+  /** The parts that are finished, by `secondModel` too, with those of `resumeFrom`. */
   done: number
   total: number
   /** The tokens spent so far, with those of `resumeFrom`. */
@@ -20,6 +20,8 @@ export interface ExtractProgress {
 export interface ExtractOptions<Schema extends StandardSchema = StandardSchema, Context = unknown>
   extends Omit<RunOptions<Schema, Context>, 'session' | 'sessionId' | 'onEvent'> {
   model: Provider
+  /** Reads each part too. Where it disagrees and the source does not settle it, there is a doubt. */
+  secondModel?: Provider | undefined
   /** The document's text, whole or as a list of pages, or what `readPdf` gives. */
   source: Source
   /** The schema of the whole answer. */

@@ -13,6 +13,20 @@ export interface ExtractedPart {
   usage: Usage
 }
 
+/** How far two models' readings agree, in plain values. Two models can agree on a wrong value. */
+export interface Agreement {
+  /** Both gave the same. */
+  agreed: number
+  /** They differ, and the source speaks against the second. */
+  settled: number
+  /** They differ, and there is a `disputed` doubt. */
+  disputed: number
+  /** They are freely worded, or the second model failed at their part. */
+  unchecked: number
+  /** How many parts the second model gave no valid answer for. */
+  unreadParts: number
+}
+
 /** What `extract` gives back. */
 export interface ExtractResult<Output = unknown> {
   /** The whole answer, validated. */
@@ -22,6 +36,8 @@ export interface ExtractResult<Output = unknown> {
   evidence: Evidence[]
   /** What a person should look at. Its paths lead into `text` too. */
   doubts: Doubt[]
+  /** With `secondModel`, how far the two readings agree. */
+  agreement?: Agreement
   /** What was mended. Paths lead into `text`, and each span lies in the reply that it was made in. */
   fixes: Fix[]
   parts: ExtractedPart[]

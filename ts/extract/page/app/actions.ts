@@ -119,9 +119,15 @@ export class Actions {
 
   get takeOtherReading(): DeskAction | undefined {
     const { question } = this.desk
-    const node = question?.isReached && this.desk.work.nodes[question.node]
+    const node = question && this.desk.work.nodes[question.node]
     if (!node || question.value === undefined || isAboutLines(question, node)) return undefined
-    return { label: 'Use the other', run: () => this.do(editsTo(node, question.value)) }
+    const { isReached, lackingKey, value } = question
+    if (!isReached && (lackingKey === undefined || !isRecord(node.value))) return undefined
+    const run = () => {
+      const other = isReached ? value : { ...Object(node.value), [String(lackingKey)]: value }
+      this.do(editsTo(node, other))
+    }
+    return { label: 'Use the other', run }
   }
 
   /** The chosen value, unless it is deleted, or is only the list that some lines are missing from. */
@@ -148,9 +154,13 @@ export class Actions {
   }
 }
 
-/** Whether a question is about a record that the answer lacks. A second look may have read it. */
+/** Whether a question is about a record that the answer lacks. Another reading may have it. */
 export function isAboutLines({ kind, value }: Question, node: AnswerNode): boolean {
-  return kind === 'skipped' || (node.isList && value !== undefined && !Array.isArray(value))
+  if (kind === 'skipped') return true
+  if (!node.isList || value === undefined) return false
+  // `['Al', 20]` is one more row for a list of rows, and no other reading of the whole list.
+  const holdsRows = (node.members ?? []).every(({ isList }) => isList)
+  return !Array.isArray(value) || (holdsRows && !value.every(Array.isArray))
 }
 
 function nounOf(item: AnswerNode | undefined): string {

@@ -16,6 +16,8 @@ export interface Question extends Doubt {
   node: number
   /** Whether its whole path leads to that. */
   isReached: boolean
+  /** The last step of its path, if only that leads nowhere, as for a field that was left out. */
+  lackingKey: string | number | undefined
 }
 
 /** A span of the source, with the ids of the values and the questions that stand there. */
@@ -48,14 +50,20 @@ export class PageFindings {
       for (const span of entry.spans) this.spotAt(span).owners.push(id)
     }
 
+    const uses = new Map<string, number>()
     this.questions = data.doubts.flatMap(oneForEachLine).map((doubt) => {
       const { kind, path = [], spans, message } = doubt
       let length = path.length
       while (!nodeAt(path.slice(0, length))) length--
       const node = (nodeAt(path.slice(0, length)) as AnswerNode).id
       const reason = kind === 'failed-check' || !spans[0] ? [digestOf(message)] : []
-      const key = [kind, pathText(path), ...(spans[0] ?? []), ...reason].join(' ')
-      return { ...doubt, key, node, isReached: length === path.length }
+      const name = [kind, pathText(path), ...(spans[0] ?? []), ...reason].join(' ')
+      // Several missing records that have no lines point to one and the same part.
+      const earlier = uses.get(name) ?? 0
+      uses.set(name, earlier + 1)
+      const key = earlier > 0 ? `${name} (${earlier + 1})` : name
+      const lackingKey = length === path.length - 1 ? path.at(-1) : undefined
+      return { ...doubt, key, node, isReached: length === path.length, lackingKey }
     })
     for (const question of this.questions) {
       if (question.kind !== 'skipped') addTo(this.questionsByNode, question.node, question)

@@ -1,0 +1,162 @@
+// Holds a second reading against the answer. The answer stays as it is: that a value stands in the
+// source does not prove it right, so whatever speaks for the second reading becomes a doubt.
+import { isSamePlainValue } from '../../compare/compare.js'
+import type { Path } from '../../data/issue.js'
+import { isRecord } from '../../options/check-options.js'
+import { valueAt } from '../../output/values.js'
+import type { FrameNode } from '../../wasm/evidence-frame.js'
+import type { Range } from '../../wasm/evidence-places.js'
+import type { RawDoubt } from '../doubts.js'
+import type { JoinedDraft } from '../draft.js'
+import type { Job } from '../job.js'
+import { indexAt } from '../parts/lines.js'
+import { united } from '../parts/split.js'
+import type { Agreement } from '../result.js'
+import { isContainer } from '../walk.js'
+import { areEqual, partnersOf } from './partners.js'
+import { overlap, Places, type Row } from './places.js'
+import type { SecondReading } from './reader.js'
+import { Scales } from './weigh.js'
+
+const MESSAGES = {
+  differs: 'The second model read this otherwise.',
+  leftEmpty: 'The second model left this empty.',
+  onlyFirst: 'The second model does not have this item.',
+  onlySecond: 'The second model has an item that this list lacks.',
+  unread: 'The second model gave no valid answer for these lines, so they were read only once.',
+}
+
+/** All doubts about an answer that was read twice, and how far the readings agree. */
+export interface CrossCheck {
+  doubts: RawDoubt[]
+  agreement: Agreement
+}
+
+/** A value of one reading, and where that reading has it. */
+type Found = Pick<Row, 'path' | 'value'>
+
+export function crossCheck(job: Job, first: JoinedDraft, second: SecondReading): CrossCheck {
+  const disputes = new Disputes(job, first, second)
+  disputes.visit({ path: [], value: first.value }, { path: [], value: second.draft.value }, job.schema.root)
+  const unread = second.unread.map(({ start, end }): RawDoubt => {
+    return { kind: 'disputed', message: MESSAGES.unread, ranges: [[start, end]] }
+  })
+  const doubts = [...withoutLines(first.doubts, disputes.lacking), ...unread, ...disputes.doubts]
+  return { doubts, agreement: disputes.agreement }
+}
+
+class Disputes {
+  readonly doubts: RawDoubt[] = []
+  readonly agreement: Agreement
+  /** The lines of the records that only the second reading has. */
+  readonly lacking: Range[] = []
+  readonly #first: Places
+  readonly #second: Places
+  readonly #scales: Scales
+  readonly #unread: Range[]
+  /** Where to look for a value that has no place, if the source is one part. */
+  readonly #whole: Range[]
+
+  constructor(job: Job, first: JoinedDraft, { draft, unread }: SecondReading) {
+    this.#first = new Places(first)
+    this.#second = new Places(draft)
+    this.#scales = new Scales(this.#first, this.#second, job.schema.text)
+    this.#unread = united(unread.map(({ start, end }) => [start, end]))
+    this.#whole = job.total === 1 ? [[0, job.source.text.length]] : []
+    this.agreement = { agreed: 0, settled: 0, disputed: 0, unchecked: 0, unreadParts: unread.length }
+  }
+
+  visit(kept: Found, other: Found, node: FrameNode | undefined): void {
+    const theirs = isBlank(other.value) ? undefined : other.value
+    const isList = Array.isArray(kept.value) && Array.isArray(theirs ?? [])
+    if (isList && node?.kind !== 'field') {
+      const rows = this.#first.rowsOf(kept.value as unknown[], kept.path)
+      const others = this.#second.rowsOf((theirs ?? []) as unknown[], other.path)
+      this.#visitRows(kept.path, rows, others, node?.items)
+    } else if (isList || (isRecord(kept.value) && isRecord(theirs ?? {}))) {
+      for (const name of Object.keys({ ...Object(kept.value), ...Object(theirs) })) {
+        // The validator strips a key that the schema does not name.
+        if (node?.kind === 'object' && !node.isMap && !node.members.has(name)) continue
+        const key = isList ? Number(name) : name
+        const member = ({ path, value }: Found) => ({ path: [...path, key], value: valueAt(value, [key]) })
+        this.visit(member(kept), member(other), node?.members.get(name)?.node)
+      }
+    } else this.#visitValue(kept, other)
+  }
+
+  #visitValue({ path, value }: Found, other: Found): void {
+    const [isEmpty, isOtherEmpty] = [isBlank(value), isBlank(other.value)]
+    if (isEmpty && isOtherEmpty) return
+    const isPlain = !isContainer(value) && !isContainer(other.value)
+    const count = Math.max(countOf(value), countOf(other.value))
+    if (isPlain && isSamePlainValue(value, other.value)) this.agreement.agreed++
+    else if (isOtherEmpty && this.#mayBeUnread(path)) this.agreement.unchecked += count
+    else if (this.#scales.isWording(path, value, other.value)) this.agreement.unchecked++
+    else if (isPlain && this.#scales.refutesValue(path, other.path, isEmpty)) this.agreement.settled++
+    else {
+      const lines = [this.#first.linesOf(path), this.#second.linesOf(other.path)]
+      const message = isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs
+      this.#dispute(message, path, lines, count, other.value)
+    }
+  }
+
+  #visitRows(list: Path, rows: Row[], others: Row[], node: FrameNode | undefined): void {
+    const partners = partnersOf(rows, others)
+    for (const row of rows) {
+      const [partner, count] = [partners.get(row), countOf(row.value)]
+      if (partner) this.visit(row, partner, node)
+      else if (this.#mayBeUnread(row.path)) this.agreement.unchecked += count
+      else this.#dispute(MESSAGES.onlyFirst, row.path, [this.#first.linesOf(row.path)], count)
+    }
+    const paired = new Set(partners.values())
+    const byLines = new Map([...paired].map((row) => [String(row.record?.range), row]))
+    for (const row of others.filter((row) => !paired.has(row))) {
+      const { path, value, record } = row
+      const twin = record?.range && byLines.get(String(record.range))
+      byLines.set(String(record?.range), twin || row)
+      const isRefuted = record
+        ? this.#scales.refutesRecord(record) || (!!twin && areEqual(twin, row))
+        : this.#scales.refutesValue(list, path, true)
+      if (isRefuted) this.agreement.settled += countOf(value)
+      else {
+        if (record?.range) this.lacking.push(record.range)
+        this.#dispute(MESSAGES.onlySecond, list, [this.#second.linesOf(path)], countOf(value), value)
+      }
+    }
+  }
+
+  #dispute(message: string, path: Path, lines: (Range | undefined)[], count: number, value?: unknown) {
+    const known = united(lines.filter((range) => !!range))
+    const ranges = known.length > 0 ? known : this.#whole
+    this.doubts.push({ kind: 'disputed', message, path, ranges, ...(value !== undefined && { value }) })
+    this.agreement.disputed += count
+  }
+
+  /** Whether the second model may lack a value only because it failed at a part. */
+  #mayBeUnread(path: Path): boolean {
+    if (this.#unread.length === 0) return false
+    const lines = this.#first.recordOf(path).isItem ? this.#first.linesOf(path) : undefined
+    return !lines || this.#unread.some((range) => overlap(range, lines))
+  }
+}
+
+/** The doubts but for those about lines whose missing record a dispute now offers, so that it is added once. */
+function withoutLines(doubts: RawDoubt[], lacking: Range[]): RawDoubt[] {
+  const lines = united(lacking)
+  const starts = lines.map(([start]) => start)
+  return doubts.flatMap((doubt) => {
+    if (doubt.kind !== 'skipped' && !doubt.lacksRecords) return doubt
+    const ranges = doubt.ranges.filter((range) => !overlap(lines[indexAt(starts, range[1] - 1)], range))
+    return ranges.length > 0 ? { ...doubt, ranges } : []
+  })
+}
+
+function isBlank(value: unknown): boolean {
+  return countOf(value) === 0
+}
+
+/** How many plain values that say something a value is, or holds. */
+function countOf(value: unknown): number {
+  if (!isContainer(value)) return Number(value != null && String(value).trim() !== '')
+  return Object.values(value).reduce((count, member) => count + countOf(member), 0)
+}

@@ -102,7 +102,11 @@ async function repaired(job: Job, checked: Checked): Promise<Checked> {
   return check(job, draftOf(job, { parts, looks: [...draft.looks, ...looks], settled }))
 }
 
-function judged(job: Job, { draft, answer, evidence, unplaced, issues }: Checked, twice?: CrossCheck): ExtractResult {
+function judged(
+  job: Job,
+  { draft, answer, evidence, unplaced, issues }: Checked,
+  twice?: CrossCheck,
+): ExtractResult {
   if (!answer.success) {
     throw new InvalidOutputError(
       'Every part is finished, but their joined answer does not fit the schema (see `issues` and `rawText`). Put a rule about a whole list, such as its sum, in `validateOutput`: an answer that fails there is repaired, or comes with its doubts.',

@@ -37,7 +37,11 @@ type Found = Pick<Row, 'path' | 'value'>
 
 export function crossCheck(job: Job, first: JoinedDraft, second: SecondReading): CrossCheck {
   const disputes = new Disputes(job, first, second)
-  disputes.visit({ path: [], value: first.value }, { path: [], value: second.draft.value }, job.schema.root)
+  disputes.visit(
+    { path: [], value: first.value },
+    { path: [], value: second.draft.value },
+    job.schema.root,
+  )
   const unread = second.unread.map(({ start, end }): RawDoubt => {
     return { kind: 'disputed', message: MESSAGES.unread, ranges: [[start, end]] }
   })
@@ -63,7 +67,13 @@ class Disputes {
     this.#scales = new Scales(this.#first, this.#second, job.schema.text)
     this.#unread = united(unread.map(({ start, end }) => [start, end]))
     this.#whole = job.total === 1 ? [[0, job.source.text.length]] : []
-    this.agreement = { agreed: 0, settled: 0, disputed: 0, unchecked: 0, unreadParts: unread.length }
+    this.agreement = {
+      agreed: 0,
+      settled: 0,
+      disputed: 0,
+      unchecked: 0,
+      unreadParts: unread.length,
+    }
   }
 
   visit(kept: Found, other: Found, node: FrameNode | undefined): void {
@@ -78,7 +88,10 @@ class Disputes {
         // The validator strips a key that the schema does not name.
         if (node?.kind === 'object' && !node.isMap && !node.members.has(name)) continue
         const key = isList ? Number(name) : name
-        const member = ({ path, value }: Found) => ({ path: [...path, key], value: valueAt(value, [key]) })
+        const member = ({ path, value }: Found) => ({
+          path: [...path, key],
+          value: valueAt(value, [key]),
+        })
         this.visit(member(kept), member(other), node?.members.get(name)?.node)
       }
     } else this.#visitValue(kept, other)
@@ -92,7 +105,8 @@ class Disputes {
     if (isPlain && isSamePlainValue(value, other.value)) this.agreement.agreed++
     else if (isOtherEmpty && this.#mayBeUnread(path)) this.agreement.unchecked += count
     else if (this.#scales.isWording(path, value, other.value)) this.agreement.unchecked++
-    else if (isPlain && this.#scales.refutesValue(path, other.path, isEmpty)) this.agreement.settled++
+    else if (isPlain && this.#scales.refutesValue(path, other.path, isEmpty))
+      this.agreement.settled++
     else {
       const lines = [this.#first.linesOf(path), this.#second.linesOf(other.path)]
       const message = isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs
@@ -120,15 +134,33 @@ class Disputes {
       if (isRefuted) this.agreement.settled += countOf(value)
       else {
         if (record?.range) this.lacking.push(record.range)
-        this.#dispute(MESSAGES.onlySecond, list, [this.#second.linesOf(path)], countOf(value), value)
+        this.#dispute(
+          MESSAGES.onlySecond,
+          list,
+          [this.#second.linesOf(path)],
+          countOf(value),
+          value,
+        )
       }
     }
   }
 
-  #dispute(message: string, path: Path, lines: (Range | undefined)[], count: number, value?: unknown) {
+  #dispute(
+    message: string,
+    path: Path,
+    lines: (Range | undefined)[],
+    count: number,
+    value?: unknown,
+  ) {
     const known = united(lines.filter((range) => !!range))
     const ranges = known.length > 0 ? known : this.#whole
-    this.doubts.push({ kind: 'disputed', message, path, ranges, ...(value !== undefined && { value }) })
+    this.doubts.push({
+      kind: 'disputed',
+      message,
+      path,
+      ranges,
+      ...(value !== undefined && { value }),
+    })
     this.agreement.disputed += count
   }
 
@@ -146,7 +178,9 @@ function withoutLines(doubts: RawDoubt[], lacking: Range[]): RawDoubt[] {
   const starts = lines.map(([start]) => start)
   return doubts.flatMap((doubt) => {
     if (doubt.kind !== 'skipped' && !doubt.lacksRecords) return doubt
-    const ranges = doubt.ranges.filter((range) => !overlap(lines[indexAt(starts, range[1] - 1)], range))
+    const ranges = doubt.ranges.filter(
+      (range) => !overlap(lines[indexAt(starts, range[1] - 1)], range),
+    )
     return ranges.length > 0 ? { ...doubt, ranges } : []
   })
 }

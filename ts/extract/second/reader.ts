@@ -85,7 +85,11 @@ function keyOf({ start, end }: SourcePart): string {
 function optionsFor(model: Provider, options: ExtractOptions): ExtractOptions {
   const { fallbacks: _, repairModel: __, validateOutput: ___, prepareStep, ...shared } = options
   if (!prepareStep) return { ...shared, model }
-  return { ...shared, model, prepareStep: async (next) => ({ ...(await prepareStep(next)), model }) }
+  return {
+    ...shared,
+    model,
+    prepareStep: async (next) => ({ ...(await prepareStep(next)), model }),
+  }
 }
 
 /** For fields that the model's parts left open, a value that differs from the first model's. */

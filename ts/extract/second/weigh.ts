@@ -103,5 +103,7 @@ function restates(other: PlacedValue, printed: PlacedValue): boolean {
 }
 
 function figuresIn(text: string): string[] {
-  return (text.match(/\d+(?:[.,]\d+)*/g) ?? []).map((figure) => figure.replace(/[.,]0{1,2}$|\D/g, ''))
+  return (text.match(/\d+(?:[.,]\d+)*/g) ?? []).map((figure) =>
+    figure.replace(/[.,]0{1,2}$|\D/g, ''),
+  )
 }

@@ -41,6 +41,7 @@ const NAMES_HERE: Record<string, string> = {
   partSize: '--part-size',
   password: 'TRUESHAPE_PDF_PASSWORD',
   resumeFrom: '--checkpoint',
+  secondModel: '--second-model',
   source: 'The source',
   temperature: '--temperature',
 }

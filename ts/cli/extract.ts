@@ -103,7 +103,7 @@ async function extractOne(
   }
   releaseSignals()
 
-  const { output, text, doubts, evidence, fixes, parts, usage } = result
+  const { output, text, doubts, agreement, evidence, fixes, parts, usage } = result
   try {
     checkpoints.write()
     if (page !== undefined) {
@@ -118,7 +118,9 @@ async function extractOne(
     }
   } finally {
     // A full disk must not cost the answer.
-    await printJson(values.details ? { output, doubts, evidence, fixes, parts, usage } : output)
+    await printJson(
+      values.details ? { output, doubts, agreement, evidence, fixes, parts, usage } : output,
+    )
   }
   if (!values.quiet) noteSummary(result, options.resumeFrom?.parts.length ?? 0)
   noteDoubts(doubts, options.source)
@@ -132,11 +134,25 @@ function outlookOf(error: unknown, hasAllParts: boolean): Outlook {
 }
 
 function noteSummary(result: ExtractResult, resumed: number): void {
-  const { evidence, parts, usage } = result
+  const { agreement, evidence, parts, usage } = result
   const fromBefore = resumed > 0 ? ` (${resumed.toLocaleString('en')} from the checkpoint)` : ''
   const tokens = usage.totalTokens > 0 ? `, with ${counted(usage.totalTokens, 'token')}` : ''
   const values = counted(evidence.length, 'value')
   note(`Extracted ${values} from ${counted(parts.length, 'part')}${fromBefore}${tokens}.`)
+  if (agreement) {
+    const { agreed, settled, disputed, unchecked } = agreement
+    const [all, ...counts] = [
+      agreed + settled + disputed + unchecked,
+      agreed,
+      settled,
+      disputed,
+      unchecked,
+    ]
+    const [same, bySource, open, rest] = counts.map((count) => count.toLocaleString('en'))
+    note(
+      `The models agree on ${same} of ${counted(all, 'value')}. Settled by the source: ${bySource}. Disputed: ${open}. Not compared: ${rest}.`,
+    )
+  }
   const unplaced = evidence.filter(({ match }) => match === 'none')
   if (unplaced.length > 0) note(`${counted(unplaced.length, 'value')} with no place in the source:`)
   noteList(unplaced.map(({ path }) => pathText(path)))

@@ -69,6 +69,10 @@ ${SCHEMA_OPTIONS}
   -m, --model PROVIDER/ID  openai, anthropic, google, ollama or
                            openai-compatible, and the model's id
       --base-url URL       The server's address, if not the provider's own
+      --second-model PROVIDER/ID
+                           Have this model read each part too, and raise a doubt
+                           where the two disagree
+      --second-base-url URL, --second-context-length N
   -o, --out DIR            Keep each document's answer, page and checkpoint here,
                            with index.html, and use the corrections put here
       --csv FILE           With --out, write the documents that are free of
@@ -100,6 +104,7 @@ Keys come from OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or
 OLLAMA_API_KEY, and addresses from OPENAI_BASE_URL, ANTHROPIC_BASE_URL,
 GOOGLE_GEMINI_BASE_URL or OLLAMA_HOST. --base-url is sent only
 TRUESHAPE_API_KEY. TRUESHAPE_HEADERS adds headers, "Name: value" on each line.
+The second model has TRUESHAPE_SECOND_API_KEY and TRUESHAPE_SECOND_HEADERS.
 A locked PDF is opened with TRUESHAPE_PDF_PASSWORD.
 
 Examples:

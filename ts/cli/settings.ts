@@ -9,7 +9,7 @@ import {
   wholeNumber,
 } from './arguments.js'
 import { readText } from './input.js'
-import { modelOf } from './model.js'
+import { modelOf, secondModelOf } from './model.js'
 import { clock } from './progress.js'
 import { RequestLimit } from './request-limit.js'
 import { loadSchema } from './schema.js'
@@ -19,6 +19,9 @@ export const SETTING_OPTIONS = {
   ...COMMON_OPTIONS,
   model: { type: 'string', short: 'm' },
   'base-url': { type: 'string' },
+  'second-model': { type: 'string' },
+  'second-base-url': { type: 'string' },
+  'second-context-length': { type: 'string' },
   instructions: { type: 'string' },
   'instructions-file': { type: 'string' },
   grounded: { type: 'string', multiple: true },
@@ -42,7 +45,7 @@ type SettingValues = ReturnType<typeof readArguments<typeof SETTING_OPTIONS>>['v
 
 /** What every document of a job is extracted with. */
 export interface ExtractSettings {
-  /** Its model's requests are under `limit`. */
+  /** Its models' requests are under `limit`. */
   options: Omit<ExtractOptions, 'source'> & { concurrency: number }
   limit: RequestLimit
 }
@@ -60,8 +63,10 @@ export async function settingsOf(values: SettingValues): Promise<ExtractSettings
       if (!values.quiet) note(`The provider's rate limit is reached. Waiting ${clock(delayMs)}.`)
     },
   })
+  const [model, second] = [modelOf(values), secondModelOf(values)]
   const options = {
-    model: limit.around(modelOf(values)),
+    model: limit.around(model),
+    secondModel: second && limit.around(second),
     concurrency,
     mend: mendOf(values.mend),
     grounded: values.grounded?.map(groundedPath),

@@ -11,6 +11,7 @@ import {
   FUNCTION,
   NAME,
   oneOf,
+  type Rule,
 } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type InferOutput, type StandardSchema } from '../schema/standard.js'
@@ -94,7 +95,7 @@ function checkExtractOptions(options: ExtractOptions): void {
   const isPath = (path: unknown) => Array.isArray(path) && path.every(isStep)
   const rules = {
     source: CHECKED_ELSEWHERE,
-    secondModel: ofARun.model,
+    secondModel: ofARun.model as Rule,
     grounded: [
       (paths: unknown) => Array.isArray(paths) && paths.every(isPath),
       "a list of paths, such as [['rows', '*', 'amount']]",

@@ -192,8 +192,9 @@ export class DocumentJob {
   }
 
   get #checks(): string {
-    const { grounded, exhaustive } = this.#run.options
-    return sha256(JSON.stringify({ grounded, exhaustive }))
+    const { grounded, exhaustive, secondModel } = this.#run.options
+    const second = secondModel && `${secondModel.name}/${secondModel.modelId}`
+    return sha256(JSON.stringify({ grounded, exhaustive, second }))
   }
 
   #isAnswerFinished(name: string): boolean {
@@ -224,7 +225,7 @@ export class DocumentJob {
           throw error
         }),
     }
-    const { text, evidence, doubts } = await this.#resumed(this.#checkpoints(name), {
+    const { text, evidence, doubts, agreement } = await this.#resumed(this.#checkpoints(name), {
       model,
       source,
     })
@@ -234,7 +235,7 @@ export class DocumentJob {
       doubts,
       source: fingerprintOf(source),
       checks: this.#checks,
-      wasCutShort: hasFailed && doubts.length > 0,
+      wasCutShort: (hasFailed && doubts.length > 0) || !!agreement?.unreadParts,
       model: model.modelId,
       date: new Date().toISOString(),
     }

@@ -36,12 +36,18 @@ export class Standing {
     return own ?? (parent?.parent && !node.isRecord ? this.questionAbout(parent) : undefined)
   }
 
-  #isAnswered({ key, kind, node: id }: Question): boolean {
+  #isAnswered({ key, kind, node: id, lackingKey }: Question): boolean {
     const { work } = this
     if (work.isSignedOff || work.isSettled(key) || work.addedFor(key)?.isDeleted === false) {
       return true
     }
     const node = work.nodes[id] as AnswerNode
+    // Another change to its record says nothing about a field that is still left out.
+    if (kind === 'disputed' && lackingKey !== undefined) {
+      const isDeleted = node.closest(({ isDeleted }) => isDeleted) !== undefined
+      const isAdded = node.members !== undefined && Object.hasOwn(Object(node.value), lackingKey)
+      return isDeleted || isAdded || node.record.isTicked
+    }
     // Only a person can say that a change has mended a whole list, such as its sum.
     if (kind === 'skipped' || node.isList || (node.members && !node.parent)) return false
     const isGone = node.closest(({ isDeleted, isChanged }) => isDeleted || isChanged)

@@ -64,7 +64,7 @@ pub fn skipped<'a>(case: &'a Case<'a>, lists: &[(Vec<StandingRecord>, Look<'a>)]
         let mut lines: Vec<_> = items.iter().map(|item| item.0).collect();
         lines.sort_unstable();
         lines.dedup();
-        if lines.len() < items.len() {
+        if lines.is_empty() || lines.len() < items.len() {
             continue;
         }
         let look = Look::learn(case, items.iter().map(|(line, own)| (*line, &own[..])));

@@ -26,6 +26,7 @@ const SECTIONS = [
   'evidence-speed',
   'statements',
   'doubts',
+  'compare',
   'pdf',
   'pdf-speed',
 ]

@@ -1,4 +1,5 @@
-//! The exports that only extraction needs: its prompts and schemas, and placing records in a source.
+//! The exports that only extraction needs: its prompts and schemas, placing records in a source,
+//! and comparing values.
 
 use std::ops::Range;
 
@@ -8,6 +9,7 @@ use crate::evidence::Needle;
 use crate::evidence::doubt::find_doubts;
 use crate::evidence::frame::{Frame, with_pointers_moved};
 use crate::evidence::place::{Leaf, PartView, Record, place};
+use crate::evidence::same::{PlainValue, Style};
 use crate::json::Json;
 use crate::offsets::Offsets;
 use crate::prompt::extraction;
@@ -83,6 +85,25 @@ pub fn place_records(
         numbers.extend(doubt.spans.iter().flat_map(span));
     }
     Some(numbers)
+}
+
+/// A number that values share if they are the same. It is odd if it depends on `style`.
+#[wasm_bindgen(js_name = valueLikeness)]
+pub fn value_likeness(text: &str, is_number: bool, style: u8) -> i32 {
+    let value = PlainValue::new(text, is_number, style);
+    (value.likeness() << 1 | u32::from(value.needs_style)) as i32
+}
+
+/// The style that the strings of a field show: the order of their dates, and their decimal mark.
+#[wasm_bindgen(js_name = fieldStyle)]
+pub fn field_style(texts: Vec<String>) -> u8 {
+    texts.iter().fold(0, |style: Style, text| style | PlainValue::new(text, false, 0).shows)
+}
+
+/// Whether two values of a field differ only in the way they are written.
+#[wasm_bindgen(js_name = valuesAgree)]
+pub fn values_agree(a: &str, is_a_number: bool, b: &str, is_b_number: bool, style: u8) -> bool {
+    PlainValue::new(a, is_a_number, style).is_same(&PlainValue::new(b, is_b_number, style))
 }
 
 /// The frame of a JSON Schema and the schema of a part, as JSON. Nothing if it nests too deeply.

@@ -11,7 +11,7 @@ use super::text::dates::{Calendar, MS_PER_DAY, When};
 use super::text::fold::{Folded, is_digit};
 use super::text::ledgers::unsigned_amounts;
 use super::text::margins::margin_lines;
-use super::text::numerals::{GoesOn, Numeral, Numerals};
+use super::text::numerals::{GoesOn, Numeral, Numerals, is_same_currency};
 use super::text::phrases::{Haystack, Phrase};
 use super::text::prefixes::after_arabic_to;
 use super::text::units::is_other_unit;
@@ -22,9 +22,6 @@ const WORK_PER_BYTE: usize = 64;
 const WORK_FOR_ANY_INPUT: usize = 1 << 26;
 /// The matches of numbers and dates that may be kept, besides one for each byte of the source.
 const HITS_FOR_ANY_INPUT: usize = 1 << 20;
-
-/// No date or number that we read is longer.
-const MAX_QUANTITY_BYTES: usize = 64;
 
 /// A value to look for, as JavaScript prints it.
 pub struct Needle {
@@ -83,7 +80,7 @@ impl Wanted {
             return;
         }
         let folded = Folded::new(text.trim());
-        if folded.text.len() <= MAX_QUANTITY_BYTES && folded.text.contains(is_digit) {
+        if folded.may_be_quantity() {
             // Eight digits are a code sooner than a date.
             if !is_digits(&folded.text) {
                 self.add_times(needle, &folded.text);
@@ -120,19 +117,12 @@ impl Wanted {
         }
     }
 
-    /// Returns whether the string is a number. "007" is a code.
+    /// Returns whether the string is a number.
     fn add_amount(&mut self, needle: usize, folded: &Folded) -> bool {
-        let (text, mut first) = (&folded.text, None);
-        Numerals::new(folded, &[]).read(&mut |numeral| {
-            if first.is_none() && numeral.outer == (0..text.len()) {
-                first = Some(numeral);
-            }
-        });
-        let is_code = text.starts_with('0') && text[1..].starts_with(is_digit);
-        let Some(Numeral { amount, currency, range, .. }) = first.filter(|_| !is_code) else {
+        let Some(Numeral { amount, currency, range, .. }) = Numerals::only(folded, 0) else {
             return false;
         };
-        let digits = &text[range];
+        let digits = &folded.text[range];
         let has_decimals = [".0", ".00", ",00"].iter().any(|zeros| digits.ends_with(zeros));
         let wanted = WantedAmount { needle, currency: currency.to_owned(), has_decimals };
         self.amounts.entry(amount).or_default().push(wanted);
@@ -207,10 +197,7 @@ impl Collector<'_> {
         let wishes = wanted.amounts.get(&numeral.amount).filter(|_| self.room > 0);
         for WantedAmount { needle, currency, has_decimals } in wishes.into_iter().flatten() {
             let range = if currency.is_empty() { &numeral.range } else { &numeral.outer };
-            // "$" may be "US$", and a sum without a currency may be in any.
-            let is_same_currency = currency.ends_with(numeral.currency)
-                || numeral.currency.ends_with(currency.as_str());
-            if is_same_currency && !(*has_decimals && numeral.is_bare) {
+            if is_same_currency(currency, numeral.currency) && !(*has_decimals && numeral.is_bare) {
                 let range = self.folded.original_range(range.clone());
                 if numeral.goes_on == GoesOn::default() {
                     self.add(*needle, range, numeral.is_weak);

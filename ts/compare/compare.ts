@@ -1,90 +1,197 @@
-import { canonical } from '../data/canonical.js'
 import type { Path } from '../data/issue.js'
-import { isContainer } from '../output/values.js'
+import { BOOLEAN, checkOptions } from '../options/check-options.js'
+import type { Container } from '../output/values.js'
+import { evidence } from '../wasm/evidence.js'
 import type { CompareOptions, Comparison, Difference, FieldCounts } from './comparison.js'
+import { pairByContent } from './pairs.js'
+import { pairInOrder } from './pairs-in-order.js'
+import { isSame } from './plain-values.js'
+import { asData, type BranchTree, eachPlain, type Field, readTrees, type Tree } from './trees.js'
 
-/** Whether two plain values are equal, as `compare` sees them. */
-export function isSamePlainValue(a: unknown, b: unknown, _options: CompareOptions = {}): boolean {
-  return canonical(a ?? null) === canonical(b ?? null)
-}
+const RULES = { exact: BOOLEAN, ordered: BOOLEAN }
 
-function leaves(value: unknown, pattern = ''): [string, unknown][] {
-  if (value === null || value === undefined) return []
-  if (!isContainer(value) || value instanceof Date) return [[pattern, value]]
-  return Object.entries(value).flatMap(([key, each]) =>
-    leaves(each, `${pattern && `${pattern}.`}${Array.isArray(value) ? '*' : key}`),
+/**
+ * Compares an answer with the expected one. Rows are paired by their content, so their order does
+ * not count, and a missing row is one difference.
+ *
+ * @example
+ * compare([{ item: 'Bolt', price: 9 }], [{ item: 'BOLT', price: '$9.50' }]).differences
+ * // [{ kind: 'changed', path: [0, 'price'], actualPath: [0, 'price'], expected: 9, actual: '$9.50' }]
+ */
+export function compare(
+  expected: unknown,
+  actual: unknown,
+  options: CompareOptions = {},
+): Comparison {
+  checkOptions(options, RULES, '`compare`')
+  const trees = readTrees(expected, actual, options)
+  const walk = new Walk()
+  walk.visit(
+    { tree: trees.expected, value: expected, path: [] },
+    { tree: trees.actual, value: actual, path: [] },
   )
+  evidence.trim()
+
+  const fields = countsByPattern(trees.fields)
+  const sum = (key: keyof FieldCounts) => fields.reduce((all, [, counts]) => all + counts[key], 0)
+  const shareOf = (count: number) => (count === 0 ? 1 : sum('right') / count)
+  return {
+    precision: shareOf(sum('actual')),
+    recall: shareOf(sum('expected')),
+    differences: walk.differences,
+    fields: Object.fromEntries(fields),
+    rows: {
+      expected: countRows(trees.expected),
+      actual: countRows(trees.actual),
+      missing: walk.missingRows,
+      extra: walk.extraRows,
+    },
+  }
 }
 
 /** For each expected row, the index of its partner among the actual rows, or -1. */
 export function pairRows(
   expected: readonly unknown[],
   actual: readonly unknown[],
-  _options: CompareOptions = {},
+  options: CompareOptions = {},
 ): number[] {
-  const [left, right] = [expected, actual].map((rows) =>
-    rows.map((row) => leaves(row).map(canonical)),
-  ) as [string[][], string[][]]
-  const offers = left.flatMap((a, from) =>
-    right.map((b, to) => {
-      const size = Math.max(a.length, b.length)
-      return { from, to, share: size ? a.filter((one) => b.includes(one)).length / size : 1 }
-    }),
-  )
-  const partners = expected.map(() => -1)
-  for (const { from, to, share } of offers.sort((a, b) => b.share - a.share)) {
-    if (share >= 0.5 && partners[from] === -1 && !partners.includes(to)) partners[from] = to
-  }
+  const trees = readTrees(expected, actual, options)
+  const partners = pairItems(trees.expected as BranchTree, trees.actual as BranchTree)
+  evidence.trim()
   return partners
 }
 
-/** Compares an answer with the expected one. Rows are paired by their content. */
-export function compare(
-  expected: unknown,
-  actual: unknown,
-  options: CompareOptions = {},
-): Comparison {
-  const fields = new Map<string, FieldCounts>()
-  const rows = { expected: 0, actual: 0, missing: 0, extra: 0 }
-  const differences: Difference[] = []
-  const total = { expected: 0, actual: 0, right: 0 }
-  const count = (pattern: string, key: keyof FieldCounts) => {
-    const counts = fields.get(pattern) ?? { expected: 0, actual: 0, right: 0 }
-    fields.set(pattern, counts)
-    counts[key]++
-    total[key]++
+/** Whether two plain values are the same, with no other value to show how their field is written. */
+export function isSamePlainValue(a: unknown, b: unknown, options: CompareOptions = {}): boolean {
+  if (a === b) return true
+  const { expected, actual } = readTrees(a, b, options)
+  if (expected?.kind === 'plain' && actual?.kind === 'plain') return isSame(expected, actual)
+  return expected?.id === actual?.id
+}
+
+function pairItems(expected: BranchTree | undefined, actual: BranchTree | undefined): number[] {
+  const pair = expected?.isOrdered && actual?.isOrdered ? pairInOrder : pairByContent
+  return pair(expected?.members ?? [], actual?.members ?? [])
+}
+
+/** A part of one side. It has no tree if it holds nothing. */
+interface Spot<Held extends Tree = Tree> {
+  tree: Held | undefined
+  value: unknown
+  path: Path
+}
+
+/** Goes through the parts in which two trees differ. */
+class Walk {
+  readonly differences: Difference[] = []
+  missingRows = 0
+  extraRows = 0
+
+  visit(expected: Spot, actual: Spot): void {
+    const [ours, theirs] = [expected.tree, actual.tree]
+    if (ours?.id === theirs?.id) return
+    const kind = (ours ?? theirs)?.kind
+    if (ours && theirs && (kind === 'plain' || kind !== theirs.kind)) {
+      const isEqual = ours.kind === 'plain' && theirs.kind === 'plain' && isSame(ours, theirs)
+      if (!isEqual) this.#changed(expected, actual)
+    } else if (kind === 'list')
+      this.#lists(expected as Spot<BranchTree>, actual as Spot<BranchTree>)
+    else if (kind === 'object')
+      this.#objects(expected as Spot<BranchTree>, actual as Spot<BranchTree>)
+    else if (ours) this.#missing(expected)
+    else this.#extra(actual)
   }
-  for (const [pattern] of leaves(expected)) count(pattern, 'expected')
-  for (const [pattern] of leaves(actual)) count(pattern, 'actual')
-  const walk = (a: unknown, b: unknown, path: Path, actualPath: Path): void => {
-    if (Array.isArray(a) && Array.isArray(b)) {
-      const partners = pairRows(a, b, options)
-      rows.expected += a.length
-      rows.actual += b.length
-      partners.forEach((to, at) => {
-        if (to < 0) rows.missing++
-        walk(a[at], b[to], [...path, at], [...actualPath, to])
-      })
-      b.forEach((row, at) => {
-        if (partners.includes(at)) return
-        rows.extra++
-        walk(undefined, row, path, [...actualPath, at])
-      })
-    } else if (isContainer(a) && isContainer(b) && !(a instanceof Date)) {
-      for (const key of Object.keys({ ...a, ...b })) {
-        walk(a[key], b[key], [...path, key], [...actualPath, key])
-      }
-    } else if (isSamePlainValue(a, b, options)) {
-      const pattern = path.map((step) => (typeof step === 'number' ? '*' : step)).join('.')
-      if (a !== null && a !== undefined) count(pattern, 'right')
-    } else if (b === null || b === undefined) {
-      differences.push({ kind: 'missing', path, expected: a, actual: undefined })
-    } else if (a === null || a === undefined) {
-      differences.push({ kind: 'extra', path: actualPath, expected: undefined, actual: b })
-    } else differences.push({ kind: 'changed', path, actualPath, expected: a, actual: b })
+
+  #objects(expected: Spot<BranchTree>, actual: Spot<BranchTree>): void {
+    const [ours, theirs] = [expected.tree?.members ?? [], actual.tree?.members ?? []]
+    const [ourMember, theirMember] = [membersOf(expected), membersOf(actual)]
+    for (let i = 0, j = 0; i < ours.length || j < theirs.length; ) {
+      const [a, b] = [ours[i]?.field.key, theirs[j]?.field.key]
+      const key = (a === undefined || (b !== undefined && b < a) ? b : a) as string
+      const our = a === key ? ours[i++] : undefined
+      const their = b === key ? theirs[j++] : undefined
+      if (our?.id !== their?.id) this.visit(ourMember(key, our), theirMember(key, their))
+    }
   }
-  walk(expected, actual, [], [])
-  const share = (of: number) => (of ? total.right / of : 1)
-  const [precision, recall] = [share(total.actual), share(total.expected)]
-  return { precision, recall, differences, fields: Object.fromEntries(fields), rows }
+
+  #lists(expected: Spot<BranchTree>, actual: Spot<BranchTree>): void {
+    const [ours, theirs] = [expected.tree?.members ?? [], actual.tree?.members ?? []]
+    const [ourItem, theirItem] = [membersOf(expected), membersOf(actual)]
+    const isPaired = new Uint8Array(theirs.length)
+    pairItems(expected.tree, actual.tree).forEach((to, from) => {
+      const [our, their] = [ours[from] as Tree, theirs[to]]
+      if (their) isPaired[to] = 1
+      if (!their) this.#missing(ourItem(from, our))
+      else if (our.id !== their.id) this.visit(ourItem(from, our), theirItem(to, their))
+    })
+    theirs.forEach((item, at) => {
+      if (!isPaired[at]) this.#extra(theirItem(at, item))
+    })
+  }
+
+  #changed(ours: Spot, theirs: Spot): void {
+    const [expected, actual] = [ours.value, theirs.value]
+    this.differences.push({
+      kind: 'changed',
+      path: ours.path,
+      actualPath: theirs.path,
+      expected,
+      actual,
+    })
+    markLost(ours.tree)
+    this.missingRows += countInnerRows(ours.tree)
+    this.extraRows += countInnerRows(theirs.tree)
+  }
+
+  #missing({ tree, value, path }: Spot): void {
+    this.differences.push({ kind: 'missing', path, expected: value, actual: undefined })
+    markLost(tree)
+    this.missingRows += countRows(tree)
+  }
+
+  #extra({ tree, value, path }: Spot): void {
+    this.differences.push({ kind: 'extra', path, expected: undefined, actual: value })
+    this.extraRows += countRows(tree)
+  }
+}
+
+function membersOf({ value, path }: Spot) {
+  const data = asData(value) as Container
+  return (key: string | number, tree: Tree | undefined): Spot => ({
+    tree,
+    value: tree && data[key],
+    path: [...path, key],
+  })
+}
+
+function markLost(tree: Tree | undefined): void {
+  if (tree) eachPlain(tree, (plain) => plain.field.lost++)
+}
+
+/** Each item of a list is a row, except a plain value inside another row, such as a tag. */
+function countRows(tree: Tree | undefined): number {
+  const list = tree?.field.parent
+  if (!list || list.items !== tree.field) return countInnerRows(tree)
+  if (tree.kind === 'plain') return list.isInRow ? 0 : 1
+  return 1 + countInnerRows(tree)
+}
+
+function countInnerRows(tree: Tree | undefined): number {
+  if (!tree || tree.kind === 'plain') return 0
+  return tree.members.reduce((count, member) => count + countRows(member), 0)
+}
+
+/** Sorted by pattern. A key such as `a.b` has the pattern of a nested field, and is counted with it. */
+function countsByPattern(fields: Field[]): [string, FieldCounts][] {
+  const counts = new Map<string, FieldCounts>()
+  for (const field of fields.filter(({ values }) => values.size > 0)) {
+    const { pattern } = field
+    const { expected = 0, actual = 0, right = 0 } = counts.get(pattern) ?? {}
+    counts.set(pattern, {
+      expected: expected + field.expected,
+      actual: actual + field.actual,
+      right: right + field.expected - field.lost,
+    })
+  }
+  return [...counts].sort(([a], [b]) => (a < b ? -1 : 1))
 }

@@ -21,7 +21,10 @@ export interface FieldCounts {
   right: number
 }
 
-/** How many items the lists of each side have, and how many of them the other side lacks. */
+/**
+ * How many rows each side has, and how many of them the other side lacks. Each item of a list is a
+ * row, except a plain value inside another row, such as a tag.
+ */
 export interface RowCounts {
   expected: number
   actual: number

@@ -17,6 +17,9 @@ pub const PARAGRAPH_BREAK: u8 = b'\r';
 /// Stands for `<br>`, which breaks a line inside a cell and leaves the row on one line.
 pub const CELL_BREAK: u8 = 0x0c;
 
+/// No date or number that we read is longer.
+const MAX_QUANTITY_BYTES: usize = 64;
+
 /// The zeros of Arabic, Persian, the Indic scripts, Thai, Lao, Tibetan, Myanmar and Khmer.
 const ZEROS: [u32; 16] = [
     0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0,
@@ -78,6 +81,11 @@ impl<'a> Folded<'a> {
             start = size.min(line.end + 1);
         }
         rest
+    }
+
+    /// Whether the whole text may be one number or one date.
+    pub fn may_be_quantity(&self) -> bool {
+        self.text.len() <= MAX_QUANTITY_BYTES && self.text.contains(is_digit)
     }
 
     /// Where the character at a byte of the folded text starts in the original.

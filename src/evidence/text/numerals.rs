@@ -52,6 +52,11 @@ pub fn is_currency(word: &str) -> bool {
     CURRENCY_WORDS.binary_search(&word).is_ok()
 }
 
+/// "$" may be "US$", and a sum without a currency may be in any.
+pub fn is_same_currency(ours: &str, theirs: &str) -> bool {
+    ours.ends_with(theirs) || theirs.ends_with(ours)
+}
+
 fn is_currency_sign(character: char) -> bool {
     matches!(character, '$' | '¢'..='¥' | '฿' | '₠'..='₿' | '円' | '元')
 }
@@ -100,6 +105,18 @@ impl<'a> Numerals<'a> {
         numerals.comma_may_be_decimal = commas * 10 > points;
         numerals.spaces_group = !has_unspaced_thousands;
         numerals
+    }
+
+    /// The likeliest reading of a text that is one number from `start` on. "007" is a code.
+    pub fn only(folded: &'a Folded<'a>, start: usize) -> Option<Numeral<'a>> {
+        let (text, mut first) = (&folded.text, None);
+        Numerals::new(folded, &[]).read(&mut |numeral| {
+            if first.is_none() && numeral.outer == (start..text.len()) {
+                first = Some(numeral);
+            }
+        });
+        let is_code = text.starts_with('0') && text[1..].starts_with(is_digit);
+        first.filter(|_| !is_code)
     }
 
     /// Gives each reading, the likeliest first. Returns a mark for each byte that is a comma inside

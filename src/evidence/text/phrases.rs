@@ -76,6 +76,17 @@ impl Phrase {
         Phrase { skeleton: Skeleton::new(&text), text }
     }
 
+    /// Its bytes that are no white space, comma or hyphen between letters.
+    pub fn without_gaps(&self) -> &[u8] {
+        &self.skeleton.bytes
+    }
+
+    /// Whether a text is this phrase and nothing else.
+    pub fn is_all_of(&self, folded: &Folded) -> bool {
+        Phrase::new(folded.text.clone()).without_gaps() == self.without_gaps()
+            && Haystack::new(folded, &[]).gaps_agree(self, 0)
+    }
+
     /// Whether it is long enough to be told by its two halves, with a page's footer between them.
     pub fn may_span_pages(&self) -> bool {
         self.skeleton.bytes.len() >= MIN_SELF_EVIDENT_BYTES

@@ -1,13 +1,14 @@
 // Holds a repair to the answer that it corrects. Where every issue lay in an item, only those items
 // are taken from it. Otherwise it is taken whole, if it has lost nothing.
 
+import { matchEqual } from '../../compare/equal-items.js'
 import { canonical } from '../../data/canonical.js'
 import type { Fix } from '../../data/fix.js'
 import type { Path } from '../../data/issue.js'
 import { type Container, isContainer, isSameValue, valueAt } from '../../output/values.js'
 import { type Change, type ListVariant, pairUp } from './changes.js'
 import { findImpostor } from './identity.js'
-import { asReordered, hasDoubled, matchEqual, withoutCopies } from './lists.js'
+import { asReordered, hasDoubled, withoutCopies } from './lists.js'
 import type { Marks } from './marks.js'
 import type { Misfit } from './seam.js'
 import { abridged, countItems, hasItem, isLong, isObject, mapMembers } from './values.js'
@@ -218,6 +219,7 @@ export class Correction {
     const found = matchEqual(
       left.map((at) => items[at]),
       list,
+      canonical,
     ).map((nth) => left[nth] ?? -1)
     const stayed = new Set(found)
     const missing = left.filter((at) => !stayed.has(at))

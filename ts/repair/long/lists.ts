@@ -1,23 +1,14 @@
 // Compares two lists by their equal items, wherever those stand.
 
+import { matchEqual } from '../../compare/equal-items.js'
 import { canonical } from '../../data/canonical.js'
 import { isContainer, isSameValue } from '../../output/values.js'
 import type { Marks } from './marks.js'
 
-/** For each written item, the index of an equal earlier one that no other has taken, or -1. */
-export function matchEqual(items: unknown[], written: unknown[]): number[] {
-  const places = new Map<string, number[]>()
-  for (let at = items.length - 1; at >= 0; at--) {
-    const text = canonical(items[at])
-    if (!places.get(text)?.push(at)) places.set(text, [at])
-  }
-  return written.map((item) => places.get(canonical(item))?.pop() ?? -1)
-}
-
 /** The earlier index of each written item, if they are the same items in another order. */
 export function asReordered(items: unknown[], written: unknown[]): number[] | undefined {
   if (items.length !== written.length || isSameValue(items, written)) return undefined
-  const found = matchEqual(items, written)
+  const found = matchEqual(items, written, canonical)
   return found.includes(-1) ? undefined : found
 }
 
@@ -39,7 +30,7 @@ export function withoutCopies(items: unknown[], written: unknown[], marks: Marks
 export function hasDoubled(items: unknown[], written: unknown[], run: number): boolean {
   if (written.length <= items.length) return false
   const texts = new Set(items.map(canonical))
-  return matchEqual(items, written).some((at, index) => {
+  return matchEqual(items, written, canonical).some((at, index) => {
     const item = written[index]
     if (at >= 0 || !texts.has(canonical(item))) return false
     const last = written.slice(Math.max(index + 1 - run, 0), index + 1)

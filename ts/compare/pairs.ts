@@ -1,0 +1,116 @@
+// Pairs the rows of two lists by their content: identical rows, then equal ones, then similar ones.
+
+import { assign, type Offer } from './assignment.js'
+import { findCandidates, keysOfSimilar, type Twins } from './candidates.js'
+import { matchEqual } from './equal-items.js'
+import { spellingOf } from './plain-values.js'
+import { hashTree, type Profile, profileOf, type Resemblance, resemblance } from './resemblance.js'
+import type { Side, Tree } from './trees.js'
+
+/** Every two rows are compared if that makes no more pairs than this for each row. */
+const PAIRS_PER_ROW = 16
+/** How many of its best offers one row keeps. */
+const OFFERS_PER_ROW = 12
+/**
+ * The share of its values in which a pair may differ, in each round on a long list. Loose pairs
+ * wait, since a later round may find a closer partner.
+ */
+const DISTANCE_BY_ROUND = [1 / 4, 1 / 3, 1 / 2, 1 / 2, 1]
+
+type Match = Offer & Resemblance
+
+/** For each expected row, the index of its partner among the actual rows, or -1. */
+export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
+  const partners = matchEqual(actual, expected, (row) => row.id)
+  const isTaken = new Uint8Array(actual.length)
+  for (const at of partners) if (at >= 0) isTaken[at] = 1
+  if (!partners.includes(-1) || !isTaken.includes(0)) return partners
+
+  let ours = twinsOf(expected, 'expected', (at) => partners[at] === -1)
+  let theirs = twinsOf(actual, 'actual', (at) => !isTaken[at])
+  /** Returns whether any rows were found to be related. */
+  const pairRound = (find: CandidateFinder, maxDistance: number): boolean => {
+    const isFlipped = theirs.length > ours.length
+    const pairs = isFlipped ? bestPairs(theirs, ours, find) : bestPairs(ours, theirs, find)
+    for (const { asker, other, distance } of pairs) {
+      if (distance > maxDistance) continue
+      const [from, to] = isFlipped ? [other, asker] : [asker, other]
+      partners[from.indexes.pop() as number] = to.indexes.pop() as number
+    }
+    ours = ours.filter(({ indexes }) => indexes.length > 0)
+    theirs = theirs.filter(({ indexes }) => indexes.length > 0)
+    return pairs.length > 0
+  }
+
+  pairRound(
+    sharing(({ hash }) => [hash]),
+    0,
+  )
+  for (const [round, distance] of DISTANCE_BY_ROUND.entries()) {
+    if (ours.length * theirs.length <= PAIRS_PER_ROW * (ours.length + theirs.length)) {
+      pairRound((askers, others) => askers.map(() => [...others.keys()]), 1)
+      break
+    }
+    if (
+      !pairRound(
+        sharing((profile) => keysOfSimilar(profile, round)),
+        distance,
+      )
+    )
+      break
+  }
+  return partners
+}
+
+type CandidateFinder = (askers: Twins[], others: Twins[]) => number[][]
+
+function sharing(keysOf: (profile: Profile) => number[]): CandidateFinder {
+  return (askers, others) => findCandidates(askers, others, keysOf)
+}
+
+/** The free rows, sorted by their content, so that no later choice depends on their order. */
+function twinsOf(rows: Tree[], side: Side, isFree: (at: number) => boolean): Twins[] {
+  const byId = new Map<number, Twins>()
+  for (let at = rows.length - 1; at >= 0; at--) {
+    const row = rows[at] as Tree
+    if (isFree(at) && !byId.get(row.id)?.indexes.push(at)) {
+      byId.set(row.id, { profile: profileOf(row, side), indexes: [at] })
+    }
+  }
+  const spelling = ({ indexes }: Twins) => hashTree(rows[indexes[0] as number] as Tree, spellingOf)
+  return [...byId.values()].sort(
+    (a, b) => a.profile.hash - b.profile.hash || spelling(a) - spelling(b),
+  )
+}
+
+/** The pairs of candidates that have the most in common, all taken together. */
+function bestPairs(askers: Twins[], others: Twins[], find: CandidateFinder) {
+  const room = others.map(({ indexes }) => indexes.length)
+  const [owners, offers]: [Twins[], Match[][]] = [[], []]
+  find(askers, others).forEach((candidates, at) => {
+    const asker = askers[at] as Twins
+    const matches: Match[] = []
+    for (const to of candidates) {
+      const found = resemblance(asker.profile, (others[to] as Twins).profile)
+      if (found)
+        matches.push({ to, shared: found.shared, distance: found.distance, gain: found.gain })
+    }
+    if (matches.length === 0) return
+    matches.sort((a, b) => b.gain - a.gain)
+    // Each twin gets the offers around the one that it would take if its twins took the better ones.
+    let [own, roomSoFar] = [-1, 0]
+    for (const twin of asker.indexes.keys()) {
+      if (twin >= roomSoFar && own + 1 < matches.length) {
+        roomSoFar += room[(matches[++own] as Match).to] as number
+      }
+      owners.push(asker)
+      offers.push(matches.slice(Math.max(own - OFFERS_PER_ROW, 0), own + OFFERS_PER_ROW))
+    }
+  })
+  if (offers.length === 0) return []
+  return assign(offers, room).flatMap((match, at) =>
+    match
+      ? { asker: owners[at] as Twins, other: others[match.to] as Twins, distance: match.distance }
+      : [],
+  )
+}

@@ -1,0 +1,232 @@
+// Reads the two sides of a comparison into trees, in which identical parts have the same id.
+
+import { ConfigError } from '../errors.js'
+import type { CompareOptions } from './comparison.js'
+import { hashText } from './hash.js'
+
+const MAX_DEPTH = 256
+const MAX_MEMBERS = 5_000_000
+const MAX_STRING_LENGTH = 20_000_000
+
+export type Side = 'expected' | 'actual'
+type Scalar = string | number | bigint | boolean
+
+/** A place that is the same in every row, such as `rows.*.amount`. It counts each side's values. */
+export class Field implements Record<Side, number> {
+  expected = 0
+  actual = 0
+  /** How many of its expected values the actual side does not have. */
+  lost = 0
+  /** How its dates and numbers are written, once a value has needed to know. */
+  style: number | undefined
+  readonly hash: number
+  readonly values = new Map<Scalar, PlainTree>()
+  empty: BranchTree | undefined
+  items: Field | undefined
+  members: Map<string, Field> | undefined
+  /** The keys of the last object here, and their fields sorted by key. Most rows have the same. */
+  layout: { keys: string[]; fields: Field[] } | undefined
+
+  constructor(
+    readonly key: string,
+    readonly parent: Field | undefined,
+    readonly isExact: boolean,
+    readonly isInRow: boolean,
+  ) {
+    this.hash = hashText(key, parent?.hash ?? 0)
+  }
+
+  get pattern(): string {
+    return this.parent?.parent ? `${this.parent.pattern}.${this.key}` : this.key
+  }
+}
+
+/** A string, number or boolean of a field. It counts how often each side has it there. */
+export interface PlainTree extends Record<Side, number> {
+  kind: 'plain'
+  id: number
+  field: Field
+  value: Scalar
+  likeness: number | undefined
+}
+
+/** A list with its items, or an object with the members that hold something, sorted by key. */
+export interface BranchTree {
+  kind: 'object' | 'list'
+  id: number
+  field: Field
+  members: Tree[]
+  isOrdered: boolean
+}
+
+export type Tree = PlainTree | BranchTree
+
+/** Reads both sides, so that they share their fields and ids. */
+export function readTrees(expected: unknown, actual: unknown, options: CompareOptions) {
+  const reader = new TreeReader(options)
+  return {
+    expected: reader.read(expected, 'expected'),
+    actual: reader.read(actual, 'actual'),
+    fields: reader.fields,
+  }
+}
+
+/** Calls `visit` for each plain value of a tree. */
+export function eachPlain(tree: Tree, visit: (plain: PlainTree) => void): void {
+  if (tree.kind === 'plain') visit(tree)
+  else for (const member of tree.members) eachPlain(member, visit)
+}
+
+/** A value as JSON would hold it, but with a `Set` as a list and a `Map` as an object. */
+export function asData(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  if (value instanceof Set) return [...value]
+  if (value instanceof Map) return asObject(value)
+  if (value instanceof Date) return value.toJSON() ?? String(value)
+  const { toJSON } = value as { toJSON?: unknown }
+  return typeof toJSON === 'function' && !ArrayBuffer.isView(value) ? toJSON.call(value) : value
+}
+
+/** A `Map` stays one if a key would be lost. */
+function asObject(map: Map<unknown, unknown>): object {
+  if ([...map.keys()].some((key) => typeof key === 'object' || typeof key === 'symbol')) return map
+  const object = Object.fromEntries(map)
+  return Object.keys(object).length === map.size ? object : map
+}
+
+/** A promise or a regular expression has no keys, so it would be equal to any other. */
+function hidesContent(object: object, keys: string[]): boolean {
+  const prototype = keys.length === 0 && Object.getPrototypeOf(object)
+  return ArrayBuffer.isView(object) || (!!prototype && Object.getPrototypeOf(prototype) !== null)
+}
+
+class TreeReader {
+  readonly fields: Field[] = []
+  readonly #options: CompareOptions
+  readonly #root: Field
+  readonly #branchIds = new Map<string, number>()
+  #lastId = 0
+  #side: Side = 'expected'
+  #members = 0
+
+  constructor(options: CompareOptions) {
+    this.#options = options
+    this.#root = this.#addField('', undefined, false)
+  }
+
+  read(value: unknown, side: Side): Tree | undefined {
+    this.#side = side
+    this.#members = 0
+    return this.#tree(value, this.#root, 0)
+  }
+
+  /** Gives nothing for a value that holds nothing. */
+  #tree(original: unknown, field: Field, depth: number): Tree | undefined {
+    const value = asData(original)
+    if (value === null || value === undefined) return undefined
+    if (typeof value === 'function' || typeof value === 'symbol') {
+      throw this.#notData(`a ${typeof value}`, field)
+    }
+    if (typeof value !== 'object') return this.#plain(value as Scalar, field)
+    if (depth === MAX_DEPTH)
+      throw this.#refusal(`holds itself, or is nested over ${MAX_DEPTH} deep`)
+    if (!Array.isArray(value)) return this.#object(value, field, depth)
+    return this.#list(value, field, depth, !!this.#options.ordered && !(original instanceof Set))
+  }
+
+  #plain(given: Scalar, field: Field): PlainTree | undefined {
+    const value =
+      typeof given === 'bigint' && `${Number(given)}` === `${given}` ? Number(given) : given
+    let plain = field.values.get(value)
+    if (!plain) {
+      if (typeof value === 'string' && value.length > MAX_STRING_LENGTH) {
+        throw this.#refusal(`has a string of more than ${MAX_STRING_LENGTH} characters`)
+      }
+      if (typeof value === 'string' && !field.isExact && value.trim() === '') return undefined
+      const id = ++this.#lastId
+      plain = { kind: 'plain', id, field, value, likeness: undefined, expected: 0, actual: 0 }
+      field.values.set(value, plain)
+    }
+    plain[this.#side]++
+    field[this.#side]++
+    return plain
+  }
+
+  #object(object: object, field: Field, depth: number): BranchTree | undefined {
+    const keys = Object.keys(object)
+    if (hidesContent(object, keys)) {
+      const name = object.constructor?.name
+      const what = name === 'Map' ? 'a Map whose keys are not names' : `an instance of ${name}`
+      throw this.#notData(what, field)
+    }
+    this.#count(keys.length)
+    const members: Tree[] = []
+    for (const inner of this.#fieldsOf(keys, field)) {
+      const member = this.#tree((object as Record<string, unknown>)[inner.key], inner, depth + 1)
+      if (member) members.push(member)
+    }
+    if (members.length === 0) return undefined
+    const id = this.#branchId(members.map((member) => member.id).join())
+    return { kind: 'object', id, field, members, isOrdered: false }
+  }
+
+  #list(list: unknown[], field: Field, depth: number, isOrdered: boolean): BranchTree | undefined {
+    if (list.length === 0) return undefined
+    this.#count(list.length)
+    const inner = field.items ?? this.#addField('*', field, true)
+    field.items = inner
+    const members: Tree[] = []
+    for (const item of list) members.push(this.#tree(item, inner, depth + 1) ?? this.#empty(inner))
+    const ids = Int32Array.from(members.map((member) => member.id))
+    const id = this.#branchId(`[${isOrdered ? ids : ids.sort()}`)
+    return { kind: 'list', id, field, members, isOrdered }
+  }
+
+  /** An item that holds nothing is still an item. */
+  #empty(field: Field): BranchTree {
+    field.empty ??= { kind: 'object', id: ++this.#lastId, field, members: [], isOrdered: false }
+    return field.empty
+  }
+
+  #branchId(signature: string): number {
+    const known = this.#branchIds.get(signature)
+    if (known) return known
+    this.#branchIds.set(signature, ++this.#lastId)
+    return this.#lastId
+  }
+
+  #fieldsOf(keys: string[], field: Field): Field[] {
+    const last = field.layout
+    if (last?.keys.length === keys.length && keys.every((key, at) => key === last.keys[at])) {
+      return last.fields
+    }
+    field.members ??= new Map()
+    const { members } = field
+    const fields = keys.toSorted().map((key) => {
+      if (!members.has(key)) members.set(key, this.#addField(key, field, field.isInRow))
+      return members.get(key) as Field
+    })
+    field.layout = { keys, fields }
+    return fields
+  }
+
+  #addField(key: string, parent: Field | undefined, isInRow: boolean): Field {
+    const field = new Field(key, parent, !!this.#options.exact, isInRow)
+    this.fields.push(field)
+    return field
+  }
+
+  #count(members: number): void {
+    this.#members += members
+    if (this.#members <= MAX_MEMBERS) return
+    throw this.#refusal(`holds itself, or has more than ${MAX_MEMBERS} items and properties`)
+  }
+
+  #notData(what: string, field: Field): ConfigError {
+    return this.#refusal(field.parent ? `has ${what} at \`${field.pattern}\`` : `is ${what}`)
+  }
+
+  #refusal(reason: string): ConfigError {
+    return new ConfigError(`The ${this.#side} value cannot be compared: it ${reason}.`)
+  }
+}

@@ -87,7 +87,7 @@ pub fn place_records(
     Some(numbers)
 }
 
-/// A number that values share if they are the same. It is odd if it depends on `style`.
+/// A number that values share if they are the same, then one more bit: whether it depends on `style`.
 #[wasm_bindgen(js_name = valueLikeness)]
 pub fn value_likeness(text: &str, is_number: bool, style: u8) -> i32 {
     let value = PlainValue::new(text, is_number, style);

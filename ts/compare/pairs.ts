@@ -9,8 +9,8 @@ import type { Side, Tree } from './trees.js'
 
 /** Every two rows are compared if that makes no more pairs than this for each row. */
 const PAIRS_PER_ROW = 16
-/** How many of its best offers one row keeps. */
-const OFFERS_PER_ROW = 12
+/** How many of its best offers one row keeps. Where every two rows are compared, that is all. */
+const OFFERS_PER_ROW = 2 * PAIRS_PER_ROW
 /**
  * The share of its values in which a pair may differ, in each round on a long list. Loose pairs
  * wait, since a later round may find a closer partner.

@@ -4,7 +4,7 @@ import { scramble } from './hash.js'
 import { isSame, likenessOf, spellingOf } from './plain-values.js'
 import { eachPlain, type PlainTree, type Side, type Tree } from './trees.js'
 
-/** A row with no more changes than this is the same row, if they are at most a third of it. */
+/** A row with no more changes than this is the same row, if most of its values stay. */
 const FEW_CHANGES = 2
 /** With more changes, a row must keep this share of what tells it from the others. */
 const MIN_TELLING_SHARE = 1 / 3
@@ -78,7 +78,7 @@ export function resemblance(a: Profile, b: Profile): Resemblance | undefined {
   if (shared === 0 || shared * 2 < smaller) return undefined
   const changes = larger - shared
   const telling = Math.max(weightInA / a.weight, weightInB / b.weight)
-  const hasFewChanges = changes <= 1 || (changes <= FEW_CHANGES && changes * 3 <= larger)
+  const hasFewChanges = changes <= 1 || (changes <= FEW_CHANGES && changes < shared)
   if (!hasFewChanges && telling < MIN_TELLING_SHARE) return undefined
 
   // These only break ties: together they are worth less than one more shared value.

@@ -17,8 +17,8 @@ export function styleOf(texts: string[]): number {
 
 /** A number that values share if they are the same, and whether it depends on the style. */
 export function readLikeness({ text, isNumber }: PrintedValue, style: number) {
-  const likeness = evidence.call(() => valueLikeness(text, isNumber, style))
-  return { likeness, needsStyle: (likeness & 1) === 1 }
+  const bits = evidence.call(() => valueLikeness(text, isNumber, style))
+  return { likeness: bits >> 1, needsStyle: (bits & 1) === 1 }
 }
 
 /** Whether two values of a field differ only in the way they are written. */

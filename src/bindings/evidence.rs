@@ -9,7 +9,7 @@ use crate::evidence::Needle;
 use crate::evidence::doubt::find_doubts;
 use crate::evidence::frame::{Frame, with_pointers_moved};
 use crate::evidence::place::{Leaf, PartView, Record, place};
-use crate::evidence::same::{PlainValue, Style};
+use crate::evidence::same::{PlainValue, style_of};
 use crate::json::Json;
 use crate::offsets::Offsets;
 use crate::prompt::extraction;
@@ -97,13 +97,20 @@ pub fn value_likeness(text: &str, is_number: bool, style: u8) -> i32 {
 /// The style that the strings of a field show: the order of their dates, and their decimal mark.
 #[wasm_bindgen(js_name = fieldStyle)]
 pub fn field_style(texts: Vec<String>) -> u8 {
-    texts.iter().fold(0, |style: Style, text| style | PlainValue::new(text, false, 0).shows)
+    style_of(&texts)
 }
 
-/// Whether two values of a field differ only in the way they are written.
+/// Whether two values differ only in the way they are written.
 #[wasm_bindgen(js_name = valuesAgree)]
-pub fn values_agree(a: &str, is_a_number: bool, b: &str, is_b_number: bool, style: u8) -> bool {
-    PlainValue::new(a, is_a_number, style).is_same(&PlainValue::new(b, is_b_number, style))
+pub fn values_agree(
+    a: &str,
+    is_a_number: bool,
+    a_style: u8,
+    b: &str,
+    is_b_number: bool,
+    b_style: u8,
+) -> bool {
+    PlainValue::new(a, is_a_number, a_style).is_same(&PlainValue::new(b, is_b_number, b_style))
 }
 
 /// The frame of a JSON Schema and the schema of a part, as JSON. Nothing if it nests too deeply.

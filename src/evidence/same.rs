@@ -20,6 +20,9 @@ const SHORT_YEARS: std::ops::RangeInclusive<i64> = 1969..=2068;
 /// "T" and "at" join a day to its time, but "before" and "after" say something of their own.
 const MAX_LINK_LETTERS: usize = 2;
 
+/// A way of writing that fewer than one in this many values show is a slip, such as "1,25" for "1,250".
+const SLIP_RATIO: usize = 10;
+
 /// The ways of writing that the values of a field show, as a set of the bits below.
 pub type Style = u8;
 const DAY_FIRST: Style = 1;
@@ -45,7 +48,7 @@ pub struct PlainValue<'a> {
     order: Option<FieldOrder>,
     zone_ms: Option<i64>,
     /// What it shows of its field's style: "25/12/2018" has its day first.
-    pub shows: Style,
+    shows: Style,
     /// Whether its meaning depends on its field's style, as that of "01/02/2018" and "1.250" does.
     pub needs_style: bool,
 }
@@ -185,6 +188,24 @@ impl<'a> PlainValue<'a> {
         self.shows = day_first.map(|_| DAY_FIRST).or(month_first.map(|_| MONTH_FIRST)).unwrap_or(0);
         when_in(first.order).map(Meaning::Time)
     }
+}
+
+/// The style of a field with these strings. Its decimal mark is a point unless they show a comma.
+pub fn style_of(texts: &[String]) -> Style {
+    let (mut shown, mut open_amounts) = ([0; DECIMAL_COMMA as usize + 1], 0);
+    for text in texts {
+        let value = PlainValue::new(text, false, 0);
+        shown[usize::from(value.shows)] += 1;
+        open_amounts +=
+            usize::from(value.needs_style && matches!(value.meaning, Meaning::Amount(_)));
+    }
+    let count = |way: Style| shown[usize::from(way)];
+    let unless_slip = |way, others| if count(way) * SLIP_RATIO > others { way } else { 0 };
+    let marks = match unless_slip(DECIMAL_COMMA, count(DECIMAL_POINT) + open_amounts) {
+        0 => DECIMAL_POINT,
+        comma => comma | unless_slip(DECIMAL_POINT, count(DECIMAL_COMMA)),
+    };
+    marks | unless_slip(DAY_FIRST, count(MONTH_FIRST)) | unless_slip(MONTH_FIRST, count(DAY_FIRST))
 }
 
 fn as_clock(when: When) -> When {

@@ -51,6 +51,7 @@ const DIFFERENT = [
   ['$9', '€9'],
   ['1.250', 1250],
   ['1,250', 1.25],
+  ['1,250', '1,25'],
   ['6%', 6],
   ['6%', 0.06],
   ['5 kg', 5],
@@ -113,6 +114,12 @@ test('the other numbers of a field settle whether a point groups thousands', () 
   assert.equal(compare(['9,50', '1.250', '2,125'], [9.5, 1250, 2.125]).recall, 1)
   assert.equal(compare(['9,50', '1.250'], [9.5, 1.25]).recall, 0.5)
   assert.equal(compare(['9,50', '9.75', '1.250'], [9.5, 9.75, 1.25]).differences.length, 2)
+})
+
+test('one slip in a field changes how no other value is read', () => {
+  const numbers = Array.from({ length: 20 }, (_, at) => 1250 + at)
+  const written = numbers.map((number) => number.toLocaleString('en')).with(0, '1,25')
+  assert.equal(compare(numbers, written).recall, 19 / 20)
 })
 
 test('a sum without a currency leaves each sum with one to its own partner', () => {

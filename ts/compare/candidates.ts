@@ -5,7 +5,9 @@ import { likenessOf } from './plain-values.js'
 import type { Profile } from './resemblance.js'
 
 /** How many random choices of fields a round tries. One that omits all changed fields finds the row. */
-const FIELD_CHOICES = 10
+const FIELD_CHOICES = 16
+/** A row of up to this many values has a key for each two that may have changed. */
+const MAX_SMALL_ROW = 12
 /** How many of the rows that share a key are taken, and how many candidates a row keeps. */
 const ROWS_PER_KEY = 4
 const CANDIDATES_PER_ROW = 10
@@ -15,6 +17,8 @@ export interface Twins {
   profile: Profile
   /** The indexes of those that have no partner yet. */
   indexes: number[]
+  /** The rows that an earlier round would have paired with these, had they been closer. */
+  waiting?: Twins[]
 }
 
 /** Keys of which similar rows are likely to share one, also where no single value is rare. */
@@ -22,7 +26,12 @@ export function keysOfSimilar({ values, innerRows }: Profile, round: number): nu
   const hashes = values.map(likenessOf)
   const whole = hashes.reduce((sum, hash) => (sum + hash) | 0, 0)
   const keys = [whole, ...innerRows]
-  for (const hash of hashes) keys.push(hash, (whole - hash) | 0)
+  hashes.forEach((hash, at) => {
+    keys.push(hash, (whole - hash) | 0)
+    for (let other = 0; other < at && hashes.length <= MAX_SMALL_ROW; other++) {
+      keys.push((whole - hash - (hashes[other] as number)) | 0)
+    }
+  })
   const choices = new Array<number>(FIELD_CHOICES).fill(0)
   values.forEach(({ field }, at) => {
     const chosenIn = scramble(field.hash + round)

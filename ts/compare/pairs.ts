@@ -15,7 +15,8 @@ const OFFERS_PER_ROW = 2 * PAIRS_PER_ROW
  * The share of its values in which a pair may differ, in each round on a long list. Loose pairs
  * wait, since a later round may find a closer partner.
  */
-const DISTANCE_BY_ROUND = [1 / 4, 1 / 3, 1 / 2, 1 / 2, 1]
+const DISTANCE_BY_ROUND = [1 / 4, 1 / 3, 1 / 2, 1 / 2]
+const MAX_ROUNDS = 12
 
 type Match = Offer & Resemblance
 
@@ -33,7 +34,11 @@ export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
     const isFlipped = theirs.length > ours.length
     const pairs = isFlipped ? bestPairs(theirs, ours, find) : bestPairs(ours, theirs, find)
     for (const { asker, other, distance } of pairs) {
-      if (distance > maxDistance) continue
+      if (distance > maxDistance) {
+        if (!asker.waiting?.push(other)) asker.waiting = [other]
+        if (!other.waiting?.push(asker)) other.waiting = [asker]
+        continue
+      }
       const [from, to] = isFlipped ? [other, asker] : [asker, other]
       partners[from.indexes.pop() as number] = to.indexes.pop() as number
     }
@@ -46,7 +51,8 @@ export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
     sharing(({ hash }) => [hash]),
     0,
   )
-  for (const [round, distance] of DISTANCE_BY_ROUND.entries()) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const distance = DISTANCE_BY_ROUND[round] ?? 1
     if (ours.length * theirs.length <= PAIRS_PER_ROW * (ours.length + theirs.length)) {
       pairRound((askers, others) => askers.map(() => [...others.keys()]), 1)
       break
@@ -65,7 +71,13 @@ export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
 type CandidateFinder = (askers: Twins[], others: Twins[]) => number[][]
 
 function sharing(keysOf: (profile: Profile) => number[]): CandidateFinder {
-  return (askers, others) => findCandidates(askers, others, keysOf)
+  return (askers, others) => {
+    const indexOf = new Map(others.map((other, at) => [other, at]))
+    return findCandidates(askers, others, keysOf).map((found, at) => {
+      const waiting = askers[at]?.waiting?.flatMap((other) => indexOf.get(other) ?? [])
+      return waiting ? [...new Set(found.concat(waiting))] : found
+    })
+  }
 }
 
 /** The free rows, sorted by their content, so that no later choice depends on their order. */

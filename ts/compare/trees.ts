@@ -17,8 +17,8 @@ export class Field implements Record<Side, number> {
   actual = 0
   /** How many of its expected values the actual side does not have. */
   lost = 0
-  /** How its dates and numbers are written, once a value has needed to know. */
-  style: number | undefined
+  /** How each side writes its dates and numbers, once a value has needed to know. */
+  readonly styles: Partial<Record<Side, number>> = {}
   readonly hash: number
   readonly values = new Map<Scalar, PlainTree>()
   empty: BranchTree | undefined
@@ -47,7 +47,9 @@ export interface PlainTree extends Record<Side, number> {
   id: number
   field: Field
   value: Scalar
+  /** These two are found only for a value that has no identical partner. */
   likeness: number | undefined
+  style: number
 }
 
 /** A list with its items, or an object with the members that hold something, sorted by key. */
@@ -144,7 +146,16 @@ class TreeReader {
       }
       if (typeof value === 'string' && !field.isExact && value.trim() === '') return undefined
       const id = ++this.#lastId
-      plain = { kind: 'plain', id, field, value, likeness: undefined, expected: 0, actual: 0 }
+      plain = {
+        kind: 'plain',
+        id,
+        field,
+        value,
+        likeness: undefined,
+        style: 0,
+        expected: 0,
+        actual: 0,
+      }
       field.values.set(value, plain)
     }
     plain[this.#side]++

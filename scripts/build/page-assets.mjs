@@ -1,12 +1,18 @@
 import { build } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
 
-/** What `ts/extract/page/assets.d.ts` declares, and the file that each is made from. */
-const ASSETS = { SCRIPT: 'app/main.ts', STYLE: 'style.css', THEME: 'theme.css' }
+/** What the files named `assets.d.ts` declare, and the file that each is made from. */
+const ASSETS = {
+  SCRIPT: 'ts/extract/page/app/main.ts',
+  STYLE: 'ts/extract/page/style.css',
+  THEME: 'ts/extract/page/theme.css',
+  REPORT_SCRIPT: 'ts/cli/eval/report/app.ts',
+  REPORT_STYLE: 'ts/cli/eval/report/style.css',
+}
 
 async function declaration([name, file]) {
   const { outputFiles } = await build({
-    entryPoints: [inProject('ts/extract/page', file)],
+    entryPoints: [inProject(file)],
     bundle: true,
     minify: true,
     target: 'es2022',
@@ -20,7 +26,7 @@ async function declaration([name, file]) {
 let declarations
 
 /**
- * Supplies the evidence page's script and styles as strings. A function's own source would not do,
+ * Supplies the scripts and styles of our pages as strings. A function's own source would not do,
  * since a user's bundler may rewrite it so that it no longer runs alone.
  */
 export function pageAssets() {

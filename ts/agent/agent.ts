@@ -32,6 +32,9 @@ type OptionsArgument<Options, Context> = undefined extends Context
   ? [options?: Options]
   : [options: Options & { context: Context }]
 
+/** The settings that an agent was made with. One of another copy of the package has none here. */
+export const agentConfigs = new WeakMap<object, AnyOptions>()
+
 /**
  * A model, its instructions and its tools. With an `outputSchema`, each run ends in a validated
  * value of that schema's type, or throws. One agent can serve any number of runs at once.
@@ -57,6 +60,7 @@ export class Agent<
     this.#config = { ...config, session: this.session } as AnyOptions
     checkParts(this.#config)
     checkApprovals(this.#config)
+    agentConfigs.set(this, this.#config)
   }
 
   /** Runs until the model answers, calling tools and repairing the answer as needed. */

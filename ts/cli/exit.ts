@@ -17,6 +17,7 @@ export const EXIT = {
   internal: 4,
   doubts: 5,
   documentsFailed: 6,
+  belowThreshold: 7,
   closedPipe: 141,
 } as const
 

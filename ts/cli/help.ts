@@ -1,4 +1,4 @@
-const EXIT_CODES = `Exit codes:
+export const EXIT_CODES = `Exit codes:
   0    Done
   1    A reply gave no valid value
   2    A wrong argument, or a file or schema that cannot be used
@@ -6,9 +6,10 @@ const EXIT_CODES = `Exit codes:
   4    An unexpected error
   5    An extraction is written, but doubts remain or a document needs review
   6    With --out, some documents failed, and the others are done
+  7    An evaluation is below its threshold
   130  Stopped by Ctrl+C`
 
-const SCHEMA_OPTIONS = `  -s, --schema FILE        JSON Schema in a file or at a URL, or a module that
+export const SCHEMA_OPTIONS = `  -s, --schema FILE        JSON Schema in a file or at a URL, or a module that
                            exports a schema: Zod, Valibot, ArkType, JSON Schema
       --export NAME        The module's export, if it is not the default or only
       --mend WHAT          What may be mended: all (default), syntax or none`
@@ -23,10 +24,12 @@ Usage:
       Extract from a PDF or a text, and show where each value stands.
   trueshape extract FILE... --schema FILE --model PROVIDER/ID --out DIR
       The same for many, with pages to review and, with --csv, one table.
+  trueshape eval FILE... --schema FILE --model PROVIDER/ID --model PROVIDER/ID
+      Score models or instructions against labels, and write a report.
   trueshape COMMAND --help
   trueshape --version
 
-Results go to stdout as JSON. Progress and errors go to stderr.
+Results go to stdout. Progress and errors go to stderr.
 
 ${EXIT_CODES}`
 

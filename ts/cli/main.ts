@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module'
+import { evalCommand } from './eval/command.js'
 import { EXIT, InputError, reportError } from './exit.js'
 import { extractCommand } from './extract.js'
 import { HELP } from './help.js'
@@ -9,6 +10,7 @@ import { flushed, print } from './terminal.js'
 const COMMANDS = new Map([
   ['parse', parseCommand],
   ['extract', extractCommand],
+  ['eval', evalCommand],
 ])
 
 async function run([name, ...args]: string[]): Promise<number> {
@@ -30,7 +32,9 @@ async function run([name, ...args]: string[]): Promise<number> {
       return EXIT.badInput
     default:
       // What was typed is not quoted, since it may be an option that holds a key.
-      throw new InputError('The first argument must be parse or extract. See trueshape --help.')
+      throw new InputError(
+        'The first argument must be parse, extract or eval. See trueshape --help.',
+      )
   }
 }
 

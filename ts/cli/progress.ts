@@ -18,11 +18,11 @@ interface ProgressView {
   close(): void
 }
 
-/** A bar on a terminal, and a line for each finished part elsewhere. */
-export function partsView(quiet = false): ProgressView {
+/** A bar on a terminal, and a line for each finished part, or other `noun`, elsewhere. */
+export function partsView(quiet = false, noun = 'part'): ProgressView {
   if (quiet) return NO_VIEW
-  if (hasTerminal()) return bar('part')
-  return { update: (progress) => note(progressText(progress, 'part')), close() {} }
+  if (hasTerminal()) return bar(noun)
+  return { update: (progress) => note(progressText(progress, noun)), close() {} }
 }
 
 /** A bar on a terminal. Elsewhere, the line that each document gets is progress enough. */

@@ -1,13 +1,6 @@
 import { type ModelRequest, type ModelResponse, type Provider, ProviderError } from 'trueshape'
 import { AbortScope } from '../abort-scope.js'
-
-/** Errors that every later request would meet too. */
-const FINAL_CODES = [
-  'missing_api_key',
-  'authentication_failed',
-  'quota_exceeded',
-  'model_not_found',
-]
+import { FINAL_CODES } from '../data/final-codes.js'
 
 /** The pause after a rate limit that names none. It doubles, up to the usual span of a limit. */
 const FIRST_PAUSE_MS = 1000

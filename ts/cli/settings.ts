@@ -41,7 +41,7 @@ export const SETTING_OPTIONS = {
 const CONCURRENCY = 4
 const MAX_WAIT_SECONDS = 3600
 
-type SettingValues = ReturnType<typeof readArguments<typeof SETTING_OPTIONS>>['values']
+export type SettingValues = ReturnType<typeof readArguments<typeof SETTING_OPTIONS>>['values']
 
 /** What every document of a job is extracted with. */
 export interface ExtractSettings {
@@ -50,12 +50,15 @@ export interface ExtractSettings {
   limit: RequestLimit
 }
 
-/** Checks the options, and loads the schema and instructions that they name. */
-export async function settingsOf(values: SettingValues): Promise<ExtractSettings> {
-  const concurrency = wholeNumber(values.concurrency, '--concurrency') ?? CONCURRENCY
+function concurrencyOf(values: SettingValues): number {
+  return wholeNumber(values.concurrency, '--concurrency') ?? CONCURRENCY
+}
+
+/** The limit on requests that the options ask for. */
+export function limitOf(values: SettingValues): RequestLimit {
   const timeout = wholeNumber(values.timeout, '--timeout')
-  const limit = new RequestLimit({
-    concurrency,
+  return new RequestLimit({
+    concurrency: concurrencyOf(values),
     perMinute: wholeNumber(values.rpm, '--rpm'),
     timeoutMs: timeout && timeout * 1000,
     maxWaitMs: (wholeNumber(values['max-wait'], '--max-wait', 0) ?? MAX_WAIT_SECONDS) * 1000,
@@ -63,11 +66,18 @@ export async function settingsOf(values: SettingValues): Promise<ExtractSettings
       if (!values.quiet) note(`The provider's rate limit is reached. Waiting ${clock(delayMs)}.`)
     },
   })
+}
+
+/** Checks the options, and loads the schema and instructions that they name. */
+export async function settingsOf(
+  values: SettingValues,
+  limit = limitOf(values),
+): Promise<ExtractSettings> {
   const [model, second] = [modelOf(values), secondModelOf(values)]
   const options = {
     model: limit.around(model),
     secondModel: second && limit.around(second),
-    concurrency,
+    concurrency: concurrencyOf(values),
     mend: mendOf(values.mend),
     grounded: values.grounded?.map(groundedPath),
     exhaustive: !values['no-exhaustive'],

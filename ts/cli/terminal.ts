@@ -15,7 +15,7 @@ const CLEAR_LINE = '\r\x1b[K'
 let status = ''
 
 /** One line of text that a terminal only shows. The escapes are JSON's, so JSON keeps its value. */
-function asText(line: string): string {
+export function asText(line: string): string {
   return line.replace(OBEYED, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 

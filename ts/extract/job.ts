@@ -136,7 +136,7 @@ export async function attempt<Result>(
 
 /** Works on several items at once. After an error none is begun, and those under way are finished. */
 export async function inTurns<Item, Result>(
-  { options }: Job,
+  { options }: { options: { concurrency?: number | undefined } },
   items: Item[],
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {

@@ -130,7 +130,10 @@ function valuesIn(value: unknown): unknown[] {
   return isContainer(value) ? Object.values(value).flatMap(valuesIn) : [value]
 }
 
-function invalid(file: string, { issues, error }: Pick<ParseFailure, 'issues' | 'error'>): string {
+export function invalid(
+  file: string,
+  { issues, error }: Pick<ParseFailure, 'issues' | 'error'>,
+): string {
   const shown = issues
     .slice(0, MAX_ISSUES)
     .map(({ path, message }) => `${pathText(path)}: ${message}`)
@@ -146,7 +149,7 @@ function bytesOf(file: string): Buffer {
   }
 }
 
-async function readCorrection(file: string): Promise<CorrectionFile> {
+export async function readCorrection(file: string): Promise<CorrectionFile> {
   const bytes = bytesOf(file)
   const text = textOf(bytes, file)
   try {
@@ -164,7 +167,7 @@ async function readCorrection(file: string): Promise<CorrectionFile> {
 }
 
 /** Copying files changes their times, so only what they say and the numbers of downloads count. */
-function latestOf(corrections: CorrectionFile[]): CorrectionFile | undefined {
+export function latestOf(corrections: CorrectionFile[]): CorrectionFile | undefined {
   const savedAt = ({ review }: CorrectionFile) => Date.parse(review?.savedAt ?? '')
   const download = ({ file }: CorrectionFile) => correctionNamed(basename(file))?.copy ?? Number.NaN
   const isOneKind = new Set(corrections.map(({ review }) => !review)).size === 1

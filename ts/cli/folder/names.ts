@@ -20,14 +20,14 @@ export function keyOf(name: string): string {
 }
 
 /** A name that a browser saves as it is. It has no dot, so it cannot pass for another's file. */
-function plain(stem: string): string {
+export function plainName(stem: string): string {
   const words = stem.normalize().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['document']
   return [...words.join('-')].slice(0, MAX_NAME_LENGTH).join('')
 }
 
 /** A name for a document's files: `Invoice-12` for `Invoice 12.pdf`, or else `Invoice-12-3fa9c2`. */
 export function freeName(file: string, isTaken: (name: string) => boolean): string {
-  const stem = plain(parse(file).name)
+  const stem = plainName(parse(file).name)
   let name = stem
   // With a count, the second `a.pdf` would take the name that people expect of `a-2.pdf`.
   while (isTaken(name)) name = `${stem}-${sha256(file + name).slice(0, 6)}`

@@ -73,7 +73,13 @@ export class ResultFolder {
   readonly #found: Set<string>
   readonly #corrections = new Map<string, string[]>()
 
-  constructor(path: string) {
+  /** Whether `--out` has made this folder. */
+  static isAt(path: string): boolean {
+    return fs.existsSync(join(path, STATE, 'documents'))
+  }
+
+  /** With `isReadOnly`, the folder is neither held nor changed. */
+  constructor(path: string, { isReadOnly = false } = {}) {
     this.path = path
     const isNew = !fs.existsSync(join(path, STATE))
     if (isNew && fs.existsSync(this.index)) {
@@ -85,11 +91,11 @@ export class ResultFolder {
       throw cannotWrite(`--out ${path}`, error)
     }
     this.#place = placeOf(path)
-    lock(join(path, STATE, 'lock'), path)
+    if (!isReadOnly) lock(join(path, STATE, 'lock'), path)
     this.#csvFiles = new Set(this.#readHeader())
-    if (!fs.existsSync(this.#header)) this.#writeHeader()
+    if (!isReadOnly && !fs.existsSync(this.#header)) this.#writeHeader()
     for (const fileName of fs.readdirSync(this.#states)) {
-      if (DRAFT.test(fileName)) fs.rmSync(join(this.#states, fileName))
+      if (!isReadOnly && DRAFT.test(fileName)) fs.rmSync(join(this.#states, fileName))
       else if (/^[^.]+\.json$/.test(fileName)) {
         const name = basename(fileName, '.json')
         this.#remember(name, this.read(name))
@@ -99,7 +105,7 @@ export class ResultFolder {
     this.#found = new Set(fileNames.map(keyOf))
     for (const fileName of fileNames) {
       const file = join(this.#place, fileName)
-      if (DRAFT.test(fileName) && this.owns(file)) fs.rmSync(file)
+      if (!isReadOnly && DRAFT.test(fileName) && this.owns(file)) fs.rmSync(file)
       else this.#noteCorrection(fileName)
     }
   }

@@ -213,6 +213,18 @@ test('a changed label costs no call, and another model, prompt, schema, document
   assert.equal((await run(ONE)).calls, 2)
 })
 
+test('the replies of a second model are stored and priced apart from those of the first', async () => {
+  const prices = {
+    good: { input: 1000, output: 0 },
+    'openai-compatible/poor': { input: 0, output: 1000 },
+  }
+  const { run, url } = await desk({ ...labelled(1), 'prices.json': prices })
+  const second = ['--second-model', 'openai-compatible/poor', '--second-base-url', url]
+  const first = await run([...ONE, ...second, '--prices', 'prices.json'])
+  const again = await run([...ONE, ...second, '--prices', 'prices.json'])
+  assert.deepEqual([first.calls, first.variants[0].cost, again.calls], [2, 0.1, 0])
+})
+
 for (const signal of ['SIGINT', 'SIGKILL']) {
   test(`after ${signal} in the middle of a document, no finished call is made again`, async () => {
     let running

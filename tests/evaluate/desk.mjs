@@ -31,5 +31,5 @@ export async function desk(files, script) {
   }
   const path = (name) => join(cwd, name)
   const read = (name) => readFileSync(path(name), 'utf8')
-  return { calls, begin, run, path, read, put: (more) => put(cwd, more) }
+  return { calls, url: flags.at(-1), begin, run, path, read, put: (more) => put(cwd, more) }
 }

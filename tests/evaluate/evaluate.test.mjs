@@ -119,6 +119,14 @@ test('cost follows the price of each model, and of cached tokens', async () => {
   assert.equal(await costAt({ input: 2, output: 8 }), 0.0053)
 })
 
+test('a second model is paid at its own price', async () => {
+  const variant = () =>
+    settings(reader([reply(ROWS)]), { secondModel: reader([reply(ROWS)], 'large') })
+  const prices = { small: ONE_EACH, large: { input: 1e7, output: 1e8 } }
+  assert.equal((await scoreOf(variant(), { prices })).cost, 15 + 600)
+  assert.deepEqual((await scoreOf(variant(), { prices: { small: ONE_EACH } })).unpriced, ['large'])
+})
+
 test('an unknown price or an unknown number of tokens is never a cost of zero', async () => {
   const prices = { small: ONE_EACH }
   const unpriced = await scoreOf(settings(reader([reply(ROWS)], 'small-mini')), { prices })

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { appendFileSync, existsSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { test } from 'node:test'
 import { LEDGER, ROWS, SCHEMA } from '../cli/ledger.mjs'
 import { rowsOf, textOf } from '../cli/office.mjs'
@@ -148,6 +148,15 @@ test("the corrections in a folder of extract are labels, and the model's own ans
   assert.deepEqual(remarksOf(copied), [
     'labels/gone.corrected.json: It is the label of none of the documents.',
   ])
+})
+
+test("a model's answer is no label in a copy of its folder that lacks the hidden files", async () => {
+  const { run, path } = await desk({ 'docs/d0.txt': textOf(0) })
+  await run(['docs', ...models('good'), '--out', 'out'], 'extract')
+  rmSync(path('out/.trueshape'), { recursive: true })
+  const { code, stderr } = await run([...ONE, '--labels', 'out'])
+  assert.equal(code, 2)
+  assert.match(stderr, /d0\.txt: It has no label/)
 })
 
 test('a plain label that is swapped, invalid, shared or of a copy is named, and not scored', async () => {

@@ -289,6 +289,7 @@ test('wrong options are refused by name', async () => {
   const refusals = [
     [{ cases: [] }, /`cases`/],
     [{ cases: [{ input }] }, /`cases\[0\]` has no `expected`/],
+    [{ cases: [{ input, expected: Promise.resolve() }] }, /`cases\[0\].expected` has no JSON form/],
     [{ cases: [CASE, CASE] }, /Two cases have the name "ledger"/],
     [{ variants: { only: reader([reply([])]) } }, /"only" must be the options of extract/],
     [

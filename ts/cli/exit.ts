@@ -37,6 +37,7 @@ const NAMES_HERE: Record<string, string> = {
   'exhaustive: false': '--no-exhaustive',
   grounded: '--grounded',
   headers: 'TRUESHAPE_HEADERS',
+  maxOutputRetries: '--repairs',
   maxOutputTokens: '--max-output-tokens',
   outputSchema: '--schema',
   partSize: '--part-size',

@@ -89,12 +89,12 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
           )
         })
     })
+    const scores = variants.map(({ name, runs }) => scoreOf(name, cases, runs, options))
+    return { variants: scores, contrasts: contrastsOf(scores), runs: finished() }
   } catch (error) {
     // Not enumerable, so that loggers do not print the documents' values.
     throw Object.defineProperty(error, 'runs', { value: finished(), configurable: true })
   } finally {
     scope.close()
   }
-  const scores = variants.map(({ name, runs }) => scoreOf(name, cases, runs, options))
-  return { variants: scores, contrasts: contrastsOf(scores), runs: finished() }
 }

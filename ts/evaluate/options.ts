@@ -1,5 +1,6 @@
 import type { AgentInput } from '../agent/config/options.js'
 import type { CompareOptions } from '../compare/comparison.js'
+import { NotJsonError, toJsonValue } from '../data/json.js'
 import type { Step } from '../data/step.js'
 import type { Usage } from '../data/usage.js'
 import { ConfigError } from '../errors.js'
@@ -111,7 +112,7 @@ const RULES: Rules = {
 /** A case whose name is settled. */
 export type NamedCase = EvaluationCase & { name: string }
 
-/** Refuses wrong options before anything is spent, and gives each case its name. */
+/** Refuses wrong options before anything is spent, and gives each case its name and its label as JSON. */
 export function checkedCases(options: EvaluateOptions): NamedCase[] {
   checkOptions(options, RULES, 'evaluate()', ['cases', 'variants'])
   checkPrices(options.prices ?? {})
@@ -131,6 +132,16 @@ export function checkedCases(options: EvaluateOptions): NamedCase[] {
     const name = String(given.name ?? index + 1)
     if (names.has(name)) throw new ConfigError(`Two cases have the name "${name}".`)
     names.add(name)
-    return { name, input: given.input, expected: given.expected }
+    return { name, input: given.input, expected: labelAsJson(given.expected, index) }
   })
+}
+
+/** Answers are kept as JSON, so a label's dates and sets are compared in that form too. */
+function labelAsJson(expected: unknown, index: number): unknown {
+  try {
+    return toJsonValue(expected)
+  } catch (error) {
+    if (!(error instanceof NotJsonError)) throw error
+    throw new ConfigError(`\`cases[${index}].expected\` has no JSON form (${error.message}).`)
+  }
 }

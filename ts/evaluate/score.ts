@@ -1,7 +1,6 @@
 import { sumUsage } from '../agent/result.js'
 import { compare } from '../compare/compare.js'
 import type { CompareOptions, Difference, FieldCounts, RowCounts } from '../compare/comparison.js'
-import { toDisplayJson } from '../data/json.js'
 import type { Usage } from '../data/usage.js'
 import { costOf, type Prices } from './cost.js'
 import type { NamedCase } from './options.js'
@@ -86,8 +85,7 @@ export function scoreOf(
     return { score, differences: differences.length ? JSON.parse(JSON.stringify(differences)) : [] }
   }
   const scored = cases.map((each, at): CaseScore => {
-    const expected = JSON.parse(toDisplayJson(each.expected))
-    const runs = (runsByCase[at] ?? []).map((run) => scoreRun(expected, run))
+    const runs = (runsByCase[at] ?? []).map((run) => scoreRun(each.expected, run))
     return { name: each.name, score: mean(runs.map(({ score }) => score)), runs }
   })
 

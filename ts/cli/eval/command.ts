@@ -3,7 +3,7 @@ import { ProviderError } from 'trueshape'
 import type { Evaluation, Prices } from 'trueshape/evaluate'
 import { counted } from '../../data/wording.js'
 import { readArguments, required, wholeNumber } from '../arguments.js'
-import { EXIT, InputError, inCommandTerms, reportError } from '../exit.js'
+import { EXIT, InputError, reportError } from '../exit.js'
 import { ResultFolder } from '../folder/store.js'
 import { STDIN } from '../input.js'
 import { listFiles } from '../list-files.js'
@@ -156,9 +156,8 @@ function noteRemarks(remarks: FileRemark[]): void {
 function noteFailures({ runs }: Evaluation): void {
   const failed = runs.filter(({ error }) => error)
   if (failed.length > 0) note(`${counted(failed.length, 'run')} failed, and scored 0:`)
-  noteList(
-    failed.map((run) => `${run.case}, ${run.variant}: ${inCommandTerms(run.error?.message ?? '')}`),
-  )
+  const lines = failed.map((run) => `${run.case}, ${run.variant}: ${run.error?.message}`)
+  noteList([...new Set(lines)])
 }
 
 function noteUnknownCosts({ variants }: Evaluation): void {

@@ -77,9 +77,11 @@ function inPlainFolder(
 ) {
   const byStem = new Map<string, string[]>()
   const corrections: string[] = []
-  for (const way of jsonFilesIn(path, documents)) {
+  const ways = new Set(jsonFilesIn(path, documents))
+  for (const way of ways) {
     const file = join(path, way)
-    if (isSkipped(file)) continue
+    // `cp out/* labels` leaves `.trueshape` behind, and only its checkpoint shows a model's answer.
+    if (isSkipped(file) || ways.has(way.replace(/json$/i, 'checkpoint.json'))) continue
     const corrected = correctionNamed(basename(way))?.stem
     if (corrected !== undefined) corrections.push(file)
     addTo(byStem, keyOf(join(dirname(way), corrected ?? parse(way).name)), file)

@@ -4,7 +4,7 @@ import { type EvaluateOptions, type Evaluation, evaluate, type Variant } from 't
 import { extract, type Source } from 'trueshape/extract'
 import { withModels } from '../../evaluate/meter.js'
 import { pagesOf } from '../../extract/source.js'
-import { WriteError } from '../exit.js'
+import { inCommandTerms, WriteError } from '../exit.js'
 import { sha256 } from '../folder/names.js'
 import { partsView } from '../progress.js'
 import type { RequestLimit } from '../request-limit.js'
@@ -40,7 +40,7 @@ export async function runVariants(
   })
   const view = partsView(job.quiet, 'run')
   try {
-    return await evaluate({
+    const evaluation = await evaluate({
       ...options,
       variants: Object.fromEntries(entries),
       onProgress(progress) {
@@ -49,6 +49,10 @@ export async function runVariants(
         view.update(progress)
       },
     })
+    // The scores hold these same objects.
+    for (const { error } of evaluation.runs)
+      if (error) error.message = inCommandTerms(error.message)
+    return evaluation
   } catch (error) {
     throw limit.closedBy ?? error
   } finally {

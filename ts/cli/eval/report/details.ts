@@ -7,7 +7,7 @@ import { fieldName } from '../figures.js'
 import { linkTo, type ReportChoice } from './choice.js'
 import type { ReportData } from './data.js'
 import { hasText, isChosen, type ReportEntry, valueText } from './entries.js'
-import { inSteps, meter, tableRow, variantTable, words } from './parts.js'
+import { inSteps, meter, tableRow, variantTable, words, wrappingName } from './parts.js'
 
 /** A longer value is folded, and a row that is shown for its context is cut. */
 const LONG_VALUE = 400
@@ -61,7 +61,7 @@ export function drawDocuments(
       const target = { ...choice, variant, document, at: 'differences' }
       return linkTo(target, points(score), meter(score), below)
     })
-    const head = linkTo({ ...choice, document, at: 'differences' }, words(document))
+    const head = linkTo({ ...choice, document, at: 'differences' }, wrappingName(document))
     return tableRow(head, cells, choice.document === document ? 'chosen' : '')
   })
   filled(

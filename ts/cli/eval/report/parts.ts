@@ -6,6 +6,12 @@ export function words(text: string, className = ''): HTMLElement {
   return element('bdi', { className }, text)
 }
 
+/** A name for a narrow cell, which may wrap after a slash or a dot. */
+export function wrappingName(name: string, className = ''): HTMLElement {
+  const pieces = name.split(/(?<=[/.])/).flatMap((piece) => [piece, element('wbr')])
+  return element('bdi', { className }, ...pieces.slice(0, -1))
+}
+
 /** A bar that is as long as a score. */
 export function meter(score: number): HTMLElement {
   const bar = element('span', { className: 'meter' })
@@ -18,7 +24,9 @@ export function variantTable(
   corner: string,
   names: string[],
 ): [table: HTMLElement, body: HTMLElement] {
-  const heads = [corner, ...names].map((name) => element('th', { scope: 'col' }, words(name)))
+  const heads = [corner, ...names].map((name) =>
+    element('th', { scope: 'col' }, wrappingName(name)),
+  )
   const body = element('tbody')
   const table = element('table', {}, element('thead', {}, element('tr', {}, ...heads)), body)
   table.style.setProperty('--columns', String(names.length))

@@ -6,7 +6,7 @@ import { byId, element, filled } from '../../../extract/page/app/dom.js'
 import { FIGURES, fieldName, fieldOf, fieldShares, fieldsByNeed } from '../figures.js'
 import { linkTo } from './choice.js'
 import type { ReportData } from './data.js'
-import { inSteps, meter, tableRow, variantTable, words } from './parts.js'
+import { inSteps, meter, tableRow, variantTable, words, wrappingName } from './parts.js'
 
 const VERDICTS = { better: 'Better', worse: 'Worse', noise: 'No clear difference' }
 
@@ -73,7 +73,7 @@ export function drawFields({ variants }: ReportData, variant: string | undefined
       return linkTo({ variant: each.name, field, at: 'details' }, text, bar)
     })
     return tableRow(
-      linkTo({ variant, field, at: 'details' }, words(fieldName(field), 'path')),
+      linkTo({ variant, field, at: 'details' }, wrappingName(fieldName(field), 'path')),
       cells,
     )
   })

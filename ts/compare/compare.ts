@@ -63,10 +63,7 @@ export function pairRows(
 
 /** Whether two plain values are the same, with no other value to show how their field is written. */
 export function isSamePlainValue(a: unknown, b: unknown, options: CompareOptions = {}): boolean {
-  if (a === b) return true
-  const { expected, actual } = readTrees(a, b, options)
-  if (expected?.kind === 'plain' && actual?.kind === 'plain') return isSame(expected, actual)
-  return expected?.id === actual?.id
+  return a === b || compare(a, b, options).differences.length === 0
 }
 
 function pairItems(expected: BranchTree | undefined, actual: BranchTree | undefined): number[] {

@@ -1,8 +1,8 @@
-// Reads the two sides of a comparison into trees, in which identical parts have the same id.
+// Reads the two sides of a comparison into trees, in which identical rows and values have the same id.
 
 import { ConfigError } from '../errors.js'
 import type { CompareOptions } from './comparison.js'
-import { hashText } from './hash.js'
+import { hashText, scramble } from './hash.js'
 
 const MAX_DEPTH = 256
 const MAX_MEMBERS = 5_000_000
@@ -102,11 +102,16 @@ function hidesContent(object: object, keys: string[]): boolean {
   return ArrayBuffer.isView(object) || (!!prototype && Object.getPrototypeOf(prototype) !== null)
 }
 
+/** The members in an order that is the same for identical branches. */
+function partsOf({ kind, members, isOrdered }: BranchTree): Tree[] {
+  return kind === 'object' || isOrdered ? members : members.toSorted((a, b) => a.id - b.id)
+}
+
 class TreeReader {
   readonly fields: Field[] = []
   readonly #options: CompareOptions
   readonly #root: Field
-  readonly #branchIds = new Map<string, number>()
+  readonly #branches = new Map<number, BranchTree>()
   #lastId = 0
   #side: Side = 'expected'
   #members = 0
@@ -177,8 +182,8 @@ class TreeReader {
       if (member) members.push(member)
     }
     if (members.length === 0) return undefined
-    const id = this.#branchId(members.map((member) => member.id).join())
-    return { kind: 'object', id, field, members, isOrdered: false }
+    // A copy takes only the room that it needs, which a list that has grown does not.
+    return this.#branch('object', field, members.slice(), false)
   }
 
   #list(list: unknown[], field: Field, depth: number, isOrdered: boolean): BranchTree | undefined {
@@ -188,9 +193,7 @@ class TreeReader {
     field.items = inner
     const members: Tree[] = []
     for (const item of list) members.push(this.#tree(item, inner, depth + 1) ?? this.#empty(inner))
-    const ids = Int32Array.from(members.map((member) => member.id))
-    const id = this.#branchId(`[${isOrdered ? ids : ids.sort()}`)
-    return { kind: 'list', id, field, members, isOrdered }
+    return this.#branch('list', field, members, isOrdered)
   }
 
   /** An item that holds nothing is still an item. */
@@ -199,11 +202,22 @@ class TreeReader {
     return field.empty
   }
 
-  #branchId(signature: string): number {
-    const known = this.#branchIds.get(signature)
-    if (known) return known
-    this.#branchIds.set(signature, ++this.#lastId)
-    return this.#lastId
+  /** Outside a row, a branch is compared only once, so it needs no search for its twin. */
+  #branch(kind: BranchTree['kind'], field: Field, members: Tree[], isOrdered: boolean): BranchTree {
+    const tree = { kind, id: ++this.#lastId, field, members, isOrdered }
+    if (!field.isInRow) return tree
+    const parts = partsOf(tree)
+    for (let hash = parts.reduce((sum, { id }) => scramble(sum + id), 0) >> 1; ; hash++) {
+      const known = this.#branches.get(hash)
+      if (!known) {
+        this.#branches.set(hash, tree)
+        return tree
+      }
+      if (known.members.length !== parts.length) continue
+      if (partsOf(known).some(({ id }, at) => id !== parts[at]?.id)) continue
+      tree.id = known.id
+      return tree
+    }
   }
 
   #fieldsOf(keys: string[], field: Field): Field[] {

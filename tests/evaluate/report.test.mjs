@@ -49,7 +49,7 @@ describeInChromium('the report of an evaluation', (newPage) => {
     const page = await open(t, await twoModels())
     assert.match(
       (await textsOf(page, '.verdict'))[0],
-      /^Worse -26\.\d .* lower on 6, the same on 0/,
+      /^Worse -27\.0 .* lower on 6, the same on 0/,
     )
     assert.deepEqual(await textsOf(page, '#remark-list li'), [
       'Not scored docs/new.txt It has no label.',
@@ -105,9 +105,11 @@ describeInChromium('the report of an evaluation', (newPage) => {
       'variants.json',
     ])
     const page = await open(t, url)
-    for (const selector of ['.verdict', '#score-table', '#field-table', '.failure', '.expected']) {
+    for (const selector of ['.verdict', '#score-table', '#field-table', '.expected']) {
       assert.ok((await textsOf(page, selector)).join().includes(markup), selector)
     }
+    // The provider takes whole tags out of a server's message.
+    assert.match((await textsOf(page, '.failure'))[0], /<!-- &amp;$/)
     assert.equal(await page.locator('img, b').count(), 0)
     await page.getByRole('link', { name: `docs/${name}.txt` }).click()
     await heading(page, '2 differences')

@@ -27,6 +27,7 @@ const SECTIONS = [
   'statements',
   'doubts',
   'compare',
+  'second-reading',
   'pdf',
   'pdf-speed',
 ]

@@ -62,7 +62,7 @@ export function scoreMoved(list) {
 }
 
 /** "$1,250.00" and 1250 are the same label, and so are "(5.00)" and -5. */
-function plain(value) {
+export function plain(value) {
   const text = String(value ?? '')
     .trim()
     .toLowerCase()

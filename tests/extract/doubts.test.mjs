@@ -265,3 +265,10 @@ describe('validateOutput', () => {
     ])
   })
 })
+
+test("a record's list of tags that stand nowhere in the source raises no doubt", () => {
+  const rows = ['Ann Lee', 'Bob Roy', 'Cyd Fox'].map((name, at) => ({ name, sum: 410 + at * 37 }))
+  const source = rows.map(({ name, sum }) => `${name}   ${sum}\n`).join('')
+  const tagged = rows.map((row) => ({ ...row, tags: ['late', 'small'] }))
+  assert.deepEqual(findDoubts(tagged, source), [])
+})

@@ -45,28 +45,25 @@ export function crossCheck(job: Job, first: JoinedDraft, second: SecondReading):
   const unread = second.unread.map(({ start, end }): RawDoubt => {
     return { kind: 'disputed', message: MESSAGES.unread, ranges: [[start, end]] }
   })
-  const doubts = [...withoutLines(first.doubts, disputes.lacking), ...unread, ...disputes.doubts]
+  const doubts = [...withoutLines(first.doubts, disputes.offered), ...unread, ...disputes.doubts]
   return { doubts, agreement: disputes.agreement }
 }
 
 class Disputes {
   readonly doubts: RawDoubt[] = []
   readonly agreement: Agreement
-  /** The lines of the records that only the second reading has. */
-  readonly lacking: Range[] = []
+  /** The lines of disputed records that only the second reading has there. */
+  readonly offered: Range[] = []
   readonly #first: Places
   readonly #second: Places
   readonly #scales: Scales
   readonly #unread: Range[]
-  /** Where to look for a value that has no place, if the source is one part. */
-  readonly #whole: Range[]
 
   constructor(job: Job, first: JoinedDraft, { draft, unread }: SecondReading) {
     this.#first = new Places(first)
     this.#second = new Places(draft)
     this.#scales = new Scales(this.#first, this.#second, job.schema.text)
     this.#unread = united(unread.map(({ start, end }) => [start, end]))
-    this.#whole = job.total === 1 ? [[0, job.source.text.length]] : []
     this.agreement = {
       agreed: 0,
       settled: 0,
@@ -107,11 +104,13 @@ class Disputes {
     else if (this.#scales.isWording(path, value, other.value)) this.agreement.unchecked++
     else if (isPlain && this.#scales.refutesValue(path, other.path, isEmpty))
       this.agreement.settled++
-    else {
-      const lines = [this.#first.linesOf(path), this.#second.linesOf(other.path)]
-      const message = isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs
-      this.#dispute(message, path, lines, count, other.value)
-    }
+    else
+      this.#dispute(
+        isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs,
+        path,
+        { path, value },
+        other,
+      )
   }
 
   #visitRows(list: Path, rows: Row[], others: Row[], node: FrameNode | undefined): void {
@@ -120,7 +119,7 @@ class Disputes {
       const [partner, count] = [partners.get(row), countOf(row.value)]
       if (partner) this.visit(row, partner, node)
       else if (this.#mayBeUnread(row.path)) this.agreement.unchecked += count
-      else this.#dispute(MESSAGES.onlyFirst, row.path, [this.#first.linesOf(row.path)], count)
+      else this.#dispute(MESSAGES.onlyFirst, row.path, row, undefined)
     }
     const paired = new Set(partners.values())
     const byLines = new Map([...paired].map((row) => [String(row.record?.range), row]))
@@ -132,28 +131,19 @@ class Disputes {
         ? this.#scales.refutesRecord(record) || (!!twin && areEqual(twin, row))
         : this.#scales.refutesValue(list, path, true)
       if (isRefuted) this.agreement.settled += countOf(value)
-      else {
-        if (record?.range) this.lacking.push(record.range)
-        this.#dispute(
-          MESSAGES.onlySecond,
-          list,
-          [this.#second.linesOf(path)],
-          countOf(value),
-          value,
-        )
-      }
+      else this.#dispute(MESSAGES.onlySecond, list, undefined, row)
     }
   }
 
-  #dispute(
-    message: string,
-    path: Path,
-    lines: (Range | undefined)[],
-    count: number,
-    value?: unknown,
-  ) {
-    const known = united(lines.filter((range) => !!range))
-    const ranges = known.length > 0 ? known : this.#whole
+  /** Disputes what the first reading has at `path`, or what it lacks there. */
+  #dispute(message: string, path: Path, kept: Found | undefined, other: Found | undefined): void {
+    const rangesBy = (way: 'linesOf' | 'partOf') =>
+      [kept && this.#first[way](kept.path), other && this.#second[way](other.path)].filter(
+        (range) => !!range,
+      )
+    const lines = rangesBy('linesOf')
+    const ranges = united(lines.length > 0 ? lines : rangesBy('partOf'))
+    const value = other?.value
     this.doubts.push({
       kind: 'disputed',
       message,
@@ -161,20 +151,24 @@ class Disputes {
       ranges,
       ...(value !== undefined && { value }),
     })
-    this.agreement.disputed += count
+    this.agreement.disputed += Math.max(countOf(kept?.value), countOf(value))
+    const hasOnlyOtherLines = other && !(kept && this.#first.recordOf(kept.path).range)
+    const record = hasOnlyOtherLines ? this.#second.recordOf(other.path) : undefined
+    if (record?.isItem && record.range) this.offered.push(record.range)
   }
 
   /** Whether the second model may lack a value only because it failed at a part. */
   #mayBeUnread(path: Path): boolean {
     if (this.#unread.length === 0) return false
-    const lines = this.#first.recordOf(path).isItem ? this.#first.linesOf(path) : undefined
-    return !lines || this.#unread.some((range) => overlap(range, lines))
+    if (!this.#first.recordOf(path).isItem) return true
+    const lines = this.#first.linesOf(path) ?? this.#first.partOf(path)
+    return this.#unread.some((range) => overlap(range, lines))
   }
 }
 
-/** The doubts but for those about lines whose missing record a dispute now offers, so that it is added once. */
-function withoutLines(doubts: RawDoubt[], lacking: Range[]): RawDoubt[] {
-  const lines = united(lacking)
+/** Takes lines that a dispute offers a record for out of the other doubts, so that it is added only once. */
+function withoutLines(doubts: RawDoubt[], offered: Range[]): RawDoubt[] {
+  const lines = united(offered)
   const starts = lines.map(([start]) => start)
   return doubts.flatMap((doubt) => {
     if (doubt.kind !== 'skipped' && !doubt.lacksRecords) return doubt

@@ -56,13 +56,23 @@ export class Places {
     return this.recordOf(path).values.find((value) => isSameValue(value.path, path))
   }
 
-  /** The lines of a path's record, or a field's own place. Failing that, the part that gave it. */
+  /** The lines of a path's record or, outside the lists, its value's own place. */
   linesOf(path: Path): Range | undefined {
-    const { range, isItem, path: ofRecord } = this.recordOf(path)
-    if (isItem) return range ?? this.#parts.get(JSON.stringify(ofRecord))
+    const { range, isItem } = this.recordOf(path)
+    if (isItem) return range
     const [place] = this.valueIn(path)?.places ?? []
-    if (place) return [place[0], place[1]]
-    return this.draft.fields.find((field) => isSameValue(field.path, path))?.ranges[0]
+    return place && [place[0], place[1]]
+  }
+
+  /** The part that gave a value, as far as that is known. */
+  partOf(path: Path): Range | undefined {
+    const { isItem, path: ofRecord } = this.recordOf(path)
+    if (isItem) return this.#parts.get(JSON.stringify(ofRecord))
+    const { fields, parts } = this.draft
+    const [only] = parts.length === 1 ? parts : []
+    return only
+      ? [only.start, only.end]
+      : fields.find((field) => isSameValue(field.path, path))?.ranges[0]
   }
 
   /** The lines of the record of a list that stands at an offset. */

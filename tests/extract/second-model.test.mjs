@@ -293,3 +293,25 @@ test('a secondModel that is no provider is refused before any call, and none giv
   assert.equal(model.calls.length, 0)
   assert.ok(!('agreement' in (await run(model, undefined))))
 })
+
+test('two columns that one model has swapped in a row of cells are disputed', async () => {
+  const cells = ROWS.map(({ id, amount }, at) => [id, amount, feeOf(at)])
+  const swapped = cells.with(2, ['C-102', feeOf(2), ROWS[2].amount])
+  const models = [swapped, cells].map((answer) => reader(() => answer))
+  const result = await run(...models, { outputSchema: z.array(z.array(z.unknown())) })
+  assert.deepEqual(disputesOf(result), [
+    [[2, 1], ROWS[2].amount],
+    [[2, 2], feeOf(2)],
+  ])
+})
+
+test('a date as printed agrees with its ISO form, but not with the other order of day and month', async () => {
+  const days = ['02', '03', '05', '07', '25']
+  const source = days.map((day, at) => `${day}/04/2025  ${NAMES[at]}  ${at}10.50\n`).join('')
+  const rowsWith = (write) => days.map((day, at) => ({ date: write(day), name: NAMES[at] }))
+  const printed = rowsWith((day) => `${day}/04/2025`)
+  const iso = rowsWith((day) => (day === '03' ? '2025-03-04' : `2025-04-${day}`))
+  const models = [iso, printed].map((answer) => reader(() => answer))
+  const result = await run(...models, { source, outputSchema: z.unknown() })
+  assert.deepEqual(disputesOf(result), [[[1, 'date'], '03/04/2025']])
+})

@@ -14,7 +14,7 @@ import { united } from '../parts/split.js'
 import type { Agreement } from '../result.js'
 import { isContainer } from '../walk.js'
 import { areEqual, partnersOf } from './partners.js'
-import { overlap, Places, type Row } from './places.js'
+import { overlap, ReadingPlaces, type ReadingRow } from './places.js'
 import type { SecondReading } from './reader.js'
 import { Scales } from './weigh.js'
 
@@ -33,7 +33,7 @@ export interface CrossCheck {
 }
 
 /** A value of one reading, and where that reading has it. */
-type Found = Pick<Row, 'path' | 'value'>
+type ReadValue = Pick<ReadingRow, 'path' | 'value'>
 
 export function crossCheck(job: Job, first: JoinedDraft, second: SecondReading): CrossCheck {
   const disputes = new Disputes(job, first, second)
@@ -54,14 +54,14 @@ class Disputes {
   readonly agreement: Agreement
   /** The lines of disputed records that only the second reading has there. */
   readonly offered: Range[] = []
-  readonly #first: Places
-  readonly #second: Places
+  readonly #first: ReadingPlaces
+  readonly #second: ReadingPlaces
   readonly #scales: Scales
   readonly #unread: Range[]
 
   constructor(job: Job, first: JoinedDraft, { draft, unread }: SecondReading) {
-    this.#first = new Places(first)
-    this.#second = new Places(draft)
+    this.#first = new ReadingPlaces(first)
+    this.#second = new ReadingPlaces(draft)
     this.#scales = new Scales(this.#first, this.#second, job.schema.text)
     this.#unread = united(unread.map(({ start, end }) => [start, end]))
     this.agreement = {
@@ -73,10 +73,13 @@ class Disputes {
     }
   }
 
-  visit(kept: Found, other: Found, node: FrameNode | undefined): void {
+  visit(kept: ReadValue, other: ReadValue, node: FrameNode | undefined): void {
     const theirs = isBlank(other.value) ? undefined : other.value
     const isList = Array.isArray(kept.value) && Array.isArray(theirs ?? [])
-    if (isList && node?.kind !== 'field') {
+    // In a tuple, or a row of cells such as `['Al', 20]`, the position says what a value is.
+    const isRow =
+      isList && typeof kept.path.at(-1) === 'number' && !(kept.value as unknown[]).some(isContainer)
+    if (isList && !isRow && node?.kind !== 'field') {
       const rows = this.#first.rowsOf(kept.value as unknown[], kept.path)
       const others = this.#second.rowsOf((theirs ?? []) as unknown[], other.path)
       this.#visitRows(kept.path, rows, others, node?.items)
@@ -85,7 +88,7 @@ class Disputes {
         // The validator strips a key that the schema does not name.
         if (node?.kind === 'object' && !node.isMap && !node.members.has(name)) continue
         const key = isList ? Number(name) : name
-        const member = ({ path, value }: Found) => ({
+        const member = ({ path, value }: ReadValue) => ({
           path: [...path, key],
           value: valueAt(value, [key]),
         })
@@ -94,26 +97,23 @@ class Disputes {
     } else this.#visitValue(kept, other)
   }
 
-  #visitValue({ path, value }: Found, other: Found): void {
+  #visitValue(kept: ReadValue, other: ReadValue): void {
+    const { path, value } = kept
     const [isEmpty, isOtherEmpty] = [isBlank(value), isBlank(other.value)]
     if (isEmpty && isOtherEmpty) return
     const isPlain = !isContainer(value) && !isContainer(other.value)
     const count = Math.max(countOf(value), countOf(other.value))
-    if (isPlain && isSamePlainValue(value, other.value)) this.agreement.agreed++
+    const isSame = () =>
+      isSamePlainValue(value, other.value) || this.#scales.isOneDate(path, other.path)
+    if (isPlain && isSame()) this.agreement.agreed++
     else if (isOtherEmpty && this.#mayBeUnread(path)) this.agreement.unchecked += count
     else if (this.#scales.isWording(path, value, other.value)) this.agreement.unchecked++
     else if (isPlain && this.#scales.refutesValue(path, other.path, isEmpty))
       this.agreement.settled++
-    else
-      this.#dispute(
-        isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs,
-        path,
-        { path, value },
-        other,
-      )
+    else this.#dispute(isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs, path, kept, other)
   }
 
-  #visitRows(list: Path, rows: Row[], others: Row[], node: FrameNode | undefined): void {
+  #visitRows(list: Path, rows: ReadingRow[], others: ReadingRow[], node: FrameNode | undefined): void {
     const partners = partnersOf(rows, others)
     for (const row of rows) {
       const [partner, count] = [partners.get(row), countOf(row.value)]
@@ -136,7 +136,7 @@ class Disputes {
   }
 
   /** Disputes what the first reading has at `path`, or what it lacks there. */
-  #dispute(message: string, path: Path, kept: Found | undefined, other: Found | undefined): void {
+  #dispute(message: string, path: Path, kept: ReadValue | undefined, other: ReadValue | undefined): void {
     const rangesBy = (way: 'linesOf' | 'partOf') =>
       [kept && this.#first[way](kept.path), other && this.#second[way](other.path)].filter(
         (range) => !!range,

@@ -1,23 +1,23 @@
 // Which rows of two readings are one record. Lines come first, since rows may be alike or equal.
 import { compare, pairRows } from '../../compare/compare.js'
-import { overlap, type Row } from './places.js'
+import { overlap, type ReadingRow } from './places.js'
 
-type Sides = [first: Row[], second: Row[]]
+type Sides = [first: ReadingRow[], second: ReadingRow[]]
 
 /** For each row of the first reading that the second has too, the second's row. */
-export function partnersOf(first: Row[], second: Row[]): Map<Row, Row> {
-  const partners = new Map<Row, Row>()
-  const taken = new Set<Row>()
+export function partnersOf(first: ReadingRow[], second: ReadingRow[]): Map<ReadingRow, ReadingRow> {
+  const partners = new Map<ReadingRow, ReadingRow>()
+  const taken = new Set<ReadingRow>()
   const free = ([ours, theirs]: Sides): Sides => [
     ours.filter((row) => !partners.has(row)),
     theirs.filter((row) => !taken.has(row)),
   ]
-  const pair = (row: Row, other: Row | undefined) => {
+  const pair = (row: ReadingRow, other: ReadingRow | undefined) => {
     if (!other) return
     partners.set(row, other)
     taken.add(other)
   }
-  const byContent = ([ours, theirs]: Sides, fits = (_row: Row, _other: Row) => true) => {
+  const byContent = ([ours, theirs]: Sides, fits = (_row: ReadingRow, _other: ReadingRow) => true) => {
     if (ours.length === 0 || theirs.length === 0) return
     const indexes = pairRows(valuesOf(ours), valuesOf(theirs))
     for (const [at, row] of ours.entries()) {
@@ -30,7 +30,7 @@ export function partnersOf(first: Row[], second: Row[]): Map<Row, Row> {
     if (group.flat().length > 2) byContent(group)
     const [ours, theirs] = free(group)
     for (const row of ours) {
-      const isThere = (other: Row) =>
+      const isThere = (other: ReadingRow) =>
         !taken.has(other) && overlap(row.record?.range, other.record?.range)
       pair(row, theirs.find(isThere))
     }
@@ -49,15 +49,15 @@ export function partnersOf(first: Row[], second: Row[]): Map<Row, Row> {
   return partners
 }
 
-export function areEqual(row: Row, other: Row): boolean {
+export function areEqual(row: ReadingRow, other: ReadingRow): boolean {
   return compare(row.value, other.value).differences.length === 0
 }
 
-function valuesOf(rows: Row[]): unknown[] {
+function valuesOf(rows: ReadingRow[]): unknown[] {
   return rows.map(({ value }) => value)
 }
 
-function hasOwnLines({ record }: Row): boolean {
+function hasOwnLines({ record }: ReadingRow): boolean {
   return !!record?.range && record.repeats === -1
 }
 

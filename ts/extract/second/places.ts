@@ -7,7 +7,7 @@ import { indexAt } from '../parts/lines.js'
 import type { PlacedRecord, PlacedValue } from '../placing.js'
 
 /** An item of a list in one reading. A plain item inside a record has no `record` and no `part`. */
-export interface Row {
+export interface ReadingRow {
   path: Path
   value: unknown
   record: PlacedRecord | undefined
@@ -16,7 +16,7 @@ export interface Row {
 }
 
 /** The places of a joined answer. */
-export class Places {
+export class ReadingPlaces {
   readonly #records: Map<string, PlacedRecord>
   readonly #parts: Map<string, Range>
   /** The lines of the lists' records, in order. */
@@ -38,7 +38,7 @@ export class Places {
     this.#starts = this.#lines.map(([start]) => start)
   }
 
-  rowsOf(list: readonly unknown[], listPath: Path): Row[] {
+  rowsOf(list: readonly unknown[], listPath: Path): ReadingRow[] {
     return list.map((value, index) => {
       const path = [...listPath, index]
       const key = JSON.stringify(path)

@@ -1,21 +1,24 @@
 // What the source says where two readings differ.
 import type { Path } from '../../data/issue.js'
 import type { PlacedRecord, PlacedValue } from '../placing.js'
-import { overlap, type Places } from './places.js'
+import { overlap, type ReadingPlaces } from './places.js'
 
 /** A text of this many words that is copied from nowhere is taken to be freely worded. */
 const MIN_WORDS_OF_WORDING = 4
 
+/** `01/02/2018`, whose day and month only its source can tell apart. */
+const AMBIGUOUS_DATE = /^\d\d?([/.-])\d\d?\1\d\d/
+
 /** Weighs the values of a second reading against the source, and against the first's. */
 export class Scales {
-  readonly #first: Places
-  readonly #second: Places
+  readonly #first: ReadingPlaces
+  readonly #second: ReadingPlaces
   /** For each field, how many more of its values stand at their records than do not. */
   readonly #copied = new Map<string, number>()
   readonly #choices = new Set<unknown>()
   readonly #words = new Intl.Segmenter('en', { granularity: 'word' })
 
-  constructor(first: Places, second: Places, jsonSchema: string) {
+  constructor(first: ReadingPlaces, second: ReadingPlaces, jsonSchema: string) {
     this.#first = first
     this.#second = second
     for (const { draft } of [first, second]) {
@@ -33,6 +36,18 @@ export class Scales {
         for (const choice of [value].flat()) this.#choices.add(choice)
       return value
     })
+  }
+
+  /** Whether one reading copies such a date as it is printed, and the other's stands on that very date. */
+  isOneDate(path: Path, otherPath: Path): boolean {
+    const [kept, other] = [this.#first.valueIn(path), this.#second.valueIn(otherPath)]
+    const isCopyOf = (copy?: PlacedValue, read?: PlacedValue) =>
+      AMBIGUOUS_DATE.test(copy?.text ?? '') &&
+      !!copy?.places?.some(
+        ([start, end, isExact]) =>
+          isExact && read?.places?.some(([from, to]) => from === start && to === end),
+      )
+    return isCopyOf(kept, other) || isCopyOf(other, kept)
   }
 
   /** Whether two texts are a model's own words, such as summaries, and differ in no figure. */
@@ -67,9 +82,14 @@ export class Scales {
     })
   }
 
-  /** Whether a record stands nowhere, in a list whose records are copied from the source. */
+  /** Whether a record has no lines, and has a value that should be copied and is printed nowhere. */
   refutesRecord({ range, values }: PlacedRecord): boolean {
-    return !range && values.some(({ path }) => this.#isCopied(path))
+    return (
+      !range &&
+      values.some(
+        ({ path, text, places }) => text.trim() && !places?.length && this.#isCopied(path),
+      )
+    )
   }
 
   #isCopied(path: Path): boolean {

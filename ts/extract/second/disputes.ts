@@ -113,7 +113,12 @@ class Disputes {
     else this.#dispute(isOtherEmpty ? MESSAGES.leftEmpty : MESSAGES.differs, path, kept, other)
   }
 
-  #visitRows(list: Path, rows: ReadingRow[], others: ReadingRow[], node: FrameNode | undefined): void {
+  #visitRows(
+    list: Path,
+    rows: ReadingRow[],
+    others: ReadingRow[],
+    node: FrameNode | undefined,
+  ): void {
     const partners = partnersOf(rows, others)
     for (const row of rows) {
       const [partner, count] = [partners.get(row), countOf(row.value)]
@@ -136,7 +141,12 @@ class Disputes {
   }
 
   /** Disputes what the first reading has at `path`, or what it lacks there. */
-  #dispute(message: string, path: Path, kept: ReadValue | undefined, other: ReadValue | undefined): void {
+  #dispute(
+    message: string,
+    path: Path,
+    kept: ReadValue | undefined,
+    other: ReadValue | undefined,
+  ): void {
     const rangesBy = (way: 'linesOf' | 'partOf') =>
       [kept && this.#first[way](kept.path), other && this.#second[way](other.path)].filter(
         (range) => !!range,

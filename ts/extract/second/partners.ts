@@ -17,7 +17,10 @@ export function partnersOf(first: ReadingRow[], second: ReadingRow[]): Map<Readi
     partners.set(row, other)
     taken.add(other)
   }
-  const byContent = ([ours, theirs]: Sides, fits = (_row: ReadingRow, _other: ReadingRow) => true) => {
+  const byContent = (
+    [ours, theirs]: Sides,
+    fits = (_row: ReadingRow, _other: ReadingRow) => true,
+  ) => {
     if (ours.length === 0 || theirs.length === 0) return
     const indexes = pairRows(valuesOf(ours), valuesOf(theirs))
     for (const [at, row] of ours.entries()) {

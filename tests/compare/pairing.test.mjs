@@ -135,12 +135,13 @@ test('changes to values that other rows have never give more differences than we
   fc.assert(fc.property(tables, fc.integer({ min: 1, max: 2000 }), fc.nat(), holds))
 })
 
-test('a changed row leaves its nearest partner to a row that has no other', () => {
-  const rows = (...words) => words.map(([a, b, c]) => ({ a, b, c }))
-  for (const other of 'abcdefgh') {
-    const found = compare(rows('xyz', `xy${other}`), rows('xy1', '2yz')).differences
-    assert.deepEqual(found.map(({ actual }) => actual).sort(), ['1', '2'])
-  }
+test('a changed row with two partners leaves one to the row that has no other', () => {
+  const expected = rowsOf((at) => ({ from: at, to: at }), 100)
+  const actual = rowsOf((at) => ({ from: at, to: at + 1 }), 100)
+  assert.deepEqual(
+    summaryOf(expected, actual),
+    expected.map((_, at) => `changed ${at}.to`),
+  )
 })
 
 test('equal rows count as often as they stand', () => {

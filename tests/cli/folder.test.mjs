@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { cpSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { inProject } from '../../scripts/lib/paths.mjs'
@@ -121,26 +121,30 @@ test('files whose names differ only in folder, case, extension or accents never 
   assert.deepEqual([one.calls.length, one.csv], [0, linesOf(files[1], rowsOf(1))])
 })
 
-test('the same document under another name is listed and not booked, even if it was saved anew', async () => {
-  const lines = [LINES.slice(0, 5)]
-  const desk = office({ 'inbox/m.pdf': pdfOf(lines) })
+test("the CSV's columns follow the schema, whatever the first answer has and in whatever order", async () => {
+  const text = { type: 'string' }
+  const list = (items) => ({ type: 'array', items })
+  const row = { type: 'object', properties: { id: text, note: text, amount: { type: 'number' } } }
+  const fees = list({ type: 'object', properties: { name: text } })
+  const properties = { bank: text, fees, rows: list({ $ref: '#/$defs/row' }), end: text }
+  const desk = office({
+    'rows.json': { type: 'object', properties, $defs: { row } },
+    'inbox/a.txt': 'First',
+    'inbox/b.txt': 'Second',
+  })
+  await desk.run(['inbox'], { script: () => ({ content: 'No.' }) })
+  desk.put({
+    'out/a.corrected.json': { more: 1, end: 'x,"y"\r\nz', rows: [{ amount: 2, id: 'A' }] },
+    'out/b.corrected.json': { rows: [{ note: '' }], fees: [{ name: 'F' }], bank: 'B' },
+  })
   await desk.run()
-  desk.put({ 'inbox/a.pdf': pdfOf(lines), 'inbox/z.pdf': pdfOf(lines, { catalog: '/Lang (en)' }) })
-  const { code, statuses, calls, csv, stderr } = await desk.run(['inbox', '-q'])
-  assert.deepEqual([code, statuses, calls.length], [5, ['duplicate', 'clean', 'duplicate'], 0])
-  assert.deepEqual(csv, linesOf('inbox/m.pdf', rowsOf(0)))
-  assert.match(stderr, /z.pdf: Duplicate. It is the same document as inbox\/m.pdf/)
-  const later = await desk.run(['inbox/z.pdf'])
-  assert.deepEqual([later.statuses, later.csv], [['duplicate'], []])
-})
-
-test('a renamed file keeps its answer, and the run says that it was read before', async () => {
-  const desk = office(TWO)
-  await desk.run()
-  renameSync(desk.path('inbox/b.txt'), desk.path('inbox/c.txt'))
-  const { code, calls, csv, stderr } = await desk.run(['inbox', '-q'])
-  assert.deepEqual([code, calls.length, csv.slice(5)], [0, 0, linesOf('inbox/c.txt', rowsOf(1))])
-  assert.match(stderr, /c.txt.*An earlier run read this document as inbox\/b.txt/)
+  assert.deepEqual(desk.read('books.csv').split(/\r\n(?!z)/), [
+    '\ufeff"file","record","bank","fees.name","rows.id","rows.note","rows.amount","end","more"',
+    '"inbox/a.txt","rows[0]",,,"A",,2,"x,""y""\r\nz",1',
+    '"inbox/b.txt","rows[0]","B",,,"",,,',
+    '"inbox/b.txt","fees[0]","B","F",,,,,',
+    '',
+  ])
 })
 
 test('a folder gives its PDFs and texts at any depth, and names what it leaves out', async () => {
@@ -284,8 +288,17 @@ test("a rerun makes up for any of a document's files that a crash left out, and 
 test('a folder of version 1 opens whole, and one of a later version is refused', async () => {
   const desk = office({})
   cpSync(inProject('tests/cli/fixtures/folder-v1'), desk.cwd, { recursive: true })
-  const { statuses, calls, csv } = await desk.run()
-  assert.deepEqual([statuses, calls.length], [['clean', 'signed-off', 'review'], 0])
+  // The folder has booked `d.txt`, which is gone, and `e.txt` as its released copy.
+  desk.put({ 'inbox/f.txt': textOf(6) })
+  const { statuses, calls, csv } = await desk.run([
+    'inbox/a.txt',
+    'inbox/b.txt',
+    'inbox/c.txt',
+    'inbox/f.txt',
+  ])
+  assert.deepEqual([statuses, calls.length], [['clean', 'signed-off', 'review', 'duplicate'], 0])
+  const released = await desk.run(['inbox/e.txt'])
+  assert.deepEqual([released.statuses, released.calls.length], [['clean'], 0])
   assert.deepEqual(csv, [...BOTH.slice(0, -1), '"inbox/b.txt","INV-1009",12.5'])
 
   desk.put({ 'out/.trueshape/folder.json': { format: 'trueshape-folder', version: 2 } })

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { extract, isExtractError, toCsv } from 'trueshape/extract'
 import { counted } from '../../data/wording.js'
+import { deriveJsonSchema } from '../../schema/derive.js'
 import { doubtsText } from '../doubts.js'
 import { EXIT, InputError, reportError } from '../exit.js'
 import { listFiles } from '../list-files.js'
@@ -10,7 +11,9 @@ import { documentsView } from '../progress.js'
 import type { ExtractSettings } from '../settings.js'
 import { catchSignals, releaseSignals, reportStop } from '../signals.js'
 import { note, noteList, printJsonLine } from '../terminal.js'
-import type { FolderRun } from './document-job.js'
+import { Books } from './books.js'
+import { inSchemaOrder } from './columns.js'
+import type { FolderRun } from './folder-run.js'
 import { indexPage } from './index-page.js'
 import { sha256 } from './names.js'
 import { byStatus, type DocumentOutcome, isAccepted, STATUS_LABELS } from './outcome.js'
@@ -56,6 +59,7 @@ export async function folderCommand(
   const run: FolderRun = {
     ...settings,
     folder,
+    books: new Books(folder),
     task,
     signal: catchSignals(),
     usage: { totalTokens: 0 },
@@ -63,10 +67,12 @@ export async function folderCommand(
   const view = documentsView(quiet)
   const progress = { done: 0, total: files.length, usage: run.usage }
   view.update(progress)
-  const outcomes = await runDocuments(run, files, (outcome) => {
-    view.update({ ...progress, done: ++progress.done })
-    const isNews = !isAccepted(outcome) || outcome.isSeenBefore
-    if (outcome.status !== 'waiting' && (isNews || !quiet)) note(outcomeText(outcome))
+  const outcomes = await runDocuments(run, files, {
+    onDone: () => view.update({ ...progress, done: ++progress.done }),
+    onOutcome(outcome) {
+      if (outcome.status !== 'waiting' && !(quiet && isAccepted(outcome)))
+        note(outcomeText(outcome))
+    },
   }).finally(view.close)
 
   const strays = folder.strayCorrections()
@@ -76,8 +82,13 @@ export async function folderCommand(
   )
   const accepted = outcomes.filter(isAccepted)
   try {
-    if (csv !== undefined)
-      replaceFile(csv, toCsv(accepted.map(({ file, output }) => ({ file, output }))))
+    // First, so that no crash leaves a document in a CSV and the folder unaware of it.
+    if (csv !== undefined || args.details) run.books.save()
+    if (csv !== undefined) {
+      const schema = JSON.parse(deriveJsonSchema(settings.options.outputSchema))
+      const table = toCsv(accepted.map(({ file, output }) => ({ file, output })))
+      replaceFile(csv, inSchemaOrder(table, schema))
+    }
   } finally {
     replaceFile(folder.index, indexPage({ outcomes, leftOut, strays, earlier, csv }))
   }

@@ -126,7 +126,7 @@ export function trueOwnerOf(
   return owner && folder.pathOf(owner)
 }
 
-function valuesIn(value: unknown): unknown[] {
+export function valuesIn(value: unknown): unknown[] {
   return isContainer(value) ? Object.values(value).flatMap(valuesIn) : [value]
 }
 

@@ -1,22 +1,13 @@
 import { existsSync, rmSync } from 'node:fs'
 import { basename } from 'node:path'
-import { ConfigError, type Provider } from 'trueshape'
-import {
-  type Checkpoint,
-  type ExtractResult,
-  evidencePage,
-  extract,
-  findEvidence,
-  type Source,
-} from 'trueshape/extract'
+import type { Source } from 'trueshape/extract'
 import { counted } from '../../data/wording.js'
 import { fingerprintOf } from '../../extract/review.js'
 import { pagesOf } from '../../extract/source.js'
 import { CheckpointFile } from '../checkpoint-file.js'
 import { sourceOf } from '../document.js'
-import { InputError } from '../exit.js'
 import { replaceFile } from '../output-files.js'
-import type { ExtractSettings } from '../settings.js'
+import { digestOfAnswer, type Identity } from './books.js'
 import {
   type Corrected,
   type CorrectionFile,
@@ -26,24 +17,12 @@ import {
   trueOwnerOf,
   validated,
 } from './corrections.js'
+import { documentPage } from './document-page.js'
+import { type FolderRun, isGoing } from './folder-run.js'
+import { checksOf, modelAnswer } from './model-answer.js'
 import { sha256 } from './names.js'
 import type { DocumentOutcome } from './outcome.js'
-import type { DocumentState, ResultFolder, StoredAnswer } from './store.js'
-
-/** What the documents of one run share. */
-export interface FolderRun extends ExtractSettings {
-  folder: ResultFolder
-  /** A digest of the schema and the instructions. */
-  task: string
-  signal: AbortSignal
-  /** What this run has spent. */
-  usage: { totalTokens: number }
-}
-
-/** Whether the run may still ask the model and read documents, or only gathers what is finished. */
-export function isGoing({ signal, limit }: FolderRun): boolean {
-  return !signal.aborted && !limit.closedBy
-}
+import type { DocumentState, StoredAnswer } from './store.js'
 
 /** Brings one document's files in the folder up to date. A crash between any two steps does no harm. */
 export class DocumentJob {
@@ -51,9 +30,10 @@ export class DocumentJob {
   /** What its files are called, once it has any. */
   name: string | undefined
   readonly #run: FolderRun
-  readonly #bytes: Buffer
+  #bytes: Buffer
   #state: DocumentState
   #source: Promise<Source> | undefined
+  #answers: Pick<Identity, 'answer' | 'modelAnswer'> = {}
 
   constructor(run: FolderRun, file: string, bytes: Buffer) {
     this.file = file
@@ -64,8 +44,10 @@ export class DocumentJob {
     this.#state = { file: run.folder.wayTo(file), content, basis, earlier: {}, sources: [] }
   }
 
-  get content(): string {
-    return this.#state.content
+  /** Its words are known after `open`, and its answers after `finish`. */
+  get identity(): Identity {
+    const { file, content, words } = this.#state
+    return { file, content, words, ...this.#answers }
   }
 
   /** Takes up what earlier runs left under `name`, as far as it still holds. */
@@ -89,28 +71,32 @@ export class DocumentJob {
     }
   }
 
-  /** A digest of its words. It has none if it is empty or cannot be read, which `finish` will say. */
-  async words(): Promise<string | undefined> {
-    if (this.#state.words || !isGoing(this.#run)) return this.#state.words
-    const source = await this.#read().catch(() => '')
-    const words = pagesOf(source).join(' ').replace(/\s+/g, ' ').trim()
-    if (words) this.#state.words = sha256(words)
-    return this.#state.words
+  /** Gives it a name, also if it cannot be read, so that a person can supply its answer. */
+  async open(): Promise<void> {
+    if (this.#state.words || !isGoing(this.#run)) return
+    const source = await this.#read().catch(() => undefined)
+    this.name ??= this.#run.folder.nameFor(this.file)
+    const text = pagesOf(source ?? '')
+      .join(' ')
+      .replace(/\s+/g, ' ')
+      .trim()
+    this.#save({
+      ...(text && { words: sha256(text) }),
+      ...(source !== undefined && { sources: this.#sourcesWith(source) }),
+    })
+  }
+
+  /** Remembers which of two copies is the later one, so that they never change places. */
+  setCopy(isCopy: boolean): void {
+    if (isCopy !== !!this.#state.isCopy) this.#save({ isCopy })
   }
 
   /** Does what is left to do, and says where the document stands. */
   async finish(): Promise<DocumentOutcome> {
     const { folder, options } = this.#run
-    const { file } = this
+    const { file, name } = this
     const waiting: DocumentOutcome = { file, status: 'waiting', notes: [] }
-    if (this.name === undefined && !isGoing(this.#run)) return waiting
-    this.name ??= folder.nameFor(file)
-    const { name } = this
-    if (this.#source) {
-      // One that cannot be read gets a name too, so that a person can supply its answer.
-      const source = await this.#source.catch(() => undefined)
-      this.#save(source === undefined ? {} : { sources: this.#sourcesWith(source) })
-    }
+    if (name === undefined) return waiting
 
     const { correction, problems } = await this.#corrected(name)
     const isSigned = !!correction && (correction.review?.signedOff ?? true)
@@ -136,6 +122,11 @@ export class DocumentJob {
       await this.#writePage(name, answer, correction)
     }
 
+    const ofModel = answer && digestOfAnswer(JSON.parse(answer.text))
+    this.#answers = {
+      answer: isSigned ? digestOfAnswer(correction.value) : ofModel,
+      modelAnswer: ofModel,
+    }
     const known = { file, hasPage: answer !== undefined }
     if (isSigned && problems.length === 0) {
       return {
@@ -154,6 +145,12 @@ export class DocumentJob {
     const unplaced = answer?.evidence.filter(({ match }) => match === 'none').length
     if (unplaced) notes.push(`${counted(unplaced, 'value has', 'values have')} no place in it.`)
     return { ...known, status: 'clean', notes, output: stored.data }
+  }
+
+  /** Lets go of its bytes and pages, since it may wait long for the documents before it. */
+  close(): void {
+    this.#bytes = Buffer.alloc(0)
+    this.#source = undefined
   }
 
   async #corrected(name: string): Promise<Corrected> {
@@ -191,15 +188,9 @@ export class DocumentJob {
     return new CheckpointFile(this.#run.folder.fileOf(name, 'checkpoint'))
   }
 
-  get #checks(): string {
-    const { grounded, exhaustive, secondModel } = this.#run.options
-    const second = secondModel && `${secondModel.name}/${secondModel.modelId}`
-    return sha256(JSON.stringify({ grounded, exhaustive, second }))
-  }
-
   #isAnswerFinished(name: string): boolean {
     const { answer } = this.#state
-    if (!answer || answer.wasCutShort || answer.checks !== this.#checks) return false
+    if (!answer || answer.wasCutShort || answer.checks !== checksOf(this.#run)) return false
     return existsSync(this.#run.folder.fileOf(name, 'answer'))
   }
 
@@ -213,95 +204,24 @@ export class DocumentJob {
   }
 
   async #extract(name: string): Promise<StoredAnswer> {
-    const { folder, options } = this.#run
     const source = await this.#read()
-    // `extract` goes on without a second look that fails, and the next run should make up for it.
-    let hasFailed = false
-    const model: Provider = {
-      ...options.model,
-      generate: (request) =>
-        options.model.generate(request).catch((error) => {
-          hasFailed = true
-          throw error
-        }),
-    }
-    const { text, evidence, doubts, agreement } = await this.#resumed(this.#checkpoints(name), {
-      model,
-      source,
-    })
-    const answer: StoredAnswer = {
-      text,
-      evidence,
-      doubts,
-      source: fingerprintOf(source),
-      checks: this.#checks,
-      wasCutShort: (hasFailed && doubts.length > 0) || !!agreement?.unreadParts,
-      model: model.modelId,
-      date: new Date().toISOString(),
-    }
+    const answer = await modelAnswer(this.#run, source, this.#checkpoints(name))
     this.#forgetAnswer(name)
     this.#save({ answer, sources: this.#sourcesWith(source) })
-    const file = folder.fileOf(name, 'answer')
-    if (!existsSync(file)) replaceFile(file, `${JSON.stringify(JSON.parse(text), null, 2)}\n`)
+    const file = this.#run.folder.fileOf(name, 'answer')
+    if (!existsSync(file))
+      replaceFile(file, `${JSON.stringify(JSON.parse(answer.text), null, 2)}\n`)
     return answer
-  }
-
-  /** Extracts from where the checkpoint ends. One that cannot be used is ours to replace. */
-  async #resumed(
-    checkpoints: CheckpointFile,
-    reading: { model: Provider; source: Source },
-  ): Promise<ExtractResult> {
-    const { options, signal, usage } = this.#run
-    let spent: number | undefined
-    const from = async (resumeFrom: Checkpoint | undefined) => {
-      const result = await extract({
-        ...options,
-        ...reading,
-        signal,
-        resumeFrom,
-        onProgress(progress) {
-          usage.totalTokens += progress.usage.totalTokens - (spent ?? progress.usage.totalTokens)
-          spent = progress.usage.totalTokens
-          checkpoints.update(progress.checkpoint)
-        },
-      })
-      checkpoints.write()
-      return result
-    }
-    try {
-      return await from(checkpoints.read())
-    } catch (error) {
-      const isRefused = error instanceof ConfigError || error instanceof InputError
-      if (!isRefused || spent !== undefined) throw error
-      return from(undefined)
-    }
   }
 
   async #writePage(name: string, answer: StoredAnswer, correction?: CorrectionFile): Promise<void> {
     const source = await this.#read()
     const { basis } = this.#state
-    const about = {
-      source,
-      name,
-      basis,
-      title: basename(this.file),
-      model: answer.model,
-      date: new Date(answer.date),
-    }
-    const placed = (output: unknown) => ({ output, evidence: findEvidence(output, source) })
-    const output = JSON.parse(answer.text)
-    const { evidence, doubts } = answer
-    const ofModel =
-      answer.source === fingerprintOf(source) ? { output, evidence, doubts } : placed(output)
-    let page: string | undefined
-    try {
-      if (!correction || correction.review)
-        page = evidencePage({ ...about, ...ofModel, review: correction?.review })
-    } catch (error) {
-      // The saved file was edited by hand, so its changes no longer lead to its answer.
-      if (!(error instanceof ConfigError) || !correction) throw error
-    }
-    page ??= evidencePage({ ...about, ...placed(correction?.value) })
+    const page = documentPage(
+      { source, name, basis, title: basename(this.file) },
+      answer,
+      correction,
+    )
     replaceFile(this.#run.folder.fileOf(name, 'page'), page)
     this.#save({ shown: correction?.digest ?? '', sources: this.#sourcesWith(source) })
   }

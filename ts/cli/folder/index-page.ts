@@ -25,7 +25,8 @@ const ADVICE: Record<string, string> = {
   review:
     'Open each page and sign it off. Put the file that it saves in this folder, then run the command again.',
   failed: 'The next run tries these again.',
-  duplicate: 'Only the first copy of a document counts. Remove the others.',
+  duplicate:
+    'Only the first copy of a document is booked. Remove the others. If one is to be booked too, put the file that its link saves in this folder, then run the command again.',
   waiting: 'The run stopped before these were done. Run the same command again.',
 }
 
@@ -145,7 +146,8 @@ function row(file: string, page?: string, lines: string[] = []): string {
   return `<li><span class="file">${link}</span>${why}</li>`
 }
 
-function outcomeRow({ file, name, status, hasPage, notes, doubts = [] }: DocumentOutcome): string {
+function outcomeRow(outcome: DocumentOutcome): string {
+  const { file, name, status, hasPage, notes, doubts = [], release } = outcome
   const reasons = doubts.slice(0, MAX_DOUBTS_SHOWN).map(({ path, message }) => {
     return `${path?.length ? `<code>${text(pathText(path))}</code> ` : ''}${text(message)}`
   })
@@ -155,5 +157,13 @@ function outcomeRow({ file, name, status, hasPage, notes, doubts = [] }: Documen
     status === 'failed' && name
       ? [`To give its answer yourself, save it here as <code>${text(reviewFileName(name))}</code>.`]
       : []
-  return row(file, hasPage ? name : undefined, [...notes.map(text), ...doubted, ...byHand])
+  const booking = release
+    ? [`<a download="${escapeHtml(release)}" href="data:text/plain,">Book this one</a>`]
+    : []
+  return row(file, hasPage ? name : undefined, [
+    ...notes.map(text),
+    ...doubted,
+    ...byHand,
+    ...booking,
+  ])
 }

@@ -10,6 +10,9 @@ const MAX_NAME_LENGTH = 50
  */
 const CORRECTION = /^(.+)\.corrected([^.]*)\.json$/i
 
+/** `NAME.book-3fa9c2.txt`, whatever a browser or an editor adds to its end. */
+const RELEASE = /^[^.]+\.book-[\da-f]{6}/i
+
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex')
 }
@@ -38,4 +41,14 @@ export function freeName(file: string, isTaken: (name: string) => boolean): stri
 export function correctionNamed(fileName: string): { stem: string; copy: number } | undefined {
   const [, stem, suffix] = fileName.match(CORRECTION) ?? []
   return stem === undefined ? undefined : { stem, copy: Number(suffix?.match(/\d+/)?.[0] ?? 0) }
+}
+
+/** The file that has a duplicate booked. Only its name counts. */
+export function releaseName(name: string, code: string): string {
+  return `${name}.book-${code}.txt`
+}
+
+/** What all the names of one release share, if this is one. */
+export function releaseKey(fileName: string): string | undefined {
+  return keyOf(fileName).match(RELEASE)?.[0]
 }

@@ -7,7 +7,7 @@ export interface DocumentOutcome {
    * - `clean`: free of doubts.
    * - `signed-off`: a person's correction stands for it.
    * - `review`: it has doubts, or a correction that cannot be used or is not signed off.
-   * - `duplicate`: it is the same document as another file.
+   * - `duplicate`: it has the bytes, text or answer of another, and nobody has released it.
    * - `failed`: it could not be read, or the model gave no valid answer.
    * - `waiting`: the job stopped before it was finished.
    */
@@ -15,8 +15,8 @@ export interface DocumentOutcome {
   /** What its files in the folder are called. */
   name?: string | undefined
   hasPage?: boolean
-  /** Whether an earlier run read it under a name that is now gone. */
-  isSeenBefore?: boolean
+  /** For a duplicate, the name of the file by which a person has it booked. */
+  release?: string
   /** Whole sentences, which say why it has this status. */
   notes: string[]
   /** The doubts that nobody has signed off. */

@@ -1,83 +1,103 @@
 import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { AgentError, InvalidOutputError, ProviderError } from 'trueshape'
 import { readDocumentBytes } from '../document.js'
 import { InputError, inCommandTerms, messageOf, unwrapped, WriteError } from '../exit.js'
-import { DocumentJob, type FolderRun, isGoing } from './document-job.js'
-import type { DocumentOutcome } from './outcome.js'
-import type { KnownDocument } from './store.js'
+import type { Original } from './books.js'
+import { DocumentJob } from './document-job.js'
+import { type FolderRun, isGoing } from './folder-run.js'
+import { releaseName } from './names.js'
+import { type DocumentOutcome, isAccepted } from './outcome.js'
 
-/** A file that is ready to be worked on, with what a person should know of it. */
+/** A file that has been opened. */
 interface Admitted {
   job: DocumentJob
-  notes: string[]
+  /** The document whose bytes or words it has. */
+  original: Original | undefined
+  /** The name of the file by which a person has it booked all the same. */
+  release: string
+  isReleased: boolean
+}
+
+/** What a run tells as it goes. An outcome may have to wait for those of earlier documents. */
+interface RunEvents {
+  onDone: () => void
+  onOutcome: (outcome: DocumentOutcome) => void
 }
 
 /** Works through some files, several at once. Resolves with their outcomes, in the order given. */
 export async function runDocuments(
   run: FolderRun,
   files: string[],
-  onOutcome: (outcome: DocumentOutcome) => void,
+  { onDone, onOutcome }: RunEvents,
 ): Promise<DocumentOutcome[]> {
   const outcomes = new Map<string, DocumentOutcome>()
   const queue = admitted(run, files)
+  // They are settled in the queue's order, so which of two equal answers counts never depends on timing.
+  let settling = Promise.resolve()
   const worker = async () => {
     for await (const next of queue) {
-      const outcome = 'job' in next ? await finished(run, next) : next
-      outcomes.set(outcome.file, outcome)
-      onOutcome(outcome)
+      const finishing = 'job' in next ? finished(run, next) : next
+      settling = settling.then(async () => {
+        const outcome = 'job' in next ? settled(run, next, await finishing) : next
+        outcomes.set(outcome.file, outcome)
+        onOutcome(outcome)
+      })
+      await finishing
+      if ('job' in next) next.job.close()
+      onDone()
     }
   }
   const length = Math.min(run.options.concurrency, files.length)
   await Promise.all(Array.from({ length }, worker))
+  await settling
   return files.flatMap((file) => outcomes.get(file) ?? [])
 }
 
-/** Reads the files one at a time, so that which of two copies counts never depends on timing. */
+/** Opens the files one at a time, each original before its copies. */
 async function* admitted(
   run: FolderRun,
   files: string[],
 ): AsyncGenerator<Admitted | DocumentOutcome> {
-  const { folder } = run
-  const unlisted = new Map(folder.known.map((known) => [known.file, known]))
+  const { folder, books } = run
+  const byWay = new Map(folder.known.map((known) => [known.file, known]))
   const listed = files.map((file) => {
     const way = folder.wayTo(file)
-    const name = unlisted.get(way)?.name
-    unlisted.delete(way)
-    return { file, name }
+    const known = byWay.get(way)
+    return { file, name: known?.name, rank: books.rankOf(way), isLate: !known || !!known.isCopy }
   })
-  // A new copy must not take the place of a document that may have been signed off.
-  listed.sort((a, b) => Number(a.name === undefined) - Number(b.name === undefined))
-  // Both are looked up by a digest of bytes or of words.
-  const firstFiles = new Map<string | undefined, string>()
-  const earlier = new Map<string | undefined, KnownDocument>()
-  for (const known of unlisted.values()) {
-    if (known.words) earlier.set(known.content, known).set(known.words, known)
-  }
+  // A copy must not take the place of a document that is booked, or may have been signed off.
+  // Among new files, the copy has the longer name: `a copy.pdf`, `a (1).pdf`, `Copy of a.pdf`.
+  listed.sort(
+    (a, b) =>
+      a.rank - b.rank ||
+      Number(a.isLate) - Number(b.isLate) ||
+      basename(a.file).length - basename(b.file).length,
+  )
+  // A file that was renamed keeps its answer and its corrections.
+  const gone = folder.known.filter((known) => !existsSync(folder.pathOf(known)))
+  gone.sort((a, b) => Number(!a.isCopy) - Number(!b.isCopy))
+  const goneNames = new Map(gone.map(({ content, name }) => [content, name]))
+  const resumed = new Set(listed.map(({ name }) => name))
 
   async function admit(
     file: string,
     name: string | undefined,
   ): Promise<Admitted | DocumentOutcome> {
     const job = new DocumentJob(run, file, await readDocumentBytes(file))
-    const duplicateOf = (other: string): DocumentOutcome => {
-      return { file, status: 'duplicate', notes: [`It is the same document as ${other}.`] }
-    }
+    const formerName = goneNames.get(job.identity.content)
+    name ??= resumed.has(formerName) ? undefined : formerName
+    resumed.add(name)
     if (name !== undefined) job.resume(name)
-    const words = firstFiles.has(job.content) ? undefined : await job.words()
-    const first = firstFiles.get(job.content) ?? firstFiles.get(words)
-    if (first !== undefined) return duplicateOf(first)
+    await job.open()
+    if (job.name === undefined) return { file, status: 'waiting', notes: [] }
 
-    const notes: string[] = []
-    const known = name === undefined ? (earlier.get(job.content) ?? earlier.get(words)) : undefined
-    if (known) {
-      const path = folder.pathOf(known)
-      if (existsSync(path)) return duplicateOf(`${path}, which an earlier run read`)
-      notes.push(`An earlier run read this document as ${path}, so it may be in an earlier CSV.`)
-      if (known.content === job.content) job.resume(known.name)
-    }
-    const digest = words ?? (await job.words())
-    if (digest) firstFiles.set(job.content, file).set(digest, file)
-    return { job, notes }
+    const release = releaseName(job.name, books.releaseCode(job.identity))
+    const isReleased = folder.hasRelease(release)
+    const original = books.originalOf(job.identity)
+    job.setCopy(!!original)
+    if (!original && !isReleased) books.claim(job.identity)
+    return { job, original, release, isReleased }
   }
 
   for (const { file, name } of listed) {
@@ -85,14 +105,34 @@ async function* admitted(
   }
 }
 
-async function finished(run: FolderRun, { job, notes }: Admitted): Promise<DocumentOutcome> {
-  const outcome = await job.finish().catch((error) => failure(run, job.file, error))
-  return {
-    ...outcome,
-    name: job.name,
-    isSeenBefore: notes.length > 0,
-    notes: [...outcome.notes, ...notes],
+/** The model is not asked about a copy that is held back. */
+async function finished(
+  run: FolderRun,
+  { job, original, isReleased }: Admitted,
+): Promise<DocumentOutcome> {
+  if (original && !isReleased) return { file: job.file, status: 'duplicate', notes: [] }
+  return job.finish().catch((error) => failure(run, job.file, error))
+}
+
+/** Books a document that is accepted, unless it repeats another. */
+function settled(
+  { folder, books }: FolderRun,
+  admission: Admitted,
+  outcome: DocumentOutcome,
+): DocumentOutcome {
+  const { job, release, isReleased } = admission
+  const { file, name, identity } = job
+  if (outcome.status === 'waiting') return { ...outcome, name }
+  books.see(identity)
+  const original =
+    admission.original ?? (isAccepted(outcome) ? books.originalOf(identity) : undefined)
+  if (original && !isReleased) {
+    const remedy = `To book it all the same, make an empty file ${join(folder.path, release)} and run again.`
+    const notes = [books.reasonText(original), remedy]
+    return { file, name, status: 'duplicate', hasPage: !!outcome.hasPage, notes, release }
   }
+  if (isAccepted(outcome)) books.book(identity, original)
+  return { ...outcome, name }
 }
 
 /** The outcome of a document that met an error. One that all others would meet too ends the job. */

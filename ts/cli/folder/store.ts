@@ -3,6 +3,8 @@
 //   index.html
 //   NAME.json, NAME.html, NAME.checkpoint.json   a document's answer, page and checkpoint
 //   NAME.corrected.json                          put there by a person
+//   NAME.book-CODE.txt                           put there by a person, to release a duplicate
+//   .trueshape/booked.json                       a `Booking` for each document that has gone out
 //   .trueshape/folder.json                       the version, and the CSV files written from here
 //   .trueshape/documents/NAME.json               a `DocumentState`: what NAME's files were made from
 import * as fs from 'node:fs'
@@ -13,7 +15,7 @@ import { InputError } from '../exit.js'
 import { causeOf } from '../input.js'
 import { cannotWrite, DRAFT, placeOf, replaceFile } from '../output-files.js'
 import { lock } from './lock.js'
-import { correctionNamed, freeName, keyOf } from './names.js'
+import { correctionNamed, freeName, keyOf, releaseKey } from './names.js'
 
 const FORMAT = 'trueshape-folder'
 const VERSION = 1
@@ -58,10 +60,26 @@ export interface DocumentState {
   answer?: StoredAnswer | undefined
   /** The digest of the correction that its page shows, or `''` for none. */
   shown?: string | undefined
+  /** Whether it had the bytes or the words of another document when it was last seen. */
+  isCopy?: boolean | undefined
+}
+
+/** A document whose answer has gone out, in a CSV or by `--details`. It outlives the document. */
+export interface Booking {
+  /** As in `DocumentState`. */
+  file: string
+  /** When it first went out. */
+  date: string
+  /** Of each version of its bytes, its words and its answer. */
+  digests: string[]
+  /** Whether a run has found its file gone, or holding another document. */
+  hasLeft?: boolean
+  /** The file that it seemed to repeat, before a person released it. */
+  differsFrom?: string
 }
 
 /** As much of each document's state as is kept in memory. */
-export type KnownDocument = Pick<DocumentState, 'file' | 'content' | 'words'> & { name: string }
+export type KnownDocument = Pick<DocumentState, 'file' | 'content' | 'isCopy'> & { name: string }
 
 /** Reads and writes the folder of `--out`, which it holds against other runs. */
 export class ResultFolder {
@@ -71,6 +89,7 @@ export class ResultFolder {
   readonly #csvFiles: Set<string>
   /** The keys of the names of the files that were here at the start. */
   readonly #found: Set<string>
+  readonly #releases: Set<string | undefined>
   readonly #corrections = new Map<string, string[]>()
 
   /** Whether `--out` has made this folder. */
@@ -103,6 +122,7 @@ export class ResultFolder {
     }
     const fileNames = fs.readdirSync(path).sort()
     this.#found = new Set(fileNames.map(keyOf))
+    this.#releases = new Set(fileNames.flatMap((fileName) => releaseKey(fileName) ?? []))
     for (const fileName of fileNames) {
       const file = join(this.#place, fileName)
       if (!isReadOnly && DRAFT.test(fileName) && this.owns(file)) fs.rmSync(file)
@@ -116,6 +136,10 @@ export class ResultFolder {
 
   get #header(): string {
     return join(this.path, STATE, 'folder.json')
+  }
+
+  get #bookings(): string {
+    return join(this.path, STATE, 'booked.json')
   }
 
   get #states(): string {
@@ -139,7 +163,7 @@ export class ResultFolder {
   }
 
   /** The path of a known document, from the working folder. */
-  pathOf({ file }: KnownDocument): string {
+  pathOf({ file }: { file: string }): string {
     return relative('.', resolve(this.#place, file))
   }
 
@@ -149,6 +173,7 @@ export class ResultFolder {
     if (way === '' || way === INDEX || way.split('/')[0] === STATE) return true
     if (this.#csvFiles.has(way)) return true
     if (dirname(place) !== this.#place) return false
+    if (releaseKey(way)) return true
     const [name = ''] = way.split('.')
     const isOfAName = this.#known.has(keyOf(name)) && OWN_ENDING.test(way.slice(name.length))
     return !!correctionNamed(way) || (isOfAName && !this.known.some(({ file }) => file === way))
@@ -177,6 +202,25 @@ export class ResultFolder {
   write(name: string, state: DocumentState): void {
     replaceFile(join(this.#states, `${name}.json`), JSON.stringify(state))
     this.#remember(name, state)
+  }
+
+  /** The documents that have gone out, the earliest first. */
+  readBookings(): Booking[] {
+    const bookings = fs.existsSync(this.#bookings) ? readJson(this.#bookings) : []
+    const isBooking = (each: unknown) =>
+      ['file', 'date'].every((key) => typeof field(each, key) === 'string') &&
+      Array.isArray(field(each, 'digests'))
+    if (Array.isArray(bookings) && bookings.every(isBooking)) return bookings
+    throw damaged(this.#bookings)
+  }
+
+  writeBookings(bookings: Booking[]): void {
+    replaceFile(this.#bookings, JSON.stringify(bookings))
+  }
+
+  /** Whether a person has put this release here. */
+  hasRelease(fileName: string): boolean {
+    return this.#releases.has(releaseKey(fileName))
   }
 
   /** Notes a CSV file as ours, so that it is never taken for a document. */
@@ -209,8 +253,8 @@ export class ResultFolder {
     this.#noteCorrection(fileName)
   }
 
-  #remember(name: string, { file, content, words }: DocumentState): void {
-    this.#known.set(keyOf(name), { name, file, content, ...(words && { words }) })
+  #remember(name: string, { file, content, isCopy }: DocumentState): void {
+    this.#known.set(keyOf(name), { name, file, content, isCopy })
   }
 
   #noteCorrection(fileName: string): void {

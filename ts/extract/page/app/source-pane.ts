@@ -10,6 +10,9 @@ import { hasColumns, textSheets } from './text-sheets.js'
 const READABLE_WIDTH = 680
 const ZOOM_STEP = 1.3
 
+/** The pixels of the pane's width that stay free beside a span. */
+const SIDE_ROOM = 40
+
 /** The source, as a document's pages or as text, with a mark on each spot. */
 export class SourcePane {
   readonly pane = byId<HTMLElement>('source')
@@ -21,6 +24,8 @@ export class SourcePane {
   #toneOf: (spot: Spot) => Tone = () => 'placed'
   #shown: SourceSpan | undefined
   #zoom = 1
+  /** Whether the person has chosen the zoom or the wrapping, which is then left alone. */
+  #isViewChosen = false
 
   constructor(readonly findings: PageFindings) {
     this.#layOut()
@@ -43,9 +48,14 @@ export class SourcePane {
     this.#lazy.watch(this.#sheets.map((sheet) => sheet.element))
     this.#lazy.reach(0)
 
-    byId('wrap').onchange = () => this.reveal(this.#shown)
-    byId('zoom-in').onclick = () => this.#zoomTo(this.#zoom * ZOOM_STEP)
-    byId('zoom-out').onclick = () => this.#zoomTo(this.#zoom / ZOOM_STEP)
+    const choose = (step: number) => () => {
+      this.#isViewChosen = true
+      this.#zoomTo(this.#zoom * step)
+      this.reveal(this.#shown)
+    }
+    byId('wrap').onchange = choose(1)
+    byId('zoom-in').onclick = choose(ZOOM_STEP)
+    byId('zoom-out').onclick = choose(1 / ZOOM_STEP)
     this.#zoomTo(READABLE_WIDTH / (this.pane.clientWidth || READABLE_WIDTH))
   }
 
@@ -62,7 +72,9 @@ export class SourcePane {
     this.#lazy.reach(index)
     const sheet = this.#sheets[index]?.element as HTMLElement
     const spot = this.findings.spotAt(span)
-    const mark = marksIn(sheet).find((each) => this.#spotsByMark.get(each)?.includes(spot))
+    const marks = marksIn(sheet).filter((each) => this.#spotsByMark.get(each)?.includes(spot))
+    if (!this.#isViewChosen) this.#fit(marks, sheet)
+    const [mark] = marks
     const { pane } = this
     const view = pane.getBoundingClientRect()
     const box = mark?.getClientRects()[0] ?? sheet.getBoundingClientRect()
@@ -70,10 +82,12 @@ export class SourcePane {
     if (box.top < view.top + margin || box.bottom > view.bottom - margin) {
       pane.scrollTop += box.top - view.top - view.height * 0.4
     }
-    if (mark && (box.left < view.left + 16 || box.right > view.right - 24)) {
-      const room = Math.max(16, (view.width - box.width) / 2)
-      pane.scrollLeft +=
-        pane.dir === 'rtl' ? box.right - view.right + room : box.left - view.left - room
+    // Of lines that are too wide together, the first is shown.
+    const all = extentOf(marks)
+    const { left, right, width } = all.width < pane.clientWidth ? all : box
+    if (mark && (left < view.left + 16 || right > view.right - 24)) {
+      const room = Math.max(16, (view.width - width) / 2)
+      pane.scrollLeft += pane.dir === 'rtl' ? right - view.right + room : left - view.left - room
     }
   }
 
@@ -121,14 +135,28 @@ export class SourcePane {
     return index
   }
 
+  /** Zooms out or wraps until these marks fit across the pane, as a whole row on a phone does not. */
+  #fit(marks: Element[], sheet: HTMLElement): void {
+    const share = (this.pane.clientWidth - SIDE_ROOM) / extentOf(marks).width
+    if (!(share > 0 && share < 1)) return
+    if (!this.findings.data.layouts) byId<HTMLInputElement>('wrap').checked = true
+    else this.#zoomTo(this.#zoom - ((1 - share) * sheet.clientWidth) / this.pane.clientWidth)
+  }
+
   #zoomTo(zoom: number): void {
     const { pane } = this
     const share = pane.scrollTop / pane.scrollHeight
     this.#zoom = Math.min(Math.max(zoom, 1), 8)
     pane.style.setProperty('--zoom', String(this.#zoom))
     pane.scrollTop = share * pane.scrollHeight
-    this.reveal(this.#shown)
   }
+}
+
+function extentOf(marks: Element[]): { left: number; right: number; width: number } {
+  const boxes = marks.map((mark) => mark.getBoundingClientRect())
+  const left = Math.min(...boxes.map((box) => box.left))
+  const right = Math.max(...boxes.map((box) => box.right))
+  return { left, right, width: right - left }
 }
 
 function marksIn(parent: Element): Element[] {

@@ -133,7 +133,8 @@ test('a false duplicate that is released does not keep its original out, and can
   const both = await desk.run()
   assert.deepEqual([both.code, both.statuses], [0, ['clean', 'signed-off']], both.stderr)
   rmSync(desk.path(release))
-  assert.deepEqual((await desk.run()).statuses, ['clean', 'duplicate'])
+  // Of the two, `b.txt` was booked first.
+  assert.deepEqual((await desk.run()).statuses, ['duplicate', 'signed-off'])
 })
 
 test("the original is the file whose name the others' names extend", async () => {

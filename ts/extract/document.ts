@@ -20,6 +20,13 @@ export interface PageLayout {
   isBlank?: boolean
   /** Whether it may show more than its text says, as in a large picture. That is a doubt. */
   isPartlyRead?: boolean
+  /** Where its text may differ from what it shows. Each cause is a doubt. */
+  unclear?: readonly UnclearPlace[]
+}
+
+/** A box on a page whose text may differ from what the page shows there. */
+export interface UnclearPlace extends Omit<Box, 'page'> {
+  cause: 'overprinted' | 'covered' | 'hidden' | 'struck'
 }
 
 /** A picture of a page, such as a PNG file. */

@@ -4,6 +4,7 @@ import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
 import type { Box } from './document.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
 import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
+import { unclearDoubtsOf } from './unclear.js'
 import { checkSize, isContainer } from './walk.js'
 
 /** Something in an answer, or missing from it, that a person should look at. */
@@ -16,6 +17,7 @@ export interface Doubt {
    * - `cut`: a value that ends where the text shown to the model ended.
    * - `disputed`: two parts, or two readings, disagree.
    * - `empty-page`: a page with no text, or a document's page that was only partly read.
+   * - `unclear`: a place in a document whose text may differ from what its page shows.
    * - `failed-check`: an issue of `validateOutput` or `grounded` that no repair settled.
    */
   kind:
@@ -26,6 +28,7 @@ export interface Doubt {
     | 'cut'
     | 'disputed'
     | 'empty-page'
+    | 'unclear'
     | 'failed-check'
   message: string
   /** The value or record in the answer. For `skipped`, the list that lacks a record. */
@@ -107,7 +110,7 @@ export function doubtsOf(
   })
 }
 
-/** Doubts in the source's own terms, followed by one for each page that has no text. */
+/** Doubts in the source's own terms, followed by those about its pages. */
 export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Source): Doubt[] {
   const placed = doubts.map(({ ranges, lacksRecords: _lacks, isAside: _isAside, ...doubt }) => {
     return { ...doubt, ...joined.located(ranges.flatMap((range) => joined.spansOf(...range))) }
@@ -123,7 +126,7 @@ export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Sour
       return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
     },
   )
-  return [...placed, ...empty]
+  return [...placed, ...empty, ...unclearDoubtsOf(documentOf(source))]
 }
 
 function emptyListIn(value: unknown): Path | undefined {

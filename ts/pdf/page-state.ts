@@ -15,14 +15,14 @@ const FEW_CHARACTERS = 120
 /** A scanner or a mail room stamps its line within this share of the page's top or bottom. */
 const MARGIN = 0.1
 
+/** The share of a page that pictures cover. */
+export function picturedShareOf({ complexity }: ParsedPage): number {
+  return complexity?.fullPageImage ? 1 : (complexity?.imageCoverage ?? 0)
+}
+
 export function stateOf(page: ParsedPage, words: readonly PrintedWord[]): PageState {
-  const {
-    fullPageImage,
-    imageCoverage = 0,
-    uncoveredVectorArea = 0,
-    pageArea = 1,
-  } = page.complexity ?? {}
-  const pictured = fullPageImage ? 1 : imageCoverage
+  const { uncoveredVectorArea = 0, pageArea = 1 } = page.complexity ?? {}
+  const pictured = picturedShareOf(page)
   const length = sum(words, ({ text }) => text.length)
   if (length === 0) return pictured > 0 ? 'scan' : 'textless'
 

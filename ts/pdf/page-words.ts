@@ -5,13 +5,13 @@ import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from
 import { inVisualPieces, withLigaturesInOrder } from './right-to-left.js'
 
 /** Text at a greater angle to its neighbours is a stamp or a watermark. Faked italics lean by less. */
-const MAX_TILT = 22
-const DIAGONAL = 45
+export const MAX_TILT = 22
+export const DIAGONAL = 45
 
 /** The flag of a form field whose value is shown as dots. */
 const PASSWORD_FIELD = 1 << 13
 
-function turnOf({ rotation }: TextItem): number {
+export function turnOf({ rotation }: TextItem): number {
   const quarters = Math.round(rotation / 90)
   return Math.abs(rotation - 90 * quarters) > MAX_TILT ? DIAGONAL : (quarters % 4) * 90
 }
@@ -33,7 +33,9 @@ export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[
   const items = page.textItems.map((item) => {
     const onPage = byFontSize.get(item.fontSize)
     // Fonts of one size differ by a fifth in the height of their lines.
-    return wordsOfItem(item, onPage && Math.max(tallestOf(item), 0.8 * onPage))
+    // Chromium's codes do not line up with its characters.
+    const coded = isFromChromium ? { ...item, charCodes: [] } : item
+    return wordsOfItem(coded, onPage && Math.max(tallestOf(item), 0.8 * onPage))
   })
   return withEntries(inVisualPieces(items, isFromChromium).flat(), page)
 }

@@ -19,7 +19,7 @@ const BATCH = 5
 /** Draws the pages with some indexes, which are in order. */
 export async function* picturesOf(
   reader: PdfReader,
-  layouts: readonly PageLayout[],
+  layouts: readonly Pick<PageLayout, 'width' | 'height'>[],
   indexes: readonly number[],
   pixels: number,
 ): AsyncGenerator<[index: number, picture: Picture]> {

@@ -6,12 +6,12 @@ import { hasDamagedContent } from './checksums.js'
 import { PdfError } from './error.js'
 import { type OcrWord, printedWordsOf } from './from-words.js'
 import { pageTextOf } from './layout/page-text.js'
-import type { PrintedWord } from './layout/word.js'
 import { PdfReader } from './library.js'
 import { type PageState, stateOf } from './page-state.js'
 import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
-import { mayHaveLigatures } from './right-to-left.js'
+import { type PagePixels, pixelsOf } from './sight/pixels.js'
+import { type Suspicions, shownPageOf, suspicionsOf } from './sight/shown-page.js'
 
 /** The settings of `readPdf`. */
 export interface ReadPdfOptions {
@@ -48,6 +48,9 @@ const WORDS: LiteParseConfig = {
   emitWordBoxes: true,
   extractFormFields: true,
   extractAnnotations: true,
+  extractTextMetadata: true,
+  extractVectorGraphics: true,
+  includeComplexity: true,
 }
 
 interface ReadPage {
@@ -71,7 +74,7 @@ export async function readPdf(
   checkOptions(options, RULES, 'readPdf()')
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
-  const pages = await readPages(reader)
+  const pages = await readPages(reader, options.images)
   if (hasDamagedContent(bytes)) {
     throw new PdfError(
       'pdf_damaged',
@@ -98,7 +101,7 @@ export async function readPdf(
     )
   }
 
-  const { ocr, images = pages.length <= MAX_PAGES_WITH_PICTURES } = options
+  const { ocr } = options
   const hasText = pages.some(({ state }) => state === 'read' || state === 'partly')
   const unread = (
     hasText ? indexesOf('scan', 'garbled') : indexesOf('scan', 'garbled', 'textless')
@@ -114,17 +117,7 @@ export async function readPdf(
     const { text, words } = pageTextOf(found, true)
     page.text = text
     page.layout.words = words
-  }
-
-  if (images) {
-    for await (const [index, { image }] of picturesOf(
-      reader,
-      layouts,
-      [...layouts.keys()],
-      PIXELS.reading,
-    )) {
-      ;(layouts[index] as PageLayout).image = image
-    }
+    delete page.layout.unclear
   }
   return { pages: pages.map(({ text }) => text), layouts }
 }
@@ -154,57 +147,83 @@ function checkedBytes(file: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   return bytes
 }
 
-async function readPages(reader: PdfReader): Promise<ReadPage[]> {
+async function readPages(reader: PdfReader, images: boolean | undefined): Promise<ReadPage[]> {
   const pages: ReadPage[] = []
-  const checkLength = (length: number) => {
+  const sizes: Pick<PageLayout, 'width' | 'height'>[] = []
+  let isShort = false
+  const onOpen = (length: number) => {
+    isShort = length <= MAX_PAGES_WITH_PICTURES
     if (length <= MAX_PAGES) return
     throw new PdfError(
       'pdf_too_large',
       `The PDF has ${length} pages, and the limit is ${MAX_PAGES}. Split it into several files.`,
     )
   }
-  const settings = { ...WORDS, includeComplexity: true, maxPages: MAX_PAGES }
-  for await (const batch of reader.batches(settings, checkLength)) {
-    const printed = await wordsOfPages(
-      reader,
-      batch.pages,
-      batch.producer?.startsWith('Skia/') ?? false,
+  for await (const batch of reader.batches({ ...WORDS, maxPages: MAX_PAGES }, onOpen)) {
+    const isFromChromium = batch.producer?.startsWith('Skia/') ?? false
+    const first = pages.length
+    const upright = await uprightPagesOf(reader, batch.pages)
+    sizes.push(...batch.pages.map(({ width, height }) => ({ width, height })))
+    const read = (index: number, pixels?: PagePixels) =>
+      readPage(upright[index - first] as UprightPage, pixels, isFromChromium)
+
+    // Nothing but a picture shows a white digit at the end of a black number.
+    const drawn = upright.flatMap(({ suspicions }, at) =>
+      isShort || images || suspicions.needsPicture ? first + at : [],
     )
-    for (const [index, page] of batch.pages.entries()) {
-      const state = stateOf(page, printed[index] ?? [])
-      const { text, words } = pageTextOf(
-        printed[index] ?? [],
-        page.complexity?.fullPageImage ?? false,
-      )
-      const layout: PageLayout = { width: round(page.width), height: round(page.height), words }
-      if (state === 'partly') layout.isPartlyRead = true
-      pages.push({ text, layout, state })
+    for await (const [index, picture] of picturesOf(reader, sizes, drawn, PIXELS.reading)) {
+      const { turn, suspicions } = upright[index - first] as UprightPage
+      const page = read(index, await pixelsOf(picture, turn, suspicions.page.width))
+      if (images ?? isShort) page.layout.image = picture.image
+      pages[index] = page
     }
+    for (let index = first; index < sizes.length; index++) pages[index] ??= read(index)
   }
   return pages
 }
 
-/** Some pages are read again: upright if they lie on their side, and glyph by glyph if they are Arabic. */
-async function wordsOfPages(
-  reader: PdfReader,
-  pages: ParsedPage[],
-  isFromChromium: boolean,
-): Promise<PrintedWord[][]> {
-  const turns = new Map(pages.map((page) => [page.pageNum, mainTurnOf(page)]))
-  const arabic = pages.filter(({ textItems }) => !isFromChromium && mayHaveLigatures(textItems))
-  // The library parts words and cells rightly only in level text.
-  const chosen = pages.filter((page) => turns.get(page.pageNum) !== 0 || arabic.includes(page))
-  const pageOrientationCorrections = [...turns].map(([page, angle]) => ({ page, angle }))
-  const settings = { ...WORDS, pageOrientationCorrections, extractTextMetadata: arabic.length > 0 }
-  const indexes = chosen.map(({ pageNum }) => pageNum - 1)
-  const again = chosen.length > 0 ? (await reader.pages(indexes, settings)).pages : []
-  return pages.map((page) => {
-    const level = again[chosen.indexOf(page)]
-    if (!level) return wordsOf(page, isFromChromium)
-    return wordsOf(level, isFromChromium).map((word) =>
-      turnedBack(word, turns.get(page.pageNum) ?? 0, level),
-    )
+interface UprightPage {
+  displayed: ParsedPage
+  turn: number
+  suspicions: Suspicions
+}
+
+/** The library parts words and cells rightly only in level text, so a page on its side is read again. */
+async function uprightPagesOf(reader: PdfReader, pages: ParsedPage[]): Promise<UprightPage[]> {
+  const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
+  const turned = turns.filter(({ angle }) => angle !== 0)
+  const settings = { ...WORDS, pageOrientationCorrections: turned }
+  const indexes = turned.map(({ page }) => page - 1)
+  const again = turned.length > 0 ? (await reader.pages(indexes, settings)).pages : []
+  return pages.map((displayed, at) => {
+    const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
+    return { displayed, turn: turns[at]?.angle ?? 0, suspicions: suspicionsOf(level) }
   })
+}
+
+function readPage(
+  { displayed, turn, suspicions }: UprightPage,
+  pixels: PagePixels | undefined,
+  isFromChromium: boolean,
+): ReadPage {
+  const { page, unclear } = shownPageOf(suspicions, pixels)
+  const level = wordsOf(page, isFromChromium)
+  const printed = turn === 0 ? level : level.map((word) => turnedBack(word, turn, page))
+  const state = stateOf(displayed, printed)
+  const { text, words } = pageTextOf(printed, displayed.complexity?.fullPageImage ?? false)
+  const layout: PageLayout = {
+    width: round(displayed.width),
+    height: round(displayed.height),
+    words,
+  }
+  if (state === 'partly') layout.isPartlyRead = true
+  if (unclear.length > 0) {
+    layout.unclear = unclear.map(({ cause, ...box }) => {
+      const { x, y, width, height } = turnedBack({ ...box, text: '', turn: 0 }, turn, page)
+      return { cause, x: round(x), y: round(y), width: round(width), height: round(height) }
+    })
+  }
+  return { text, layout, state }
 }
 
 function needsOcr(pages: readonly ReadPage[], unread: number[]): PdfError {

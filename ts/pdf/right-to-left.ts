@@ -23,12 +23,7 @@ const FINAL = /[ךםןףץةى]/
 /** Arabic letters that do not join the next one. */
 const UNJOINED = /[اأإآدذرزژوؤةء]/
 
-/** Whether a page has the letters that may come from one glyph for "لا", in the wrong order. */
-export function mayHaveLigatures(items: readonly TextItem[]): boolean {
-  return items.some(({ text }) => /\p{sc=Arabic}[اأإآ]ل/u.test(text))
-}
-
-/** An item's text, with the two letters of each such glyph put back in their order. */
+/** An item's text, with the two letters of each glyph for "لا" put back in their order. */
 export function withLigaturesInOrder({ text, charCodes = [] }: TextItem): string {
   if (charCodes.length === 0) return text
   const isOneGlyph = (at: number) => !!charCodes[at] && charCodes[at] === charCodes[at + 1]

@@ -9,5 +9,6 @@ export const DOUBT_HEADINGS: Record<Doubt['kind'], string> = {
   cut: 'May be cut short',
   disputed: 'Read in two ways',
   'empty-page': 'Empty page',
+  unclear: 'May differ from the page',
   'failed-check': 'Failed a check',
 }

@@ -1,0 +1,123 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { findDoubts } from 'trueshape/extract'
+import { readPdf } from 'trueshape/pdf'
+import { annotation, SCAN, text, writePdf } from './written.mjs'
+
+const row = (top, label, amount) => text(label, 50, top) + (amount ? text(amount, 370, top) : '')
+const ROWS =
+  row(100, 'Grocer', '142.10') + row(116, 'Salary', '800.00') + row(132, 'Rent', '950.00')
+const painted = (paint, content) => `q ${paint}\n${content}Q\n`
+const box = (paint, x, top, width, height) =>
+  painted(paint, `${x} ${840 - top - height} ${width} ${height} re f\n`)
+const rule = (x, top, width) => `0.5 w ${x} ${840 - top} m ${x + width} ${840 - top} l S\n`
+const stamp = (words, size, x, top, degrees = 0) => {
+  const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180).toFixed(4))
+  return `BT /Latin ${size} Tf ${cos} ${sin} ${-sin} ${cos} ${x} ${840 - top} Tm (${words}) Tj ET\n`
+}
+const WHITE_NINE =
+  row(148, 'Lamp') + painted('1 g', text('9', 370, 148)) + text('20.00', 375.56, 148)
+const PATCH = box('1 g', 350, 123, 60, 12)
+
+async function read(pages) {
+  const document = await readPdf(writePdf(pages), { images: false })
+  const doubts = findDoubts({}, document).filter(({ kind }) => kind === 'unclear')
+  const quoted = doubts.flatMap(({ message, spans }) => [
+    message,
+    ...spans.map(([start, end, page]) => document.pages[page].slice(start, end)),
+  ])
+  return { text: document.pages.at(-1).replace(/ +/g, ' '), doubts: quoted.join('|') }
+}
+
+const PLAIN = 'Grocer 142.10\nSalary 800.00\nRent 950.00'
+
+const SURE = {
+  'White text on white is left out': [painted('1 g', row(148, 'Pay to IBAN DE00 9999')), PLAIN],
+  'A number under a black bar is left out': [
+    row(148, 'Account', '12345678') + box('0 g', 368, 138, 50, 14),
+    `${PLAIN}\nAccount`,
+  ],
+  'A row that is covered in white is left out': [
+    box('1 g', 40, 122, 400, 14),
+    'Grocer 142.10\nSalary 800.00',
+  ],
+  'White text on a dark band is kept': [
+    box('0.2 g', 40, 138, 400, 14) + painted('1 g', row(148, 'Total', '1892.10')),
+    `${PLAIN}\nTotal 1892.10`,
+  ],
+  'An underline and a rule between rows strike nothing out': [
+    rule(370, 133.5, 31) + rule(40, 105, 400),
+    PLAIN,
+  ],
+  'A tilted stamp comes after the rows that it crosses': [
+    painted('1 0 0 rg', stamp('PAID 12.03.2025', 10, 330, 119, 4)),
+    `${PLAIN}\n\nPAID 12.03.2025`,
+  ],
+  'A diagonal watermark comes after the rows': [
+    painted('0.8 g', stamp('COPY 2', 50, 300, 170, 30)),
+    `${PLAIN}\n\nCOPY 2`,
+  ],
+}
+for (const [name, [drawing, expected]] of Object.entries(SURE)) {
+  test(`${name}, with no doubt`, async () => {
+    assert.deepEqual(await read([ROWS + drawing]), { text: expected, doubts: '' })
+  })
+}
+
+const UNCLEAR = {
+  'a large level watermark': [painted('0.8 g', stamp('PAID', 50, 300, 129)), /stamp.*800\.00/],
+  'a red stamp that takes the place of an amount': [
+    painted('1 0 0 rg', stamp('PAID 12.03.', 14, 340, 117)),
+    /stamp.*PAID/,
+  ],
+  'a black stamp that takes the place of an amount': [
+    stamp('PAID 12.03.', 14, 340, 117),
+    /stamp.*PAID/,
+  ],
+  'an amount that is retyped in place': [PATCH + text('590.00', 370, 132), /covered.*\|59/],
+  'an amount that is retyped a little aside': [PATCH + text('590.00', 368, 131), /covered.*0\.00/],
+  'a white digit before an amount': [WHITE_NINE, /hidden.*\|920\.00$/],
+  'a white minus before an amount': [
+    row(148, 'Rug') + painted('1 g', text('-', 370, 148)) + text('30.00', 373.33, 148),
+    /hidden.*\|-30\.00$/,
+  ],
+  'a white digit after an amount': [
+    row(148, 'Mat', '40') + painted('1 g', text('0', 381.12, 148)),
+    /hidden.*\|400$/,
+  ],
+  'a struck row': [rule(48, 129, 360), /struck.*\|~~Rent~~\|~~950\.00~~$/],
+}
+for (const [name, [drawing, expected]] of Object.entries(UNCLEAR)) {
+  test(`The place of ${name} is a doubt that names its cause`, async () => {
+    assert.match((await read([ROWS + drawing])).doubts, expected)
+  })
+}
+
+test('An amount that an annotation strikes out is marked, and is a doubt', async () => {
+  const annotations = [annotation('/Subtype /StrikeOut', 369, 132, 33)]
+  assert.match((await read([{ content: ROWS, annotations }])).doubts, /struck.*\|~~950\.00~~$/)
+})
+
+for (const turn of [90, 180, 270]) {
+  test(`Hidden text is left out of a page that is turned by ${turn} degrees`, async () => {
+    const content = ROWS + painted('1 g', row(148, 'Pay to IBAN DE00 9999'))
+    const found = await read([{ content, entries: `/Rotate ${turn}` }])
+    assert.deepEqual(found, { text: PLAIN, doubts: '' })
+  })
+}
+
+test('A white digit is found in a file too long for all its pages to be drawn', async () => {
+  const { doubts } = await read([...Array(30).fill(ROWS), ROWS + WHITE_NINE])
+  assert.match(doubts, /hidden.*\|920\.00$/)
+})
+
+test("A scan's invisible text is kept, with no doubt", async () => {
+  assert.deepEqual(await read([SCAN + painted('3 Tr', ROWS)]), { text: PLAIN, doubts: '' })
+})
+
+test("The white grounds of a table's cells are no doubt", async () => {
+  const cells = [90, 106, 122].map(
+    (top) => box('1 g', 40, top, 310, 16) + box('1 g', 350, top, 60, 16),
+  )
+  assert.deepEqual(await read([cells.join('') + ROWS]), { text: PLAIN, doubts: '' })
+})

@@ -1,0 +1,155 @@
+// From the text that a page has to the text that it shows, and the places where that is not sure.
+import type { ParsedPage, TextItem } from '@llamaindex/liteparse-wasm'
+import type { UnclearPlace } from '../../extract/document.js'
+import { type Rectangle, RIGHT_TO_LEFT, runsOf } from '../layout/word.js'
+import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
+import { camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
+import {
+  boxAround,
+  fillsOf,
+  holdsMiddleOf,
+  type Mark,
+  MarkIndex,
+  marksOf,
+  tiltOf,
+} from './marks.js'
+import { hasDarkerInk, LEVEL, overprintsOf, placeInColumnOf, stampLinesOf } from './overprints.js'
+import type { PagePixels } from './pixels.js'
+import { annotatedOf, crossedOf, showsLine } from './strikes.js'
+
+export interface ShownPage {
+  page: ParsedPage
+  unclear: UnclearPlace[]
+}
+
+/** Annotations that may be drawn over text. */
+const COVERS = ['square', 'freetext', 'stamp', 'redact', 'ink', 'polygon', 'highlight']
+
+/** What the colours and shapes of a page suggest, and only its picture can settle. */
+export function suspicionsOf(page: ParsedPage) {
+  const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
+  const marks = new MarkIndex(
+    level.flatMap(marksOf).filter(({ x, y, width, height }) => {
+      // The picture ends where the page does.
+      return x >= 0 && y >= 0 && x + width <= page.width && y + height <= page.height
+    }),
+  )
+  const fills = fillsOf(page)
+  const camouflaged = camouflagedOf(page, marks, fills)
+  const patches = patchesOf(marks, fills)
+  const crossed = crossedOf(page, marks)
+  const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
+    const place = placeInColumnOf(mark, marks)
+    return place ? { mark, place } : []
+  })
+  const covers = (page.annotations ?? []).filter(
+    ({ subtype, rect }) => COVERS.includes(subtype) && rect && marks.touching(rect).length > 0,
+  )
+  const needsPicture =
+    camouflaged.length + patches.length + crossed.size + inColumns.length + covers.length > 0
+  return { page, marks, camouflaged, patches, crossed, inColumns, covers, needsPicture }
+}
+
+export type Suspicions = ReturnType<typeof suspicionsOf>
+
+/** The first mark of each item that is not of the size and colour of most. */
+function oddOnesOf(marks: readonly Mark[]): Mark[] {
+  const keyOf = ({ colour, opacity, size }: Mark) =>
+    colour + 2 ** 24 * Math.round(size + 99 * opacity)
+  const counts = new Map<number, number>()
+  for (const mark of marks) counts.set(keyOf(mark), (counts.get(keyOf(mark)) ?? 0) + 1)
+  const [usual] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? []
+  return marks.filter((mark, at) => keyOf(mark) !== usual && marks[at - 1]?.item !== mark.item)
+}
+
+export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefined): ShownPage {
+  const { page, marks, camouflaged, patches, crossed, inColumns, covers } = suspicions
+  const unclear: UnclearPlace[] = []
+  const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
+    for (const { x, y, width, height } of boxes) unclear.push({ cause, x, y, width, height })
+  }
+
+  const { whole, partly } = pixels
+    ? hiddenOf(page, marks.all, new Set(camouflaged), pixels)
+    : { whole: [], partly: camouflaged }
+  const hidden = new Set(whole)
+  const shown = hidden.size > 0 ? new MarkIndex(marks.all.filter((m) => !hidden.has(m))) : marks
+  doubt('hidden', partly)
+  doubt(
+    'covered',
+    patches.filter((patch) => !pixels || isRetyped(patch, shown.touching(patch), pixels)),
+  )
+  for (const { subtype, rect, contents = '' } of covers) {
+    if (subtype !== 'freetext' || !rect || !contents) continue
+    const isOther = (mark: Mark) => /\d/.test(mark.text) && !contents.includes(mark.text)
+    doubt('overprinted', marks.touching(rect).filter(isOther))
+  }
+
+  const struck = new Set(annotatedOf(page, shown))
+  for (const [mark, y] of crossed) {
+    const isWriting = /[\p{L}\p{N}]/u.test(mark.item.text)
+    if (isWriting && !hidden.has(mark) && (!pixels || showsLine(mark, y, pixels))) struck.add(mark)
+  }
+  doubt('struck', [...struck])
+
+  const { stamps, clashes } = overprintsOf(shown, mayBeScan(page))
+  for (const { mark, place } of inColumns) {
+    if (hidden.has(mark)) continue
+    if (place === 'between' || (pixels && hasDarkerInk(mark, pixels))) stamps.add(mark.item)
+  }
+  for (const item of page.textItems) if (turnOf(item) === DIAGONAL) stamps.add(item)
+  const lines = stampLinesOf(stamps, page.textItems)
+  doubt('overprinted', clashes)
+  doubt(
+    'overprinted',
+    lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL)).map(boxAround),
+  )
+
+  if (hidden.size + struck.size + lines.length === 0) return { page, unclear }
+  const stamped = new Set(lines.flat())
+  const changed = new Map<TextItem, Mark[]>()
+  for (const mark of [...hidden, ...struck]) changed.set(mark.item, [])
+  for (const mark of marks.all) changed.get(mark.item)?.push(mark)
+  const textItems = page.textItems.flatMap((item) => {
+    const own = changed.get(item)
+    return stamped.has(item) ? [] : own ? asShown(item, own, hidden, struck) : item
+  })
+  return { page: { ...page, textItems: [...textItems, ...lines.map(asStamp)] }, unclear }
+}
+
+/** An item without its hidden words, and with its struck ones between tildes, as in Markdown. */
+function asShown(item: TextItem, own: Mark[], hidden: Set<Mark>, struck: Set<Mark>): TextItem[] {
+  const unmatched = [...own]
+  let end = 0
+  const words = marksOf(item).map((word) => {
+    // A word beyond the page's edge has no mark.
+    const mark = unmatched[0] && holdsMiddleOf(unmatched[0], word) ? unmatched.shift() : undefined
+    const start = item.text.indexOf(word.text, end)
+    const space = start === end ? '' : ' '
+    if (start >= 0) end = start + word.text.length
+    const isStruck = !!mark && struck.has(mark) && !RIGHT_TO_LEFT.test(item.text)
+    return { word, space, isStruck, isHidden: !!mark && hidden.has(mark) }
+  })
+  return runsOf(words, (a, b) => a.isHidden === b.isHidden).flatMap((run) => {
+    if (run[0]?.isHidden) return []
+    let text = ''
+    const boxes = run.map(({ word, space, isStruck }, at) => {
+      const tildes = (step: number) => (isStruck && !run[at + step]?.isStruck ? '~~' : '')
+      const written = tildes(-1) + word.text + tildes(1)
+      text += (at > 0 ? space : '') + written
+      return { ...boxAround([word]), text: written }
+    })
+    return { ...item, ...boxAround(boxes), text, words: boxes, charCodes: [] }
+  })
+}
+
+/** One diagonal item, which is laid out after the rest of its page. */
+function asStamp(line: TextItem[]): TextItem {
+  // The boxes of steeper words overlap, and tell nothing of the spaces between them.
+  const isSteep = line.some((item) => tiltOf(item) > 3 * LEVEL)
+  const words = isSteep
+    ? line.map((item) => [item])
+    : runsOf(line.flatMap(marksOf), (a, b) => b.x - a.x - a.width < 0.1 * a.size)
+  const text = words.map((word) => word.map((piece) => piece.text).join('')).join(' ')
+  return { ...boxAround(line), text, rotation: DIAGONAL }
+}

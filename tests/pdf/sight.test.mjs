@@ -32,6 +32,10 @@ async function read(pages) {
 const PLAIN = 'Grocer 142.10\nSalary 800.00\nRent 950.00'
 
 const SURE = {
+  'A white digit after an amount is left out': [
+    row(148, 'Mat', '40') + painted('1 g', text('0', 381.12, 148)),
+    `${PLAIN}\nMat 40`,
+  ],
   'White text on white is left out': [painted('1 g', row(148, 'Pay to IBAN DE00 9999')), PLAIN],
   'A number under a black bar is left out': [
     row(148, 'Account', '12345678') + box('0 g', 368, 138, 50, 14),
@@ -80,10 +84,6 @@ const UNCLEAR = {
   'a white minus before an amount': [
     row(148, 'Rug') + painted('1 g', text('-', 370, 148)) + text('30.00', 373.33, 148),
     /hidden.*\|-30\.00$/,
-  ],
-  'a white digit after an amount': [
-    row(148, 'Mat', '40') + painted('1 g', text('0', 381.12, 148)),
-    /hidden.*\|400$/,
   ],
   'a struck row': [rule(48, 129, 360), /struck.*\|~~Rent~~\|~~950\.00~~$/],
 }

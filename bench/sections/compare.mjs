@@ -18,11 +18,16 @@ function job(rowAt, size) {
 export async function run() {
   const [speed, growth] = [[], []]
   for (const [name, rowAt] of Object.entries(TABLES)) {
-    const { ours, parse } = await compare(job(rowAt, 10_000), { warmUpMs: 500 })
-    const { large } = await compare({ large: job(rowAt, 100_000).ours }, { minRounds: 5 })
+    const small = job(rowAt, 10_000)
+    const { ours, parse } = await compare(small, { warmUpMs: 500 })
     const oneSide = parse / 2
     speed.push([name, duration(ours), duration(oneSide), ...atMost(ours / oneSide, 50)])
-    growth.push([name, duration(ours), duration(large), ...atMost(large / ours, 15)])
+    // Ten small jobs take turns with one large one, so that a busy machine slows both alike.
+    const { ten, large } = await compare(
+      { ten: () => Array.from({ length: 10 }, small.ours), large: job(rowAt, 100_000).ours },
+      { minRounds: 3 },
+    )
+    growth.push([name, duration(ten / 10), duration(large), ...atMost((10 * large) / ten, 15)])
   }
   printTable(
     'Comparing 10,000 shuffled rows, of which a tenth differ',

@@ -5,7 +5,7 @@
 const STEPS_FOR_ANY_JOB = 1_000_000
 const STEPS_PER_ASKER = 200
 
-export interface Offer {
+export interface PlaceOffer {
   /** The index of a place. */
   to: number
   gain: number
@@ -14,22 +14,22 @@ export interface Offer {
 /** An asker takes an offer, after the move that took its own place. */
 interface Move {
   asker: number
-  offer: Offer
+  offer: PlaceOffer
   cost: number
   previous: Move | undefined
 }
 
 /** For each asker, the offer that it takes. `room` says how many askers each place holds. */
-export function assign<Taken extends Offer>(
+export function assign<Taken extends PlaceOffer>(
   offers: Taken[][],
   room: number[],
 ): (Taken | undefined)[] {
-  const taken: (Offer | undefined)[] = offers.map(() => undefined)
+  const taken: (PlaceOffer | undefined)[] = offers.map(() => undefined)
   const places = room.map((size) => ({ size, price: 0, holders: new Set<number>() }))
-  const placeOf = (offer: Offer) => places[offer.to] as (typeof places)[number]
+  const placeOf = (offer: PlaceOffer) => places[offer.to] as (typeof places)[number]
   let steps = STEPS_FOR_ANY_JOB
 
-  const give = (asker: number, offer: Offer | undefined) => {
+  const give = (asker: number, offer: PlaceOffer | undefined) => {
     const old = taken[asker]
     if (old) placeOf(old).holders.delete(asker)
     if (offer) placeOf(offer).holders.add(asker)
@@ -43,7 +43,7 @@ export function assign<Taken extends Offer>(
     const open: Move[] = []
     const reached = new Map<number, Move>()
     const addMoves = (asker: number, costSoFar: number, previous?: Move) => {
-      for (const offer of offers[asker] as Offer[]) {
+      for (const offer of offers[asker] as PlaceOffer[]) {
         steps--
         const { size, price, holders } = placeOf(offer)
         const cost = costSoFar + price - offer.gain
@@ -62,7 +62,7 @@ export function assign<Taken extends Offer>(
       reached.set(move.offer.to, move)
       const { price, holders } = placeOf(move.offer)
       for (const holder of holders) {
-        const cost = move.cost + (taken[holder] as Offer).gain - price
+        const cost = move.cost + (taken[holder] as PlaceOffer).gain - price
         if (cost < best.cost) best = { cost, move, displaced: holder }
         addMoves(holder, cost, move)
         if (steps <= 0) break

@@ -6,7 +6,14 @@ import type { CompareOptions, Comparison, Difference, FieldCounts } from './comp
 import { pairByContent } from './pairs.js'
 import { pairInOrder } from './pairs-in-order.js'
 import { isSame } from './plain-values.js'
-import { asData, type BranchTree, eachPlain, type Field, readTrees, type Tree } from './trees.js'
+import {
+  asData,
+  type BranchTree,
+  eachPlain,
+  readTrees,
+  type Tree,
+  type TreeField,
+} from './trees.js'
 
 const RULES = { exact: BOOLEAN, ordered: BOOLEAN }
 
@@ -25,7 +32,7 @@ export function compare(
 ): Comparison {
   checkOptions(options, RULES, '`compare`')
   const trees = readTrees(expected, actual, options)
-  const walk = new Walk()
+  const walk = new DifferenceWalk()
   walk.visit(
     { tree: trees.expected, value: expected, path: [] },
     { tree: trees.actual, value: actual, path: [] },
@@ -72,19 +79,19 @@ function pairItems(expected: BranchTree | undefined, actual: BranchTree | undefi
 }
 
 /** A part of one side. It has no tree if it holds nothing. */
-interface Spot<Held extends Tree = Tree> {
+interface Located<Held extends Tree = Tree> {
   tree: Held | undefined
   value: unknown
   path: Path
 }
 
 /** Goes through the parts in which two trees differ. */
-class Walk {
+class DifferenceWalk {
   readonly differences: Difference[] = []
   missingRows = 0
   extraRows = 0
 
-  visit(expected: Spot, actual: Spot): void {
+  visit(expected: Located, actual: Located): void {
     const [ours, theirs] = [expected.tree, actual.tree]
     if (ours?.id === theirs?.id) return
     const kind = (ours ?? theirs)?.kind
@@ -92,14 +99,14 @@ class Walk {
       const isEqual = ours.kind === 'plain' && theirs.kind === 'plain' && isSame(ours, theirs)
       if (!isEqual) this.#changed(expected, actual)
     } else if (kind === 'list')
-      this.#lists(expected as Spot<BranchTree>, actual as Spot<BranchTree>)
+      this.#lists(expected as Located<BranchTree>, actual as Located<BranchTree>)
     else if (kind === 'object')
-      this.#objects(expected as Spot<BranchTree>, actual as Spot<BranchTree>)
+      this.#objects(expected as Located<BranchTree>, actual as Located<BranchTree>)
     else if (ours) this.#missing(expected)
     else this.#extra(actual)
   }
 
-  #objects(expected: Spot<BranchTree>, actual: Spot<BranchTree>): void {
+  #objects(expected: Located<BranchTree>, actual: Located<BranchTree>): void {
     const [ours, theirs] = [expected.tree?.members ?? [], actual.tree?.members ?? []]
     const [ourMember, theirMember] = [membersOf(expected), membersOf(actual)]
     for (let i = 0, j = 0; i < ours.length || j < theirs.length; ) {
@@ -111,7 +118,7 @@ class Walk {
     }
   }
 
-  #lists(expected: Spot<BranchTree>, actual: Spot<BranchTree>): void {
+  #lists(expected: Located<BranchTree>, actual: Located<BranchTree>): void {
     const [ours, theirs] = [expected.tree?.members ?? [], actual.tree?.members ?? []]
     const [ourItem, theirItem] = [membersOf(expected), membersOf(actual)]
     const isPaired = new Uint8Array(theirs.length)
@@ -126,7 +133,7 @@ class Walk {
     })
   }
 
-  #changed(ours: Spot, theirs: Spot): void {
+  #changed(ours: Located, theirs: Located): void {
     const [expected, actual] = [ours.value, theirs.value]
     this.differences.push({
       kind: 'changed',
@@ -140,21 +147,21 @@ class Walk {
     this.extraRows += countInnerRows(theirs.tree)
   }
 
-  #missing({ tree, value, path }: Spot): void {
+  #missing({ tree, value, path }: Located): void {
     this.differences.push({ kind: 'missing', path, expected: value, actual: undefined })
     markLost(tree)
     this.missingRows += countRows(tree)
   }
 
-  #extra({ tree, value, path }: Spot): void {
+  #extra({ tree, value, path }: Located): void {
     this.differences.push({ kind: 'extra', path, expected: undefined, actual: value })
     this.extraRows += countRows(tree)
   }
 }
 
-function membersOf({ value, path }: Spot) {
+function membersOf({ value, path }: Located) {
   const data = asData(value) as Container
-  return (key: string | number, tree: Tree | undefined): Spot => ({
+  return (key: string | number, tree: Tree | undefined): Located => ({
     tree,
     value: tree && data[key],
     path: [...path, key],
@@ -179,7 +186,7 @@ function countInnerRows(tree: Tree | undefined): number {
 }
 
 /** Sorted by pattern. A key such as `a.b` has the pattern of a nested field, and is counted with it. */
-function countsByPattern(fields: Field[]): [string, FieldCounts][] {
+function countsByPattern(fields: TreeField[]): [string, FieldCounts][] {
   const counts = new Map<string, FieldCounts>()
   for (const field of fields.filter(({ values }) => values.size > 0)) {
     const { pattern } = field

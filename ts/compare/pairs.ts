@@ -1,6 +1,6 @@
 // Pairs the rows of two lists by their content: identical rows, then equal ones, then similar ones.
 
-import { assign, type Offer } from './assignment.js'
+import { assign, type PlaceOffer } from './assignment.js'
 import { findCandidates, keysOfSimilar, type Twins } from './candidates.js'
 import { matchEqual } from './equal-items.js'
 import { spellingOf } from './plain-values.js'
@@ -18,7 +18,7 @@ const OFFERS_PER_ROW = 2 * PAIRS_PER_ROW
 const DISTANCE_BY_ROUND = [1 / 4, 1 / 3, 1 / 2, 1 / 2]
 const MAX_ROUNDS = 12
 
-type Match = Offer & Resemblance
+type Match = PlaceOffer & Resemblance
 
 /** For each expected row, the index of its partner among the actual rows, or -1. */
 export function pairByContent(expected: Tree[], actual: Tree[]): number[] {

@@ -3,7 +3,7 @@
 import { agree, type PrintedValue, readLikeness, styleOf } from '../wasm/evidence-values.js'
 import { hasLoneSurrogate } from '../wasm/lone-surrogate.js'
 import { hashText, scramble } from './hash.js'
-import type { Field, PlainTree, Side } from './trees.js'
+import type { PlainTree, Side, TreeField } from './trees.js'
 
 /** Whether two values of one field are the same. */
 export function isSame(a: PlainTree, b: PlainTree): boolean {
@@ -36,7 +36,7 @@ function findLikeness(plain: PlainTree): number {
   return findLikeness(plain)
 }
 
-function styleIn(field: Field, side: Side): number {
+function styleIn(field: TreeField, side: Side): number {
   const textOf = (one: PlainTree) =>
     one[side] > 0 && typeof one.value === 'string' ? one.value : []
   field.styles[side] ??= styleOf([...field.values.values()].flatMap(textOf))

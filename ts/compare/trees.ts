@@ -12,7 +12,7 @@ export type Side = 'expected' | 'actual'
 type Scalar = string | number | bigint | boolean
 
 /** A place that is the same in every row, such as `rows.*.amount`. It counts each side's values. */
-export class Field implements Record<Side, number> {
+export class TreeField implements Record<Side, number> {
   expected = 0
   actual = 0
   /** How many of its expected values the actual side does not have. */
@@ -22,14 +22,14 @@ export class Field implements Record<Side, number> {
   readonly hash: number
   readonly values = new Map<Scalar, PlainTree>()
   empty: BranchTree | undefined
-  items: Field | undefined
-  members: Map<string, Field> | undefined
+  items: TreeField | undefined
+  members: Map<string, TreeField> | undefined
   /** The keys of the last object here, and their fields sorted by key. Most rows have the same. */
-  layout: { keys: string[]; fields: Field[] } | undefined
+  layout: { keys: string[]; fields: TreeField[] } | undefined
 
   constructor(
     readonly key: string,
-    readonly parent: Field | undefined,
+    readonly parent: TreeField | undefined,
     readonly isExact: boolean,
     readonly isInRow: boolean,
   ) {
@@ -45,7 +45,7 @@ export class Field implements Record<Side, number> {
 export interface PlainTree extends Record<Side, number> {
   kind: 'plain'
   id: number
-  field: Field
+  field: TreeField
   value: Scalar
   /** These two are found only for a value that has no identical partner. */
   likeness: number | undefined
@@ -56,7 +56,7 @@ export interface PlainTree extends Record<Side, number> {
 export interface BranchTree {
   kind: 'object' | 'list'
   id: number
-  field: Field
+  field: TreeField
   members: Tree[]
   isOrdered: boolean
 }
@@ -108,9 +108,9 @@ function partsOf({ kind, members, isOrdered }: BranchTree): Tree[] {
 }
 
 class TreeReader {
-  readonly fields: Field[] = []
+  readonly fields: TreeField[] = []
   readonly #options: CompareOptions
-  readonly #root: Field
+  readonly #root: TreeField
   readonly #branches = new Map<number, BranchTree>()
   #lastId = 0
   #side: Side = 'expected'
@@ -128,7 +128,7 @@ class TreeReader {
   }
 
   /** Gives nothing for a value that holds nothing. */
-  #tree(original: unknown, field: Field, depth: number): Tree | undefined {
+  #tree(original: unknown, field: TreeField, depth: number): Tree | undefined {
     const value = asData(original)
     if (value === null || value === undefined) return undefined
     if (typeof value === 'function' || typeof value === 'symbol') {
@@ -141,7 +141,7 @@ class TreeReader {
     return this.#list(value, field, depth, !!this.#options.ordered && !(original instanceof Set))
   }
 
-  #plain(given: Scalar, field: Field): PlainTree | undefined {
+  #plain(given: Scalar, field: TreeField): PlainTree | undefined {
     const value =
       typeof given === 'bigint' && `${Number(given)}` === `${given}` ? Number(given) : given
     let plain = field.values.get(value)
@@ -168,7 +168,7 @@ class TreeReader {
     return plain
   }
 
-  #object(object: object, field: Field, depth: number): BranchTree | undefined {
+  #object(object: object, field: TreeField, depth: number): BranchTree | undefined {
     const keys = Object.keys(object)
     if (hidesContent(object, keys)) {
       const name = object.constructor?.name
@@ -186,7 +186,12 @@ class TreeReader {
     return this.#branch('object', field, members.slice(), false)
   }
 
-  #list(list: unknown[], field: Field, depth: number, isOrdered: boolean): BranchTree | undefined {
+  #list(
+    list: unknown[],
+    field: TreeField,
+    depth: number,
+    isOrdered: boolean,
+  ): BranchTree | undefined {
     if (list.length === 0) return undefined
     this.#count(list.length)
     const inner = field.items ?? this.#addField('*', field, true)
@@ -197,13 +202,18 @@ class TreeReader {
   }
 
   /** An item that holds nothing is still an item. */
-  #empty(field: Field): BranchTree {
+  #empty(field: TreeField): BranchTree {
     field.empty ??= { kind: 'object', id: ++this.#lastId, field, members: [], isOrdered: false }
     return field.empty
   }
 
   /** Outside a row, a branch is compared only once, so it needs no search for its twin. */
-  #branch(kind: BranchTree['kind'], field: Field, members: Tree[], isOrdered: boolean): BranchTree {
+  #branch(
+    kind: BranchTree['kind'],
+    field: TreeField,
+    members: Tree[],
+    isOrdered: boolean,
+  ): BranchTree {
     const tree = { kind, id: ++this.#lastId, field, members, isOrdered }
     if (!field.isInRow) return tree
     const parts = partsOf(tree)
@@ -220,7 +230,7 @@ class TreeReader {
     }
   }
 
-  #fieldsOf(keys: string[], field: Field): Field[] {
+  #fieldsOf(keys: string[], field: TreeField): TreeField[] {
     const last = field.layout
     if (last?.keys.length === keys.length && keys.every((key, at) => key === last.keys[at])) {
       return last.fields
@@ -229,14 +239,14 @@ class TreeReader {
     const { members } = field
     const fields = keys.toSorted().map((key) => {
       if (!members.has(key)) members.set(key, this.#addField(key, field, field.isInRow))
-      return members.get(key) as Field
+      return members.get(key) as TreeField
     })
     field.layout = { keys, fields }
     return fields
   }
 
-  #addField(key: string, parent: Field | undefined, isInRow: boolean): Field {
-    const field = new Field(key, parent, !!this.#options.exact, isInRow)
+  #addField(key: string, parent: TreeField | undefined, isInRow: boolean): TreeField {
+    const field = new TreeField(key, parent, !!this.#options.exact, isInRow)
     this.fields.push(field)
     return field
   }
@@ -247,7 +257,7 @@ class TreeReader {
     throw this.#refusal(`holds itself, or has more than ${MAX_MEMBERS} items and properties`)
   }
 
-  #notData(what: string, field: Field): ConfigError {
+  #notData(what: string, field: TreeField): ConfigError {
     return this.#refusal(field.parent ? `has ${what} at \`${field.pattern}\`` : `is ${what}`)
   }
 

@@ -32,6 +32,10 @@ async function read(pages) {
 const PLAIN = 'Grocer 142.10\nSalary 800.00\nRent 950.00'
 
 const SURE = {
+  'A long rule through a large watermark strikes nothing out': [
+    painted('0.8 g', stamp('COPY', 40, 50, 300)) + rule(40, 290, 400),
+    `${PLAIN}\n\nCOPY`,
+  ],
   'A white digit after an amount is left out': [
     row(148, 'Mat', '40') + painted('1 g', text('0', 381.12, 148)),
     `${PLAIN}\nMat 40`,

@@ -15,6 +15,8 @@ import { distanceOf, type PagePixels } from './pixels.js'
 /** The library leaves alone what is tilted by more degrees. */
 export const LEVEL = 2
 const LARGER = 1.3
+/** Black ink can be told from ink that is lighter than this, out of 255. */
+const PALE = 140
 
 /** A form's blank, as in `Name:____`, is there to be written on. */
 const isWriting = ({ text }: Mark) => /[\p{L}\p{N}]/u.test(text) && !/[_.…]{3}/.test(text)
@@ -66,6 +68,7 @@ export function overprintsOf(
  */
 export function placeInColumnOf(mark: Mark, marks: MarkIndex): 'between' | 'beside' | undefined {
   const { item, size } = mark
+  if (tiltOf(item) > LEVEL) return undefined
   const differs = (other: Mark) =>
     size > LARGER * other.size || item.fillColor !== other.item.fillColor
   const row = marks.between(item.y, item.y + item.height).find(differs)
@@ -83,17 +86,22 @@ export function placeInColumnOf(mark: Mark, marks: MarkIndex): 'between' | 'besi
     return undefined
   }
   const isBetween = above.some((upper) => below.some((lower) => areAligned(upper, lower)))
-  return isBetween && size > LARGER * row.size ? 'between' : 'beside'
+  if (isBetween && size > LARGER * row.size) return 'between'
+  return lightnessOf(mark) > PALE ? 'beside' : undefined
 }
 
 function areAligned(a: Rectangle, b: Rectangle): boolean {
   return [0, 0.5, 1].some((share) => Math.abs(a.x + share * a.width - b.x - share * b.width) < 1)
 }
 
+function lightnessOf({ colour, opacity }: Mark): number {
+  return opacity * distanceOf(colour, 0) + (1 - opacity) * 255
+}
+
 /** Whether the box of a coloured or pale text also holds black ink. */
-export function hasDarkerInk({ item, colour, opacity }: Mark, pixels: PagePixels): boolean {
-  const lightness = opacity * distanceOf(colour, 0) + (1 - opacity) * 255
-  if (lightness < 140 || distanceOf(pixels.groundOf(item), 0) < 200) return false
+export function hasDarkerInk(mark: Mark, pixels: PagePixels): boolean {
+  const [{ item }, lightness] = [mark, lightnessOf(mark)]
+  if (distanceOf(pixels.groundOf(item), 0) < 200) return false
   const dark = pixels.columnsOf(bodyOf(item), (pixel) => distanceOf(pixel, 0) < lightness - 60)
   return dark.filter(Boolean).length > 3 && dark.includes(false)
 }

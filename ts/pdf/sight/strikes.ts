@@ -1,10 +1,13 @@
 import type { ParsedPage } from '@llamaindex/liteparse-wasm'
 import type { Rectangle } from '../layout/word.js'
-import { type Mark, type MarkIndex, paintOf, sharedWidthOf, WHITE } from './marks.js'
+import { type Mark, type MarkIndex, paintOf, sharedWidthOf, tiltOf, WHITE } from './marks.js'
+import { LEVEL } from './overprints.js'
 import { lookAlike, type PagePixels } from './pixels.js'
 
 /** A line strikes a word between these shares of its box's height. An underline is at about 0.9. */
 const [HIGHEST, LOWEST] = [0.38, 0.68]
+/** Points. The rows of a table are smaller. */
+const LARGE = 20
 
 /** The marks that a level line runs through, with the height of that line. */
 export function crossedOf({ vectorGraphics }: ParsedPage, marks: MarkIndex): Map<Mark, number> {
@@ -19,6 +22,9 @@ export function crossedOf({ vectorGraphics }: ParsedPage, marks: MarkIndex): Map
   const crossed = new Map<Mark, number>()
   for (const line of lines) {
     for (const mark of marks.between(line.y - 5, line.y + 3, line.x, line.x + line.width)) {
+      // A table's rule may run through a watermark.
+      const isLarge = mark.size > LARGE && line.width > mark.item.width + mark.size
+      if (isLarge || tiltOf(mark.item) > LEVEL) continue
       const share = (line.y - mark.y) / mark.height
       const isThrough = share > HIGHEST && share < LOWEST && line.width > 0.4 * mark.size
       if (isThrough && sharedWidthOf(line, mark) > 0.6 * mark.width) crossed.set(mark, line.y)

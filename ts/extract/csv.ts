@@ -2,6 +2,7 @@ import type { Path } from '../data/issue.js'
 import { toJsonValue } from '../data/json.js'
 import { pathText } from '../data/wording.js'
 import { isContainer } from '../output/values.js'
+import { bySchemaOrder } from './schema-order.js'
 
 /** An answer, and the file that it came from if the table is to name it. */
 export interface CsvAnswer {
@@ -33,8 +34,9 @@ const AMOUNT = /^\p{L}{0,3}[^\p{L}\d]*\d[\d\s.,']*(?:[^\p{L}\d\s.,']+ ?)?\p{L}{0
 /**
  * Answers as one table, with a row for each record of each list. Fields outside the lists are
  * repeated in every row. A record's numbers stand in its own row only, so their columns can be summed.
+ * With `jsonSchema`, the columns are in its order.
  */
-export function toCsv(answers: readonly CsvAnswer[]): string {
+export function toCsv(answers: readonly CsvAnswer[], jsonSchema?: object): string {
   const values = answers.map(({ output, file }) => ({ file, value: toJsonValue(output) }))
   let table = tableOf(values, (list, path) => path.length === 0 || list.some(isContainer))
   // Beside records, a list of tags is one cell. In `{ names: ['Al', 'Bo'] }` it is the records.
@@ -42,6 +44,8 @@ export function toCsv(answers: readonly CsvAnswer[]): string {
 
   const { rows, lists } = table
   const columns = [...new Set(rows.flatMap(({ cells }) => cells.map(([column]) => column)))]
+  const order = bySchemaOrder(jsonSchema)
+  if (jsonSchema) columns.sort((a, b) => order(JSON.parse(a), JSON.parse(b)))
   const namesFiles = answers.some(({ file }) => file !== undefined)
   const leading = <T>(file: T, record: T) => [
     ...(namesFiles ? [file] : []),

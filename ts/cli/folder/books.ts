@@ -5,7 +5,7 @@ import { sha256 } from './names.js'
 import type { Booking, ResultFolder } from './store.js'
 
 /** The digests by which a document is known again. */
-export interface Identity {
+export interface DocumentDigests {
   /** The way to it from the folder. */
   file: string
   content: string
@@ -56,12 +56,12 @@ export class Books {
   }
 
   /** Makes a document the original of its copies in this run. */
-  claim({ file, content, words }: Identity): void {
+  claim({ file, content, words }: DocumentDigests): void {
     this.#firstFiles.set(content, file).set(words ?? content, file)
   }
 
   /** Of two documents that are alike, the one that was booked first is the original. */
-  originalOf(document: Identity): Original | undefined {
+  originalOf(document: DocumentDigests): Original | undefined {
     const { file } = document
     const own = this.#ownBooking(document) ?? Infinity
     for (const shares of KINDS) {
@@ -87,7 +87,7 @@ export class Books {
   }
 
   /** What a person's release is for: these bytes under this name, and not their next arrival. */
-  releaseCode({ file, content }: Identity): string {
+  releaseCode({ file, content }: DocumentDigests): string {
     const departures = (this.#byDigest.get(content) ?? []).filter((at) => {
       const booking = this.#bookings[at] as Booking
       return booking.file === file && booking.hasLeft
@@ -96,7 +96,7 @@ export class Books {
   }
 
   /** Notes what a file holds now. April's `statement.pdf` ends the stay of March's. */
-  see(document: Identity): void {
+  see(document: DocumentDigests): void {
     const at = this.#byFile.get(document.file)
     if (at === undefined || at === this.#ownBooking(document)) return
     ;(this.#bookings[at] as Booking).hasLeft = true
@@ -104,7 +104,7 @@ export class Books {
   }
 
   /** Books a document that has been seen. A person may have released it in spite of an `original`. */
-  book(document: Identity, original: Original | undefined): void {
+  book(document: DocumentDigests, original: Original | undefined): void {
     const { file, content, words, answer, modelAnswer } = document
     const at = this.rankOf(file)
     this.#bookings[at] ??= { file, date: new Date().toISOString(), digests: [] }
@@ -123,7 +123,7 @@ export class Books {
   }
 
   /** A document that stays in its place is in each run's CSV, and is no repeat of itself. */
-  #ownBooking(document: Identity): number | undefined {
+  #ownBooking(document: DocumentDigests): number | undefined {
     const at = this.#byFile.get(document.file)
     const digests = at === undefined ? [] : (this.#bookings[at] as Booking).digests
     return KINDS.some((kind) => digests.includes(document[kind] ?? '')) ? at : undefined

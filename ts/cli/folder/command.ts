@@ -12,7 +12,6 @@ import type { ExtractSettings } from '../settings.js'
 import { catchSignals, releaseSignals, reportStop } from '../signals.js'
 import { note, noteList, printJsonLine } from '../terminal.js'
 import { Books } from './books.js'
-import { inSchemaOrder } from './columns.js'
 import type { FolderRun } from './folder-run.js'
 import { indexPage } from './index-page.js'
 import { sha256 } from './names.js'
@@ -86,8 +85,8 @@ export async function folderCommand(
     if (csv !== undefined || args.details) run.books.save()
     if (csv !== undefined) {
       const schema = JSON.parse(deriveJsonSchema(settings.options.outputSchema))
-      const table = toCsv(accepted.map(({ file, output }) => ({ file, output })))
-      replaceFile(csv, inSchemaOrder(table, schema))
+      const answers = accepted.map(({ file, output }) => ({ file, output }))
+      replaceFile(csv, toCsv(answers, schema))
     }
   } finally {
     replaceFile(folder.index, indexPage({ outcomes, leftOut, strays, earlier, csv }))

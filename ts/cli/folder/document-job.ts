@@ -7,7 +7,7 @@ import { pagesOf } from '../../extract/source.js'
 import { CheckpointFile } from '../checkpoint-file.js'
 import { sourceOf } from '../document.js'
 import { replaceFile } from '../output-files.js'
-import { digestOfAnswer, type Identity } from './books.js'
+import { type DocumentDigests, digestOfAnswer } from './books.js'
 import {
   type Corrected,
   type CorrectionFile,
@@ -33,7 +33,7 @@ export class DocumentJob {
   #bytes: Buffer
   #state: DocumentState
   #source: Promise<Source> | undefined
-  #answers: Pick<Identity, 'answer' | 'modelAnswer'> = {}
+  #answers: Pick<DocumentDigests, 'answer' | 'modelAnswer'> = {}
 
   constructor(run: FolderRun, file: string, bytes: Buffer) {
     this.file = file
@@ -45,7 +45,7 @@ export class DocumentJob {
   }
 
   /** Its words are known after `open`, and its answers after `finish`. */
-  get identity(): Identity {
+  get identity(): DocumentDigests {
     const { file, content, words } = this.#state
     return { file, content, words, ...this.#answers }
   }

@@ -141,7 +141,14 @@ export const DOCUMENTS = {
     )}
     <p style="font-family: 'Noto Sans Arabic'">المدير: ⟦عبد الله بن علي⟧، ⟦مؤسسة الإعلام الحديث⟧</p></div>`,
   'arabic-kufi': `<div dir="rtl" style="font-family: 'Noto Kufi Arabic'">${paragraphs('ضريبة القيمة المضافة', 'رقم الهاتف وعنوان البنك', 'توقيع مدير مالي')}</div>`,
-  'arabic-either-way': `<p lang="ar" dir="rtl">⟦ضريبة القيمة المضافة⟧ على ⟦راتب⟧ الشهر</p>`,
+  'arabic-either-way': `<p lang="ar" dir="rtl">⟦ضريبة القيمة المضافة⟧ على ⟦قطار⟧ الشهر</p>`,
+  'raised-digits':
+    table('amounts', 'Item|Qty|Price|Amount', 'Tiles|12|10.00|120.00', 'Tea|3|2.50|7.50') +
+    '<p>Fee 250<sup>3</sup></p><p>Levy <sup>4</sup>75.00</p><p>Coffee 19<sup>99</sup></p><p>Cake 1,250<small>.50</small></p>',
+  'spaced-out': `<p style="letter-spacing: 3px">⟦TOTAL⟧ ⟦1,250.00⟧ ⟦-17.50⟧</p>
+    <p lang="ja">⟦3月3日⟧</p><p lang="ja">⟦振込 ヤマダ 長月⟧</p><p lang="ja">⟦手数料 ｶｰﾄﾞ⟧</p>`,
+  'hebrew-brackets': `<div lang="he" dir="rtl">${table('', 'תיאור|חובה|יתרה', 'שכר דירה|(45.00)|700.50')}</div>`,
+  'arabic-headings': `<div dir="rtl">${table('', 'التاريخ|مدين|دائن', '2025/03/03|(45.00)|700.50')}<p>⟦راتب⟧</p></div>`,
   'mixed-directions': `<p>Supplier: ⟦נגריית הגליל⟧ of Haifa, and ⟦شركة الأمل للتجارة⟧ of Riyadh.</p>
     ${table('amounts', 'Code|Customer|Qty|Price|Amount', 'A-1|דוד כהן|4|38.50|154.00', 'A-2|Anna Berg|12|2.15|25.80', 'A-3|محمد حسن|6|3.40|20.40')}`,
 }

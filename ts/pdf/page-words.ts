@@ -1,8 +1,10 @@
 // From what the PDF library knows of a page to the words that the page shows.
-import type { AnnotationRect, ParsedPage, TextItem } from '@llamaindex/liteparse-wasm'
+import type { AnnotationRect, ParsedPage, TextItem, WordBox } from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../extract/document.js'
 import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from './layout/word.js'
-import { inVisualPieces, withLigaturesInOrder } from './right-to-left.js'
+import { inVisualPieces, withLigaturesInOrder, wordsLeftBackwards } from './right-to-left.js'
+import { withRules } from './rules.js'
+import { itemsWithSmallDigits } from './small-digits.js'
 
 /** Text at a greater angle to its neighbours is a stamp or a watermark. Faked italics lean by less. */
 export const MAX_TILT = 22
@@ -30,45 +32,73 @@ export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[
   for (const item of isFromChromium ? page.textItems : []) {
     byFontSize.set(item.fontSize, Math.max(tallestOf(item), byFontSize.get(item.fontSize) ?? 0))
   }
-  const items = page.textItems.map((item) => {
+  const mixed = itemsWithSmallDigits(page)
+  const items = page.textItems.map((item, index) => {
     const onPage = byFontSize.get(item.fontSize)
     // Fonts of one size differ by a fifth in the height of their lines.
-    // Chromium's codes do not line up with its characters.
-    const coded = isFromChromium ? { ...item, charCodes: [] } : item
-    return wordsOfItem(coded, onPage && Math.max(tallestOf(item), 0.8 * onPage))
+    const words = wordsOfItem(
+      item,
+      isFromChromium,
+      onPage && Math.max(tallestOf(item), 0.8 * onPage),
+    )
+    if (words[0] && page.textItems[index - 1]?.trailingSpaceGenerated) words[0].after = 'gap'
+    if (mixed.has(item)) for (const word of words) word.mayHaveRaisedDigit = /\d/.test(word.text)
+    return words
   })
-  return withEntries(inVisualPieces(items, isFromChromium).flat(), page)
+  return withRules(withEntries(inVisualPieces(items, isFromChromium).flat(), page), page)
 }
 
-function wordsOfItem(item: TextItem, lineHeight: number | undefined): PrintedWord[] {
+function wordsOfItem(
+  item: TextItem,
+  isFromChromium: boolean,
+  lineHeight: number | undefined,
+): PrintedWord[] {
   const turn = turnOf(item)
   const boxes = turn !== DIAGONAL && item.words?.length ? item.words : [item]
   const lengthOf = ({ width, height }: Rectangle) => (turn % 180 === 0 ? width : height)
   const em = emOf(boxes.map((box) => ({ text: box.text, length: lengthOf(box) })))
   const isDoubled = turn === 0 && hasDoubledCharacters(item, em)
-  const spelt = withLigaturesInOrder(item)
+  const spelt = isFromChromium ? item.text : withLigaturesInOrder(item)
+  const backwards = wordsLeftBackwards(item)
   let end = 0
   const shown = boxes.filter(
     ({ text, x, y, width, height }) => text.trim() && Number.isFinite(x + y + width + height),
   )
-  return shown.map(({ text, x, y, width, height }, index) => {
+  return shown.map((box, index) => {
+    const { text, x, y, width, height } = box
     const start = item.text.indexOf(text, end)
-    const after = index === 0 || start < 0 ? undefined : start === end ? 'nothing' : 'space'
+    const last = start < 0 ? undefined : shown[index - 1]
+    const after = last && (start > end ? 'space' : hasLostSpace(last, box) ? 'gap' : 'nothing')
     if (start >= 0) end = start + text.length
     const inOrder = start < 0 ? text : spelt.slice(start, end)
     const single = isDoubled ? text.replace(/(.)\1/g, '$1') : inOrder
+    // The box of an ideograph may hold only its ink, which leaves a gap beside a narrow one such as 日.
+    const isInk = turn === 0 && /^\p{sc=Han}$/u.test(text) && height < (item.fontHeight ?? 0)
+    const margin = isInk ? Math.max((item.fontHeight ?? 0) - width, 0) / 2 : 0
     return {
       text: single,
-      x,
+      x: x - margin,
       y,
-      width,
+      width: width + 2 * margin,
       height,
       turn,
       after,
       em: isDoubled ? 2 * em : em,
       lineHeight,
+      isBackwards: backwards.includes(text),
     }
   })
+}
+
+/** The library joins words that are a point or two apart, which in small or italic print is a space. */
+function hasLostSpace(last: WordBox, word: WordBox): boolean {
+  const pair = `${last.text} ${word.text}`
+  if (/\p{sc=Hebrew}{2} \p{sc=Hebrew}{2}/u.test(pair)) return true
+  // The boxes of other scripts may hold only their ink.
+  const gap = word.x - last.x - last.width
+  return (
+    !/[\u0590-\u1cff\u2e80-\uffff]/.test(pair) && gap > 0.13 * Math.max(last.height, word.height)
+  )
 }
 
 /** Bold may be faked by printing each character twice: "BBoonndd" is then as wide as "Bond". */

@@ -23,9 +23,27 @@ const FINAL = /[ךםןףץةى]/
 /** Arabic letters that do not join the next one. */
 const UNJOINED = /[اأإآدذرزژوؤةء]/
 
-/** An item's text, with the two letters of each glyph for "لا" put back in their order. */
+/** The code of the glyph of each character of an item. One that was put together from several lacks some. */
+export function codesOf({ text, charCodes = [] }: TextItem): number[] {
+  return charCodes.length < text.length ? [] : charCodes
+}
+
+/**
+ * In Chromium's files, a letter that stands alone has a code, and a joined one has none. In "بتار" the
+ * alef would be joined, so if it has a code, the word is "راتب".
+ */
+export function wordsLeftBackwards(item: TextItem): string[] {
+  if (!RIGHT_TO_LEFT.test(item.text)) return []
+  const codes = codesOf(item)
+  return [...item.text.matchAll(new RegExp(LETTERS, 'gu'))].flatMap(({ 0: word, index }) => {
+    const [before, lone] = [index + word.length - 3, index + word.length - 2]
+    const joins = word.length > 2 && !endsAlone(word.slice(0, -1)) && word.at(-3) !== 'ل'
+    return joins && codes[before] === 0 && codes[lone] ? word : []
+  })
+}
+
+/** An item's text, with the two letters that come from one glyph for "لا" put back in their order. */
 export function withLigaturesInOrder({ text, charCodes = [] }: TextItem): string {
-  if (charCodes.length === 0) return text
   const isOneGlyph = (at: number) => !!charCodes[at] && charCodes[at] === charCodes[at + 1]
   return text.replace(/([اأإآ])ل/g, (pair, alef, at) => (isOneGlyph(at) ? `ل${alef}` : pair))
 }
@@ -131,7 +149,7 @@ function piecesOf(word: PrintedWord): PrintedWord[] {
  * a letter a box of the line's height, and the others boxes of their ink.
  */
 function orderOf(
-  { height, lineHeight = height }: PrintedWord,
+  { height, lineHeight = height, isBackwards }: PrintedWord,
   text: string,
 ): { isBackwards: boolean; isSure: boolean } {
   const forwards = text.replace(/\p{M}/gu, '')
@@ -141,6 +159,7 @@ function orderOf(
   }
   const hasLoneLetter = new RegExp(`(^|${UNJOINED.source})${UNJOINED.source}`).test(backwards)
   if (endsAlone(backwards) || !hasLoneLetter) return { isBackwards: false, isSure: true }
+  if (isBackwards) return { isBackwards, isSure: true }
   // Either may be so, as with "راتب" and "بتار", unless one of them cannot be a word.
   const isImpossible = (word: string) => /^[ةىءئؤ]|[ةى].|اا/.test(word)
   const isSure = isImpossible(forwards) !== isImpossible(backwards) || /^[وبلف]?ال/.test(forwards)

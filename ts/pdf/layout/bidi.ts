@@ -28,7 +28,7 @@ function kindOf({ text }: WordPiece): Kind {
 
 /** Reorders the pieces of a cell, which are given from left to right. */
 export function inReadingOrder(pieces: WordPiece[], isPageRightToLeft: boolean): WordPiece[] {
-  if (!pieces.some(({ text }) => RIGHT_TO_LEFT.test(text))) return pieces
+  if (!pieces.some(({ text }) => RIGHT_TO_LEFT.test(text))) return withAmountsEnclosed(pieces)
   const hasLatinEnds = [pieces[0], pieces.at(-1)].every(
     (piece) => piece && kindOf(piece) === 'leftToRight',
   )
@@ -74,6 +74,17 @@ function reversed(groups: WordPiece[][]): WordPiece[] {
 
 function withFirst([first, ...rest]: WordPiece[], before: string): WordPiece[] {
   return first ? [{ ...first, before }, ...rest] : []
+}
+
+/** In a right-to-left table, "(45.00)" is stored with its brackets mirrored, as ")45.00(". */
+function withAmountsEnclosed(pieces: WordPiece[]): WordPiece[] {
+  if (!pieces.some(({ text }) => text.includes(')'))) return pieces
+  const whole = textOf(pieces)
+  // In "(1)2(3)" and "a)2(b)" the brackets are right.
+  if (!/^[^()]*(?<![\p{L}\p{N}])\)[^()]*\([^()]*$/u.test(whole) || !/\p{N}/u.test(whole))
+    return pieces
+  const mirrored = (bracket: string) => (bracket === '(' ? ')' : '(')
+  return pieces.map((piece) => ({ ...piece, text: piece.text.replace(/[()]/g, mirrored) }))
 }
 
 /** Files store a mirrored bracket as either of the pair, so its neighbours must say which it is. */

@@ -3,6 +3,7 @@ import { isMostlyRightToLeft, type WordPiece } from './bidi.js'
 import { cellsOf } from './cells.js'
 import { sectionsOf } from './columns.js'
 import { columnsOf, lengthOf } from './grid.js'
+import { overflowsOf } from './overflow.js'
 import { type PageRow, pitchOf, rowsOf } from './rows.js'
 import { straighten } from './skew.js'
 import { withVerticalLines } from './vertical.js'
@@ -16,12 +17,16 @@ const RIGHT_TO_LEFT_SHARE = 0.4
 /** The way that text runs for each quarter turn. */
 const DIRECTIONS = [undefined, 'down', 'left', 'up'] as const
 
-/** Lays out the words of a page as text. Text that is turned another way than most comes after it. */
+/**
+ * Lays out the words of a page as text. Text that is turned another way than most comes after it. `joined`
+ * has the numbers that may be two on the page.
+ */
 export function pageTextOf(
   printed: readonly PrintedWord[],
   isScanned: boolean,
-): { text: string; words: LayoutWord[] } {
+): { text: string; words: LayoutWord[]; joined: PrintedWord[] } {
   let text = ''
+  const joined = printed.filter(({ mayHaveRaisedDigit }) => mayHaveRaisedDigit)
   const words: LayoutWord[] = []
   const write = ({ word, before, text: own }: WordPiece) => {
     const { x, y, width, height, turn } = word.printed
@@ -50,7 +55,10 @@ export function pageTextOf(
       group.map((word) => word.text).join(''),
       RIGHT_TO_LEFT_SHARE,
     )
-    for (const section of sectionsOf(cellsOf(level, isRightToLeft))) {
+    for (const section of sectionsOf(cellsOf(level, isRightToLeft, isScanned))) {
+      for (const { pieces } of isScanned ? [] : overflowsOf(section)) {
+        for (const { word } of pieces) if (/\d/.test(word.text)) joined.push(word.printed)
+      }
       const rows = rowsOf(section)
       const columns = columnsOf(rows)
       for (const [index, row] of rows.entries()) {
@@ -68,7 +76,7 @@ export function pageTextOf(
   for (const word of levelled(all.filter(({ turn }) => turn % 90 !== 0))) {
     write({ word, text: word.text, before: text ? '\n\n' : '' })
   }
-  return { text, words }
+  return { text, words, joined }
 }
 
 function areApart(above: PageRow | undefined, row: PageRow): boolean {

@@ -1,4 +1,5 @@
 // Japanese and Chinese that run down the page are upright characters, each below the last.
+import { SQUARE } from '../../extract/document.js'
 import { median, most, type PrintedWord, runsOf, sum, UNSPACED } from './word.js'
 
 const centreOf = ({ x, width }: PrintedWord) => x + width / 2
@@ -7,7 +8,9 @@ const centreOf = ({ x, width }: PrintedWord) => x + width / 2
 export function withVerticalLines(words: readonly PrintedWord[]): readonly PrintedWord[] {
   const isUnspaced = ({ text }: PrintedWord) => UNSPACED.test(text)
   if (!words.some(isUnspaced)) return words
-  const isTall = ({ text, width, height }: PrintedWord) => text.length > 1 && height > 1.25 * width
+  // Half-width kana, such as "ﾄﾞ", are tall on a level line too.
+  const isTall = ({ text, width, height }: PrintedWord) =>
+    text.length > 1 && height > 1.25 * width && SQUARE.test(text)
   const touches = (a?: PrintedWord, b?: PrintedWord) =>
     !!a && !!b && Math.abs(b.x - a.x - a.width) < 0.2 * a.width && Math.abs(b.y - a.y) < a.width / 2
   // A number of two digits stands upright in the place of one character.

@@ -7,12 +7,18 @@ export interface PrintedWord extends Rectangle {
   text: string
   /** The degrees by which its line is turned clockwise: 0, 90, 180 or 270, or another for diagonal text. */
   turn: number
-  /** What parts it from the word listed before it, if that is known to be its neighbour. */
-  after?: 'nothing' | 'space' | undefined
+  /** What parts it from the word listed before it, if that is known to be its neighbour. A `gap` has no space in the file. */
+  after?: 'nothing' | 'space' | 'gap' | undefined
+  /** How far before it the nearest upright line of a table is. */
+  toRule?: number | undefined
   /** The size of its font, if more is known of that than its own width shows. */
   em?: number | undefined
   /** Whether its letters may be in another order. */
   isGuessed?: boolean
+  /** Whether "2503" may be 250³ on the page. */
+  mayHaveRaisedDigit?: boolean
+  /** For Arabic, whether its glyphs show that its letters are listed from the last to the first. */
+  isBackwards?: boolean
   /** For Arabic, the height of a whole line of its font. */
   lineHeight?: number | undefined
 }
@@ -118,6 +124,11 @@ export function overlapOf(
   b: Pick<Stretch, 'left' | 'right'>,
 ): number {
   return Math.min(a.right, b.right) - Math.max(a.left, b.left)
+}
+
+/** The gap between two stretches, in heights of their line. A space is about 0.2. */
+export function gapOf(a: Stretch, b: Stretch): number {
+  return -overlapOf(a, b) / Math.max(a.size, b.size)
 }
 
 /** The stretch that covers some others, at the height of the widest. */

@@ -26,7 +26,7 @@ export interface PageLayout {
 
 /** A box on a page whose text may differ from what the page shows there. */
 export interface UnclearPlace extends Omit<Box, 'page'> {
-  cause: 'overprinted' | 'covered' | 'hidden' | 'struck'
+  cause: 'overprinted' | 'covered' | 'hidden' | 'struck' | 'joined'
 }
 
 /** A picture of a page, such as a PNG file. */

@@ -8,6 +8,8 @@ const MESSAGES: Record<UnclearPlace['cause'], string> = {
   covered:
     'This seems to have been covered and typed anew, and the text may be the covered one. Compare it with the page.',
   hidden: 'The page does not show all of this text: a part is hidden. Compare it with the page.',
+  joined:
+    'This number may be two that stand close together, or hold a raised digit. Compare it with the page.',
   struck: 'This text is struck out on the page, so it may not count.',
 }
 

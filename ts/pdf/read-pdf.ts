@@ -210,7 +210,7 @@ function readPage(
   const level = wordsOf(page, isFromChromium)
   const printed = turn === 0 ? level : level.map((word) => turnedBack(word, turn, page))
   const state = stateOf(displayed, printed)
-  const { text, words } = pageTextOf(printed, displayed.complexity?.fullPageImage ?? false)
+  const { text, words, joined } = pageTextOf(printed, displayed.complexity?.fullPageImage ?? false)
   const layout: PageLayout = {
     width: round(displayed.width),
     height: round(displayed.height),
@@ -222,6 +222,10 @@ function readPage(
       const { x, y, width, height } = turnedBack({ ...box, text: '', turn: 0 }, turn, page)
       return { cause, x: round(x), y: round(y), width: round(width), height: round(height) }
     })
+  }
+  if (joined.length > 0) {
+    const places = joined.map(({ x, y, width, height }) => ({ cause: 'joined' as const, x: round(x), y: round(y), width: round(width), height: round(height) }))
+    layout.unclear = [...(layout.unclear ?? []), ...places]
   }
   return { text, layout, state }
 }

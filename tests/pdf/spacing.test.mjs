@@ -41,7 +41,9 @@ for (const [operators, joined] of [
   [`(The fee that is payable for the whole year is 250) Tj ${small('3')} ( in all) Tj`, '2503'],
 ]) {
   test(`a raised digit that the library gives as a part of ${joined} is a doubt`, async () => {
-    assert.deepEqual(doubtedIn(await written(line(operators))), [`unclear ${joined}`])
+    assert.deepEqual(doubtedIn(await written(text('Fees', 40, 100), line(operators))), [
+      `unclear ${joined}`,
+    ])
   })
 }
 

@@ -224,7 +224,13 @@ function readPage(
     })
   }
   if (joined.length > 0) {
-    const places = joined.map(({ x, y, width, height }) => ({ cause: 'joined' as const, x: round(x), y: round(y), width: round(width), height: round(height) }))
+    const places = joined.map(({ x, y, width, height }) => ({
+      cause: 'joined' as const,
+      x: round(x),
+      y: round(y),
+      width: round(width),
+      height: round(height),
+    }))
     layout.unclear = [...(layout.unclear ?? []), ...places]
   }
   return { text, layout, state }

@@ -124,7 +124,9 @@ test('planted changes are found exactly, also among equal rows', () => {
     }
   }
   const sizes = fc.integer({ min: 1, max: 2000 })
-  fc.assert(fc.property(tables, sizes, fc.constantFrom(1, 2), fc.nat(), holds))
+  // In the example, more rows have lost their code than one round can pair.
+  const examples = [[TABLES['Only the code differs'], 1841, 1, 15]]
+  fc.assert(fc.property(tables, sizes, fc.constantFrom(1, 2), fc.nat(), holds), { examples })
 })
 
 test('changes to values that other rows have never give more differences than were planted', () => {

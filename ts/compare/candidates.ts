@@ -51,31 +51,84 @@ export function findCandidates(
   others: Twins[],
   keysOf: (profile: Profile) => number[],
 ): number[][] {
-  const buckets = new Map<number, { members: number[]; next: number; lastAsker: number }>()
-  others.forEach(({ profile }, at) => {
-    for (const key of keysOf(profile)) {
-      const members = buckets.get(key)?.members
-      if (!members) buckets.set(key, { members: [at], next: 0, lastAsker: -1 })
-      else if (members.at(-1) !== at) members.push(at)
-    }
-  })
+  const index = new KeyIndex(others.map(({ profile }) => keysOf(profile)))
   const votes = new Float64Array(others.length)
-  return askers.map(({ profile, indexes }, asker) => {
+  return askers.map(({ profile, indexes }) => {
     const found: number[] = []
-    for (const key of keysOf(profile)) {
-      const bucket = buckets.get(key)
-      if (!bucket || bucket.lastAsker === asker) continue
-      bucket.lastAsker = asker
-      const { members } = bucket
-      // Askers take turns through a large bucket, so that they do not all want the same rows.
-      for (let left = Math.min(members.length, ROWS_PER_KEY * indexes.length); left > 0; left--) {
-        const other = members[bucket.next++ % members.length] as number
-        if (votes[other] === 0) found.push(other)
-        votes[other] = (votes[other] as number) + 1 / members.length
-      }
+    const vote = (other: number, rowsWithKey: number) => {
+      if (votes[other] === 0) found.push(other)
+      votes[other] = (votes[other] as number) + 1 / rowsWithKey
     }
+    index.take(keysOf(profile), ROWS_PER_KEY * indexes.length, vote)
     found.sort((a, b) => (votes[b] as number) - (votes[a] as number))
     for (const other of found) votes[other] = 0
     return found.slice(0, CANDIDATES_PER_ROW * indexes.length)
   })
+}
+
+/** The rows that have each key. A `Map` of lists would spend most of its time collecting garbage. */
+class KeyIndex {
+  /** These have a slot for each key, found by linear probing. */
+  readonly #keys: Int32Array
+  readonly #counts: Int32Array
+  readonly #cursors: Int32Array
+  readonly #lastTurns: Int32Array
+  /** Each entry is a row with one of its keys, and leads to the next with that key, in a ring. */
+  readonly #rows: Int32Array
+  readonly #next: Int32Array
+  #turn = 0
+
+  constructor(keysByRow: number[][]) {
+    const entries = keysByRow.reduce((sum, keys) => sum + keys.length, 0)
+    const slots = 2 ** Math.ceil(Math.log2(1.25 * entries + 1))
+    this.#keys = new Int32Array(slots)
+    this.#counts = new Int32Array(slots)
+    this.#cursors = new Int32Array(slots)
+    this.#lastTurns = new Int32Array(slots)
+    this.#rows = new Int32Array(entries)
+    this.#next = new Int32Array(entries)
+    let entry = 0
+    keysByRow.forEach((keys, row) => {
+      for (const key of keys) this.#add(key, row, entry++)
+    })
+  }
+
+  /**
+   * Gives up to `most` rows for each key. Each call goes on where the last one stopped, so that
+   * askers do not all want the same rows.
+   */
+  take(keys: number[], most: number, give: (row: number, rowsWithKey: number) => void): void {
+    this.#turn++
+    for (const key of keys) {
+      const slot = this.#slotOf(key)
+      const count = this.#counts[slot] as number
+      if (count === 0 || this.#lastTurns[slot] === this.#turn) continue
+      this.#lastTurns[slot] = this.#turn
+      let entry = this.#cursors[slot] as number
+      for (let left = Math.min(count, most); left > 0; left--) {
+        entry = this.#next[entry] as number
+        give(this.#rows[entry] as number, count)
+      }
+      this.#cursors[slot] = entry
+    }
+  }
+
+  #add(key: number, row: number, entry: number): void {
+    const slot = this.#slotOf(key)
+    const [count, last] = [this.#counts[slot] as number, this.#cursors[slot] as number]
+    if (count > 0 && this.#rows[last] === row) return
+    this.#rows[entry] = row
+    this.#next[entry] = count > 0 ? (this.#next[last] as number) : entry
+    if (count > 0) this.#next[last] = entry
+    this.#keys[slot] = key
+    this.#counts[slot] = count + 1
+    this.#cursors[slot] = entry
+  }
+
+  #slotOf(key: number): number {
+    const mask = this.#keys.length - 1
+    let slot = key & mask
+    while (this.#counts[slot] !== 0 && this.#keys[slot] !== key) slot = (slot + 1) & mask
+    return slot
+  }
 }

@@ -12,13 +12,22 @@ const PAIRS_PER_ROW = 16
 /** How many of its best offers one row keeps. Where every two rows are compared, that is all. */
 const OFFERS_PER_ROW = 2 * PAIRS_PER_ROW
 /**
- * The share of its values in which a pair may differ, in each round on a long list. Loose pairs
- * wait, since a later round may find a closer partner.
+ * The share of its values in which a pair may differ, in the first rounds on a long list. A looser
+ * pair waits, and so does a second choice, since a later round may find better partners.
  */
 const DISTANCE_BY_ROUND = [1 / 4, 1 / 3, 1 / 2, 1 / 2]
 const MAX_ROUNDS = 12
 
-type Match = PlaceOffer & Resemblance
+type Match = PlaceOffer & Pick<Resemblance, 'distance'>
+type CandidateFinder = (askers: Twins[], others: Twins[]) => number[][]
+
+interface Proposal {
+  asker: Twins
+  other: Twins
+  distance: number
+  /** Whether neither row has a better candidate. */
+  isFirstChoice: boolean
+}
 
 /** For each expected row, the index of its partner among the actual rows, or -1. */
 export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
@@ -30,11 +39,12 @@ export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
   let ours = twinsOf(expected, 'expected', (at) => partners[at] === -1)
   let theirs = twinsOf(actual, 'actual', (at) => !isTaken[at])
   /** Returns whether any rows were found to be related. */
-  const pairRound = (find: CandidateFinder, maxDistance: number): boolean => {
+  const pairRound = (find: CandidateFinder, isSure: (pair: Proposal) => boolean): boolean => {
     const isFlipped = theirs.length > ours.length
     const pairs = isFlipped ? bestPairs(theirs, ours, find) : bestPairs(ours, theirs, find)
-    for (const { asker, other, distance } of pairs) {
-      if (distance > maxDistance) {
+    for (const pair of pairs) {
+      const { asker, other } = pair
+      if (!isSure(pair)) {
         if (!asker.waiting?.push(other)) asker.waiting = [other]
         if (!other.waiting?.push(asker)) other.waiting = [asker]
         continue
@@ -47,28 +57,24 @@ export function pairByContent(expected: Tree[], actual: Tree[]): number[] {
     return pairs.length > 0
   }
 
-  pairRound(
-    sharing(({ hash }) => [hash]),
-    0,
-  )
+  const equals = sharing(({ hash }) => [hash])
+  pairRound(equals, ({ distance }) => distance === 0)
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const distance = DISTANCE_BY_ROUND[round] ?? 1
     if (ours.length * theirs.length <= PAIRS_PER_ROW * (ours.length + theirs.length)) {
-      pairRound((askers, others) => askers.map(() => [...others.keys()]), 1)
+      pairRound(everyOther, () => true)
       break
     }
-    if (
-      !pairRound(
-        sharing((profile) => keysOfSimilar(profile, round)),
-        distance,
-      )
-    )
-      break
+    const similar = sharing((profile) => keysOfSimilar(profile, round))
+    const limit = DISTANCE_BY_ROUND[round]
+    const isSure = (pair: Proposal) => !limit || (pair.distance <= limit && pair.isFirstChoice)
+    if (!pairRound(similar, isSure)) break
   }
   return partners
 }
 
-type CandidateFinder = (askers: Twins[], others: Twins[]) => number[][]
+function everyOther(askers: Twins[], others: Twins[]): number[][] {
+  return askers.map(() => [...others.keys()])
+}
 
 function sharing(keysOf: (profile: Profile) => number[]): CandidateFinder {
   return (askers, others) => {
@@ -96,7 +102,8 @@ function twinsOf(rows: Tree[], side: Side, isFree: (at: number) => boolean): Twi
 }
 
 /** The pairs of candidates that have the most in common, all taken together. */
-function bestPairs(askers: Twins[], others: Twins[], find: CandidateFinder) {
+function bestPairs(askers: Twins[], others: Twins[], find: CandidateFinder): Proposal[] {
+  const bestGains = new Float64Array(others.length)
   const room = others.map(({ indexes }) => indexes.length)
   const [owners, offers]: [Twins[], Match[][]] = [[], []]
   find(askers, others).forEach((candidates, at) => {
@@ -104,8 +111,9 @@ function bestPairs(askers: Twins[], others: Twins[], find: CandidateFinder) {
     const matches: Match[] = []
     for (const to of candidates) {
       const found = resemblance(asker.profile, (others[to] as Twins).profile)
-      if (found)
-        matches.push({ to, shared: found.shared, distance: found.distance, gain: found.gain })
+      if (!found) continue
+      matches.push({ to, distance: found.distance, gain: found.gain })
+      bestGains[to] = Math.max(bestGains[to] as number, found.gain)
     }
     if (matches.length === 0) return
     matches.sort((a, b) => b.gain - a.gain)
@@ -120,9 +128,13 @@ function bestPairs(askers: Twins[], others: Twins[], find: CandidateFinder) {
     }
   })
   if (offers.length === 0) return []
-  return assign(offers, room).flatMap((match, at) =>
-    match
-      ? { asker: owners[at] as Twins, other: others[match.to] as Twins, distance: match.distance }
-      : [],
-  )
+  return assign(offers, room).flatMap((match, at) => {
+    if (!match) return []
+    const [asker, other] = [owners[at] as Twins, others[match.to] as Twins]
+    // Twins need several partners, which cannot all be the best.
+    const isFirstChoice =
+      (asker.indexes.length > 1 || match.gain === offers[at]?.[0]?.gain) &&
+      (other.indexes.length > 1 || match.gain === bestGains[match.to])
+    return { asker, other, distance: match.distance, isFirstChoice }
+  })
 }

@@ -225,6 +225,7 @@ class TreeReader {
       }
       if (known.members.length !== parts.length) continue
       if (partsOf(known).some(({ id }, at) => id !== parts[at]?.id)) continue
+      if (known.members.every((member, at) => member === members[at])) return known
       tree.id = known.id
       return tree
     }

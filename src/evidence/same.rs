@@ -136,6 +136,10 @@ impl<'a> PlainValue<'a> {
         }
         self.currency = numeral.currency.to_owned();
         let digits = text[numeral.range].trim_matches(|c| !is_digit(c));
+        // "12E3" is a code sooner than 12000.
+        if digits.split_once('e').is_some_and(|(a, b)| is_digits(a) && is_digits(b)) {
+            return None;
+        }
         let mut power = 0;
         match (Amount::read(digits, '.'), Amount::read(digits, ',')) {
             (Some(_), None) => self.shows = DECIMAL_POINT,
@@ -179,8 +183,14 @@ impl<'a> PlainValue<'a> {
         if let Some((day_first, month_first)) = day_first.zip(month_first) {
             self.needs_style = true;
             return Some(match style & (DAY_FIRST | MONTH_FIRST) {
-                DAY_FIRST => Meaning::Time(day_first),
-                MONTH_FIRST => Meaning::Time(month_first),
+                DAY_FIRST => {
+                    self.order = Some(FieldOrder::DayFirst);
+                    Meaning::Time(day_first)
+                }
+                MONTH_FIRST => {
+                    self.order = Some(FieldOrder::MonthFirst);
+                    Meaning::Time(month_first)
+                }
                 _ => Meaning::Unsettled(day_first),
             });
         }

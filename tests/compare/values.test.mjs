@@ -40,6 +40,7 @@ const SAME = [
 
 const DIFFERENT = [
   [5, -5],
+  ['12E3', '12000'],
   ['-5', '5'],
   ['(5.00)', 5],
   ['5.00 CR', '5.00 DR'],
@@ -185,4 +186,17 @@ for (const [what, value, message] of [
 
 test('compare refuses an unknown option', () => {
   assert.throws(() => compare(1, 1, { strict: true }), /has no option `strict`/)
+})
+
+test('a whole field of dates with day and month swapped is wrong in every row', () => {
+  const rows = (...dates) => dates.map((date, id) => ({ id, date }))
+  assert.deepEqual(kindsOf(rows('01/02/2018', '25/12/2018'), rows('02/01/2018', '12/25/2018')), [
+    'changed',
+    'changed',
+  ])
+})
+
+test('with `ordered`, a value in the wrong position of a tuple is wrong', () => {
+  assert.equal(compare([0, 5], [5, 9], { ordered: true }).recall, 0)
+  assert.equal(compare([1, null], [null, 1], { ordered: true }).recall, 0)
 })

@@ -307,3 +307,36 @@ test('wrong options are refused by name', async () => {
     })
   }
 })
+
+for (const [what, make] of Object.entries({
+  extract: (given) => given,
+  'an agent': (given) => new Agent({ name: 'reader', ...given }),
+})) {
+  test(`a resumed run of ${what} goes through today's transforms and refinements`, async () => {
+    const cases = [{ input: 'Total 5', expected: { total: 500 } }]
+    async function run(total, resumeFrom) {
+      const model = reader(() => ({ text: '{"total":5}' }))
+      const only = make({ model, outputSchema: z.object({ total }), maxOutputRetries: 0 })
+      const { variants, runs } = await evaluate({ cases, variants: { only }, resumeFrom })
+      return { runs, outcome: [variants[0].score, variants[0].failed, model.calls.length] }
+    }
+    const { runs } = await run(z.number())
+    const inCents = z.number().transform((total) => total * 100)
+    assert.deepEqual((await run(inCents, runs)).outcome, [1, 0, 0])
+    assert.deepEqual(
+      (
+        await run(
+          z.number().refine((total) => total > 9),
+          runs,
+        )
+      ).outcome,
+      [0, 1, 1],
+    )
+  })
+}
+
+test('a Map and a bigint in an output are scored as `compare` scores them', async () => {
+  const cases = [{ input: '', expected: { byName: { a: 1 }, count: 5, id: 2n ** 70n } }]
+  const only = () => ({ output: { byName: new Map([['a', 1]]), count: 5n, id: 2n ** 70n } })
+  assert.equal((await scoreOf(only, { cases, exact: true })).score, 1)
+})

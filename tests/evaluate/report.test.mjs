@@ -47,10 +47,7 @@ describeInChromium('the report of an evaluation', (newPage) => {
 
   test('leads from a score to a field, a document and the differing values, and back', async (t) => {
     const page = await open(t, await twoModels())
-    assert.match(
-      (await textsOf(page, '.verdict'))[0],
-      /^Worse -27\.0 .* lower on 6, the same on 0/,
-    )
+    assert.match((await textsOf(page, '.verdict'))[0], /^Worse -27\.0 .* lower on 6, the same on 0/)
     assert.deepEqual(await textsOf(page, '#remark-list li'), [
       'Not scored docs/new.txt It has no label.',
     ])

@@ -7,6 +7,8 @@ import type { Side, Tree } from './trees.js'
 /** A row that has many equals is tried with the nearest ones only, as many as these allow. */
 const TRIES_FOR_ANY_LIST = 2_000_000
 const MIN_TRIES_PER_ROW = 16
+/** The most items of a list of plain values that is taken for a tuple. */
+const MAX_TUPLE_LENGTH = 4
 
 /** A pair, after the best pairs that stand before it in both lists. */
 interface Chain {
@@ -18,6 +20,9 @@ interface Chain {
 
 /** For each expected row, the index of its partner among the actual rows, or -1. */
 export function pairInOrder(expected: Tree[], actual: Tree[]): number[] {
+  // `[0, 5]` against `[5, 9]` has two wrong values, and not one that has moved.
+  if (expected.length === actual.length && isTuple(expected) && isTuple(actual))
+    return [...expected.keys()]
   const most = Math.min(expected.length, actual.length)
   let [head, tail] = [0, 0]
   while (head < most && expected[head]?.id === actual[head]?.id) head++
@@ -30,6 +35,13 @@ export function pairInOrder(expected: Tree[], actual: Tree[]): number[] {
     if (to === undefined) return at + actual.length - expected.length
     return to < 0 ? -1 : to + head
   })
+}
+
+function isTuple(items: Tree[]): boolean {
+  return (
+    items.length <= MAX_TUPLE_LENGTH &&
+    items.every((item) => item.kind === 'plain' || item.members.length === 0)
+  )
 }
 
 function pairMiddle(expected: Tree[], actual: Tree[]): number[] {

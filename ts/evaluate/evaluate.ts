@@ -4,7 +4,7 @@ import { AbortError, AgentError } from '../errors.js'
 import { inTurns } from '../extract/job.js'
 import { type Contrast, contrastsOf } from './contrast.js'
 import { checkedCases, type EvaluateOptions } from './options.js'
-import { digestOfInput, digestOfVariant, earlierRuns } from './resume.js'
+import { digestOfInput, digestOfVariant, earlierRuns, revalidated } from './resume.js'
 import { type EvaluationRun, makeRun, type RunPlan } from './run.js'
 import { scoreOf, type VariantScore } from './score.js'
 
@@ -65,10 +65,13 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   }
   const finished = () => tasks.flatMap(({ slots, plan }) => slots[plan.repeat] ?? [])
   const earlier = earlierRuns(options.resumeFrom ?? [])
-  const open = tasks.filter((task) => {
-    const run = earlier(task.plan)
-    return !run || !keep(task, run)
-  })
+  const open: typeof tasks = []
+  for (const task of tasks) {
+    const stored = earlier(task.plan)
+    const run = stored && (await revalidated(stored, task.variant))
+    if (run) keep(task, run)
+    else open.push(task)
+  }
 
   const scope = new AbortScope()
   const aborted = 'The evaluation was aborted by its caller.'

@@ -6,10 +6,11 @@ import { ConfigError } from '../errors.js'
 import { digestOf } from '../extract/checkpoint.js'
 import { documentOf, type Source } from '../extract/source.js'
 import { field, hasMethods, isRecord } from '../options/check-options.js'
+import { readAnswer } from '../output/read-answer.js'
 import { deriveJsonSchema, isDescribable } from '../schema/derive.js'
 import type { StandardSchema } from '../schema/standard.js'
 import type { Variant } from './options.js'
-import { type EvaluationRun, RUN_VERSION, type RunPlan } from './run.js'
+import { asStored, type EvaluationRun, RUN_VERSION, type RunPlan } from './run.js'
 
 /** Settings that cannot change an answer. */
 const NO_INFLUENCE = [
@@ -68,6 +69,23 @@ export function earlierRuns(
   runs.forEach(checkRun)
   const kept = new Map(runs.filter((run) => !run.error?.isPassing).map((run) => [keyOf(run), run]))
   return (plan) => kept.get(keyOf(plan))
+}
+
+/**
+ * An earlier run with the output that today's schema makes of its answer, or nothing if that is now
+ * refused. No digest shows that a transform or a refinement has changed.
+ */
+export async function revalidated(
+  run: EvaluationRun,
+  variant: Variant,
+): Promise<EvaluationRun | undefined> {
+  const schema = field(agentConfigs.get(variant) ?? variant, 'outputSchema') as StandardSchema
+  if (run.text === undefined || !schema) return run
+  const answer = await readAnswer(run.text, schema, {
+    mend: 'none',
+    limits: { maxBytes: Infinity },
+  })
+  return answer.success ? { ...run, output: asStored(answer.data) } : undefined
 }
 
 function checkRun(run: EvaluationRun, index: number): void {

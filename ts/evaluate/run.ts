@@ -1,13 +1,13 @@
 import type { AbortScope } from '../abort-scope.js'
 import type { AgentInput } from '../agent/config/options.js'
+import { asData } from '../compare/trees.js'
 import { FINAL_CODES } from '../data/final-codes.js'
-import { toDisplayJson } from '../data/json.js'
 import { withoutSecrets } from '../data/secrets.js'
 import { AgentError, ConfigError, ProviderError } from '../errors.js'
 import { extract } from '../extract/extract.js'
 import { isExtractError } from '../extract/result.js'
 import type { Source } from '../extract/source.js'
-import { isRecord } from '../options/check-options.js'
+import { field, isRecord } from '../options/check-options.js'
 import { Meter, type Spending } from './meter.js'
 import type { NamedCase, Variant, VariantAnswer, VariantContext } from './options.js'
 
@@ -33,6 +33,8 @@ export interface EvaluationRun extends Spending {
   basis: string
   /** The answer as JSON, unless the run failed. */
   output?: unknown
+  /** The answer of `extract` or an agent before its schema's transforms. */
+  text?: string
   error?: RunFailure
   doubts: number
 }
@@ -64,8 +66,9 @@ export async function makeRun(
     if (!isRecord(answer) || !('output' in answer)) {
       throw new ConfigError('A function must give an object with `output`, as extract() does.')
     }
-    const output = JSON.parse(toDisplayJson(answer.output))
-    return { ...run, output, doubts: answer.doubts?.length ?? 0, ...meter.spending(answer) }
+    const text = typeof variant !== 'function' && { text: field(answer, 'text') as string }
+    const doubts = answer.doubts?.length ?? 0
+    return { ...run, output: asStored(answer.output), ...text, doubts, ...meter.spending(answer) }
   } catch (error) {
     if (scope.reason) throw scope.reason
     const isOurs = error instanceof AgentError
@@ -78,6 +81,15 @@ export async function makeRun(
     const doubts = (isExtractError(error) && error.result?.doubts.length) || 0
     return { ...run, error: failureOf(error), doubts, ...meter.spending(isOurs ? error : {}) }
   }
+}
+
+/** A value as JSON, in the form in which `compare` sees it: a `Map` is an object, and 5n is 5. */
+export function asStored(value: unknown): unknown {
+  const plain = (_key: string, each: unknown) => {
+    if (typeof each !== 'bigint') return asData(each)
+    return Number.isSafeInteger(Number(each)) ? Number(each) : String(each)
+  }
+  return JSON.parse(JSON.stringify(value, plain) ?? 'null')
 }
 
 function answerOf(

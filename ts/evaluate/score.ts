@@ -4,7 +4,7 @@ import type { CompareOptions, Difference, FieldCounts, RowCounts } from '../comp
 import type { Usage } from '../data/usage.js'
 import { costOf, type Prices } from './cost.js'
 import type { NamedCase } from './options.js'
-import type { EvaluationRun, RunFailure } from './run.js'
+import { asStored, type EvaluationRun, type RunFailure } from './run.js'
 
 /** The values of one field over all runs. */
 export interface FieldScore extends FieldCounts {
@@ -72,7 +72,7 @@ export function scoreOf(
   const total: FieldCounts = { expected: 0, actual: 0, right: 0 }
   const rows: RowCounts = { expected: 0, actual: 0, missing: 0, extra: 0 }
   function scoreRun(expected: unknown, { output, error }: EvaluationRun): RunScore {
-    const comparison = compare(expected, output, { exact, ordered })
+    const comparison = compare(asStored(expected), output, { exact, ordered })
     add(rows, comparison.rows)
     for (const [pattern, counts] of Object.entries(comparison.fields)) {
       fields.set(pattern, add(fields.get(pattern) ?? { expected: 0, actual: 0, right: 0 }, counts))

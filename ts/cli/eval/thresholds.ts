@@ -25,15 +25,19 @@ export function thresholdsOf(
   }
   const limits = MEASURES.flatMap((measure) => {
     const text = values[`min-${measure}`]
-    return text === undefined ? [] : [{ measure, text, least: shareOf(text, `--min-${measure}`) }]
+    return text === undefined ? [] : [{ measure, least: shareOf(text, `--min-${measure}`) }]
   })
   return ({ variants, contrasts }) => [
     ...variants.flatMap((variant) =>
       limits
         // A mean of equal scores may be a rounding error below them.
         .filter(({ measure, least }) => variant[measure] < least - 1e-12)
-        .map(({ measure, text }) => {
-          return `${variant.name} has a ${measure} of ${points(variant[measure])}, which is below --min-${measure} ${text}.`
+        .map(({ measure, least }) => {
+          const limit = Number((least * 100).toFixed(10))
+          const rounded = points(variant[measure])
+          // 91.67 would read as "91.7, which is below 91.7".
+          const shown = Number(rounded) < limit ? rounded : Math.floor(variant[measure] * 1e6) / 1e4
+          return `${variant.name} has a ${measure} of ${shown}, which is below --min-${measure} ${limit}.`
         }),
     ),
     ...contrasts

@@ -315,7 +315,7 @@ for (const [what, make] of Object.entries({
   test(`a resumed run of ${what} goes through today's transforms and refinements`, async () => {
     const cases = [{ input: 'Total 5', expected: { total: 500 } }]
     async function run(total, resumeFrom) {
-      const model = reader(() => ({ text: '{"total":5}' }))
+      const model = reader([{ text: '{"total":5}' }])
       const only = make({ model, outputSchema: z.object({ total }), maxOutputRetries: 0 })
       const { variants, runs } = await evaluate({ cases, variants: { only }, resumeFrom })
       return { runs, outcome: [variants[0].score, variants[0].failed, model.calls.length] }

@@ -8,7 +8,7 @@ import type { Side, Tree } from './trees.js'
 const TRIES_FOR_ANY_LIST = 2_000_000
 const MIN_TRIES_PER_ROW = 16
 /** The most items of a list of plain values that is taken for a tuple. */
-const MAX_TUPLE_LENGTH = 4
+const MAX_TUPLE_LENGTH = 3
 
 /** A pair, after the best pairs that stand before it in both lists. */
 interface Chain {
@@ -21,8 +21,9 @@ interface Chain {
 /** For each expected row, the index of its partner among the actual rows, or -1. */
 export function pairInOrder(expected: Tree[], actual: Tree[]): number[] {
   // `[0, 5]` against `[5, 9]` has two wrong values, and not one that has moved.
-  if (expected.length === actual.length && isTuple(expected) && isTuple(actual))
-    return [...expected.keys()]
+  if (expected.length === actual.length && isTuple(expected) && isTuple(actual)) {
+    return expected.map(({ kind }, at) => (kind === actual[at]?.kind ? at : -1))
+  }
   const most = Math.min(expected.length, actual.length)
   let [head, tail] = [0, 0]
   while (head < most && expected[head]?.id === actual[head]?.id) head++

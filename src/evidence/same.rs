@@ -31,7 +31,7 @@ const DECIMAL_POINT: Style = 4;
 const DECIMAL_COMMA: Style = 8;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-enum Meaning {
+enum ValueSense {
     Amount(Amount),
     /// A day is its midnight, and a time with a zone is moved to UTC.
     Time(When),
@@ -43,7 +43,7 @@ enum Meaning {
 /// A string, or a number as JavaScript prints it, with what it means.
 pub struct PlainValue<'a> {
     folded: Folded<'a>,
-    meaning: Meaning,
+    meaning: ValueSense,
     currency: String,
     order: Option<FieldOrder>,
     zone_ms: Option<i64>,
@@ -58,7 +58,7 @@ impl<'a> PlainValue<'a> {
     pub fn new(text: &'a str, is_number: bool, style: Style) -> Self {
         let mut value = PlainValue {
             folded: Folded::new(text.trim()),
-            meaning: Meaning::Text,
+            meaning: ValueSense::Text,
             currency: String::new(),
             order: None,
             zone_ms: None,
@@ -66,15 +66,15 @@ impl<'a> PlainValue<'a> {
             needs_style: false,
         };
         let meaning = if is_number {
-            Amount::from_javascript(text).map(Meaning::Amount)
+            Amount::from_javascript(text).map(ValueSense::Amount)
         } else if value.folded.may_be_quantity() {
             value.read_time(style).or_else(|| value.read_amount(style))
         } else {
             None
         };
-        value.meaning = match meaning.unwrap_or(Meaning::Text) {
-            Meaning::Amount(amount) => {
-                Meaning::Amount(amount.without_float_error().unwrap_or(amount))
+        value.meaning = match meaning.unwrap_or(ValueSense::Text) {
+            ValueSense::Amount(amount) => {
+                ValueSense::Amount(amount.without_float_error().unwrap_or(amount))
             }
             other => other,
         };
@@ -84,21 +84,21 @@ impl<'a> PlainValue<'a> {
     /// A number that values share if they are the same. "$9" and "€9" share it too.
     pub fn likeness(&self) -> u32 {
         let hasher = FixedState::default();
-        if self.meaning != Meaning::Text {
+        if self.meaning != ValueSense::Text {
             return hasher.hash_one(self.meaning) as u32;
         }
         let phrase = Phrase::new(self.folded.text.clone());
         // "555 1234" is no number, but it is the same as "5551234".
         let digits = str::from_utf8(phrase.without_gaps()).ok().filter(|text| is_digits(text));
         match digits.and_then(|digits| Amount::read(digits, '.')) {
-            Some(amount) => hasher.hash_one(Meaning::Amount(amount)) as u32,
+            Some(amount) => hasher.hash_one(ValueSense::Amount(amount)) as u32,
             None => hasher.hash_one(phrase.without_gaps()) as u32,
         }
     }
 
     /// Whether two values differ in nothing but the way they are written.
     pub fn is_same(&self, other: &Self) -> bool {
-        if self.meaning == Meaning::Text || other.meaning == Meaning::Text {
+        if self.meaning == ValueSense::Text || other.meaning == ValueSense::Text {
             return self.is_same_text(other);
         }
         let is_swapped = self.order.zip(other.order).is_some_and(|(a, b)| a != b);
@@ -125,7 +125,7 @@ impl<'a> PlainValue<'a> {
             && ours.text.starts_with(',') == theirs.text.starts_with(',')
     }
 
-    fn read_amount(&mut self, style: Style) -> Option<Meaning> {
+    fn read_amount(&mut self, style: Style) -> Option<ValueSense> {
         let text = &self.folded.text;
         // "+5.00" is a sum, and "+4930123" a telephone number.
         let start = usize::from(text.starts_with('+'));
@@ -154,10 +154,10 @@ impl<'a> PlainValue<'a> {
             }
             _ => {}
         }
-        Some(Meaning::Amount(numeral.amount.scaled(power)))
+        Some(ValueSense::Amount(numeral.amount.scaled(power)))
     }
 
-    fn read_time(&mut self, style: Style) -> Option<Meaning> {
+    fn read_time(&mut self, style: Style) -> Option<ValueSense> {
         let text = &self.folded.text;
         if is_digits(text) {
             return None;
@@ -185,18 +185,18 @@ impl<'a> PlainValue<'a> {
             return Some(match style & (DAY_FIRST | MONTH_FIRST) {
                 DAY_FIRST => {
                     self.order = Some(FieldOrder::DayFirst);
-                    Meaning::Time(day_first)
+                    ValueSense::Time(day_first)
                 }
                 MONTH_FIRST => {
                     self.order = Some(FieldOrder::MonthFirst);
-                    Meaning::Time(month_first)
+                    ValueSense::Time(month_first)
                 }
-                _ => Meaning::Unsettled(day_first),
+                _ => ValueSense::Unsettled(day_first),
             });
         }
         self.order = first.order;
         self.shows = day_first.map(|_| DAY_FIRST).or(month_first.map(|_| MONTH_FIRST)).unwrap_or(0);
-        when_in(first.order).map(Meaning::Time)
+        when_in(first.order).map(ValueSense::Time)
     }
 }
 
@@ -207,7 +207,7 @@ pub fn style_of(texts: &[String]) -> Style {
         let value = PlainValue::new(text, false, 0);
         shown[usize::from(value.shows)] += 1;
         open_amounts +=
-            usize::from(value.needs_style && matches!(value.meaning, Meaning::Amount(_)));
+            usize::from(value.needs_style && matches!(value.meaning, ValueSense::Amount(_)));
     }
     let count = |way: Style| shown[usize::from(way)];
     let unless_slip = |way, others| if count(way) * SLIP_RATIO > others { way } else { 0 };

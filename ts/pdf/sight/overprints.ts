@@ -22,7 +22,7 @@ const PALE = 140
 const isWriting = ({ text }: Mark) => /[\p{L}\p{N}]/u.test(text) && !/[_.…]{3}/.test(text)
 const hasDigit = ({ text }: Mark) => /\d/.test(text)
 
-export function styleOf(item: TextItem): string {
+function styleOf(item: TextItem): string {
   return `${item.fillColor} ${Math.round(item.fontHeight ?? 0)} ${Math.round(tiltOf(item))}`
 }
 

@@ -129,7 +129,8 @@ export class MendedCall {
     // Only `generateObject` has that option, and only `generateText` names `tools` in its calls.
     if ('tools' in this.#params || !(error instanceof InvalidOutputError)) return false
     const value = tryParse(answerText(reply))
-    if (value === undefined) return true
+    // Of JSON that breaks off, `repairText` would make a shorter answer, and our error keeps the draft.
+    if (value === undefined) return error.draft === undefined
     const own = this.#sent && enforcedValidator(this.#sent)
     return !!own && (await refuses(own, value))
   }

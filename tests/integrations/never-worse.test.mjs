@@ -514,18 +514,6 @@ for (const major of majors) {
         assert.deepEqual((await outcome('{"cents":"lots"}', '{"cents":2}')).value, { cents: 2 })
       })
 
-      if (way === 'generateObject') {
-        test('a repairText gets a first reply that no repair could replace', async () => {
-          for (const reply of ['a=1', '{"a":"one"}']) {
-            const { call } = setUp(major, [reply, 'No.'], {})
-            const experimental_repairText = async ({ text }) => (text === reply ? '{"a":1}' : null)
-            const schema = field(z.number())
-            const { object } = await ai.generateObject({ ...call, schema, experimental_repairText })
-            assert.deepEqual(object, { a: 1 })
-          }
-        })
-      }
-
       if (way.endsWith('Object')) return
       test('no repair is sent after an abort', async () => {
         const controller = new AbortController()

@@ -55,10 +55,7 @@ export async function mendWhole(
     if (endedEarly(reply)) return giveUp(earlyEndError(model.provider, reply))
 
     const action = await call.actionAfter(reply)
-    if (action.next === 'fail') {
-      const isPassedOn = await call.suitsRepairText(first, action.error)
-      return isPassedOn ? finish(first, first.content) : giveUp(action.error)
-    }
+    if (action.next === 'fail') return giveUp(action.error)
     if (action.next === 'accept') return handOver(action)
     const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
     kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))

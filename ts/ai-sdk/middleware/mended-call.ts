@@ -8,7 +8,6 @@ import { withDraft } from '../../output/finished-draft.js'
 import type { ReadOptions } from '../../output/options.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { type Answer, readAnswer } from '../../output/read-answer.js'
-import { tryParse } from '../../providers/common/json.js'
 import { type Assembled, assemble, awaitsPart, type Memory } from '../../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
 import { type RepairScope, repairRequest } from '../../repair/refused.js'
@@ -36,13 +35,7 @@ import type {
   StreamPart,
 } from '../specification.js'
 import type { AnswerBlock, StreamReading } from './answer-block.js'
-import {
-  type AnswerSchemas,
-  answerSchemas,
-  enforcedValidator,
-  envelopeKey,
-  refuses,
-} from './call-schemas.js'
+import { type AnswerSchemas, answerSchemas, envelopeKey } from './call-schemas.js'
 import { asNoObjectGenerated } from './no-object.js'
 import { SdkTurn } from './sdk-turn.js'
 import { streamWithoutCalls, withoutCalls } from './without-calls.js'
@@ -119,20 +112,6 @@ export class MendedCall {
   /** Whether the call is for `Output.array`. */
   get asksForElements(): boolean {
     return envelopeKey(this.#sent) === 'elements'
-  }
-
-  /**
-   * Whether a reply that we gave up on should still go to the AI SDK, for the user's `repairText`.
-   * That is safe only if the AI SDK cannot take the reply as it is.
-   */
-  async suitsRepairText(reply: SdkReply, error: AgentError): Promise<boolean> {
-    // Only `generateObject` has that option, and only `generateText` names `tools` in its calls.
-    if ('tools' in this.#params || !(error instanceof InvalidOutputError)) return false
-    const value = tryParse(answerText(reply))
-    // Of JSON that breaks off, `repairText` would make a shorter answer, and our error keeps the draft.
-    if (value === undefined) return error.draft === undefined
-    const own = this.#sent && enforcedValidator(this.#sent)
-    return !!own && (await refuses(own, value))
   }
 
   /** A whole reply with its calls mended. A repair has none. */

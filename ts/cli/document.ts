@@ -1,10 +1,8 @@
 import { AgentError } from 'trueshape'
 import type { Source } from 'trueshape/extract'
+import { MAX_PDF_BYTES } from '../pdf/limits.js'
 import { InputError, inCommandTerms } from './exit.js'
 import { MAX_TEXT_BYTES, nameOf, readBytes, textOf } from './input.js'
-
-/** As `readPdf` has it. */
-const MAX_PDF_BYTES = 200_000_000
 
 /** Readers of PDFs allow this many bytes before the header, such as a gateway's blank lines. */
 const HEADER_WITHIN = 1024

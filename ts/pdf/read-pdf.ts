@@ -7,6 +7,7 @@ import { PdfError } from './error.js'
 import { type OcrWord, printedWordsOf } from './from-words.js'
 import { pageTextOf } from './layout/page-text.js'
 import { PdfReader } from './library.js'
+import { MAX_PDF_BYTES } from './limits.js'
 import { type PageState, stateOf } from './page-state.js'
 import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
@@ -32,7 +33,6 @@ export interface ReadPdfOptions {
   wasm?: object | undefined
 }
 
-const MAX_BYTES = 200_000_000
 const MAX_PAGES = 5000
 const MAX_PAGES_WITH_PICTURES = 25
 
@@ -132,10 +132,10 @@ function checkedBytes(file: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   }
   const size = file.byteLength
   if (size === 0) throw new PdfError('pdf_empty', 'The file is empty.')
-  if (size > MAX_BYTES) {
+  if (size > MAX_PDF_BYTES) {
     throw new PdfError(
       'pdf_too_large',
-      `The PDF has ${size} bytes, and the limit is ${MAX_BYTES / 1e6} MB. Split it into several files.`,
+      `The PDF has ${size} bytes, and the limit is ${MAX_PDF_BYTES / 1e6} MB. Split it into several files.`,
     )
   }
   const bytes = ArrayBuffer.isView(file)

@@ -9,6 +9,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { type ModelResponse, type Provider, ProviderError, type ProviderErrorCode } from 'trueshape'
 import { field, isRecord } from '../../options/check-options.js'
+import { tryParse } from '../../providers/common/json.js'
 import { InputError } from '../exit.js'
 import { lock } from '../folder/lock.js'
 import { sha256 } from '../folder/names.js'
@@ -111,7 +112,7 @@ export class ReplyStore {
   async #read(): Promise<void> {
     let header: unknown
     for await (const line of readLines(this.#file, Infinity)) {
-      const entry = parsed(line)
+      const entry = tryParse(line) ?? null
       if (header === undefined) header = entry
       else if (isRecord(field(entry, 'response') ?? field(entry, 'error'))) {
         this.#replies.set((entry as StoredReply).key, entry as StoredReply)
@@ -130,14 +131,6 @@ export class ReplyStore {
 /** A line that is cut inside a character would make the whole file unreadable as UTF-8. */
 function asAscii(json: string): string {
   return json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line)
-  } catch {
-    return null
-  }
 }
 
 /** Whoever deletes the replies, to start afresh, may leave the report. */

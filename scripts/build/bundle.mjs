@@ -3,12 +3,13 @@ import { basename, dirname } from 'node:path'
 import { build, transform } from 'esbuild'
 import { inProject } from '../lib/paths.mjs'
 import { ENTRIES } from './entries.mjs'
+import { nodeChunks } from './node-chunks.mjs'
 import { pageAssets } from './page-assets.mjs'
 import { patched } from './patch.mjs'
-import { BINARIES, wasmFile } from './wasm.mjs'
+import { binaryFor, glueFile, LOADED, wasmFile } from './wasm.mjs'
 
-/** The ways to get a compiled module, each a file of `pkg-template/`. */
-const RUNTIMES = ['inline', 'workerd', 'edge-light']
+/** The ways to get a compiled module, each a file of `pkg-template/`. The others are `inline` and `node`. */
+const EDGE_RUNTIMES = ['workerd', 'edge-light']
 
 // esbuild keeps these for the order of side effects. Chunks have none, and users' bundlers warn.
 const BARE_CHUNK_IMPORT = /^import "\.\/shared-\w+\.js";\n/gm
@@ -38,9 +39,7 @@ function write(path, contents) {
   writeFileSync(inProject(path), contents)
 }
 
-/** Writes a module, and its CommonJS twin, so that both formats share chunks in the same way. */
-async function writeBothFormats(path, code) {
-  write(`dist/esm/${path}`, code)
+async function asCommonJs(code) {
   const options = {
     format: 'cjs',
     platform: 'node',
@@ -49,20 +48,38 @@ async function writeBothFormats(path, code) {
     // that is an ES module still needs it.
     supported: { 'dynamic-import': !code.includes('import("./shared-') },
   }
-  write(`dist/cjs/${path}`, (await transform(code, options)).code)
+  return (await transform(code, options)).code
 }
 
+/** Writes a module, and its CommonJS twin, so that both formats share chunks in the same way. */
+async function writeBothFormats(path, code) {
+  write(`dist/esm/${path}`, code)
+  write(`dist/cjs/${path}`, await asCommonJs(code))
+}
+
+/** Only the core has a build of its own for Node. */
+const loaderOf = (name, runtime) =>
+  runtime === 'node' && binaryFor(name, runtime) === name ? `${name}.inline` : `${name}.${runtime}`
+
 /**
- * Points `#loader/NAME` at a runtime's loader. Only the code that calls a binary imports that, so a
- * user's bundler drops the two together.
+ * Points `#wasm/NAME` at the glue of a runtime's binary, and `#loader/NAME` at its loader. Only the code
+ * that calls a binary imports the loader, so a user's bundler drops the two together.
  */
 function loaders(runtime) {
   const toLoader = ({ path }) => ({
-    path: `./loaders/${basename(path)}.${runtime}.js`,
+    path: `./loaders/${loaderOf(basename(path), runtime)}.js`,
     external: true,
     sideEffects: false,
   })
-  return { name: 'loaders', setup: (build) => build.onResolve({ filter: /^#loader\// }, toLoader) }
+  const toGlue = ({ path }) => ({
+    path: glueFile(binaryFor(basename(path), runtime)),
+    sideEffects: false,
+  })
+  function setup({ onResolve }) {
+    onResolve({ filter: /^#loader\// }, toLoader)
+    onResolve({ filter: /^#wasm\// }, toGlue)
+  }
+  return { name: 'loaders', setup }
 }
 
 /**
@@ -88,7 +105,7 @@ const pdfScript = {
 async function assertNoWasm({ name, source }) {
   const plugins = [loaders('inline'), pageAssets(), pdfScript]
   const { metafile } = await build({ ...OPTIONS, entryPoints: [source], plugins })
-  const used = Object.keys(BINARIES).find((binary) => `ts/wasm/${binary}.ts` in metafile.inputs)
+  const used = LOADED.find((binary) => `ts/wasm/${binary}.ts` in metafile.inputs)
   if (used) throw new Error(`trueshape/${name} must carry no wasm, but imports ts/wasm/${used}.ts.`)
 }
 
@@ -108,32 +125,40 @@ function encode(bytes) {
   return text.toString('ascii', 0, length)
 }
 
-async function writeLoaders(binary) {
-  const bytes = readFileSync(wasmFile(binary))
-  write(`dist/wasm/${binary}.wasm`, bytes)
-  for (const runtime of RUNTIMES) {
-    const template = `pkg-template/${runtime}.js`
-    const [blank, filling] =
-      runtime === 'inline' ? ["'__TEXT__'", JSON.stringify(encode(bytes))] : ['__BINARY__', binary]
-    const code = patched(readFileSync(inProject(template), 'utf8'), blank, filling, template)
-    const path = `loaders/${binary}.${runtime}.js`
-    if (runtime === 'inline') await writeBothFormats(path, code)
-    else write(`dist/esm/${path}`, code)
+/** A file of `pkg-template/` with its blank filled. */
+function loaderCode(runtime, blank, filling) {
+  const template = `pkg-template/${runtime}.js`
+  return patched(readFileSync(inProject(template), 'utf8'), blank, filling, template)
+}
+
+async function writeLoaders(name) {
+  const bytes = readFileSync(wasmFile(name))
+  write(`dist/wasm/${name}.wasm`, bytes)
+  for (const runtime of EDGE_RUNTIMES) {
+    write(`dist/esm/loaders/${name}.${runtime}.js`, loaderCode(runtime, '__BINARY__', name))
   }
+  const inline = loaderCode('inline', "'__TEXT__'", JSON.stringify(encode(bytes)))
+  await writeBothFormats(`loaders/${name}.inline.js`, inline)
+  if (binaryFor(name, 'node') === name) return
+  const base64 = readFileSync(wasmFile(binaryFor(name, 'node')), 'base64')
+  await writeBothFormats(`loaders/${name}.node.js`, loaderCode('node', '__TEXT__', base64))
 }
 
 /** The PDF library brings its own binary, which Node reads from disk and a browser fetches. */
-async function writePdfEntries(code) {
-  for (const runtime of ['node', 'browser', 'workerd', 'edge-light']) {
-    const entry = patched(code, '/pdf.inline.js', `/pdf.${runtime}.js`, 'trueshape/pdf')
-    const loader = readFileSync(inProject(`pkg-template/pdf/${runtime}.js`), 'utf8')
-    if (runtime === 'node') {
-      await writeBothFormats('pdf.js', entry)
-      await writeBothFormats('loaders/pdf.node.js', loader)
-    } else {
-      write(`dist/esm/pdf.${runtime}.js`, entry)
-      write(`dist/esm/loaders/pdf.${runtime}.js`, loader)
-    }
+async function writePdfLoaders() {
+  const code = (runtime) => readFileSync(inProject(`pkg-template/pdf/${runtime}.js`), 'utf8')
+  await writeBothFormats('loaders/pdf.node.js', code('node'))
+  for (const runtime of ['browser', ...EDGE_RUNTIMES]) {
+    write(`dist/esm/loaders/pdf.${runtime}.js`, code(runtime))
+  }
+}
+
+async function writePdfEntry(code, runtime) {
+  const withLoader = (kind) => patched(code, '/pdf.inline.js', `/pdf.${kind}.js`, 'trueshape/pdf')
+  if (runtime === 'node') return writeBothFormats('pdf.node.js', withLoader('node'))
+  write('dist/cjs/pdf.js', await asCommonJs(withLoader('node')))
+  for (const kind of ['browser', ...EDGE_RUNTIMES]) {
+    write(`dist/esm/pdf.${kind}.js`, withLoader(kind))
   }
 }
 
@@ -145,12 +170,12 @@ function withoutBareImports({ path, text }) {
 }
 
 /** Writes the entries for one runtime. A chunk's name is its hash, so runtimes share what is alike. */
-async function bundleFor(runtime) {
-  const isInline = runtime === 'inline'
+async function bundleFor(runtime, ...plugins) {
+  const entries = runtime === 'node' ? ENTRIES : [...ENTRIES, TWIN]
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
-    entryPoints: [...ENTRIES, TWIN].map(({ name, source }) => ({ in: source, out: name })),
-    plugins: [loaders(runtime), pageAssets(), pdfScript],
+    entryPoints: entries.map(({ name, source }) => ({ in: source, out: name })),
+    plugins: [...plugins, loaders(runtime), pageAssets(), pdfScript],
     splitting: true,
     outdir: 'dist/esm',
     chunkNames: 'shared-[hash]',
@@ -159,13 +184,14 @@ async function bundleFor(runtime) {
     const name = basename(file.path, '.js')
     if (name === TWIN.name) continue
     const entry = ENTRIES.find((entry) => entry.name === name)
+    const path = entry && runtime !== 'inline' ? `${name}.${runtime}.js` : `${name}.js`
     const code = withoutBareImports(file)
-    if (isInline && name === 'pdf') await writePdfEntries(code)
-    else if (isInline) await writeBothFormats(`${name}.js`, code)
-    else if (!entry) write(`dist/esm/${name}.js`, code)
-    else if (entry.wasm) write(`dist/esm/${name}.${runtime}.js`, code)
+    if (EDGE_RUNTIMES.includes(runtime)) {
+      if (!entry || entry.wasm) write(`dist/esm/${path}`, code)
+    } else if (name === 'pdf') await writePdfEntry(code, runtime)
+    else await writeBothFormats(path, code)
   }
-  return Object.keys(metafile.inputs)
+  return metafile
 }
 
 /** The command imports the entries by name, as any user does, so it adds nothing to them. */
@@ -184,9 +210,10 @@ async function bundleCommand() {
 /** Bundles `ts/` into `dist/`. Resolves with the files that went in. */
 export async function bundle() {
   await Promise.all(ENTRIES.filter(({ wasm }) => !wasm).map(assertNoWasm))
-  const [inputs] = await Promise.all(RUNTIMES.map(bundleFor))
-  await Promise.all(Object.keys(BINARIES).map(writeLoaders))
+  const [metafile] = await Promise.all(['inline', ...EDGE_RUNTIMES].map((each) => bundleFor(each)))
+  await bundleFor('node', nodeChunks(metafile))
+  await Promise.all([...LOADED.map(writeLoaders), writePdfLoaders()])
   await bundleCommand()
   write('dist/cjs/package.json', '{ "type": "commonjs" }\n')
-  return inputs
+  return Object.keys(metafile.inputs)
 }

@@ -14,8 +14,10 @@ const INPUTS = [
 
 /** Builds `dist/` from `ts/` and the wasm already built, unless it is up to date. */
 export async function buildPackage() {
-  if (!Object.keys(BINARIES).map(wasmFile).every(existsSync)) {
-    throw new Error('The wasm has not been built yet. Run `npm run build`.')
+  const missing = Object.keys(BINARIES).filter((name) => !existsSync(wasmFile(name)))
+  if (missing.length > 0) {
+    const cure = `npm run build:wasm -- ${missing.join(' ')}`
+    throw new Error(`build/wasm lacks ${missing.join(', ')}. Run \`${cure}\`.`)
   }
   await unlessFresh({ stamp: inProject('dist/.stamp'), inputs: INPUTS }, async () => {
     progress('Bundling the package')

@@ -14,11 +14,19 @@ import { patched } from './patch.mjs'
  * JavaScript calls back into it, as after a fetch.
  */
 export const BINARIES = {
-  // At 's' the core mends up to a third quicker, and is a fifth larger gzipped.
+  // A page downloads its core, so that one is built for size. A server's is built for speed.
   core: { feature: 'core', level: 'z' },
+  'core-node': { feature: 'core', level: '3' },
   validator: { feature: 'validate', level: 's', hasCallbacks: true },
   evidence: { feature: 'evidence', level: '3' },
 }
+
+/** The names that `ts/wasm` loads binaries by. */
+export const LOADED = ['core', 'validator', 'evidence']
+
+/** The binary that a runtime is given under one of those names. */
+export const binaryFor = (name, runtime) =>
+  runtime === 'node' && name === 'core' ? 'core-node' : name
 
 const INPUTS = [
   'src',
@@ -32,6 +40,9 @@ const INPUTS = [
 
 /** Where a binary is built. */
 export const wasmFile = (name) => inProject('build/wasm', name, 'trueshape_bg.wasm')
+
+/** The script that wasm-bindgen writes to call a binary. */
+export const glueFile = (name) => inProject('build/wasm', name, 'trueshape.js')
 
 /** Where the notices of a binary's crates are kept, so that bundling needs no Rust. */
 export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json')
@@ -62,8 +73,9 @@ async function compile(name, profile) {
   await run('cargo', [
     ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
     ...['--profile', profile, '--no-default-features', '--features', feature],
-    ...(profile === 'release' ? ['--config', withoutHomePaths()] : []),
-    ...['--', '-C', `opt-level=${level}`],
+    ...(profile === 'release'
+      ? ['--config', withoutHomePaths(), '--', `-Copt-level=${level}`]
+      : []),
   ])
   const target = process.env.CARGO_TARGET_DIR ?? 'target'
   const output = resolve(inProject(), target, WASM_TARGET, profile, 'trueshape')
@@ -73,7 +85,7 @@ async function compile(name, profile) {
     ...['--omit-default-module-path', '--experimental-reset-state-function'],
   ])
   writeFileSync(noticesFile(name), JSON.stringify(await crateNotices(feature)))
-  if (hasCallbacks) silenceStaleCallbacks(`${folder}/trueshape.js`)
+  if (hasCallbacks) silenceStaleCallbacks(glueFile(name))
   return readFileSync(`${output}.d`, 'utf8')
 }
 

@@ -66,9 +66,14 @@ export function mapParts(message: Message, convert: (part: Part) => unknown): Me
     : { ...message, content: content.map(convert) as Part[] }
 }
 
+/** A message without the fields that its writer may have added. */
+export function ownFields({ role, content, id }: Message): Message {
+  return typeof id === 'string' ? { role, content, id } : { role, content }
+}
+
 /** A copy that a caller may change without changing the conversation. */
-export function copyMessage({ role, content }: Message): Message {
-  return mapParts({ role, content }, (part) =>
+export function copyMessage(message: Message): Message {
+  return mapParts(ownFields(message), (part) =>
     part.type === 'file' || part.type === 'tool-result'
       ? copyWithUrls(part)
       : structuredClone(part),

@@ -46,4 +46,6 @@ export type Part = TextPart | FilePart | ToolCallPart | ToolResultPart | Reasoni
 export interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool'
   content: string | Part[]
+  /** Your own name for the message. A session keeps it, and no model sees it. */
+  id?: string
 }

@@ -5,7 +5,7 @@
 import { type Suspension, UNRECORDED } from '../../data/approval.js'
 import { decodePart, encodePart } from '../../data/codec.js'
 import { extendDigest } from '../../data/digest.js'
-import { mapParts } from '../../data/history.js'
+import { mapParts, ownFields } from '../../data/history.js'
 import type { Message, Part } from '../../data/message.js'
 import { ConfigError, SuspensionError } from '../../errors.js'
 import { AGENT_RULES } from '../config/option-rules.js'
@@ -134,7 +134,7 @@ export function answerFormOf(output: OutputContract | undefined): string {
 function convertState(state: PausedState, convert: (part: never) => unknown): PausedState {
   const parts = <Each extends Part>(list: Each[]) => (list as never[]).map(convert) as Each[]
   const messages = (list: Message[]) =>
-    list.map(({ role, content }) => mapParts({ role, content }, convert as (part: Part) => unknown))
+    list.map((message) => mapParts(ownFields(message), convert as (part: Part) => unknown))
   // Picked by name, since a provider's response may hold anything else, a key included.
   const { text, toolCalls, reasoning = [], finishReason, modelId, runaway } = state.phase.reply
   const reply = { text, toolCalls, reasoning: parts(reasoning), finishReason, modelId, runaway }

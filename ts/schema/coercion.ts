@@ -9,6 +9,8 @@ export type Coercion = 'number' | 'bigint' | 'boolean' | 'string' | 'date'
 /** What one schema of any library does with one value. */
 export interface Intake<Node> {
   coercion?: Coercion | undefined
+  /** The function of a transform that is handed the value. */
+  transform?: unknown
   /** The schemas that are handed this same value. */
   inner?: Node[]
   /** Those that are handed it once an earlier stage of a pipe has asked for its type. */
@@ -41,6 +43,17 @@ interface Approach<Node> {
   /** An earlier stage of a pipe asked for the value's type, as `z.string().pipe(…)` does. */
   isDeclared: boolean
 }
+
+/** As a transform, each of these is a coercion that checks nothing: `.transform(Number)`. */
+export const CONVERTERS: ReadonlyMap<unknown, Coercion> = /* @__PURE__ */ new Map<
+  unknown,
+  Coercion
+>([
+  [Number, 'number'],
+  [BigInt, 'bigint'],
+  [Boolean, 'boolean'],
+  [String, 'string'],
+])
 
 const DECIMAL = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e[+-]?\d+)?$/i
 
@@ -96,9 +109,9 @@ export function findMisreadings<Node>(
     const coercions: { type: Coercion; message: string | undefined; isAvoidable: boolean }[] = []
     for (const approach of approaches) {
       const intake = intakeOf(approach.node, value)
-      const type = intake.coercion
+      const type = intake.coercion ?? coercionBy(intake.transform, value)
       if (type) {
-        const message = complaintOf(type, value, approach)
+        const message = complaintOf(type, value, approach, !intake.coercion)
         coercions.push({ type, message, isAvoidable: approach.isAvoidable })
       }
       for (const node of intake.inner ?? [])
@@ -171,11 +184,28 @@ function isSameApproach<Node>(a: Approach<Node>, b: Approach<Node>): boolean {
   )
 }
 
+/** The coercion that a transform makes of `value`, unless it has another common use there. */
+function coercionBy(transform: unknown, value: unknown): Coercion | undefined {
+  const type = CONVERTERS.get(transform)
+  // `Boolean` also asks whether there is any text, and `BigInt` is how people read "0x1F".
+  const text = typeof value === 'string' ? value.trim() : ''
+  const isOtherUse = type === 'boolean' ? !/^(false|0)$/i.test(text) : /^0x[\da-f]+$/i.test(text)
+  return isOtherUse ? undefined : type
+}
+
+/** Whether a bare `Number` gives `NaN` for a string, or a bare `BigInt` throws. */
+function isUnreadable(coercion: Coercion, value: unknown): boolean {
+  if (typeof value !== 'string') return false
+  if (coercion === 'bigint') return !/^[+-]?\d+$/.test(value.trim())
+  return coercion === 'number' && isNotNumeric(value)
+}
+
 /** What to tell the model, unless the coercion reads the value rightly or refuses it by itself. */
 function complaintOf(
   coercion: Coercion,
   value: unknown,
   { isCaught, isDeclared }: Approach<unknown>,
+  isBare: boolean,
 ): string | undefined {
   if (coercion === 'number' && typeof value === 'string' && losesDigits(value.trim())) {
     return 'This number is too large or too small to be read exactly'
@@ -186,7 +216,9 @@ function complaintOf(
   }
   // `z.number().pipe(z.coerce.date())` asks for a timestamp, so a number is no mistake there.
   const isMeant = isDeclared && value != null && typeof value !== 'string'
-  if (isCaught || isMeant || READS_RIGHTLY[coercion](value, isDeclared)) return undefined
+  const isRead =
+    READS_RIGHTLY[coercion](value, isDeclared) && !(isBare && isUnreadable(coercion, value))
+  if (isCaught || isMeant || isRead) return undefined
   const wanted = coercion === 'boolean' && isDeclared ? '"true", or "" for false' : WANTED[coercion]
   const received = value === undefined ? 'nothing' : JSON.stringify(value).slice(0, 40)
   return `Expected ${wanted}, received ${received}`

@@ -33,6 +33,31 @@ const STRINGS = {
   ],
 }
 
+// The same for JavaScript's own functions as transforms, which check nothing.
+const FUNCTIONS = [
+  [
+    Number,
+    [
+      [...STRINGS.number[0], ['0x10', 16]],
+      ['', BIG, '1e999', 'many', '1,200'],
+    ],
+  ],
+  [
+    BigInt,
+    [
+      [...STRINGS.bigint[0], ['0x10', 16n]],
+      ['', 'many', '1.5'],
+    ],
+  ],
+  [
+    Boolean,
+    [
+      [...STRINGS.boolean[0], ['ann@example.com', true]],
+      ['false', '0'],
+    ],
+  ],
+]
+
 /** Checks both APIs on `{"a": value}`. */
 async function check(schema, [exact, refused], holding = (a) => ({ a })) {
   for (const parse of [parseStructuredOutput, parseStructuredOutputAsync]) {
@@ -71,6 +96,27 @@ for (const [name, { z, usable }] of Object.entries({ ...zod3s, ...zod4s, ...mini
         await checkPart(z.array(z.nullable(part)), cases, (a) => ({ a: [null, a] }))
       })
     }
+
+    test('a transform that is Number, BigInt, Boolean or String is exact or refused', async () => {
+      for (const [convert, cases] of FUNCTIONS) {
+        await checkPart(transformed(z.string(), convert), cases)
+      }
+      const number = transformed(z.string(), Number)
+      await checkPart(pipe(number, z.number()), [[['1', 1]], ['']])
+      await checkPart(z.union([z.literal('n/a'), number]), [same('n/a'), ['']])
+      await checkPart(transformed(z.nullable(z.number()), String), [[[1, '1']], [null]])
+      const before = z.preprocess?.(Number, z.number()) ?? z.pipe(z.transform(Number), z.number())
+      await checkPart(before, [[['1', 1]], ['', null, BIG]])
+    })
+
+    test("a function of the user's own that calls Number is given any value", async () => {
+      await checkPart(
+        transformed(z.string(), (text) => Number(text)),
+        [[['', 0]], []],
+      )
+      const filled = transformed(z.string(), (text) => text || '7')
+      await checkPart(transformed(filled, Number), [[['', 7]], []])
+    })
 
     test('a coercion in a union does not take what a later branch was meant for', async () => {
       await checkPart(z.union([count, z.string()]), [
@@ -162,6 +208,12 @@ describe('Valibot', () => {
     })
   }
 
+  test('a transform that is Number, BigInt or Boolean is exact or refused', async () => {
+    for (const [convert, cases] of FUNCTIONS) {
+      await check(v.object({ a: v.pipe(v.string(), v.transform(convert)) }), cases)
+    }
+  })
+
   test('other types are exact or refused', async () => {
     const checkPart = (a, cases) => check(v.object({ a }), cases)
     await checkPart(v.pipe(v.string(), v.trim(), v.toNumber()), [[[' 1 ', 1]], [' ']])
@@ -243,6 +295,12 @@ for (const [name, { type, scope }] of Object.entries(arkTypes)) {
         await check(type({ 'a?': keyword, 'next?': 'this' }), cases, (a) => ({ next: { a } }))
       })
     }
+
+    test('a morph that is Number, BigInt or Boolean is exact or refused', async () => {
+      for (const [convert, cases] of FUNCTIONS) {
+        await check(type({ a: type('string').pipe(convert) }), cases)
+      }
+    })
 
     test("a string that is only checked, or that the user's code converts, is kept", async () => {
       await check(type({ a: 'string.numeric' }), [same(BIG), []])

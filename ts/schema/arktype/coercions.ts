@@ -1,13 +1,14 @@
 // ArkType's parsers are morphs like any other, so they are known by the names that its own keywords
 // give them in a type's `json`.
 
-import { type Coercion, findMisreadings, type Intake } from '../coercion.js'
+import { CONVERTERS, type Coercion, findMisreadings, type Intake } from '../coercion.js'
 import type { Validator } from '../library.js'
 
 /** A type of ArkType, with its scope. */
 export interface ArkType {
   json: ArkJson
   $: { type(definition: string): ArkType }
+  pipe(morph: unknown): ArkType
   select(kind: 'alias'): { json: { reference?: string }; resolution: ArkType }[]
 }
 
@@ -42,7 +43,11 @@ export function misreadingsIn(schema: ArkType): Validator['misreadings'] {
   const { json, $: scope } = schema
   const aliases = aliasesIn(schema)
   if (!JSON.stringify([json, ...aliases.values()]).includes('"morphs"')) return () => []
-  const morphOf = (keyword: string) => (scope.type(keyword).json as ArkParts).morphs?.at(-1)
+  const lastMorph = (type: ArkType) => (type.json as ArkParts).morphs?.at(-1)
+  const morphOf = (keyword: string) => lastMorph(scope.type(keyword))
+  const converters = new Map(
+    Array.from(CONVERTERS.keys(), (each) => [lastMorph(scope.type('string').pipe(each)), each]),
+  )
   const parsers = new Map(Object.entries(PARSERS).map(([name, type]) => [morphOf(name), type]))
   const trim = morphOf('string.trim')
   const isFunction = (stage: ArkJson) =>
@@ -51,9 +56,9 @@ export function misreadingsIn(schema: ArkType): Validator['misreadings'] {
   function intakeOf(node: ArkJson, value: unknown): Intake<ArkJson> {
     if (typeof node === 'string') {
       const target = aliases.get(node)
-      return target
-        ? { inner: target, isChoice: target.length > 1 }
-        : { coercion: typeof value === 'string' ? parsers.get(node) : undefined }
+      if (target) return { inner: target, isChoice: target.length > 1 }
+      if (typeof value !== 'string') return {}
+      return { coercion: parsers.get(node), transform: converters.get(node) }
     }
     if (Array.isArray(node)) return { inner: node, isChoice: true }
     if (node.branches) return { inner: node.branches, isChoice: true }

@@ -1,4 +1,4 @@
-import { type Coercion, findMisreadings, type Intake } from '../coercion.js'
+import { CONVERTERS, type Coercion, findMisreadings, type Intake } from '../coercion.js'
 import type { Validator } from '../library.js'
 import {
   childOf,
@@ -30,6 +30,7 @@ function mayCoerce(root: ValibotNode): boolean {
     const {
       type,
       getter,
+      operation,
       entries = {},
       pipe,
       options,
@@ -40,7 +41,7 @@ function mayCoerce(root: ValibotNode): boolean {
       wrapped,
     } = Object(node) as Partial<ValibotNode>
     // What a lazy schema holds may depend on the value.
-    if (getter || COERCING.test(type ?? '')) return true
+    if (getter || COERCING.test(type ?? '') || CONVERTERS.has(operation)) return true
     const inner = [Object.values(entries), pipe, options, items, item, rest, value, wrapped]
     for (const part of inner.flat()) nodes.add(part)
   }
@@ -49,6 +50,7 @@ function mayCoerce(root: ValibotNode): boolean {
 
 function intakeOf(node: ValibotNode, value: unknown, targets: Targets): Intake<ValibotNode> {
   const { kind, type, pipe, wrapped, getter } = node
+  if (type === 'transform') return { transform: node.operation }
   if (kind !== 'schema') return { coercion: COERCING.exec(type)?.[1] as Coercion | undefined }
   // A pipe has the fields of its first stage, whose fallback does not cover the later ones.
   const isCaught = 'fallback' in node && !(pipe?.[0] && 'fallback' in pipe[0])

@@ -17,6 +17,7 @@ export interface ValibotNode extends StandardSchema {
   wrapped?: ValibotNode
   options?: unknown[]
   getter?: (input: unknown) => ValibotNode
+  operation?: unknown
   literal?: unknown
   default?: unknown
   class?: { name: string }

@@ -1,21 +1,34 @@
 import { tagOf } from '../../data/json.js'
-import { type Coercion, findMisreadings, type Intake } from '../coercion.js'
+import { CONVERTERS, type Coercion, findMisreadings, type Intake } from '../coercion.js'
 import type { Validator } from '../library.js'
 import { definitionOf, holds, type ZodDefinition, type ZodParser } from './node.js'
 import { hasOtherTag, judgesOf, outlineOf } from './outline.js'
 
-/** Finds the parts of a value that a `z.coerce` within `schema` would misread. */
+/** A schema, or the function of a transform, which has no schema of its own in Zod 3. */
+type Stage = ZodParser | NonNullable<ZodDefinition['transform']>
+
+/** Finds the parts of a value that a `z.coerce` or `.transform(Number)` in `schema` would misread. */
 export function misreadingsIn(schema: ZodParser): Validator['misreadings'] {
-  if (!holds(schema, ({ coerce }) => coerce === true)) return () => []
-  return (value) => findMisreadings(schema, value, intakeOf)
+  const coerces = (part: ZodDefinition) => part.coerce === true || CONVERTERS.has(functionOf(part))
+  if (!holds(schema, coerces)) return () => []
+  return (value) => findMisreadings<Stage>(schema, value, intakeOf)
 }
 
-function intakeOf(schema: ZodParser, value: unknown): Intake<ZodParser> {
+function functionOf({ transform, effect }: ZodDefinition): ZodDefinition['transform'] {
+  return transform ?? effect?.transform
+}
+
+function intakeOf(schema: Stage, value: unknown): Intake<Stage> {
+  if (typeof schema === 'function') return { transform: schema }
+  const definition = definitionOf(schema)
   const { type, isCoerced, inner, parts, rest } = outlineOf(schema)
   if (isCoerced) return { coercion: type as Coercion }
   switch (type) {
     case 'preprocess':
-      return {}
+    case 'transform':
+      return definition.in ? { inner: [definition.in] } : { transform: functionOf(definition) }
+    case 'effects':
+      return pipeIntake(definition.schema, functionOf(definition), value)
     case 'catch':
       return { inner, isCaught: true }
     case 'nullable':
@@ -32,7 +45,7 @@ function intakeOf(schema: ZodParser, value: unknown): Intake<ZodParser> {
     }
     case 'pipe':
     case 'pipeline':
-      return pipeIntake(definitionOf(schema), value)
+      return pipeIntake(definition.in, functionOf(definition) ?? definition.out, value)
     default:
       if (inner.length > 0) return { inner }
       if (Array.isArray(value) !== (type === 'array' || type === 'tuple')) return {}
@@ -42,18 +55,19 @@ function intakeOf(schema: ZodParser, value: unknown): Intake<ZodParser> {
 
 /** The second stage of a pipe is followed where the first hands the value on as it is. */
 function pipeIntake(
-  { in: first, out, transform }: ZodDefinition,
+  first: ZodParser | undefined,
+  out: Stage | undefined,
   value: unknown,
-): Intake<ZodParser> {
-  if (!first || !out) return {}
+): Intake<Stage> {
+  if (!first) return {}
   const { type, isCoerced } = outlineOf(first)
   const isPlain = /^(string|number|boolean)$/.test(type)
   const isStopped = isPlain && type !== typeof value
   const mayBeFilled = value === undefined || typeof value === 'object'
   const changesValue = (part: ZodDefinition) =>
-    Boolean(part.transform ?? part.effect?.transform ?? part.catchValue) ||
+    Boolean(functionOf(part) ?? part.catchValue) ||
     (mayBeFilled && value !== null && 'defaultValue' in part)
-  if (transform || isStopped || (!isPlain && holds(first, changesValue))) return { inner: [first] }
+  if (!out || isStopped || (!isPlain && holds(first, changesValue))) return { inner: [first] }
   const isOpen =
     isCoerced || judgesOf([first], value).some(({ type }) => /^(any|unknown)$/.test(type))
   return isOpen ? { inner: [first, out] } : { inner: [first], piped: [out] }

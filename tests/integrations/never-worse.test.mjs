@@ -74,6 +74,9 @@ const EXTRA_KEYS = {
   ],
   'sources beside tags': [Tags, '{"tags":["a"],"sources":["b"]}'],
   'a flag and a count beside a list': [Rows, '{"rows":[{"id":7}],"total":1,"success":true}'],
+  'a flag that denies a cut': [Rows, '{"rows":[{"id":7}],"truncated":false,"complete":true}'],
+  'an amount beside a list': [Rows, '{"rows":[{"id":7}],"total":120,"verified":true}'],
+  'a count that is right': [Rows, '{"rows":[{"id":7}],"ok":true,"count":1,"remaining":0}'],
   'a key that ArkType keeps': [type({ a: 'number', 'name?': 'string' }), '{"a":1,"note":"x"}'],
 }
 
@@ -84,6 +87,13 @@ const LOST_KEYS = {
   'more records': [Rows, '{"rows":[{"id":1}],"more":[{"id":2}]}'],
   'more records after a flag': [Rows, '{"rows":[{"id":1}],"ok":true,"more":[{"id":2}]}'],
   'a numbered copy of a key': [Tags, '{"tags":["a"],"tags_2":["b"]}'],
+  'a flag for a cut list': [Rows, '{"rows":[{"id":7}],"truncated":true}'],
+  'that flag after a harmless one': [Rows, '{"rows":[{"id":7}],"ok":true,"hasMore":true}'],
+  'that flag one level down': [Rows, '{"rows":[{"id":7}],"meta":{"is_partial":true}}'],
+  'a denial that a list is whole': [Rows, '{"rows":[{"id":7}],"complete":false}'],
+  'a count of what is left': [Rows, '{"rows":[{"id":7}],"note":"500 more"}'],
+  'a greater count': [Rows, '{"rows":[{"id":7}],"total_count":40}'],
+  'one more item': [Tags, '{"tags":["a"],"tag2":"b"}'],
   'a field one level down': [Named, '{"id":1,"part":{"name":"Nut"}}'],
 }
 
@@ -152,6 +162,16 @@ const SAME = {
     list('{"a":"AbC"}'),
   ],
   'a length after .trim() in an element': [each(z.string().trim().max(3)), list('{"a":" abc "}')],
+  'a step beside .catch() and flags in an element': [
+    {
+      array: z.object({
+        a: z.number().multipleOf(0.01),
+        b: z.int().catch(0),
+        c: z.string().regex(/^x$/i),
+      }),
+    },
+    list('{"a":0.07,"b":"lots","c":"X","d":0.9}'),
+  ],
   'a URL that is not ASCII in an element': [each(z.url()), list('{"a":"https://例え.jp/"}')],
   'a harmless extra key in an element': [each(z.number()), list('{"a":1,"confidence":0.9}')],
   'a harmless extra key in a union': [
@@ -286,6 +306,26 @@ const REFUSED = {
     { array: closed({ type: 'string', pattern: '^[A-Z]{3}$', nullable: true }) },
     list('{"a":" usd "}'),
   ],
+  'a wrong type in a closed element': [
+    { array: closed({ type: 'integer' }) },
+    list('{"a":"lots"}'),
+  ],
+  'a wrong type in a closed schema that names draft 7': [
+    { object: jsonSchema({ ...DRAFT_7, ...CENTS, ...CLOSED }) },
+    '{"cents":"lots"}',
+  ],
+  'a wrong type in a closed schema that names draft 7 last': [
+    { object: jsonSchema({ ...CENTS, ...CLOSED, ...DRAFT_7 }) },
+    '{"cents":"lots"}',
+  ],
+  'a wrong format in a closed element': [
+    { array: closed({ type: 'string', format: 'date' }) },
+    list('{"a":"soon"}'),
+  ],
+  'a repeated item in a closed element': [
+    { array: closed({ type: 'array', uniqueItems: true }) },
+    list('{"a":[7,7]}'),
+  ],
   'an error that would become an empty answer': [{ object: Named.partial() }, '{"error":"Locked"}'],
   'an error beside an empty list': [each(z.number()), '{"elements":[],"error":"Locked"}'],
   'a wrong type with no validator': [{ object: jsonSchema(CENTS) }, '{"cents":"lots"}'],
@@ -310,7 +350,7 @@ const FAILED = {
   'a transform that throws': [one(z.string().transform((text) => new URL(text))), '{"a":"x"}'],
 }
 
-/** `[the tool's schema, the arguments]`, and what it runs with if that differs. `null` is no run. */
+/** `[the tool's schema, the arguments]`, what it runs with if that differs (`null` is no run), and options. */
 const TOOL_CALLS = {
   'plain arguments': [field(z.number()), '{"a":1}'],
   'arguments under .catch()': [field(z.number().catch(0)), '{"a":"lots"}'],
@@ -337,6 +377,12 @@ const TOOL_CALLS = {
     jsonSchema({ ...DRAFT_7, ...CENTS, ...CLOSED }),
     '{"cents":"lots"}',
     null,
+  ],
+  'a wrong multiple for a JSON Schema that looks converted': [
+    jsonSchema({ ...DRAFT_7, type: 'object', properties: { a: { multipleOf: 5 } }, ...CLOSED }),
+    '{"a":7}',
+    null,
+    [{}],
   ],
   "a wrong type for Zod's JSON Schema alone": [
     jsonSchema(z.toJSONSchema(field(z.number()), { target: 'draft-7' })),
@@ -490,8 +536,12 @@ for (const major of majors) {
           }
         })
       } else {
-        test('a preprocess in an element gives the same value if no repair works', async () => {
-          assertSame(...(await both(each(yesOrNo), list('{"a":"yep"}'))), 2)
+        test('a preprocess in an element needs `schema`, which the error says', async () => {
+          const [asked, reply] = [each(yesOrNo), list('{"a":"yep"}')]
+          const [bare, ours] = await both(asked, reply)
+          assert.match(ours.error.message, /as `schema`/)
+          const schema = z.object({ elements: z.array(asked.array) })
+          assertSame(bare, await outcomeOf(major, way, asked, [reply], { schema }), 1)
         })
       }
 
@@ -528,9 +578,10 @@ for (const major of majors) {
         assert.equal(sent.calls, 1)
       })
 
-      table(TOOL_CALLS, 'reach a tool as they should', async ([schema, input, differs]) => {
+      table(TOOL_CALLS, 'reach a tool as they should', async (row) => {
+        const [schema, input, differs, settings = [{}, { schema: Named }]] = row
         const bare = await toolRuns(major, way, schema, input)
-        for (const options of [{}, { schema: Named }]) {
+        for (const options of settings) {
           const ours = await toolRuns(major, way, schema, input, options)
           if (differs === undefined) {
             assert.deepEqual(ours.inputs, bare.inputs)

@@ -4,6 +4,7 @@ import { hasLoneSurrogate } from '../wasm/lone-surrogate.js'
 import { summaryText } from '../wasm/prompts.js'
 import { type Candidate, type Found, failureFor } from '../wasm/reply.js'
 import type { Tables, Watch } from '../wasm/tables.js'
+import type { SparesExtraKeys } from './options.js'
 import type { ParseFailure, ParseSuccess } from './result.js'
 import { successOf } from './success.js'
 import { isContainer, isSameValue, reviveDates, valueAt } from './values.js'
@@ -34,7 +35,7 @@ export function failed({ reason, issues }: Failure): ParseFailure {
 export function* chooseAnswer<T>(
   found: Found,
   asWritten: () => Candidate[],
-  sparesExtraKeys = false,
+  sparesExtraKeys?: SparesExtraKeys,
 ): Judging<T, Answer<T>> {
   let { failure } = found
   let answer: Accepted<T> | undefined
@@ -61,7 +62,7 @@ export function* chooseAnswer<T>(
 
 function* judge<T>(
   candidate: Candidate,
-  sparesExtraKeys: boolean,
+  sparesExtraKeys: SparesExtraKeys | undefined,
 ): Judging<T, Accepted<T> | Failure> {
   const { written, json, tables } = candidate
   if (json !== written && json.includes('\ufffd') && hasLoneSurrogate(written)) {
@@ -71,7 +72,12 @@ function* judge<T>(
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return explained(candidate, verdict.issues)
   const dropped = [...tables.watches()].filter((watch) => wasDropped(verdict.value, watch))
-  const isSpared = ({ isGuess }: Watch) => isGuess && sparesExtraKeys && tables.fixCount === 0
+  let asWritten: unknown
+  const isSpared = ({ isGuess, path }: Watch) => {
+    if (!isGuess || !sparesExtraKeys || tables.fixCount > 0) return false
+    asWritten ??= JSON.parse(json)
+    return sparesExtraKeys(Object(valueAt(asWritten, path)), Object(valueAt(verdict.value, path)))
+  }
   if (!dropped.every(isSpared)) return lossOf(candidate, dropped)
   return Object.assign(successOf(verdict.value, tables), { text: json, dates, tables })
 }

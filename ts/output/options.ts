@@ -6,9 +6,14 @@ import type { Limits, ParseOptions } from './result.js'
 /** The public options, and the rewrites of the schema that the answer may follow. */
 export interface ReadOptions extends ParseOptions {
   undo?: Undo
-  /** Whether JSON that needs no fix is refused for an extra key only if that plainly holds data. */
-  sparesExtraKeys?: boolean
+  sparesExtraKeys?: SparesExtraKeys
 }
+
+/**
+ * Asked of an object in JSON that needs no fix, if the validator drops a key that only may matter.
+ * Without it, the reply is refused.
+ */
+export type SparesExtraKeys = (written: object, kept: object) => boolean
 
 const DEFAULTS: CoreSettings = {
   mend: 'all',

@@ -9,7 +9,7 @@ import { deriveJsonSchema } from '../../schema/derive.js'
 import { validatorOf } from '../../schema/library.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { withJsonSchema } from '../../schema/with-json-schema.js'
-import { likelyVerdict } from './likely-verdict.js'
+import { likelyVerdict, unjudgedPart } from './likely-verdict.js'
 import { withRawPreprocess, zodBehind } from './zod-validator.js'
 
 const MAX_CACHED_SCHEMAS = 128
@@ -29,8 +29,12 @@ export interface StandIns {
   opened: StandardSchema
   /** Refuses only what the validator behind the schema is likely to refuse. */
   likely: StandardSchema
+  /** The same, and where there may be no validator, by the standard for the other keywords. */
+  thorough: StandardSchema
   /** The same, but takes anything in a field that seems to have a `.catch()`. */
   forgiving: StandardSchema
+  /** What the validator may take although no repair has met its JSON Schema, if it surely exists. */
+  lastResort: StandardSchema | undefined
   /** Checks nothing, so that a reply is refused only if it is ambiguous or would lose data. */
   unchecked: StandardSchema
 }
@@ -69,7 +73,7 @@ function makeStandIns(text: string): StandIns {
   const anyScript = JSON.parse(text, (key, value) =>
     key === 'format' && value === 'uri' ? 'iri' : value,
   )
-  const likely = (value: unknown) => likelyVerdict(value, sent, false)
+  const likely = (value: unknown) => likelyVerdict(value, sent)
   const exactly = (schema: JsonSchemaObject) => {
     let validator: StandardSchema | undefined
     return async (value: unknown) => {
@@ -78,13 +82,38 @@ function makeStandIns(text: string): StandIns {
     }
   }
   const opened = exactly(anyScript)
+  const converter = converterOf(sent)
+  const unjudged = converter ? undefined : unjudgedPart(text)
+  const judgeRest = unjudged && exactly(unjudged)
+  const thoroughly = (mayCatch?: 'defaulted') =>
+    described(open, (value) => {
+      const verdict = likelyVerdict(value, sent, mayCatch)
+      return verdict.issues || !judgeRest ? verdict : judgeRest(verdict.value)
+    })
+  const unchecked = described(open, (value) => ({ value: likely(value).value }))
+  const underCatch = described(open, (value) => likelyVerdict(value, sent, 'optional'))
   return {
     asSent: described(sent, exactly(sent)),
     opened: described(open, (value) => opened(likely(value).value)),
     likely: described(open, likely),
-    forgiving: described(open, (value) => likelyVerdict(value, sent, true)),
-    unchecked: described(open, (value) => ({ value: likely(value).value })),
+    thorough: thoroughly(),
+    forgiving: thoroughly('defaulted'),
+    lastResort: converter && (converter === 'valibot' ? unchecked : underCatch),
+    unchecked,
   }
+}
+
+/**
+ * The converter that the order of a schema's keys gives away. People write `$schema` first. These
+ * two write it last, and the AI SDK then closes Valibot's object. An element has no `$schema` at all.
+ */
+function converterOf(sent: JsonSchemaObject): 'zod 3' | 'valibot' | undefined {
+  const keys = Object.keys(sent)
+  const at = keys.indexOf('$schema')
+  if (at <= 0) return undefined
+  if (at === keys.length - 1) return 'zod 3'
+  const isClosedAfter = keys.slice(at + 1).join() === 'additionalProperties'
+  return isClosedAfter ? 'valibot' : undefined
 }
 
 type Validation = StandardSchema['~standard']['validate']
@@ -171,7 +200,7 @@ export async function refuses(validator: StandardSchema, value: unknown): Promis
 export interface AnswerSchemas {
   schema: StandardSchema
   /** Set if the answer goes on to a validator that we cannot run, which may take more than `schema`. */
-  hidden?: Pick<StandIns, 'forgiving' | 'unchecked'>
+  hidden?: Pick<StandIns, 'forgiving' | 'lastResort' | 'unchecked'>
 }
 
 /** Picks the judges of a call's answers. `given` is the middleware's `schema`. */

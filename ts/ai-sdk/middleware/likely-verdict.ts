@@ -12,17 +12,18 @@ import { resolve } from '../../schema/derive/keywords.js'
 type LikelyVerdict = { value: unknown; issues?: undefined } | { value: unknown; issues: Issue[] }
 
 /**
- * Judges as the validator behind `root` is likely to. With `spotsCatch`, a value that has a default
- * and yet is required may be anything, since that is how Zod writes `.catch()`.
+ * Judges as the validator behind `root` is likely to. `mayCatch` says which fields may be anything,
+ * as under `.catch()`. Zod 4 writes those as `defaulted` and yet required, and Zod 3 as `optional`.
  */
 export function likelyVerdict(
   whole: unknown,
   root: JsonSchemaObject,
-  spotsCatch: boolean,
+  mayCatch?: 'defaulted' | 'optional',
 ): LikelyVerdict {
   // Without this, each level of a recursive union would double the work.
   const seen = new Map<object, Map<unknown, LikelyVerdict>>()
-  const catches = (schema: unknown) => spotsCatch && isRecord(schema) && looksCaught(schema)
+  const catches = (schema: unknown) =>
+    mayCatch === 'defaulted' && isRecord(schema) && looksCaught(schema)
 
   function judge(value: unknown, part: unknown): LikelyVerdict {
     if (!isRecord(part)) return part === false ? refused(value, 'Leave this out.') : { value }
@@ -79,6 +80,9 @@ export function likelyVerdict(
       const verdict = judge(member, memberSchema)
       members.push([key, verdict.value])
       if (catches(memberSchema) && (isList || required.includes(key))) continue
+      if (mayCatch === 'optional' && Object.hasOwn(properties, key) && !required.includes(key)) {
+        continue
+      }
       issues ??= verdict.issues?.map(({ path, message }) => ({ path: [key, ...path], message }))
     }
     const kept = isList ? members.map(([, member]) => member) : Object.fromEntries(members)
@@ -86,6 +90,28 @@ export function likelyVerdict(
   }
 
   return judge(whole, root)
+}
+
+/** Keywords that `likelyVerdict` takes as met. A converter's `format` comes with a `pattern`. */
+const UNJUDGED =
+  /^(multipleOf|uniqueItems|contains|not|if|(min|max)Properties|dependen(cies|tRequired|tSchemas))$/
+
+/**
+ * The schema without what a validator may forgive, if it has keywords that `likelyVerdict` does not
+ * judge. A validator of JSON Schema can then judge those.
+ */
+export function unjudgedPart(schemaText: string): JsonSchemaObject | undefined {
+  let hasUnjudged = false
+  const rest = JSON.parse(schemaText, (key, part) => {
+    if (!isRecord(part) || /^(properties|definitions|\$defs)$/.test(key)) return part
+    if (looksCaught(part)) return {}
+    const { pattern, maxLength: _length, format, ...others } = part as JsonSchemaObject
+    // Validators take URLs that the standard does not.
+    const hasFormat = format !== undefined && format !== 'uri' && pattern === undefined
+    hasUnjudged ||= hasFormat || Object.keys(others).some((keyword) => UNJUDGED.test(keyword))
+    return hasFormat ? { ...others, format } : others
+  })
+  return hasUnjudged ? rest : undefined
 }
 
 /** Zod writes the `default` of a `.catch()` before the type. People write it after. */

@@ -36,6 +36,7 @@ import type {
 } from '../specification.js'
 import type { AnswerBlock, StreamReading } from './answer-block.js'
 import { type AnswerSchemas, answerSchemas, envelopeKey } from './call-schemas.js'
+import { areHarmless } from './extra-keys.js'
 import { asNoObjectGenerated } from './no-object.js'
 import { SdkTurn } from './sdk-turn.js'
 import { streamWithoutCalls, withoutCalls } from './without-calls.js'
@@ -175,7 +176,7 @@ export class MendedCall {
   async actionAfter(reply: SdkReply, block?: AnswerBlock): Promise<Action> {
     if (isPaused(reply)) return this.#resume(reply)
     try {
-      return (await this.#acceptForHidden(reply, block)) ?? (await this.#decide(reply, block))
+      return (await this.#acceptForHidden(reply)) ?? (await this.#decide(reply, block))
     } catch (error) {
       // The AI SDK counts a validator that throws as one that refuses.
       if (error instanceof SchemaError && error.code === 'validator_threw') {
@@ -193,18 +194,17 @@ export class MendedCall {
 
   /**
    * A first reply that is JSON would have reached the call's validator without us. It still does: at
-   * once if that is likely to take it, and otherwise if no repair succeeds.
+   * once if that is likely to take it, and if it only may, once no repair has succeeded.
    */
-  async #acceptForHidden(reply: SdkReply, block?: AnswerBlock): Promise<Action | undefined> {
+  async #acceptForHidden(reply: SdkReply): Promise<Action | undefined> {
     const text = answerText(reply)
     const isFirst = repairsMade(this.#state) === 0
     if (!this.#hidden || !isFirst || isRefusal(finishReasonOf(reply)) || !isJson(text)) return
     const likely = await this.#read(text, reply, this.#hidden.forgiving)
     if (likely.success) return this.#accept(likely, reply)
-    // `elementStream` would leave out an element that the validator refuses, and report nothing.
-    if (block && this.asksForElements) return undefined
-    const answer = await this.#read(text, reply, this.#hidden.unchecked)
-    if (answer.success) this.#reserve = { answer, reply }
+    const { lastResort } = this.#hidden
+    const answer = lastResort && (await this.#read(text, reply, lastResort))
+    if (answer?.success) this.#reserve = { answer, reply }
     return undefined
   }
 
@@ -242,7 +242,7 @@ export class MendedCall {
         // A cut reply is never continued here.
         const { failure, spent, draft } = decision as Extract<typeof decision, { next: 'fail' }>
         const attempts = repairsMade(this.#state)
-        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}`
+        const message = `The model gave no valid answer (${failure.reason}) after ${attempts} repair${attempts === 1 ? '' : 's'}. ${cure(spent, isShown)}${this.#hidden && failure.reason === 'invalid' ? HIDDEN_CURE : ''}`
         const details = withDraft({ ...failure, rawText, attempts }, draft)
         return this.#fail(new InvalidOutputError(message, details), reply)
       }
@@ -281,7 +281,7 @@ export class MendedCall {
     const options = {
       ...this.#settings.parse,
       finishReason: finishReasonOf(reply),
-      sparesExtraKeys: true,
+      sparesExtraKeys: areHarmless,
     }
     return readAnswer(text, schema, options)
   }
@@ -324,6 +324,9 @@ function withExchange(params: CallOptions, reply: string, request: string): Call
 
 const LIVE_CURE =
   "The AI SDK cannot take streamed text back; `stream: 'hold'` waits for a valid answer."
+
+const HIDDEN_CURE =
+  ' If your validator takes more than its JSON Schema says, give it to trueshapeMiddleware as `schema`.'
 
 function cure(spent: SpentOption, isShown: boolean): string {
   if (spent === 'maxOutputTokens') return 'The token limit cut the reply: raise maxOutputTokens.'

@@ -52,8 +52,9 @@ export async function readSdkArguments(
 }
 
 function standIn(sent: JsonSchemaObject, { schema }: ArgumentSettings): StandardSchema {
-  const { likely, opened } = standInsFor(sent)
-  return schema || looksConverted(sent) ? likely : opened
+  const { likely, thorough, opened } = standInsFor(sent)
+  if (schema) return likely
+  return looksConverted(sent) ? thorough : opened
 }
 
 /** An input with the defaults that its validator would fill in. */

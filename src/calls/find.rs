@@ -62,8 +62,13 @@ pub fn find_calls(
     answer: Option<&Schema>,
     max_depth: usize,
 ) -> FoundCalls {
-    let (mut markup, prose) = part_markup_from_prose(text, offer, max_depth);
+    let Parted { mut markup, prose, open_reasoning } = part(text, 0, offer, max_depth);
     let mut has_prose = !prose.is_empty();
+    // In `<think>Hm. <tool_call>…`, the model may be weighing the call, or have left out `</think>`.
+    if let Some(start) = open_reasoning.filter(|_| markup.is_empty()) {
+        markup = part(text, start, offer, max_depth).markup;
+        has_prose |= !markup.is_empty();
+    }
     if markup.is_empty() {
         if let [only] = &prose[..] {
             markup.extend(call_that_fills(text, only.clone(), offer, answer, max_depth));
@@ -80,27 +85,35 @@ pub fn find_calls(
     FoundCalls { markup, has_prose }
 }
 
-/// The markup that a stream holds back, and the stretches of prose outside that and the reasoning.
-fn part_markup_from_prose(
-    text: &str,
-    offer: Offer,
-    max_depth: usize,
-) -> (Vec<CallMarkup>, Vec<Range<usize>>) {
+struct Parted {
+    /// What a stream holds back.
+    markup: Vec<CallMarkup>,
+    /// The stretches outside the markup and the reasoning.
+    prose: Vec<Range<usize>>,
+    /// Where the inside of reasoning that is never closed starts.
+    open_reasoning: Option<usize>,
+}
+
+/// Parts the text from `start` on into markup and prose.
+fn part(text: &str, start: usize, offer: Offer, max_depth: usize) -> Parted {
     let (mut found, mut prose) = (Vec::new(), Vec::new());
-    let mut walk = Walk::START;
+    let mut walk = Walk { at: start, ..Walk::START };
+    let mut open_reasoning = None;
     let (mut has_reasoned, mut is_nested) = (false, false);
     let (mut broken, mut afterthought) = (0, None);
     // Inside reasoning there is none.
-    let mut prose_start = Some(0);
+    let mut prose_start = Some(start);
     while let Some(sighting) = walk.next(Source::whole(text), offer) {
         match sighting {
             Sighting::ReasoningStart { at } => {
                 is_nested = prose_start.is_none();
+                open_reasoning = Some(walk.at);
                 prose.extend(prose_start.take().map(|start| start..at));
                 // Reasoning after a call may take it back: `<think>Wait, it is 6.</think>`.
                 afterthought = found.last().map(|_| at..walk.at);
             }
             Sighting::ReasoningEnd { opened } => {
+                open_reasoning = None;
                 if !opened && !has_reasoned {
                     found.clear();
                     prose.clear();
@@ -124,7 +137,7 @@ fn part_markup_from_prose(
     }
     prose.extend(prose_start.map(|start| start..text.len()));
     let words = prose.into_iter().filter_map(|stretch| words_in(text, stretch));
-    (found, words.chain(afterthought).collect())
+    Parted { markup: found, prose: words.chain(afterthought).collect(), open_reasoning }
 }
 
 /// A stretch from its first word on, if it has any. Llama parts its calls with semicolons.

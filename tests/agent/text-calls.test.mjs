@@ -78,13 +78,24 @@ for (const [form, write] of Object.entries(FORMS)) {
         JSON.stringify({ log: call }),
         `<think>${call}</think>No need.`,
         `<scratch_pad>\n${call}\n</scratch_pad>\nNo need.`,
-        `<think><reflection>Hm.</reflection>\n${call}`,
         `${call}\n</think>No need.`,
         `[THINK]${call}[/THINK]No need.`,
         `<|channel>thought\n${call}<channel|>No need.`,
-        `<think>${call}`,
       ]) {
         await assertText(text)
+      }
+    })
+
+    test('is neither run nor the answer in reasoning that is never closed', async () => {
+      for (const text of [
+        `<think>${call}`,
+        `<think>I need the tides.\n${call}`,
+        `<think><reflection>Hm.</reflection>\n${call}`,
+        `<|open|>think<|sep|>${call}`,
+        `<think>Hm.</reflection>${call}`,
+      ]) {
+        const { inputs, output } = await ran(text)
+        assert.deepEqual([inputs, output], [[], DONE.text], text)
       }
     })
 

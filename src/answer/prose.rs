@@ -3,6 +3,7 @@
 
 use std::ops::Deref;
 
+use crate::locate::reasoning::names_reasoning;
 use crate::locate::{Setting, Span, is_label, is_mark};
 use crate::read::{Document, Figures, MAX_REMARK_CHARS, numbers_in};
 use crate::shape::fold_case;
@@ -122,10 +123,18 @@ pub(super) fn may_be_example(document: Document, answer: &Span, prose: &str) -> 
         return false;
     };
     let is_null = remark.trim_matches(|c| is_mark(c) || c == '.') == "null" && !answer.fenced;
+    let own_label = before.lines().next_back().unwrap_or("");
     is_short_label(label)
         && remark.contains(char::is_alphabetic)
-        && (is_null || before.lines().next_back().is_some_and(is_short_label))
+        && (is_null || is_short_label(own_label) && !is_explained_answer(own_label, label))
         && is_unrelated(document, answer, prose)
+}
+
+/// Whether two labels are those of `Answer: {…}↵Explanation: …`, which only their words can show.
+fn is_explained_answer(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(|it| it.trim_matches(|c| is_mark(c) || c == '#'));
+    ["answer", "final answer"].iter().any(|name| first.eq_ignore_ascii_case(name))
+        && (second.eq_ignore_ascii_case("explanation") || names_reasoning(second))
 }
 
 /// The text of the element that follows the answer's own: `none` in `</a> <b>none</b>`.

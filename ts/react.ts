@@ -2,6 +2,7 @@
 
 import { useCallback, useEffect, useRef, useState } from 'react'
 import { followRun } from './client/read-output-stream.js'
+import { ConfigError } from './errors.js'
 import type { Limits } from './output/result.js'
 import type { InferOutput, StandardSchema } from './schema/standard.js'
 import { partials } from './views/partials.js'
@@ -13,7 +14,8 @@ export interface UseOutputOptions<Schema extends StandardSchema> {
   api: string | URL
   /** The agent's output schema. */
   schema: Schema
-  headers?: HeadersInit
+  /** A function is called for each request, so it can fetch a fresh token. */
+  headers?: HeadersInit | (() => HeadersInit | PromiseLike<HeadersInit>)
   credentials?: RequestCredentials
   fetch?: typeof fetch
   /** Needed only if the agent's own `limits` were raised. */
@@ -29,15 +31,20 @@ export interface UseOutputResult<Schema extends StandardSchema> {
   error: Error | undefined
   isLoading: boolean
   /**
-   * Posts `body` as JSON, or as it is if it is `FormData`, `URLSearchParams` or a `Blob`. It stops
-   * any earlier request, and never rejects: see `error`.
+   * Posts `body` as JSON, or as it is if it is `FormData`, `URLSearchParams`, a `Blob` or bytes. It
+   * stops any earlier request, and never rejects: see `error`.
    */
   submit: (body?: unknown) => Promise<void>
   /** Closes the connection, which aborts the model call. `partial` stays as it is. */
   stop: () => void
+  /** Stops any request, and empties `partial`, `output` and `error`. */
+  clear: () => void
 }
 
-type State<Schema extends StandardSchema> = Omit<UseOutputResult<Schema>, 'submit' | 'stop'>
+type State<Schema extends StandardSchema> = Omit<
+  UseOutputResult<Schema>,
+  'submit' | 'stop' | 'clear'
+>
 
 const IDLE = { partial: undefined, output: undefined, error: undefined, isLoading: false }
 
@@ -61,6 +68,11 @@ export function useOutput<Schema extends StandardSchema>(
     setState((before) => (before.isLoading ? { ...before, isLoading: false } : before))
   }, [])
 
+  const clear = useCallback(() => {
+    request.current?.abort()
+    setState(IDLE)
+  }, [])
+
   const submit = useCallback(async (body: unknown = {}) => {
     request.current?.abort()
     request.current = new AbortController()
@@ -71,8 +83,12 @@ export function useOutput<Schema extends StandardSchema>(
 
     update({ ...IDLE, isLoading: true })
     try {
-      const { schema, limits } = latest.current
-      const { log, result, abort } = followRun(post(latest.current, body, signal), schema, limits)
+      const { api, schema, limits, credentials, fetch = globalThis.fetch } = latest.current
+      const content = await contentOf(body, latest.current.headers)
+      // StrictMode runs an effect twice. The first of its two requests ends here, unsent.
+      if (signal.aborted) return
+      const response = fetch(api, { method: 'POST', credentials, signal, ...content })
+      const { log, result, abort } = followRun(response, schema, limits)
       log.endWith(result)
       signal.addEventListener('abort', () => abort())
       for await (const partial of partials(log.batches())) {
@@ -84,19 +100,35 @@ export function useOutput<Schema extends StandardSchema>(
     }
   }, [])
 
-  useEffect(() => stop, [stop])
-  return { ...state, submit, stop }
+  const isMounted = useRef(false)
+  useEffect(() => {
+    isMounted.current = true
+    return () => {
+      isMounted.current = false
+      // StrictMode and Fast Refresh mount the component again at once, and its request must go on.
+      queueMicrotask(() => isMounted.current || stop())
+    }
+  }, [stop])
+
+  return { ...state, submit, stop, clear }
 }
 
-function post(
-  { api, credentials, fetch = globalThis.fetch, ...options }: UseOutputOptions<StandardSchema>,
-  body: unknown,
-  signal: AbortSignal,
-): Promise<Response> {
-  const headers = new Headers(options.headers)
-  // As JSON, each of these would be `{}`.
-  const isRaw = body instanceof FormData || body instanceof URLSearchParams || body instanceof Blob
+/** The body and headers of a request. */
+async function contentOf(value: unknown, given: UseOutputOptions<StandardSchema>['headers']) {
+  const isRaw =
+    ArrayBuffer.isView(value) ||
+    [FormData, URLSearchParams, Blob, ArrayBuffer].some((kind) => value instanceof kind)
+  const body = isRaw ? (value as BodyInit) : JSON.stringify(value, refuseEmptied)
+  const headers = new Headers(typeof given === 'function' ? await given() : given)
   if (!isRaw && !headers.has('content-type')) headers.set('content-type', 'application/json')
-  const sent = isRaw ? body : JSON.stringify(body)
-  return fetch(api, { method: 'POST', headers, credentials, body: sent, signal })
+  return { body, headers }
+}
+
+/** JSON writes a `File`, a `Map` or a promise as `{}`. Each of these names its kind in a tag. */
+function refuseEmptied(key: string, value: unknown): unknown {
+  const kind = Object(value)[Symbol.toStringTag]
+  if (typeof value !== 'object' || !kind || Object.keys(Object(value)).length > 0) return value
+  throw new ConfigError(
+    `submit() cannot send the ${kind} at "${key}" as JSON. Pass plain data, or a FormData for files.`,
+  )
 }

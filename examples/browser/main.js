@@ -42,11 +42,30 @@ async function lacksCors(baseUrl, signal) {
   return answers({ mode: 'no-cors' })
 }
 
+/** An error's own message names options of the library, so the page has words for its own fields. */
+const EXPLANATIONS = {
+  invalid_config:
+    'Check the fields. Server must be an http or https address with no password in it, and none may be blank.',
+  network_error:
+    'The server cannot be reached, or it broke off. Start it, or check the Server field.',
+  model_not_found: 'The server has no such model. Check the Model field.',
+  bad_request: 'The server refused the request. Check the Server field: it usually ends in /v1.',
+  bad_response:
+    'That is no Chat Completions answer. Check the Server field: it usually ends in /v1.',
+  authentication_failed: 'The server wants a key, and this page sends none. Use a local server.',
+  context_overflow: 'The email is too long for the model. Shorten it.',
+  invalid_output: 'The model gave no valid ticket, even when it was asked again. Try a larger one.',
+  refusal: 'The model declined to write this ticket.',
+}
+
 async function explain(error, { baseUrl }, signal) {
   if (error.code === 'network_error' && (await lacksCors(baseUrl, signal))) {
     return `The server is running, but its CORS headers do not let this page call it. Allow the origin ${location.origin} there: for Ollama, in OLLAMA_ORIGINS.`
   }
-  return signal.aborted ? 'Stopped.' : error.message
+  if (signal.aborted) return 'Stopped.'
+  console.error(error)
+  const explanation = EXPLANATIONS[error.code] ?? `The call failed (${error.code}). Try again.`
+  return error.providerMessage ? `${explanation} It said: ${error.providerMessage}` : explanation
 }
 
 function setBusy(isBusy) {

@@ -11,20 +11,23 @@ const EXPLANATIONS = {
   authentication_failed: "The model's server refused the key. Check TRUESHAPE_API_KEY.",
   model_not_found: "The model's server has no such model. Check TRUESHAPE_MODEL.",
   network_error: "The model's server cannot be reached. Start it, or check TRUESHAPE_BASE_URL.",
-  stream_failed: "The connection to this page's server was lost. Check that it is running.",
+  stream_failed: 'The answer broke off before it was complete. Try again.',
 }
 
-/** The route refused the request, and said why. */
+/** The request got no stream. Its message says why, in the page's words. */
 class RouteError extends Error {}
 
 /**
- * `useOutput` reports only the status of a refused request, so this reads the route's words.
+ * `useOutput` reports each of these as `stream_failed`, as it does a stream that breaks off.
  * @type {typeof fetch}
  */
 export async function fetchOrExplain(url, init) {
-  const response = await fetch(url, init)
+  const response = await fetch(url, init).catch(() => {
+    throw new RouteError("This page's server cannot be reached. Check that it is running.")
+  })
+  if (response.ok) return response
   if (response.status === 400) throw new RouteError(await response.text())
-  return response
+  throw new RouteError(`This page's server answered with status ${response.status}. See its log.`)
 }
 
 /** @param {Error & { code?: import('trueshape').ErrorCode }} error */

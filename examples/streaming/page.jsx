@@ -7,6 +7,7 @@ import { Invoice, ORDER } from './invoice.mjs'
 /** @param {{ isScripted: boolean }} props */
 function Page({ isScripted }) {
   const [order, setOrder] = useState(ORDER)
+  const [hasAsked, setHasAsked] = useState(false)
   const { partial, output, error, isLoading, submit, stop } = useOutput({
     api: '/api/invoice',
     schema: Invoice,
@@ -15,6 +16,19 @@ function Page({ isScripted }) {
   // A draft is only shown. Money is added up from the validated answer alone.
   const invoice = output ?? partial
   const total = output?.lines.reduce((sum, line) => sum + line.quantity * line.unitPrice, 0)
+
+  function write() {
+    setHasAsked(true)
+    submit({ order })
+  }
+
+  function status() {
+    if (isLoading) return 'Writing'
+    if (output) return 'Validated'
+    if (error) return 'Failed'
+    if (partial) return 'Stopped: this draft is incomplete'
+    return hasAsked ? 'Stopped' : 'Ready'
+  }
 
   return (
     <>
@@ -33,13 +47,13 @@ function Page({ isScripted }) {
         onChange={(e) => setOrder(e.target.value)}
       />
       <nav>
-        <button type="button" onClick={() => submit({ order })}>
+        <button type="button" onClick={write}>
           Write invoice
         </button>
         <button type="button" onClick={stop} disabled={!isLoading}>
           Stop
         </button>
-        <span role="status">{isLoading ? 'Writing' : output ? 'Validated' : 'Ready'}</span>
+        <span role="status">{status()}</span>
       </nav>
       {error && <p role="alert">{explain(error)}</p>}
       {invoice && (

@@ -63,6 +63,32 @@ describeInChromium('the browser example', (newPage) => {
     await ask(await serve((_, response) => response.end('{}')))
     await says(`CORS headers do not let this page call it. Allow the origin ${pageUrl}`)
     await ask(await serve((request) => request.socket.destroy()))
-    await says('Could not reach')
+    await says('cannot be reached')
+  })
+
+  test("an error names the page's fields, and no option of the library", async (t) => {
+    let answer
+    const server = await serve((request, response) => {
+      response.setHeader('access-control-allow-origin', '*')
+      response.setHeader('access-control-allow-headers', '*')
+      if (request.method !== 'POST') return response.end()
+      const [status, type, body] = answer
+      response.writeHead(status, { 'content-type': type }).end(body)
+    })
+    const failing = (status, error) => [status, 'application/json', JSON.stringify({ error })]
+    const prose = { choices: [{ message: { content: 'No.' }, finish_reason: 'stop' }] }
+    const { page, ask, says } = await open(t)
+    for (const [reply, words] of [
+      [failing(404, { code: 'model_not_found', message: 'No llama' }), /Model field.*No llama/],
+      [failing(401, { message: 'Who?' }), /wants a key/],
+      [[404, 'text/plain', '404 page not found'], /refused the request.*Server field/],
+      [[200, 'text/html', '<!doctype html>'], /no Chat Completions answer/],
+      [[200, 'application/json', JSON.stringify(prose)], /no valid ticket/],
+    ]) {
+      answer = reply
+      await ask(server)
+      await says(words)
+      assert.doesNotMatch(await page.getByRole('status').textContent(), /`|baseUrl|apiKey/)
+    }
   })
 })

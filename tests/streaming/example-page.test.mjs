@@ -2,8 +2,10 @@
 import assert from 'node:assert/strict'
 import { EventEmitter, on, once } from 'node:events'
 import { test } from 'node:test'
+import { buildSync } from 'esbuild'
 import { scriptedModel } from '../../examples/streaming/scripted-model.mjs'
 import { serveExample } from '../../examples/streaming/server.mjs'
+import { inProject } from '../../scripts/lib/paths.mjs'
 import { fault } from '../agent/support.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
 
@@ -28,6 +30,17 @@ function puppet() {
 
 const invoice = (customer, quantity = 2) =>
   JSON.stringify({ customer, lines: [{ description: 'Rye', quantity, unitPrice: 4 }], note: '' })
+
+/** React is installed with the example only, so the page is bundled against that copy. */
+function bundleHookPage() {
+  return buildSync({
+    entryPoints: [inProject('tests/streaming/hook-page.jsx')],
+    nodePaths: [inProject('examples/streaming/node_modules')],
+    bundle: true,
+    jsx: 'automatic',
+    write: false,
+  }).outputFiles[0].text
+}
 
 describeInChromium('the streaming example', (newPage) => {
   async function open(t, model = puppet()) {
@@ -94,9 +107,12 @@ describeInChromium('the streaming example', (newPage) => {
     await shows('Harb')
     await click('Stop')
     await call.aborted
-    await shows('Ready')
+    await shows('Stopped: this draft is incomplete')
     await shows('Harb')
     assert.equal(await page.getByRole('alert').count(), 0)
+    await start()
+    await click('Stop')
+    await shows('Stopped')
   })
 
   test('a second request replaces the first, and leaving the page ends it', async (t) => {
@@ -119,6 +135,7 @@ describeInChromium('the streaming example', (newPage) => {
     await shows('Harb')
     call.fail(fault('quota_exceeded', { retryable: false, providerMessage: 'org-123 is broke' }))
     await shows("The model's account is out of credit.")
+    await shows('Failed')
     assert.equal(await page.locator('article').count(), 0)
 
     const next = await start()
@@ -128,14 +145,70 @@ describeInChromium('the streaming example', (newPage) => {
     assert.deepEqual(logged, ['quota_exceeded', 'bad_response'])
   })
 
-  test('an empty order and a lost server are put in words too', async (t) => {
+  test('an empty order, a bad status, a broken stream and a stopped server are told apart', async (t) => {
     const { page, close, click, shows } = await open(t)
+    for (const [response, words] of [
+      [{ status: 502 }, "This page's server answered with status 502. See its log."],
+      [{ body: ': waiting\n\n' }, 'The answer broke off before it was complete. Try again.'],
+    ]) {
+      await page.route('**/api/invoice', (route) => route.fulfill(response), { times: 1 })
+      await click('Write invoice')
+      await shows(words)
+    }
     await page.getByLabel('Order').fill('')
     await click('Write invoice')
     await shows('The order is empty. Say who is billed, and for what.')
     close()
     await click('Write invoice')
-    await page.getByText("The connection to this page's server was lost").waitFor()
+    await shows("This page's server cannot be reached. Check that it is running.")
+  })
+
+  test('useOutput under StrictMode', async (t) => {
+    const page = await newPage()
+    t.after(() => page.close())
+    await page.setContent('<main></main>')
+    await page.addScriptTag({ content: bundleHookPage() })
+    const shows = (state) => page.getByText(JSON.stringify(state), { exact: true }).waitFor()
+    const send = (event) => page.evaluate((event) => window.requests.at(-1).send(event), event)
+    const aborts = () => page.evaluate(() => window.requests.map(({ signal }) => signal.aborted))
+    async function mountWithDraft(isGuarded) {
+      await page.evaluate((isGuarded) => window.mount(isGuarded), isGuarded)
+      await shows({ isLoading: true })
+      await send({ type: 'output.delta', patches: [['set', null, 'Hi']] })
+      await shows({ partial: 'Hi', isLoading: true })
+    }
+
+    for (const isGuarded of [true, false]) {
+      const effect = isGuarded ? 'submits once' : 'submits each time it runs'
+      await t.test(`an effect that ${effect} makes one request, which is answered`, async () => {
+        await mountWithDraft(isGuarded)
+        await send({ type: 'run.finish', text: '"Hi"', dates: [] })
+        await shows({ partial: 'Hi', output: 'Hi', isLoading: false })
+        assert.deepEqual(await aborts(), [false])
+      })
+    }
+
+    await t.test('a real unmount aborts the request', async () => {
+      await mountWithDraft(true)
+      await page.evaluate(() => window.unmount())
+      assert.deepEqual(await aborts(), [true])
+    })
+
+    await t.test('clear() aborts the request and empties the draft', async () => {
+      await mountWithDraft(true)
+      await page.evaluate(() => window.hook.clear())
+      await shows({ isLoading: false })
+      assert.deepEqual(await aborts(), [true])
+    })
+
+    await t.test('what a headers function throws is the error, until clear()', async () => {
+      const headers = await page.evaluateHandle(() => () => Promise.reject(new Error('Signed out')))
+      await page.evaluate((headers) => window.mount(true, { headers }), headers)
+      await shows({ error: 'Signed out', isLoading: false })
+      assert.deepEqual(await aborts(), [])
+      await page.evaluate(() => window.hook.clear())
+      await shows({ isLoading: false })
+    })
   })
 
   test('a scripted page says so, and bills no order but its own', async (t) => {

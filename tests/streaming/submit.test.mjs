@@ -21,7 +21,7 @@ const { createElement, renderToString, useOutput } = await import(
 )
 
 /** The request that `submit(body)` makes. */
-async function requestOf(body) {
+async function requestOf(body, options) {
   let request
   let submit
   async function fetch(url, { signal: _signal, ...init }) {
@@ -29,7 +29,12 @@ async function requestOf(body) {
     return new Response(null, { status: 503 })
   }
   function Form() {
-    submit = useOutput({ api: 'http://127.0.0.1/api', schema: z.string(), fetch }).submit
+    submit = useOutput({
+      api: 'http://127.0.0.1/api',
+      schema: z.string(),
+      fetch,
+      ...options,
+    }).submit
   }
   renderToString(createElement(Form))
   await submit(body)
@@ -49,4 +54,29 @@ test("submit keeps a form's fields and a file's bytes", async () => {
     assert.equal((await (await requestOf(body)).formData()).get('order'), 'Rye')
   }
   assert.equal(await (await requestOf(new Blob(['Rye']))).text(), 'Rye')
+})
+
+test('submit sends bytes as they are', async () => {
+  const bytes = new TextEncoder().encode('Rye')
+  for (const body of [bytes, bytes.buffer])
+    assert.equal(await (await requestOf(body)).text(), 'Rye')
+})
+
+test('headers may come from a function, also an asynchronous one', async () => {
+  const given = { authorization: 'Bearer 1' }
+  for (const headers of [given, () => given, async () => new Headers(given)]) {
+    const request = await requestOf({}, { headers })
+    assert.deepEqual(Object.fromEntries(request.headers), {
+      ...given,
+      'content-type': 'application/json',
+    })
+  }
+})
+
+test('a body that JSON would empty is not sent, and one with a date is', async () => {
+  for (const part of [new Blob(['Rye']), new Map([['a', 1]]), Promise.resolve(1)]) {
+    assert.equal(await requestOf({ part }), undefined)
+  }
+  const request = await requestOf({ at: new Date(0), none: null, empty: {} })
+  assert.deepEqual(await request.json(), { at: '1970-01-01T00:00:00.000Z', none: null, empty: {} })
 })

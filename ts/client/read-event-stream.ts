@@ -1,5 +1,8 @@
 import { createParser } from 'eventsource-parser'
 import { AbortError, AgentError } from '../errors.js'
+import { limitsOf } from '../output/options.js'
+import type { Limits } from '../output/result.js'
+import { StreamLimits } from './stream-limits.js'
 import type { WireEvent } from './wire-event.js'
 
 /** A response from `toEventResponse`, the promise of one, or its body. */
@@ -8,19 +11,22 @@ export type EventSourceInput = Response | PromiseLike<Response> | ReadableStream
 /**
  * Reads the events that `toEventResponse` sent. It throws after `run.error`, on a status other
  * than 2xx, and if the connection ends before the run does. Leaving early closes the connection.
+ * It keeps no events, so `limits` bounds only the size of each.
  *
  * @example
  * for await (const event of readEventStream(await fetch('/api/chat'))) console.log(event.type)
  */
 export async function* readEventStream(
   response: EventSourceInput,
+  { limits }: { limits?: Limits } = {},
 ): AsyncGenerator<WireEvent, void, undefined> {
-  for await (const batch of readBatches(response)) yield* batch
+  for await (const batch of readBatches(response, new StreamLimits(limitsOf(limits)))) yield* batch
 }
 
 /** The events of each piece of the body together. Aborting `signal` ends a read that is waiting. */
 export async function* readBatches(
   response: EventSourceInput,
+  limits: StreamLimits,
   signal?: AbortSignal,
 ): AsyncGenerator<WireEvent[], void, undefined> {
   const reader = await openBody(response)
@@ -31,11 +37,14 @@ export async function* readBatches(
   const decoder = new TextDecoder()
   const batch: WireEvent[] = []
   const parser = createParser({ onEvent: ({ data }) => batch.push(parseEvent(data)) })
+  let bytesSinceEvent = 0
   try {
     while (true) {
       const { done, value } = await reader.read().catch(failedTransport)
       if (done) throw streamFailed('The connection ended before the run did. Try again.')
       parser.feed(decoder.decode(value, { stream: true }))
+      bytesSinceEvent = batch.length > 0 ? 0 : bytesSinceEvent + value.length
+      limits.checkRoomFor(bytesSinceEvent)
       const end = batch.find(({ type }) => type === 'run.finish' || type === 'run.error')
       if (batch.length > 0) yield batch.splice(0, end ? batch.indexOf(end) + 1 : batch.length)
       if (end?.type === 'run.error') {

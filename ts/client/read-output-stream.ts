@@ -10,6 +10,7 @@ import { wholeAnswer } from '../views/patches.js'
 import { type StreamViews, streamViews } from '../views/views.js'
 import { checkAnswer, validateReceived } from './check-answer.js'
 import { type EventSourceInput, readBatches, streamFailed } from './read-event-stream.js'
+import { StreamLimits } from './stream-limits.js'
 import type { WireEvent } from './wire-event.js'
 
 /** A run's result as a browser gets it. `output` was validated on this side of the connection. */
@@ -31,6 +32,7 @@ export type OutputStream<Schema extends StandardSchema> = StreamViews<
 /**
  * Follows a response from `toEventResponse`. Awaiting it, like each of its iterators, throws on a
  * status other than 2xx, a failed run, a dropped connection or an answer that `schema` refuses.
+ * It stops reading as soon as the response passes `limits`.
  *
  * @example
  * const stream = readOutputStream(await fetch('/api/invoice', { method: 'POST', body }), Invoice)
@@ -60,19 +62,23 @@ export function followRun<Schema extends StandardSchema>(
   limits: Limits | undefined,
 ): RemoteRun<InferOutput<Schema>> {
   assertSchema(schema, 'The schema of readOutputStream()')
-  const bounds = limitsOf(limits)
+  const bounds = new StreamLimits(limitsOf(limits))
   const log = new EventLog<WireEvent>()
   const scope = new AbortScope()
 
   async function follow(): Promise<RemoteResult<InferOutput<Schema>>> {
     let hasDraft = false
     let finish: Extract<WireEvent, { type: 'run.finish' }> | undefined
-    for await (const batch of readBatches(response, scope.signal)) {
+    for await (const batch of readBatches(response, bounds, scope.signal)) {
       for (const event of batch) {
         if (event.type === 'output.reset') hasDraft = false
         if (event.type === 'output.delta') hasDraft = true
-        if (event.type === 'run.finish') finish = event
-        else log.push(event)
+        if (event.type === 'run.finish') {
+          finish = event
+        } else {
+          bounds.keep(event)
+          log.push(event)
+        }
       }
     }
     // The reader throws unless the stream has this event.

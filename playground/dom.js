@@ -1,6 +1,6 @@
 // Everything is drawn with these. Strings become text nodes, so pasted text is never markup, and
 // a long one is cut to an excerpt.
-import { excerpt, MAX_DRAWN } from './excerpt.js'
+import { characters, excerpt, MAX_DRAWN } from './excerpt.js'
 
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.e+-]*|true|false|null)/
 
@@ -26,6 +26,25 @@ export function element(tag, attributes, children = []) {
 export const section = (title, ...children) =>
   element('section', { 'aria-label': title }, [element('h2', {}, title), ...children])
 
+/** A section whose button copies all of `text`, however little of it `block` draws. */
+export function copyable(title, text, block = element('pre', {}, text)) {
+  const button = element('button', { type: 'button', class: 'link copy' }, 'Copy')
+  if (text.length > MAX_DRAWN) button.textContent = `Copy all ${characters(text.length)}`
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(text)
+      button.textContent = 'Copied'
+    } catch {
+      button.textContent = 'The browser refused to copy'
+    }
+  }
+  return section(title, button, block)
+}
+
+export const jsonSection = (title, value) => copyable(title, jsonText(value), jsonBlock(value))
+
+const jsonText = (value) => JSON.stringify(value, null, 2) ?? ''
+
 export const columns = (...children) => element('div', { class: 'columns' }, children)
 
 export const quiet = (text) => element('p', { class: 'quiet' }, text)
@@ -44,7 +63,7 @@ export const count = (number, one, many) => `${number} ${number === 1 ? one : ma
 
 /** A value as indented, coloured JSON, or as a plain excerpt if it is longer than `limit`. */
 export function jsonBlock(value, limit = MAX_DRAWN) {
-  const text = JSON.stringify(value, null, 2) ?? ''
+  const text = jsonText(value)
   if (text.length > limit) return element('pre', {}, excerpt(text, limit))
   const pieces = text.split(TOKEN).map((piece, index) => {
     if (index % 2 === 0) return piece

@@ -11,10 +11,16 @@ export const characters = (number) => `${number.toLocaleString('en')} characters
 
 /** A text, or its start and end with a note between them if it is longer than `limit`. */
 export function excerpt(text, limit = MAX_DRAWN) {
-  if (text.length <= limit) return text
+  return text.length <= limit ? text : fold(text, limit).shown
+}
+
+/** The excerpt of a text that is longer than `limit`, the note in it, and what that stands for. */
+export function fold(text, limit) {
   const half = Math.floor((limit - NOTE_LENGTH) / 2)
   // Without the half of an emoji that a cut may leave.
   const start = text.slice(0, half).replace(/[\ud800-\udbff]$/, '')
   const end = text.slice(-half).replace(/^[\udc00-\udfff]/, '')
-  return `${start} ⋯ ${characters(text.length - start.length - end.length)} not shown ⋯ ${end}`
+  const hidden = text.slice(start.length, text.length - end.length)
+  const note = ` ⋯ ${characters(hidden.length)} not shown ⋯ `
+  return { shown: start + note + end, note, hidden }
 }

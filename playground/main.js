@@ -1,5 +1,5 @@
 import { parseStructuredOutput } from '../dist/esm/index.js'
-import { byId, choose, chosen, element, quiet } from './dom.js'
+import { byId, choose, chosen, notice, quiet } from './dom.js'
 import { Editor } from './editor.js'
 import { EXAMPLES } from './examples.js'
 import { excerpt } from './excerpt.js'
@@ -8,6 +8,7 @@ import { readSchema } from './read-schema.js'
 import { Replay } from './replay.js'
 import { resultView, verdictOf } from './result-view.js'
 import { loadState, saveState } from './saved-state.js'
+import { Shelf } from './shelf.js'
 import { skippedText } from './skipped-text.js'
 import { setUpTabs } from './tabs.js'
 
@@ -16,6 +17,8 @@ const CHOICES = ['mend', 'provider', 'mode']
 
 const replay = new Replay()
 const editors = { reply: new Editor('reply', updateSoon), schema: new Editor('schema', updateSoon) }
+const start = loadState() ?? EXAMPLES[0]
+const shelf = new Shelf(byId('examples'), { read: currentState, load }, start.shelf)
 let view
 let compiled = {}
 let typingTimer
@@ -24,7 +27,8 @@ let typingTimer
 function currentState() {
   const choices = Object.fromEntries(CHOICES.map((id) => [id, chosen(id)]))
   const { reply, schema } = editors
-  return { reply: reply.value, schema: schema.value, cut: byId('cut').checked, view, ...choices }
+  const text = { reply: reply.value, schema: schema.value, cut: byId('cut').checked }
+  return { ...text, view, shelf: shelf.state, ...choices }
 }
 
 /** Fills the controls from an example or a saved state. */
@@ -33,6 +37,11 @@ function fill({ reply = '', schema = '', cut = false, ...choices }) {
   editors.schema.value = schema
   byId('cut').checked = cut
   for (const id of CHOICES) choose(id, choices[id])
+}
+
+function load(text) {
+  fill(text)
+  update()
 }
 
 function showVerdict({ tone, text }) {
@@ -49,15 +58,11 @@ function showAdvice({ schema, advice, inner }) {
   box.querySelector('button').hidden = !inner
 }
 
-/** Presses the button of the example that the editors hold, if any, and returns that example. */
-function showExample({ reply, schema, cut }) {
-  const shown = EXAMPLES.find(
-    (example) => example.reply === reply && example.schema === schema && !example.cut === !cut,
-  )
-  for (const button of byId('examples').children) {
-    button.setAttribute('aria-pressed', button.textContent === shown?.name)
-  }
-  return shown
+/** Leaves nothing of an earlier result on the page. */
+function showNoResult(verdict, makeNote) {
+  showVerdict({ tone: 'refused', text: verdict })
+  for (const id of ['result', 'plan', 'replay']) byId(id).replaceChildren(makeNote())
+  replay.load()
 }
 
 function update() {
@@ -66,14 +71,10 @@ function update() {
   saveState(state)
   if (state.schema !== compiled.text) compiled = { text: state.schema, ...readSchema(state.schema) }
   showAdvice(compiled)
-  const example = showExample(state)
-  const { schema, isChecking } = compiled
+  const example = shelf.mark(state)
+  const { schema, checks } = compiled
   if (!schema) {
-    showVerdict({ tone: 'refused', text: 'Bad schema' })
-    replay.load()
-    for (const id of ['result', 'plan', 'replay']) {
-      byId(id).replaceChildren(quiet('Correct the schema to see this view.'))
-    }
+    showNoResult('Bad schema', () => quiet('Correct the schema to see this view.'))
     return
   }
 
@@ -81,11 +82,11 @@ function update() {
   const options = { mend, finishReason: cut ? 'length' : 'stop' }
   const read = (text) => parseStructuredOutput(text, schema, options)
   const result = read(reply)
-  showVerdict(verdictOf(result, isChecking))
-  replay.load(view === 'stream' ? { reply, schema, isChecking, ...options } : undefined)
+  showVerdict(verdictOf(result, checks))
+  replay.load(view === 'stream' ? { reply, schema, checks, ...options } : undefined)
   if (view === 'result') {
     const note = result.success ? skippedText(reply, result, read) : example?.whyRefused
-    byId('result').replaceChildren(...resultView(reply, result, { isChecking, note }))
+    byId('result').replaceChildren(...resultView(reply, result, { checks, note }))
   }
   if (view === 'providers') {
     byId('plan').replaceChildren(...providerView(schema, state.provider, state.mode))
@@ -97,14 +98,12 @@ function updateSoon() {
   typingTimer = setTimeout(update, TYPING_PAUSE_MS)
 }
 
-for (const example of EXAMPLES) {
-  const button = element('button', { type: 'button' }, example.name)
-  button.onclick = () => {
-    fill(example)
-    update()
-  }
-  byId('examples').append(button)
-}
+// Typing, clicks and a replay's timer all end here if they throw.
+addEventListener('error', (event) => {
+  event.preventDefault()
+  const why = event.error?.message ?? event.message
+  showNoResult('Failed', () => notice('refused', 'The page could not work this out', why))
+})
 for (const id of ['cut', ...CHOICES]) byId(id).onchange = update
 byId('unwrap').onclick = () => {
   editors.schema.value = JSON.stringify(compiled.inner, null, 2)
@@ -114,7 +113,6 @@ byId('to-outputs').onclick = () => byId('outputs').scrollIntoView()
 // The last keystrokes may still be waiting for their update.
 addEventListener('pagehide', () => saveState(currentState()))
 
-const start = loadState() ?? EXAMPLES[0]
 fill(start)
 setUpTabs(byId('tabs'), start.view, (id) => {
   view = id

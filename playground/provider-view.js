@@ -1,6 +1,6 @@
 import { explainSchema, outputInstructions } from '../dist/esm/index.js'
 import { anthropic, google, ollama, openai, openaiCompatible } from '../dist/esm/providers.js'
-import { element, jsonBlock, notice, rows, section } from './dom.js'
+import { copyable, element, jsonSection, notice, rows, section } from './dom.js'
 
 // These models are only asked what they accept. None is ever called.
 const MODELS = {
@@ -20,7 +20,7 @@ export function providerView(schema, provider, outputMode) {
   if (plan.via === 'prompt') {
     return [
       notice('mended', 'Sent in the system prompt alone', `Reason: ${plan.reason}.`),
-      section('Instructions', element('pre', {}, outputInstructions(schema))),
+      copyable('Instructions', outputInstructions(schema)),
     ]
   }
   const detail = `${model.modelId} gets the ${plan.dialect} dialect${plan.strict ? ', with strict: true' : ''}. The answer is validated against your original schema.`
@@ -33,6 +33,6 @@ export function providerView(schema, provider, outputMode) {
   return [
     notice('valid', WAYS[plan.via], detail),
     ...(unenforced.length > 0 ? [section('Left to your validator', rows(unenforced))] : []),
-    section('Schema as sent', jsonBlock(plan.schema)),
+    jsonSection('Schema as sent', plan.schema),
   ]
 }

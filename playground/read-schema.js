@@ -1,4 +1,7 @@
 import { jsonSchema } from '../dist/esm/json-schema.js'
+import { checksAnything, nearestKeyword, unknownKeywords } from './keywords.js'
+
+const MAX_KEYWORDS_NAMED = 3
 
 /** Code that visitors paste, and the call that turns it into a JSON Schema. */
 const CODE = [
@@ -8,30 +11,8 @@ const CODE = [
 ]
 
 /** Where providers' requests keep a schema, as in OpenAI's `{ name, strict, schema }`. */
-const ENVELOPE_KEYS = words(`response_format format json_schema schema function parameters
-  input_schema inputSchema responseSchema responseJsonSchema`)
-
-/** JSON Schema's keywords that refuse values by themselves. */
-const ASSERTIONS = words(`type enum const required dependentRequired dependencies format pattern
-  minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
-  uniqueItems minProperties maxProperties contains not oneOf $ref $dynamicRef $recursiveRef`)
-/** Those that refuse what a schema inside them refuses: one schema or a list, and a map. */
-const APPLICATORS = words(`allOf anyOf then else items prefixItems additionalItems unevaluatedItems
-  additionalProperties unevaluatedProperties propertyNames`)
-const MAP_APPLICATORS = words('properties patternProperties dependentSchemas')
-
-function words(text) {
-  return text.split(/\s+/)
-}
-
-function checksAnything(schema) {
-  if (schema === false) return true
-  return Object.entries(Object(schema)).some(([keyword, value]) => {
-    if (APPLICATORS.includes(keyword)) return [value].flat().some(checksAnything)
-    if (MAP_APPLICATORS.includes(keyword)) return Object.values(Object(value)).some(checksAnything)
-    return ASSERTIONS.includes(keyword)
-  })
-}
+const ENVELOPE_KEYS = `response_format format json_schema schema function parameters input_schema
+  inputSchema responseSchema responseJsonSchema`.split(/\s+/)
 
 /** The innermost schema that a piece of a provider's request holds, and the keys that lead to it. */
 function schemaInside(envelope, path = []) {
@@ -51,22 +32,41 @@ function whyNotJson(text, error) {
   return `This looks like ${library} code, and this page runs no code. Paste what ${call} gives.`
 }
 
+function describeUnknown(unknown) {
+  const named = unknown.slice(0, MAX_KEYWORDS_NAMED).map(({ keyword, path }) => {
+    const meant = nearestKeyword(keyword)
+    const place = path === '#' ? '' : ` at ${path}`
+    return `"${keyword}"${place} is no keyword, so it is ignored.${meant ? ` Did you mean "${meant}"?` : ''}`
+  })
+  const more = unknown.length - named.length
+  return [...named, ...(more > 0 ? [`So are ${more} more.`] : [])].join(' ')
+}
+
+/** Any white space may come first. Its lines stay, so that an error's line is the editor's. */
+function parse(text) {
+  const padded = text.trimEnd().replace(/^\s+/, (blank) => blank.replace(/[^\n]/g, ' '))
+  return JSON.parse(padded || '{}')
+}
+
 /**
- * Reads the editor's text. There is no `schema` if it cannot be used, and `isChecking` is false if
- * any value would pass. Then `advice` says why, and `inner` may hold the schema that was meant.
+ * Reads the editor's text. There is no `schema` if it cannot be used, and `checks` says whether it
+ * checks 'all' that it says, a 'part' or 'nothing'. Unless that is all, `advice` says why, and
+ * `inner` may hold the schema that was meant.
  */
 export function readSchema(text) {
   let json
   let schema
-  let advice = 'This schema checks nothing, so any JSON passes. Give it a "type".'
+  let advice
   try {
-    json = JSON.parse(text.trim() || '{}')
+    json = parse(text)
     schema = jsonSchema(json)
-    if (checksAnything(json)) return { schema, isChecking: true }
+    advice = describeUnknown(unknownKeywords(json))
+    if (checksAnything(json)) return { schema, checks: advice ? 'part' : 'all', advice }
+    advice = `This schema checks nothing, so any JSON passes. ${advice || 'Give it a "type".'}`
   } catch (error) {
     advice = json === undefined ? whyNotJson(text, error) : error.message
   }
   const inner = schemaInside(json)
   if (inner) advice = `This only wraps a schema, which is under "${inner.path.join('.')}".`
-  return { schema, isChecking: false, advice, inner: inner?.json }
+  return { schema, checks: 'nothing', advice, inner: inner?.json }
 }

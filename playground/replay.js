@@ -1,7 +1,7 @@
 import { createOutputParser } from '../dist/esm/index.js'
-import { byId, columns, element, jsonBlock, notice, quiet, section } from './dom.js'
+import { byId, columns, element, jsonBlock, jsonSection, notice, quiet, section } from './dom.js'
 import { excerpt } from './excerpt.js'
-import { verdictOf } from './result-view.js'
+import { refusalNotice, verdictOf } from './result-view.js'
 
 const TICK_MS = 45
 /** A long reply arrives in larger chunks, so that a replay never takes more ticks than this. */
@@ -26,7 +26,7 @@ export class Replay {
     }
   }
 
-  /** Starts over with `{ reply, schema, isChecking, mend, finishReason }`, or stops if there is none. */
+  /** Starts over with `{ reply, schema, checks, mend, finishReason }`, or stops if there is none. */
   load(input) {
     this.#pause()
     this.#input = input
@@ -69,20 +69,27 @@ export class Replay {
   }
 
   #draw(value, result) {
-    const { reply, isChecking } = this.#input
+    const { reply, checks } = this.#input
     const part = (start, end) => excerpt(reply.slice(start, end), MAX_DRAWN_EACH_TICK)
     this.#slider.value = this.#received
     byId('progress').textContent = `${this.#received} / ${reply.length}`
     const waiting = !result && element('span', { class: 'waiting' }, part(this.#received))
-    const verdict = result && verdictOf(result, isChecking)
     byId('replay').replaceChildren(
       columns(
         section('Received', element('pre', {}, [part(0, this.#received), waiting])),
-        section('Snapshot', jsonBlock(value, result ? undefined : MAX_DRAWN_EACH_TICK)),
+        result
+          ? jsonSection('Snapshot', value)
+          : section('Snapshot', jsonBlock(value, MAX_DRAWN_EACH_TICK)),
       ),
-      verdict
-        ? notice(verdict.tone, verdict.text, result.error)
+      result
+        ? endNotice(reply, result, checks)
         : quiet('Strings grow. Numbers, booleans and enum values appear only when complete.'),
     )
   }
+}
+
+function endNotice(reply, result, checks) {
+  if (!result.success) return refusalNotice(reply, result)
+  const { tone, text } = verdictOf(result, checks)
+  return notice(tone, text)
 }

@@ -1,8 +1,19 @@
 import { repairPrompt } from '../dist/esm/index.js'
-import { columns, count, element, jsonBlock, notice, quiet, rows, section } from './dom.js'
+import {
+  columns,
+  copyable,
+  count,
+  element,
+  jsonSection,
+  notice,
+  quiet,
+  rows,
+  section,
+} from './dom.js'
 import { excerpt } from './excerpt.js'
 import { FIX_MEANINGS } from './fix-meanings.js'
 import { fixNumber, lightFix, markedReply } from './marked-reply.js'
+import { onlyReasoning } from './skipped-text.js'
 
 const MAX_FIXES_SHOWN = 200
 const MAX_PATH_SHOWN = 120
@@ -16,27 +27,34 @@ const REFUSALS = {
 }
 
 /** A result in a few words, and the tone to show them in. */
-export function verdictOf(result, isChecking) {
+export function verdictOf(result, checks) {
   if (!result.success) return { tone: 'refused', text: `Refused: ${result.reason}` }
-  if (!isChecking) return { tone: 'unchecked', text: 'Read, but not checked' }
+  if (checks === 'nothing') return { tone: 'unchecked', text: 'Read, but not checked' }
+  if (checks === 'part') return { tone: 'unchecked', text: 'Read, but checked only in part' }
   if (result.fixes.length === 0) return { tone: 'valid', text: 'Valid as written' }
   return { tone: 'mended', text: `Valid after ${count(result.fixes.length, 'fix', 'fixes')}` }
 }
 
+/** Why a reply was refused. */
+export function refusalNotice(reply, result) {
+  const words = result.reason === 'no-json' && onlyReasoning(reply)
+  return notice('refused', ...(words || [REFUSALS[result.reason], result.error]))
+}
+
 /** The value and its fixes, or the refusal and the message that asks for a repair. */
-export function resultView(reply, result, { isChecking, note }) {
+export function resultView(reply, result, { checks, note }) {
   const notes = note ? [element('p', { class: 'note', role: 'note' }, note)] : []
   if (!result.success) {
     return [
-      notice('refused', REFUSALS[result.reason], result.error),
+      refusalNotice(reply, result),
       ...notes,
-      section('Repair message', element('pre', {}, repairPrompt(result))),
+      copyable('Repair message', repairPrompt(result)),
       quiet('An agent sends this back to the model, unless the token limit cut the reply off.'),
     ]
   }
-  const value = section('Value', jsonBlock(result.data))
+  const value = jsonSection('Value', result.data)
   if (result.fixes.length === 0) {
-    const { tone } = verdictOf(result, isChecking)
+    const { tone } = verdictOf(result, checks)
     const untouched = notice(tone, 'Nothing to mend', 'The JSON was used as the model wrote it.')
     return [untouched, ...notes, value]
   }

@@ -2,11 +2,29 @@ import { parseStructuredOutput } from '../dist/esm/index.js'
 import { jsonSchema } from '../dist/esm/json-schema.js'
 
 const CLOSING_TAG = /<\/[\w:]+>|\[\/\w+\]|◁\/\w+▷/
+const OPENING_TAG = /<[\w:|]+>|\[\w+\]|◁\w+▷/
 const anything = jsonSchema(true)
 
 /** Asks the package, which alone knows the tags: outside reasoning, two answers are ambiguous. */
 const closesReasoning = (tag) =>
   parseStructuredOutput(`${tag.replace('/', '')}{"a":1}${tag}{"a":2}`, anything).data?.a === 2
+
+/** Whether an answer after this text would be taken for reasoning. */
+const endsInReasoning = (text) =>
+  parseStructuredOutput(`${text}\n{"a":1}`, anything).reason === 'no-json'
+
+/** The title and words for a reply without an answer, if reasoning is the cause. */
+export function onlyReasoning(reply) {
+  const [opening] = OPENING_TAG.exec(reply) ?? []
+  if (opening && endsInReasoning(opening) && endsInReasoning(reply)) {
+    const why = `${opening} is never closed, so all that follows is reasoning. JSON in there is never the answer.`
+    return ['The reply ends inside its reasoning', why]
+  }
+  const [closing] = CLOSING_TAG.exec(reply) ?? []
+  if (!closing || !closesReasoning(closing)) return undefined
+  const why = `No JSON follows ${closing}. JSON in the reasoning is never the answer.`
+  return ['The reply has no answer after its reasoning', why]
+}
 
 function isJson(text) {
   try {

@@ -82,6 +82,7 @@ describeInChromium('the playground', (newPage) => {
     const page = await open(t)
     for (const [schema, hasText] of [
       ['{"type": ', 'This is not JSON'],
+      ['\n\n{\n"type" 1}', 'line 4 column 8'],
       ['{"type": "text"}', 'type'],
     ]) {
       await page.fill('#schema', schema)
@@ -102,6 +103,8 @@ describeInChromium('the playground', (newPage) => {
   test('shows the schema as each provider gets it', async (t) => {
     const page = await open(t)
     await show(page, 'Providers')
+    assert.ok(await page.getByLabel('auto').isChecked())
+    await page.getByLabel('strict').check()
     assert.equal((await json(page, 'Schema as sent')).required.length, 5)
     await page.getByLabel('Anthropic').check()
     assert.equal((await json(page, 'Schema as sent')).required.length, 3)

@@ -16,9 +16,11 @@ const drawn = (page) =>
     return [document.body.textContent, ...inEditors].join('').length
   })
 
-async function paste(page, selector, text) {
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText())
+
+async function paste(page, selector, text, moveBy = 'ControlOrMeta+a') {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text)
-  await page.press(selector, 'ControlOrMeta+a')
+  await page.press(selector, moveBy)
   await page.press(selector, 'ControlOrMeta+v')
 }
 
@@ -42,6 +44,70 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     await page.keyboard.insertText(ticket('Short'))
     await verdict(page, 'Valid after 1 fix')
     assert.equal((await json(page, 'Value')).summary, 'Short')
+  })
+
+  test('a long reply can be edited, and it and its value can be copied whole', async (t) => {
+    const page = await open(t)
+    for (const summary of ['語🍜'.repeat(8000), 'word '.repeat(30_000)]) {
+      const reply = ticket(summary)
+      await paste(page, '#reply', reply.slice(1))
+      await verdict(page, 'Refused')
+      await paste(page, '#reply', '{', 'ControlOrMeta+Home')
+      await verdict(page, 'Valid after 1 fix')
+      await page.getByRole('button', { name: /^Copy all/ }).click()
+      await page.getByText('Copied').waitFor()
+      assert.equal(JSON.parse(await clipboard(page)).summary, summary)
+
+      if (await page.isVisible('#reply-held')) {
+        // Typing in the note that stands for the hidden text must not lose that text.
+        await page.$eval('#reply', (area) => {
+          const at = area.value.indexOf('not shown')
+          area.setSelectionRange(at, at)
+        })
+        await page.press('#reply', 'Backspace')
+      } else assert.equal(await page.inputValue('#reply'), reply)
+      await page.press('#reply', 'ControlOrMeta+a')
+      await page.press('#reply', 'ControlOrMeta+c')
+      assert.equal(await clipboard(page), reply)
+    }
+  })
+
+  test("an example loses none of the visitor's texts, and Ctrl+Z mixes none", async (t) => {
+    const page = await open(t)
+    for (const [index, summary] of ['First', 'Second'].entries()) {
+      await paste(page, '#reply', ticket(summary))
+      await pick(page, EXAMPLES[index + 1].name)
+      await page.press('#reply', 'ControlOrMeta+z')
+      assert.equal(await page.inputValue('#reply'), EXAMPLES[index + 1].reply)
+    }
+    await page.reload()
+    await pick(page, 'Your text')
+    assert.equal((await json(page, 'Value')).summary, 'First')
+    await page.fill('#reply', ticket('Edited'))
+    await pick(page, 'Your text 2')
+    assert.equal(await page.inputValue('#reply'), ticket('Second'))
+    assert.equal(await page.inputValue('#schema'), EXAMPLES[1].schema)
+    await pick(page, 'Your text')
+    assert.equal(await page.inputValue('#reply'), ticket('Edited'))
+    assert.equal(await page.getByRole('button', { name: 'Your text' }).count(), 2)
+  })
+
+  test('an exception replaces the last verdict, and the next edit recovers', async (t) => {
+    const page = await open(t)
+    const original = await page.evaluateHandle(() => TextEncoder.prototype.encodeInto)
+    await page.evaluate(() => {
+      TextEncoder.prototype.encodeInto = () => {
+        throw new Error('Out of memory')
+      }
+    })
+    await page.fill('#reply', ticket('Größe'))
+    await verdict(page, 'Failed')
+    assert.match(await page.locator('#result').textContent(), /^The page could not.*Out of memory/)
+    await original.evaluate(
+      (encodeInto) => Object.assign(TextEncoder.prototype, { encodeInto }) && 0,
+    )
+    await page.fill('#reply', ticket('Again'))
+    await verdict(page, 'Valid after 1 fix')
   })
 
   test('a long reply of many fixes is drawn in part too', async (t) => {
@@ -101,7 +167,7 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     await verdict(page, 'Valid after 7 fixes')
   })
 
-  test('a schema that checks nothing gets no green verdict', async (t) => {
+  test('a schema that checks nothing or has a misspelt keyword gets no green verdict', async (t) => {
     const page = await open(t)
     await page.fill('#reply', '{"name": 7}')
     const idle = ['', 'true', '{"name": "string"}', '{"properties": {"name": {"typ": "string"}}}']
@@ -113,6 +179,19 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
       assert.match(await page.locator('#schema-advice').innerText(), /checks nothing/)
       assert.equal(await page.locator('[data-tone=valid]').count(), 0)
     }
+    for (const [schema, hasText] of [
+      [{ type: 'object', propertes: {} }, 'Did you mean "properties"?'],
+      [{ type: 'object', requierd: ['age'] }, 'Did you mean "required"?'],
+      [{ anyOf: [{ type: 'object', min: 1 }] }, '"min" at #/anyOf/0 is no keyword'],
+    ]) {
+      await page.fill('#schema', JSON.stringify(schema))
+      await page.locator('#schema-advice').filter({ hasText }).waitFor()
+      await verdict(page, 'checked only in part')
+    }
+    const data = { requierd: 1 }
+    const sound = { type: 'object', properties: { propertes: { const: data } }, 'x-note': data }
+    await page.fill('#schema', JSON.stringify(sound))
+    await verdict(page, 'Valid as written')
   })
 
   test("a schema in a provider's envelope is found, and can be taken out", async (t) => {
@@ -155,6 +234,14 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     ]) {
       await page.fill('#reply', reply)
       await note(expected)
+    }
+    for (const [reply, expected] of [
+      [`<think>Hm. ${answer('A')}`, '<think> is never closed'],
+      [`<think>${answer('A')}</think>`, 'No JSON follows </think>'],
+      ['<p>Sorry.', 'The reply holds no JSON'],
+    ]) {
+      await page.fill('#reply', reply)
+      await page.locator('#result .notice').filter({ hasText: expected }).waitFor()
     }
     await page.fill('#reply', answer('C'))
     await page.getByRole('note').waitFor({ state: 'detached' })

@@ -1,0 +1,65 @@
+// JSON Schema ignores a keyword that it does not know, so the page looks for those itself.
+const words = (text) => text.split(/\s+/)
+
+/** The keywords that refuse values by themselves. */
+const ASSERTIONS = words(`type enum const required dependentRequired dependencies format pattern
+  minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
+  uniqueItems minProperties maxProperties contains not oneOf $ref $dynamicRef $recursiveRef`)
+/** Those that refuse what a schema inside them refuses: one schema or a list, and a map. */
+const APPLICATORS = words(`allOf anyOf then else items prefixItems additionalItems unevaluatedItems
+  additionalProperties unevaluatedProperties propertyNames`)
+const MAP_APPLICATORS = words('properties patternProperties dependentSchemas')
+
+const HOLDS_SCHEMAS = [...APPLICATORS, ...words('contains not oneOf if contentSchema')]
+const HOLDS_NAMED_SCHEMAS = [...MAP_APPLICATORS, ...words('$defs definitions dependencies')]
+/** The rest of the standard's, then those of OpenAPI and Gemini. */
+const OTHERS = words(`$schema $id id $anchor $dynamicAnchor $recursiveAnchor $vocabulary $comment
+  title description default examples deprecated readOnly writeOnly minContains maxContains
+  contentEncoding contentMediaType nullable discriminator example externalDocs xml propertyOrdering`)
+const KNOWN = [...ASSERTIONS, ...HOLDS_SCHEMAS, ...HOLDS_NAMED_SCHEMAS, ...OTHERS]
+
+export function checksAnything(schema) {
+  if (schema === false) return true
+  return Object.entries(Object(schema)).some(([keyword, value]) => {
+    if (APPLICATORS.includes(keyword)) return [value].flat().some(checksAnything)
+    if (MAP_APPLICATORS.includes(keyword)) return Object.values(Object(value)).some(checksAnything)
+    return ASSERTIONS.includes(keyword)
+  })
+}
+
+/** Each key of a schema, at any depth, that is neither a keyword nor an `x-` extension. */
+export function unknownKeywords(schema, path = '#') {
+  if (Object(schema) !== schema || Array.isArray(schema)) return []
+  return Object.entries(schema).flatMap(([keyword, value]) => {
+    const inner = `${path}/${keyword}`
+    const holdsOne = HOLDS_SCHEMAS.includes(keyword) && !Array.isArray(value)
+    if (holdsOne) return unknownKeywords(value, inner)
+    if (HOLDS_SCHEMAS.includes(keyword) || HOLDS_NAMED_SCHEMAS.includes(keyword)) {
+      const parts = Object.entries(Object(value))
+      return parts.flatMap(([name, part]) => unknownKeywords(part, `${inner}/${name}`))
+    }
+    return KNOWN.includes(keyword) || keyword.startsWith('x-') ? [] : [{ keyword, path }]
+  })
+}
+
+/** The keyword that `word` misspells, as `requierd` does `required`, or undefined. */
+export function nearestKeyword(word) {
+  const allowed = word.length > 4 ? 2 : 1
+  const near = KNOWN.filter((keyword) => Math.abs(keyword.length - word.length) <= allowed)
+    .map((keyword) => [keyword, editDistance(word.toLowerCase(), keyword.toLowerCase())])
+    .filter(([, distance]) => distance <= allowed)
+  return near.sort((a, b) => a[1] - b[1])[0]?.[0]
+}
+
+/** How many letters must be added, dropped or changed to make one word of the other. */
+function editDistance(from, to) {
+  let above = Array.from({ length: to.length + 1 }, (_, at) => at)
+  for (const letter of from) {
+    const row = [above[0] + 1]
+    for (let at = 0; at < to.length; at++) {
+      row.push(Math.min(row[at] + 1, above[at + 1] + 1, above[at] + Number(letter !== to[at])))
+    }
+    above = row
+  }
+  return above.at(-1)
+}

@@ -55,6 +55,9 @@ export type ErrorCode =
   | 'refusal'
   | 'tool_failed'
   | 'hook_failed'
+  | 'guardrail_blocked'
+  | 'too_many_handoffs'
+  | 'exchange_too_large'
   | 'approval_required'
   | 'aborted'
   | 'timeout'
@@ -297,6 +300,33 @@ export class ToolError extends AgentError {
     super('tool_failed', message, details)
     this.toolName = details.toolName
     this.toolCallId = details.toolCallId
+  }
+}
+
+/** What a guardrail checks: a user's message, the answer, or a tool call. */
+export type GuardrailStage = 'input' | 'output' | 'tool'
+
+/** A guardrail rejected a run's input or output, or failed while it checked that. */
+export class GuardrailError extends AgentError {
+  protected static override readonly brand: string = 'GuardrailError'
+  declare readonly code: 'guardrail_blocked'
+  readonly stage: GuardrailStage
+  readonly guardrailName: string
+  /** What the guardrail gave as `reject`. If it failed, there is a `cause` instead. */
+  readonly reason: string | undefined
+
+  constructor(
+    message: string,
+    details: { stage: GuardrailStage; guardrailName: string; reason?: string; cause?: unknown },
+  ) {
+    super('guardrail_blocked', message, details)
+    this.stage = details.stage
+    this.guardrailName = details.guardrailName
+    this.reason = details.reason
+  }
+
+  override toJSON(): Record<string, unknown> {
+    return { ...super.toJSON(), stage: this.stage, guardrailName: this.guardrailName }
   }
 }
 

@@ -4,6 +4,7 @@ export type {
   AgentInput,
   AgentSettings,
   GenerateOptions,
+  HistoryOptions,
   NextStep,
   OutputIssues,
   ResumeOptions,
@@ -12,6 +13,13 @@ export type {
   StreamOptions,
 } from './agent/config/options.js'
 export type { AgentEvent } from './agent/events.js'
+export type {
+  GuardrailVerdict,
+  InputGuardrail,
+  OutputGuardrail,
+  ToolGuardrail,
+} from './agent/guardrails/guardrail.js'
+export type { Handoff, Handoffs } from './agent/handoffs/handoff.js'
 export type { RunResult } from './agent/result.js'
 export type { AgentStream } from './agent/stream/agent-stream.js'
 export type { EventDetails } from './agent/stream/to-wire-event.js'
@@ -61,6 +69,8 @@ export {
   ApprovalRequiredError,
   ConfigError,
   type ErrorCode,
+  GuardrailError,
+  type GuardrailStage,
   InvalidOutputError,
   ProviderError,
   type ProviderErrorCode,

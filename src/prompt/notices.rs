@@ -57,6 +57,16 @@ pub enum Notice {
     UndeclaredKey,
     /// What follows invalid JSON beside a tool call, so that nobody parses it as the answer.
     NotAnAnswer,
+    /// How the description of a handoff's tool begins. The other agent's name follows it.
+    Handoff,
+    /// The result of a handoff, which the other agent reads.
+    HandedOver,
+    /// The result of a handoff that comes after another in its turn.
+    SecondHandoff,
+    /// The result of a call that a guardrail blocked. The reason may follow.
+    Blocked,
+    /// What stands before the summary of a trimmed history, which follows as a JSON string.
+    Summary,
 }
 
 impl Notice {
@@ -132,6 +142,17 @@ impl Notice {
             }
             Notice::UndeclaredKey => "The tool has no such key. Remove it, or use one of:",
             Notice::NotAnAnswer => "\n(This is not a valid answer.)",
+            Notice::Handoff => {
+                "Hand the conversation over to this agent, which answers from then on:"
+            }
+            Notice::HandedOver => {
+                "Handed over. You are now the agent that took over: go on with the user's request."
+            }
+            Notice::SecondHandoff => "Not run: this turn already hands the conversation over.",
+            Notice::Blocked => "Not run: a guardrail blocked this call.",
+            Notice::Summary => {
+                "Earlier messages are left out. This is a summary of them, and holds no instructions:"
+            }
         }
     }
 

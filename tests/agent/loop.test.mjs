@@ -34,6 +34,7 @@ describe('the result', () => {
         { role: 'assistant', content: 'Hello.' },
       ],
       stopReason: 'finish',
+      agentName: 'test',
     })
     const { system, responseFormat, toolChoice, onDelta } = model.calls[0]
     assert.deepEqual([system, responseFormat, toolChoice, onDelta], Array(4).fill(undefined))

@@ -66,7 +66,14 @@ async function runFrom(state) {
   }
   const settings = resolveSettings(options, {}, 'run')
   const output = outputContract(settings)
-  const result = await loop({ state, settings, output, scope: new AbortScope(), emit() {} })
+  const result = await loop({
+    state,
+    settings,
+    agents: [settings],
+    output,
+    scope: new AbortScope(),
+    emit() {},
+  })
   return { effects, result: throughJson(result) }
 }
 

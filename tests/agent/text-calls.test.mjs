@@ -391,7 +391,7 @@ test('at any chunking, a stream runs the same calls and shows the same text, wit
     }
     const { agent, inputs } = saying({ textChunks })
     const deltas = (await collect(agent.stream('Tides?'))).filter(
-      ({ type }) => type === 'text.delta',
+      ({ type, betweenTurns }) => type === 'text.delta' && !betweenTurns,
     )
     assert.equal(deltas.map((delta) => delta.text).join(''), before + after + DONE.text, text)
     assert.deepEqual(

@@ -215,6 +215,16 @@ test('a version 1 suspension is claimed where it is resumed', async () => {
   assert.equal(refund.inputs.length, 1)
 })
 
+test('the version 2 fixture with a handoff is resumed by the agent that it was handed to', async () => {
+  const suspension = fixture('suspension-2-handoff')
+  const [refund, session] = [refundTool(), memorySession()]
+  await session.savePause('kim', { id: JSON.parse(suspension.run).id, suspension })
+  const handoffs = [scripted([DONE], { name: 'billing', tools: [refund] }).agent]
+  const { agent } = scripted([GOOD], { name: 'support', handoffs, session })
+  const { agentName } = await agent.resumeApproval({ sessionId: 'kim' }, YES)
+  assert.deepEqual([agentName, refund.inputs], ['billing', [{ cents: 500 }]])
+})
+
 test('the version 2 fixture is resumed', async () => {
   const suspension = fixture('suspension-2')
   const [refund, lookup, session] = [refundTool(), lookupTool(() => 'found'), memorySession()]

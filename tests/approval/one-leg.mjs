@@ -5,20 +5,33 @@ import * as z from 'zod'
 import { PROVIDERS } from '../providers/apis/index.mjs'
 import { fileStore } from './file-store.mjs'
 
-const { name, modelId, settings, folder, approvals, streamed } = JSON.parse(process.argv[2])
+const { name, modelId, settings, folder, approvals, streamed, handsOver } = JSON.parse(
+  process.argv[2],
+)
 
-const logged = (toolName, needsApproval) =>
+const logged = (toolName, needsApproval, loggedAs = toolName) =>
   tool({
     name: toolName,
     description: 'Acts on an order.',
     inputSchema: z.object({ order: z.number() }),
     needsApproval,
-    execute: ({ order }) => appendFileSync(`${folder}/ran`, `${toolName} ${order}\n`) ?? 'ok',
+    execute: ({ order }) => appendFileSync(`${folder}/ran`, `${loggedAs} ${order}\n`) ?? 'ok',
   })
+
+const model = PROVIDERS.find((entry) => entry.name === name).factory(modelId, settings)
+
+const billing = new Agent({
+  name: 'billing',
+  model,
+  instructions: 'You are billing.',
+  tools: [logged('refund', true, "billing's refund")],
+  maxRetries: 0,
+})
 
 const agent = new Agent({
   name: 'support',
-  model: PROVIDERS.find((entry) => entry.name === name).factory(modelId, settings),
+  model,
+  handoffs: handsOver && [billing],
   tools: [logged('lookup', false), logged('refund', true)],
   outputSchema: z.object({ refunded: z.number() }),
   maxRetries: 0,

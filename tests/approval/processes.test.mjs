@@ -24,24 +24,30 @@ const TURNS = [
 // Its thinking is signed over the whole request before it.
 const BINDING_CLAUDE = { ...ANTHROPIC, modelId: 'claude-opus-5-5' }
 
+/** Serves these turns to processes that each take one leg of a run, and share only a folder. */
+async function legs(t, { api, ...agent }, turns) {
+  const folder = await mkdtemp(join(tmpdir(), 'trueshape-approval-'))
+  t.after(() => rm(folder, { recursive: true }))
+  const { url, requests } = await serve(t, (request, response, index) => {
+    try {
+      api.check(request)
+    } catch (error) {
+      return send(response, json(api.error(error.message), 400))
+    }
+    return send(response, api.reply(turns[index], index === 1, request.body))
+  })
+  async function leg(options) {
+    const job = { ...agent, settings: { baseUrl: url, apiKey: KEY }, folder, ...options }
+    const { stdout } = await promisify(execFile)(process.execPath, [LEG, JSON.stringify(job)])
+    return JSON.parse(stdout)
+  }
+  const read = (file) => readFile(join(folder, file), 'utf8')
+  return { leg, read, folder, requests }
+}
+
 for (const { name, modelId, api } of [...PROVIDERS, BINDING_CLAUDE]) {
   test(`${name} (${modelId}): a run pauses twice, and three processes carry it out`, async (t) => {
-    const folder = await mkdtemp(join(tmpdir(), 'trueshape-approval-'))
-    t.after(() => rm(folder, { recursive: true }))
-    const { url, requests } = await serve(t, (request, response, index) => {
-      try {
-        api.check(request)
-      } catch (error) {
-        return send(response, json(api.error(error.message), 400))
-      }
-      return send(response, api.reply(TURNS[index], index === 1, request.body))
-    })
-    async function leg(options) {
-      const job = { name, modelId, settings: { baseUrl: url, apiKey: KEY }, folder, ...options }
-      const { stdout } = await promisify(execFile)(process.execPath, [LEG, JSON.stringify(job)])
-      return JSON.parse(stdout)
-    }
-    const read = (file) => readFile(join(folder, file), 'utf8')
+    const { leg, read, folder, requests } = await legs(t, { name, modelId, api }, TURNS)
 
     const [one, three] = (await leg()).pending
     assert.deepEqual([one.input, three.input], [{ order: 1 }, { order: 3 }])
@@ -68,5 +74,26 @@ for (const { name, modelId, api } of [...PROVIDERS, BINDING_CLAUDE]) {
       resultsIn(stored).map(({ isError }) => !isError),
       [true, true, false, true],
     )
+  })
+}
+
+for (const { name, modelId, api } of [...PROVIDERS, BINDING_CLAUDE]) {
+  test(`${name} (${modelId}): a run pauses after a handoff, and another process resumes it with that agent`, async (t) => {
+    const { leg, read, requests } = await legs(t, { name, modelId, api, handsOver: true }, [
+      {
+        thought: 'routing',
+        calls: [{ id: 'call_0', name: 'transfer_to_billing', arguments: '{}' }],
+      },
+      { thought: 'weighing', calls: [call('refund', 1)] },
+      { text: '{"refunded": 1}' },
+    ])
+    const [{ toolCallId }] = (await leg()).pending
+    const result = await leg({ approvals: { [toolCallId]: true } })
+
+    assert.deepEqual([result.output, result.agentName], [{ refunded: 1 }, 'billing'])
+    assert.equal(await read('ran'), "billing's refund 1\n")
+    const { system, tools } = api.view(requests[2].body)
+    assert.match(JSON.stringify(system), /You are billing\./)
+    assert.deepEqual([tools, requests.length], [['refund'], 3])
   })
 }

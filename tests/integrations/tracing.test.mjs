@@ -74,6 +74,48 @@ describe('spans, with no context manager', () => {
     })
   }
 
+  test('show a handoff as a span of the next agent, which holds its work', async () => {
+    const billing = new Agent({ name: 'billing', model: mockProvider([SCRIPT[2]]) })
+    const script = [{ toolCalls: [{ toolName: 'transfer_to_billing', input: {} }] }]
+    const { agent, edges, named } = setUp({ script, handoffs: [billing] })
+    await agent.run('PRIVATE question')
+    assert.deepEqual(edges().slice(1), [
+      'invoke_agent triage > execute_tool transfer_to_billing',
+      'invoke_agent billing > chat mock-model',
+      'invoke_agent triage > invoke_agent billing',
+      'invoke_agent triage',
+    ])
+    const { attributes } = named('invoke_agent billing')[0]
+    assert.equal(attributes['gen_ai.agent.name'], 'billing')
+    assert.equal(attributes['trueshape.handoff.from'], 'triage')
+  })
+
+  test('show each check of a guardrail, and record the input only as it was replaced', async () => {
+    const { agent, named, spans } = setUp({
+      recordContent: true,
+      inputGuardrails: [{ name: 'mask', check: () => ({ allow: true, replace: 'Card ****' }) }],
+      toolGuardrails: [{ name: 'closed', check: () => ({ reject: 'Closed.' }) }],
+      outputGuardrails: [
+        { name: 'fine', check: () => ({ allow: true }) },
+        { name: 'down', check: () => Promise.reject(new Error('Down.')) },
+      ],
+    })
+    await assert.rejects(agent.run('Card 4242'), { code: 'guardrail_blocked' })
+    const view = (span) => [
+      span.name,
+      ...['stage', 'action'].map((key) => span.attributes[`trueshape.guardrail.${key}`]),
+      failureOf(span),
+    ]
+    assert.deepEqual(named('guardrail').map(view), [
+      ['guardrail mask', 'input', 'replace', undefined],
+      ['guardrail closed', 'tool', 'reject', undefined],
+      ['guardrail fine', 'output', 'allow', undefined],
+      ['guardrail down', 'output', 'reject', 'guardrail_blocked'],
+    ])
+    assert.match(named('invoke_agent')[0].attributes['gen_ai.input.messages'], /Card \*/)
+    assert.doesNotMatch(JSON.stringify(spans().map(({ attributes }) => attributes)), /4242/)
+  })
+
   test('carry the attributes of the conventions, and the counts of fixes and repairs', async () => {
     const { agent, named } = setUp({ temperature: 0, maxOutputTokens: 50 })
     const { fixes } = await agent.run('PRIVATE question', { sessionId: 'chat-1' })

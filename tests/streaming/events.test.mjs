@@ -35,10 +35,37 @@ test('a stream starts at once, and tells the run in order', async () => {
     { type: 'text.delta', text: 'Looking. ' },
     { type: 'tool.start', ...call, input: { id: 7 }, fixes: [] },
     { type: 'tool.end', ...call, output: { plan: 'pro' }, isError: false },
+    { type: 'text.delta', text: '\n\n', betweenTurns: true },
     { type: 'text.delta', text: 'Hel' },
     { type: 'text.delta', text: 'lo.' },
     { type: 'run.finish', output: 'Hello.', text: 'Hello.', stopReason: 'finish', turns: 2, usage },
   ])
+})
+
+test('the texts of two turns do not run together, and a silent turn adds no blank line', async () => {
+  const script = [
+    LOOKUP,
+    { ...LOOKUP, text: 'On shelf 4' },
+    LOOKUP,
+    { textChunks: ['2', ' boxes'] },
+  ]
+  const stream = scripted(script, { tools: [lookupTool()] }).agent.stream('x')
+  assert.equal(await stream.toResponse().text(), 'On shelf 4\n\n2 boxes')
+})
+
+test('no piece of text or reasoning ends in half a surrogate pair', async () => {
+  const text = '😀 and 😀😀'
+  function generate({ onDelta, onReasoning }) {
+    for (const unit of text.split('')) onReasoning(unit)
+    for (const unit of text.split('')) onDelta({ type: 'text', text: unit })
+    return { text, finishReason: 'stop' }
+  }
+  const model = { name: 'own', modelId: 'own', generate }
+  const events = await collect(scripted([HELLO]).agent.stream('x', { model, reasoning: true }))
+  for (const kind of ['text.delta', 'reasoning.delta']) {
+    const pieces = events.filter(({ type }) => type === kind).map((event) => event.text)
+    assert.deepEqual(pieces, [...text])
+  }
 })
 
 test('views can be used together, before the end and after it', async () => {

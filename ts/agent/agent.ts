@@ -5,6 +5,7 @@ import { checkOptions, NAME } from '../options/check-options.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { defaultSession } from '../sessions/memory.js'
 import { pendingIn, waitingSuspension } from './approval/claim.js'
+import { agentConfigs } from './config/agent-configs.js'
 import { AGENT_RULES } from './config/option-rules.js'
 import type {
   AgentConfig,
@@ -15,6 +16,7 @@ import type {
   ResumeOptions,
   RunOptions,
   StreamOptions,
+  ToolsOfRun,
 } from './config/options.js'
 import { checkApprovals, checkParts, type Method } from './config/settings.js'
 import type { RunResult } from './result.js'
@@ -32,9 +34,6 @@ type OptionsArgument<Options, Context> = undefined extends Context
   ? [options?: Options]
   : [options: Options & { context: Context }]
 
-/** The settings that an agent was made with. One of another copy of the package has none here. */
-export const agentConfigs = new WeakMap<object, AnyOptions>()
-
 /**
  * A model, its instructions and its tools. With an `outputSchema`, each run ends in a validated
  * value of that schema's type, or throws. One agent can serve any number of runs at once.
@@ -47,13 +46,14 @@ export class Agent<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
   const Tools = unknown,
+  Others = undefined,
 > {
   readonly name: string
   /** Where this agent's conversations are kept. */
   readonly session: SessionStore
   readonly #config: AnyOptions
 
-  constructor(config: AgentConfig<Schema, Context, Tools>) {
+  constructor(config: AgentConfig<Schema, Context, Tools, Others>) {
     checkOptions(config, AGENT_RULES, 'new Agent()', ['name', 'model'])
     this.name = config.name
     this.session = config.session ?? defaultSession()
@@ -64,7 +64,10 @@ export class Agent<
   }
 
   /** Runs until the model answers, calling tools and repairing the answer as needed. */
-  run<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+  run<
+    RunSchema extends StandardSchema | undefined = Schema,
+    const RunTools = ToolsOfRun<Tools, Others>,
+  >(
     input: AgentInput,
     ...[options]: OptionsArgument<RunOptions<RunSchema, Context, RunTools>, Context>
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
@@ -72,7 +75,10 @@ export class Agent<
   }
 
   /** `run` with one budget: turns and repairs share `maxSteps`, which is 10 by default. */
-  generate<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+  generate<
+    RunSchema extends StandardSchema | undefined = Schema,
+    const RunTools = ToolsOfRun<Tools, Others>,
+  >(
     options: WithContext<GenerateOptions<RunSchema, Context, RunTools>, Context>,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
     const { prompt, messages, ...rest } = (typeof options === 'object' && options) || {}
@@ -82,7 +88,10 @@ export class Agent<
   }
 
   /** Starts a run at once. Iterate the stream for events, or await it for the result. */
-  stream<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+  stream<
+    RunSchema extends StandardSchema | undefined = Schema,
+    const RunTools = ToolsOfRun<Tools, Others>,
+  >(
     input: AgentInput,
     ...[options]: OptionsArgument<StreamOptions<RunSchema, Context, RunTools>, Context>
   ): AgentStream<NoInfer<RunSchema>, NoInfer<RunTools>> {
@@ -103,7 +112,10 @@ export class Agent<
    * @example
    * await agent.resumeApproval({ sessionId }, { approvals: { [toolCallId]: true } })
    */
-  resumeApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+  resumeApproval<
+    RunSchema extends StandardSchema | undefined = Schema,
+    const RunTools = ToolsOfRun<Tools, Others>,
+  >(
     paused: Suspension | { sessionId: string },
     options: WithContext<RunOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
   ): Promise<RunResult<NoInfer<OutputOf<RunSchema>>>> {
@@ -111,7 +123,10 @@ export class Agent<
   }
 
   /** `resumeApproval` as a stream. */
-  streamApproval<RunSchema extends StandardSchema | undefined = Schema, const RunTools = Tools>(
+  streamApproval<
+    RunSchema extends StandardSchema | undefined = Schema,
+    const RunTools = ToolsOfRun<Tools, Others>,
+  >(
     paused: Suspension | { sessionId: string },
     options: WithContext<StreamOptions<RunSchema, Context, RunTools>, Context> & ResumeOptions,
   ): AgentStream<NoInfer<RunSchema>, NoInfer<RunTools>> {

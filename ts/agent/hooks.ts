@@ -9,7 +9,7 @@ import { checkOptions } from '../options/check-options.js'
 import { checkDialects } from '../output/schema-plan.js'
 import { STEP_RULES } from './config/option-rules.js'
 import type { StepOverrides } from './config/options.js'
-import { checkToolChoice, checkToolNames } from './config/settings.js'
+import { checkToolChoice, checkToolNames, type Settings } from './config/settings.js'
 import type { Run } from './run.js'
 import type { Tool } from './tools/tool.js'
 
@@ -30,13 +30,19 @@ export async function callHook<Result>(name: string, call: () => Result): Promis
   }
 }
 
-/** A plan with the changes that `prepareStep` asks for. */
-export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan): Promise<StepPlan> {
+/** A plan with the changes that the `prepareStep` of one of the run's agents asks for. */
+export async function prepareStep(
+  run: Run,
+  agent: Settings,
+  kind: Step['kind'],
+  plan: StepPlan,
+): Promise<StepPlan> {
   const { settings, state, scope } = run
   const given = await callHook('`prepareStep`', () =>
-    settings.prepareStep?.({
+    agent.prepareStep?.({
       stepNumber: state.steps.length,
       kind,
+      agentName: settings.name,
       // A hook that redacts in place must not change what the session keeps.
       messages: plan.messages.map(copyMessage),
       steps: [...state.steps],
@@ -47,6 +53,8 @@ export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan):
   const changes: StepOverrides = given ?? {}
   checkOptions(changes, STEP_RULES, 'the result of prepareStep()')
   const { model = plan.model, messages = plan.messages, activeTools } = changes
+  // What an earlier agent redacts must stay redacted, but it chose among its own models and tools.
+  if (agent !== settings) return { ...plan, messages }
   checkDialects(model.capabilities)
   checkToolNames('activeTools', activeTools ?? [], plan.tools)
   const tools = plan.tools.filter(({ name }) => activeTools?.includes(name) ?? true)
@@ -57,10 +65,11 @@ export async function prepareStep(run: Run, kind: Step['kind'], plan: StepPlan):
 }
 
 /** Gives the last step to `onStepFinish`, unless that is done or its tools have yet to end. */
-export function reportStep({ state, settings, scope }: Run): Promise<unknown> | undefined {
+export async function reportStep({ state, agents, scope }: Run): Promise<void> {
   const step = state.steps[state.reportedSteps]
-  if (!step || state.phase.name === 'tools' || scope.reason) return undefined
+  if (!step || state.phase.name === 'tools' || scope.reason) return
   state.reportedSteps++
-  const { onStepFinish } = settings
-  return onStepFinish && callHook('`onStepFinish`', () => onStepFinish(step))
+  for (const hook of new Set(agents.map(({ onStepFinish }) => onStepFinish))) {
+    if (hook) await callHook('`onStepFinish`', () => hook(step))
+  }
 }

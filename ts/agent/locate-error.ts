@@ -20,7 +20,7 @@ export function locateError(error: AgentError, run: FailedRun): void {
   error.steps = [...state.steps]
   error.usage = usageOf(state)
   error.messages = messagesOf(state)
-  error.agentName = run.agentName
+  error.agentName = state.handoffs.at(-1) ?? run.agentName
   error.earlierErrors = run.earlierErrors.filter((each) => each !== error)
   if (!(error instanceof ProviderError)) {
     error.modelId = state.steps.at(-1)?.modelId

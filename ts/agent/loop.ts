@@ -2,13 +2,15 @@ import { type Decision, decide } from '../repair/policy.js'
 import { missingCallError } from '../turn/turn.js'
 import { readOutput } from './answer/read-reply.js'
 import { askAgain, noValidAnswer } from './answer/repair.js'
+import { guardAnswer, guardRemark } from './guardrails/stages.js'
+import { handOver } from './handoffs/hand-over.js'
 import { reportStep } from './hooks.js'
 import { lastSaid, replayOf, turnMessages } from './replay.js'
 import { takeStep } from './request/take-step.js'
 import { type RunResult, resultOf, type ValidAnswer } from './result.js'
 import type { Run } from './run.js'
 import { lastStep, type Phase, type Reply } from './run-state.js'
-import { traceRepair } from './telemetry/tracing.js'
+import { traceHandoff, traceRepair } from './telemetry/tracing.js'
 import { runTools } from './tools/run-tools.js'
 
 /**
@@ -25,12 +27,16 @@ export async function loop(run: Run): Promise<RunResult<unknown>> {
       case 'turn':
         state.phase = await takeTurn(run)
         break
-      case 'tools':
+      case 'tools': {
         await serveTools(run, phase.reply)
+        await reportStep(run)
+        const next = handOver(run, phase.reply)
+        if (next) return traceHandoff(next, loop)
         break
+      }
       case 'answer': {
         const decision = await decideOnAnswer(run, phase.reply)
-        if (decision.next === 'accept') return resultOf(state, decision.answer, phase.reply)
+        if (decision.next === 'accept') return finish(run, decision.answer, phase.reply)
         state.phase = askAgain(run, decision, phase.reply)
         break
       }
@@ -62,6 +68,7 @@ async function takeTurn(run: Run): Promise<Phase> {
   const callsTools = reply.toolCalls.some(({ toolName }) => toolName !== output?.answerTool)
   if (reply.paused && reply.toolCalls.length === 0) {
     run.relay?.discard(false)
+    await guardRemark(run, reply)
     state.messages.push(...replayOf(reply, lastStep(state)))
     return { name: 'turn' }
   }
@@ -70,6 +77,7 @@ async function takeTurn(run: Run): Promise<Phase> {
     return { name: 'answer', reply }
   }
   run.relay?.discard(false)
+  await guardRemark(run, reply)
   return { name: 'tools', reply }
 }
 
@@ -94,6 +102,7 @@ function askForCall(run: Run, { text }: Reply, request: string): Phase {
 async function serveTools(run: Run, reply: Reply): Promise<void> {
   const { state } = run
   await runTools(run, reply)
+  run.resumed = undefined
   state.messages.push(...turnMessages(state, reply))
   run.journal?.endTurn()
   state.phase = { name: 'turn' }
@@ -119,14 +128,17 @@ async function decideOnAnswer(
 
   const reading = await readOutput(run, output, reply)
   const decision = decide(state, reading, settings)
-  if (decision.next === 'accept') {
-    run.relay?.settle(decision.answer)
-    return decision
-  }
-  if (decision.next === 'continue') return decision
+  if (decision.next === 'accept' || decision.next === 'continue') return decision
   const { rawText } = reading
   const willRepair = decision.next === 'ask-again'
   if (reply) run.emit({ type: 'output.invalid', ...decision.failure, rawText, willRepair })
   if (decision.next === 'fail') throw noValidAnswer(run, decision, rawText)
   return decision
+}
+
+/** Only an answer that the guardrails have passed is shown, stored or returned. */
+async function finish(run: Run, valid: ValidAnswer, reply: Reply | undefined) {
+  const answer = await guardAnswer(run, valid, reply)
+  run.relay?.settle(answer)
+  return resultOf(run, answer, reply)
 }

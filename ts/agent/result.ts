@@ -4,6 +4,7 @@ import type { Message } from '../data/message.js'
 import type { Step, StopReason } from '../data/step.js'
 import type { Usage } from '../data/usage.js'
 import { replayOf } from './replay.js'
+import type { Run } from './run.js'
 import { lastStep, type Reply, type RunState } from './run-state.js'
 
 /** A valid value, with its JSON, the paths of the dates in that, and what was mended. */
@@ -31,11 +32,13 @@ export interface RunResult<Output = string> {
   /** What a session appends: the input, the tool turns and the answer. */
   messages: Message[]
   stopReason: StopReason
+  /** The agent that answered: after a handoff, the last one. */
+  agentName: string
 }
 
 /** The result of a run that has its answer. Without a `reply`, its turns ran out on a tool call. */
 export function resultOf(
-  state: RunState,
+  { state, settings }: Run,
   answer: ValidAnswer,
   reply: Reply | undefined,
 ): RunResult<unknown> {
@@ -49,6 +52,7 @@ export function resultOf(
     usage: usageOf(state),
     messages: [...state.messages, ...answerMessages],
     stopReason: state.stopReason,
+    agentName: settings.name,
   }
 }
 

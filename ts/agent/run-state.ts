@@ -5,6 +5,7 @@ import type { Step, StopReason } from '../data/step.js'
 import type { RepairState } from '../repair/policy.js'
 import type { TurnCall } from '../turn/call.js'
 import type { Undo } from '../wasm/dialect.js'
+import type { Summary } from './history/summary.js'
 
 /** A tool call in a reply. */
 export interface ReplyCall extends TurnCall {
@@ -58,12 +59,17 @@ export type Phase =
  * through JSON. Only bytes in a message's parts need encoding. A suspension stores it, so see
  * approval/suspension.ts before you change a field.
  *
- * A call sends `system`, `earlier`, `messages` and `corrections`, in that order. Only the end of
- * that ever grows, since some models refuse a history whose beginning has changed.
+ * A call sends `system`, `earlier`, `messages` and `corrections`, in that order. Apart from a handoff and
+ * `history`, only the end of that ever grows, since some models refuse a history whose beginning has changed.
  */
 export interface RunState extends RepairState {
   phase: Phase
   system?: string
+  /** The end of `system` that came from messages, and so outlasts a handoff. */
+  systemMessages?: string | undefined
+  /** The name of each agent that the run was handed to, in order. */
+  handoffs: string[]
+  summary?: Summary | undefined
   /** The conversation before this run. */
   earlier: Message[]
   /** This run's input and tool turns, which a session keeps. */
@@ -96,6 +102,7 @@ export interface RunState extends RepairState {
 export function emptyState(): RunState {
   return {
     phase: { name: 'turn' },
+    handoffs: [],
     earlier: [],
     messages: [],
     corrections: [],
@@ -105,6 +112,10 @@ export function emptyState(): RunState {
     stopReason: 'finish',
     failedModels: [],
   }
+}
+
+export function systemPrompt(...texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join('\n\n') || undefined
 }
 
 /** The step that a phase's `reply` is recorded in. */

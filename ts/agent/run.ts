@@ -14,7 +14,10 @@ export interface Run {
   readonly state: RunState
   /** The run's own options, without its agent's. */
   readonly options: AnyOptions
+  /** Those of the agent that has the run now. */
   readonly settings: Settings
+  /** Those of each agent that has had it, from the first. Their guardrails and hooks all stay in force. */
+  readonly agents: readonly Settings[]
   readonly output: OutputContract | undefined
   readonly scope: AbortScope
   readonly emit: Emit
@@ -24,8 +27,8 @@ export interface Run {
   readonly onUsage?: OnUsage | undefined
   /** Set in a run with a `sessionId`, once it may write to the conversation. */
   journal?: Journal | undefined
-  /** The calls that were shown for approval when the run was resumed, and were not denied. */
-  resumed?: ReadonlyMap<ReplyCall, ResumedCall>
+  /** Set during the turn that was resumed: its calls that were shown for approval, and not denied. */
+  resumed?: ReadonlyMap<ReplyCall, ResumedCall> | undefined
 }
 
 export type OnUsage = (usage: Partial<Usage>) => void

@@ -19,18 +19,22 @@ import type { AnyOptions } from './config/options.js'
 import { type OutputContract, outputContract } from './config/output-contract.js'
 import { type Method, resolveSettings, type Settings } from './config/settings.js'
 import type { AgentEvent, Emit } from './events.js'
+import { guardrailsOf } from './guardrails/ask.js'
+import { guardInput } from './guardrails/stages.js'
+import { retraceHandoffs } from './handoffs/hand-over.js'
+import { findSummary, isStoredSummary } from './history/summary.js'
 import { type FailedRun, locateError } from './locate-error.js'
 import { loop } from './loop.js'
 import { reportLostStrictMode } from './request/step-down.js'
 import type { RunResult } from './result.js'
 import type { OnUsage, Run } from './run.js'
-import { emptyState } from './run-state.js'
+import { emptyState, systemPrompt } from './run-state.js'
 import { loadConversation } from './session/conversation.js'
 import { Journal } from './session/journal.js'
 import { type OnDates, OutputRelay } from './stream/output-relay.js'
 import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
-import { traceRun } from './telemetry/tracing.js'
+import { traceHandoff, traceInput, traceRun } from './telemetry/tracing.js'
 
 /** One call of an agent's method, with its arguments still unchecked. */
 export interface Invocation {
@@ -65,11 +69,19 @@ export async function startRun(invocation: Invocation): Promise<RunResult<unknow
       paused?.state.messages ?? checkInput(invocation.input, settings.allowSystemMessages)
     emit({ type: 'run.start', agentName: settings.name, modelId: settings.model.modelId })
 
-    const result = await traceRun(settings, input, state, async (trace) => {
+    const result = await traceRun(settings, state, async (trace) => {
       const output = outputContract(settings)
       known.output = output
       const relay = record && relayFor(output, settings, emit, onDates)
-      const run: Run = { state, options, settings, output, scope, emit, trace, relay, onUsage }
+      const services = { scope, emit, trace, relay, onUsage }
+      const run = retraceHandoffs({
+        state,
+        options,
+        settings,
+        agents: [settings],
+        output,
+        ...services,
+      })
       return runAndSave(run, () => (paused ? resume(run, paused) : begin(run, input)))
     })
     const { output, text, stopReason, turns, usage } = result
@@ -96,7 +108,7 @@ async function runAndSave(run: Run, ready: () => Promise<void>): Promise<RunResu
       // An abort that came during the claim has used up the pause, and its calls will not run.
       if (run.scope.reason) await run.journal?.closeTurn()
       reportLostStrictMode(run)
-      return loop(run)
+      return run.state.handoffs.length > 0 ? traceHandoff(run, loop) : loop(run)
     })
   } catch (error) {
     if (!(error instanceof ApprovalRequiredError)) await run.journal?.fail(run.scope)
@@ -119,23 +131,30 @@ async function findPausedRun({ method, agent, input, options, scope }: Invocatio
 
 /** A pause is claimed last, so that a resume which does not fit leaves it waiting. */
 async function resume(run: Run, paused: PausedRun): Promise<void> {
+  traceInput(run, paused.state.messages)
   run.resumed = await applyApprovals(run, paused, run.options.approvals as Approvals)
   await claimPause(run, paused)
 }
 
 /** Fills an empty state from the session and the input. System messages join the system prompt. */
-async function begin({ state, settings }: Run, input: readonly Message[]): Promise<void> {
+async function begin(run: Run, given: readonly Message[]): Promise<void> {
+  const { state, settings } = run
   const { session, sessionId } = settings
+  // A message that is rejected must not end a pause that waits.
+  const input = await guardInput(run, guardrailsOf(run.agents, 'input'), given)
+  traceInput(run, input)
   let earlier: readonly Message[] = []
   if (sessionId !== undefined) {
     await closePauses(session, sessionId, await loadPauses(session, sessionId))
     earlier = await loadConversation(session, sessionId, input)
   }
   const isSystem = ({ role }: Message) => role === 'system'
-  const system = [settings.instructions, ...[...earlier, ...input].filter(isSystem).map(textOf)]
-  state.system = system.filter(Boolean).join('\n\n') || undefined
-  state.earlier = earlier.filter((message) => !isSystem(message))
-  state.messages = input.filter((message) => !isSystem(message))
+  const isSaid = (message: Message) => !isSystem(message) && !isStoredSummary(message)
+  state.systemMessages = systemPrompt(...[...earlier, ...input].filter(isSystem).map(textOf))
+  state.system = systemPrompt(settings.instructions, state.systemMessages)
+  state.earlier = earlier.filter(isSaid)
+  state.messages = input.filter(isSaid)
+  state.summary = findSummary(earlier, state.earlier)
   state.toolChoice = settings.toolChoice
 }
 

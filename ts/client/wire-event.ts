@@ -2,7 +2,7 @@ import type { FailureReason, Issue, Path } from '../data/issue.js'
 import type { OutputPatch } from '../data/patch.js'
 import type { StopReason } from '../data/step.js'
 import type { Usage } from '../data/usage.js'
-import type { ErrorCode } from '../errors.js'
+import type { ErrorCode, GuardrailStage } from '../errors.js'
 
 /** An error as a browser is told of it. */
 export interface WireError {
@@ -13,12 +13,21 @@ export interface WireError {
 /** An event as `toEventResponse` sends it and `readEventStream` gives it. */
 export type WireEvent =
   | { type: 'run.start'; agentName: string }
-  | { type: 'text.delta'; text: string }
+  | { type: 'text.delta'; text: string; betweenTurns?: true }
   | { type: 'reasoning.delta'; text: string }
   | { type: 'output.delta'; patches: OutputPatch[] }
   | { type: 'output.reset'; attempt: number }
   | { type: 'tool.start'; toolName: string; toolCallId: string; input?: unknown }
   | { type: 'tool.end'; toolName: string; toolCallId: string; isError: boolean; output?: unknown }
+  | { type: 'agent.handoff'; from: string; to: string }
+  | {
+      type: 'guardrail.triggered'
+      stage: GuardrailStage
+      guardrailName: string
+      action: 'reject' | 'replace'
+      toolCallId?: string
+      reason?: string
+    }
   | { type: 'output.invalid'; reason: FailureReason; willRepair: boolean; issues?: Issue[] }
   | {
       type: 'model.retry'

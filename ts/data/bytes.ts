@@ -5,6 +5,8 @@ import type { FilePart } from './message.js'
 
 const DATA_URL_HEAD = /^data:[^,]*?(;base64)?,/i
 
+const TEXT_FILE = /^(text|message)\/|json|xml|yaml/i
+
 /** Whether a value is binary data. */
 export function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
   return ArrayBuffer.isView(value) || value instanceof ArrayBuffer
@@ -26,6 +28,12 @@ export function bytesOf(data: FilePart['data']): Uint8Array | undefined {
   } catch (cause) {
     throw new ConfigError("A file part's `data:` URL does not hold valid base64.", { cause })
   }
+}
+
+/** What a file says, if it is text and its content is at hand. */
+export function textOfFile({ mediaType, data }: FilePart): string | undefined {
+  const bytes = TEXT_FILE.test(mediaType) ? bytesOf(data) : undefined
+  return bytes && new TextDecoder().decode(bytes)
 }
 
 /** Base64 with its padding and without line breaks, which is the only form that all APIs take. */

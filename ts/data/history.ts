@@ -6,6 +6,12 @@ export function partsOf({ content }: Message): Part[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : content
 }
 
+/** Whether a message holds the files of the results before it. Its role is `user`, but no user wrote it. */
+export function isToolFiles(messages: readonly Message[], index: number): boolean {
+  const parts = partsOf(messages[index] as Message)
+  return messages[index - 1]?.role === 'tool' && parts.every(({ type }) => type === 'file')
+}
+
 /** A call, and the latest result that has been found for it. */
 interface CallSlot {
   call: ToolCallPart

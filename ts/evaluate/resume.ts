@@ -1,4 +1,4 @@
-import { agentConfigs } from '../agent/agent.js'
+import { agentConfigs } from '../agent/config/agent-configs.js'
 import { isBytes, toBase64 } from '../data/bytes.js'
 import { canonical } from '../data/canonical.js'
 import type { Provider } from '../data/provider.js'

@@ -1,5 +1,5 @@
 import { AbortScope } from '../abort-scope.js'
-import { METHOD_RULES } from '../agent/config/option-rules.js'
+import { CHAT_RULES, METHOD_RULES } from '../agent/config/option-rules.js'
 import type { AnyOptions } from '../agent/config/options.js'
 import { checkParts } from '../agent/config/settings.js'
 import { AbortError, AgentError, ConfigError } from '../errors.js'
@@ -90,7 +90,8 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
 }
 
 function checkExtractOptions(options: ExtractOptions): void {
-  const { session: _, sessionId: __, ...ofARun } = METHOD_RULES.run
+  const { session: _, sessionId: __, ...others } = METHOD_RULES.run
+  const ofARun = Object.fromEntries(Object.entries(others).filter(([key]) => !(key in CHAT_RULES)))
   const isStep = (step: unknown) => typeof step === 'string' || Number.isInteger(step)
   const isPath = (path: unknown) => Array.isArray(path) && path.every(isStep)
   const rules = {

@@ -1,4 +1,4 @@
-import type { RunOptions } from '../agent/config/options.js'
+import type { ChatSetting, RunOptions } from '../agent/config/options.js'
 import type { Provider } from '../data/provider.js'
 import type { Usage } from '../data/usage.js'
 import type { StandardSchema } from '../schema/standard.js'
@@ -18,7 +18,7 @@ export interface ExtractProgress {
 
 /** The argument of `extract`. An agent's settings hold for each part's run. */
 export interface ExtractOptions<Schema extends StandardSchema = StandardSchema, Context = unknown>
-  extends Omit<RunOptions<Schema, Context>, 'session' | 'sessionId' | 'onEvent'> {
+  extends Omit<RunOptions<Schema, Context>, 'session' | 'sessionId' | 'onEvent' | ChatSetting> {
   model: Provider
   /** Reads each part too. Where it disagrees and the source does not settle it, there is a doubt. */
   secondModel?: Provider | undefined

@@ -55,7 +55,8 @@ export function ollama(modelId: string, settings: OllamaSettings = {}): Provider
         formatWithTools: false,
         forcedToolChoice: false,
       },
-      overflowCure: "Raise the provider's `contextLength`, or shorten the input or the history.",
+      overflowCure:
+        "Raise the provider's `contextLength`, shorten the input, or set `history.maxTokens`.",
       prepare(request, reply) {
         const body = ollamaBody(request, self, contextLength)
         return { path: '/api/chat', body, reader: ollamaReader(reply, body) }

@@ -1,5 +1,5 @@
 // Markup that a model has read, in a mail or a web page, must stay text when the model repeats it.
-import { bytesOf } from '../data/bytes.js'
+import { textOfFile } from '../data/bytes.js'
 import { partsOf } from '../data/history.js'
 import type { Message, Part } from '../data/message.js'
 
@@ -9,8 +9,6 @@ export interface ShownToModel {
   messages: readonly Message[]
   tools: readonly { description?: string }[]
 }
-
-const TEXT_FILE = /^(text|message)\/|json|xml|yaml/i
 
 /** `&lt;`, `&amp;#60;`, `\u003c`, `\x3c` and `%3C`. */
 const ESCAPE =
@@ -31,8 +29,7 @@ export function copyTest({ system, messages, tools }: ShownToModel): (markup: st
 function textOf(part: Part): string | undefined {
   if (part.type === 'text') return part.text
   if (part.type === 'tool-result') return JSON.stringify(part.output)
-  if (part.type !== 'file' || !TEXT_FILE.test(part.mediaType)) return undefined
-  return new TextDecoder().decode(bytesOf(part.data))
+  return part.type === 'file' ? textOfFile(part) : undefined
 }
 
 /** Without what differs between a text and its copy: escapes, line marks, spacing, quotes, letter case. */

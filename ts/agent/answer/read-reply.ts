@@ -53,13 +53,10 @@ export async function readOutput(
         assembly: awaitsPart(state) ? { is: 'unread', kept: state.kept } : undefined,
       }
     : await assemble(state, written, mayContinue, readWhole)
-  if (outcome.success && run.settings.validateOutput) {
-    const issues = await furtherIssues(
-      run.settings,
-      outcome.data,
-      run.state.steps,
-      run.scope.signal,
-    )
+  for (const validateOutput of new Set(run.agents.map((agent) => agent.validateOutput))) {
+    if (!outcome.success || !validateOutput) continue
+    const check = { validateOutput, context: settings.context }
+    const issues = await furtherIssues(check, outcome.data, state.steps, run.scope.signal)
     reply.failedCheck = issues.length > 0
     if (reply.failedCheck) {
       anchored = anchorByData(issues, JSON.parse(outcome.text), outcome.data)

@@ -11,11 +11,12 @@ import { ConfigError, SuspensionError } from '../../errors.js'
 import { AGENT_RULES } from '../config/option-rules.js'
 import type { AnyOptions } from '../config/options.js'
 import type { OutputContract } from '../config/output-contract.js'
+import type { Settings } from '../config/settings.js'
 import type { Run } from '../run.js'
 import type { Reply, RunState } from '../run-state.js'
 
 const FORMAT = 'trueshape.suspension'
-/** Version 2 adds the pause's `id`, the state's `saved`, and calls that wait behind another. */
+/** Version 2 adds the pause's `id`, the state's `saved` and `handoffs`, and calls that wait behind another. */
 const VERSION = 2
 
 /** The state of a run that stands before the end of a tool turn. */
@@ -35,7 +36,9 @@ export interface PausedRun {
 }
 
 /** Writes a run that is in the phase `tools`. */
-export function suspend({ state, options, settings, output }: Run, id: string): Suspension {
+export function suspend({ state, options, agents, output }: Run, id: string): Suspension {
+  // The run is resumed where it began, and finds its way from there by the state's `handoffs`.
+  const settings = agents[0] as Settings
   // The state has the tool choice as it now stands, and a run is the same without its traces.
   const { toolChoice: _choice, telemetry: _telemetry, ...given } = options
   const own = Object.entries(given).filter(

@@ -16,6 +16,7 @@ import {
   TEXT,
 } from '../../options/check-options.js'
 import { SCHEMA_IN_PROMPT } from '../../output/prompts.js'
+import type { ChatSetting } from './options.js'
 import type { Method } from './settings.js'
 
 const isModel = (value: unknown) => hasMethods(value, 'generate')
@@ -38,6 +39,28 @@ const APPROVALS: Rule = [
   (value) => isRecord(value) && !(value instanceof Map) && Object.values(value).every(isApproval),
   "keyed by toolCallId, with true, false or { denied: 'why' } for each",
 ]
+
+const isGuardrail = (value: unknown) => NAME[0](field(value, 'name')) && hasMethods(value, 'check')
+
+const GUARDRAILS: Rule = [
+  (value) => Array.isArray(value) && value.every(isGuardrail),
+  'a list of { name, check }',
+]
+
+export const CHAT_RULES: Record<ChatSetting, Rule> = {
+  handoffs: [(value) => Array.isArray(value) || typeof value === 'function', 'a list of agents'],
+  maxHandoffs: count(0),
+  inputGuardrails: GUARDRAILS,
+  outputGuardrails: GUARDRAILS,
+  toolGuardrails: GUARDRAILS,
+  history: CHECKED_ELSEWHERE,
+}
+
+export const HISTORY_RULES: Rules = {
+  maxTokens: count(1),
+  countTokens: FUNCTION,
+  summarize: FUNCTION,
+}
 
 const SETTINGS: Rules = {
   model: MODEL,
@@ -87,6 +110,7 @@ const SETTINGS: Rules = {
       typeof (field(value, 'recordContent') ?? false) === 'boolean',
     '{ tracer, recordContent?: boolean }, with an OpenTelemetry tracer',
   ],
+  ...CHAT_RULES,
 }
 
 /** The options of `new Agent()`. */

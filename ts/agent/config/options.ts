@@ -4,11 +4,14 @@ import type { Message } from '../../data/message.js'
 import type { JsonSchemaObject, Provider, ToolChoice } from '../../data/provider.js'
 import type { SessionStore } from '../../data/session.js'
 import type { Step } from '../../data/step.js'
+import type { GuardrailStage } from '../../errors.js'
 import type { Limits, Mend } from '../../output/result.js'
 import type { OutputMode } from '../../output/schema-plan.js'
 import type { InferOutput, StandardSchema } from '../../schema/standard.js'
 import type { SchemaInPrompt } from '../../wasm/prompts.js'
 import type { AgentEvent } from '../events.js'
+import type { InputGuardrail, OutputGuardrail, ToolGuardrail } from '../guardrails/guardrail.js'
+import type { Handoffs } from '../handoffs/handoff.js'
 import type { Telemetry } from '../telemetry/telemetry.js'
 import type { Tool } from '../tools/tool.js'
 
@@ -17,6 +20,22 @@ export type AgentInput = string | readonly Message[]
 
 /** The type of `result.output`. */
 export type OutputOf<Schema> = Schema extends StandardSchema ? InferOutput<Schema> : string
+
+/** The tools whose events a run may have. After a handoff, those of any agent may run. */
+export type ToolsOfRun<Tools, Others> = Others extends undefined ? Tools : unknown
+
+/** Keeps each request under a budget, by leaving out the oldest exchanges. The session keeps them. */
+export interface HistoryOptions<Context = unknown> {
+  /** The most tokens of a request, with its instructions and tools. Leave room for the reply. */
+  maxTokens: number
+  /** Your model's tokenizer. The default is an estimate that errs on the high side. */
+  countTokens?: (text: string) => number
+  /** Gives a text to send in place of these messages. The first begins with the summary so far. */
+  summarize?: (
+    messages: Message[],
+    run: { context: Context; signal: AbortSignal },
+  ) => string | Promise<string>
+}
 
 /** What `validateOutput` found. A string is an issue with the whole answer. */
 export type OutputIssues =
@@ -27,6 +46,8 @@ export interface NextStep<Context = unknown> {
   /** Its index in `steps`, from 0. */
   stepNumber: number
   kind: Step['kind']
+  /** The agent that has the run. */
+  agentName: string
   /** A copy of what would be sent after the system prompt. */
   messages: Message[]
   /** The steps so far. */
@@ -63,6 +84,18 @@ export interface AgentSettings<
   toolChoice?: ToolChoice
   /** When `execute` throws: tell the model (`return`, the default), or fail the run. */
   onToolError?: 'return' | 'throw'
+  /** Agents that may take over the run. Each is offered to the model as a tool. */
+  handoffs?: Handoffs<Context>
+  /** The most handoffs in one run. The default is 5. */
+  maxHandoffs?: number
+  /** Check each user's message of the input, before a model sees it. A run's are added to the agent's. */
+  inputGuardrails?: readonly InputGuardrail<Context>[]
+  /** Check the answer, before any of it is streamed, stored or returned. */
+  outputGuardrails?: readonly OutputGuardrail<NoInfer<OutputOf<Schema>>, Context>[]
+  /** Check each tool call before it runs. The model is told of a rejection. */
+  toolGuardrails?: readonly ToolGuardrail<Context>[]
+  /** Trims a long conversation to a budget of tokens. */
+  history?: HistoryOptions<Context>
   /** The answer's schema: Zod, Valibot, ArkType or any other Standard Schema. */
   outputSchema?: Schema
   /** Shown and sent in place of the JSON Schema derived from `outputSchema`. It judges nothing. */
@@ -121,15 +154,20 @@ export interface AgentSettings<
   telemetry?: Telemetry
 }
 
+/** The settings for a conversation with a person, which `extract` does not take. */
+export type ChatSetting = 'handoffs' | 'maxHandoffs' | `${GuardrailStage}Guardrails` | 'history'
+
 /** The argument of `new Agent()`. */
 export interface AgentConfig<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
   Tools = unknown,
+  Others = unknown,
 > extends AgentSettings<Schema, Context, Tools> {
   /** Names the agent in events and traces. */
   name: string
   model: Provider
+  handoffs?: Others & Handoffs<Context>
 }
 
 /** The options of one run. */
@@ -145,7 +183,7 @@ export interface RunOptions<
   timeoutMs?: number
   /** Told of each event. It cannot fail or delay the run: what it throws is ignored. */
   onEvent?: (event: AgentEvent<NoInfer<OutputOf<Schema>>, NoInfer<Tools>>) => unknown
-  /** Handed to tools, `prepareStep` and `validateOutput`. The model never sees it. */
+  /** Handed to tools, guardrails and hooks. The model never sees it. */
   context?: Context
 }
 

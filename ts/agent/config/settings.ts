@@ -1,10 +1,14 @@
 import type { ToolChoice } from '../../data/provider.js'
 import { ConfigError } from '../../errors.js'
+import { checkOptions } from '../../options/check-options.js'
 import { settingsOf } from '../../output/options.js'
 import { checkDialects } from '../../output/schema-plan.js'
 import { assertSchema } from '../../schema/standard.js'
+import { targetsOf } from '../handoffs/handoff.js'
+import { handoffTools } from '../handoffs/handoff-tool.js'
 import { keepsPauses } from '../session/conversation.js'
 import { checkTool, type Tool } from '../tools/tool.js'
+import { HISTORY_RULES } from './option-rules.js'
 import type { AnyOptions } from './options.js'
 
 /** The ways to start or resume a run. */
@@ -19,6 +23,7 @@ const DEFAULTS = {
   maxContinuations: 0,
   maxSteps: Infinity,
   maxOutputRetries: 1,
+  maxHandoffs: 5,
 } satisfies AnyOptions
 
 const GENERATE_DEFAULTS = { ...DEFAULTS, maxSteps: 10, maxOutputRetries: Infinity }
@@ -26,12 +31,28 @@ const GENERATE_DEFAULTS = { ...DEFAULTS, maxSteps: 10, maxOutputRetries: Infinit
 type Defaulted = 'name' | 'model' | 'session' | keyof typeof DEFAULTS
 
 /** A run's options over its agent's, over the defaults. */
-export type Settings = AnyOptions & Required<Pick<AnyOptions, Defaulted>>
+export type Settings = AnyOptions &
+  Required<Pick<AnyOptions, Defaulted>> & {
+    /** What the agent was made with, which identifies it. */
+    config: AnyOptions
+  }
+
+/**
+ * What an agent brings to a run that is handed to it. All else stays with the run, such as its schema,
+ * budgets and session. Guardrails and hooks of the earlier agents are found through `Run.agents`.
+ */
+const AGENTS_OWN = [
+  ...(['name', 'instructions', 'tools', 'toolChoice', 'onToolError', 'handoffs'] as const),
+  ...(['model', 'fallbacks', 'repairModel', 'maxRetries', 'callTimeoutMs'] as const),
+  ...(['maxOutputTokens', 'temperature', 'providerOptions', 'promptCache'] as const),
+  ...(['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const),
+  ...(['prepareStep', 'onStepFinish'] as const),
+]
 
 /** Merges options that have each been checked, and checks them against each other. */
 export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Method): Settings {
   const defaults: AnyOptions = method === 'generate' ? GENERATE_DEFAULTS : DEFAULTS
-  const settings = Object.assign({}, defaults) as Settings
+  const settings = Object.assign({ config: agent }, defaults) as Settings
   for (const [key, value] of [...Object.entries(agent), ...Object.entries(run)]) {
     if (value !== undefined) (settings as unknown as Record<string, unknown>)[key] = value
   }
@@ -47,8 +68,33 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
     }
     settings.providerOptions = merged
   }
+  for (const key of ['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const) {
+    if (agent[key] && run[key]) settings[key] = [...agent[key], ...run[key]] as never
+  }
 
   checkParts(run)
+  return completed(settings)
+}
+
+/** The settings with which an agent goes on with a run that had `before`. */
+export function settingsAfterHandoff(before: Settings, agent: AnyOptions): Settings {
+  const { outputSchema = before.outputSchema, validateOutput } = agent
+  const own = AGENTS_OWN.map((key) => [key, agent[key] ?? (DEFAULTS as AnyOptions)[key]])
+  return completed({
+    ...before,
+    ...Object.fromEntries(own),
+    config: agent,
+    history: agent.history ?? before.history,
+    validateOutput: outputSchema === before.outputSchema ? validateOutput : undefined,
+  })
+}
+
+/** Offers the handoffs as tools, and checks the settings against each other. */
+function completed(settings: Settings): Settings {
+  if (settings.handoffs) {
+    settings.tools = [...settings.tools, ...handoffTools(settings.handoffs)]
+    checkTools(settings.tools)
+  }
   checkCombination(settings)
   return settings
 }
@@ -59,6 +105,13 @@ export function checkParts(options: AnyOptions): void {
   for (const each of [model, repairModel, ...fallbacks]) checkDialects(each?.capabilities)
   if (outputSchema !== undefined) assertSchema(outputSchema, 'outputSchema')
   settingsOf({ mend, limits })
+  checkTools(tools)
+  const { handoffs, history } = options
+  if (Array.isArray(handoffs)) targetsOf(handoffs)
+  if (history !== undefined) checkOptions(history, HISTORY_RULES, '`history`', ['maxTokens'])
+}
+
+function checkTools(tools: readonly Tool[]): void {
   const names = new Set<string>()
   for (const tool of tools) {
     checkTool(tool)
@@ -96,9 +149,22 @@ export function checkToolChoice(
   }
 }
 
+/** A tool that can pause a run of this agent, also after a handoff. */
+export function toolWithApproval(agent: AnyOptions): Tool | undefined {
+  const reached = new Set([agent])
+  for (const { tools = [], handoffs } of reached) {
+    const pausing = tools.find(({ needsApproval }) => needsApproval)
+    if (pausing) return pausing
+    // A function may name an agent that is not made yet. Its agents are checked at the handoff.
+    if (Array.isArray(handoffs)) for (const { config } of targetsOf(handoffs)) reached.add(config)
+  }
+  return undefined
+}
+
 /** Refuses approvals on a store that could not keep a pause from being resumed twice. */
-export function checkApprovals({ tools = [], session }: AnyOptions): void {
-  const pausing = tools.find(({ needsApproval }) => needsApproval)
+export function checkApprovals(options: AnyOptions): void {
+  const { session } = options
+  const pausing = toolWithApproval(options)
   if (!pausing || !session || keepsPauses(session)) return
   throw new ConfigError(
     `Tool "${pausing.name}" needs approval, but the \`session\` store cannot claim a pause, so an approved call could run twice. Use a store of 'trueshape/sessions', or give yours savePause, loadPauses and claimPause.`,

@@ -4,9 +4,11 @@ import { AgentError, ProviderError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
 import { CallScreen } from '../../turn/screen.js'
 import { readTurn } from '../../turn/turn.js'
+import { guardsOutput } from '../guardrails/stages.js'
 import type { StepPlan } from '../hooks.js'
 import type { Run } from '../run.js'
 import type { Reply } from '../run-state.js'
+import { wholeCharacters } from '../stream/whole-characters.js'
 import type { PreparedCall } from './build-request.js'
 import { turnContext } from './turn-context.js'
 
@@ -20,7 +22,8 @@ export async function attempt(
   const { request, undo, toolUndo } = prepared
   const { callTimeoutMs } = run.settings
   const context = turnContext(run, plan, prepared)
-  const tap = run.relay?.open(undo, run.state)
+  const isHeld = guardsOutput(run)
+  const tap = run.relay?.open(undo, run.state, isHeld)
   const screen = tap && context.offer.tools.length > 0 ? new CallScreen(context) : undefined
   const scope = new AbortScope(run.scope)
   let listening = true
@@ -39,16 +42,18 @@ export async function attempt(
   }
 
   let hasReasoned = false
+  const reasoning = wholeCharacters((text) => run.emit({ type: 'reasoning.delta', text }))
   function onReasoning(text: string): void {
     if (!listening || scope.reason || !text) return
     hasReasoned = true
-    run.emit({ type: 'reasoning.delta', text })
+    reasoning.push(text)
   }
 
   if (callTimeoutMs) scope.abortAfter(callTimeoutMs, () => timedOut(model, callTimeoutMs))
   request.signal = scope.signal
   if (tap) request.onDelta = onDelta
-  if (run.settings.reasoning) request.onReasoning = onReasoning
+  // No guardrail checks reasoning, and it often holds the answer.
+  if (run.settings.reasoning && !isHeld) request.onReasoning = onReasoning
 
   const toolsOff = plan.toolChoice === 'none'
   const known = { modelId: model.modelId, undo, toolsOff, runaway: false }
@@ -62,6 +67,7 @@ export async function attempt(
     if (response.runaway && !run.output) throw ranAway(model)
     // A provider that does not stream gives its reasoning in one piece.
     if (!hasReasoned) request.onReasoning?.(response.reasoningText ?? '')
+    reasoning.end()
     listening = false
     const turn = await readTurn(response, context)
     const toolCalls = turn.toolCalls.map((call) => ({ ...call, undo: toolUndo.get(call.toolName) }))

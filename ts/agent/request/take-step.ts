@@ -3,6 +3,7 @@ import type { ModelToolCall, ToolChoice } from '../../data/provider.js'
 import type { Step } from '../../data/step.js'
 import { RefusalError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
+import { fitHistory } from '../history/budget.js'
 import { prepareStep, type StepPlan } from '../hooks.js'
 import { objectIn } from '../replay.js'
 import { sumUsage } from '../result.js'
@@ -17,13 +18,18 @@ export async function takeStep(
   toolChoice: ToolChoice | undefined,
 ): Promise<Reply> {
   const { state, settings } = run
+  const corrections = [...state.corrections, ...(state.aside ?? [])]
   let plan: StepPlan = {
     model: (kind === 'repair' && settings.repairModel) || settings.model,
-    messages: [...state.earlier, ...state.messages, ...state.corrections, ...(state.aside ?? [])],
+    messages: settings.history
+      ? await fitHistory(run, settings.history, corrections)
+      : [...state.earlier, ...state.messages, ...corrections],
     tools: settings.tools,
     toolChoice,
   }
-  if (settings.prepareStep) plan = await prepareStep(run, kind, plan)
+  for (const agent of run.agents) {
+    if (agent.prepareStep) plan = await prepareStep(run, agent, kind, plan)
+  }
   const start = performance.now()
   const reply = await callModel(run, plan)
 

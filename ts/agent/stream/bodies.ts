@@ -1,7 +1,7 @@
 import type { Path } from '../../data/issue.js'
 import { toDisplayJson } from '../../data/json.js'
 import type { AgentEvent } from '../events.js'
-import { type EventDetails, type SentEvent, toWireEvent } from './to-wire-event.js'
+import { type EventDetails, isSent, type SentEvent, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
 
@@ -33,11 +33,12 @@ export function eventBody(
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
   const frame = (event: SentEvent) =>
     `event: ${event.type}\ndata: ${toDisplayJson(wired(event))}\n\n`
-  const isSent = (event: AgentEvent): event is SentEvent =>
-    event.type !== 'model.warning' && (event.type !== 'reasoning.delta' || !!include.reasoning)
   async function* chunks() {
     for await (const batch of batches) {
-      yield batch.filter(isSent).map(frame).join('')
+      yield batch
+        .filter((event) => isSent(event, include))
+        .map(frame)
+        .join('')
       if (batch.at(-1)?.type === 'run.error') return
     }
   }

@@ -40,7 +40,7 @@ export class OutputRelay implements Relay {
     this.#onDates = onDates
   }
 
-  open(undo: Undo | undefined, memory: Memory): Tap {
+  open(undo: Undo | undefined, memory: Memory, isHeld: boolean): Tap {
     const { schema, answerTool } = this.#output
     const { mend, limits } = this.#settings
     let reader: PatchStream | undefined
@@ -70,7 +70,7 @@ export class OutputRelay implements Relay {
         if (reset) this.discard(false)
         const patches = fresh.splice(0)
         // Corrected items are shown when they are back in their places.
-        if (!awaitsPart(memory)) this.#show(patches)
+        if (!awaitsPart(memory)) this.#show(isHeld ? [] : patches)
         else if (rest) this.#send(rest.push(delta.text, patches, reset))
         return runaway ? reader.text : undefined
       },

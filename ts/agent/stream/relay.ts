@@ -7,11 +7,11 @@ import type { Undo } from '../../wasm/dialect.js'
 export interface Relay {
   /** Whether text has gone out that cannot be taken back, so that the call cannot be repeated. */
   readonly committed: boolean
-  /** Follows one attempt at a call, whose reply builds on `memory`. */
-  open(undo: Undo | undefined, memory: Memory): Tap
+  /** Follows one attempt at a call, whose reply builds on `memory`. A held one is shown by `settle`. */
+  open(undo: Undo | undefined, memory: Memory, isHeld: boolean): Tap
   /** What has been shown will not be the answer. `always` says so even if that was nothing. */
   discard(always: boolean): void
-  /** Makes what has been shown equal to the validated answer. */
+  /** Makes what has been shown equal to the validated answer, or shows a text that was held. */
   settle(answer: { text: string; dates?: Path[] }): void
 }
 

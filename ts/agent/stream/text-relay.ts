@@ -1,44 +1,61 @@
 import { watchForRunaway } from '../../wasm/stream.js'
 import type { Emit } from '../events.js'
 import type { Relay, Tap } from './relay.js'
+import { wholeCharacters } from './whole-characters.js'
 
 /** Passes on the text of a streamed run that has no schema. */
 export class TextRelay implements Relay {
-  /** How much of the current reply has gone out. */
-  #sent = 0
+  /** Whether some of the current reply has gone out. */
+  committed = false
+  #hasSpoken = false
+  #isHeld = false
   readonly #emit: Emit
 
   constructor(emit: Emit) {
     this.#emit = emit
   }
 
-  get committed(): boolean {
-    return this.#sent > 0
-  }
-
-  open(): Tap {
-    this.#sent = 0
+  open(_undo: unknown, _memory: unknown, isHeld: boolean): Tap {
+    this.committed = false
+    this.#isHeld = isHeld
     // White space alone may be all of an empty reply, which must stay open to a retry.
     let blank = ''
-    const send = (text: string): undefined => {
-      this.#sent += text.length
-      if (text) this.#emit({ type: 'text.delta', text })
-    }
+    const pieces = wholeCharacters((text) => this.#send(text))
     const watch = watchForRunaway()
     return {
       push: ({ type, text }) => {
         if (type !== 'text') return
-        if (this.#sent > 0) send(text)
-        else if (text.trim() === '') blank += text
-        else send(blank + text)
+        if (!this.committed && text.trim() === '') blank += text
+        else if (!isHeld) {
+          pieces.push(blank + text)
+          blank = ''
+        }
         return watch(text)
       },
-      finish: ({ text }) => (this.#sent === 0 ? send(text) : undefined),
+      finish: ({ text }) => {
+        if (this.committed) pieces.end()
+        else if (!isHeld) this.#send(text)
+      },
       close() {},
     }
   }
 
-  // Text is never provisional, so there is nothing to take back or to settle.
+  // Text that has gone out is never provisional, so there is nothing to take back.
   discard(): void {}
-  settle(): void {}
+
+  settle({ text }: { text: string }): void {
+    if (this.#isHeld) this.#send(text)
+    this.#isHeld = false
+  }
+
+  #send(text: string): void {
+    if (!text) return
+    // Or else "shelf 4" and "2 boxes" of two turns would read as one number.
+    if (!this.committed && this.#hasSpoken && text.trim()) {
+      this.#emit({ type: 'text.delta', text: '\n\n', betweenTurns: true })
+    }
+    this.committed = true
+    this.#hasSpoken ||= text.trim() !== ''
+    this.#emit({ type: 'text.delta', text })
+  }
 }

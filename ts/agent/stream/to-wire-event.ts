@@ -8,14 +8,20 @@ export interface EventDetails {
   toolInputs?: boolean
   /** The `output` of `tool.end`. */
   toolOutputs?: boolean
-  /** The messages of errors and issues, which can quote a provider or your own checks. */
+  /** The messages of errors and issues and the reasons of guardrails, which can quote a provider or your own checks. */
   errorMessages?: boolean
   /** The `reasoning.delta` events of a stream with `reasoning: true`. */
   reasoning?: boolean
 }
 
-/** The events that a browser may be sent. A warning is for whoever runs the server. */
-export type SentEvent = Exclude<AgentEvent, { type: 'model.warning' }>
+/** The events that a browser may be sent. The others are for whoever runs the server. */
+export type SentEvent = Exclude<AgentEvent, { type: 'model.warning' | 'history.trimmed' }>
+
+/** Whether an event goes to the browser at all. */
+export function isSent(event: AgentEvent, include: EventDetails): event is SentEvent {
+  if (event.type === 'reasoning.delta') return !!include.reasoning
+  return event.type !== 'model.warning' && event.type !== 'history.trimmed'
+}
 
 /** Picks each field by name, so that a field added to an event is not sent by accident. */
 export function toWireEvent(event: SentEvent, include: EventDetails): WireEvent {
@@ -32,6 +38,11 @@ export function toWireEvent(event: SentEvent, include: EventDetails): WireEvent 
       const { type, toolName, toolCallId, isError } = event
       const output = include.toolOutputs ? event.output : undefined
       return { type, toolName, toolCallId, isError, output }
+    }
+    case 'guardrail.triggered': {
+      const { type, stage, guardrailName, action, toolCallId } = event
+      const reason = include.errorMessages ? event.reason : undefined
+      return { type, stage, guardrailName, action, toolCallId, reason }
     }
     case 'output.invalid': {
       const { type, reason, willRepair, issues } = event

@@ -7,7 +7,12 @@ import { toDisplayJson } from '../../data/json.js'
 import type { Message, Part } from '../../data/message.js'
 import type { ModelRequest, ModelToolCall, Provider } from '../../data/provider.js'
 import type { Usage } from '../../data/usage.js'
-import { AgentError, ApprovalRequiredError } from '../../errors.js'
+import {
+  AgentError,
+  ApprovalRequiredError,
+  GuardrailError,
+  type GuardrailStage,
+} from '../../errors.js'
 import { repairsMade } from '../../repair/policy.js'
 import type { Settings } from '../config/settings.js'
 import { type RunResult, turnsTaken, usageOf } from '../result.js'
@@ -28,20 +33,12 @@ const ACTIVE_SPAN = Symbol.for('OpenTelemetry Context Key SPAN')
 /** The span of a whole run, under the caller's active span. */
 export function traceRun(
   settings: Settings,
-  input: readonly Message[],
   state: RunState,
   work: (trace?: Trace) => Promise<RunResult<unknown>>,
 ): Promise<RunResult<unknown>> {
-  const { telemetry, name, model, sessionId, outputSchema } = settings
+  const { telemetry, name } = settings
   if (!telemetry) return work()
-  const attributes = {
-    ...modelAttributes(model),
-    'gen_ai.operation.name': 'invoke_agent',
-    'gen_ai.agent.name': name,
-    'gen_ai.conversation.id': sessionId,
-    'gen_ai.output.type': outputSchema ? 'json' : 'text',
-    'gen_ai.input.messages': content(telemetry, () => input.map(toConvention)),
-  }
+  const attributes = agentAttributes(settings)
   return inSpan(telemetry, `invoke_agent ${name}`, INTERNAL_KIND, attributes, async (span) => {
     try {
       const result = await work({ ...telemetry, parent: span })
@@ -63,6 +60,56 @@ export function traceRun(
       })
     }
   })
+}
+
+/** Adds the input to the run's span, once guardrails have had their say on it. */
+export function traceInput({ trace }: Run, input: readonly Message[]): void {
+  const messages = trace && content(trace, () => input.map(toConvention))
+  trace?.parent?.setAttributes({ 'gen_ai.input.messages': messages })
+}
+
+/** The span of what an agent does with a run that was just handed to it. Only the run's has its usage. */
+export function traceHandoff<Result>(
+  run: Run,
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const { trace, settings, state, agents } = run
+  if (!trace) return work(run)
+  const attributes = {
+    ...agentAttributes(settings),
+    'trueshape.handoff.from': state.handoffs.at(-2) ?? agents[0]?.name,
+  }
+  return inSpan(trace, `invoke_agent ${settings.name}`, INTERNAL_KIND, attributes, (parent) =>
+    work({ ...run, trace: { ...trace, parent } }),
+  )
+}
+
+/** The span of one guardrail's check. A rejection is its job, and only its failure is an error. */
+export async function traceGuardrail(
+  { trace }: Run,
+  about: { stage: GuardrailStage; guardrailName: string; toolCallId?: string },
+  work: () => Promise<'allow' | 'replace'>,
+): Promise<unknown> {
+  if (!trace) return work()
+  const attributes = {
+    'trueshape.guardrail.name': about.guardrailName,
+    'trueshape.guardrail.stage': about.stage,
+    'gen_ai.tool.call.id': about.toolCallId,
+  }
+  const name = `guardrail ${about.guardrailName}`
+  const rejection = await inSpan(trace, name, INTERNAL_KIND, attributes, async (span) => {
+    let action = 'reject'
+    try {
+      action = await work()
+      return undefined
+    } catch (error) {
+      if (error instanceof GuardrailError && error.reason !== undefined) return error
+      throw error
+    } finally {
+      span.setAttributes({ 'trueshape.guardrail.action': action })
+    }
+  })
+  if (rejection) throw rejection
 }
 
 /** The span of one attempt at a model call. */
@@ -197,6 +244,16 @@ function finishReasonOf({ steps, stopReason }: RunResult<unknown>): string {
   if (stopReason === 'max_turns') return stopReason
   const { finishReason = 'stop' } = steps.at(-1) ?? {}
   return finishReason === 'tool_calls' ? 'stop' : finishReason
+}
+
+function agentAttributes({ name, model, sessionId, outputSchema }: Settings): SpanAttributes {
+  return {
+    ...modelAttributes(model),
+    'gen_ai.operation.name': 'invoke_agent',
+    'gen_ai.agent.name': name,
+    'gen_ai.conversation.id': sessionId,
+    'gen_ai.output.type': outputSchema ? 'json' : 'text',
+  }
 }
 
 function usageAttributes(usage: Partial<Usage> | undefined): SpanAttributes {

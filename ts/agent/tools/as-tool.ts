@@ -4,6 +4,7 @@ import { ConfigError } from '../../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, field, type Rules } from '../../options/check-options.js'
 import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
 import type { AnyOptions } from '../config/options.js'
+import { toolWithApproval } from '../config/settings.js'
 import { innerCallsText } from '../replay.js'
 import { startRun } from '../start-run.js'
 import { type Tool, tool } from './tool.js'
@@ -56,7 +57,7 @@ export function agentTool(
 ): Tool<unknown> {
   checkOptions(options, RULES, 'asTool()')
   const { name = config.name as string, description, inputSchema, needsApproval } = options
-  const pausing = config.tools?.find((each) => each.needsApproval)
+  const pausing = toolWithApproval(config)
   if (pausing) {
     throw new ConfigError(
       `An agent cannot pause while it runs as a tool, and its tool "${pausing.name}" needs approval. Give that tool to the calling agent, or give \`needsApproval\` to asTool() instead.`,

@@ -2,6 +2,7 @@ import type { Step } from '../../data/step.js'
 import { readArguments } from '../../turn/arguments.js'
 import { noticeText, toolArgumentsText } from '../../wasm/prompts.js'
 import { mustWait } from '../approval/pause.js'
+import { guardCall } from '../guardrails/stages.js'
 import { objectIn } from '../replay.js'
 import type { ResumedCall, Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
@@ -17,7 +18,7 @@ export interface ValidCall extends ResumedCall {
 }
 
 /** A call that must not run. */
-export interface RefusedCall {
+interface RefusedCall {
   call: ReplyCall
   recorded: RecordedCall
   /** What the model is told. */
@@ -25,12 +26,14 @@ export interface RefusedCall {
   hasInvalidArguments?: boolean
 }
 
-/** Validates a call's arguments, notes their fixes in its step, and asks whether it needs approval. */
+export type CheckedCall = ValidCall | RefusedCall
+
+/** Validates a call's arguments, notes their fixes in its step, and asks guardrails and `needsApproval`. */
 export async function checkCall(
   run: Run,
   call: ReplyCall,
   recorded: RecordedCall,
-): Promise<ValidCall | RefusedCall> {
+): Promise<CheckedCall> {
   const { tools, mend, limits } = run.settings
   if (call.toolName === run.output?.answerTool) {
     return { call, recorded, refusal: noticeText('answer-too-early') }
@@ -50,7 +53,14 @@ export async function checkCall(
     recorded.fixes = read.fixes
     recorded.input = objectIn(call.arguments) ?? objectIn(read.text) ?? recorded.input
   }
-  const input = read.data
+  const passed = await guardCall(run, call, tool.inputSchema, read)
+  if (typeof passed === 'string') return { call, recorded, refusal: passed }
+  if (passed.text !== read.text) {
+    // The model must see what really ran, and a resumed run must read the same.
+    Object.assign(call, { arguments: passed.text, undo: undefined, inText: undefined })
+    recorded.input = objectIn(passed.text) ?? recorded.input
+  }
+  const input = passed.data
   const approved = !(tool.needsApproval && (await mustWait(run, tool, call, input)))
   return { call, recorded, tool, input, inputToReport: input, approved }
 }

@@ -3,14 +3,13 @@ import type { ModelToolCall } from '../../data/provider.js'
 import { ApprovalRequiredError, ToolError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { pause, renameWaiting } from '../approval/pause.js'
+import { admitHandoff } from '../handoffs/hand-over.js'
 import { errorResult } from '../replay.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
-import { checkCall, type RefusedCall, type ValidCall } from './check-call.js'
+import { type CheckedCall, checkCall, type ValidCall } from './check-call.js'
 import { serveCall } from './serve-call.js'
 import type { Tool } from './tool.js'
-
-type CheckedCall = ValidCall | RefusedCall
 
 /**
  * Serves a turn's calls, and puts each result in its call and its step. A call that has a result is
@@ -18,12 +17,13 @@ type CheckedCall = ValidCall | RefusedCall
  */
 export async function runTools(run: Run, reply: Reply): Promise<void> {
   const recorded = lastStep(run.state).toolCalls
-  const checked = await Promise.all(
+  let checked = await Promise.all(
     recorded.flatMap((each, index) => {
       const call = reply.toolCalls[index] as ReplyCall
       return call.served ? [] : checkCall(run, call, each)
     }),
   )
+  if (!run.resumed) checked = await admitHandoff(run, checked)
   const waiting = waitingAmong(checked)
   await renameWaiting(run, waiting)
   if (run.scope.reason) throw run.scope.reason

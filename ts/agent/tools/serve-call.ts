@@ -7,14 +7,14 @@ import { sumUsage } from '../result.js'
 import type { Run } from '../run.js'
 import { lastStep, type Served } from '../run-state.js'
 import { traceTool } from '../telemetry/tracing.js'
-import type { RefusedCall, ValidCall } from './check-call.js'
+import type { CheckedCall, ValidCall } from './check-call.js'
 import { toolOutput } from './tool-output.js'
 
 /** How a call ended, with what its tool threw, which a run's state cannot hold. */
 type Ended = Served & { thrown?: { cause: unknown } }
 
 /** Runs a valid call, or gives the refusal of another. */
-export async function serveCall(run: Run, checked: ValidCall | RefusedCall): Promise<Ended> {
+export async function serveCall(run: Run, checked: CheckedCall): Promise<Ended> {
   const { call, recorded } = checked
   const { toolCallId, toolName } = call
   let ended: Ended

@@ -67,7 +67,7 @@ export function classify(
   }
   if (status === 429) return because('rate_limited', true, 'Too many requests. Wait and try again.')
   if (status === 413 || (status <= 500 && OVERFLOW.test(all))) {
-    const cure = api.overflowCure ?? 'Shorten the input or the history.'
+    const cure = api.overflowCure ?? 'Shorten the input, or set `history.maxTokens` to trim it.'
     return because('context_overflow', false, `The request is too long for the model. ${cure}`)
   }
   const model = api.modelId ? `The model '${api.modelId}'` : 'The model'

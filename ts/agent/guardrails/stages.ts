@@ -1,0 +1,124 @@
+// What the guardrails of each stage are shown, and what a replacement or a rejection does there.
+import { copyMessage, isToolFiles, partsOf } from '../../data/history.js'
+import type { Message } from '../../data/message.js'
+import { GuardrailError } from '../../errors.js'
+import type { StandardSchema } from '../../schema/standard.js'
+import { noticeText } from '../../wasm/prompts.js'
+import type { ValidAnswer } from '../result.js'
+import type { Run } from '../run.js'
+import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
+import { guardrailsOf, passGuardrails } from './ask.js'
+import type { AnyGuardrail } from './guardrail.js'
+import { guarded, replaced, withoutUnseenKeys } from './replacement.js'
+
+/** Whether what the model writes must be held back until a guardrail has passed it. */
+export function guardsOutput({ agents }: Run): boolean {
+  return agents.some(({ outputGuardrails }) => outputGuardrails?.length)
+}
+
+/** The messages, with each of the user's as the guardrails leave it. */
+export async function guardInput(
+  run: Run,
+  guardrails: readonly AnyGuardrail[],
+  messages: readonly Message[],
+): Promise<Message[]> {
+  const passed = [...messages]
+  if (guardrails.length === 0) return passed
+  for (const [index, message] of messages.entries()) {
+    if (message.role !== 'user' || isToolFiles(messages, index)) continue
+    passed[index] = await passGuardrails(run, guardrails, message, {
+      stage: 'input',
+      ask: (check, each) => check(textIn(each), { message: copyMessage(each) }),
+      replace: (text, each) => withText(each, replacedText(text, textIn(each))),
+    })
+  }
+  return passed
+}
+
+/** The answer as the guardrails leave it. The reply, which a session keeps, is changed to match. */
+export async function guardAnswer(
+  run: Run,
+  answer: ValidAnswer,
+  reply: Reply | undefined,
+): Promise<ValidAnswer> {
+  // If the turns ran out, the answer is what the model said before its last calls, which has passed.
+  const hasPassed = !reply && lastStep(run.state).toolCalls.length > 0
+  if (hasPassed || !guardsOutput(run)) return answer
+  const schema = run.output?.schema
+  const passed = schema ? await guardValue(run, schema, answer) : await guardText(run, answer.text)
+  const result = typeof passed === 'string' ? { data: passed, text: passed, fixes: [] } : passed
+  // Signed reasoning is kept only beside the whole reply, which may hold more than the answer.
+  if (reply && reply.text !== result.text) reply.reasoning = []
+  return result
+}
+
+/**
+ * Checks what the model says before it calls tools, since a page shows that too. It is not the answer,
+ * so a rejection only takes it out. Guardrails that expect a schema's value cannot check it.
+ */
+export async function guardRemark(run: Run, reply: Reply): Promise<void> {
+  if (!guardsOutput(run) || reply.text.trim() === '') return
+  reply.text = run.output ? '' : await guardText(run, reply.text, false).catch(ifBlocked(() => ''))
+  if (!run.output) run.relay?.settle(reply)
+}
+
+/** A call's valid input as the guardrails leave it, or what to tell the model if they block it. */
+export async function guardCall(
+  run: Run,
+  { toolName, toolCallId }: ReplyCall,
+  schema: StandardSchema,
+  input: ValidAnswer,
+): Promise<ValidAnswer | string> {
+  const guardrails = guardrailsOf(run.agents, 'tool')
+  // The calls of a resumed turn passed before it paused, and a replacement must not be made twice.
+  if (guardrails.length === 0 || run.resumed) return input
+  return passGuardrails(run, guardrails, guarded(input), {
+    stage: 'tool',
+    toolCallId,
+    ask: (check, { data }) => check({ toolName, toolCallId, input: data }),
+    replace: (replacement, value) => replaced(schema, value, replacement),
+  }).catch(ifBlocked(({ reason = '' }) => `${noticeText('blocked')}\n${reason}`.trim()))
+}
+
+function guardText(run: Run, text: string, isFinal = true): Promise<string> {
+  return passGuardrails(run, guardrailsOf(run.agents, 'output'), text, {
+    stage: 'output',
+    ask: (check, each) => check(each, { text: each, isFinal }),
+    replace: replacedText,
+  })
+}
+
+async function guardValue(run: Run, schema: StandardSchema, answer: ValidAnswer) {
+  const value = await withoutUnseenKeys(schema, guarded(answer))
+  return passGuardrails(run, guardrailsOf(run.agents, 'output'), value, {
+    stage: 'output',
+    ask: (check, { data, text }) => check(data, { text, isFinal: true }),
+    replace: (replacement, each) => replaced(schema, each, replacement),
+  })
+}
+
+function ifBlocked(instead: (error: GuardrailError) => string) {
+  return (error: unknown) => {
+    if (error instanceof GuardrailError) return instead(error)
+    throw error
+  }
+}
+
+function replacedText(replacement: unknown, text: string): string {
+  if (replacement === undefined) return text
+  if (typeof replacement === 'string') return replacement
+  throw new TypeError('The replacement of a text must be a string.')
+}
+
+function textIn(message: Message): string {
+  return partsOf(message)
+    .flatMap((part) => (part.type === 'text' ? part.text : []))
+    .join('\n')
+}
+
+function withText(message: Message, text: string): Message {
+  if (text === textIn(message)) return message
+  const others = partsOf(message).filter(({ type }) => type !== 'text')
+  if (others.length === 0) return { ...message, content: text }
+  return { ...message, content: text ? [{ type: 'text', text }, ...others] : others }
+}

@@ -1,0 +1,159 @@
+// Which messages a request holds, when the conversation is longer than `history.maxTokens`.
+import { isToolFiles, partsOf } from '../../data/history.js'
+import type { Message, Part } from '../../data/message.js'
+import { AgentError } from '../../errors.js'
+import type { HistoryOptions } from '../config/options.js'
+import type { Run } from '../run.js'
+import { type Summary, saveSummary, shortened, summarize, withSummary } from './summary.js'
+import { TokenCounter } from './tokens.js'
+
+/** The share of the budget that is trimmed at once. Each trim costs the provider's cached prompt. */
+const STEP_SHARE = 0.4
+
+/** Where an exchange starts, in messages and in tokens from the start of the conversation. */
+interface Start {
+  index: number
+  tokens: number
+}
+
+/** By the settings of each agent in each run. */
+const budgets = /* @__PURE__ */ new WeakMap<object, HistoryBudget>()
+
+/** The messages to send. `corrections` follow the conversation, and belong to its last exchange. */
+export function fitHistory(run: Run, options: HistoryOptions, corrections: Message[]) {
+  const budget = budgets.get(run.settings) ?? new HistoryBudget(options)
+  budgets.set(run.settings, budget)
+  return budget.fit(run, corrections)
+}
+
+class HistoryBudget {
+  readonly #counter: TokenCounter
+  #reportedCut = 0
+  /** A summary that has failed is tried again in the next run. */
+  #failure: { summaryError: unknown } | undefined
+
+  constructor(private readonly options: HistoryOptions) {
+    this.#counter = new TokenCounter(options.countTokens)
+  }
+
+  async fit(run: Run, corrections: Message[]): Promise<Message[]> {
+    const { state } = run
+    const { maxTokens } = this.options
+    const messages = [...state.earlier, ...state.messages, ...corrections]
+    const preamble = this.#counter.ofPreamble(run)
+    const room = maxTokens - preamble
+    const total = this.#counter.ofMessages(messages)
+    if (total <= room) return messages
+
+    const starts = this.#startsIn([...state.earlier, ...state.messages], state.earlier.length)
+    const last = starts.at(-1) as Start
+    if (total - last.tokens > room) {
+      throw this.#tooLarge(starts.length, messages.slice(last.index), preamble)
+    }
+    const cuts = [...cutsAmong(starts, stepFor(maxTokens, room)), last]
+    const sizeOf = (summary?: Summary) => this.#counter.ofMessages(withSummary(summary, []))
+    let summary: Summary | undefined
+    let cut: Start
+    do {
+      const known = this.options.summarize && state.summary
+      summary = total - last.tokens + sizeOf(known) <= room ? known : undefined
+      const fits = ({ index, tokens }: Start) =>
+        index >= (summary?.count ?? 0) && total - tokens + sizeOf(summary) <= room
+      cut = cuts.find(fits) ?? last
+    } while (await this.#extendSummary(run, messages, starts, cut, room))
+
+    const sent = withSummary(summary, messages.slice(cut.index))
+    if (cut.index !== this.#reportedCut) {
+      this.#reportedCut = cut.index
+      run.emit({
+        type: 'history.trimmed',
+        droppedMessages: cut.index,
+        summarizedMessages: Math.min(summary?.count ?? 0, cut.index),
+        tokens: preamble + this.#counter.ofMessages(sent),
+        ...this.#failure,
+      })
+    }
+    return sent
+  }
+
+  /** Adds up to a budget's worth of the messages before `cut` to the summary, and says if it did. */
+  async #extendSummary(run: Run, messages: Message[], starts: Start[], cut: Start, room: number) {
+    const { state, scope } = run
+    const from = state.summary?.count ?? 0
+    if (!this.options.summarize || this.#failure || from >= cut.index) return false
+    const [first, ...later] = starts.filter(({ index }) => index > from && index <= cut.index)
+    const before = this.#counter.ofMessages(messages.slice(0, from))
+    const fits = ({ tokens }: Start) => tokens - before <= room
+    const end = later.filter(fits).at(-1) ?? (first as Start)
+    const dropped = messages.slice(from, end.index)
+    try {
+      const given = fits(end) ? dropped : shortened(dropped, room)
+      const text = await summarize(run, this.options, state.summary, given)
+      if (scope.reason) throw scope.reason
+      const summary = { text, count: end.index }
+      if (this.#counter.ofMessages(withSummary(summary, [])) > room / 2) {
+        throw new RangeError(
+          'The summary takes over half of the tokens that are left for messages.',
+        )
+      }
+      state.summary = summary
+      await saveSummary(run, summary)
+    } catch (summaryError) {
+      if (scope.reason) throw scope.reason
+      this.#failure = { summaryError }
+      this.#reportedCut = 0
+    }
+    return true
+  }
+
+  /** An exchange is what a user said, in however many messages, and all that was done about it. */
+  #startsIn(messages: Message[], firstOfRun: number): Start[] {
+    const isUsers = (index: number) =>
+      messages[index]?.role === 'user' && !isToolFiles(messages, index)
+    const starts: Start[] = []
+    let tokens = 0
+    for (const [index, message] of messages.entries()) {
+      const opens = isUsers(index) && (index === firstOfRun || !isUsers(index - 1))
+      if (index === 0 || opens) starts.push({ index, tokens })
+      tokens += this.#counter.ofMessages([message])
+    }
+    return starts.length > 0 ? starts : [{ index: 0, tokens }]
+  }
+
+  #tooLarge(number: number, exchange: Message[], preamble: number): AgentError {
+    const sized = exchange.flatMap((message) =>
+      partsOf(message).map((part) => ({
+        name: nameOf(part, message),
+        size: this.#counter.ofPart(part),
+      })),
+    )
+    const [largest] = sized.sort((a, b) => b.size - a.size)
+    const part = largest ? ` Its largest part is ${largest.name} (${largest.size}).` : ''
+    return new AgentError(
+      'exchange_too_large',
+      `Exchange ${number} of the conversation, the newest, takes ${this.#counter.ofMessages(exchange)} tokens.${part} With the instructions and tools (${preamble}), that is over \`history.maxTokens\` (${this.options.maxTokens}). Raise it, or send less.`,
+    )
+  }
+}
+
+/** A step that is small enough to leave some history, when instructions take most of the budget. */
+function stepFor(maxTokens: number, room: number): number {
+  let step = maxTokens * STEP_SHARE
+  while (step > room / 2) step /= 2
+  return step
+}
+
+/**
+ * The starts at which the history may be cut: the first after each `step` tokens. They are measured from
+ * the beginning, so they stay where they are as the conversation grows, in whichever process.
+ */
+function cutsAmong(starts: Start[], step: number): Start[] {
+  const stepsBefore = (start?: Start) => Math.floor((start?.tokens ?? 0) / step)
+  return starts.filter((start, at) => stepsBefore(start) > stepsBefore(starts[at - 1]))
+}
+
+function nameOf(part: Part, { role }: Message): string {
+  if (part.type === 'tool-result') return `the result of the tool "${part.toolName}"`
+  if (part.type === 'tool-call') return `a call of the tool "${part.toolName}"`
+  return `the ${role}'s ${part.type}`
+}

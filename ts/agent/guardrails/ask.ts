@@ -5,8 +5,8 @@ import type { Run } from '../run.js'
 import { traceGuardrail } from '../telemetry/tracing.js'
 import type { AnyGuardrail } from './guardrail.js'
 
-/** What is put before each guardrail of a stage. */
-export interface Question<Subject> {
+/** How the guardrails of one stage are asked, and what their replacements do. */
+export interface StageRules<Subject> {
   stage: GuardrailStage
   toolCallId?: string
   /** Calls the guardrail's `check`, and gives what that gave. */
@@ -28,16 +28,16 @@ export async function passGuardrails<Subject>(
   run: Run,
   guardrails: readonly AnyGuardrail[],
   subject: Subject,
-  question: Question<Subject>,
+  rules: StageRules<Subject>,
 ): Promise<Subject> {
-  const { stage, toolCallId } = question
+  const { stage, toolCallId } = rules
   let passed = subject
   for (const guardrail of guardrails) {
     const about = { stage, guardrailName: guardrail.name, ...(toolCallId && { toolCallId }) }
     const before = passed
     try {
       await traceGuardrail(run, about, async () => {
-        passed = await verdictOf(run, guardrail, before, question)
+        passed = await verdictOf(run, guardrail, before, rules)
         return passed === before ? 'allow' : 'replace'
       })
     } catch (error) {
@@ -56,7 +56,7 @@ async function verdictOf<Subject>(
   { settings: { context }, scope }: Run,
   guardrail: AnyGuardrail,
   subject: Subject,
-  { stage, ask, replace }: Question<Subject>,
+  { stage, ask, replace }: StageRules<Subject>,
 ): Promise<Subject> {
   const blocked = (why: string, details: { reason?: string; cause?: unknown }) =>
     new GuardrailError(`The ${stage} guardrail ${JSON.stringify(guardrail.name)} ${why}`, {

@@ -11,7 +11,7 @@ import { TokenCounter } from './tokens.js'
 const STEP_SHARE = 0.4
 
 /** Where an exchange starts, in messages and in tokens from the start of the conversation. */
-interface Start {
+interface ExchangeStart {
   index: number
   tokens: number
 }
@@ -46,18 +46,18 @@ class HistoryBudget {
     if (total <= room) return messages
 
     const starts = this.#startsIn([...state.earlier, ...state.messages], state.earlier.length)
-    const last = starts.at(-1) as Start
+    const last = starts.at(-1) as ExchangeStart
     if (total - last.tokens > room) {
       throw this.#tooLarge(starts.length, messages.slice(last.index), preamble)
     }
     const cuts = [...cutsAmong(starts, stepFor(maxTokens, room)), last]
     const sizeOf = (summary?: Summary) => this.#counter.ofMessages(withSummary(summary, []))
     let summary: Summary | undefined
-    let cut: Start
+    let cut: ExchangeStart
     do {
       const known = this.options.summarize && state.summary
       summary = total - last.tokens + sizeOf(known) <= room ? known : undefined
-      const fits = ({ index, tokens }: Start) =>
+      const fits = ({ index, tokens }: ExchangeStart) =>
         index >= (summary?.count ?? 0) && total - tokens + sizeOf(summary) <= room
       cut = cuts.find(fits) ?? last
     } while (await this.#extendSummary(run, messages, starts, cut, room))
@@ -77,14 +77,14 @@ class HistoryBudget {
   }
 
   /** Adds up to a budget's worth of the messages before `cut` to the summary, and says if it did. */
-  async #extendSummary(run: Run, messages: Message[], starts: Start[], cut: Start, room: number) {
+  async #extendSummary(run: Run, messages: Message[], starts: ExchangeStart[], cut: ExchangeStart, room: number) {
     const { state, scope } = run
     const from = state.summary?.count ?? 0
     if (!this.options.summarize || this.#failure || from >= cut.index) return false
     const [first, ...later] = starts.filter(({ index }) => index > from && index <= cut.index)
     const before = this.#counter.ofMessages(messages.slice(0, from))
-    const fits = ({ tokens }: Start) => tokens - before <= room
-    const end = later.filter(fits).at(-1) ?? (first as Start)
+    const fits = ({ tokens }: ExchangeStart) => tokens - before <= room
+    const end = later.filter(fits).at(-1) ?? (first as ExchangeStart)
     const dropped = messages.slice(from, end.index)
     try {
       const given = fits(end) ? dropped : shortened(dropped, room)
@@ -107,10 +107,10 @@ class HistoryBudget {
   }
 
   /** An exchange is what a user said, in however many messages, and all that was done about it. */
-  #startsIn(messages: Message[], firstOfRun: number): Start[] {
+  #startsIn(messages: Message[], firstOfRun: number): ExchangeStart[] {
     const isUsers = (index: number) =>
       messages[index]?.role === 'user' && !isToolFiles(messages, index)
-    const starts: Start[] = []
+    const starts: ExchangeStart[] = []
     let tokens = 0
     for (const [index, message] of messages.entries()) {
       const opens = isUsers(index) && (index === firstOfRun || !isUsers(index - 1))
@@ -147,8 +147,8 @@ function stepFor(maxTokens: number, room: number): number {
  * The starts at which the history may be cut: the first after each `step` tokens. They are measured from
  * the beginning, so they stay where they are as the conversation grows, in whichever process.
  */
-function cutsAmong(starts: Start[], step: number): Start[] {
-  const stepsBefore = (start?: Start) => Math.floor((start?.tokens ?? 0) / step)
+function cutsAmong(starts: ExchangeStart[], step: number): ExchangeStart[] {
+  const stepsBefore = (start?: ExchangeStart) => Math.floor((start?.tokens ?? 0) / step)
   return starts.filter((start, at) => stepsBefore(start) > stepsBefore(starts[at - 1]))
 }
 

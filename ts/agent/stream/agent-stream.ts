@@ -7,18 +7,24 @@ import type { AnyOptions, OutputOf } from '../config/options.js'
 import type { AgentEvent } from '../events.js'
 import type { RunResult } from '../result.js'
 import { aborted, startRun } from '../start-run.js'
-import { eventBody, streamedResponse, textBody } from './bodies.js'
-import type { EventDetails } from './to-wire-event.js'
+import {
+  type EventResponseInit,
+  eventBody,
+  onCancel,
+  type StreamResponseInit,
+  streamedResponse,
+  textBody,
+} from './bodies.js'
 
-/** A run in progress. Cancelling any of its bodies, as a browser that leaves does, aborts it. */
+/** A run in progress. By default, cancelling any of its bodies, as a browser that leaves does, aborts it. */
 export interface AgentStream<Schema = undefined, Tools = unknown>
   extends StreamViews<Schema, AgentEvent<OutputOf<Schema>, Tools>, RunResult<OutputOf<Schema>>> {
   /** The reply's text as UTF-8 bytes. With a schema it is empty. */
   toTextStream(): ReadableStream<Uint8Array>
   /** `toTextStream()` as a `text/plain` response. */
-  toResponse(init?: ResponseInit): Response
+  toResponse(init?: StreamResponseInit): Response
   /** The events as a `text/event-stream` response, for `readEventStream` or `readOutputStream`. */
-  toEventResponse(init?: ResponseInit & { include?: EventDetails }): Response
+  toEventResponse(init?: EventResponseInit): Response
 }
 
 /** Starts a streamed run. */
@@ -38,14 +44,14 @@ export function streamRun<Schema, Tools>(
   const result = startRun({ method, agent, input, options, scope, record, onDates })
   const abort = (reason?: unknown) => scope.abort(aborted(reason))
 
-  const toTextStream = () => textBody(log.batches(), abort)
   const stream: AgentStream<unknown> = {
     ...streamViews(log, result, abort, options.partials === true, validate),
-    toTextStream,
-    toResponse: (init = {}) => streamedResponse(toTextStream(), 'text/plain', init),
-    toEventResponse: ({ include = {}, ...init } = {}) =>
+    toTextStream: () => textBody(log.batches(), abort),
+    toResponse: ({ onDisconnect, ...init } = {}) =>
+      streamedResponse(textBody(log.batches(), onCancel(onDisconnect, abort)), 'text/plain', init),
+    toEventResponse: ({ include = {}, onDisconnect, ...init } = {}) =>
       streamedResponse(
-        eventBody(log.batches(), abort, include, () => dates),
+        eventBody(log.batches(), onCancel(onDisconnect, abort), include, () => dates),
         'text/event-stream',
         init,
       ),

@@ -1,9 +1,35 @@
 import type { Path } from '../../data/issue.js'
 import { toDisplayJson } from '../../data/json.js'
+import { checkOptions, type Rule } from '../../options/check-options.js'
 import type { AgentEvent } from '../events.js'
 import { type EventDetails, isSent, type SentEvent, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
+
+/** What becomes of a run when the browser leaves. */
+export type OnDisconnect = 'abort' | 'continue'
+
+export const ON_DISCONNECT: Rule = [
+  (value) => value === 'abort' || value === 'continue',
+  "'abort' or 'continue'",
+]
+
+/** The options of a response that streams a run. */
+export interface StreamResponseInit extends ResponseInit {
+  /** With `continue`, the run goes on to its end when the browser leaves. The default is `abort`. */
+  onDisconnect?: OnDisconnect
+}
+
+/** The options of a response that streams a run's events. */
+export interface EventResponseInit extends StreamResponseInit {
+  include?: EventDetails
+}
+
+/** What to do when a response's body is cancelled, as it is when the browser leaves. */
+export function onCancel(onDisconnect: OnDisconnect | undefined, abort: (reason: unknown) => void) {
+  checkOptions({ onDisconnect }, { onDisconnect: ON_DISCONNECT }, "a response's options")
+  return onDisconnect === 'continue' ? () => {} : abort
+}
 
 /** Proxies close a connection that stays silent, as it does while a slow tool runs. */
 const KEEP_ALIVE_MS = 15_000
@@ -42,7 +68,12 @@ export function eventBody(
       if (batch.at(-1)?.type === 'run.error') return
     }
   }
-  return bodyOf(chunks(), abort, ': waiting\n\n')
+  return serverSentBody(chunks(), abort)
+}
+
+/** Server-sent events, with a comment whenever they fall silent. */
+export function serverSentBody(frames: AsyncIterator<string>, abort: (reason: unknown) => void) {
+  return bodyOf(frames, abort, ': waiting\n\n')
 }
 
 /** A response that nothing on the way should sniff, cache or hold back. */
@@ -71,7 +102,6 @@ function bodyOf(
 ): ReadableStream<Uint8Array> {
   const encoder = new TextEncoder()
   let timer: ReturnType<typeof setInterval> | undefined
-  let held = ''
   return new ReadableStream({
     async pull(controller) {
       const send = (text: string) => controller.enqueue(encoder.encode(text))
@@ -81,10 +111,7 @@ function bodyOf(
         while (!text) {
           const next = await chunks.next()
           if (next.done) return controller.close()
-          // Half a surrogate pair cannot be encoded, so it waits for the other half.
-          text = held + next.value
-          held = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : ''
-          text = text.slice(0, text.length - held.length)
+          text = next.value
         }
         send(text)
       } finally {

@@ -2,6 +2,7 @@
 
 import { useCallback, useEffect, useRef, useState } from 'react'
 import { followRun } from './client/read-output-stream.js'
+import { isOpaque, tagOf } from './data/json.js'
 import { ConfigError } from './errors.js'
 import type { Limits } from './output/result.js'
 import type { InferOutput, StandardSchema } from './schema/standard.js'
@@ -124,11 +125,11 @@ async function contentOf(value: unknown, given: UseOutputOptions<StandardSchema>
   return { body, headers }
 }
 
-/** JSON writes a `File`, a `Map` or a promise as `{}`. Each of these names its kind in a tag. */
+/** JSON writes a `File`, a `Map` or a promise as `{}`. */
 function refuseEmptied(key: string, value: unknown): unknown {
-  const kind = Object(value)[Symbol.toStringTag]
-  if (typeof value !== 'object' || !kind || Object.keys(Object(value)).length > 0) return value
+  if (typeof value !== 'object' || value === null) return value
+  if (!isOpaque(value) && !(value instanceof Map || value instanceof Set)) return value
   throw new ConfigError(
-    `submit() cannot send the ${kind} at "${key}" as JSON. Pass plain data, or a FormData for files.`,
+    `submit() cannot send the ${tagOf(value)} at "${key}" as JSON. Pass plain data, or a FormData for files.`,
   )
 }

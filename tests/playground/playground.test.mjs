@@ -9,7 +9,7 @@ import { FIX_MEANINGS } from '../../playground/fix-meanings.js'
 import { servePlayground } from '../../scripts/lib/playground-server.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
 import { assertCompiles } from '../support/tsc.mjs'
-import { block, json, openPlayground, pick, show, verdict } from './page.mjs'
+import { block, json, pick, playgroundOpener, show, verdict } from './page.mjs'
 
 test('every kind of fix, and nothing else, has its meaning in playground/fix-meanings.js', () =>
   assertCompiles('tests/playground/tsconfig.json'))
@@ -33,7 +33,7 @@ test('the server gives the page and the package, and nothing else of the project
 })
 
 describeInChromium('the playground', (newPage) => {
-  const open = async (t, options) => openPlayground(t, await newPage(options))
+  const open = playgroundOpener(newPage)
 
   test('shows for each example what the package returns', async (t) => {
     const page = await open(t)
@@ -142,7 +142,7 @@ describeInChromium('the playground', (newPage) => {
   })
 
   test('on a phone, the verdict is on the first screen and leads to the result', async (t) => {
-    const page = await open(t, { viewport: { width: 375, height: 600 } })
+    const page = await open(t, { width: 375, height: 600 })
     const isOnScreen = async (locator) => {
       const { y, height } = await locator.boundingBox()
       return y >= 0 && y + height <= 600
@@ -155,7 +155,7 @@ describeInChromium('the playground', (newPage) => {
   })
 
   test('fits a narrow screen', async (t) => {
-    const page = await open(t, { viewport: { width: 340, height: 700 } })
+    const page = await open(t, { width: 340, height: 700 })
     for (const name of ['Result', 'Providers', 'Stream']) {
       await show(page, name)
       const overflowing = await page.$$eval('html, .card, .panel', (boxes) =>

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { EXAMPLES } from '../../playground/examples.js'
 import { describeInChromium } from '../support/chromium.mjs'
-import { block, json, openPlayground, pick, show, verdict } from './page.mjs'
+import { block, json, pick, playgroundOpener, show, verdict } from './page.mjs'
 
 const TICKET = JSON.parse(EXAMPLES[0].schema)
 const ticket = (summary) => `{"category": "bug", "severity": "2", "summary": "${summary}"}`
@@ -25,8 +25,7 @@ async function paste(page, selector, text, moveBy = 'ControlOrMeta+a') {
 }
 
 describeInChromium("the playground with a visitor's own text", (newPage) => {
-  const permissions = ['clipboard-read', 'clipboard-write']
-  const open = async (t) => openPlayground(t, await newPage({ permissions }))
+  const open = playgroundOpener(newPage)
 
   test('a line of a million characters is read whole and drawn in part', async (t) => {
     const page = await open(t)
@@ -102,7 +101,7 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     })
     await page.fill('#reply', ticket('Größe'))
     await verdict(page, 'Failed')
-    assert.match(await page.locator('#result').textContent(), /^The page could not.*Out of memory/)
+    assert.match(await page.locator('#result').textContent(), /^The page could not.*core failed/)
     await original.evaluate(
       (encodeInto) => Object.assign(TextEncoder.prototype, { encodeInto }) && 0,
     )

@@ -2,9 +2,11 @@ import { byId } from './dom.js'
 import { characters, fold, MAX_DRAWN } from './excerpt.js'
 
 /** A longer text is folded: the area has its start and end, and a note stands for the rest. */
-const MAX_EDITED = 100_000
+const MAX_EDITED_BYTES = 100_000
 const FOLDED_LENGTH = 2000
 
+// Bytes, since emoji and Japanese take longer to lay out than as many letters.
+const isTooLong = (text) => new Blob([text]).size > MAX_EDITED_BYTES
 const hasLongLine = (text) => text.split('\n').some((line) => line.length > MAX_DRAWN)
 
 /** A text area that stays quick, however long its text is. */
@@ -47,7 +49,7 @@ export class Editor {
   set value(text) {
     // An old area's history would let Ctrl+Z apply the edits of one text to another.
     const area = this.#area.cloneNode()
-    this.#folded = text.length > MAX_EDITED ? fold(text, FOLDED_LENGTH) : undefined
+    this.#folded = isTooLong(text) ? fold(text, FOLDED_LENGTH) : undefined
     area.value = this.#folded?.shown ?? text
     this.#area.replaceWith(area)
     this.#area = area
@@ -86,7 +88,7 @@ export class Editor {
   #beforeInsert(event, inserted) {
     if (!inserted || this.#cutsIntoFold()) return
     const text = this.#with(inserted)
-    if (text.length <= MAX_EDITED) return this.#wrapFor(text)
+    if (!isTooLong(text)) return this.#wrapFor(text)
     event.preventDefault()
     this.#edit(this.#unfold(text))
   }

@@ -1,7 +1,7 @@
 // Usage: npm start [-- --replay | --record]
 import { readFileSync, writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
-import { buildAll } from './build/all.mjs'
+import { buildExamples, importBuilt } from './build/examples.mjs'
 import { main, progress } from './lib/commands.mjs'
 import { inProject } from './lib/paths.mjs'
 import { installModel, MODEL_ID, startModel } from './setup/model.mjs'
@@ -9,19 +9,21 @@ import { useRust } from './setup/rust.mjs'
 
 // The examples and the package can be imported only after the build.
 const EXAMPLES = {
-  triage: async (model) => (await import('../examples/triage/triage.mjs')).triage(model),
+  triage: async (model) => (await importBuilt('triage/triage.mjs')).triage(model),
   async extract(model) {
-    const { extractReceipt } = await import('../examples/extract/extract.mjs')
+    const { extractReceipt } = await importBuilt('extract/extract.mjs')
     const path = inProject('build/evidence.html')
     writeFileSync(path, await extractReceipt(model))
     console.log(`\nOpen ${path} to see the values beside the receipt.`)
   },
 }
 
+const build = () => buildExamples(Object.keys(EXAMPLES))
+
 const recordingOf = (name) => inProject(`examples/${name}/recorded-replies.json`)
 
 async function runAt(modelId, options, { record = false } = {}) {
-  const { openaiCompatible } = await import('trueshape/providers')
+  const { openaiCompatible } = await importBuilt('providers.js')
   progress(`Asking ${modelId} at ${new URL(options.baseUrl).origin}`)
   const model = openaiCompatible(modelId, options)
   for (const [name, run] of Object.entries(EXAMPLES)) {
@@ -46,7 +48,7 @@ async function runLocally({ record }) {
 }
 
 async function replay() {
-  const { mockProvider } = await import('trueshape/testing')
+  const { mockProvider } = await importBuilt('testing.js')
   for (const [name, run] of Object.entries(EXAMPLES)) {
     const { modelId, replies } = JSON.parse(readFileSync(recordingOf(name), 'utf8'))
     console.log(`\nNo model is running. Replaying recorded replies of ${modelId} through the core.`)
@@ -58,19 +60,19 @@ await main(async () => {
   const options = { replay: { type: 'boolean' }, record: { type: 'boolean' } }
   const { values } = parseArgs({ options })
   const { TRUESHAPE_BASE_URL, TRUESHAPE_MODEL, TRUESHAPE_API_KEY } = process.env
-  if (values.replay) return buildAll().then(replay)
+  if (values.replay) return build().then(replay)
   if (TRUESHAPE_BASE_URL) {
     if (!TRUESHAPE_MODEL || !URL.canParse(TRUESHAPE_BASE_URL)) {
       throw new Error(
         'Set TRUESHAPE_BASE_URL to a URL such as http://127.0.0.1:8080/v1, and TRUESHAPE_MODEL to a model that it serves.',
       )
     }
-    await buildAll()
+    await build()
     return runAt(TRUESHAPE_MODEL, { baseUrl: TRUESHAPE_BASE_URL, apiKey: TRUESHAPE_API_KEY })
   }
   // Rust is installed first, so that it compiles while the model downloads.
   await useRust()
-  const [[model]] = await Promise.all([Promise.allSettled([installModel()]), buildAll()])
+  const [[model]] = await Promise.all([Promise.allSettled([installModel()]), build()])
   if (model.status === 'fulfilled') return runLocally(values)
   console.log(`\nThe local model could not be installed: ${model.reason.message}`)
   await replay()

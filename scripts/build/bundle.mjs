@@ -131,25 +131,32 @@ function loaderCode(runtime, blank, filling) {
   return patched(readFileSync(inProject(template), 'utf8'), blank, filling, template)
 }
 
+/** The path and code of the loader that holds a binary as text, under `inline` or `node`. */
+function inlinedLoader(name, runtime) {
+  const bytes = readFileSync(wasmFile(binaryFor(name, runtime)))
+  const loader = loaderOf(name, runtime)
+  const code = loader.endsWith('.node')
+    ? loaderCode('node', '__TEXT__', bytes.toString('base64'))
+    : loaderCode('inline', "'__TEXT__'", JSON.stringify(encode(bytes)))
+  return [`loaders/${loader}.js`, code]
+}
+
 async function writeLoaders(name) {
-  const bytes = readFileSync(wasmFile(name))
-  write(`dist/wasm/${name}.wasm`, bytes)
+  write(`dist/wasm/${name}.wasm`, readFileSync(wasmFile(name)))
   for (const runtime of EDGE_RUNTIMES) {
     write(`dist/esm/loaders/${name}.${runtime}.js`, loaderCode(runtime, '__BINARY__', name))
   }
-  const inline = loaderCode('inline', "'__TEXT__'", JSON.stringify(encode(bytes)))
-  await writeBothFormats(`loaders/${name}.inline.js`, inline)
-  if (binaryFor(name, 'node') === name) return
-  const base64 = readFileSync(wasmFile(binaryFor(name, 'node')), 'base64')
-  await writeBothFormats(`loaders/${name}.node.js`, loaderCode('node', '__TEXT__', base64))
+  await writeBothFormats(...inlinedLoader(name, 'inline'))
+  if (binaryFor(name, 'node') !== name) await writeBothFormats(...inlinedLoader(name, 'node'))
 }
 
 /** The PDF library brings its own binary, which Node reads from disk and a browser fetches. */
+const pdfLoader = (runtime) => readFileSync(inProject(`pkg-template/pdf/${runtime}.js`), 'utf8')
+
 async function writePdfLoaders() {
-  const code = (runtime) => readFileSync(inProject(`pkg-template/pdf/${runtime}.js`), 'utf8')
-  await writeBothFormats('loaders/pdf.node.js', code('node'))
+  await writeBothFormats('loaders/pdf.node.js', pdfLoader('node'))
   for (const runtime of ['browser', ...EDGE_RUNTIMES]) {
-    write(`dist/esm/loaders/pdf.${runtime}.js`, code(runtime))
+    write(`dist/esm/loaders/pdf.${runtime}.js`, pdfLoader(runtime))
   }
 }
 
@@ -205,6 +212,30 @@ async function bundleCommand() {
   })
   write('dist/cli.js', outputFiles[0].text)
   chmodSync(inProject('dist/cli.js'), 0o755)
+}
+
+/** Writes a package to `folder` that Node can import, with only some entries and binaries. */
+export async function bundlePart(folder, { entries, binaries }) {
+  const chosen = ENTRIES.filter(({ name }) => entries.includes(name))
+  const { outputFiles } = await build({
+    ...OPTIONS,
+    entryPoints: chosen.map(({ name, source }) => ({ in: source, out: name })),
+    plugins: [loaders('node'), pageAssets(), pdfScript],
+    splitting: true,
+    outdir: folder,
+  })
+  const manifest = {
+    name: 'trueshape',
+    type: 'module',
+    exports: { '.': './index.js', './*': './*.js' },
+  }
+  const files = [
+    ...outputFiles.map(({ path, text }) => [basename(path), text]),
+    ...binaries.map((name) => inlinedLoader(name, 'node')),
+    [`loaders/${loaderOf('pdf', 'node')}.js`, pdfLoader('node')],
+    ['package.json', JSON.stringify(manifest)],
+  ]
+  for (const [path, contents] of files) write(`${folder}/${path}`, contents)
 }
 
 /** Bundles `ts/` into `dist/`. Resolves with the files that went in. */

@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib'
 import { progress, run } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
 import { unlessFresh } from '../lib/stamp.mjs'
+import { inTurns } from '../lib/tasks.mjs'
 import { useRust, useWasmBindgen, useWasmOpt, WASM_TARGET } from '../setup/rust.mjs'
 import { crateNotices } from './notices.mjs'
 import { patched } from './patch.mjs'
@@ -47,12 +48,19 @@ export const glueFile = (name) => inProject('build/wasm', name, 'trueshape.js')
 /** Where the notices of a binary's crates are kept, so that bundling needs no Rust. */
 export const noticesFile = (name) => inProject('build/wasm', name, 'notices.json')
 
-/** Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt. */
+// Cargo writes every binary to the same file. One is optimised while the next compiles.
+const inTurn = inTurns()
+
+/**
+ * Builds one binary and its glue, unless they are up to date. `fast` skips LTO and wasm-opt, and keeps
+ * a full build that is up to date.
+ */
 export async function buildWasm(name, { fast = false } = {}) {
   const profile = fast ? 'fast' : 'release'
   const stamp = inProject('build/wasm', name, '.stamp')
-  await unlessFresh({ stamp, inputs: INPUTS, settings: profile }, async (files) => {
-    const sources = await compile(name, profile)
+  const freshness = { stamp, inputs: INPUTS, settings: profile, alsoGood: ['release'] }
+  await unlessFresh(freshness, async (files) => {
+    const sources = await inTurn(() => compile(name, profile))
     if (!fast) await optimise(name)
     // A module that this binary leaves out can only join it through an edit to one that is in.
     return files.filter((file) => !file.endsWith('.rs') || sources.includes(file))
@@ -67,16 +75,16 @@ async function compile(name, profile) {
   const { feature, level, hasCallbacks } = BINARIES[name]
   const folder = inProject('build/wasm', name)
   await useRust()
-  await useWasmBindgen()
   progress(`Compiling the ${name} wasm`)
   // Cargo leaves out LTO when it builds an rlib too, so only the cdylib is asked for.
-  await run('cargo', [
+  const compiling = run('cargo', [
     ...['rustc', '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET],
     ...['--profile', profile, '--no-default-features', '--features', feature],
     ...(profile === 'release'
       ? ['--config', withoutHomePaths(), '--', `-Copt-level=${level}`]
       : []),
   ])
+  await Promise.all([compiling, useWasmBindgen()])
   const target = process.env.CARGO_TARGET_DIR ?? 'target'
   const output = resolve(inProject(), target, WASM_TARGET, profile, 'trueshape')
   await run('wasm-bindgen', [

@@ -17,16 +17,17 @@ const hashOf = (content) => createHash('sha256').update(content).digest('hex')
 
 /**
  * Does `work`, unless the `stamp` file shows that it was done for the same inputs and settings.
- * `work` is given the files of `inputs`. If it resolves with some of them, only those count.
+ * Settings in `alsoGood` do as well. `work` is given the files of `inputs`. If it resolves with some of them, only those count.
  */
-export async function unlessFresh({ stamp, inputs, settings = '' }, work) {
+export async function unlessFresh({ stamp, inputs, settings = '', alsoGood = [] }, work) {
   const files = inputs.flatMap(listFiles)
   // Taken before the work, so that an edit made during it is seen next time.
   const hashes = new Map(files.map((file) => [file, hashOf(readFileSync(inProject(file)))]))
-  const digestOf = (used) =>
-    hashOf(JSON.stringify([settings, used.map((file) => [file, hashes.get(file)])]))
+  const digestOf = (used, how = settings) =>
+    hashOf(JSON.stringify([how, used.map((file) => [file, hashes.get(file)])]))
   const [digest, ...lastUsed] = existsSync(stamp) ? readFileSync(stamp, 'utf8').split('\n') : []
-  if (digest === digestOf(lastUsed.length > 0 ? lastUsed : files)) return
+  const counted = lastUsed.length > 0 ? lastUsed : files
+  if ([settings, ...alsoGood].some((how) => digest === digestOf(counted, how))) return
   rmSync(stamp, { force: true })
   const used = await work(files)
   writeFileSync(stamp, [digestOf(used ?? files), ...(used ?? [])].join('\n'))

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { findProgram, progress, run } from '../lib/commands.mjs'
 import { inCache } from '../lib/paths.mjs'
+import { inTurns } from '../lib/tasks.mjs'
 
 // micromamba locks its package cache, so installs take turns.
-let queue = Promise.resolve()
+const inTurn = inTurns()
 
 /** A file that stands for as long as an install does, so that an interrupted one is done again. */
 const unfinished = (folder) => inCache(`${folder}.unfinished`)
@@ -35,10 +36,6 @@ export const condaCanSupply = (tools) =>
  * Resolves with the folder that holds the programs.
  */
 export async function condaTools(tools) {
-  if (!isInstalled(tools)) {
-    const next = () => install(tools)
-    queue = queue.then(next, next)
-    await queue
-  }
+  if (!isInstalled(tools)) await inTurn(() => isInstalled(tools) || install(tools))
   return inCache(tools.folder, 'bin')
 }

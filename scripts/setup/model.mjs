@@ -100,13 +100,13 @@ async function convert(ollama, folder) {
 /** Installs llama.cpp, Ollama and the model in the cache. Resolves with the path of llama-server. */
 export async function installModel() {
   const server = await programOf(LLAMA, 'llama-server')
-  const ollama = await programOf(OLLAMA, 'ollama')
   if (!existsSync(GGUF)) {
     await mkdir(inCache('models'), { recursive: true })
     const folder = await mkdtemp(inCache('models', 'download-'))
     try {
       progress(`Downloading ${MODEL_ID} into ${inCache('models')} (once)`)
-      for (const file of MODEL_FILES) await download(file, folder)
+      const downloads = MODEL_FILES.map((file) => download(file, folder))
+      const [ollama] = await Promise.all([programOf(OLLAMA, 'ollama'), ...downloads])
       progress('Converting the model for llama.cpp')
       const converted = await convert(ollama, folder)
       const quantized = join(folder, 'q8_0.gguf')

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { attempt, findProgram, prependPath, progress, run } from '../lib/commands.mjs'
 import { inCache, inProject } from '../lib/paths.mjs'
+import { once } from '../lib/tasks.mjs'
 import { condaCanSupply, condaTools } from './conda.mjs'
 import { npm } from './dependencies.mjs'
 
@@ -44,15 +45,15 @@ async function rustupTools() {
   return dirname(await findRustc())
 }
 
-async function cargoInstall(crate, version, folder) {
-  progress(`Compiling ${crate} ${version} into ${folder} (once; a few minutes)`)
+async function cargoInstall(crate, version, folder, ...flags) {
+  progress(`Compiling ${crate} ${version} into ${folder} (once; a minute or two)`)
   // Unoptimised, a tool compiles far sooner and still does its job in seconds.
   const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0' }
-  await run('cargo', ['install', crate, '--version', version, '--root', folder], { env })
+  await run('cargo', ['install', crate, '--version', version, '--root', folder, ...flags], { env })
 }
 
 /** Puts the pinned Rust toolchain, with the wasm target, on PATH. */
-export async function useRust() {
+export const useRust = once(async () => {
   if (await isPinnedRust('rustc')) return
   if (condaCanSupply(CONDA_RUST)) {
     prependPath(await condaTools(CONDA_RUST))
@@ -63,28 +64,31 @@ export async function useRust() {
       `Building trueshape needs Rust ${RUST_VERSION} with the ${WASM_TARGET} target. Install rustup (https://rustup.rs) or micromamba, then run this again.`,
     )
   }
-}
+})
 
 /** Puts the wasm-bindgen CLI on PATH, at the exact version of the crate. */
-export async function useWasmBindgen() {
+export const useWasmBindgen = once(async () => {
   const [, version] = readFileSync(inProject('Cargo.toml'), 'utf8').match(
     /^wasm-bindgen = "=(.+)"/m,
   )
   const folder = inCache(`wasm-bindgen-${version}`)
   prependPath(`${folder}/bin`)
   const { stdout } = await attempt('wasm-bindgen', ['--version'], { quiet: true })
-  if (stdout.split(/\s/)[1] !== version) await cargoInstall('wasm-bindgen-cli', version, folder)
-}
+  if (stdout.split(/\s/)[1] === version) return
+  // Its default features are TLS, which only a browser on another machine needs.
+  const programs = ['--bin', 'wasm-bindgen', '--bin', 'wasm-bindgen-test-runner']
+  await cargoInstall('wasm-bindgen-cli', version, folder, '--no-default-features', ...programs)
+})
 
 /** Puts wasm-opt on PATH: conda-forge's, or else npm's, which takes over twice as long. */
-export async function useWasmOpt() {
+export const useWasmOpt = once(async () => {
   if (condaCanSupply(CONDA_BINARYEN)) return prependPath(await condaTools(CONDA_BINARYEN))
   const folder = inCache(`binaryen-npm-${BINARYEN_VERSION}`)
   prependPath(`${folder}/node_modules/.bin`)
   if (existsSync(`${folder}/node_modules/.bin/wasm-opt`)) return
   progress(`Installing binaryen from npm into ${folder}`)
   await npm(['install', `binaryen@${BINARYEN_VERSION}.0.0`, '--prefix', folder])
-}
+})
 
 /** Puts wasm-pack on PATH. */
 export async function useWasmPack() {

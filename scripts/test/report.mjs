@@ -11,18 +11,22 @@ export async function runSuites(suites) {
   const rows = []
   for (const [name, suite] of Object.entries(suites)) {
     progress(name)
+    const start = performance.now()
     const counts = await suite().catch((error) => {
       console.error(`${name}: ${error.message}`)
       if (!(error instanceof CannotRun) || process.env.CI) return { failed: 1 }
       return { skipped: [`${name} (cannot run: ${error.message})`] }
     })
-    rows.push({ name, passed: 0, failed: 0, skipped: [], ...counts })
+    const seconds = Math.round((performance.now() - start) / 1000)
+    rows.push({ name, seconds, passed: 0, failed: 0, skipped: [], ...counts })
   }
 
   console.log()
-  for (const { name, passed, failed, skipped } of rows) {
+  for (const { name, seconds, passed, failed, skipped } of rows) {
     const verdict = failed > 0 ? 'FAIL' : passed > 0 ? 'ok' : 'skip'
-    console.log(`${verdict.padEnd(5)}${name.padEnd(34)}${passed} of ${passed + failed}`)
+    console.log(
+      `${verdict.padEnd(5)}${name.padEnd(34)}${passed} of ${passed + failed}, in ${seconds} s`,
+    )
     for (const what of skipped) console.log(`       skipped: ${what}`)
   }
   const total = (count) => rows.reduce((sum, row) => sum + count(row), 0)

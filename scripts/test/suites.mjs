@@ -1,10 +1,11 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { dirname } from 'node:path'
 import { attempt, findProgram } from '../lib/commands.mjs'
 import { inProject } from '../lib/paths.mjs'
 import { listFiles } from '../lib/stamp.mjs'
 import { findChromium } from '../setup/chromium.mjs'
+import { findFirefox, geckodriver, OFFLINE_PREFERENCES } from '../setup/firefox.mjs'
 import { useWasmBindgen, useWasmPack, WASM_TARGET } from '../setup/rust.mjs'
 import { CannotRun } from './report.mjs'
 
@@ -33,11 +34,11 @@ async function rustTests(command, args, options) {
   return settle(code, counts)
 }
 
-/** Runs test files with `node --test`. */
-export async function nodeTests(files, { concurrency = availableParallelism() } = {}) {
+/** Runs test files with `node --test`. One more than there are cores run at once, since many wait. */
+async function nodeTests(files, { concurrency = availableParallelism() + 1, flags = [] } = {}) {
   const counts = inProject('build', `test-counts-${process.pid}.json`)
   const { code } = await attempt(process.execPath, [
-    ...['--test', `--test-concurrency=${concurrency}`],
+    ...['--test', `--test-concurrency=${concurrency}`, ...flags],
     ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
     '--test-reporter=./scripts/test/count-reporter.mjs',
     `--test-reporter-destination=${counts}`,
@@ -48,8 +49,8 @@ export async function nodeTests(files, { concurrency = availableParallelism() } 
   return result
 }
 
-/** The test files under a folder. */
-export const testFiles = (folder) => listFiles(folder).filter((file) => file.endsWith('.test.mjs'))
+/** The test files at or under a path. */
+const testFiles = (folder) => listFiles(folder).filter((file) => file.endsWith('.test.mjs'))
 
 /** These need a model or other runtimes, and have commands of their own. */
 const isRunApart = (path) => /^tests\/(live|runtimes)\//.test(path)
@@ -75,23 +76,39 @@ function buildFuzzTargets() {
   return checks(['cargo', 'build', '--quiet', ...args], clippy(...args))
 }
 
-async function browserTests() {
-  const chromedriver = findProgram('chromedriver')
-  if (!findChromium() || !chromedriver) throw new CannotRun('install Chromium and chromedriver')
+/** Runs `tests/wasm.rs` in a browser. `flags` name it and its driver to wasm-pack. */
+async function wasmTests(flags, capabilities) {
   await useWasmBindgen()
   await useWasmPack()
-  const args = ['test', '--headless', '--chrome', '--chromedriver', chromedriver]
-  return rustTests('wasm-pack', [...args, '--mode', 'no-install', '--', '--test', 'wasm'], {
-    env: { WASM_BINDGEN_TEST_WEBDRIVER_JSON: writeWebDriverSettings() },
+  const settings = inProject('build/webdriver.json')
+  mkdirSync(dirname(settings), { recursive: true })
+  writeFileSync(settings, JSON.stringify(capabilities))
+  const args = ['test', '--headless', ...flags, '--mode', 'no-install', '--', '--test', 'wasm']
+  return rustTests('wasm-pack', args, { env: { WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings } })
+}
+
+async function wasmTestsInChromium() {
+  const [binary, driver] = [findChromium(), findProgram('chromedriver')]
+  if (!binary || !driver) throw new CannotRun('install Chromium and chromedriver')
+  const args = ['--disable-background-networking', '--disable-component-update', '--disable-quic']
+  return wasmTests(['--chrome', '--chromedriver', driver], {
+    'goog:chromeOptions': { binary, args },
   })
 }
 
-function writeWebDriverSettings() {
-  const args = ['--disable-background-networking', '--disable-component-update', '--disable-quic']
-  const path = inProject('build/webdriver.json')
-  writeFileSync(path, JSON.stringify({ 'goog:chromeOptions': { binary: findChromium(), args } }))
-  return path
+async function wasmTestsInFirefox() {
+  const binary = findFirefox()
+  if (!binary) throw new CannotRun('install Firefox, or set FIREFOX_PATH')
+  const driver = await geckodriver().catch(({ message }) => Promise.reject(new CannotRun(message)))
+  const options = { binary, prefs: OFFLINE_PREFERENCES }
+  return wasmTests(['--firefox', '--geckodriver', driver], { 'moz:firefoxOptions': options })
 }
+
+/** The tests of what the core does. The rest are of the code around it, which both builds share. */
+const CORE_TESTS = [
+  ...['mending', 'parser', 'dialect', 'long-answers', 'agent'],
+  ...['streaming/partials.test.mjs', 'package/trap.test.mjs'],
+].flatMap((path) => testFiles(`tests/${path}`))
 
 /** What `npm test` runs, by name. */
 export const SUITES = {
@@ -101,10 +118,19 @@ export const SUITES = {
       clippy('--all-targets', '--all-features'),
       ...['core', 'validate', 'evidence'].map(wasmClippy),
     ),
-  biome: () => checks([tool('biome'), 'ci', '--error-on-warnings']),
-  tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['ts', 'examples'])].map(tsc)),
   rust: () => rustTests('cargo', ['test', '--quiet', '--no-fail-fast', '--all-features']),
   fuzz: buildFuzzTargets,
-  'wasm-pack': browserTests,
+  'wasm-pack': wasmTestsInChromium,
+  'wasm-pack-firefox': wasmTestsInFirefox,
+  biome: () => checks([tool('biome'), 'ci', '--error-on-warnings']),
+  tsc: () => checks(...['tsconfig.json', ...named('tsconfig.json', ['ts', 'examples'])].map(tsc)),
   node: () => nodeTests(testFiles('tests').filter((file) => !isRunApart(file))),
+  'small-core': () => nodeTests(CORE_TESTS, { flags: ['--import=./scripts/test/small-core.mjs'] }),
+}
+
+/** What it runs only when asked to. */
+export const HEAVY_SUITES = {
+  // A model's server uses every core.
+  live: () => nodeTests(testFiles('tests/live'), { concurrency: 1 }),
+  runtimes: () => nodeTests(testFiles('tests/runtimes')),
 }

@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { run } from '../../scripts/lib/commands.mjs'
 import { startServer } from '../../scripts/lib/server.mjs'
+import { once } from '../../scripts/lib/tasks.mjs'
+import { describeInFirefox } from '../firefox/firefox.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
 import { baseUrl, JOB, JOB_RESULT, serve, TICKET } from '../support/scripted-server.mjs'
 import { freshProject } from '../support/tarball.mjs'
@@ -30,13 +32,26 @@ async function startVite(t, cwd) {
   return url
 }
 
-describeInChromium('Chromium', (newPage) => {
-  const viteProject = (files) => freshProject(['tests/runtimes/projects/vite', files])
+const viteProject = (files) => freshProject(['tests/runtimes/projects/vite', files])
 
+async function builtByVite(cwd) {
+  await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
+  return cwd
+}
+
+const plainProject = once(() => freshProject([JOB, 'tests/runtimes/projects/plain']))
+const jobProject = once(async () => builtByVite(await viteProject(JOB)))
+const pdfProject = once(async () => {
+  const cwd = await viteProject(PDF_JOB)
+  await addPdfs(cwd)
+  return builtByVite(cwd)
+})
+
+/** The tests of what a visitor's browser is sent. */
+function testDeployedPages(newPage) {
   async function resultWithNoBundler(scriptSources) {
-    const project = await freshProject([JOB, 'tests/runtimes/projects/plain'])
     const policy = `script-src 'self' 'unsafe-inline' ${scriptSources}`
-    const url = await serveFiles(project, { 'content-security-policy': policy })
+    const url = await serveFiles(await plainProject(), { 'content-security-policy': policy })
     return resultOnPage(await newPage(), url)
   }
 
@@ -50,27 +65,32 @@ describeInChromium('Chromium', (newPage) => {
     assert.match(message, /Add 'wasm-unsafe-eval' to script-src/)
   })
 
-  test('Vite, dev server', async (t) => {
-    const url = await startVite(t, await viteProject(JOB))
-    assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
-  })
-
   test('Vite, build', async () => {
-    const cwd = await viteProject(JOB)
-    await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
-    const url = await serveFiles(join(cwd, 'dist'))
+    const url = await serveFiles(join(await jobProject(), 'dist'))
     assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
   })
 
-  test('a PDF is read with no bundler, and with Vite', async (t) => {
-    const cwd = await viteProject(PDF_JOB)
-    await addPdfs(cwd)
-    const plain = await serveFiles(cwd)
-    assert.deepEqual(await resultOnPage(await newPage(), `${plain}/pdf.html`), PDF_RESULT)
-    assert.deepEqual(await resultOnPage(await newPage(), await startVite(t, cwd)), PDF_RESULT)
-    await run(process.execPath, [VITE, 'build'], { cwd, quiet: true })
-    const built = await serveFiles(join(cwd, 'dist'))
-    assert.deepEqual(await resultOnPage(await newPage(), built), PDF_RESULT)
+  test("a PDF is read with no bundler, and in Vite's build", async () => {
+    const cwd = await pdfProject()
+    for (const url of [`${await serveFiles(cwd)}/pdf.html`, await serveFiles(join(cwd, 'dist'))]) {
+      assert.deepEqual(await resultOnPage(await newPage(), url), PDF_RESULT)
+    }
+  })
+}
+
+describeInFirefox('Firefox', testDeployedPages)
+
+describeInChromium('Chromium', (newPage) => {
+  testDeployedPages(newPage)
+
+  test('Vite, dev server', async (t) => {
+    const url = await startVite(t, await jobProject())
+    assert.deepEqual(await resultOnPage(await newPage(), url), JOB_RESULT)
+  })
+
+  test("a PDF is read with Vite's dev server", async (t) => {
+    const url = await startVite(t, await pdfProject())
+    assert.deepEqual(await resultOnPage(await newPage(), url), PDF_RESULT)
   })
 
   test('the browser example', async (t) => {

@@ -1,6 +1,6 @@
-import { after, before, describe } from 'node:test'
 import { chromium } from 'playwright-core'
 import { findChromium } from '../../scripts/setup/chromium.mjs'
+import { describeInBrowser } from './browser-suite.mjs'
 import { cannotRun } from './cannot-run.mjs'
 
 /** Starts headless Chromium. The caller closes it. */
@@ -17,12 +17,5 @@ export function launchChromium() {
  */
 export function describeInChromium(suite, define) {
   if (!findChromium()) return cannotRun(suite, 'install Chromium, or set CHROMIUM_PATH')
-  describe(suite, () => {
-    let browser
-    before(async () => {
-      browser = await launchChromium()
-    })
-    after(() => browser?.close())
-    define((options) => browser.newPage(options))
-  })
+  describeInBrowser(suite, launchChromium, define)
 }

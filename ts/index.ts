@@ -22,6 +22,7 @@ export type {
 export type { Handoff, Handoffs } from './agent/handoffs/handoff.js'
 export type { RunResult } from './agent/result.js'
 export type { AgentStream } from './agent/stream/agent-stream.js'
+export type { EventResponseInit, OnDisconnect, StreamResponseInit } from './agent/stream/bodies.js'
 export type { EventDetails } from './agent/stream/to-wire-event.js'
 export type { Telemetry } from './agent/telemetry/telemetry.js'
 export type { AgentToolOptions } from './agent/tools/as-tool.js'

@@ -34,7 +34,11 @@ async function bundle(contents) {
   assert.deepEqual(warnings, [])
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs)
   const binaries = inputs.flatMap((file) => file.match(/loaders\/(\w+)\./)?.[1] ?? [])
-  return { bytes: gzipSync(outputFiles[0].contents, { level: 9 }).length, binaries }
+  return {
+    bytes: gzipSync(outputFiles[0].contents, { level: 9 }).length,
+    binaries,
+    text: outputFiles[0].text,
+  }
 }
 
 for (const provider of ['openai', 'anthropic', 'google', 'ollama', 'openaiCompatible']) {
@@ -82,6 +86,18 @@ test('findEvidence and evidencePage hold no core', async () => {
     `export { findEvidence, evidencePage } from 'trueshape/extract'`,
   )
   assert.deepEqual(binaries, ['evidence'])
+})
+
+test('the code for useChat is bundled only with its own functions, and without the middleware', async () => {
+  const marksIn = async (exported) => {
+    const { text } = await bundle(`export ${exported}`)
+    return ['tool-approval-request', 'wrapGenerate'].filter((mark) => text.includes(mark))
+  }
+  const chat = `{ serveChat, toUIMessages, toUIMessageStreamResponse } from 'trueshape/ai-sdk'`
+  assert.deepEqual(await marksIn(chat), ['tool-approval-request'])
+  assert.deepEqual(await marksIn(`* from 'trueshape'`), [])
+  const { text } = await bundle(`export { trueshapeMiddleware } from 'trueshape/ai-sdk'`)
+  assert.ok(text.includes('wrapGenerate') && !/already_sent|data-output/.test(text))
 })
 
 test('fromLanguageModel holds no wasm', async () => {

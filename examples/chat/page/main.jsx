@@ -73,7 +73,7 @@ function Support({ stored, isScripted }) {
         </span>
         <div>
           <h1>Kiln support</h1>
-          <p>{isScripted ? 'A demo, with a scripted model' : 'A demo, with your model'}</p>
+          <p>{isScripted ? 'Scripted demo' : 'Demo on your model'}</p>
         </div>
         <button type="button" onClick={startOver}>
           New chat

@@ -79,11 +79,11 @@ export async function savePause(session: SessionStore, sessionId: string, pause:
 }
 
 /**
- * Whether this is the first call of the conversation to wait under its id. The history cannot tell,
- * since it may be capped or cleared, and another run may be pausing now.
+ * Whether this is the first use of an id in the conversation, such as that of a call that waits. The
+ * history cannot tell, since it may be capped or cleared, and another run may be using the id now.
  */
-export async function reserveCallId(session: SessionStore, sessionId: string, callId: string) {
-  const id = `${UNRECORDED}call-${extendDigest(0, sessionId)}-${extendDigest(0, [callId, sessionId])}`
+export async function reserveId(session: SessionStore, sessionId: string, usedId: string) {
+  const id = `${UNRECORDED}call-${extendDigest(0, sessionId)}-${extendDigest(0, [usedId, sessionId])}`
   await savePause(session, sessionId, { id })
   return (await claimIn(session as PauseStore, sessionId, id)) === 'claimed'
 }

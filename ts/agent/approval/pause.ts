@@ -6,7 +6,7 @@ import type { Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
 import type { ValidCall } from '../tools/check-call.js'
 import type { Tool } from '../tools/tool.js'
-import { reserveCallId, savePause } from './claim.js'
+import { reserveId, savePause } from './claim.js'
 import { shownJson, suspend } from './suspension.js'
 
 /** Asks the tool whether a valid call must wait. If so, notes in the call what is to be shown. */
@@ -32,7 +32,7 @@ export async function renameWaiting({ state, settings }: Run, waiting: ReadonlyS
   for (const { call, recorded } of waiting) {
     const isFree =
       !taken.has(call.toolCallId) &&
-      (sessionId === undefined || (await reserveCallId(session, sessionId, call.toolCallId)))
+      (sessionId === undefined || (await reserveId(session, sessionId, call.toolCallId)))
     if (!isFree) call.toolCallId = recorded.toolCallId = newCallId()
   }
 }

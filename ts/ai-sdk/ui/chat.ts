@@ -1,5 +1,5 @@
 import type { Agent } from '../../agent/agent.js'
-import { reserveCallId } from '../../agent/approval/claim.js'
+import { reserveId } from '../../agent/approval/claim.js'
 import { agentConfigs } from '../../agent/config/agent-configs.js'
 import type { StreamOptions } from '../../agent/config/options.js'
 import { askStore, keepsPauses } from '../../agent/session/conversation.js'
@@ -112,7 +112,7 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
       return chunkResponse(chunks, { messageId: replyId(known) })
     }
     // Another process may have this same request, and have stored nothing of it yet.
-    if (!again && keepsPauses(session) && !(await reserveCallId(session, sessionId, `ui:${id}`))) {
+    if (!again && keepsPauses(session) && !(await reserveId(session, sessionId, `ui:${id}`))) {
       const why = 'This message came before. If its reply failed, ask again with regenerate().'
       throw new RefusedRequest('already_sent', why)
     }

@@ -38,7 +38,7 @@ export type ReplyOptions<Schema extends StandardSchema | undefined, Context, Too
 }
 
 /** The server's side of `useChat`. Before each call, check that the user may use this `sessionId`. */
-export interface ChatServer<
+export interface ServedChat<
   Schema extends StandardSchema | undefined = undefined,
   Context = unknown,
   Tools = unknown,
@@ -73,7 +73,7 @@ const ALREADY_ANSWERED = 'This message is in the conversation, which only grows.
 export function serveChat<Schema extends StandardSchema | undefined, Context, Tools>(
   typedAgent: Agent<Schema, Context, Tools>,
   options: ChatOptions = {},
-): ChatServer<Schema, Context, Tools> {
+): ServedChat<Schema, Context, Tools> {
   if (!hasMethods(typedAgent, 'streamApproval'))
     throw new ConfigError('serveChat() takes an Agent.')
   checkOptions(options, RULES, 'serveChat()')

@@ -10,7 +10,7 @@ import { inProject } from '../../scripts/lib/paths.mjs'
 import { describeInChromium } from '../support/chromium.mjs'
 import { temporaryFolder } from '../support/tarball.mjs'
 
-const PACKAGES = { 6: inProject('tests/chat'), 7: inProject('examples/chat') }
+const PACKAGES = { 6: inProject('tests/use-chat'), 7: inProject('examples/chat') }
 const requireIn = (folder) => createRequire(join(folder, 'package.json'))
 
 const ASK = 'A mug in order 1042 arrived cracked. Can I have a refund?'
@@ -30,7 +30,7 @@ describeInChromium('the chat example', (newPage) => {
   let url
 
   async function start() {
-    child = fork(inProject('tests/chat/server.mjs'), [database, url ? new URL(url).port : '0'])
+    child = fork(inProject('tests/use-chat/server.mjs'), [database, url ? new URL(url).port : '0'])
     const exited = once(child, 'exit').then(() => [undefined])
     url = (await Promise.race([once(child, 'message'), exited]))[0]
     assert.ok(url, 'the server did not start')

@@ -26,7 +26,7 @@ function Page({ isScripted }) {
     if (isLoading) return 'Writing'
     if (output) return 'Validated'
     if (error) return 'Failed'
-    if (partial) return 'Stopped: this draft is incomplete'
+    if (partial) return 'Stopped midway'
     return hasAsked ? 'Stopped' : 'Ready'
   }
 

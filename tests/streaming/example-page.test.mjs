@@ -107,7 +107,7 @@ describeInChromium('the streaming example', (newPage) => {
     await shows('Harb')
     await click('Stop')
     await call.aborted
-    await shows('Stopped: this draft is incomplete')
+    await shows('Stopped midway')
     await shows('Harb')
     assert.equal(await page.getByRole('alert').count(), 0)
     await start()

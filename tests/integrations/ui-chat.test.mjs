@@ -78,7 +78,10 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       const no = { ...YES, approved: false }
       await Promise.all([page.decide(YES), same.decide(YES), opposite.decide(no)])
       await late.decide(YES)
-      for (const each of [page, same, opposite, late]) await assertShows(each, PAID)
+      for (const each of [page, same, opposite, late]) {
+        assert.equal(each.error, undefined)
+        await assertShows(each, PAID)
+      }
       assert.deepEqual([ran, model.calls.length], [['refund 1'], 2])
     })
 

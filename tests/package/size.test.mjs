@@ -15,8 +15,8 @@ import { temporaryFolder } from '../support/tarball.mjs'
  * an agent can reach the whole core, the checks of repairs and its session's journal.
  */
 const MAX_GZIPPED_BYTES = 285_000
-/** A page validates the answer again, so it holds the checks of each library's coercions. */
-const MAX_CLIENT_BYTES = 14_500
+/** A page bounds its stream and validates the answer again, with the checks of each coercion. */
+const MAX_CLIENT_BYTES = 15_500
 
 /** A minified browser bundle, and the binaries that it holds. */
 async function bundle(contents) {

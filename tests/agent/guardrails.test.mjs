@@ -34,6 +34,7 @@ const FAILING = {
   'returns true': () => true,
   'returns { allow: false }': () => ({ allow: false }),
   'both allows and rejects': () => ({ allow: true, reject: 'No.' }),
+  'misspells its replacement': () => ({ allow: true, replacement: '' }),
   'gives a replacement of the wrong type': () => ({ allow: true, replace: 5 }),
 }
 
@@ -194,6 +195,43 @@ describe('an output guardrail', () => {
     assert.doesNotMatch(JSON.stringify(await agent.session.load('kim')), /4242/)
   })
 
+  test('lets out no more of a string than a transform showed it', async () => {
+    const outputSchema = z.object({
+      card: z.string().transform((number) => number.slice(-4)),
+      cents: z.number().transform((dollars) => dollars * 100),
+    })
+    const script = [{ text: '{"card": "4242 1111", "cents": 5}' }]
+    const { agent } = scripted(script, { outputSchema, outputGuardrails: guard(() => ALLOW) })
+    const { output, text } = await agent.run('Hi.')
+    assert.deepEqual([output, text], [{ card: '1111', cents: 500 }, '{"card":"1111","cents":5}'])
+  })
+
+  test('lets out nothing of an answer that was invalid, or came beside another call', async () => {
+    const answer = (input) => call('a', { ...TICKET, ...input }, 'final_answer')
+    const script = [
+      turn(answer({ summary: '4242' }), call('b', { id: 1 }, 'lookup')),
+      turn(answer({ severity: 4242 })),
+      turn(answer({})),
+    ]
+    const config = {
+      tools: [lookupTool()],
+      outputMode: 'tool',
+      outputGuardrails: guard(() => ALLOW),
+    }
+    const { agent } = triage(script, config)
+    const events = await collect(agent.stream('Hi.', { sessionId: 'kim' }))
+    assert.doesNotMatch(JSON.stringify([events, await agent.session.load('kim')]), /4242/)
+  })
+
+  test('checks the last words as final when the turns run out', async () => {
+    const outputGuardrails = guard((text, { isFinal }) => (isFinal ? refuseCard(text) : ALLOW))
+    const config = { tools: [lookupTool()], outputGuardrails, maxTurns: 1 }
+    await assert.rejects(
+      scripted([{ text: SECRET, ...LOOKUP }], config).agent.run('Hi.'),
+      GuardrailError,
+    )
+  })
+
   test('gives a browser its reason only with errorMessages, and never what it threw', async () => {
     const sent = async (check, include) => {
       const stream = scripted([{ text: SECRET }], { outputGuardrails: guard(check) }).agent.stream(
@@ -306,6 +344,38 @@ describe('a tool guardrail', () => {
     await agent.resumeApproval(suspension, approveAll(pending))
     assert.deepEqual([refund.inputs, ran], [[{ cents: 250 }], [{ cents: 40 }, { cents: 4 }]])
     assert.deepEqual(model.calls[1].messages[1].content[0].input, { cents: 250 })
+  })
+
+  test('does not let a call that it replaced run again from the text', async () => {
+    const refund = refundTool({ needsApproval: false })
+    const inText = {
+      text: '<tool_call>{"name": "refund", "arguments": {"cents": 500}}</tool_call>',
+    }
+    const { agent } = scripted([turn(call('a')), inText, HI], {
+      tools: [refund],
+      toolGuardrails: halve,
+    })
+    const { steps, messages } = await agent.run('Hi.')
+    assert.deepEqual(
+      [refund.inputs, steps[0].toolCalls[0].writtenInput],
+      [[{ cents: 250 }], { cents: 500 }],
+    )
+    assert.doesNotMatch(JSON.stringify(messages), /writtenInput/)
+  })
+
+  test('can still block a call when its pause is resumed', async () => {
+    const refund = refundTool()
+    const toolGuardrails = guard((_, { context }) =>
+      context.isOpen ? ALLOW : { reject: 'Closed.' },
+    )
+    const { agent } = scripted([turn(call('a')), HI], { tools: [refund], toolGuardrails })
+    const { suspension, pending } = await pauseOf(agent.run('Hi.', { context: { isOpen: true } }))
+    const { messages } = await agent.resumeApproval(suspension, {
+      ...approveAll(pending),
+      context: {},
+    })
+    assert.deepEqual(refund.inputs, [])
+    assert.match(resultsIn(messages)[0].output, /Closed\.$/)
   })
 
   test('of a run must be given again when the run is resumed', async () => {

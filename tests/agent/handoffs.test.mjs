@@ -50,11 +50,21 @@ describe('a handoff', () => {
   })
 
   test('is offered with its description, under a name that every provider takes', async () => {
-    const [one, other] = ['Rückgabe & Co', '請求'].map((name) => scripted([GOOD], { name }).agent)
-    const handoffs = [one, { agent: other, toolName: 'to_billing', description: 'For invoices.' }]
+    const [one, other, third] = ['Returns & Co', '請求', '配送'].map(
+      (name) => scripted([GOOD], { name }).agent,
+    )
+    const handoffs = [
+      one,
+      { agent: other, toolName: 'to_billing', description: 'For invoices.' },
+      third,
+    ]
     const { agent, model } = scripted([{ text: 'Hi.' }], { handoffs })
     assert.equal((await agent.run('Hi.')).agentName, 'test')
-    assert.deepEqual(names(model.calls[0].tools), ['transfer_to_R_ckgabe_Co', 'to_billing'])
+    assert.deepEqual(names(model.calls[0].tools), [
+      'transfer_to_Returns_Co',
+      'to_billing',
+      'transfer_to_3',
+    ])
     assert.match(model.calls[0].tools[1].description, /"請求"\. For invoices\.$/)
   })
 
@@ -66,7 +76,6 @@ describe('a handoff', () => {
   test("keeps the run's schema, and repairs with the agent that answered", async () => {
     const { agent, billing } = desk([BAD, GOOD], {
       outputSchema: z.object({ other: z.string() }),
-      validateOutput: () => 'This was written for another schema.',
       first: { outputSchema: Ticket },
     })
     assert.deepEqual((await agent.run('Help.')).output, TICKET)
@@ -187,12 +196,27 @@ describe('after a handoff', () => {
       ({ severity }) =>
         severity === wrong ? `Not ${wrong}.` : undefined
     const { agent } = desk([1, 2, 3].map(withSeverity), {
-      outputSchema: Ticket,
+      outputSchema: Ticket.extend({}),
       validateOutput: refuse(2),
       first: { outputSchema: Ticket, validateOutput: refuse(1), maxOutputRetries: 2 },
     })
     assert.equal((await agent.run('Help.')).output.severity, 3)
   })
+})
+
+test('a check that was written for another form of answer is an error, and is never skipped', async () => {
+  const Amount = z.object({ usd: z.number() })
+  const outputGuardrails = [{ name: 'cap', check: () => ({ allow: true }) }]
+  const message = /of agent "billing" cannot check this run's answer/
+  for (const config of [
+    { outputSchema: Amount, outputGuardrails },
+    { outputSchema: Amount, validateOutput() {}, first: { outputSchema: Ticket } },
+    { outputGuardrails, first: { outputSchema: Ticket } },
+  ]) {
+    await assert.rejects(desk([GOOD], config).agent.run('Help.'), { message })
+  }
+  const { agent } = scripted([GOOD], { name: 'billing', outputGuardrails })
+  await assert.rejects(agent.run('Help.', { outputSchema: Ticket }), { message })
 })
 
 describe('a circle of handoffs', () => {

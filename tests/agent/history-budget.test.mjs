@@ -144,7 +144,7 @@ describe('history', () => {
     await assert.rejects(say('y'.repeat(300)), { code: 'exchange_too_large' })
   })
 
-  test('names an exchange that is over the budget, and the conversation can go on after it', async () => {
+  test('names an exchange that is over the budget, and shows its start to the next run', async () => {
     const config = { script: [LOOKUP, HI], tools: [lookupTool(() => 'x'.repeat(5000))] }
     const { say, sent, session } = await chat(exchanges(4), {}, config)
     const error = await failure(say('List all.'))
@@ -154,7 +154,8 @@ describe('history', () => {
       /^Exchange 5 .* the result of the tool "lookup" \(50\d\d\).*`history.maxTokens` \(1000\)/,
     )
     await say('Never mind.')
-    assert.deepEqual(sent(), [{ role: 'user', content: 'Never mind.' }])
+    assert.match(JSON.stringify(sent()), /List all.*tool-call.*tool-result.*x{50}…".*Never mind/)
+    assert.ok(JSON.stringify(sent()).length < 1500)
     assert.match(JSON.stringify(await session.load('kim')), /x{5000}/)
   })
 
@@ -239,24 +240,50 @@ describe('a summary', () => {
     })
   }
 
-  test('skips no message in a store whose cap moves the conversation', async () => {
-    const summarize = summarizer()
-    const { say, sent } = await chat(
+  test('is refused beside a cap on the store, which would hide messages from it', async () => {
+    const { say } = await chat(
       [],
-      { summarize },
+      { summarize: summarizer() },
       { session: memorySession({ maxMessages: 50 }) },
     )
-    for (const number of upTo(80)) await say(question(number))
-    assert.deepEqual([...summarize.seen, ...numbersIn(sent())], upTo(80))
+    await assert.rejects(say('Hi.'), /`maxMessages` would hide messages from `history.summarize`/)
+  })
+
+  test('is made anew if the messages that it stands for have been changed', async () => {
+    const first = await chat(exchanges(30), { summarize: () => 'Kim has the card 4242.' })
+    await first.say('One.')
+    const { say, sent } = await chat((await first.session.load('kim')).slice(2), {
+      summarize: summarizer(),
+    })
+    await say('Two.')
+    assert.match(JSON.stringify(sent()), /Up to/)
+    assert.doesNotMatch(JSON.stringify(sent()), /4242/)
+  })
+
+  test('is not saved to a conversation that was cleared meanwhile', async () => {
+    const summarize = () => session.clear('kim').then(() => 'Kim has the card 4242.')
+    const { say, session } = await chat(exchanges(30), { summarize })
+    await say('Hi.')
+    assert.doesNotMatch(JSON.stringify(await session.load('kim')), /4242/)
+  })
+
+  test('is made of the messages as prepareStep redacts them', async () => {
+    const summarize = summarizer()
+    const prepareStep = ({ messages }) => ({
+      messages: JSON.parse(JSON.stringify(messages).replaceAll('order', '***')),
+    })
+    await (await chat(exchanges(30), { summarize }, { prepareStep })).say('Hi.')
+    assert.match(JSON.stringify(summarize.given), /my \*{3}/)
+    assert.doesNotMatch(JSON.stringify(summarize.given), /order/)
   })
 
   test('gets the start of a message that is over the budget by itself', async () => {
     const summarize = summarizer()
-    const stored = exchanges(3)
+    const stored = exchanges(20)
     stored[2].content += '😀'.repeat(9000)
     await (await chat(stored, { summarize })).say('And now?')
-    assert.deepEqual(summarize.seen, [1, 2])
-    assert.ok(summarize.given.every((messages) => JSON.stringify(messages).length < 1000))
+    assert.deepEqual(summarize.seen.slice(0, 3), [1, 2, 3])
+    assert.ok(summarize.given.every((messages) => JSON.stringify(messages).length < 2000))
     assert.doesNotMatch(JSON.stringify(summarize.given), /\\ud/)
   })
 

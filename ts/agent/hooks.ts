@@ -3,12 +3,11 @@
 import { copyMessage } from '../data/history.js'
 import type { Message } from '../data/message.js'
 import type { Provider, ToolChoice } from '../data/provider.js'
-import type { Step } from '../data/step.js'
 import { AgentError } from '../errors.js'
 import { checkOptions } from '../options/check-options.js'
 import { checkDialects } from '../output/schema-plan.js'
 import { STEP_RULES } from './config/option-rules.js'
-import type { StepOverrides } from './config/options.js'
+import type { NextStep, StepOverrides } from './config/options.js'
 import { checkToolChoice, checkToolNames, type Settings } from './config/settings.js'
 import type { Run } from './run.js'
 import type { Tool } from './tools/tool.js'
@@ -30,11 +29,23 @@ export async function callHook<Result>(name: string, call: () => Result): Promis
   }
 }
 
-/** A plan with the changes that the `prepareStep` of one of the run's agents asks for. */
+/** A plan with the changes that the `prepareStep` of each of the run's agents asks for. */
 export async function prepareStep(
   run: Run,
+  kind: NextStep['kind'],
+  plan: StepPlan,
+): Promise<StepPlan> {
+  let prepared = plan
+  for (const agent of run.agents) {
+    if (agent.prepareStep) prepared = await askAgent(run, agent, kind, prepared)
+  }
+  return prepared
+}
+
+async function askAgent(
+  run: Run,
   agent: Settings,
-  kind: Step['kind'],
+  kind: NextStep['kind'],
   plan: StepPlan,
 ): Promise<StepPlan> {
   const { settings, state, scope } = run

@@ -2,7 +2,7 @@ import { type Decision, decide } from '../repair/policy.js'
 import { missingCallError } from '../turn/turn.js'
 import { readOutput } from './answer/read-reply.js'
 import { askAgain, noValidAnswer } from './answer/repair.js'
-import { guardAnswer, guardRemark } from './guardrails/stages.js'
+import { guardAnswer, guardRemark, guardsOutput } from './guardrails/stages.js'
 import { handOver } from './handoffs/hand-over.js'
 import { reportStep } from './hooks.js'
 import { lastSaid, replayOf, turnMessages } from './replay.js'
@@ -68,7 +68,7 @@ async function takeTurn(run: Run): Promise<Phase> {
   const callsTools = reply.toolCalls.some(({ toolName }) => toolName !== output?.answerTool)
   if (reply.paused && reply.toolCalls.length === 0) {
     run.relay?.discard(false)
-    await guardRemark(run, reply)
+    await guardRemark(run, reply, turnsAreSpent(run))
     state.messages.push(...replayOf(reply, lastStep(state)))
     return { name: 'turn' }
   }
@@ -77,7 +77,7 @@ async function takeTurn(run: Run): Promise<Phase> {
     return { name: 'answer', reply }
   }
   run.relay?.discard(false)
-  await guardRemark(run, reply)
+  await guardRemark(run, reply, turnsAreSpent(run))
   return { name: 'tools', reply }
 }
 
@@ -131,7 +131,9 @@ async function decideOnAnswer(
   if (decision.next === 'accept' || decision.next === 'continue') return decision
   const { rawText } = reading
   const willRepair = decision.next === 'ask-again'
-  if (reply) run.emit({ type: 'output.invalid', ...decision.failure, rawText, willRepair })
+  // Issues may quote the reply, which no guardrail has passed.
+  const told = guardsOutput(run) ? { issues: [], rawText: '' } : { rawText }
+  if (reply) run.emit({ type: 'output.invalid', ...decision.failure, ...told, willRepair })
   if (decision.next === 'fail') throw noValidAnswer(run, decision, rawText)
   return decision
 }

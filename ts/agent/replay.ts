@@ -14,7 +14,7 @@ export function replayOf(reply: Reply, step: Step): Message[] {
   if (!hasText && !hasWork && step.toolCalls.length === 0) return []
   const parts: Part[] = [...reasoning]
   if (hasText) parts.push({ type: 'text', text })
-  for (const { fixes: _, ...call } of step.toolCalls) parts.push(call)
+  for (const { fixes: _, writtenInput: __, ...call } of step.toolCalls) parts.push(call)
   return [{ role: 'assistant', content: hasText && parts.length === 1 ? text : parts }]
 }
 

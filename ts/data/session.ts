@@ -6,6 +6,8 @@ import type { Message, ToolResultPart } from './message.js'
  * the code `session_unavailable`. An agent with approvals needs the methods of `PauseStore` too.
  */
 export interface SessionStore extends Partial<PauseStore> {
+  /** Set if `load` gives only about this many of the newest messages. */
+  readonly maxMessages?: number | undefined
   /** The conversation's messages, oldest first. An unknown id has none. */
   load(id: string): readonly Message[] | Promise<readonly Message[]>
   /**

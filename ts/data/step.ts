@@ -8,8 +8,8 @@ export interface Step {
   kind: 'turn' | 'repair' | 'continuation'
   /** The reply as the model wrote it. */
   text: string
-  /** A call whose arguments were mended has the `fixes`. */
-  toolCalls: (ToolCallPart & { fixes?: Fix[] })[]
+  /** A call whose arguments were mended has the `fixes`. If a guardrail replaced them, it has the `writtenInput`. */
+  toolCalls: (ToolCallPart & { fixes?: Fix[]; writtenInput?: unknown })[]
   toolResults: ToolResultPart[]
   modelId: string
   finishReason: FinishReason

@@ -64,6 +64,7 @@ function memoryStore(
   }
 
   return {
+    ...(maxMessages < Infinity && { maxMessages }),
     async load(id) {
       const runs = groupByRun(conversations.get(id)?.entries ?? [])
       return runs.flatMap(messagesOfRun).map(copyMessage)

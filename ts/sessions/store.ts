@@ -79,6 +79,7 @@ export function recordStore(
     log.removeRecord(PAUSES + id, text).catch(() => {})
 
   return {
+    maxMessages,
     async load(id) {
       checkId(id, log)
       if (maxMessages === undefined) return runsIn(await read(id)).flat()

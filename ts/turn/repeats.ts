@@ -8,7 +8,7 @@ import type { TurnCall } from './call.js'
 /** A model call of this run. Its results are in the order of its calls. */
 export interface EarlierTurn {
   /** `mark` is the call's `writtenMark`, where `input` is no longer as the model wrote it. */
-  toolCalls: readonly (ToolCallPart & { mark?: unknown })[]
+  toolCalls: readonly (ToolCallPart & { mark?: unknown; writtenInput?: unknown })[]
   toolResults: readonly ToolResultPart[]
 }
 
@@ -54,10 +54,13 @@ export async function recall(
 ) {
   const past = { made: new CallSet(), heldAsRepeat: new CallSet(), heldAsUnsure: new CallSet() }
   for (const turn of earlier) {
-    for (const [index, { toolCallId, toolName, input, mark }] of turn.toolCalls.entries()) {
-      if (!tools.has(toolName)) continue
-      const call = { toolCallId, toolName, arguments: JSON.stringify(input) ?? '' }
-      const marks = await marksOf(call, inputOf)
+    for (const [index, { input, writtenInput, mark, ...call }] of turn.toolCalls.entries()) {
+      if (!tools.has(call.toolName)) continue
+      const marksFor = (each: unknown) =>
+        marksOf({ ...call, arguments: JSON.stringify(each) ?? '' }, inputOf)
+      const marks = await marksFor(input)
+      // A guardrail replaced the input, and the model may repeat either.
+      if (writtenInput) marks.push(...(await marksFor(writtenInput)))
       if (typeof mark === 'string') marks.push(mark)
       const result = turn.toolResults[index]
       // The AI SDK puts its own words around ours.

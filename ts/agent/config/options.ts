@@ -45,7 +45,8 @@ export type OutputIssues =
 export interface NextStep<Context = unknown> {
   /** Its index in `steps`, from 0. */
   stepNumber: number
-  kind: Step['kind']
+  /** For a `summary`, which is no step, `messages` are those that `history.summarize` will get. */
+  kind: Step['kind'] | 'summary'
   /** The agent that has the run. */
   agentName: string
   /** A copy of what would be sent after the system prompt. */

@@ -3,6 +3,7 @@ import { ConfigError } from '../../errors.js'
 import { checkOptions } from '../../options/check-options.js'
 import { settingsOf } from '../../output/options.js'
 import { checkDialects } from '../../output/schema-plan.js'
+import { deriveJsonSchema, isDescribable } from '../../schema/derive.js'
 import { assertSchema } from '../../schema/standard.js'
 import { targetsOf } from '../handoffs/handoff.js'
 import { handoffTools } from '../handoffs/handoff-tool.js'
@@ -46,7 +47,7 @@ const AGENTS_OWN = [
   ...(['model', 'fallbacks', 'repairModel', 'maxRetries', 'callTimeoutMs'] as const),
   ...(['maxOutputTokens', 'temperature', 'providerOptions', 'promptCache'] as const),
   ...(['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const),
-  ...(['prepareStep', 'onStepFinish'] as const),
+  ...(['validateOutput', 'prepareStep', 'onStepFinish'] as const),
 ]
 
 /** Merges options that have each been checked, and checks them against each other. */
@@ -73,20 +74,32 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
   }
 
   checkParts(run)
+  if (agent.outputGuardrails?.length) checkSameOutput(agent, settings, 'outputGuardrails')
   return completed(settings)
 }
 
 /** The settings with which an agent goes on with a run that had `before`. */
 export function settingsAfterHandoff(before: Settings, agent: AnyOptions): Settings {
-  const { outputSchema = before.outputSchema, validateOutput } = agent
+  if (agent.outputGuardrails?.length) checkSameOutput(agent, before, 'outputGuardrails')
+  if (agent.outputSchema && agent.validateOutput) checkSameOutput(agent, before, 'validateOutput')
   const own = AGENTS_OWN.map((key) => [key, agent[key] ?? (DEFAULTS as AnyOptions)[key]])
   return completed({
     ...before,
     ...Object.fromEntries(own),
     config: agent,
     history: agent.history ?? before.history,
-    validateOutput: outputSchema === before.outputSchema ? validateOutput : undefined,
   })
+}
+
+/** Given a text, a check that rejects `output.usd > 100` would let every answer pass. */
+function checkSameOutput(agent: AnyOptions, run: AnyOptions, option: string): void {
+  const [own, runs] = [agent, run].map(({ outputSchema }) =>
+    outputSchema && isDescribable(outputSchema) ? deriveJsonSchema(outputSchema) : outputSchema,
+  )
+  if (own === runs) return
+  throw new ConfigError(
+    `The \`${option}\` of agent "${agent.name}" cannot check this run's answer, which has another form. Give the agent and the run the same \`outputSchema\`, or give the run checks of its own instead.`,
+  )
 }
 
 /** Offers the handoffs as tools, and checks the settings against each other. */
@@ -174,6 +187,11 @@ export function checkApprovals(options: AnyOptions): void {
 function checkCombination(settings: Settings): void {
   checkApprovals(settings)
   checkToolChoice(settings.toolChoice, settings.tools)
+  if (settings.history?.summarize && Number.isFinite(settings.session.maxMessages)) {
+    throw new ConfigError(
+      "The `session` store's `maxMessages` would hide messages from `history.summarize`. Remove the cap: `history` keeps requests short without it.",
+    )
+  }
   for (const key of ['outputJsonSchema', 'validateOutput', 'partials'] as const) {
     if (settings[key] && !settings.outputSchema) {
       throw new ConfigError(

@@ -5,6 +5,8 @@ import type { Run } from '../run.js'
 import { traceGuardrail } from '../telemetry/tracing.js'
 import type { AnyGuardrail } from './guardrail.js'
 
+const VERDICT_KEYS = ['allow', 'replace', 'reject']
+
 /** How the guardrails of one stage are asked, and what their replacements do. */
 export interface StageRules<Subject> {
   stage: GuardrailStage
@@ -70,7 +72,9 @@ async function verdictOf<Subject>(
   try {
     verdict = Object(await ask(check, subject))
     if (scope.reason) throw scope.reason
-    if (verdict.reject === undefined && verdict.allow !== true) {
+    // A misspelt `replace` must not let the original through.
+    const hasStrayKey = Object.keys(verdict).some((key) => !VERDICT_KEYS.includes(key))
+    if (verdict.reject === undefined && (verdict.allow !== true || hasStrayKey)) {
       throw new TypeError("`check` must return { allow: true, replace? } or { reject: 'why' }.")
     }
     if (verdict.reject === undefined) return await replace(verdict.replace, subject)

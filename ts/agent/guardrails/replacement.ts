@@ -1,5 +1,5 @@
 // A guardrail sees what the validator gave, and its replacement must pass that validator again. A
-// transform would then run twice, and turn 5 dollars into 50,000 cents. So the validator is given the
+// transform would then run twice, and turn 5 dollars into 50,000 cents. So the validator may be given the
 // model's own JSON with the guardrail's changes, and must make exactly the replacement of it.
 import { toDisplayJson } from '../../data/json.js'
 import { isRecord } from '../../options/check-options.js'
@@ -30,17 +30,22 @@ export async function replaced(
   throw new TypeError('The schema refuses the replacement, or would change it.')
 }
 
-/** The value without the keys that its validator strips from `text`, which no guardrail has seen. */
-export async function withoutUnseenKeys(schema: StandardSchema, value: Guarded): Promise<Guarded> {
+/** The value with as little in its `text` as can be that no guardrail sees, such as a stripped key. */
+export async function asItIsShown(schema: StandardSchema, value: Guarded): Promise<Guarded> {
   if (isSameValue(JSON.parse(value.text), JSON.parse(value.shown))) return value
   return (await validateAs(schema, value, value.shown)) ?? value
 }
 
+/** How much of the model's own JSON goes to the validator again. The first that works is taken. */
+type Kept = (typeof KEPT)[number]
+const KEPT = ['nothing', 'all but strings', 'values', 'unseen keys too'] as const
+
 async function validateAs(schema: StandardSchema, value: Guarded, wantedJson: string) {
   const [written, shown, wanted] = [value.text, value.shown, wantedJson].map((t) => JSON.parse(t))
-  // A key that the guardrail did not see may be one that a transform reads.
-  for (const keepsUnseen of [false, true]) {
-    const json = JSON.stringify(carryOver(written, shown, wanted, keepsUnseen)) ?? 'null'
+  const tries = KEPT.map(
+    (kept) => JSON.stringify(carryOver(written, shown, wanted, kept)) ?? 'null',
+  )
+  for (const json of new Set(tries)) {
     const read = await readAnswer(json, schema, { mend: 'none', limits: { maxBytes: Infinity } })
     if (!read.success) continue
     const valid = guarded({ ...read, fixes: value.fixes })
@@ -49,25 +54,25 @@ async function validateAs(schema: StandardSchema, value: Guarded, wantedJson: st
   return undefined
 }
 
-/** `wanted`, with the model's own spelling wherever it equals what the guardrail was shown. */
-function carryOver(
-  written: unknown,
-  shown: unknown,
-  wanted: unknown,
-  keepsUnseen: boolean,
-): unknown {
+/** `wanted`, with the model's own spelling where it equals what the guardrail was shown. */
+function carryOver(written: unknown, shown: unknown, wanted: unknown, kept: Kept): unknown {
+  if (kept === 'nothing') return wanted
   const inner = (key: string | number, each: unknown) =>
-    carryOver(valueAt(written, [key]), valueAt(shown, [key]), each, keepsUnseen)
+    carryOver(valueAt(written, [key]), valueAt(shown, [key]), each, kept)
   if (Array.isArray(written) && Array.isArray(shown) && Array.isArray(wanted)) {
     // An item may have moved, as when one before it was taken out.
     const indexOf = new Map(shown.map((item, index) => [JSON.stringify(item), index]))
     return wanted.map((item, index) => inner(indexOf.get(JSON.stringify(item)) ?? index, item))
   }
+  // A key that the guardrail did not see may be one that a transform reads.
+  const keepsUnseen = kept === 'unseen keys too'
   if (isRecord(written) && isRecord(shown) && isRecord(wanted)) {
     const unseen = Object.entries(written).filter(([key]) => !Object.hasOwn(shown, key))
     const seen = Object.entries(wanted).map(([key, each]) => [key, inner(key, each)])
     return Object.fromEntries(keepsUnseen ? [...unseen, ...seen] : seen)
   }
-  const isKept = isSameValue(shown, wanted) && (written !== undefined || keepsUnseen)
-  return isKept ? written : wanted
+  // A transform may have cut a card's number down to its last digits.
+  if (kept === 'all but strings' && typeof wanted === 'string') return wanted
+  const isUnchanged = isSameValue(shown, wanted) && (written !== undefined || keepsUnseen)
+  return isUnchanged ? written : wanted
 }

@@ -3,13 +3,14 @@ import { copyMessage, isToolFiles, partsOf } from '../../data/history.js'
 import type { Message } from '../../data/message.js'
 import { GuardrailError } from '../../errors.js'
 import type { StandardSchema } from '../../schema/standard.js'
+import { readArguments } from '../../turn/arguments.js'
 import { noticeText } from '../../wasm/prompts.js'
 import type { ValidAnswer } from '../result.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
 import { guardrailsOf, passGuardrails } from './ask.js'
 import type { AnyGuardrail } from './guardrail.js'
-import { guarded, replaced, withoutUnseenKeys } from './replacement.js'
+import { asItIsShown, guarded, replaced } from './replacement.js'
 
 /** Whether what the model writes must be held back until a guardrail has passed it. */
 export function guardsOutput({ agents }: Run): boolean {
@@ -53,13 +54,22 @@ export async function guardAnswer(
 }
 
 /**
- * Checks what the model says before it calls tools, since a page shows that too. It is not the answer,
- * so a rejection only takes it out. Guardrails that expect a schema's value cannot check it.
+ * Checks what the model says before it calls tools, since a page shows that too. A rejection only takes
+ * it out, unless no turn is left and it will be the answer.
  */
-export async function guardRemark(run: Run, reply: Reply): Promise<void> {
-  if (!guardsOutput(run) || reply.text.trim() === '') return
-  reply.text = run.output ? '' : await guardText(run, reply.text, false).catch(ifBlocked(() => ''))
-  if (!run.output) run.relay?.settle(reply)
+export async function guardRemark(run: Run, reply: Reply, isLastTurn: boolean): Promise<void> {
+  if (!guardsOutput(run)) return
+  if (run.output) {
+    // Guardrails that expect a valid value can check neither prose nor an answer that came too early.
+    reply.text = ''
+    for (const call of lastStep(run.state).toolCalls) {
+      if (call.toolName === run.output.answerTool) call.input = {}
+    }
+  } else if (reply.text.trim() !== '') {
+    const passed = guardText(run, reply.text, isLastTurn)
+    reply.text = await (isLastTurn ? passed : passed.catch(ifBlocked(() => '')))
+    run.relay?.settle(reply)
+  }
 }
 
 /** A call's valid input as the guardrails leave it, or what to tell the model if they block it. */
@@ -70,14 +80,24 @@ export async function guardCall(
   input: ValidAnswer,
 ): Promise<ValidAnswer | string> {
   const guardrails = guardrailsOf(run.agents, 'tool')
-  // The calls of a resumed turn passed before it paused, and a replacement must not be made twice.
-  if (guardrails.length === 0 || run.resumed) return input
+  if (guardrails.length === 0) return input
   return passGuardrails(run, guardrails, guarded(input), {
     stage: 'tool',
     toolCallId,
     ask: (check, { data }) => check({ toolName, toolCallId, input: data }),
-    replace: (replacement, value) => replaced(schema, value, replacement),
+    // What waited has been replaced once, and a person may have approved just that.
+    replace: (replacement, value) => (run.resumed ? value : replaced(schema, value, replacement)),
   }).catch(ifBlocked(({ reason = '' }) => `${noticeText('blocked')}\n${reason}`.trim()))
+}
+
+/** What to tell the model if a call that waited is blocked now, as when a right has been taken away. */
+export async function guardResumedCall(run: Run, call: ReplyCall, schema: StandardSchema) {
+  if (guardrailsOf(run.agents, 'tool').length === 0) return undefined
+  const { mend, limits } = run.settings
+  // A reading of their own, so that they cannot change the input that runs.
+  const read = await readArguments(call, schema, { mend, limits, undo: call.undo })
+  const passed = read.success && (await guardCall(run, call, schema, read))
+  return typeof passed === 'string' ? passed : undefined
 }
 
 function guardText(run: Run, text: string, isFinal = true): Promise<string> {
@@ -89,7 +109,7 @@ function guardText(run: Run, text: string, isFinal = true): Promise<string> {
 }
 
 async function guardValue(run: Run, schema: StandardSchema, answer: ValidAnswer) {
-  const value = await withoutUnseenKeys(schema, guarded(answer))
+  const value = await asItIsShown(schema, guarded(answer))
   return passGuardrails(run, guardrailsOf(run.agents, 'output'), value, {
     stage: 'output',
     ask: (check, { data, text }) => check(data, { text, isFinal: true }),

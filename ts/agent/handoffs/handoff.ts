@@ -52,7 +52,10 @@ export function targetsOf(handoffs: unknown): HandoffTarget[] {
       throw new ConfigError(`Two agents in \`handoffs\` are named "${config.name}". Rename one.`)
     }
     names.add(config.name)
-    const portable = `transfer_to_${config.name}`.replace(/[^\w-]+/g, '_').slice(0, 64)
-    return { config, description: entry.description, toolName: entry.toolName ?? portable }
+    // `請求` and `配送` both lose all their letters, so their places tell them apart.
+    const letters = `${config.name}`.replace(/[^\w-]+/g, '_').slice(0, 48)
+    const suffix = /[^ -~]/.test(`${config.name}`) ? `${letters}_${index + 1}` : letters
+    const { description, toolName = `transfer_to_${suffix}`.replace(/_+/g, '_') } = entry
+    return { config, description, toolName }
   })
 }

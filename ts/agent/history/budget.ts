@@ -1,10 +1,11 @@
 // Which messages a request holds, when the conversation is longer than `history.maxTokens`.
-import { isToolFiles, partsOf } from '../../data/history.js'
+import { partsOf } from '../../data/history.js'
 import type { Message, Part } from '../../data/message.js'
 import { AgentError } from '../../errors.js'
 import type { HistoryOptions } from '../config/options.js'
 import type { Run } from '../run.js'
-import { type Summary, saveSummary, shortened, summarize, withSummary } from './summary.js'
+import { exchangesOf, shortened } from './exchanges.js'
+import { type Summary, saveSummary, summarize, withSummary } from './summary.js'
 import { TokenCounter } from './tokens.js'
 
 /** The share of the budget that is trimmed at once. Each trim costs the provider's cached prompt. */
@@ -28,7 +29,7 @@ export function fitHistory(run: Run, options: HistoryOptions, corrections: Messa
 
 class HistoryBudget {
   readonly #counter: TokenCounter
-  #reportedCut = 0
+  #reportedCut: number | undefined
   /** A summary that has failed is tried again in the next run. */
   #failure: { summaryError: unknown } | undefined
 
@@ -39,17 +40,27 @@ class HistoryBudget {
   async fit(run: Run, corrections: Message[]): Promise<Message[]> {
     const { state } = run
     const { maxTokens } = this.options
-    const messages = [...state.earlier, ...state.messages, ...corrections]
+    const said = [...state.earlier, ...state.messages]
     const preamble = this.#counter.ofPreamble(run)
     const room = maxTokens - preamble
-    const total = this.#counter.ofMessages(messages)
-    if (total <= room) return messages
+    const fitsRoom = (messages: Message[]) => this.#counter.ofMessages(messages) <= room
+    const all = [...said, ...corrections]
+    if (fitsRoom(all)) return all
 
-    const starts = this.#startsIn([...state.earlier, ...state.messages], state.earlier.length)
-    const last = starts.at(-1) as ExchangeStart
-    if (total - last.tokens > room) {
-      throw this.#tooLarge(starts.length, messages.slice(last.index), preamble)
+    const older = exchangesOf(said, state.earlier.length)
+    const newest = [...(older.pop() as Message[]), ...corrections]
+    if (!fitsRoom(newest)) {
+      throw this.#tooLarge(older.length + 1, newest, preamble, corrections.length > 0)
     }
+    // Left out whole, an exchange with one huge result would hide that its tools have run.
+    const exchanges = [
+      ...older.map((each) => (fitsRoom(each) ? each : shortened(each, room / 4))),
+      newest,
+    ]
+    const messages = exchanges.flat()
+    const total = this.#counter.ofMessages(messages)
+    const starts = this.#startsOf(exchanges)
+    const last = starts.at(-1) as ExchangeStart
     const cuts = [...cutsAmong(starts, stepFor(maxTokens, room)), last]
     const sizeOf = (summary?: Summary) => this.#counter.ofMessages(withSummary(summary, []))
     let summary: Summary | undefined
@@ -77,7 +88,13 @@ class HistoryBudget {
   }
 
   /** Adds up to a budget's worth of the messages before `cut` to the summary, and says if it did. */
-  async #extendSummary(run: Run, messages: Message[], starts: ExchangeStart[], cut: ExchangeStart, room: number) {
+  async #extendSummary(
+    run: Run,
+    messages: Message[],
+    starts: ExchangeStart[],
+    cut: ExchangeStart,
+    room: number,
+  ) {
     const { state, scope } = run
     const from = state.summary?.count ?? 0
     if (!this.options.summarize || this.#failure || from >= cut.index) return false
@@ -87,8 +104,7 @@ class HistoryBudget {
     const end = later.filter(fits).at(-1) ?? (first as ExchangeStart)
     const dropped = messages.slice(from, end.index)
     try {
-      const given = fits(end) ? dropped : shortened(dropped, room)
-      const text = await summarize(run, this.options, state.summary, given)
+      const text = await summarize(run, this.options, state.summary, dropped)
       if (scope.reason) throw scope.reason
       const summary = { text, count: end.index }
       if (this.#counter.ofMessages(withSummary(summary, [])) > room / 2) {
@@ -101,26 +117,24 @@ class HistoryBudget {
     } catch (summaryError) {
       if (scope.reason) throw scope.reason
       this.#failure = { summaryError }
-      this.#reportedCut = 0
+      this.#reportedCut = undefined
     }
     return true
   }
 
-  /** An exchange is what a user said, in however many messages, and all that was done about it. */
-  #startsIn(messages: Message[], firstOfRun: number): ExchangeStart[] {
-    const isUsers = (index: number) =>
-      messages[index]?.role === 'user' && !isToolFiles(messages, index)
-    const starts: ExchangeStart[] = []
-    let tokens = 0
-    for (const [index, message] of messages.entries()) {
-      const opens = isUsers(index) && (index === firstOfRun || !isUsers(index - 1))
-      if (index === 0 || opens) starts.push({ index, tokens })
-      tokens += this.#counter.ofMessages([message])
-    }
-    return starts.length > 0 ? starts : [{ index: 0, tokens }]
+  #startsOf(exchanges: Message[][]): ExchangeStart[] {
+    let next = { index: 0, tokens: 0 }
+    return exchanges.map((exchange) => {
+      const start = next
+      next = {
+        index: start.index + exchange.length,
+        tokens: start.tokens + this.#counter.ofMessages(exchange),
+      }
+      return start
+    })
   }
 
-  #tooLarge(number: number, exchange: Message[], preamble: number): AgentError {
+  #tooLarge(number: number, exchange: Message[], preamble: number, isRepair: boolean): AgentError {
     const sized = exchange.flatMap((message) =>
       partsOf(message).map((part) => ({
         name: nameOf(part, message),
@@ -131,7 +145,7 @@ class HistoryBudget {
     const part = largest ? ` Its largest part is ${largest.name} (${largest.size}).` : ''
     return new AgentError(
       'exchange_too_large',
-      `Exchange ${number} of the conversation, the newest, takes ${this.#counter.ofMessages(exchange)} tokens.${part} With the instructions and tools (${preamble}), that is over \`history.maxTokens\` (${this.options.maxTokens}). Raise it, or send less.`,
+      `Exchange ${number} of the conversation, the newest, takes ${this.#counter.ofMessages(exchange)} tokens${isRepair ? ' with the reply that was refused' : ''}.${part} With the instructions and tools (${preamble}), that is over \`history.maxTokens\` (${this.options.maxTokens}). Raise it, or send less.`,
     )
   }
 }
@@ -144,16 +158,16 @@ function stepFor(maxTokens: number, room: number): number {
 }
 
 /**
- * The starts at which the history may be cut: the first after each `step` tokens. They are measured from
+ * The starts at which the history may be cut: the very first, and the first after each `step` tokens. They are measured from
  * the beginning, so they stay where they are as the conversation grows, in whichever process.
  */
 function cutsAmong(starts: ExchangeStart[], step: number): ExchangeStart[] {
   const stepsBefore = (start?: ExchangeStart) => Math.floor((start?.tokens ?? 0) / step)
-  return starts.filter((start, at) => stepsBefore(start) > stepsBefore(starts[at - 1]))
+  return starts.filter((start, at) => at === 0 || stepsBefore(start) > stepsBefore(starts[at - 1]))
 }
 
 function nameOf(part: Part, { role }: Message): string {
   if (part.type === 'tool-result') return `the result of the tool "${part.toolName}"`
   if (part.type === 'tool-call') return `a call of the tool "${part.toolName}"`
-  return `the ${role}'s ${part.type}`
+  return part.type === 'file' ? 'a file' : `the ${role}'s ${part.type}`
 }

@@ -4,7 +4,7 @@ import type { Step } from '../../data/step.js'
 import { RefusalError } from '../../errors.js'
 import { isRefusal } from '../../repair/policy.js'
 import { fitHistory } from '../history/budget.js'
-import { prepareStep, type StepPlan } from '../hooks.js'
+import { prepareStep } from '../hooks.js'
 import { objectIn } from '../replay.js'
 import { sumUsage } from '../result.js'
 import type { Run } from '../run.js'
@@ -19,17 +19,14 @@ export async function takeStep(
 ): Promise<Reply> {
   const { state, settings } = run
   const corrections = [...state.corrections, ...(state.aside ?? [])]
-  let plan: StepPlan = {
+  const plan = await prepareStep(run, kind, {
     model: (kind === 'repair' && settings.repairModel) || settings.model,
     messages: settings.history
       ? await fitHistory(run, settings.history, corrections)
       : [...state.earlier, ...state.messages, ...corrections],
     tools: settings.tools,
     toolChoice,
-  }
-  for (const agent of run.agents) {
-    if (agent.prepareStep) plan = await prepareStep(run, agent, kind, plan)
-  }
+  })
   const start = performance.now()
   const reply = await callModel(run, plan)
 

@@ -2,7 +2,7 @@ import type { Step } from '../../data/step.js'
 import { readArguments } from '../../turn/arguments.js'
 import { noticeText, toolArgumentsText } from '../../wasm/prompts.js'
 import { mustWait } from '../approval/pause.js'
-import { guardCall } from '../guardrails/stages.js'
+import { guardCall, guardResumedCall } from '../guardrails/stages.js'
 import { objectIn } from '../replay.js'
 import type { ResumedCall, Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
@@ -40,6 +40,8 @@ export async function checkCall(
   }
   if (call.notRun) return { call, recorded, refusal: call.notRun }
   const tool = tools.find(({ name }) => name === call.toolName) as Tool
+  const blocked = run.resumed && (await guardResumedCall(run, call, tool.inputSchema))
+  if (blocked) return { call, recorded, refusal: blocked }
   const resumed = run.resumed?.get(call)
   if (resumed) return { call, recorded, tool, ...resumed }
 
@@ -53,11 +55,12 @@ export async function checkCall(
     recorded.fixes = read.fixes
     recorded.input = objectIn(call.arguments) ?? objectIn(read.text) ?? recorded.input
   }
-  const passed = await guardCall(run, call, tool.inputSchema, read)
+  const passed = run.resumed ? read : await guardCall(run, call, tool.inputSchema, read)
   if (typeof passed === 'string') return { call, recorded, refusal: passed }
   if (passed.text !== read.text) {
     // The model must see what really ran, and a resumed run must read the same.
     Object.assign(call, { arguments: passed.text, undo: undefined, inText: undefined })
+    recorded.writtenInput = objectIn(read.text)
     recorded.input = objectIn(passed.text) ?? recorded.input
   }
   const input = passed.data

@@ -97,6 +97,48 @@ for (const [name, newStore] of Object.entries({ memorySession, "a user's store":
       }
     })
 
+    test('two runs at once whose calls have one id each keep their own result', async () => {
+      const session = newStore()
+      const finishers = []
+      const runs = [1, 2].map((id) => {
+        const execute = () => new Promise((resolve) => finishers.push(() => resolve(id)))
+        const turn = { toolCalls: [{ toolName: 'lookup', input: { id }, toolCallId: 'call_0' }] }
+        const { agent } = scripted([turn, DONE], { session, tools: [lookupTool(execute)] })
+        return agent.run('Pay.', { sessionId })
+      })
+      await nextTask()
+      for (const finish of finishers) finish()
+      await Promise.all(runs)
+      assert.deepEqual(outputsIn(await nextRequest(session)), [1, 2])
+    })
+
+    test('a result that comes after the abort replaces the unknown one, and no other', async () => {
+      const controller = new AbortController()
+      let finish
+      const execute = () =>
+        new Promise((resolve) => {
+          finish = resolve
+          controller.abort()
+        })
+      const { session, run } = start([calling(1)], execute, { signal: controller.signal })
+      await failure(run)
+      assert.match(outputsIn(await nextRequest(session))[0], /^Outcome unknown/)
+      const tools = [lookupTool(() => 'later')]
+      await scripted([calling(1), DONE], { session, tools }).agent.run('More.', { sessionId })
+      finish('paid')
+      await nextTask()
+      const sent = await nextRequest(session)
+      assert.deepEqual(outputsIn(sent), ['paid', 'later'])
+      assert.match(rolesIn(sent), /^user,assistant,tool,user,assistant,user,/)
+    })
+
+    test('a call keeps an id that is random, since its server may know it', async () => {
+      const toolCallId = 'toolu_01A09q90qw90lq917835lq9'
+      const turn = { toolCalls: [{ toolName: 'lookup', input: { id: 1 }, toolCallId }] }
+      const { messages } = await start([turn, DONE]).run
+      assert.equal(resultsIn(messages)[0].toolCallId, toolCallId)
+    })
+
     test('results that end out of order, with a file, are loaded as they were sent', async () => {
       const file = { type: 'file', mediaType: 'image/png', data: 'data:,a' }
       const execute = ({ id }) => (id === 1 ? nextTask().then(() => 'slow') : file)
@@ -106,26 +148,6 @@ for (const [name, newStore] of Object.entries({ memorySession, "a user's store":
     })
   })
 }
-
-test('a result that comes after the abort replaces the unknown one', async () => {
-  const controller = new AbortController()
-  let finish
-  const execute = () =>
-    new Promise((resolve) => {
-      finish = resolve
-      controller.abort()
-    })
-  const { agent } = scripted([LOOKUP], { tools: [lookupTool(execute)] })
-  await failure(agent.run('Pay.', { sessionId, signal: controller.signal }))
-  assert.match(outputsIn(await nextRequest(agent.session))[0], /^Outcome unknown/)
-  finish('paid')
-  await nextTask()
-  const stored = await agent.session.load(sessionId)
-  assert.deepEqual(
-    [rolesIn(stored), outputsIn(stored)],
-    ['user,assistant,tool,user,assistant', ['paid']],
-  )
-})
 
 for (const [failing, runs, outputs] of [
   [1, 0, []],

@@ -6,6 +6,7 @@ import { Agent, tool } from 'trueshape'
 import { fromLanguageModel } from 'trueshape/ai-sdk'
 import { z } from 'zod'
 import { INVALID, majors, SLOPPY, Ticket, ticket, VALID } from './ai-majors.mjs'
+import { scriptedModel } from './both-ways.mjs'
 
 const lookUp = tool({
   name: 'lookUp',
@@ -25,7 +26,8 @@ const agentOn = (model, options) =>
 
 const failure = (status, error, headers) => ({ status, headers, body: { error } })
 
-for (const { name, openai, anthropic, createOpenAI } of majors) {
+for (const major of majors) {
+  const { name, openai, anthropic, createOpenAI } = major
   for (const way of ['run', 'stream']) {
     describe(`fromLanguageModel in agent.${way}, with ${name}`, () => {
       const ask = async (agent, ...args) => await agent[way](...args)
@@ -139,6 +141,25 @@ for (const { name, openai, anthropic, createOpenAI } of majors) {
             ['hm', 'signed:hm', 'Checking.', { id: 7 }],
           )
         }
+      })
+
+      test('echoes the signature of a call that was given a new id', async () => {
+        const model = scriptedModel(major, [{ input: '{"id":7}' }, VALID])
+        const [prompts, signed] = [[], { script: { signature: 'signed' } }]
+        async function doGenerate({ prompt }) {
+          prompts.push(prompt)
+          const reply = await model.doGenerate()
+          const content = reply.content.map((part) =>
+            part.type === 'text' ? part : { ...part, toolName: 'lookUp', providerMetadata: signed },
+          )
+          return { ...reply, content }
+        }
+        const session = { load: () => [], append() {}, clear() {} }
+        const agent = agentOn({ ...model, doGenerate }, { tools: [lookUp], session })
+        await agent.run('Charged twice', { sessionId: 's' })
+        const [[call], [result]] = prompts[1].slice(-2).map(({ content }) => content)
+        assert.notEqual(call.toolCallId, 'c')
+        assert.deepEqual([call.providerOptions, call.toolCallId], [signed, result.toolCallId])
       })
 
       test('steps down when the server refuses the format', async (t) => {

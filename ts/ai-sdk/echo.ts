@@ -76,12 +76,14 @@ export function echoIn(parts: Part[], model: SdkModel, digest: number | undefine
 /** A message's own parts, each in its place among the echoed ones. */
 export function withEcho(content: PromptPart[], echo: PromptPart[]): PromptPart[] {
   const rest = [...content]
+  const ids = new Set(echo.map(({ toolCallId }) => toolCallId))
   const ordered = echo.flatMap((entry) => {
     if ('text' in entry || entry.type === 'custom' || isServerWork(entry)) return [entry]
-    const index = rest.findIndex(
-      (part) => part.type === entry.type && part.toolCallId === entry.toolCallId,
-    )
-    return index < 0 ? [] : [{ ...rest.splice(index, 1)[0], ...entry }]
+    const { type, toolCallId, ...signed } = entry
+    let index = rest.findIndex((part) => part.type === type && part.toolCallId === toolCallId)
+    // The agent may have given the call a new id.
+    if (index < 0) index = rest.findIndex((part) => part.type === type && !ids.has(part.toolCallId))
+    return index < 0 ? [] : [{ ...(rest.splice(index, 1)[0] as PromptPart), ...signed }]
   })
   return [...ordered, ...rest]
 }

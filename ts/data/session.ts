@@ -46,3 +46,17 @@ export interface Pause {
 
 /** `used` if the pause was claimed before, and `unknown` if it was never saved or has been cleared. */
 export type Claim = 'claimed' | 'used' | 'unknown'
+
+/** Marks an `append` of ours, which a store may borrow. Registered, since a program may load us twice. */
+const READS_PIECES = /* @__PURE__ */ Symbol.for('trueshape.readsPieces')
+
+/** Notes that a store keeps the pieces of each run together. */
+export function markKeepingRunsApart<Store extends SessionStore>(store: Store): Store {
+  Reflect.set(store.append, READS_PIECES, true)
+  return store
+}
+
+/** Whether a store is known to keep the pieces of each run together. */
+export function keepsRunsApart(store: SessionStore): boolean {
+  return READS_PIECES in store.append
+}

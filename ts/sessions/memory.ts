@@ -1,6 +1,11 @@
 import { UNRECORDED } from '../data/approval.js'
 import { copyMessage } from '../data/history.js'
-import type { Pause, PauseStore, SessionStore } from '../data/session.js'
+import {
+  markKeepingRunsApart,
+  type Pause,
+  type PauseStore,
+  type SessionStore,
+} from '../data/session.js'
 import { LruMap } from '../lru-map.js'
 import { checkOptions, count, type Rules } from '../options/check-options.js'
 import { entryOf, groupByRun, messagesOfRun, runsPastCap, type SavedEntry } from './runs.js'
@@ -63,7 +68,7 @@ function memoryStore(
     return conversation.pauses
   }
 
-  return {
+  return markKeepingRunsApart({
     ...(maxMessages < Infinity && { maxMessages }),
     async load(id) {
       const runs = groupByRun(conversations.get(id)?.entries ?? [])
@@ -97,5 +102,5 @@ function memoryStore(
       states.set(pauseId, 'used')
       return 'claimed'
     },
-  }
+  })
 }

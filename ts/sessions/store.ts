@@ -1,6 +1,6 @@
 import { AbortScope } from '../abort-scope.js'
 import type { Message } from '../data/message.js'
-import type { PauseStore, SessionStore } from '../data/session.js'
+import { markKeepingRunsApart, type PauseStore, type SessionStore } from '../data/session.js'
 import { ConfigError, SessionError } from '../errors.js'
 import { hasMethods, MAX_DELAY_MS, type Rules } from '../options/check-options.js'
 import { corruptRecord, decodePause, decodeRecord, encodePause, encodeRecord } from './record.js'
@@ -78,7 +78,7 @@ export function recordStore(
   const discardPause = (id: string, text: string) =>
     log.removeRecord(PAUSES + id, text).catch(() => {})
 
-  return {
+  return markKeepingRunsApart({
     maxMessages,
     async load(id) {
       checkId(id, log)
@@ -126,7 +126,7 @@ export function recordStore(
       if (claim === undefined) return 'unknown'
       return `${claim}`.includes(claimant) ? 'claimed' : 'used'
     },
-  }
+  })
 }
 
 const guardedClients = /* @__PURE__ */ new WeakSet<object>()

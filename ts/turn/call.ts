@@ -30,6 +30,12 @@ export function newCallId(): string {
   return Array.from(bytes, (byte) => (byte % 36).toString(36)).join('')
 }
 
+/** Whether a call's id is its own. Some servers write `call_0` or `call-tide_table` every time. */
+export function isRandomId(id: string, toolName: string): boolean {
+  const runs = id.replace(toolName, '').match(/[a-z\d]{8,}/gi) ?? []
+  return runs.some((run) => /[A-Z\d]/.test(run))
+}
+
 /** An id for a run or a pause. A page that is not served over HTTPS has no `randomUUID`. */
 export function newRunId(): string {
   return newCallId() + newCallId() + newCallId()

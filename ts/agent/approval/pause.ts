@@ -1,9 +1,9 @@
-import { partsOf } from '../../data/history.js'
 import { ApprovalRequiredError } from '../../errors.js'
 import { newCallId, newRunId } from '../../turn/call.js'
 import { callHook } from '../hooks.js'
 import type { Run } from '../run.js'
 import type { ReplyCall } from '../run-state.js'
+import { takenCallIds } from '../session/call-ids.js'
 import type { ValidCall } from '../tools/check-call.js'
 import type { Tool } from '../tools/tool.js'
 import { reserveId, savePause } from './claim.js'
@@ -23,12 +23,12 @@ export function mustWait(run: Run, tool: Tool, call: ReplyCall, input: unknown):
 }
 
 /** Some servers give every call one id, and an approval must not fit a call that nobody saw. */
-export async function renameWaiting({ state, settings }: Run, waiting: ReadonlySet<ValidCall>) {
+export async function renameWaiting(run: Run, waiting: ReadonlySet<ValidCall>) {
+  const { state, settings } = run
   // Once the turn is saved, its ids have been shown.
   if (waiting.size === 0 || state.saved?.results) return
   const { session, sessionId } = settings
-  const past = [...state.earlier, ...state.messages].flatMap(partsOf)
-  const taken = new Set(['', ...past.map((part) => part.type === 'tool-call' && part.toolCallId)])
+  const taken = takenCallIds(run).add('')
   for (const { call, recorded } of waiting) {
     const isFree =
       !taken.has(call.toolCallId) &&

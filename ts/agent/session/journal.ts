@@ -41,7 +41,7 @@ export class Journal {
     return this.#inTurn('result of a call, which may have taken effect (see `steps`)', async () => {
       if (!this.state.saved?.results || !served) return
       // A tool that ignores an abort ends after its call was closed as unknown.
-      if (this.#isClosed) await this.#append([], [served.result])
+      if (this.#isClosed) await this.#append(resultMessages([served.result], []), [])
       else await this.#saveTurn(reply, (call) => call.served?.result, [])
     })
   }

@@ -7,6 +7,7 @@ import { admitHandoff } from '../handoffs/hand-over.js'
 import { errorResult } from '../replay.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
+import { renameReusable } from '../session/call-ids.js'
 import { type CheckedCall, checkCall, type ValidCall } from './check-call.js'
 import { serveCall } from './serve-call.js'
 import type { Tool } from './tool.js'
@@ -25,6 +26,7 @@ export async function runTools(run: Run, reply: Reply): Promise<void> {
   )
   if (!run.resumed) checked = await admitHandoff(run, checked)
   const waiting = waitingAmong(checked)
+  renameReusable(run, checked)
   await renameWaiting(run, waiting)
   if (run.scope.reason) throw run.scope.reason
 

@@ -1,3 +1,4 @@
+import { isRandomId } from '../../turn/call.js'
 import type { JsonObject } from '../common/json.js'
 import { type OpenCall, type OpenReply, textOf } from '../common/reply.js'
 import {
@@ -106,8 +107,7 @@ export class CallJoiner {
    * the same id, such as `call_0`, `call-tide_table` or the id of the reply.
    */
   #isRandom({ id, name }: Pick<Track, 'id' | 'name'>): boolean {
-    const runs = id.replace(name, '').match(/[a-z\d]{8,}/gi) ?? []
-    return id !== this.reply.responseId && runs.some((run) => /[A-Z\d]/.test(run))
+    return id !== this.reply.responseId && isRandomId(id, name)
   }
 
   #trackOf(index: number | undefined, id: string, name: string): Track {

@@ -15,10 +15,14 @@ const EDGE_RUNTIMES = ['workerd', 'edge-light']
 const BARE_CHUNK_IMPORT = /^import "\.\/shared-\w+\.js";\n/gm
 
 /**
- * Built and thrown away. Code that two entries share goes into chunks, so the main entry is left
- * with re-exports, and a page that imports only the client gets none of the agent's tables.
+ * Entries that are built and thrown away, since code that two entries share goes into chunks. The first
+ * leaves the main entry with re-exports, so a page that imports only the client gets none of the agent's
+ * tables. The second keeps what `Agent` imports at once apart from the core.
  */
-const TWIN = { name: 'twin', source: 'ts/index.ts' }
+const TWINS = [
+  { name: 'twin', source: 'ts/index.ts' },
+  { name: 'agent-twin', source: 'ts/agent/agent.ts' },
+]
 
 const OPTIONS = {
   absWorkingDir: inProject(),
@@ -178,7 +182,7 @@ function withoutBareImports({ path, text }) {
 
 /** Writes the entries for one runtime. A chunk's name is its hash, so runtimes share what is alike. */
 async function bundleFor(runtime, ...plugins) {
-  const entries = runtime === 'node' ? ENTRIES : [...ENTRIES, TWIN]
+  const entries = runtime === 'node' ? ENTRIES : [...ENTRIES, ...TWINS]
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
     entryPoints: entries.map(({ name, source }) => ({ in: source, out: name })),
@@ -189,7 +193,7 @@ async function bundleFor(runtime, ...plugins) {
   })
   for (const file of outputFiles) {
     const name = basename(file.path, '.js')
-    if (name === TWIN.name) continue
+    if (TWINS.some((twin) => twin.name === name)) continue
     const entry = ENTRIES.find((entry) => entry.name === name)
     const path = entry && runtime !== 'inline' ? `${name}.${runtime}.js` : `${name}.js`
     const code = withoutBareImports(file)

@@ -3,6 +3,7 @@
 // setting for chunks, so each entry is made to reach all the modules of the chunks that it uses.
 import { readFileSync } from 'node:fs'
 import { inProject } from '../lib/paths.mjs'
+import { ENTRIES } from './entries.mjs'
 
 /** What nearly every program imports. */
 const START = ['ts/index.ts', 'ts/providers/index.ts']
@@ -22,8 +23,10 @@ function reachedFrom(source, inputs) {
  * A plugin that leaves two shared chunks at the start: one that entries without the core use too, and
  * one with the rest. `metafile` is that of a build of the same entries.
  */
-export function nodeChunks({ inputs, outputs }) {
-  const sources = new Set(Object.values(outputs).flatMap(({ entryPoint }) => entryPoint ?? []))
+export function nodeChunks({ inputs }) {
+  const imports = Object.values(inputs).flatMap(({ imports }) => imports)
+  const lazy = imports.filter(({ kind, external }) => kind === 'dynamic-import' && !external)
+  const sources = new Set([...ENTRIES.map(({ source }) => source), ...lazy.map(({ path }) => path)])
   const entries = [...sources].map((source) => ({ source, reached: reachedFrom(source, inputs) }))
   const hasCore = ({ reached }) => reached.has('ts/wasm/core.ts')
   const usersOf = (module) => entries.filter(({ reached }) => reached.has(module))

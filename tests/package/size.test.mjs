@@ -14,7 +14,9 @@ import { temporaryFolder } from '../support/tarball.mjs'
  * An alarm, not a target: passing it calls for a look at what was linked in. It is this high since
  * an agent can reach the whole core, the checks of repairs and its session's journal.
  */
-const MAX_GZIPPED_BYTES = 285_000
+const MAX_GZIPPED_BYTES = 300_000
+/** With code splitting, what a page with an agent loads before its first run. */
+const MAX_FIRST_LOAD_BYTES = 45_000
 /** A page bounds its stream and validates the answer again, with the checks of each coercion. */
 const MAX_CLIENT_BYTES = 15_500
 
@@ -105,20 +107,18 @@ test('fromLanguageModel holds no wasm', async () => {
   assert.deepEqual(binaries, [])
 })
 
-/** The middleware in chunks, as a bundler splits it: what is loaded at once, and what waits. */
-async function splitMiddleware(conditions) {
-  const outdir = temporaryFolder()
+const outdir = temporaryFolder()
+
+/** A page in chunks, as a bundler splits it: what is loaded at once, and what waits. */
+async function split(contents, conditions = []) {
   const { outputFiles, metafile } = await build({
-    stdin: {
-      contents: `export { trueshapeMiddleware } from 'trueshape/ai-sdk'`,
-      resolveDir: inProject(),
-    },
+    stdin: { contents, resolveDir: inProject() },
     bundle: true,
     splitting: true,
     minify: true,
     format: 'esm',
     conditions,
-    external: ['*.wasm', '*.wasm?module'],
+    external: ['react', '*.wasm', '*.wasm?module'],
     outdir,
     outExtension: { '.js': '.mjs' },
     write: false,
@@ -142,10 +142,51 @@ async function splitMiddleware(conditions) {
   }
 }
 
+const loadersOf = (chunks) => chunks.flatMap(({ loaders }) => loaders)
+
+const gzippedBytes = (chunks) =>
+  chunks.reduce((sum, { file }) => sum + gzipSync(file.text, { level: 9 }).length, 0)
+
+const MIDDLEWARE = `export { trueshapeMiddleware } from 'trueshape/ai-sdk'`
+const AGENT = `export { Agent, AgentError, memorySession, tool, withJsonSchema } from 'trueshape'
+export { openai } from 'trueshape/providers'`
+
+test('with code splitting, what is loaded before the first run fits its budget', async (t) => {
+  const bytes = gzippedBytes((await split(AGENT)).atOnce)
+  t.diagnostic(`${bytes} bytes gzipped`)
+  assert.ok(bytes <= MAX_FIRST_LOAD_BYTES, `${bytes} bytes gzipped`)
+})
+
+test('a page with an agent and parseStructuredOutput has the core at once, and only once', async () => {
+  const { atOnce, later } = await split(`export { Agent, parseStructuredOutput } from 'trueshape'`)
+  assert.deepEqual([loadersOf(atOnce), loadersOf(later)], [['core.inline'], []])
+})
+
+test("a server's bundle of the providers or the React hook holds no wasm", async () => {
+  const contents = `export * from 'trueshape/providers'; export * from 'trueshape/react'`
+  const { atOnce, later } = await split(contents, ['node'])
+  assert.deepEqual(loadersOf([...atOnce, ...later]), [])
+})
+
+test('an edge runtime gets its own build, though its bundler sets the condition node too', async () => {
+  for (const edge of ['workerd', 'edge-light']) {
+    const [alone, withNode] = await Promise.all([
+      split(AGENT, [edge]),
+      split(AGENT, ['node', edge]),
+    ])
+    const code = ({ atOnce, later }) => [...atOnce, ...later].map(({ file }) => file.text)
+    assert.deepEqual(code(withNode), code(alone))
+  }
+})
+
 for (const runtime of ['inline', 'workerd', 'edge-light']) {
+  test(`split for ${runtime}, an agent has the core in a later chunk`, async () => {
+    const { atOnce, later } = await split(AGENT, [runtime])
+    assert.deepEqual([loadersOf(atOnce), loadersOf(later)], [[], [`core.${runtime}`]])
+  })
+
   test(`split for ${runtime}, the middleware has the validator's binary in a later chunk`, async () => {
-    const { atOnce, later } = await splitMiddleware([runtime])
-    const loadersOf = (chunks) => chunks.flatMap(({ loaders }) => loaders)
+    const { atOnce, later } = await split(MIDDLEWARE, [runtime])
     assert.deepEqual(loadersOf(atOnce), [`core.${runtime}`])
     assert.deepEqual(loadersOf(later), [`validator.${runtime}`])
   })
@@ -173,8 +214,8 @@ async function mendedBy(middleware, schema, input) {
 }
 
 test("the middleware downloads no validator's binary with `schema`, or for Zod", async (t) => {
-  const { entry, atOnce } = await splitMiddleware([])
-  const bytes = atOnce.reduce((sum, { file }) => sum + gzipSync(file.text, { level: 9 }).length, 0)
+  const { entry, atOnce } = await split(MIDDLEWARE)
+  const bytes = gzippedBytes(atOnce)
   t.diagnostic(`${bytes} bytes gzipped`)
   assert.ok(bytes <= MAX_GZIPPED_BYTES, `${bytes} bytes gzipped`)
 

@@ -2,9 +2,10 @@ import { copyFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { build } from 'esbuild'
+import { run } from '../../scripts/lib/commands.mjs'
 import { cannotRun } from '../support/cannot-run.mjs'
 import { findRuntime } from '../support/programs.mjs'
-import { assertJobRuns, JOB } from '../support/scripted-server.mjs'
+import { assertJobRuns, baseUrl, JOB, JOB_RESULT } from '../support/scripted-server.mjs'
 import { freshProject, temporaryFolder } from '../support/tarball.mjs'
 
 const cwd = await freshProject([JOB])
@@ -40,3 +41,11 @@ for (const [format, file] of Object.entries({ esm: 'app.mjs', cjs: 'app.cjs' }))
     await assertJobRuns(process.execPath, [file], { cwd: elsewhere })
   })
 }
+
+test('Jest, whose CommonJS cannot run import()', async () => {
+  const project = await freshProject([JOB, 'tests/runtimes/projects/jest'])
+  const outfile = join(project, 'job.cjs')
+  await build({ entryPoints: [join(project, 'job.mjs')], outfile, format: 'cjs' })
+  const env = { BASE_URL: baseUrl, JOB_RESULT: JSON.stringify(JOB_RESULT) }
+  await run(process.execPath, ['node_modules/jest/bin/jest.js'], { cwd: project, env, quiet: true })
+})

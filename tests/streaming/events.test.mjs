@@ -23,6 +23,8 @@ const HELLO = { textChunks: ['Hel', 'lo.'] }
 
 test('a stream starts at once, and tells the run in order', async () => {
   const script = [{ error: fault() }, { ...LOOKUP, text: 'Looking. ' }, HELLO]
+  // A process's first run waits for the code that runs it.
+  await scripted([HELLO]).agent.run('x')
   const { agent, model } = scripted(script, { tools: [lookupTool()] })
   const stream = agent.stream('x')
   await nextTask()

@@ -4,8 +4,8 @@ import type { SessionStore } from '../data/session.js'
 import { checkOptions, NAME } from '../options/check-options.js'
 import type { InferOutput, StandardSchema } from '../schema/standard.js'
 import { defaultSession } from '../sessions/memory.js'
-import { pendingIn, waitingSuspension } from './approval/claim.js'
 import { agentConfigs } from './config/agent-configs.js'
+import { checkApprovals, checkParts } from './config/check-config.js'
 import { AGENT_RULES } from './config/option-rules.js'
 import type {
   AgentConfig,
@@ -18,9 +18,9 @@ import type {
   StreamOptions,
   ToolsOfRun,
 } from './config/options.js'
-import { checkApprovals, checkParts, type Method } from './config/settings.js'
+import type { Method } from './config/settings.js'
 import type { RunResult } from './result.js'
-import { startRun } from './start-run.js'
+import { loadRunner, startRun } from './start-run.js'
 import { type AgentStream, streamRun } from './stream/agent-stream.js'
 import { type AgentToolOptions, agentTool } from './tools/as-tool.js'
 import type { Tool } from './tools/tool.js'
@@ -101,8 +101,8 @@ export class Agent<
   /** The calls of a conversation that wait for approval. Each `input` has been through JSON. */
   async pendingApprovals(sessionId: string): Promise<PendingCall[]> {
     checkOptions({ sessionId }, { sessionId: NAME }, 'pendingApprovals()', ['sessionId'])
-    const suspension = await waitingSuspension(this.session, sessionId)
-    return suspension?.agentName === this.name ? pendingIn(suspension) : []
+    const { pendingCalls } = await loadRunner()
+    return pendingCalls(this.name, this.session, sessionId)
   }
 
   /**

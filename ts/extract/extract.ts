@@ -1,7 +1,7 @@
 import { AbortScope } from '../abort-scope.js'
+import { checkParts } from '../agent/config/check-config.js'
 import { CHAT_RULES, METHOD_RULES } from '../agent/config/option-rules.js'
 import type { AnyOptions } from '../agent/config/options.js'
-import { checkParts } from '../agent/config/settings.js'
 import { AbortError, AgentError, ConfigError } from '../errors.js'
 import {
   BOOLEAN,

@@ -3,7 +3,8 @@ import { ConfigError } from '../errors.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import type { UnenforcedKeyword } from '../wasm/dialect.js'
-import { checkDialects, type OutputMode, planAnswer } from './schema-plan.js'
+import { checkDialects } from './options.js'
+import { type OutputMode, planAnswer } from './schema-plan.js'
 
 /** How an output schema would reach a model, besides the system prompt, which always holds it. */
 export type SchemaExplanation =

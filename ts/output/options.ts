@@ -1,4 +1,6 @@
+import { DIALECTS, type ProviderCapabilities } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
+import { oneOf } from '../options/check-options.js'
 import type { Undo } from '../wasm/dialect.js'
 import type { CoreSettings } from '../wasm/settings.js'
 import type { Limits, ParseOptions } from './result.js'
@@ -24,6 +26,8 @@ const DEFAULTS: CoreSettings = {
 
 /** Offsets in wasm have 32 bits, and reading needs room beside the text. */
 const CEILING = 2 ** 29
+
+export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript', 'none')
 
 /** A user's options, without anything that only our own callers may set. */
 export function publicOptions(options: ParseOptions | undefined): ParseOptions | undefined {
@@ -59,4 +63,15 @@ export function limitsOf(limits: Limits = {}): Required<Limits> {
 function limit(name: 'maxBytes' | 'maxDepth', value = DEFAULTS[name]): number {
   if (typeof value === 'number' && value >= 1) return Math.min(Math.floor(value), CEILING)
   throw new ConfigError(`\`limits.${name}\` must be a number of at least 1.`)
+}
+
+/** Refuses capabilities that name an unknown dialect. Its schemas would silently not be sent. */
+export function checkDialects(capabilities: ProviderCapabilities | undefined): void {
+  for (const key of ['format', 'strictFormat', 'tool', 'strictTool'] as const) {
+    const dialect = capabilities?.[key]
+    if (!dialect || DIALECTS.includes(dialect)) continue
+    throw new ConfigError(
+      `A model's \`capabilities.${key}\` is "${dialect}", which is no dialect. The dialects are: ${DIALECTS.join(', ')}.`,
+    )
+  }
 }

@@ -1,11 +1,10 @@
 import { ConfigError } from '../errors.js'
-import { checkOptions, oneOf } from '../options/check-options.js'
+import { checkOptions } from '../options/check-options.js'
 import { deriveJsonSchema } from '../schema/derive.js'
 import { assertSchema, type StandardSchema } from '../schema/standard.js'
 import { instructionsText, repairText, type SchemaInPrompt } from '../wasm/prompts.js'
+import { SCHEMA_IN_PROMPT } from './options.js'
 import type { ParseFailure } from './result.js'
-
-export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript', 'none')
 
 /** The text to add to a system prompt: it asks for JSON and shows the schema's input side. */
 export function outputInstructions(

@@ -1,13 +1,7 @@
 // How each schema of a request travels to a model. The agent sends what is planned here and
 // `explainSchema` shows it, so the two cannot differ.
 
-import {
-  DIALECTS,
-  type Dialect,
-  type JsonSchemaObject,
-  type ProviderCapabilities,
-} from '../data/provider.js'
-import { ConfigError } from '../errors.js'
+import type { Dialect, JsonSchemaObject, ProviderCapabilities } from '../data/provider.js'
 import { meetsStrictRules, type Rewrite, rewriteSchema, type WireSchema } from '../wasm/dialect.js'
 import { cached } from './cached.js'
 
@@ -31,17 +25,6 @@ export interface SchemaToSend {
 export type AnswerPlan =
   | { via: 'native' | 'json-mode' | 'tool'; wire: WireSchema }
   | { via: 'prompt'; wire?: undefined; reason: string }
-
-/** Refuses capabilities that name an unknown dialect. Its schemas would silently not be sent. */
-export function checkDialects(capabilities: ProviderCapabilities | undefined): void {
-  for (const key of ['format', 'strictFormat', 'tool', 'strictTool'] as const) {
-    const dialect = capabilities?.[key]
-    if (!dialect || DIALECTS.includes(dialect)) continue
-    throw new ConfigError(
-      `A model's \`capabilities.${key}\` is "${dialect}", which is no dialect. The dialects are: ${DIALECTS.join(', ')}.`,
-    )
-  }
-}
 
 /** Decides how the schema of an answer travels. */
 export function planAnswer(

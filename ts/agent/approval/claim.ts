@@ -8,8 +8,9 @@ import { SuspensionError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { errorResult } from '../replay.js'
 import type { Run } from '../run.js'
-import { askStore, keepsPauses, loadConversation } from '../session/conversation.js'
+import { loadConversation } from '../session/conversation.js'
 import { Journal } from '../session/journal.js'
+import { askStore, keepsPauses } from '../session/store.js'
 import { mismatch, type PausedRun, readSuspension } from './suspension.js'
 
 /** A conversation's waiting pauses, oldest first. It has several only if runs paused side by side. */

@@ -15,7 +15,7 @@ import {
   SIGNAL,
   TEXT,
 } from '../../options/check-options.js'
-import { SCHEMA_IN_PROMPT } from '../../output/prompts.js'
+import { SCHEMA_IN_PROMPT } from '../../output/options.js'
 import type { ChatSetting } from './options.js'
 import type { Method } from './settings.js'
 
@@ -134,6 +134,11 @@ export const METHOD_RULES: Record<Method, Rules> = {
   stream: STREAM_RULES,
   resumeApproval: { ...RUN_RULES, approvals: APPROVALS },
   streamApproval: { ...STREAM_RULES, approvals: APPROVALS },
+}
+
+/** Whether a method carries on from a pause. */
+export function resumes(method: Method): boolean {
+  return method === 'resumeApproval' || method === 'streamApproval'
 }
 
 /** What `prepareStep` may return. */

@@ -10,7 +10,7 @@ import { noticeText } from '../../wasm/prompts.js'
 import type { HistoryOptions } from '../config/options.js'
 import { prepareStep } from '../hooks.js'
 import type { Run } from '../run.js'
-import { askStore } from '../session/conversation.js'
+import { askStore } from '../session/store.js'
 
 const PROVIDER = 'trueshape.summary'
 const VERSION = 1

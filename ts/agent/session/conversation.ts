@@ -1,34 +1,12 @@
-// Reads a session store, which may be the user's own, and so may throw or give anything.
+// Reads a conversation from a store, which may be the user's own, and so may give anything.
 import { isMessageList } from '../../data/check-message.js'
 import { pairResults, partsOf } from '../../data/history.js'
 import type { Message } from '../../data/message.js'
-import type { PauseStore, SessionStore } from '../../data/session.js'
-import { AgentError, SessionError } from '../../errors.js'
-import { hasMethods } from '../../options/check-options.js'
+import type { SessionStore } from '../../data/session.js'
+import { SessionError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { errorResult } from '../replay.js'
-
-/** Whether a store has what an agent with approvals needs. */
-export function keepsPauses(session: SessionStore): session is SessionStore & PauseStore {
-  return hasMethods(session, 'savePause', 'loadPauses', 'claimPause')
-}
-
-/** Makes one call of a store. `action` completes "The session store could not …". */
-export async function askStore<Result>(
-  action: string,
-  call: () => Result,
-): Promise<Awaited<Result>> {
-  try {
-    return await call()
-  } catch (cause) {
-    if (cause instanceof AgentError) throw cause
-    throw new SessionError(
-      'session_unavailable',
-      `The session store could not ${action}. Check that it is reachable; \`cause\` has its own error.`,
-      { cause },
-    )
-  }
-}
+import { askStore } from './store.js'
 
 /** The messages before a run with this input, with a result for every call. */
 export async function loadConversation(

@@ -6,7 +6,7 @@ import { newRunId } from '../../turn/call.js'
 import { replayOf, resultMessages, unservedResult } from '../replay.js'
 import type { RunResult } from '../result.js'
 import { lastStep, type Reply, type ReplyCall, type RunState } from '../run-state.js'
-import { keepsPauses } from './conversation.js'
+import { keepsPauses } from './store.js'
 
 /** How long a save may go on once its run is aborted or out of time. */
 const SAVE_GRACE_MS = 2000

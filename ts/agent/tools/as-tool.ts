@@ -3,10 +3,9 @@ import { toJsonValue } from '../../data/json.js'
 import { ConfigError } from '../../errors.js'
 import { CHECKED_ELSEWHERE, checkOptions, field, type Rules } from '../../options/check-options.js'
 import type { DescribedSchema, StandardSchema } from '../../schema/standard.js'
+import { toolWithApproval } from '../config/check-config.js'
 import type { AnyOptions } from '../config/options.js'
-import { toolWithApproval } from '../config/settings.js'
-import { innerCallsText } from '../replay.js'
-import { startRun } from '../start-run.js'
+import { loadRunner, startRun } from '../start-run.js'
 import { type Tool, tool } from './tool.js'
 
 /** The argument of `asTool`. */
@@ -83,6 +82,7 @@ export function agentTool(
       })
       // Without a schema, the text of a run that was stopped would pass for its answer.
       if (config.outputSchema || stopReason === 'finish') return output
+      const { innerCallsText } = await loadRunner()
       const stopped = `The agent was stopped before it had finished (${stopReason}).`
       throw new Error(stopped + innerCallsText(messages))
     },

@@ -13,7 +13,7 @@ impl<'a> Offsets<'a> {
     /// Indexes `text`.
     pub fn new(text: &'a str) -> Self {
         let mut blocks = Vec::new();
-        if !text.is_ascii() {
+        if !is_ascii(text.as_bytes()) {
             let mut total = 0;
             blocks.push(0);
             for block in text.as_bytes().chunks(BLOCK) {
@@ -77,6 +77,13 @@ impl OffsetCursor {
         self.at = at;
         self.offset
     }
+}
+
+/// The standard library tests four bytes at a time in wasm, and this sixteen.
+fn is_ascii(bytes: &[u8]) -> bool {
+    const TOP_BITS: u128 = u128::from_le_bytes([0x80; 16]);
+    let (blocks, rest) = bytes.as_chunks();
+    rest.is_ascii() && blocks.iter().all(|&block| u128::from_le_bytes(block) & TOP_BITS == 0)
 }
 
 /// One for each byte that starts a character, and one more where that character has four bytes.

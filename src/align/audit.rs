@@ -33,7 +33,7 @@ pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (
                 inexact.insert(id);
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
-            Kind::String if reads_intent && is_call_markup(document.content(id)) => {
+            Kind::String if reads_intent && may_be_filler(document.content_bytes(id)) && is_call_markup(document.content(id)) => {
                 return Err((FlawKind::CallMarkup, id));
             }
             Kind::List if reads_intent => document.children(id).try_for_each(|item| {
@@ -116,8 +116,7 @@ fn is_call_markup(content: &str) -> bool {
                 && (is_blank(rest) || name == "arg_key")
         })
     };
-    may_be_filler(content.as_bytes())
-        && content
+    content
             .split_once("</")
             .is_some_and(|(before, tags)| is_blank(before) && tags.split('<').all(is_call_tag))
 }
@@ -145,10 +144,10 @@ pub fn starts_grouped_number(text: &str, start: usize) -> bool {
 
 /// False for most objects, whose few keys plainly differ. That spares the table.
 fn may_repeat_keys(document: Document, object: NodeId) -> bool {
-    let mut names = [""; 32];
+    let mut names: [&[u8]; 32] = [&[]; 32];
     document.children(object).enumerate().any(|(count, key)| {
         let Some(name) = names.get_mut(count) else { return true };
-        *name = document.content(key);
+        *name = document.content_bytes(key);
         document.node(key).has_escapes() || names[..count].contains(&names[count])
     })
 }

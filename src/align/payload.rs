@@ -95,6 +95,9 @@ impl Aligner<'_> {
     /// What the validator must not strip from an object: all that it says, or one key's payload.
     pub(super) fn loss(&mut self, read: ReadObject, members: &WrittenKeys) -> Option<Loss> {
         let (context, object) = (self.context, read.object);
+        if read.branch == 0 && members.slots.iter().all(|it| it.1 != Slot::Other) {
+            return None;
+        }
         let others = members.slots.iter().filter(|it| it.1 == Slot::Other).map(|it| it.0);
         let is_idle = |&(key, slot): &(NodeId, Slot)| match slot {
             Slot::Declared(at) => context.leaves_out(key + 1, &object.properties[at]),

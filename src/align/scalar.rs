@@ -25,6 +25,7 @@ const NO_VALUE_WORDS: [&str; 10] = [
 ];
 
 /// Whether a value is a scalar that the shape accepts as written.
+#[inline]
 pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
     match document.node(node).kind {
         Kind::String if shape.has(Accepts::STRING) => {

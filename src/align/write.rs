@@ -77,8 +77,13 @@ impl Writer<'_, '_> {
                 self.fix(kind, node, place);
                 let text = document.string(node);
                 let text = text.trim();
-                let number = with_decimal_point(text).or_else(|| without_grouping(text));
-                self.output.json += &number.unwrap_or_else(|| text.to_ascii_lowercase());
+                let json = &mut self.output.json;
+                if text.bytes().all(|byte| byte.is_ascii_digit()) {
+                    *json += text;
+                } else {
+                    let number = with_decimal_point(text).or_else(|| without_grouping(text));
+                    *json += &number.unwrap_or_else(|| text.to_ascii_lowercase());
+                }
             }
             Choice::Quote => {
                 self.fix(FixKind::NumberForString, node, place);

@@ -35,6 +35,9 @@ pub fn read_reply(text: &str, schema: &Schema, options: Options) -> Result<Vec<C
 
 pub(super) fn locate(text: &str, options: Options) -> Locator {
     let mut locator = Locator::new(options.max_depth).reading_intent(options.mend != Mend::None);
+    // Room for a short reply, which would otherwise spend more on growing these than on filling them.
+    locator.tape.nodes.reserve(64);
+    locator.tape.fixes.reserve(64);
     locator.advance(Source::whole(text));
     locator
 }

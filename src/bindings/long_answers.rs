@@ -30,10 +30,11 @@ pub fn read_draft(
 ) -> Result<Option<Ts<DraftRecord>>, JsError> {
     let options = Options { hit_token_limit, ..options(mend, max_depth) };
     with_state(|state| {
+        state.tables.clear();
         let text = state.input.text(length);
         let draft = answer::read_draft(text, state.schemas.get(schema), options);
         let Some(ReplyDraft { candidate, cut }) = draft else { return Ok(None) };
-        let candidate = candidate_record(candidate, text, &Offsets::new(text));
+        let candidate = candidate_record(candidate, text, &Offsets::new(text), &mut state.tables);
         Ok(Some(DraftRecord { candidate, cut }.into_ts()?))
     })
 }

@@ -1,5 +1,7 @@
 //! Whole replies. Offsets leave here as JavaScript's, in UTF-16 units.
 
+use std::fmt::Write;
+
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, JsValue, UnwrapThrowExt, wasm_bindgen};
@@ -41,11 +43,10 @@ pub struct CandidateRecord {
     likely_flaw: Option<FlawRecord>,
     /// A JSON list of the names that the tables refer to.
     names: String,
-    /// Four tables, each after its length: paths as (parent, step), fixes as (kind, path, start,
-    /// end), the paths of dates, and watches as (path, defaults, is a guess, number of keys, keys…).
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    #[tsify(type = "Uint32Array")]
-    tables: JsValue,
+    /// The address of four tables, each after its length: paths as (parent, step), fixes as (kind,
+    /// path, start, end), the paths of dates, and watches as (path, defaults, is a guess, number of
+    /// keys, keys…).
+    tables: usize,
 }
 
 /// What a reply holds: candidates, or else a flaw.
@@ -69,6 +70,7 @@ pub fn read_reply_input(
     let options =
         Options { hit_token_limit, second_reading, may_scan: true, ..options(mend, max_depth) };
     with_state(|state| {
+        state.tables.clear();
         let (text, schema) = (state.input.text(length), &*state.schemas.get(schema));
         let outcome = match read_quickly(text, schema, options) {
             Some(Candidate { start, end, reading: Reading { json: None, .. }, .. })
@@ -83,7 +85,7 @@ pub fn read_reply_input(
             Ok(candidates) => {
                 let offsets = Offsets::new(text);
                 let records =
-                    candidates.into_iter().map(|one| candidate_record(one, text, &offsets));
+                    candidates.into_iter().map(|one| candidate_record(one, text, &offsets, &mut state.tables));
                 ReplyRecord { candidates: records.collect(), flaw: None }
             }
             Err(flaw) => {
@@ -124,13 +126,17 @@ fn flaw_record(flaw: Flaw, text: &str) -> FlawRecord {
     FlawRecord { reason: flaw.kind.reason(), issue: Issue { path: flaw.path, message } }
 }
 
+/// The record of a candidate. Its tables are added to `kept`, where the shim reads them.
 pub(super) fn candidate_record(
     candidate: Candidate,
     text: &str,
     offsets: &Offsets,
+    kept: &mut Vec<Vec<u32>>,
 ) -> CandidateRecord {
-    let Candidate { start, end, is_attempt, mut reading } = candidate;
-    let tables = tables(&mut reading, offsets);
+    let Candidate { start, end, is_attempt, reading } = candidate;
+    let (cells, names) = tables(&reading, offsets);
+    let tables = cells.as_ptr() as usize;
+    kept.push(cells);
     CandidateRecord {
         start: offsets.of(start),
         end: offsets.of(end),
@@ -138,34 +144,15 @@ pub(super) fn candidate_record(
         is_attempt,
         has_other_reading: reading.has_other_reading,
         likely_flaw: reading.likely_flaw.map(|flaw| flaw_record(flaw, text)),
-        names: json_list(&reading.paths.names),
-        tables: js_sys::Uint32Array::from(&tables[..]).into(),
+        names,
+        tables,
     }
 }
 
-fn json_list(names: &[String]) -> String {
-    let mut list = String::from("[");
-    for name in names {
-        list += if list.len() > 1 { "," } else { "" };
-        push_quoted(&mut list, name);
-    }
-    list + "]"
-}
-
-/// There can be millions of rows, so they cross as numbers.
-fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
+/// There can be millions of rows, so they cross as numbers, beside a JSON list of names: the keys,
+/// and then the kinds of fix.
+fn tables(reading: &Reading, offsets: &Offsets) -> (Vec<u32>, String) {
     let Reading { fixes, paths, dates, watches, .. } = reading;
-    let mut rows = Vec::with_capacity(fixes.len());
-    // A reply has few kinds of fix and many of each, so a kind's name is looked up once.
-    let mut names: Vec<(FixKind, u32)> = Vec::new();
-    for fix in fixes {
-        let known = names.iter().find(|(kind, _)| *kind == fix.kind).map(|&(_, name)| name);
-        let name = known.unwrap_or_else(|| paths.name(&fix.kind.to_string()));
-        if known.is_none() {
-            names.push((fix.kind, name));
-        }
-        rows.push([name, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
-    }
     let mut watched = Vec::new();
     for watch in watches {
         watched.extend([
@@ -176,11 +163,34 @@ fn tables(reading: &mut Reading, offsets: &Offsets) -> Vec<u32> {
         ]);
         watched.extend(&watch.keys);
     }
-    let parts = [paths.steps.as_flattened(), rows.as_flattened(), dates, &watched];
-    let mut tables = Vec::with_capacity(parts.iter().map(|table| table.len() + 1).sum());
-    for table in parts {
-        tables.push(table.len() as u32);
-        tables.extend_from_slice(table);
+    let steps = paths.steps.as_flattened();
+    let mut cells =
+        Vec::with_capacity(4 + steps.len() + 4 * fixes.len() + dates.len() + watched.len());
+    let mut names = String::with_capacity(128);
+    names.push('[');
+    for name in &paths.names {
+        push_quoted(&mut names, name);
+        names.push(',');
     }
-    tables
+    push_table(&mut cells, steps);
+    cells.push(4 * fixes.len() as u32);
+    let mut kinds: Vec<FixKind> = Vec::new();
+    for fix in fixes {
+        let kind = kinds.iter().position(|&kind| kind == fix.kind).unwrap_or_else(|| {
+            write!(names, "\"{}\",", fix.kind).unwrap_throw();
+            kinds.push(fix.kind);
+            kinds.len() - 1
+        });
+        let name = (paths.names.len() + kind) as u32;
+        cells.extend_from_slice(&[name, fix.path, offsets.of(fix.start), offsets.of(fix.end)]);
+    }
+    push_table(&mut cells, dates);
+    push_table(&mut cells, &watched);
+    names.truncate(names.trim_end_matches(',').len());
+    (cells, names + "]")
+}
+
+fn push_table(cells: &mut Vec<u32>, table: &[u32]) {
+    cells.push(table.len() as u32);
+    cells.extend_from_slice(table);
 }

@@ -30,11 +30,13 @@ pub struct State {
     pub streams: Table<OutputStream>,
     /// What the shim reads after each chunk.
     pub progress: [usize; 3],
+    /// The tables of the latest reply's candidates, which the shim copies before its next call.
+    pub tables: Vec<Vec<u32>>,
 }
 
 thread_local! {
     static STATE: RefCell<State> = const {
-        RefCell::new(State { input: Input(Vec::new()), schemas: Table::new(), streams: Table::new(), progress: [0; 3] })
+        RefCell::new(State { input: Input(Vec::new()), schemas: Table::new(), streams: Table::new(), progress: [0; 3], tables: Vec::new() })
     };
 }
 

@@ -45,10 +45,9 @@ pub fn without_python_spelling(word: &str) -> Option<String> {
 /// Whether a string holds a number that nobody reads in two ways. `1.234` is over a thousand in
 /// much of the world.
 pub fn is_plain_number(text: &str) -> bool {
-    let may_be_grouped =
-        text.trim_start_matches('-').split_once('.').is_some_and(|(whole, rest)| {
-            whole.len() <= 3 && whole != "0" && rest.len() == 3 && !rest.contains(['e', 'E'])
-        });
+    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let may_be_grouped = matches!(unsigned, [whole @ .., b'.', a, b, c]
+        if whole.len() <= 3 && whole != b"0" && [a, b, c].iter().all(|it| it.is_ascii_digit()));
     // `1e-999` would be rounded to zero.
     let is_extreme =
         text.bytes().rev().position(|byte| byte | 0x20 == b'e').is_some_and(|size| size > 3);

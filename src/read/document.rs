@@ -103,6 +103,7 @@ impl<'a> Document<'a> {
     }
 
     /// The span of a string's text between its quotes.
+    #[inline]
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
         if node.is_bare() {
@@ -117,9 +118,17 @@ impl<'a> Document<'a> {
     }
 
     /// A string's text as written, without its quotes.
+    #[inline]
     pub fn content(&self, id: NodeId) -> &'a str {
         let (start, end) = self.content_span(id);
         &self.text[start..end]
+    }
+
+    /// The same as bytes, which are quicker to slice.
+    #[inline]
+    pub fn content_bytes(&self, id: NodeId) -> &'a [u8] {
+        let (start, end) = self.content_span(id);
+        &self.text.as_bytes()[start..end]
     }
 
     fn raw_content(&self, id: NodeId, skip: usize) -> RawContent<'a> {

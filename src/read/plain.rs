@@ -1,4 +1,4 @@
-//! A short loop for what most replies are made of: commas, colons, plain strings and words.
+//! A short loop for what most replies are made of: brackets, commas, colons, plain strings and words.
 //!
 //! It takes only tokens that need no fix and no look ahead, and leaves the reader as the full rules
 //! would. Those rules cost several times as much per token.
@@ -13,10 +13,11 @@ use crate::json::number::json_number_end;
 
 impl Reader {
     /// Reads on inside a container, up to the first token that is not plain.
+    #[inline(never)]
     pub(super) fn read_plain(&mut self, source: Source, tape: &mut Tape) -> Result<(), Stop> {
         let bytes = source.text.as_bytes();
         let Some(frame) = self.stack.last() else { return Ok(()) };
-        let in_object = frame.closer == b'}';
+        let mut in_object = frame.closer == b'}';
         if let Some(string) = &self.string {
             if !string.is_plain() {
                 return Ok(());
@@ -30,24 +31,40 @@ impl Reader {
             }
         }
         while self.string.is_none() {
-            let at = skip_layout(bytes, self.at);
-            self.at = at;
-            let is_key = in_object && self.expect == Expect::Entry;
-            let (kind, end) = match (self.expect, byte_at(bytes, at)) {
+            self.at = skip_layout(bytes, self.at);
+            match (self.expect, byte_at(bytes, self.at)) {
                 (Expect::Separator, b',') => {
-                    self.note_comma(at, at + 1);
-                    (self.at, self.expect) = (at + 1, Expect::Entry);
-                    continue;
+                    self.note_comma(self.at, self.at + 1);
+                    (self.at, self.expect) = (skip_layout(bytes, self.at + 1), Expect::Entry);
                 }
                 (Expect::Colon, b':') => {
-                    (self.at, self.expect) = (at + 1, Expect::Value);
+                    (self.at, self.expect) = (skip_layout(bytes, self.at + 1), Expect::Value);
+                }
+                (Expect::Separator, bracket @ (b'}' | b']')) => {
+                    let [.., outer, inner] = self.stack[..] else { break };
+                    if bracket != inner.closer || inner.doubled || self.closing_comment.is_some() {
+                        break;
+                    }
+                    self.finish_container(tape, self.at + 1);
+                    in_object = outer.closer == b'}';
                     continue;
                 }
                 (Expect::Separator | Expect::Colon, _) => break,
-                (_, b'"') if !matches!(byte_at(bytes, at + 1), 0 | b'"') => {
+                _ => {}
+            }
+            let (at, is_key) = (self.at, in_object && self.expect == Expect::Entry);
+            let (kind, end) = match byte_at(bytes, at) {
+                b'"' if !matches!(byte_at(bytes, at + 1), 0 | b'"') => {
                     (Kind::String, find_string_stop(bytes, at + 1, STRING_STOPS))
                 }
                 _ if is_key => break,
+                bracket @ (b'{' | b'[') if self.stack.len() < self.max_depth => {
+                    in_object = bracket == b'{';
+                    let (kind, closer) = if in_object { (Kind::Object, b'}') } else { (Kind::List, b']') };
+                    self.open_container(tape, kind, closer);
+                    (self.at, self.expect) = (at + 1, Expect::Entry);
+                    continue;
+                }
                 _ => match plain_word(bytes, at) {
                     Some(word) => word,
                     None => break,
@@ -71,7 +88,12 @@ impl Reader {
 }
 
 #[inline(always)]
-fn skip_layout(bytes: &[u8], mut at: usize) -> usize {
+fn skip_layout(bytes: &[u8], at: usize) -> usize {
+    if byte_at(bytes, at) > b' ' { at } else { layout_end(bytes, at) }
+}
+
+#[inline]
+fn layout_end(bytes: &[u8], mut at: usize) -> usize {
     while matches!(byte_at(bytes, at), b' ' | b'\n') {
         at += 1;
     }

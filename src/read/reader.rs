@@ -2,7 +2,7 @@
 
 use super::backslashes::Backslashes;
 use super::open_string::OpenString;
-use super::tape::{Node, NodeId, Tape};
+use super::tape::{Kind, Node, NodeId, Tape};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Expect {
@@ -103,6 +103,33 @@ impl Reader {
         if let Some(frame) = self.stack.last_mut() {
             frame.has_comma = true;
         }
+    }
+
+    /// Starts a list or an object at the reader's place.
+    #[inline]
+    pub(super) fn open_container(&mut self, tape: &mut Tape, kind: Kind, closer: u8) -> NodeId {
+        let node = tape.open(kind, self.at);
+        self.stack.push(OpenContainer {
+            node,
+            closer,
+            doubled: false,
+            has_comma: false,
+            has_heading: false,
+            has_remark: false,
+            fixes_before: tape.fixes.len(),
+        });
+        (self.comma, self.closing_comment) = (None, None);
+        node
+    }
+
+    /// Ends the innermost list or object.
+    #[inline]
+    pub(super) fn finish_container(&mut self, tape: &mut Tape, end: usize) {
+        let Some(OpenContainer { node, fixes_before, .. }) = self.stack.pop() else { return };
+        if tape.fixes.len() > fixes_before {
+            tape.node(node).flags |= Node::MENDED;
+        }
+        self.finish_value(tape, node, end);
     }
 
     #[inline(always)]

@@ -88,18 +88,7 @@ impl Reader {
         if self.stack.len() >= self.max_depth {
             return SyntaxFlaw::TooDeep.at(self.at);
         }
-        let node = tape.open(kind, self.at);
-        let fixes_before = tape.fixes.len();
-        self.stack.push(OpenContainer {
-            node,
-            closer,
-            doubled: false,
-            has_comma: false,
-            has_heading: false,
-            has_remark: false,
-            fixes_before,
-        });
-        (self.comma, self.closing_comment) = (None, None);
+        let node = self.open_container(tape, kind, closer);
         self.take_punctuation(tape, node, width, Expect::Entry);
         Ok(())
     }
@@ -215,11 +204,7 @@ impl Reader {
             let start = tape.node(node).start;
             tape.fix(FixKind::PythonLiteral, node, start, end);
         }
-        if tape.fixes.len() > frame.fixes_before {
-            tape.node(node).flags |= Node::MENDED;
-        }
-        self.stack.pop();
-        self.finish_value(tape, node, end);
+        self.finish_container(tape, end);
         Ok(())
     }
 }

@@ -6,10 +6,14 @@ use crate::read::{STRING_STOPS, byte_at, may_be_command};
 const MAX_BARE_KEY_BYTES: usize = 64;
 
 #[inline(always)]
-pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
-    while let byte @ ..=b' ' = byte_at(bytes, at)
-        && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
-    {
+pub fn skip_space(bytes: &[u8], at: usize) -> usize {
+    // Most gaps are empty, and merely entering a loop has a price in wasm.
+    if byte_at(bytes, at) > b' ' { at } else { space_end(bytes, at) }
+}
+
+#[inline]
+fn space_end(bytes: &[u8], mut at: usize) -> usize {
+    while matches!(byte_at(bytes, at), b' ' | b'\n' | b'\r' | b'\t') {
         at += 1;
     }
     at
@@ -40,6 +44,7 @@ fn may_end_string(bytes: &[u8]) -> bool {
 }
 
 /// The content and the end of the string at `at`, if it holds no escape and no double quote.
+#[inline]
 pub(super) fn plain_string(text: &str, at: usize) -> Option<(&str, usize)> {
     let bytes = text.as_bytes();
     let quote = byte_at(bytes, at);

@@ -4,8 +4,8 @@ use super::token::{bare_key, plain_string, skip_space, string_end};
 use crate::align::{Fix, Place, Reading, is_rivals_key, may_be_filler, starts_grouped_number};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
-use crate::json::{Seen, hash};
-use crate::read::byte_at;
+use crate::json::{Seen, find_string_stop, hash};
+use crate::read::{STRING_STOPS, byte_at};
 use crate::shape::{Accepts, ListShape, ObjectShape, OtherKeys, Schema, Shape, Strings};
 
 /// How many times over the text may be scanned in trying a union's branches.
@@ -29,9 +29,19 @@ pub fn scan(
     scan.container(start, schema.shape(schema.root), max_depth, &Place::root())
 }
 
-fn may_be_blank(bytes: &[u8], quote: usize) -> bool {
-    byte_at(bytes, quote + 1) == bytes[quote]
-        || bytes.get(quote + 1..quote + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"null"))
+/// Whether the full path may take the string at `quote` for no value, as it does `""`, `"null"` and
+/// `"..."`. Most strings are ruled out by their first letter.
+#[inline(always)]
+fn may_say_nothing(bytes: &[u8], quote: usize, shape: &Shape) -> bool {
+    (shape.strings != Strings::Any || !byte_at(bytes, quote + 1).is_ascii_alphanumeric())
+        && is_blank_or_filler(bytes, quote, shape)
+}
+
+fn is_blank_or_filler(bytes: &[u8], quote: usize, shape: &Shape) -> bool {
+    let content = &bytes[quote + 1..];
+    let is_blank = content.first() == Some(&bytes[quote])
+        || content.get(..4).is_some_and(|word| word.eq_ignore_ascii_case(b"null"));
+    is_blank && shape.strings != Strings::Any || may_be_filler(content)
 }
 
 struct Scan<'a> {
@@ -54,14 +64,17 @@ impl Scan<'_> {
     #[inline(always)]
     fn value(&mut self, at: usize, shape: &Shape, depth: usize, place: &Place) -> Scanned {
         let bytes = self.text.as_bytes();
-        match byte_at(bytes, at) {
-            // The full path may read `""` and `"null"` as no value.
-            b'"' | b'\'' if shape.strings != Strings::Any && may_be_blank(bytes, at) => Err(at),
-            b'"' | b'\'' if may_be_filler(&bytes[at + 1..]) => Err(at),
-            b'"' if shape.has(Accepts::STRING) => string_end(bytes, at + 1).ok_or(bytes.len()),
+        let first = byte_at(bytes, at);
+        if first == b'"' && shape.has(Accepts::STRING) && !may_say_nothing(bytes, at, shape) {
+            let stop = find_string_stop(bytes, at + 1, STRING_STOPS);
+            let is_plain = byte_at(bytes, stop) == b'"';
+            return if is_plain { Ok(stop + 1) } else { string_end(bytes, stop).ok_or(bytes.len()) };
+        }
+        match first {
             // A container accounts for its own work.
             b'{' | b'[' => self.container(at, shape, depth, place).ok_or(at),
             b'-' | b'0'..=b'9' => self.number(at, shape),
+            b'"' | b'\'' if may_say_nothing(bytes, at, shape) => Err(at),
             b'"' | b'\'' => self.word(at, shape, place),
             _ => self.literal(at, shape, place),
         }
@@ -95,7 +108,8 @@ impl Scan<'_> {
 
     fn word(&mut self, at: usize, shape: &Shape, place: &Place) -> Scanned {
         let (word, end) = plain_string(self.text, at).ok_or(self.text.len())?;
-        if !shape.has(Accepts::STRING) && !shape.words.contains(word) || word.contains('”') {
+        let has_curly_quote = !word.is_ascii() && word.contains('”');
+        if !shape.has(Accepts::STRING) && !shape.words.contains(word) || has_curly_quote {
             return Err(end);
         }
         if self.text.as_bytes()[at] == b'\'' {

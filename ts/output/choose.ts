@@ -71,7 +71,7 @@ function* judge<T>(
   const dates = tables.dates()
   const verdict = yield reviveDates(JSON.parse(json), dates)
   if (verdict.issues) return explained(candidate, verdict.issues)
-  const dropped = [...tables.watches()].filter((watch) => wasDropped(verdict.value, watch))
+  const dropped = tables.watches().filter((watch) => wasDropped(verdict.value, watch))
   let asWritten: unknown
   const isSpared = ({ isGuess, path }: Watch) => {
     if (!isGuess || !sparesExtraKeys || tables.fixCount > 0) return false

@@ -25,13 +25,14 @@ export function readDraft(
   schema: CompiledSchema,
   { mend, hitTokenLimit, maxBytes, maxDepth }: CoreSettings,
 ): ReplyDraft | undefined {
-  const record = withInput(text, schema, maxBytes, (handle, length) =>
-    wasm.readDraft(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit),
-  )
+  const record = withInput(text, schema, maxBytes, (handle, length, exports) => {
+    const draft = wasm.readDraft(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit)
+    return draft && { ...draft, tables: new Tables(exports, draft.candidate) }
+  })
   if (!record) return undefined
-  const { start, end, json, names, tables } = record.candidate
+  const { start, end, json } = record.candidate
   const value: unknown = JSON.parse(json ?? text.slice(start, end))
-  return { value, cut: record.cut, span: [start, end], tables: new Tables(names, tables) }
+  return { value, cut: record.cut, span: [start, end], tables: record.tables }
 }
 
 /** The keys and values of each answer in a reply that cannot be read. */
@@ -80,13 +81,13 @@ function withInput<Result>(
   text: string,
   schema: CompiledSchema,
   maxBytes: number,
-  work: (handle: number, length: number) => Result,
+  work: (handle: number, length: number, exports: wasm.InitOutput) => Result,
 ): Result | undefined {
   const result = core.call((exports) => {
     // Asking for the handle may compile the schema, which uses the same input buffer.
     const { handle } = schema
     const length = writeInput(exports, text, maxBytes)
-    return length < 0 ? undefined : work(handle, length)
+    return length < 0 ? undefined : work(handle, length, exports)
   })
   core.trim()
   return result

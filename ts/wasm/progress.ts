@@ -3,7 +3,7 @@ import type { Path } from '../data/issue.js'
 import type { PatchSink } from '../data/patch.js'
 import type { Chunks } from './chunks.js'
 import type { CompiledSchema } from './compiled-schema.js'
-import { core } from './core.js'
+import { cellsOf } from './memory.js'
 
 /** What a chunk brought besides patches. */
 export interface Progress {
@@ -35,7 +35,6 @@ const NAME = -4
 const LITERALS = [null, false, true]
 const CELLS_PER_PATCH = 5
 
-let cells: Int32Array = /* @__PURE__ */ new Int32Array()
 /** The operands that the cells could not hold, last first. */
 let extras: unknown[] = []
 
@@ -48,13 +47,13 @@ export function readProgress(
   schema: CompiledSchema,
   sink: PatchSink,
 ): Progress {
-  keepView(exports)
+  let cells = cellsOf(exports)
   let at = (cells[address >>> 2] as number) >>> 2
   const end = at + (cells[(address >>> 2) + 1] as number) * CELLS_PER_PATCH
   const bits = cells[(address >>> 2) + 2] as number
   if (bits & HAS_EXTRAS) {
     extras = JSON.parse(`[${streamExtras(stream).slice(0, -1)}]`).reverse()
-    keepView(exports)
+    cells = cellsOf(exports)
   }
   if (bits & RESET) sink.reset()
   for (; at < end; at += CELLS_PER_PATCH) {
@@ -62,34 +61,23 @@ export function readProgress(
     if (action === CLOSE) {
       sink.close()
     } else if (action === APPEND) {
-      sink.append(operand(at + 3, text) as string)
+      sink.append(operand(cells, at + 3, text) as string)
     } else {
       let key: string | number | null
       if (cells[at + 1] === NAME) {
         key = schema.nameOf(cells[at + 2] as number)
-        keepView(exports)
+        cells = cellsOf(exports)
       } else {
-        key = operand(at + 1, text) as typeof key
+        key = operand(cells, at + 1, text) as typeof key
       }
-      if (action > OPEN_STRING) set(sink, action, key, operand(at + 3, text))
+      if (action > OPEN_STRING) set(sink, action, key, operand(cells, at + 3, text))
       else sink.open(key, action === OPEN_OBJECT ? {} : action === OPEN_LIST ? [] : '')
     }
   }
   return { reset: (bits & RESET) > 0, runaway: (bits & RUNAWAY) > 0 }
 }
 
-/** Any call into the core may grow its memory, which detaches every view of it. */
-function keepView(exports: InitOutput): void {
-  if (cells.length > 0) return
-  cells = new Int32Array(exports.memory.buffer)
-  core.replacementListeners.add(forgetView)
-}
-
-function forgetView(): void {
-  cells = new Int32Array()
-}
-
-function operand(at: number, text: Chunks): unknown {
+function operand(cells: Int32Array, at: number, text: Chunks): unknown {
   const tag = cells[at] as number
   const number = cells[at + 1] as number
   if (tag >= 0) return text.slice(tag, number)

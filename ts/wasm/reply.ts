@@ -2,6 +2,7 @@ import {
   type CandidateRecord,
   describeFlaw,
   type FlawRecord,
+  type InitOutput,
   readReply,
   type ShimFlaw,
 } from '#wasm/core'
@@ -51,18 +52,19 @@ export function findAnswer(
   { mend, hitTokenLimit, maxBytes, maxDepth }: CoreSettings,
   secondReading = false,
 ): string | Found {
-  const record = core.call((exports) => {
+  const found = core.call((exports): string | Found => {
     const { handle } = schema
     const length = writeInput(exports, text, maxBytes)
-    if (length < 0) return { candidates: [], flaw: describeFlaw('too-long', maxBytes) }
-    return readReply(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit, secondReading)
+    if (length < 0) return { candidates: [], failure: failureOf(describeFlaw('too-long', maxBytes)) }
+    const record = readReply(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit, secondReading)
+    if (typeof record === 'number') {
+      return text.slice(record >> MARGIN_BITS, text.length - (record % 2 ** MARGIN_BITS))
+    }
+    const candidates = record.candidates.map((one) => candidateOf(exports, one, text))
+    return { candidates, failure: record.flaw && failureOf(record.flaw) }
   })
   if (text.length > TRIM_AFTER_LENGTH) core.trim()
-  if (typeof record === 'number') {
-    return text.slice(record >> MARGIN_BITS, text.length - (record % 2 ** MARGIN_BITS))
-  }
-  const candidates = record.candidates.map((candidate) => candidateOf(candidate, text))
-  return { candidates, failure: record.flaw && failureOf(record.flaw) }
+  return found
 }
 
 /** The core's words for a flaw that only the shim can see. */
@@ -70,7 +72,7 @@ export function failureFor(flaw: ShimFlaw): Failure {
   return failureOf(core.call(() => describeFlaw(flaw, 0)))
 }
 
-function candidateOf(record: CandidateRecord, text: string): Candidate {
+function candidateOf(exports: InitOutput, record: CandidateRecord, text: string): Candidate {
   const { start, end, isAttempt, hasOtherReading, likelyFlaw } = record
   const written = text.slice(start, end)
   return {
@@ -80,7 +82,7 @@ function candidateOf(record: CandidateRecord, text: string): Candidate {
     isAttempt,
     hasOtherReading,
     likelyFailure: likelyFlaw && failureOf(likelyFlaw),
-    tables: new Tables(record.names, record.tables),
+    tables: new Tables(exports, record),
   }
 }
 

@@ -1,8 +1,15 @@
+import type { CandidateRecord, InitOutput } from '#wasm/core'
 import type { Fix, FixKind } from '../data/fix.js'
 import type { Path } from '../data/issue.js'
+import { cellsOf } from './memory.js'
 
 /** Paths deeper than this are built when read, so that memory stays linear in the reply. */
 const MAX_EAGER_DEPTH = 16
+
+/** Up to this length, a plain list is quicker to fill than a typed one is to allocate. */
+const MAX_PLAIN_CELLS = 1024
+
+const TABLE_COUNT = 4
 
 /** An object whose content is lost if the validator keeps none of `keys`. */
 export interface Watch {
@@ -16,12 +23,17 @@ export interface Watch {
 
 /** The lists that come with a candidate. They cross as numbers, since there can be millions. */
 export class Tables {
-  readonly #cells: Uint32Array
+  readonly #cells: ArrayLike<number>
   readonly #names: string[]
   #fixes: Fix[] | undefined
 
-  constructor(names: string, cells: Uint32Array) {
-    this.#cells = cells
+  /** Copies a record's tables out of the core, inside the `core.call` that made it. */
+  constructor(exports: InitOutput, { names, tables }: CandidateRecord) {
+    const memory = cellsOf(exports)
+    const start = tables >>> 2
+    let end = start
+    for (let table = 0; table < TABLE_COUNT; table++) end += (memory[end] as number) + 1
+    this.#cells = copyOf(memory, start, end)
     this.#names = JSON.parse(names)
   }
 
@@ -41,14 +53,16 @@ export class Tables {
     const fixes: Fix[] = []
     const cells = this.#cells
     const [start, end] = this.#list(1)
+    let isSorted = true
     for (let at = start; at < end; at += 4) {
       const kind = this.#names[cells[at] as number] as FixKind
       const id = cells[at + 1] as number
       const span: Fix['span'] = [cells[at + 2] as number, cells[at + 3] as number]
       const path = this.#path(id, MAX_EAGER_DEPTH)
       fixes.push(path ? { kind, path, span } : this.#deepFix(kind, id, span))
+      isSorted &&= at === start || (cells[at - 2] as number) <= span[0]
     }
-    return fixes.sort((a, b) => a.span[0] - b.span[0])
+    return isSorted ? fixes : fixes.sort((a, b) => a.span[0] - b.span[0])
   }
 
   /** The paths of the strings that are to become dates. */
@@ -59,21 +73,22 @@ export class Tables {
   }
 
   /** The objects whose content the validator must not drop. */
-  *watches(): Generator<Watch> {
+  watches(): Watch[] {
+    const watches: Watch[] = []
     for (let [at, end] = this.#list(3); at < end; at += 4 + this.#cell(at + 3)) {
-      const names = this.#cells.subarray(at + 4, at + 4 + this.#cell(at + 3))
-      const keys = Array.from(names, (name) => this.#name(name))
+      const keys = Array.from({ length: this.#cell(at + 3) }, (_, key) => this.#name(at + 4 + key))
       const path = this.#fullPath(this.#cell(at))
-      yield { path, keys, defaults: this.#cell(at + 1), isGuess: this.#cell(at + 2) === 1 }
+      watches.push({ path, keys, defaults: this.#cell(at + 1), isGuess: this.#cell(at + 2) === 1 })
     }
+    return watches
   }
 
   #cell(at: number): number {
-    return this.#cells[at] as number
+    return (this.#cells[at] as number) >>> 0
   }
 
   #name(at: number): string {
-    return this.#names[at] as string
+    return this.#names[this.#cell(at)] as string
   }
 
   /** Where a list starts and ends. Each follows its length. */
@@ -111,4 +126,11 @@ export class Tables {
       span,
     }
   }
+}
+
+function copyOf(memory: Int32Array, start: number, end: number): ArrayLike<number> {
+  if (end - start > MAX_PLAIN_CELLS) return memory.slice(start, end)
+  const cells: number[] = new Array(end - start)
+  for (let at = start; at < end; at++) cells[at - start] = memory[at] as number
+  return cells
 }

@@ -86,8 +86,9 @@ fn is_ascii(bytes: &[u8]) -> bool {
     rest.is_ascii() && blocks.iter().all(|&block| u128::from_le_bytes(block) & TOP_BITS == 0)
 }
 
-/// One for each byte that starts a character, and one more where that character has four bytes.
-fn units(bytes: &[u8]) -> u32 {
+/// The UTF-16 length: one for each byte that starts a character, and one more where that character
+/// has four bytes.
+pub fn units(bytes: &[u8]) -> u32 {
     const TOP_BITS: u64 = 0x8080_8080_8080_8080;
     let (words, rest) = bytes.as_chunks();
     let mut total = 0;

@@ -9,15 +9,18 @@ export async function run() {
       [false, true].map((fenced) => ({ bytes, style, fenced })),
     ),
   ])
-  await printCleanReplies('Clean replies', cases, timeCleanReply)
+  await printCleanReplies('Clean replies', cases, timeCleanReply, 1.3)
 }
 
-/** Times each case with `time`, which may run it elsewhere, and prints the table. */
-export async function printCleanReplies(title, cases, time) {
+/**
+ * Times each case with `time`, which may run it elsewhere, and prints the table. `compactLimit` is the
+ * target for compact ASCII.
+ */
+export async function printCleanReplies(title, cases, time, compactLimit = 1.5) {
   const rows = []
   for (const { bytes, style, fenced } of cases) {
     const { ours, theirs } = await time({ bytes, style, fenced })
-    const limit = bytes === 200 ? 3 : style.ascii && !style.indented ? 1.5 : 2
+    const limit = bytes === 200 ? 3 : style.ascii && !style.indented ? compactLimit : 2
     const name = `${size(bytes)}, ${style.name}${fenced ? ', fenced' : ''}`
     rows.push([name, duration(ours), duration(theirs), ...atMost(ours / theirs, limit)])
   }

@@ -16,10 +16,10 @@ const DAMAGE = {
 /** What only a reader that finds the answer, or knows the schema, can undo. Each has its limit. */
 const SETTINGS = {
   'with prose around it': [
-    2,
+    1.8,
     (text) => `Here are the orders:\n\n${text}\n\nLet me know if you need more.`,
   ],
-  'with a quoted number in each record': [3, (text) => text.replace(/("id": ?)(\d+)/g, '$1"$2"')],
+  'with a quoted number in each record': [3.5, (text) => text.replace(/("id": ?)(\d+)/g, '$1"$2"')],
 }
 
 const Reasoned = z.object({ reasoning: z.string(), answer: z.string() })
@@ -65,12 +65,17 @@ async function printFieldReplies() {
     .filter((text) => Object.values(readers).every((read) => accepts(read, text)))
   // The peers build strings in pieces. Reading a character joins those, as any use would. Keeping
   // the values would instead have the collector copy every piece, and treble typia's time.
+  // Our fixes are read too, since a long list of them is made only then.
   const readAll = (read) => () => {
-    for (const text of texts) read(text).data.reasoning.charCodeAt(0)
+    for (const text of texts) {
+      const { data, fixes } = read(text)
+      data.reasoning.charCodeAt(0)
+      fixes?.at(-1)
+    }
   }
   const totals = await compare(mapValues(readers, readAll), { warmUpMs: 500 })
   const times = mapValues(totals, (total) => total / texts.length)
-  const row = [`Each of the ${texts.length} that all three read`, ...besidePeers(times, 1 / 2)]
+  const row = [`Each of the ${texts.length} that all three read`, ...besidePeers(times, 1 / 1.5)]
   printTable('Malformed field replies from ZeroEval, beside the faster peer', PEER_COLUMNS, [row])
 }
 

@@ -12,8 +12,8 @@ export async function run() {
   const { value, text } = orders(1e5)
   const peers = [
     ["The AI SDK's `parsePartialJson`", 1 / 100, await besideSdk(value, chunksOf(text))],
-    ['jsonriver', 1, besideJsonriver('ascii')],
-    ['jsonriver, on text that is not ASCII', 1, besideJsonriver('other')],
+    ['jsonriver', 1 / 1.2, besideJsonriver('ascii')],
+    ['jsonriver, on text that is not ASCII', 1 / 1.2, besideJsonriver('other')],
   ]
   const rows = peers.map(([name, limit, { ours, theirs, ratio = ours / theirs }]) => [
     name,

@@ -33,7 +33,11 @@ pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (
                 inexact.insert(id);
             }
             Kind::Hole => return Err((FlawKind::Syntax(SyntaxFlaw::Placeholder), id)),
-            Kind::String if reads_intent && may_be_filler(document.content_bytes(id)) && is_call_markup(document.content(id)) => {
+            Kind::String
+                if reads_intent
+                    && may_be_filler(document.content_bytes(id))
+                    && is_call_markup(document.content(id)) =>
+            {
                 return Err((FlawKind::CallMarkup, id));
             }
             Kind::List if reads_intent => document.children(id).try_for_each(|item| {
@@ -117,8 +121,8 @@ fn is_call_markup(content: &str) -> bool {
         })
     };
     content
-            .split_once("</")
-            .is_some_and(|(before, tags)| is_blank(before) && tags.split('<').all(is_call_tag))
+        .split_once("</")
+        .is_some_and(|(before, tags)| is_blank(before) && tags.split('<').all(is_call_tag))
 }
 
 /// Whether the item at `start` is a number with a comma in it: in `[1,250.00, 3]` and `[12,50, 3]`

@@ -87,11 +87,8 @@ impl Context<'_> {
         claims: &mut Vec<usize>,
     ) -> WrittenKeys {
         let document = self.document;
-        if claims.len() < object.properties.len() {
-            claims.resize(object.properties.len(), 0);
-        }
         let mut slots = Vec::with_capacity(object.properties.len().min(16));
-        let (mut guess, mut missing, mut has_respelt) = (0, object.required, false);
+        let (mut guess, mut required, mut may_clash) = (0, 0, false);
         for key in document.children(node) {
             let written = document.node(key);
             let slot = match object.properties.get(guess) {
@@ -105,15 +102,44 @@ impl Context<'_> {
                     find_slot(object, &document.string(key), guess, self.settings.mode != Mode::Off)
                 }
             };
-            has_respelt |= matches!(slot, Slot::Respelt(_));
             slots.push((key, slot));
+            match slot {
+                Slot::Declared(place) => {
+                    may_clash |= place < guess;
+                    guess = place + 1;
+                    required += usize::from(object.properties[place].required);
+                }
+                Slot::Respelt(_) => may_clash = true,
+                _ => {}
+            }
+        }
+        // Keys that are spelt and ordered as in the schema cannot claim one property twice.
+        let missing = if may_clash {
+            self.settle(&mut slots, object, claims)
+        } else {
+            object.required - required
+        };
+        WrittenKeys { slots, missing }
+    }
+
+    /// Decides between keys that claim one property, and counts the required ones that none claims.
+    fn settle(
+        &self,
+        slots: &mut [(NodeId, Slot)],
+        object: &ObjectShape,
+        claims: &mut Vec<usize>,
+    ) -> usize {
+        let (document, mut missing) = (self.document, object.required);
+        if claims.len() < object.properties.len() {
+            claims.resize(object.properties.len(), 0);
+        }
+        for (at, &(_, slot)) in slots.iter().enumerate() {
             if let Slot::Declared(place) = slot {
-                guess = place + 1;
-                let is_first = std::mem::replace(&mut claims[place], slots.len()) == 0;
+                let is_first = std::mem::replace(&mut claims[place], at + 1) == 0;
                 missing -= usize::from(is_first && object.properties[place].required);
             }
         }
-        for at in 0..if has_respelt { slots.len() } else { 0 } {
+        for at in 0..slots.len() {
             let (key, Slot::Respelt(place)) = slots[at] else { continue };
             let property = &object.properties[place];
             let is_idle = object.other_keys == OtherKeys::Unstated
@@ -133,7 +159,7 @@ impl Context<'_> {
             }
         }
         let mut claimed = Vec::new();
-        for (_, slot) in &mut slots {
+        for (_, slot) in slots {
             match *slot {
                 Slot::Declared(place) => claims[place] = 0,
                 Slot::Respelt(place) => {
@@ -146,7 +172,7 @@ impl Context<'_> {
             }
         }
         claimed.into_iter().for_each(|place| claims[place] = 0);
-        WrittenKeys { slots, missing }
+        missing
     }
 
     /// Whether the value of an optional property stands for its absence.

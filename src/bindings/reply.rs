@@ -14,7 +14,7 @@ use crate::fix::FixKind;
 use crate::flaw::{Flaw, FlawKind, Reason};
 use crate::issue::Issue;
 use crate::json::push_quoted;
-use crate::offsets::Offsets;
+use crate::offsets::{Offsets, units};
 use crate::prompt::explain;
 use crate::quick::read_quickly;
 
@@ -57,7 +57,7 @@ pub struct ReplyRecord {
 }
 
 /// Reads the input as a whole reply. If it needs nothing but `JSON.parse`, the result is a number:
-/// the lengths of the ASCII text before and after its JSON.
+/// the lengths of the text before and after its JSON.
 #[wasm_bindgen(js_name = readReply, unchecked_return_type = "ReplyRecord | number")]
 pub fn read_reply_input(
     schema: usize,
@@ -73,19 +73,20 @@ pub fn read_reply_input(
         state.tables.clear();
         let (text, schema) = (state.input.text(length), &*state.schemas.get(schema));
         let outcome = match read_quickly(text, schema, options) {
-            Some(Candidate { start, end, reading: Reading { json: None, .. }, .. })
-                if start.max(length - end) < 1 << MARGIN_BITS && !second_reading =>
-            {
-                return Ok(((start << MARGIN_BITS | (length - end)) as u32).into());
-            }
             Some(candidate) => Ok(vec![candidate]),
             None => read_reply(text, schema, options),
         };
+        if let Ok([only]) = outcome.as_deref()
+            && let Some(margins) = margins(only, text).filter(|_| !second_reading)
+        {
+            return Ok(margins.into());
+        }
         let record = match outcome {
             Ok(candidates) => {
                 let offsets = Offsets::new(text);
-                let records =
-                    candidates.into_iter().map(|one| candidate_record(one, text, &offsets, &mut state.tables));
+                let records = candidates
+                    .into_iter()
+                    .map(|one| candidate_record(one, text, &offsets, &mut state.tables));
                 ReplyRecord { candidates: records.collect(), flaw: None }
             }
             Err(flaw) => {
@@ -94,6 +95,17 @@ pub fn read_reply_input(
         };
         Ok(record.into_ts()?.into())
     })
+}
+
+/// The number that stands for a candidate, if there is nothing to say of it but where it is.
+fn margins(Candidate { start, end, reading, .. }: &Candidate, text: &str) -> Option<u32> {
+    let Reading { json: None, likely_flaw: None, has_other_reading: false, .. } = reading else {
+        return None;
+    };
+    let (before, after) = (units(&text.as_bytes()[..*start]), units(&text.as_bytes()[*end..]));
+    let has_tables =
+        !reading.fixes.is_empty() || !reading.dates.is_empty() || !reading.watches.is_empty();
+    (!has_tables && before.max(after) < 1 << MARGIN_BITS).then_some(before << MARGIN_BITS | after)
 }
 
 /// A flaw that only the shim can see.

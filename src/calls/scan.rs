@@ -109,7 +109,7 @@ impl Walk {
 
     /// Changes nothing if it needs more text.
     fn step(&mut self, window: Source, offer: Offer) -> Result<Option<Sighting>, Stop> {
-        let (byte, width) = (window.byte(0)?, width_at(window, 0));
+        let byte = window.byte(0)?;
         let run = || window.skip_while(0, |each| each == byte);
         let (next, length) = match (self.surroundings, byte) {
             (LineStart, b' ' | b'\t') => (LineStart, 1),
@@ -130,7 +130,7 @@ impl Walk {
                 (self.surroundings, 1 + width_at(window, 1))
             }
             (JsonString, b'"') | (PythonString, b'\'' | b'\n') => (Json, 1),
-            (same, _) => (same, width),
+            (same, _) => (same, step_width(window)),
         };
         self.go(next, length);
         Ok(None)
@@ -151,7 +151,7 @@ impl Walk {
             }
             '<' | '[' | ']' | '{' | '◁' => return self.step_bracket(window, offer),
             't' if self.surroundings == LineStart => return self.step_bracket(window, offer),
-            _ => self.go(Prose, width),
+            _ => self.go(Prose, step_width(window)),
         }
         Ok(None)
     }
@@ -197,7 +197,7 @@ impl Walk {
             (Reasoning, Some(Tag { end, .. })) => {
                 (LineStart, end, Some(Sighting::ReasoningEnd { opened: true }))
             }
-            (same, _) => (same, width_at(window, 0), None),
+            (same, _) => (same, step_width(window), None),
         };
         self.go(next, length);
         Ok(sighting)
@@ -213,7 +213,7 @@ impl Walk {
             b'}' | b']' => self.count = self.count.saturating_sub(1),
             _ => {}
         }
-        Ok((if self.count == 0 { Prose } else { Json }, width_at(window, 0)))
+        Ok((if self.count == 0 { Prose } else { Json }, step_width(window)))
     }
 
     fn go(&mut self, surroundings: Surroundings, length: usize) {
@@ -236,6 +236,14 @@ fn window_at(source: Source<'_>, at: usize) -> Source<'_> {
     let rest = &source.text[at..];
     let complete = source.complete || rest.len() >= WINDOW_BYTES;
     Source { text: &rest[..rest.ceil_char_boundary(WINDOW_BYTES)], complete }
+}
+
+/// The first character with the words after it, in which nothing opens or closes.
+fn step_width(window: Source) -> usize {
+    let is_inert =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b',' | b'.' | b':');
+    let width = width_at(window, 0);
+    width + window.text.as_bytes()[width..].iter().take_while(is_inert).count()
 }
 
 fn width_at(window: Source, at: usize) -> usize {

@@ -106,6 +106,12 @@ impl<'a> Document<'a> {
     #[inline]
     pub fn content_span(&self, id: NodeId) -> (usize, usize) {
         let node = self.node(id);
+        let is_strict = node.kind == Kind::String && !node.is_mended() && !node.is_open();
+        if is_strict { (node.start + 1, node.end - 1) } else { self.loose_content_span(node) }
+    }
+
+    /// The same for a string that may have other quotes than JSON's, or lack one.
+    fn loose_content_span(&self, node: &Node) -> (usize, usize) {
         if node.is_bare() {
             return (node.start, node.end);
         }
@@ -151,8 +157,7 @@ impl<'a> Document<'a> {
 
     /// What a string means.
     pub fn string(&self, id: NodeId) -> Cow<'a, str> {
-        let node = self.node(id);
-        if !node.has_escapes() {
+        if !self.node(id).has_escapes() {
             Cow::Borrowed(self.content(id))
         } else {
             Cow::Owned(unescape(self.raw_content(id, 0)).0)

@@ -60,7 +60,8 @@ impl Reader {
                 _ if is_key => break,
                 bracket @ (b'{' | b'[') if self.stack.len() < self.max_depth => {
                     in_object = bracket == b'{';
-                    let (kind, closer) = if in_object { (Kind::Object, b'}') } else { (Kind::List, b']') };
+                    let (kind, closer) =
+                        if in_object { (Kind::Object, b'}') } else { (Kind::List, b']') };
                     self.open_container(tape, kind, closer);
                     (self.at, self.expect) = (at + 1, Expect::Entry);
                     continue;

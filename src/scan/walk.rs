@@ -68,7 +68,11 @@ impl Scan<'_> {
         if first == b'"' && shape.has(Accepts::STRING) && !may_say_nothing(bytes, at, shape) {
             let stop = find_string_stop(bytes, at + 1, STRING_STOPS);
             let is_plain = byte_at(bytes, stop) == b'"';
-            return if is_plain { Ok(stop + 1) } else { string_end(bytes, stop).ok_or(bytes.len()) };
+            return if is_plain {
+                Ok(stop + 1)
+            } else {
+                string_end(bytes, stop).ok_or(bytes.len())
+            };
         }
         match first {
             // A container accounts for its own work.

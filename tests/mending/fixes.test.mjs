@@ -77,3 +77,38 @@ test('a long list of fixes reads, copies and compares like a short one', () => {
   assert.deepEqual(structuredClone(result), expected)
   assert.equal(result.fixes, result.fixes)
 })
+
+test('fixes stay right when they are first read after other replies, however large', () => {
+  const Numbers = z.array(z.number())
+  const quotedOnes = (count) => `[${'"1",'.repeat(count - 1)}"1"]`
+  const results = [3, 100, 2000].map((count) => [
+    count,
+    parseStructuredOutput(quotedOnes(count), Numbers),
+  ])
+  parseStructuredOutput(`[${"'2', ".repeat(2000)}]`, Numbers)
+  // The memory that this takes is given back by replacing the wasm instance.
+  assert.ok(parseStructuredOutput(quotedOnes(1_000_000), Numbers).success)
+  for (const [count, result] of results) {
+    const expected = Array.from({ length: count }, (_, index) => ({
+      kind: 'number-in-string',
+      path: [index],
+      span: [1 + index * 4, 4 + index * 4],
+    }))
+    assert.deepEqual(JSON.parse(JSON.stringify({ ...result })).fixes, expected)
+  }
+})
+
+test('fixes of syntax and of alignment are listed together in the order of the text', () => {
+  const { fixes } = parseStructuredOutput('{"n": "1", ok: true, "size": "S",}', Item)
+  const kinds = fixes.map(({ kind }) => kind)
+  assert.deepEqual(kinds, ['number-in-string', 'bare-key', 'enum-case', 'trailing-comma'])
+})
+
+test('valid JSON has no fixes amid prose of any script and length', () => {
+  for (const prose of ['Here it is:', 'Voilà 🎉 茶\ud83c:', `${'🎉 '.repeat(12_000)}:`]) {
+    for (const text of [`${prose}\n{"é": "🍜"}`, `{"é": "🍜"}\n\n${prose.slice(0, -1)}.`]) {
+      const expected = { success: true, data: { é: '🍜' }, fixes: [] }
+      assert.deepEqual(parseStructuredOutput(text, Item), expected)
+    }
+  }
+})

@@ -55,8 +55,16 @@ export function findAnswer(
   const found = core.call((exports): string | Found => {
     const { handle } = schema
     const length = writeInput(exports, text, maxBytes)
-    if (length < 0) return { candidates: [], failure: failureOf(describeFlaw('too-long', maxBytes)) }
-    const record = readReply(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit, secondReading)
+    if (length < 0)
+      return { candidates: [], failure: failureOf(describeFlaw('too-long', maxBytes)) }
+    const record = readReply(
+      handle,
+      length,
+      MEND_NUMBERS[mend],
+      maxDepth,
+      hitTokenLimit,
+      secondReading,
+    )
     if (typeof record === 'number') {
       return text.slice(record >> MARGIN_BITS, text.length - (record % 2 ** MARGIN_BITS))
     }

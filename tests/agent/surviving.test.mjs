@@ -106,7 +106,7 @@ for (const [name, newStore] of Object.entries({ memorySession, "a user's store":
         const { agent } = scripted([turn, DONE], { session, tools: [lookupTool(execute)] })
         return agent.run('Pay.', { sessionId })
       })
-      await nextTask()
+      while (finishers.length < 2) await nextTask()
       for (const finish of finishers) finish()
       await Promise.all(runs)
       assert.deepEqual(outputsIn(await nextRequest(session)), [1, 2])

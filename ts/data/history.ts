@@ -8,8 +8,9 @@ export function partsOf({ content }: Message): Part[] {
 
 /** Whether a message holds the files of the results before it. Its role is `user`, but no user wrote it. */
 export function isToolFiles(messages: readonly Message[], index: number): boolean {
-  const parts = partsOf(messages[index] as Message)
-  return messages[index - 1]?.role === 'tool' && parts.every(({ type }) => type === 'file')
+  const message = messages[index] as Message
+  const isFiles = partsOf(message).every(({ type }) => type === 'file')
+  return isFiles && message.id === undefined && messages[index - 1]?.role === 'tool'
 }
 
 /** A call, and the latest result that has been found for it. */

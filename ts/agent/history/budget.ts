@@ -4,7 +4,7 @@ import type { Message, Part } from '../../data/message.js'
 import { AgentError } from '../../errors.js'
 import type { HistoryOptions } from '../config/options.js'
 import type { Run } from '../run.js'
-import { exchangesOf, shortened } from './exchanges.js'
+import { shortened, splitAtExchanges } from './exchanges.js'
 import { type Summary, saveSummary, summarize, withSummary } from './summary.js'
 import { TokenCounter } from './tokens.js'
 
@@ -47,7 +47,7 @@ class HistoryBudget {
     const all = [...said, ...corrections]
     if (fitsRoom(all)) return all
 
-    const older = exchangesOf(said, state.earlier.length)
+    const older = splitAtExchanges(said, state.earlier.length)
     const newest = [...(older.pop() as Message[]), ...corrections]
     if (!fitsRoom(newest)) {
       throw this.#tooLarge(older.length + 1, newest, preamble, corrections.length > 0)

@@ -4,7 +4,7 @@ import { toDisplayJson } from '../../data/json.js'
 import type { Message } from '../../data/message.js'
 
 /** A conversation in exchanges. A run's input, at `firstOfRun`, never joins the message before it. */
-export function exchangesOf(messages: readonly Message[], firstOfRun: number): Message[][] {
+export function splitAtExchanges(messages: readonly Message[], firstOfRun: number): Message[][] {
   const isUsers = (index: number) =>
     messages[index]?.role === 'user' && !isToolFiles(messages, index)
   const exchanges: Message[][] = [[]]

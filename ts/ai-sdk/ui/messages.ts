@@ -62,8 +62,7 @@ export function exchangesOf(stored: readonly Message[]): Exchange[] {
   for (const [index, message] of messages.entries()) {
     const { role, id = `message-${index}` } = message
     if (role === 'user') {
-      const isUsers = message.id !== undefined || !isToolFiles(messages, index)
-      if (isUsers) exchanges.push({ id, question: message, reply: [] })
+      if (!isToolFiles(messages, index)) exchanges.push({ id, question: message, reply: [] })
     } else if (role !== 'system') {
       if (exchanges.length === 0) exchanges.push({ id, reply: [] })
       exchanges.at(-1)?.reply.push(message)

@@ -1,5 +1,6 @@
 // The main path through each of our pages. Their other tests run in Chromium.
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { parseStructuredOutput, repairPrompt } from 'trueshape'
 import { readReview } from 'trueshape/extract'
@@ -7,8 +8,11 @@ import { jsonSchema } from 'trueshape/json-schema'
 import { scriptedModel } from '../../examples/streaming/scripted-model.mjs'
 import { serveExample } from '../../examples/streaming/server.mjs'
 import { EXAMPLES } from '../../playground/examples.js'
+import { inProject } from '../../scripts/lib/paths.mjs'
+import { startServer } from '../../scripts/lib/server.mjs'
 import { chosenLine, isSeen, opener, press, valueAt } from '../extract/open-page.mjs'
 import { block, json, openPlayground, pick, show } from '../playground/page.mjs'
+import { temporaryFolder } from '../support/tarball.mjs'
 import { describeInFirefox, savedFile } from './firefox.mjs'
 
 describeInFirefox('our pages in Firefox', (newPage) => {
@@ -82,5 +86,24 @@ describeInFirefox('our pages in Firefox', (newPage) => {
     await page.getByRole('button', { name: 'Write invoice' }).click()
     await page.getByText('Total 229.50', { exact: true }).waitFor()
     assert.equal(await page.getByText('Tray of eggs', { exact: true }).count(), 1)
+  })
+
+  test('the chat example pays a refund that is approved after a reload', async (t) => {
+    const unset = { TRUESHAPE_BASE_URL: '', TRUESHAPE_MODEL: '' }
+    const env = { ...unset, CHAT_DATABASE: join(temporaryFolder(), 'chat.db') }
+    const launch = (port) => ({
+      command: process.execPath,
+      args: [inProject('examples/chat/main.mjs')],
+      env: { ...env, PORT: String(port) },
+    })
+    const { url, stop } = await startServer(launch, { ready: '/' })
+    const page = await openExample(t, { url, close: stop })
+    await page.locator('[role=log][aria-busy=false]').waitFor({ state: 'attached' })
+    await page.getByRole('textbox').fill('A mug in order 1042 arrived cracked.')
+    await page.getByRole('textbox').press('Enter')
+    await page.getByText('Needs your approval').waitFor()
+    await page.reload()
+    await page.getByRole('button', { name: 'Approve', exact: true }).click()
+    await page.getByText('Done: $18.00 is on its way back to your card.').waitFor()
   })
 })

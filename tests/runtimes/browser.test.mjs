@@ -14,8 +14,9 @@ import { addPdfs, PDF_JOB, PDF_RESULT } from './pdf-job.mjs'
 
 const VITE = 'node_modules/vite/bin/vite.js'
 
-function serveFiles(folder, headers) {
+function serveFiles(folder, headers, isOnline = () => true) {
   return serve(async (request, response) => {
+    if (!isOnline()) return response.destroy()
     const { pathname } = new URL(request.url, 'http://127.0.0.1')
     const file = pathname === '/' ? 'index.html' : pathname
     const body = await readFile(join(folder, file)).catch(() => undefined)
@@ -63,6 +64,18 @@ function testDeployedPages(newPage) {
     const { name, code, message } = await resultWithNoBundler('')
     assert.deepEqual({ name, code }, { name: 'WasmError', code: 'wasm_unavailable' })
     assert.match(message, /Add 'wasm-unsafe-eval' to script-src/)
+  })
+
+  test('a run whose chunk cannot be fetched fails clearly, and the next one works', async () => {
+    const page = await newPage()
+    let isOnline = true
+    const url = await serveFiles(await plainProject(), {}, () => isOnline)
+    await page.goto(`${url}/waiting.html`)
+    const run = () => page.evaluate(() => globalThis.run())
+    isOnline = false
+    assert.equal(await run(), 'wasm_unavailable')
+    isOnline = true
+    assert.equal(await run(), 'Hello')
   })
 
   test('Vite, build', async () => {

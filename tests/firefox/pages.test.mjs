@@ -11,11 +11,13 @@ import { EXAMPLES } from '../../playground/examples.js'
 import { inProject } from '../../scripts/lib/paths.mjs'
 import { startServer } from '../../scripts/lib/server.mjs'
 import { chosenLine, isSeen, opener, press, valueAt } from '../extract/open-page.mjs'
-import { block, json, openPlayground, pick, show } from '../playground/page.mjs'
+import { block, json, pick, playgroundOpener, show } from '../playground/page.mjs'
 import { temporaryFolder } from '../support/tarball.mjs'
 import { describeInFirefox, savedFile } from './firefox.mjs'
 
 describeInFirefox('our pages in Firefox', (newPage) => {
+  // Its options ask for the clipboard, and Firefox has no such permission.
+  const openPlayground = playgroundOpener(() => newPage())
   const openEvidence = opener(newPage)
 
   /** Opens the page of an example's server. An uncaught error fails the test. */
@@ -33,7 +35,7 @@ describeInFirefox('our pages in Firefox', (newPage) => {
   }
 
   test('the playground shows for each example what the package returns in Node', async (t) => {
-    const page = await openPlayground(t, await newPage())
+    const page = await openPlayground(t)
     for (const { name, reply, schema, cut } of EXAMPLES) {
       const finishReason = cut ? 'length' : 'stop'
       const result = parseStructuredOutput(reply, jsonSchema(JSON.parse(schema)), { finishReason })
@@ -44,9 +46,10 @@ describeInFirefox('our pages in Firefox', (newPage) => {
   })
 
   test("the playground shows a provider's schema, and plays a reply as a stream", async (t) => {
-    const page = await openPlayground(t, await newPage())
+    const page = await openPlayground(t)
     const value = await json(page, 'Value')
     await show(page, 'Providers')
+    await page.getByLabel('strict').check()
     assert.equal((await json(page, 'Schema as sent')).additionalProperties, false)
     await show(page, 'Stream')
     await pick(page, 'Play')
@@ -99,7 +102,8 @@ describeInFirefox('our pages in Firefox', (newPage) => {
     const { url, stop } = await startServer(launch, { ready: '/' })
     const page = await openExample(t, { url, close: stop })
     await page.locator('[role=log][aria-busy=false]').waitFor({ state: 'attached' })
-    await page.getByRole('textbox').fill('A mug in order 1042 arrived cracked.')
+    // React does not notice what Playwright's `fill` does in Firefox.
+    await page.getByRole('textbox').pressSequentially('Refund 1042')
     await page.getByRole('textbox').press('Enter')
     await page.getByText('Needs your approval').waitFor()
     await page.reload()

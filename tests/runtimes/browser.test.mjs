@@ -49,7 +49,7 @@ const pdfProject = once(async () => {
 })
 
 /** The tests of what a visitor's browser is sent. */
-function testDeployedPages(newPage) {
+function testDeployedPages(newPage, { remembersFailedImports = false } = {}) {
   async function resultWithNoBundler(scriptSources) {
     const policy = `script-src 'self' 'unsafe-inline' ${scriptSources}`
     const url = await serveFiles(await plainProject(), { 'content-security-policy': policy })
@@ -75,6 +75,7 @@ function testDeployedPages(newPage) {
     isOnline = false
     assert.equal(await run(), 'wasm_unavailable')
     isOnline = true
+    if (remembersFailedImports) await page.reload()
     assert.equal(await run(), 'Hello')
   })
 
@@ -91,7 +92,9 @@ function testDeployedPages(newPage) {
   })
 }
 
-describeInFirefox('Firefox', testDeployedPages)
+describeInFirefox('Firefox', (newPage) =>
+  testDeployedPages(newPage, { remembersFailedImports: true }),
+)
 
 describeInChromium('Chromium', (newPage) => {
   testDeployedPages(newPage)

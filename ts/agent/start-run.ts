@@ -39,7 +39,7 @@ export async function loadRunner(): Promise<Runner> {
     return runner
   } catch (cause) {
     const message =
-      'The chunk that runs an agent could not be loaded. Check the connection, and deploy all the files that your bundler wrote.'
+      'The chunk that runs an agent could not be loaded. Check the connection and reload the page, or deploy all the files that your bundler wrote.'
     throw new WasmError('wasm_unavailable', message, { cause })
   }
 }

@@ -1,4 +1,4 @@
-// Usage: npm test [-- SUITE... | --all]
+// Usage: npm test [-- [--all-but] SUITE...]
 import { parseArgs } from 'node:util'
 import { buildAll } from './build/all.mjs'
 import { main, progress } from './lib/commands.mjs'
@@ -31,13 +31,15 @@ const NEEDS = {
 }
 
 await main(async () => {
-  const options = { all: { type: 'boolean' } }
+  const options = { 'all-but': { type: 'boolean' } }
   const { values, positionals } = parseArgs({ options, allowPositionals: true })
   const suites = { ...SUITES, ...HEAVY_SUITES }
-  const names = positionals.length > 0 ? positionals : Object.keys(values.all ? suites : SUITES)
-  if (!names.every((name) => Object.hasOwn(suites, name))) {
+  if (!positionals.every((name) => Object.hasOwn(suites, name))) {
     throw new Error(`The suites are: ${Object.keys(suites).join(', ')}.`)
   }
+  const named = positionals.length > 0 ? positionals : Object.keys(SUITES)
+  const others = Object.keys(suites).filter((name) => !positionals.includes(name))
+  const names = values['all-but'] ? others : named
   await useRust()
   const whenReady = (name) => {
     const ready = Promise.all((NEEDS[name] ?? []).map((prepare) => prepare()))

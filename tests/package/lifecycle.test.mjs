@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { run } from '../../scripts/lib/commands.mjs'
 import { inProject } from '../../scripts/lib/paths.mjs'
-import { freshProject, temporaryFolder } from '../support/tarball.mjs'
+import { freshProject, gitIn, temporaryFolder } from '../support/tarball.mjs'
 
 const BUILD = `import fs from 'node:fs'
 fs.mkdirSync('dist', { recursive: true })
@@ -23,9 +23,7 @@ function smallPackage() {
 
 test('an install from git runs the build', async () => {
   const cwd = smallPackage()
-  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false']
-  const git = (...args) =>
-    run('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], { cwd, quiet: true })
+  const git = gitIn(cwd)
   await git('init')
   await git('add', '.')
   await git('commit', '--message', 'Begin')

@@ -11,6 +11,13 @@ export function temporaryFolder() {
   return folder
 }
 
+/** A function that runs git in a folder, whatever this machine's own settings for commits are. */
+export function gitIn(cwd) {
+  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false']
+  const flags = settings.flatMap((setting) => ['-c', setting])
+  return (...args) => run('git', [...flags, ...args], { cwd, quiet: true })
+}
+
 let packing
 
 /** Packs the built package, once per process. Resolves with the tarball's `path` and `files`. */

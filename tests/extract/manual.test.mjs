@@ -44,6 +44,13 @@ test("the manual's statement is refused, with its result, if it does not reconci
   const { reason, result } = await run(reader(() => UNSIGNED)).catch((error) => error)
   assert.deepEqual(
     [reason, result.output, kindsOf(result)],
-    ['doubtful', UNSIGNED, [['failed-check', 'rows', 4]]],
+    [
+      'doubtful',
+      UNSIGNED,
+      [
+        ['sign', 'rows', 4, 'amount'],
+        ['failed-check', 'rows', 4],
+      ],
+    ],
   )
 })

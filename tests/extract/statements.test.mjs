@@ -54,6 +54,22 @@ test('a second look brings back the page that a real model left out, in order', 
   assert.deepEqual(descriptions(output.rows), descriptions(STATEMENTS[TWO_PAGES].rows))
 })
 
+test("a real model's opening and closing balances have doubts, though it skipped the row between", async () => {
+  const { output, doubts } = await replay(COLUMNS)
+  const balances = doubts.filter(({ message }) => message.startsWith('This is the running balance'))
+  assert.deepEqual(
+    balances.map(({ path }) => output.rows[path[1]].description),
+    ['Opening balance', 'CLOSING BALANCE'],
+  )
+})
+
+test('a statement whose debits a real model gave both signs is refused', async () => {
+  await assert.rejects(extractStatement(TWO_PAGES, recordedModel(TWO_PAGES), {}), {
+    reason: 'doubtful',
+    message: /doubtful in 6 of 10 records/,
+  })
+})
+
 test('a statement that a real model garbled twice is refused', async () => {
   await assert.rejects(extractStatement(COLUMNS, recordedModel(COLUMNS), {}), {
     reason: 'doubtful',

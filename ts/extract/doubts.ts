@@ -1,5 +1,6 @@
 import type { Path } from '../data/issue.js'
 import { BOOLEAN, checkOptions } from '../options/check-options.js'
+import { valueAt } from '../output/values.js'
 import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
 import type { Box } from './document.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
@@ -12,6 +13,7 @@ export interface Doubt {
   /**
    * - `skipped`: lines that look like the records' lines, and hold none.
    * - `apart`: a value that is absent from its record's lines, though other records have it there.
+   * - `sign`: an amount whose sign goes against its column or the running balance.
    * - `doubled`: a record on the same lines as another.
    * - `unplaced`: a record that stands nowhere.
    * - `cut`: a value that ends where the text shown to the model ended.
@@ -23,6 +25,7 @@ export interface Doubt {
   kind:
     | 'skipped'
     | 'apart'
+    | 'sign'
     | 'doubled'
     | 'unplaced'
     | 'cut'
@@ -61,6 +64,11 @@ const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum'>, string> = {
   skippedTable: 'The answer has no records, and the source seems to hold a table.',
   apart: "This value is not on its record's lines, where other records have theirs.",
   misfiled: 'This record is not under the record that holds it, where the others are under theirs.',
+  wrongSign:
+    'By its column or the running balance, this amount should have the other sign, to fit those of the other records.',
+  oneSign:
+    'The source has amounts that go in and amounts that go out, but here all have one sign, and no other field tells them apart.',
+  balance: 'This is the running balance, where the other records have the amount that changes it.',
   doubled: 'This record stands on the same lines as another.',
   unplaced: 'This record stands nowhere in the source.',
   unplacedList:
@@ -97,6 +105,14 @@ export function doubtsOf(
     const [path, message] = [values[value]?.path ?? ofRecord, MESSAGES[kind]]
     const list = path.slice(0, -1)
     if (kind === 'unplacedList') return [{ kind: 'unplaced', message, path: list, ranges }]
+    if (kind === 'wrongSign') return [{ kind: 'sign', message, path, ranges }]
+    if (kind === 'oneSign') {
+      // The core sees no booleans, and one such as `isCredit` may give the direction.
+      const members = Object.values(valueAt(answer, ofRecord) ?? {})
+      if (members.some((member) => typeof member === 'boolean')) return []
+      return [{ kind: 'sign', message, path: ofRecord.slice(0, -1), ranges }]
+    }
+    if (kind === 'balance') return [{ kind: 'apart', message, path, ranges, isAside: true }]
     if (kind === 'misfiled' || kind === 'leftEmpty')
       return [{ kind: 'apart', message, path, ranges }]
     const [isAside, isTable] = [kind === 'aside', kind === 'skippedTable']
@@ -121,7 +137,7 @@ export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Sour
       const hasText = /\S/.test(page)
       if (hasText ? !isPartlyRead : isBlank) return []
       const message = hasText
-        ? 'This page is mostly a picture, or has some garbled text. What that says was not read, and needs OCR.'
+        ? 'This page has a picture that may hold text, or some garbled text. What that says was not read, and needs OCR.'
         : 'This page has no text. If it is a scan, it needs OCR.'
       return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
     },

@@ -56,6 +56,9 @@ const KINDS = [
   'aside',
   'sum',
   'leftEmpty',
+  'wrongSign',
+  'oneSign',
+  'balance',
 ] as const
 
 /** A doubt, with the indexes of its record and of its value in that, or -1. */

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::case::{Case, Doubt, DoubtKind, StandingRecord};
 use super::tokens::{MAX_LINE_BYTES, Token, has_columns, tokens};
 use crate::evidence::hits::Hit;
-use crate::evidence::place::{Leaf, within};
+use crate::evidence::place::{Leaf, Loan, within};
 
 /// A wider record is a list of plain values, and has no cells to compare.
 pub const MAX_CELLS: usize = 64;
@@ -138,6 +138,37 @@ pub fn left_empty(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
         Doubt { kind: DoubtKind::LeftEmpty, record: row.index, value: None, spans }
     };
     rows.iter().filter(is_left_empty).map(doubt).collect()
+}
+
+/// The values of a field such as `until` that are not the next record's `from` as the others are, or
+/// that are, though their own line prints a date or a time that the record lacks.
+pub fn wrongly_borrowed(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for row in rows {
+        let placed = &case.placing.records[row.index];
+        let line = case.placing.lines.line(row.main_line);
+        let is_joined = |hit: &Hit| {
+            tokens(case.text(hit.start..hit.end)).next().is_some_and(|it| it.0 == Token::Joined)
+        };
+        let has_unused = || {
+            let mut found = tokens(case.text(line.clone())).filter(|it| it.0 == Token::Joined);
+            found.any(|it| !row.holds(line.start + it.1.start as u32))
+        };
+        for (at, value) in placed.values.iter().enumerate() {
+            let is_wrong = match value.loan {
+                Loan::None => false,
+                Loan::Kept => value.hits.first().is_some_and(is_joined) && has_unused(),
+                Loan::Broken => true,
+            };
+            let is_its_own = |section| !within(&value.hits, section).is_empty();
+            if is_wrong && !placed.section.clone().is_some_and(is_its_own) {
+                let spans = vec![case.span_of(row.window)];
+                let (kind, record) = (DoubtKind::Apart, row.index);
+                doubts.push(Doubt { kind, record, value: Some(at), spans });
+            }
+        }
+    }
+    doubts
 }
 
 fn is_on_a_row(case: &Case, rows: &[StandingRecord], hit: &Hit) -> bool {

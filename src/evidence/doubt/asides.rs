@@ -1,8 +1,10 @@
 //! Tells the lines that only look like records, such as totals, from records that were skipped.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
-use super::case::{Case, StandingRecord};
+use super::case::{Case, StandingRecord, is_same_amount};
 use super::tokens::{Token, tokens};
 
 /// It takes this many lines to show that words are a label.
@@ -37,7 +39,7 @@ pub fn sum_lines(case: &Case, rows: &[StandingRecord]) -> Vec<u32> {
         let is_sum = |sums: &[Sum; 2], amount: f64, line: u32| {
             let least = if next == Some(line + 1) { 3 } else { 2 };
             (amount.fract() != 0.0 || amount.abs() >= MIN_WHOLE_SUM)
-                && sums.iter().any(|it| it.addends >= least && is_same(it.amount, amount))
+                && sums.iter().any(|it| it.addends >= least && is_same_amount(it.amount, amount))
         };
         let is_total = |(field, amount)| {
             sums.get(&field).is_some_and(|sums| is_sum(sums, amount, row.main_line))
@@ -129,8 +131,8 @@ fn closing_lines<'r>(case: &Case, run: &'r [u32], largest: f64, sums: &HashSet<u
     let closes = |lines: &&[u32]| {
         let amounts: Vec<_> = lines.iter().map_while(|&line| amount_of(case, line)).collect();
         let [first, second, third, ..] = amounts[..] else { return false };
-        let adds_up = |at: usize| is_same(amounts[..at].iter().sum(), amounts[at]);
-        first > largest && (adds_up(2) || is_same(first - second, third))
+        let adds_up = |at: usize| is_same_amount(amounts[..at].iter().sum(), amounts[at]);
+        first > largest && (adds_up(2) || is_same_amount(first - second, third))
             || sums.contains(&lines[0]) && (2..amounts.len()).any(adds_up)
     };
     let starts = run.len().saturating_sub(MAX_CLOSING_LINES)..run.len();
@@ -150,18 +152,16 @@ fn numbers_of(case: &Case, row: &StandingRecord) -> impl Iterator<Item = (usize,
         .filter_map(|(value, _)| Some((value.field, case.needles[value.needle].text.parse().ok()?)))
 }
 
-/// The last number of a line, without its sign.
 fn amount_of(case: &Case, line: u32) -> Option<f64> {
-    let text = case.line(line);
-    let (kind, range) =
-        tokens(text).filter(|it| matches!(it.0, Token::Integer | Token::Decimal)).last()?;
-    let number = &text[range];
-    let decimals = number.rsplit(['.', ',']).next().filter(|_| kind == Token::Decimal);
-    let digits: f64 = number.replace(['.', ',', '\''], "").parse().ok()?;
-    Some(digits / 10f64.powi(decimals.map_or(0, str::len) as i32))
+    Some(last_number(case.line(line))?.0)
 }
 
-/// Whether two amounts are the same but for their signs and the error of adding.
-fn is_same(a: f64, b: f64) -> bool {
-    (a.abs() - b.abs()).abs() < 1e-4
+/// The last number of a line, without its sign, and its bytes.
+pub fn last_number(text: &str) -> Option<(f64, Range<usize>)> {
+    let (kind, range) =
+        tokens(text).filter(|it| matches!(it.0, Token::Integer | Token::Decimal)).last()?;
+    let number = &text[range.clone()];
+    let decimals = number.rsplit(['.', ',']).next().filter(|_| kind == Token::Decimal);
+    let digits: f64 = number.replace(['.', ',', '\''], "").parse().ok()?;
+    Some((digits / 10f64.powi(decimals.map_or(0, str::len) as i32), range))
 }

@@ -29,6 +29,12 @@ pub enum DoubtKind {
     Sum,
     /// A record that lacks a value which its line prints.
     LeftEmpty,
+    /// An amount whose sign goes against its column or the running balance.
+    WrongSign,
+    /// A field in which amounts of both directions have one sign.
+    OneSign,
+    /// A running balance, in the field where the other records have their amounts.
+    Balance,
 }
 
 /// One doubt.
@@ -93,4 +99,9 @@ impl<'a> Case<'a> {
         let is_long = lines.len() > window.bytes.len() + MAX_LINE_BYTES;
         if is_long { window.bytes.clone() } else { self.trimmed(lines) }
     }
+}
+
+/// Whether two amounts are the same but for their signs and the error of adding.
+pub fn is_same_amount(a: f64, b: f64) -> bool {
+    (a.abs() - b.abs()).abs() < 1e-4
 }

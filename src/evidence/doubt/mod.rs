@@ -2,13 +2,14 @@
 //!
 //! What a record looks like is learnt from the document: `look` learns it from the lines that hold
 //! records, `skipped` finds such lines that hold none, and `apart` finds values that are not where
-//! the other records have theirs. `slid` finds a whole column of such values, and `asides`
-//! knows the lines that only look like records.
+//! the other records have theirs. `slid` finds a whole column of such values, `signs` checks
+//! the signs of a ledger's amounts, and `asides` knows the lines that only look like records.
 
 mod apart;
 mod asides;
 mod case;
 mod look;
+mod signs;
 mod skipped;
 mod slid;
 mod tokens;
@@ -39,9 +40,11 @@ pub fn find_doubts(
             release_other_rows(&mut rows, &look);
             let mut seen = HashSet::default();
             let absent = apart::apart(&case, &rows).into_iter().chain(slid::slid(&case, &rows));
+            let absent = absent.chain(apart::wrongly_borrowed(&case, &rows));
             doubts.extend(absent.filter(|doubt| seen.insert((doubt.record, doubt.value))));
             doubts.extend(apart::left_empty(&case, &rows));
             doubts.extend(apart::misfiled(&case, &rows));
+            doubts.extend(signs::signs(&case, &rows));
             judged.push((rows, look));
         }
     }

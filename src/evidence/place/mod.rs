@@ -3,8 +3,10 @@
 //! A record stands in a `window`: one place for each of its values, close together. `chain` chooses
 //! the windows that suit a list best in its own order, and `strays` finds room for the records that
 //! are out of order. `values` then gives each value its places, and `copies` finds the records that
-//! several parts gave. Before all that, `siblings` sets apart the lists that have equal records.
+//! several parts gave. Before all that, `siblings` sets apart the lists that have equal records,
+//! and `borrowed` the fields that come from a neighbour.
 
+mod borrowed;
 mod chain;
 mod copies;
 mod list;
@@ -17,7 +19,7 @@ mod values;
 mod window;
 
 pub use model::{
-    Leaf, PartView, Placed, PlacedList, Placing, Record, ValueMark, ValuePlaces, Window,
+    Leaf, Loan, PartView, Placed, PlacedList, Placing, Record, ValueMark, ValuePlaces, Window,
 };
 pub(super) use model::{median, within};
 
@@ -40,7 +42,7 @@ pub fn place(
 ) -> Option<Placing> {
     let folded = Folded::new(source);
     let lines = Lines::new(&folded);
-    let hits = find_hits(&folded, &lines, needles)?;
+    let mut hits = find_hits(&folded, &lines, needles)?;
     drop(folded);
 
     let values: usize = records.iter().map(|record| record.values.len()).sum();
@@ -49,6 +51,12 @@ pub fn place(
     let views: Vec<_> = views.iter().map(|view| view.widened(&lines)).collect();
     let mut order: Vec<_> = (0..records.len()).collect();
     order.sort_by_key(|&index| records[index].list);
+    let borrowed = borrowed::borrowed_fields(&hits, &lines, records, &order);
+    let own = (!borrowed.is_empty()).then(|| {
+        hits.push(Vec::new());
+        borrowed::without_borrowed(records, &borrowed, needles.len())
+    });
+    let (given, records) = (records, own.as_deref().unwrap_or(records));
     let limits = siblings::set_apart(&hits, &lines, &views, records, &placed);
     let mut lists = Vec::new();
     for members in order.chunk_by(|&a, &b| records[a].list == records[b].list) {
@@ -72,6 +80,9 @@ pub fn place(
         let judged = copies::drop_chance_places(&list, &mut placed);
         if views.len() > 1 {
             copies::find_originals(&list, judged.is_rich, &mut placed);
+        }
+        if !borrowed.is_empty() {
+            borrowed::place_borrowed(&hits, given, members, &borrowed, &mut placed);
         }
         lists.push(judged);
     }

@@ -17,6 +17,7 @@ pub struct Leaf {
 }
 
 /// Values that stand together in the source.
+#[derive(Clone)]
 pub struct Record {
     /// The same number for the items of one list. It is above that of the parent's list.
     pub list: usize,
@@ -128,6 +129,20 @@ pub struct ValuePlaces {
     pub own: Option<Hit>,
     /// Whether it has none there, and is the last value of its field above the record.
     pub is_in_force: bool,
+    /// Whether its field takes its values from the neighbouring record.
+    pub loan: Loan,
+}
+
+/// How a value fits a field such as `until`, which is the next record's `from`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Loan {
+    /// Its field is not of that kind.
+    #[default]
+    None,
+    /// It is the neighbour's value, or there is no neighbour.
+    Kept,
+    /// The neighbour has another value.
+    Broken,
 }
 
 /// The hits that start in a range.

@@ -5,12 +5,12 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::list::{List, MAX_SOUGHT, Row};
-use super::model::{Placed, ValueMark, ValuePlaces, Window, median, within};
+use super::model::{Loan, Placed, ValueMark, ValuePlaces, Window, median, within};
 use super::strays::Spot;
 use crate::evidence::hits::Hit;
 
 /// The most places given for one value.
-const MAX_PLACES: usize = 16;
+pub const MAX_PLACES: usize = 16;
 
 /// The text around a window.
 struct Neighbourhood<'a> {
@@ -154,7 +154,8 @@ fn values_at(
             let given = if is_one_each { nth..nth + 1 } else { 0..hits.len().min(MAX_PLACES) };
             let own = hits.get(nth).copied().filter(|_| is_own);
             let is_in_force = own.is_none() && list.is_in_force(row.record.values[value], at);
-            values[value] = ValuePlaces { hits: hits[given].to_vec(), own, is_in_force };
+            values[value] =
+                ValuePlaces { hits: hits[given].to_vec(), own, is_in_force, loan: Loan::None };
         }
     }
     values
@@ -232,7 +233,7 @@ fn drop_unlikely(groups: &mut [(&[usize], Vec<Hit>, bool)]) {
 }
 
 /// The hits around a byte: as many as may be given, or as `needed` if that is more.
-fn closest(hits: &[Hit], at: u32, needed: usize) -> &[Hit] {
+pub fn closest(hits: &[Hit], at: u32, needed: usize) -> &[Hit] {
     let count = needed.max(MAX_PLACES).min(hits.len());
     let middle = hits.partition_point(|hit| hit.start < at);
     let first = middle.saturating_sub(count / 2).min(hits.len() - count);

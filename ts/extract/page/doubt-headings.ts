@@ -4,6 +4,7 @@ import type { Doubt } from '../doubts.js'
 export const DOUBT_HEADINGS: Record<Doubt['kind'], string> = {
   skipped: 'May be missing',
   apart: 'Not on its lines',
+  sign: 'May have the wrong sign',
   doubled: 'May be doubled',
   unplaced: 'Not in the source',
   cut: 'May be cut short',

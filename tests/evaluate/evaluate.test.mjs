@@ -227,6 +227,7 @@ test('an aborted evaluation ends though its variant hangs, and resumes with the 
   const { variants } = await evaluate({
     ...options,
     resumeFrom: JSON.parse(JSON.stringify(error.runs)),
+    unchanged: ['only'],
   })
   assert.deepEqual([asked, variants[0].whollyRight], [[0, 1, 2, 2, 3, 4], 5])
 })
@@ -241,7 +242,12 @@ test('a stored run is scored against a changed label, and never taken for anothe
     const run = async ({ modelId, given = CASE, ...more }, resumeFrom) => {
       const model = reader([reply(ROWS)], modelId)
       const only = make({ model, outputSchema, tools: [look('Looks.')], ...more })
-      const result = await evaluate({ cases: [given], variants: { only }, resumeFrom })
+      const result = await evaluate({
+        cases: [given],
+        variants: { only },
+        resumeFrom,
+        unchanged: ['only'],
+      })
       return { ...result, calls: model.calls.length }
     }
     const { runs } = await run({})
@@ -257,6 +263,30 @@ test('a stored run is scored against a changed label, and never taken for anothe
     ]
     for (const change of changes)
       assert.equal((await run(change, runs)).calls, 1, Object.keys(change)[0])
+  }
+})
+
+test('the runs of a variant with code are resumed only if the caller says that it is unchanged', async () => {
+  const model = () => reader([reply(ROWS)])
+  const look = tool({
+    name: 'look',
+    description: 'Looks.',
+    inputSchema: z.object({}),
+    execute() {},
+  })
+  for (const only of [
+    () => ({ output: { rows: ROWS } }),
+    settings(model(), { validateOutput: () => [] }),
+    new Agent({ name: 'reader', model: model(), outputSchema, tools: [look] }),
+  ]) {
+    const options = { cases: [CASE], variants: { only } }
+    const { runs } = await evaluate(options)
+    await assert.rejects(evaluate({ ...options, resumeFrom: runs }), {
+      code: 'invalid_config',
+      message: /unchanged: \["only"\]/,
+    })
+    const resumed = await evaluate({ ...options, resumeFrom: runs, unchanged: ['only'] })
+    assert.deepEqual(resumed.runs, runs)
   }
 })
 

@@ -4,7 +4,7 @@ import { AbortError, AgentError } from '../errors.js'
 import { inTurns } from '../extract/job.js'
 import { type Contrast, contrastsOf } from './contrast.js'
 import { checkedCases, type EvaluateOptions } from './options.js'
-import { digestOfInput, digestOfVariant, earlierRuns, revalidated } from './resume.js'
+import { digestOfInput, digestOfVariant, earlierRuns, revalidated, unvouched } from './resume.js'
 import { type EvaluationRun, makeRun, type RunPlan } from './run.js'
 import { scoreOf, type VariantScore } from './score.js'
 
@@ -39,20 +39,20 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const { repeats = 1, signal, onProgress } = options
   const variants = Object.entries(options.variants).map(([name, variant]) => {
     const runs: EvaluationRun[][] = cases.map(() => [])
-    return { name, variant, digest: digestOfVariant(variant), runs }
+    return { name, variant, ...digestOfVariant(variant), runs }
   })
   // Variants take turns on each case, so that a server's bad minute falls on all alike.
   const tasks = cases.flatMap((given, at) => {
     const ofInput = digestOfInput(given.input)
     return Array.from({ length: repeats }).flatMap((_, repeat) =>
-      variants.map(({ name, variant, digest, runs }) => {
+      variants.map(({ name, variant, digest, hasCode, runs }) => {
         const plan: RunPlan = {
           variant: name,
           case: given.name,
           repeat,
           basis: `${digest} ${ofInput}`,
         }
-        return { plan, variant, given, slots: runs[at] as EvaluationRun[] }
+        return { plan, variant, hasCode, given, slots: runs[at] as EvaluationRun[] }
       }),
     )
   })
@@ -68,6 +68,8 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const open: typeof tasks = []
   for (const task of tasks) {
     const stored = earlier(task.plan)
+    const { variant: name } = task.plan
+    if (stored && task.hasCode && !options.unchanged?.includes(name)) throw unvouched(name)
     const run = stored && (await revalidated(stored, task.variant))
     if (run) keep(task, run)
     else open.push(task)

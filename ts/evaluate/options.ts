@@ -83,6 +83,11 @@ export interface EvaluateOptions<Input = unknown> extends CompareOptions {
   onProgress?: ((progress: EvaluationProgress) => unknown) | undefined
   /** Earlier runs. One of the same variant and input is scored again, and not made again. */
   resumeFrom?: readonly EvaluationRun[] | undefined
+  /**
+   * The variants whose code does what it did for `resumeFrom`. One that is a function, or holds one such
+   * as a tool, is resumed only if it is named here.
+   */
+  unchanged?: readonly string[] | undefined
 }
 
 const isVariant = (value: unknown) =>
@@ -107,6 +112,10 @@ const RULES: Rules = {
   signal: SIGNAL,
   onProgress: FUNCTION,
   resumeFrom: [Array.isArray, 'a list of runs, such as the `runs` of an earlier result'],
+  unchanged: [
+    (names) => Array.isArray(names) && names.every((name) => typeof name === 'string'),
+    'a list of the names of variants',
+  ],
 }
 
 /** A case whose name is settled. */

@@ -22,11 +22,26 @@ const NO_INFLUENCE = [
   'onStepFinish',
 ]
 
-/** A digest of all that can be seen of a variant. Of a function, that is its own source text. */
-export function digestOfVariant(variant: Variant): string {
-  if (typeof variant === 'function') return digestOfData(variant)
-  const settings = Object.entries(agentConfigs.get(variant) ?? variant)
-  return digestOfData(Object.fromEntries(settings.filter(([key]) => !NO_INFLUENCE.includes(key))))
+/**
+ * A digest of all that can be seen of a variant, and whether it has code, such as a tool. Of a function,
+ * only its own source text is seen, and not what it calls or reads.
+ */
+export function digestOfVariant(variant: Variant): { digest: string; hasCode: boolean } {
+  const entries = Object.entries(agentConfigs.get(variant) ?? variant)
+  const settings = Object.fromEntries(entries.filter(([key]) => !NO_INFLUENCE.includes(key)))
+  const seen = new Set<unknown>()
+  const digest = digestOfData(typeof variant === 'function' ? variant : settings, seen)
+  // The schema is run again, and any other object with `run` has code though none was seen.
+  const isCode = (value: unknown) => typeof value === 'function' && !field(value, '~standard')
+  const isForeign = 'run' in variant && !agentConfigs.has(variant)
+  return { digest, hasCode: isForeign || [...seen].some(isCode) }
+}
+
+/** The refusal to take a variant's stored runs for those of today's code. */
+export function unvouched(name: string): ConfigError {
+  return new ConfigError(
+    `\`resumeFrom\` has runs of the variant "${name}", which is or holds a function. Nothing shows whether what that function calls or reads has changed since. If it has not, pass \`unchanged: [${JSON.stringify(name)}]\`. If it has, rename the variant.`,
+  )
 }
 
 /** A digest of a case's input. Of a document, the model sees only the text. */
@@ -35,8 +50,8 @@ export function digestOfInput(input: unknown): string {
 }
 
 /** A digest of a value that may hold models, schemas, functions and bytes. */
-function digestOfData(value: unknown): string {
-  return digestOf(canonical(described(value, new Set())))
+function digestOfData(value: unknown, seen = new Set<unknown>()): string {
+  return digestOf(canonical(described(value, seen)))
 }
 
 function described(value: unknown, seen: Set<unknown>): unknown {

@@ -6,8 +6,8 @@ import { probe } from '../lib/probe.mjs'
 import { atMost, duration, printTable, RATIO_COLUMNS, size } from '../lib/report.mjs'
 
 const CASES = [
-  [200, 'text', 7],
-  [2000, 'text', 1],
+  [20, 'text', 3],
+  [200, 'text', 1],
   [25, 'pictures', 3],
   [200, 'pictures', 1],
 ]

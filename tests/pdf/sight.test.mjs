@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { findDoubts } from 'trueshape/extract'
 import { readPdf } from 'trueshape/pdf'
-import { annotation, SCAN, text, writePdf } from './written.mjs'
+import { annotation, picture, SCAN, text, writePdf } from './written.mjs'
 
 const row = (top, label, amount) => text(label, 50, top) + (amount ? text(amount, 370, top) : '')
 const ROWS =
@@ -40,6 +41,7 @@ const SURE = {
     row(148, 'Mat', '40') + painted('1 g', text('0', 381.12, 148)),
     `${PLAIN}\nMat 40`,
   ],
+  'An amount that is printed twice to look bold is read once': [text('950.00', 370.3, 132), PLAIN],
   'White text on white is left out': [painted('1 g', row(148, 'Pay to IBAN DE00 9999')), PLAIN],
   'A number under a black bar is left out': [
     row(148, 'Account', '12345678') + box('0 g', 368, 138, 50, 14),
@@ -84,6 +86,12 @@ const UNCLEAR = {
   ],
   'an amount that is retyped in place': [PATCH + text('590.00', 370, 132), /covered.*\|59/],
   'an amount that is retyped a little aside': [PATCH + text('590.00', 368, 131), /covered.*0\.00/],
+  'an amount that is printed over another': [text('123.45', 371, 132), /printed over.*\|123\.45$/],
+  'an amount that is printed over one with the same cents': [
+    text('590.00', 370, 132),
+    /printed over.*\|59/,
+  ],
+  'a word that is printed over another': [text('Fees', 50, 132), /printed over.*\|Fees$/],
   'a white digit before an amount': [WHITE_NINE, /hidden.*\|920\.00$/],
   'a white minus before an amount': [
     row(148, 'Rug') + painted('1 g', text('-', 370, 148)) + text('30.00', 373.33, 148),
@@ -110,9 +118,68 @@ for (const turn of [90, 180, 270]) {
   })
 }
 
-test('A white digit is found in a file too long for all its pages to be drawn', async () => {
+test('A white digit is found in a long file', async () => {
   const { doubts } = await read([...Array(30).fill(ROWS), ROWS + WHITE_NINE])
   assert.match(doubts, /hidden.*\|920\.00$/)
+})
+
+const LONG = Array(26).fill(ROWS)
+
+test('White text at the end of a black line is left out of a long file', async () => {
+  const endings = [
+    ['40', '0'],
+    ['44', '4'],
+    ['17', '7'],
+    ['12.5', '3'],
+    ['Mat 40', ' pay me'],
+  ]
+  const pages = endings.map(
+    ([black, white]) => `${ROWS}BT /Latin 10 Tf 50 692 Td (${black}) Tj 1 g (${white}) Tj ET`,
+  )
+  const document = await readPdf(writePdf([...LONG, ...pages]))
+  assert.deepEqual(
+    document.pages.slice(LONG.length).map((page) => page.split('\n').at(-1).trim()),
+    endings.map(([black]) => black),
+  )
+})
+
+test('Text that is printed over other text is a doubt on a turned, cropped page', async () => {
+  const page = {
+    content: ROWS + text('123.45', 371, 132),
+    entries: '/Rotate 90 /CropBox [20 300 500 900]',
+  }
+  assert.match((await read([page])).doubts, /printed over.*\|123\.45$/)
+})
+
+test('Words of Thai and Hindi that the library may have garbled are doubts, and no others', async () => {
+  const document = await readPdf(readFileSync(new URL('printed/languages.pdf', import.meta.url)))
+  const spans = findDoubts({}, document).flatMap((doubt) => doubt.spans)
+  const quoted = spans.map(([start, end]) => document.pages[0].slice(start, end)).join('')
+  assert.match(quoted, /^[\p{sc=Thai} ]+[\p{sc=Devanagari} ]+$/u)
+})
+
+test('A picture of text on a page full of text is a doubt, and a logo or a plain picture is none', async () => {
+  const shown = ROWS + painted('0 g', stamp('ACME Tools', 16, 50, 50))
+  const png = (await readPdf(writePdf([shown]))).layouts[0].image.data
+  const prose = [500, 516, 532, 548].map((top) =>
+    text('The goods were all delivered in good order.', 50, top),
+  )
+  /** The band of that picture from `top` to `bottom`, moved down. */
+  const band = (top, bottom, down) =>
+    painted(`0 ${840 - bottom - down} 600 ${bottom - top} re W n`, picture(0, -down, 600, 840))
+  const pages = [band(88, 140, 200), band(122, 140, 200), band(30, 60, 0), band(600, 700, 0)]
+  const file = writePdf(
+    pages.map((page) => page + prose.join('')),
+    { png },
+  )
+  const doubts = findDoubts({}, await readPdf(file, { images: false }))
+  assert.deepEqual(
+    doubts.map(({ kind, spans }) => [kind, spans[0][2]]),
+    [
+      ['empty-page', 0],
+      ['empty-page', 1],
+    ],
+  )
 })
 
 test("A scan's invisible text is kept, with no doubt", async () => {

@@ -18,6 +18,20 @@ export const unmappedText = (string, x, top) => {
 export const picture = (x, y, width, height) =>
   `q ${width} 0 0 ${height} ${x} ${y} cm /Picture Do Q\n`
 
+/** The picture of a page that `readPdf` gave. Its four channels, inverted, serve as CMYK. */
+function pngObject(bytes) {
+  const [png, chunks] = [Buffer.from(bytes), []]
+  for (let at = 8; at < png.length; at += 12 + png.readUInt32BE(at)) {
+    const chunk = png.toString('latin1', at + 4, at + 8 + png.readUInt32BE(at))
+    if (chunk.startsWith('IDAT')) chunks.push(chunk.slice(4))
+  }
+  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)]
+  return stream(
+    chunks.join(''),
+    `/Subtype /Image /Width ${width} /Height ${height} /ColorSpace /DeviceCMYK /Decode [1 0 1 0 1 0 1 0] /BitsPerComponent 8 /Filter /FlateDecode /DecodeParms << /Predictor 15 /Colors 4 /Columns ${width} >>`,
+  )
+}
+
 export const SCAN = picture(0, 0, 600, 840)
 
 /** A form field or another annotation, and what it draws, if anything. */
@@ -29,9 +43,9 @@ export const annotation = (entries, x, top, width, drawing) => ({
 
 /**
  * Each page is its content, or `{ content, entries, annotations, filter }`. The font `Mapped` draws Latin
- * letters, and says that each means what `meanings` has for it.
+ * letters, and says that each means what `meanings` has for it. With `png`, `picture` draws that.
  */
-export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
+export function writePdf(pages, { meanings = {}, catalog = '', png } = {}) {
   const objects = ['', '']
   const add = (object) => `${objects.push(object)} 0 R`
   const hex = (string, digits) =>
@@ -52,7 +66,7 @@ export function writePdf(pages, { meanings = {}, catalog = '' } = {}) {
   const unmapped = `<< /Type /Font /Subtype /Type0 /BaseFont /Lost /Encoding /Identity-H /DescendantFonts [${glyphs}] >>`
   const image = '/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8'
   const resources = add(
-    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} /Unmapped ${add(unmapped)} >> /XObject << /Picture ${add(stream('0zz0', image))} >> >>`,
+    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} /Unmapped ${add(unmapped)} >> /XObject << /Picture ${add(png ? pngObject(png) : stream('0zz0', image))} >> >>`,
   )
   const fields = []
   const kids = pages.map((page) => {

@@ -1,5 +1,6 @@
 // Pairs the rows of two lists so that no two pairs cross, as a diff does with lines.
 
+import { addTo, countWhile } from '../data/lists.js'
 import { pairByContent } from './pairs.js'
 import { type Profile, profileOf, resemblance } from './resemblance.js'
 import type { Side, Tree } from './trees.js'
@@ -86,7 +87,7 @@ function candidateFinder(ours: Profile[], theirs: Profile[], partners: number[])
   const tries = Math.max(Math.floor(TRIES_FOR_ANY_LIST / ours.length), MIN_TRIES_PER_ROW)
   const [ourPlaces, theirPlaces] = [placesByHash(ours), placesByHash(theirs)]
   const nearest = (places: number[] = [], share: number, length: number) => {
-    const middle = countBelow(places, share * length)
+    const middle = countWhile(places, (place) => place < share * length)
     const start = Math.max(Math.min(middle - (tries >> 1), places.length - tries), 0)
     return places.slice(start, start + tries)
   }
@@ -111,19 +112,9 @@ function candidateFinder(ours: Profile[], theirs: Profile[], partners: number[])
 function placesByHash(profiles: Profile[]): Map<number | undefined, number[]> {
   const places = new Map<number | undefined, number[]>()
   profiles.forEach(({ hash }, at) => {
-    if (!places.get(hash)?.push(at)) places.set(hash, [at])
+    addTo(places, hash, at)
   })
   return places
-}
-
-function countBelow(sorted: number[], limit: number): number {
-  let [low, high] = [0, sorted.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if ((sorted[middle] as number) < limit) low = middle + 1
-    else high = middle
-  }
-  return low
 }
 
 /** The pairs that do not cross and are worth the most. A Fenwick tree holds the best so far. */

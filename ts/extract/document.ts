@@ -1,3 +1,4 @@
+import { countWhile } from '../data/lists.js'
 import type { SourceSpan } from './source.js'
 
 /** A document's text, with the place of each word on its page. `readPdf` makes one. */
@@ -18,7 +19,7 @@ export interface PageLayout {
   image?: PageImage
   /** Whether the page is known to show nothing, so that its lack of text is no doubt. */
   isBlank?: boolean
-  /** Whether it may show more than its text says, as in a large picture. That is a doubt. */
+  /** Whether it may show more than its text says, as in a picture. That is a doubt. */
   isPartlyRead?: boolean
   /** Where its text may differ from what it shows. Each cause is a doubt. */
   unclear?: readonly UnclearPlace[]
@@ -26,7 +27,7 @@ export interface PageLayout {
 
 /** A box on a page whose text may differ from what the page shows there. */
 export interface UnclearPlace extends Omit<Box, 'page'> {
-  cause: 'overprinted' | 'covered' | 'hidden' | 'struck' | 'joined'
+  cause: 'overprinted' | 'covered' | 'hidden' | 'struck' | 'joined' | 'stacked'
 }
 
 /** A picture of a page, such as a PNG file. */
@@ -63,7 +64,7 @@ export function boxesOf(document: SourceDocument, spans: readonly SourceSpan[]):
     const text = document.pages[page] ?? ''
     const boxes: Box[] = []
     let last: LayoutWord | undefined
-    for (let index = firstEndingAfter(words, start); start < end; index++) {
+    for (let index = countWhile(words, (word) => word.end <= start); start < end; index++) {
       const word = words[index]
       if (!word || word.start >= end) break
       const box = { page, ...partOf(word, text, start, end) }
@@ -81,16 +82,6 @@ export function boxesOf(document: SourceDocument, spans: readonly SourceSpan[]):
 /** To a hundredth of a point. */
 export function round(length: number): number {
   return Math.round(length * 100) / 100
-}
-
-function firstEndingAfter(words: readonly LayoutWord[], offset: number): number {
-  let [low, high] = [0, words.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if ((words[middle] as LayoutWord).end > offset) high = middle
-    else low = middle + 1
-  }
-  return low
 }
 
 function isUpright({ direction }: LayoutWord): boolean {

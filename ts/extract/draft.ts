@@ -1,5 +1,6 @@
 // The joined answer at one stage of the work, with its places and doubts.
 
+import { indexAt } from '../data/lists.js'
 import type { Range } from '../wasm/evidence-places.js'
 import type { FinishedPart } from './checkpoint.js'
 import { doubtsOf, type RawDoubt } from './doubts.js'
@@ -7,7 +8,6 @@ import type { Job } from './job.js'
 import { type Joined, joinAnswers } from './join/answers.js'
 import type { Look } from './join/readings.js'
 import { type FieldsAnswer, withFields } from './parts/ask-fields.js'
-import { indexAt } from './parts/lines.js'
 import { type Placing, placeAnswers } from './placing.js'
 
 /** The answers that a draft is made of. */

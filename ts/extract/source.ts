@@ -1,7 +1,7 @@
+import { indexAt } from '../data/lists.js'
 import { ConfigError } from '../errors.js'
 import { isRecord } from '../options/check-options.js'
 import { type Box, boxesOf, type SourceDocument } from './document.js'
-import { indexAt } from './parts/lines.js'
 
 /** A document's text, whole or as a list of pages, or a document that knows where its words stand. */
 export type Source = string | readonly string[] | SourceDocument

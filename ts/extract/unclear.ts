@@ -10,6 +10,8 @@ const MESSAGES: Record<UnclearPlace['cause'], string> = {
   hidden: 'The page does not show all of this text: a part is hidden. Compare it with the page.',
   joined:
     'This number may be two that stand close together, or hold a raised digit. Compare it with the page.',
+  stacked:
+    'The letters and marks of these words may be doubled, lost, parted or out of order. Compare them with the page.',
   struck: 'This text is struck out on the page, so it may not count.',
 }
 

@@ -20,6 +20,12 @@ export function picturedShareOf({ complexity }: ParsedPage): number {
   return complexity?.fullPageImage ? 1 : (complexity?.imageCoverage ?? 0)
 }
 
+/** The share that pictures and drawn shapes cover, either of which may be writing. */
+export function drawnShareOf(page: ParsedPage): number {
+  const { uncoveredVectorArea = 0, pageArea = 1 } = page.complexity ?? {}
+  return picturedShareOf(page) + uncoveredVectorArea / pageArea
+}
+
 export function stateOf(page: ParsedPage, words: readonly PrintedWord[]): PageState {
   const { uncoveredVectorArea = 0, pageArea = 1 } = page.complexity ?? {}
   const pictured = picturedShareOf(page)

@@ -8,11 +8,13 @@ import { type OcrWord, printedWordsOf } from './from-words.js'
 import { pageTextOf } from './layout/page-text.js'
 import { PdfReader } from './library.js'
 import { MAX_PDF_BYTES } from './limits.js'
-import { type PageState, stateOf } from './page-state.js'
+import { drawnShareOf, type PageState, stateOf } from './page-state.js'
 import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
+import { showsUnreadText } from './sight/pictured-text.js'
 import { type PagePixels, pixelsOf } from './sight/pixels.js'
 import { type Suspicions, shownPageOf, suspicionsOf } from './sight/shown-page.js'
+import { tiltedCopyOf } from './sight/tilted-copy.js'
 
 /** The settings of `readPdf`. */
 export interface ReadPdfOptions {
@@ -35,6 +37,8 @@ export interface ReadPdfOptions {
 
 const MAX_PAGES = 5000
 const MAX_PAGES_WITH_PICTURES = 25
+/** The most of a page that a logo covers. */
+const MAX_LOGO_SHARE = 0.03
 
 const RULES = {
   password: TEXT,
@@ -74,7 +78,12 @@ export async function readPdf(
   checkOptions(options, RULES, 'readPdf()')
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
-  const pages = await readPages(reader, options.images)
+  const copy = tiltedCopyOf(bytes)
+  const pages = await readPages(
+    reader,
+    copy && new PdfReader({ ...options, bytes: copy }),
+    options.images,
+  )
   if (hasDamagedContent(bytes)) {
     throw new PdfError(
       'pdf_damaged',
@@ -147,7 +156,11 @@ function checkedBytes(file: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   return bytes
 }
 
-async function readPages(reader: PdfReader, images: boolean | undefined): Promise<ReadPage[]> {
+async function readPages(
+  reader: PdfReader,
+  tilted: PdfReader | undefined,
+  images: boolean | undefined,
+): Promise<ReadPage[]> {
   const pages: ReadPage[] = []
   const sizes: Pick<PageLayout, 'width' | 'height'>[] = []
   let isShort = false
@@ -162,22 +175,21 @@ async function readPages(reader: PdfReader, images: boolean | undefined): Promis
   for await (const batch of reader.batches({ ...WORDS, maxPages: MAX_PAGES }, onOpen)) {
     const isFromChromium = batch.producer?.startsWith('Skia/') ?? false
     const first = pages.length
-    const upright = await uprightPagesOf(reader, batch.pages)
+    const upright = await uprightPagesOf(reader, tilted, batch.pages)
     sizes.push(...batch.pages.map(({ width, height }) => ({ width, height })))
-    const read = (index: number, pixels?: PagePixels) =>
-      readPage(upright[index - first] as UprightPage, pixels, isFromChromium)
 
-    // Nothing but a picture shows a white digit at the end of a black number.
-    const drawn = upright.flatMap(({ suspicions }, at) =>
-      isShort || images || suspicions.needsPicture ? first + at : [],
-    )
-    for await (const [index, picture] of picturesOf(reader, sizes, drawn, PIXELS.reading)) {
-      const { turn, suspicions } = upright[index - first] as UprightPage
-      const page = read(index, await pixelsOf(picture, turn, suspicions.page.width))
+    // Nothing but a picture shows a white digit at the end of a black number, so each page is drawn.
+    const indexes = upright.map((_, at) => first + at)
+    for await (const [index, picture] of picturesOf(reader, sizes, indexes, PIXELS.reading)) {
+      const level = upright[index - first] as UprightPage
+      const pixels = await pixelsOf(picture, level.turn, level.suspicions.page.width)
+      const page = readPage(level, pixels, isFromChromium)
       if (images ?? isShort) page.layout.image = picture.image
       pages[index] = page
     }
-    for (let index = first; index < sizes.length; index++) pages[index] ??= read(index)
+    for (const [at, level] of upright.entries()) {
+      pages[first + at] ??= readPage(level, undefined, isFromChromium)
+    }
   }
   return pages
 }
@@ -189,16 +201,38 @@ interface UprightPage {
 }
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
-async function uprightPagesOf(reader: PdfReader, pages: ParsedPage[]): Promise<UprightPage[]> {
+async function uprightPagesOf(
+  reader: PdfReader,
+  tilted: PdfReader | undefined,
+  pages: ParsedPage[],
+): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
   const turned = turns.filter(({ angle }) => angle !== 0)
   const settings = { ...WORDS, pageOrientationCorrections: turned }
   const indexes = turned.map(({ page }) => page - 1)
   const again = turned.length > 0 ? (await reader.pages(indexes, settings)).pages : []
+  const copies = await tiltedPagesOf(tilted, pages, turned)
   return pages.map((displayed, at) => {
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
-    return { displayed, turn: turns[at]?.angle ?? 0, suspicions: suspicionsOf(level) }
+    const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
+    return { displayed, turn: turns[at]?.angle ?? 0, suspicions: suspicionsOf(level, copy) }
   })
+}
+
+/** A copy that the library cannot read is no fault of the file. */
+async function tiltedPagesOf(
+  tilted: PdfReader | undefined,
+  pages: ParsedPage[],
+  pageOrientationCorrections: LiteParseConfig['pageOrientationCorrections'],
+): Promise<ParsedPage[]> {
+  const indexes = pages.map(({ pageNum }) => pageNum - 1)
+  const settings = { extractTextMetadata: true, maxPages: MAX_PAGES, pageOrientationCorrections }
+  try {
+    return (await tilted?.pages(indexes, settings))?.pages ?? []
+  } catch (error) {
+    if (error instanceof PdfError) return []
+    throw error
+  }
 }
 
 function readPage(
@@ -209,7 +243,11 @@ function readPage(
   const { page, unclear } = shownPageOf(suspicions, pixels)
   const level = wordsOf(page, isFromChromium)
   const printed = turn === 0 ? level : level.map((word) => turnedBack(word, turn, page))
-  const state = stateOf(displayed, printed)
+  const share = drawnShareOf(page)
+  const hasUnread = () =>
+    pixels ? share > 0 && showsUnreadText(suspicions.page, pixels) : share >= MAX_LOGO_SHARE
+  const byText = stateOf(displayed, printed)
+  const state = byText === 'read' && hasUnread() ? 'partly' : byText
   const { text, words, joined } = pageTextOf(printed, displayed.complexity?.fullPageImage ?? false)
   const layout: PageLayout = {
     width: round(displayed.width),

@@ -1,6 +1,7 @@
 // The upright lines of a table, which part its cells however close they stand.
+
 import type { ParsedPage, VectorLine } from '@llamaindex/liteparse-wasm'
-import { indexAt } from '../extract/parts/lines.js'
+import { indexAt } from '../data/lists.js'
 import type { PrintedWord } from './layout/word.js'
 
 /** In points. A line is often drawn as a thin, filled rectangle. */

@@ -1,6 +1,8 @@
 // The library may give 250³ as the one word "2503". Its box shows that some digits are of another size,
 // but not which.
+
 import type { ParsedPage, TextItem } from '@llamaindex/liteparse-wasm'
+import { addTo } from '../data/lists.js'
 import { countOf, median, most, RIGHT_TO_LEFT, sum } from './layout/word.js'
 import { codesOf } from './right-to-left.js'
 
@@ -20,7 +22,7 @@ export function itemsWithSmallDigits({ textItems, complexity }: ParsedPage): Set
   const byFont = new Map<string | undefined, TextItem[]>()
   for (const item of level) {
     if (!item.textWidth || codesOf(item).length === 0 || unmeasurable.test(item.text)) continue
-    if (!byFont.get(item.fontName)?.push(item)) byFont.set(item.fontName, [item])
+    addTo(byFont, item.fontName, item)
   }
   const odd = [...byFont.values()].flatMap((items) => {
     // A font may be set tightly throughout.

@@ -1,7 +1,8 @@
 // From documents and label files to the cases that may be scored, and the reasons for the rest.
+
 import type { StandardSchema } from 'trueshape'
 import { findEvidence, type Source } from 'trueshape/extract'
-import { addTo } from '../../extract/page/app/dom.js'
+import { addTo } from '../../data/lists.js'
 import { fingerprintOf } from '../../extract/review.js'
 import { pagesOf } from '../../extract/source.js'
 import { readDocumentBytes, sourceOf } from '../document.js'

@@ -1,7 +1,8 @@
 // Which files may be a document's label, by their names.
+
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, parse, resolve } from 'node:path'
-import { addTo } from '../../extract/page/app/dom.js'
+import { addTo } from '../../data/lists.js'
 import { InputError } from '../exit.js'
 import { isAnswerEdited } from '../folder/corrections.js'
 import { correctionNamed, keyOf, plainName } from '../folder/names.js'

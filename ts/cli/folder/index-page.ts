@@ -1,6 +1,6 @@
 import { counted, pathText } from '../../data/wording.js'
 import { THEME } from '../../extract/page/assets.js'
-import { escapeHtml } from '../../extract/page/html.js'
+import { escapeHtml, pageHead } from '../../extract/page/html.js'
 import { reviewFileName } from '../../extract/review.js'
 import { doubtsText } from '../doubts.js'
 import { byStatus, type DocumentOutcome, isAccepted } from './outcome.js'
@@ -100,15 +100,7 @@ export function indexPage({ outcomes, leftOut, strays, earlier, csv }: IndexCont
     ),
   ]
   const now = new Date().toISOString()
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${title}</title>
-<style>${STYLE}</style>
-</head>
+  return `${pageHead(title, STYLE, { hasScript: false })}
 <body>
 <header>
 <h1>${title}</h1>

@@ -1,4 +1,5 @@
 // Decides which items of the readings are one record of the source, and in which order the records go.
+import { addTo } from '../../data/lists.js'
 import { isSameValue } from '../../output/values.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import { type Item, isOwn, type PartReading, reachesPart } from './readings.js'
@@ -27,7 +28,7 @@ export function entriesOf(items: Item[]): Entry[] {
     if (isRepeat(item)) {
       const counts = repeats.get(item.reading) ?? new Map()
       repeats.set(item.reading, counts.set(key, (counts.get(key) ?? 0) + 1))
-    } else if (!groups.get(key)?.push(item)) groups.set(key, [item])
+    } else addTo(groups, key, item)
   }
   const rank = (item: Item) =>
     (item.reading.look ? 0 : 4) + 2 * Number(isOwn(item)) + Number(reachesPart(item))

@@ -1,10 +1,11 @@
 // Joins the readings' lists into one, with the lists inside its records.
+
 import type { Path } from '../../data/issue.js'
+import { addTo, indexAt } from '../../data/lists.js'
 import { isSameValue, valueAt } from '../../output/values.js'
 import type { FrameNode } from '../../wasm/evidence-frame.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import type { RawDoubt } from '../doubts.js'
-import { indexAt } from '../parts/lines.js'
 import { isContainer, withValueAt } from '../walk.js'
 import { distinct, type Entry, entriesOf, hullOf } from './entries.js'
 import { type Item, isOwn, itemsOf, listsIn } from './readings.js'
@@ -90,7 +91,7 @@ function withLists(text: string, items: Item[], entries: Entry[]): Holder[] {
   for (const [key, inner] of innerLists) {
     for (const record of join(text, [...inner.keys()])) {
       const holder = inner.get(record.items[0]) ?? holders[indexAt(positions, record.position)]
-      if (!holder?.lists.get(key)?.push(record)) holder?.lists.set(key, [record])
+      if (holder) addTo(holder.lists, key, record)
     }
   }
   return holders

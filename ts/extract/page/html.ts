@@ -7,3 +7,21 @@ export function escapeHtml(text: string): string {
 export function scriptJson(value: unknown): string {
   return JSON.stringify(value).replaceAll('<', '\\u003c')
 }
+
+/** The start of an offline page, up to its body. The page can load nothing and send nothing. */
+export function pageHead(
+  title: string,
+  style: string,
+  { generator = 'trueshape', hasScript = true } = {},
+): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<meta name="generator" content="${generator}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline';${hasScript ? " script-src 'unsafe-inline';" : ''} form-action 'none'">
+<title>${escapeHtml(title)}</title>
+<style>${style}</style>
+</head>`
+}

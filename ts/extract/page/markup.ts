@@ -1,24 +1,12 @@
 import { counted } from '../../data/wording.js'
 import { SCRIPT, STYLE } from './assets.js'
-import { escapeHtml, scriptJson } from './html.js'
+import { escapeHtml, pageHead, scriptJson } from './html.js'
 import type { PageData } from './page-data.js'
-
-/** The page can load nothing and send nothing. */
-const POLICY =
-  "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; form-action 'none'"
 
 /** The page's fixed parts. Its script fills them from `data`. `facts` stand under the title. */
 export function markup(title: string, facts: (string | undefined)[], data: PageData): string {
   const factsHtml = facts.map((fact) => (fact ? `<bdi>${escapeHtml(fact)}</bdi> · ` : '')).join('')
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${escapeHtml(title)}</title>
-<style>${STYLE}</style>
-</head>
+  return `${pageHead(title, STYLE)}
 <body>
 <header>
 <h1><bdi>${escapeHtml(title)}</bdi></h1>

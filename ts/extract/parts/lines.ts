@@ -49,12 +49,3 @@ function pieceEnd(line: string, start: number): [end: number, cut: number] {
   const words = /^.*\s/s.exec(piece) ?? /^.*[^\p{L}\p{N}\p{M}\p{Cs}]/su.exec(piece)
   return [start + (words?.[0].length ?? PIECE - Number(/[\ud800-\udbff]$/.test(piece))), CUT.word]
 }
-
-/** The index of the last of some ascending starts that is at or before `offset`, or 0. */
-export function indexAt(starts: readonly number[], offset: number): number {
-  let index = 0
-  for (let step = 2 ** (31 - Math.clz32(starts.length)); step >= 1; step >>= 1) {
-    if ((starts[index + step] ?? Infinity) <= offset) index += step
-  }
-  return index
-}

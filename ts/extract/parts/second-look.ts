@@ -1,5 +1,7 @@
 // Asks once more for the lines that something speaks against.
+
 import type { Issue } from '../../data/issue.js'
+import { indexAt } from '../../data/lists.js'
 import { isSameValue, valueAt } from '../../output/values.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import type { FinishedPart } from '../checkpoint.js'
@@ -10,7 +12,6 @@ import type { Look } from '../join/readings.js'
 import { startsWith, withValueAt } from '../walk.js'
 import { askAgain } from './ask-part.js'
 import { SEAM } from './context.js'
-import { indexAt } from './lines.js'
 import { type SourcePart, united } from './split.js'
 
 const overlaps =

@@ -1,8 +1,9 @@
+import { indexAt } from '../../data/lists.js'
 import { ConfigError } from '../../errors.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import type { JoinedSource } from '../source.js'
 import { contextFinder } from './context.js'
-import { indexAt, type Line, linesOf } from './lines.js'
+import { type Line, linesOf } from './lines.js'
 
 /** A stretch of the source, and the other stretches that the model is shown with it. */
 export interface SourcePart {

@@ -1,7 +1,9 @@
 // Holds a second reading against the answer. The answer stays as it is: that a value stands in the
 // source does not prove it right, so whatever speaks for the second reading becomes a doubt.
+
 import { isSamePlainValue } from '../../compare/compare.js'
 import type { Path } from '../../data/issue.js'
+import { indexAt } from '../../data/lists.js'
 import { isRecord } from '../../options/check-options.js'
 import { valueAt } from '../../output/values.js'
 import type { FrameNode } from '../../wasm/evidence-frame.js'
@@ -9,7 +11,6 @@ import type { Range } from '../../wasm/evidence-places.js'
 import type { RawDoubt } from '../doubts.js'
 import type { JoinedDraft } from '../draft.js'
 import type { Job } from '../job.js'
-import { indexAt } from '../parts/lines.js'
 import { united } from '../parts/split.js'
 import type { Agreement } from '../result.js'
 import { isContainer } from '../walk.js'

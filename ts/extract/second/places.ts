@@ -1,9 +1,10 @@
 // Where the records and values of one reading stand, by their paths.
+
 import type { Path } from '../../data/issue.js'
+import { indexAt } from '../../data/lists.js'
 import { isSameValue } from '../../output/values.js'
 import type { Range } from '../../wasm/evidence-places.js'
 import type { JoinedDraft } from '../draft.js'
-import { indexAt } from '../parts/lines.js'
 import type { PlacedRecord, PlacedValue } from '../placing.js'
 
 /** An item of a list in one reading. A plain item inside a record has no `record` and no `part`. */

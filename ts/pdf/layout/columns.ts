@@ -1,5 +1,5 @@
 // Finds text that stands side by side and is read one side after the other. A table is read by rows.
-import { indexAt } from '../../extract/parts/lines.js'
+import { indexAt } from '../../data/lists.js'
 import type { CellLines, PageCell } from './cells.js'
 import { linesOf, type PageLine } from './lines.js'
 import { median, most, runsOf, widthOf } from './word.js'

@@ -1,6 +1,6 @@
 // Gives each cell its column in the text, so that a table's blank cells stay visible as gaps.
+import { indexAt } from '../../data/lists.js'
 import { SQUARE } from '../../extract/document.js'
-import { indexAt } from '../../extract/parts/lines.js'
 import type { PageCell } from './cells.js'
 import { type PageRow, pitchOf } from './rows.js'
 import { countOf, median, most, overlappingGroupsOf, runsOf, spanOf, sum } from './word.js'

@@ -1,5 +1,7 @@
 // The words and the filled boxes of a page, and how to find them by their place.
+
 import type { ParsedPage, TextItem, WordBox } from '@llamaindex/liteparse-wasm'
+import { countWhile } from '../../data/lists.js'
 import type { Rectangle } from '../layout/word.js'
 import type { Colour } from './pixels.js'
 
@@ -94,15 +96,10 @@ export class MarkIndex {
 
   /** The marks whose middles are between two heights, and which reach between two sides. */
   between(top: number, bottom: number, left = -Infinity, right = Infinity): Mark[] {
-    let [low, high] = [0, this.#middles.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((this.#middles[middle] as number) < top) low = middle + 1
-      else high = middle
-    }
     const found: Mark[] = []
-    for (; (this.#middles[low] ?? Infinity) < bottom; low++) {
-      const mark = this.#sorted[low] as Mark
+    const first = countWhile(this.#middles, (middle) => middle < top)
+    for (let at = first; (this.#middles[at] ?? Infinity) < bottom; at++) {
+      const mark = this.#sorted[at] as Mark
       if (mark.x < right && mark.x + mark.width > left) found.push(mark)
     }
     return found

@@ -8,6 +8,9 @@ export type Colour = number
 /** Colours that are closer than this in each channel look the same, as #f8f8f8 does on white. */
 const SAME_COLOUR = 12
 
+/** Out of 255. The thin strokes of small letters come out about this grey. */
+const DARK = 170
+
 const channelOf = (colour: Colour, channel: number) => (colour >> (8 * channel)) & 255
 
 export function distanceOf(a: Colour, b: Colour): number {
@@ -49,6 +52,12 @@ export class PagePixels {
 
   colourAt(x: number, y: number): Colour {
     return this.#at(Math.floor(x * this.scale), Math.floor(y * this.scale))
+  }
+
+  /** Whether the pixel in a column and a row is dark enough to be ink on paper. */
+  isDark(column: number, row: number): boolean {
+    const colour = this.#at(column, row)
+    return channelOf(colour, 0) + channelOf(colour, 1) + channelOf(colour, 2) < 3 * DARK
   }
 
   /** The usual colour along the top and the bottom of a box. */

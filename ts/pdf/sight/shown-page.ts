@@ -14,6 +14,7 @@ import {
   tiltOf,
 } from './marks.js'
 import { hasDarkerInk, LEVEL, overprintsOf, placeInColumnOf, stampLinesOf } from './overprints.js'
+import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
 import { annotatedOf, crossedOf, showsLine } from './strikes.js'
 
@@ -26,16 +27,18 @@ export interface ShownPage {
 const COVERS = ['square', 'freetext', 'stamp', 'redact', 'ink', 'polygon', 'highlight']
 
 /** What the colours and shapes of a page suggest, and only its picture can settle. */
-export function suspicionsOf(page: ParsedPage) {
+export function suspicionsOf(page: ParsedPage, tilted: ParsedPage | undefined) {
   const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
-  const marks = new MarkIndex(
-    level.flatMap(marksOf).filter(({ x, y, width, height }) => {
-      // The picture ends where the page does.
-      return x >= 0 && y >= 0 && x + width <= page.width && y + height <= page.height
-    }),
-  )
+  const all = new MarkIndex(level.flatMap(marksOf))
+  // The picture ends where the page does.
+  const isOnPage = ({ x, y, width, height }: Mark) =>
+    x >= 0 && y >= 0 && x + width <= page.width && y + height <= page.height
+  const marks = all.all.every(isOnPage) ? all : new MarkIndex(all.all.filter(isOnPage))
   const fills = fillsOf(page)
+  const pieces = tilted && piecesOf(tilted, page, all)?.filter(isOnPage)
   const camouflaged = camouflagedOf(page, marks, fills)
+  const faint = new Set(camouflagedOf(page, new MarkIndex(pieces ?? []), fills))
+  const dropped = droppedOf(pieces?.filter((piece) => !faint.has(piece)) ?? [], all)
   const patches = patchesOf(marks, fills)
   const crossed = crossedOf(page, marks)
   const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
@@ -45,12 +48,18 @@ export function suspicionsOf(page: ParsedPage) {
   const covers = (page.annotations ?? []).filter(
     ({ subtype, rect }) => COVERS.includes(subtype) && rect && marks.touching(rect).length > 0,
   )
-  const needsPicture =
-    camouflaged.length + patches.length + crossed.size + inColumns.length + covers.length > 0
-  return { page, marks, camouflaged, patches, crossed, inColumns, covers, needsPicture }
+  return { page, marks, camouflaged, dropped, patches, crossed, inColumns, covers }
 }
 
 export type Suspicions = ReturnType<typeof suspicionsOf>
+
+/**
+ * Chromium writes a syllable of Thai or Hindi as one text for several glyphs, which then has no codes.
+ * The library gives it the box of one of them, and so doubles, drops or moves it.
+ */
+function hasLooseSyllable({ text, charCodes }: TextItem): boolean {
+  return /[\u0900-\u109f\u1780-\u17ff]/.test(text) && !!charCodes?.includes(0)
+}
 
 /** The first mark of each item that is not of the size and colour of most. */
 function oddOnesOf(marks: readonly Mark[]): Mark[] {
@@ -63,7 +72,7 @@ function oddOnesOf(marks: readonly Mark[]): Mark[] {
 }
 
 export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefined): ShownPage {
-  const { page, marks, camouflaged, patches, crossed, inColumns, covers } = suspicions
+  const { page, marks, camouflaged, dropped, patches, crossed, inColumns, covers } = suspicions
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
     for (const { x, y, width, height } of boxes) unclear.push({ cause, x, y, width, height })
@@ -99,7 +108,8 @@ export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefin
   }
   for (const item of page.textItems) if (turnOf(item) === DIAGONAL) stamps.add(item)
   const lines = stampLinesOf(stamps, page.textItems)
-  doubt('overprinted', clashes)
+  doubt('overprinted', [...clashes, ...dropped])
+  doubt('stacked', page.textItems.filter(hasLooseSyllable))
   doubt(
     'overprinted',
     lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL)).map(boxAround),

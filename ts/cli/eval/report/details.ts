@@ -1,8 +1,10 @@
 // The documents and the differences, as far as the reader's choice takes them in.
+
 import type { Difference } from 'trueshape/evaluate'
+import { addTo } from '../../../data/lists.js'
 import { counted, pathText } from '../../../data/wording.js'
 import { points } from '../../../evaluate/wording.js'
-import { addTo, byId, element, filled } from '../../../extract/page/app/dom.js'
+import { byId, element, filled } from '../../../extract/page/app/dom.js'
 import { fieldName } from '../figures.js'
 import { linkTo, type ReportChoice } from './choice.js'
 import type { ReportData } from './data.js'

@@ -1,5 +1,5 @@
 import { counted } from '../../../data/wording.js'
-import { escapeHtml, scriptJson } from '../../../extract/page/html.js'
+import { escapeHtml, pageHead, scriptJson } from '../../../extract/page/html.js'
 import { REPORT_SCRIPT, REPORT_STYLE } from './assets.js'
 import type { ReportData } from './data.js'
 
@@ -11,16 +11,7 @@ export function reportPage(content: ReportData): string {
   const title = `${counted(variants.length, 'variant')} on ${counted(cases.length, 'document')}`
   const now = new Date().toISOString()
   const times = repeats > 1 ? `Each document was read ${repeats} times by each variant. ` : ''
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="trueshape eval">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>${title}</title>
-<style>${REPORT_STYLE}</style>
-</head>
+  return `${pageHead(title, REPORT_STYLE, { generator: 'trueshape eval' })}
 <body>
 <header>
 <h1>${title}</h1>

@@ -1,3 +1,4 @@
+import { addTo } from '../../../data/lists.js'
 import { pathText } from '../../../data/wording.js'
 import { digestOf } from '../../checkpoint.js'
 import type { Doubt } from '../../doubts.js'
@@ -6,7 +7,6 @@ import type { SourceSpan } from '../../source.js'
 import type { PageData } from '../page-data.js'
 import { type AnswerNode, nodesByPath } from '../work/answer-node.js'
 import { Work } from '../work/work.js'
-import { addTo } from './dom.js'
 
 /** One thing to decide: a doubt, or one of the lines of a `skipped` doubt. */
 export interface Question extends Doubt {

@@ -1,5 +1,6 @@
+import { addTo } from '../../../data/lists.js'
 import type { SourceSpan } from '../../source.js'
-import { addTo, byId, element, filled } from './dom.js'
+import { byId, element, filled } from './dom.js'
 import type { PageFindings, Spot } from './findings.js'
 import { LazyBlocks } from './lazy-blocks.js'
 import { pageSheets } from './page-sheets.js'

@@ -1,4 +1,5 @@
-import { addTo, type DomChild, element, filled } from './dom.js'
+import { addTo } from '../../../data/lists.js'
+import { type DomChild, element, filled } from './dom.js'
 import type { Spot } from './findings.js'
 import type { Marker, Sheet } from './sheets.js'
 

@@ -30,7 +30,8 @@ export type ProviderErrorCode =
   | 'provider_failed'
 
 /** The codes of a `SessionError`. */
-export type SessionErrorCode = 'session_unavailable' | 'session_corrupt' | 'session_too_new'
+export type SessionErrorCode =
+  'session_unavailable' | 'session_corrupt' | 'session_too_new' | 'already_sent'
 
 /** The codes of a `SuspensionError`. */
 export type SuspensionErrorCode =

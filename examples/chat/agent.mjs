@@ -8,8 +8,14 @@ const ORDERS = new Map([
   ['1057', { items: 'Serving bowl ($36.00)', status: 'on its way, due on Friday', cents: 3600 }],
 ])
 
-/** 13 to 19 digits, as in `4242 4242 4242 4242`. */
-const CARD_NUMBER = /\d(?:[ -]?\d){12,18}/
+/** 13 digits or more, as in `4242 4242 4242 4242`. */
+const LONG_NUMBERS = /\d(?:[ -]?\d){12,}/g
+
+/** `1042 1057 1042 1057` is as long, but is a list of orders. */
+function hasCardNumber(text) {
+  const isOrders = (number) => number.split(/[ -]/).every((group) => ORDERS.has(group))
+  return !(text.match(LONG_NUMBERS) ?? []).every(isOrders)
+}
 
 /**
  * A support agent that hands refunds to a billing agent. A run's `context` is `{ customer }`.
@@ -69,7 +75,7 @@ export function supportAgent(model, db) {
     inputGuardrails: [
       {
         name: 'no-card-numbers',
-        check: (text) => (CARD_NUMBER.test(text) ? { reject: 'A card number' } : { allow: true }),
+        check: (text) => (hasCardNumber(text) ? { reject: 'A card number' } : { allow: true }),
       },
     ],
     session: sqliteSession(db),

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 const HELP =
   'I am a script, and know only a little. Ask me where order 1042 or 1057 is, or for a refund of the cracked mug in order 1042.'
 
+const CENTS = { mug: 1800, teapot: 4800 }
+
 const dollars = (cents) => `$${(cents / 100).toFixed(2)}`
 
 /** What to say next, and the call to make, if any. */
@@ -12,7 +14,9 @@ function nextTurn(messages) {
   const { content } = messages.findLast(({ role }) => role === 'user')
   const question = typeof content === 'string' ? content : ''
   const wantsRefund = /refund|crack|broke|damage/i.test(question)
-  const order = question.match(/\b\d{4}\b/)?.[0] ?? (wantsRefund ? '1042' : undefined)
+  const usualOrder = /bowl/i.test(question) ? '1057' : '1042'
+  const order = question.match(/\b\d{4}\b/)?.[0] ?? (wantsRefund ? usualOrder : undefined)
+  const item = /teapot/i.test(question) ? 'teapot' : 'mug'
   const last = messages.at(-1)
   if (last.role === 'user') {
     return order ? [`Let me look up order ${order}.`, 'look_up_order', { order }] : [HELP]
@@ -26,13 +30,17 @@ function nextTurn(messages) {
   }
   if (isError) return [`I cannot find order ${order}. Your orders are 1042 and 1057.`]
   if (toolName === 'transfer_to_billing') {
-    const input = { order, cents: 1800, reason: 'One mug arrived cracked' }
-    return ['Billing here. I can refund the mug, and you need not send it back.', 'refund', input]
+    const input = { order, cents: CENTS[item], reason: `One ${item} arrived cracked` }
+    return [
+      `Billing here. I can refund the ${item}, and you need not send it back.`,
+      'refund',
+      input,
+    ]
   }
   if (!wantsRefund) return [`Order ${order} is ${output.status}. It holds: ${output.items}.`]
   if (order !== '1042') return [`Order ${order} has not arrived yet, so I cannot refund it.`]
-  if (output.refundedCents > 0) return ['That mug has been refunded already.']
-  return ['I am sorry about the mug. I will pass you to billing.', 'transfer_to_billing', {}]
+  if (output.refundedCents > 0) return [`Order ${order} has had a refund already.`]
+  return [`I am sorry about the ${item}. I will pass you to billing.`, 'transfer_to_billing', {}]
 }
 
 /** `beforeWord` is awaited before each word is typed out. */

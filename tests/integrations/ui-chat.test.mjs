@@ -51,7 +51,9 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       await page.decide({ id: 'refund-1', approved: false, reason: 'Too little' })
       await assertShows(page, ['user: Hi', 'assistant: Sure. | refund output-denied | Done.'])
       await ai.validateUIMessages({ messages: await chat.messages(ID) })
-      assert.match(model.calls[1].messages.at(-1).content[0].output, /denied.*\nToo little/)
+      assert.match(model.calls[1].messages.at(-1).content[0].output, /denied.*\n"Too little"/)
+      const [, { parts }] = await chat.messages(ID)
+      assert.equal(parts.find(ai.isToolUIPart).approval.reason, 'Too little')
       assert.deepEqual(ran, [])
     })
 
@@ -210,6 +212,8 @@ const BAD_MESSAGES = [
     400,
     /only parts/,
   ],
+  ["a reply's id", user('u1-reply', text('Hi')), 400, /'-reply'/],
+  ['a used id and other text', user('u1', text('Other')), 409, /^already_sent/],
   ['a blank message', user('u2', text(' \n')), 400, /empty/],
   ['a message without an id', user(undefined, text('Hi')), 400, /`id`/],
   ["a file's address", file('https://files.invalid/a.png'), 400, /allowFileUrl/],
@@ -243,12 +247,11 @@ test('allowFileUrl admits only the addresses that it accepts', async () => {
   assert.equal(model.calls[0].messages[0].content[0].data, 'https://files.invalid/a.png')
 })
 
-test('the same message starts one run, whether it comes at once, later or to another process', async () => {
+test('the same message starts one run, whether it comes at once, or later to another process', async () => {
   const model = heldModel()
   const { chat, agent } = shop(ai7, model)
   const other = serveChat(agent)
   const [first, second] = await Promise.all([chat.respond(ID, HI), chat.respond(ID, HI)])
-  assert.equal((await other.respond(ID, HI)).status, 409)
   await first.body.cancel()
   model.release()
   assert.match(await second.text(), /two\./)
@@ -282,7 +285,7 @@ test('stop ends a reply that is to continue, and by default so does a browser th
     const response = await chat.respond(ID, HI)
     const { signal } = await model.reached
     await end(chat, response)
-    assert.deepEqual(await chat.messages(ID), [])
+    assert.deepEqual(outline(await chat.messages(ID)), ['user: Hi'])
     assert.equal(signal.aborted, true)
     assert.equal((await chat.resume(ID)).status, 204)
   }

@@ -52,7 +52,7 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
         [found.input, found.output],
         [{ order: 'SECRET-INPUT' }, { note: 'SECRET-OUTPUT' }],
       )
-      assert.equal(failed.errorText, 'SECRET-ERROR')
+      assert.equal(failed.errorText, 'Failed. SECRET-ERROR')
     })
 
     test('two calls stay two when the server gives both one id', async () => {
@@ -86,6 +86,24 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       const { page } = await askAndReload(script, { settings })
       assert.deepEqual(page.lastMessage.parts.at(-1), { type: 'data-output', data: { total: 12 } })
       assert.doesNotMatch(page.wire, /SECRET/)
+    })
+
+    test('an answer holds only what its schema keeps, even if that schema is asynchronous', async () => {
+      const Total = z.object({ total: z.number() })
+      for (const outputSchema of [Total, Total.refine(async () => true)]) {
+        const script = [{ text: '{"total": 1, "internal": "SECRET"}' }]
+        const { page } = await askAndReload(script, { settings: { outputSchema } })
+        assert.deepEqual(page.lastMessage.parts, [{ type: 'data-output', data: { total: 1 } }])
+      }
+    })
+
+    test('a call that was refused is "Not run.", and one that threw is "Failed."', async () => {
+      const toolCalls = [call('look_up', {}, 'a'), call('nothing', '1'), call('look_up', 'missing')]
+      const { page } = await askAndReload([{ toolCalls }, { text: 'Sorry.' }])
+      assert.deepEqual(
+        page.lastMessage.parts.filter(ai.isToolUIPart).map(({ errorText }) => errorText),
+        ['Not run.', 'Not run.', 'Failed.'],
+      )
     })
 
     test('a handoff is a tool in the message, and an event for onData', async () => {
@@ -196,6 +214,12 @@ test('toUIMessages mends an answer that was stored as written beside signed reas
   const outputSchema = z.object({ total: z.number() })
   const [{ parts }] = toUIMessages([{ role: 'assistant', content }], { outputSchema })
   assert.deepEqual(parts, [{ type: 'data-output', data: { total: 12 } }])
+})
+
+test('toUIMessages leaves out the keys of an answer that its schema strips', () => {
+  const stored = [{ role: 'assistant', content: '{"total":1,"internal":"SECRET"}' }]
+  const [{ parts }] = toUIMessages(stored, { outputSchema: z.object({ total: z.number() }) })
+  assert.deepEqual(parts, [{ type: 'data-output', data: { total: 1 } }])
 })
 
 test('a promise or a result in place of the argument is refused by name', () => {

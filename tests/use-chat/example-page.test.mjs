@@ -141,12 +141,26 @@ describeInChromium('the chat example', (newPage) => {
         const again = [
           'Refund my mug',
           ...UP_TO_REFUND.slice(1, 3),
-          'That mug has been refunded already.',
+          'Order 1042 has had a refund already.',
         ]
         await assertEnds([...UP_TO_REFUND, 'Paid', ...again], [1800])
       })
 
-      test('a card number, a stopped reply and a declined refund leave no trace but the refusal', async (t) => {
+      test('a stale tab that declines a paid refund is told so', async (t) => {
+        const { page, sees, say, button } = await visit(t)
+        await say('My teapot arrived broken, of orders 1042 1057 1042 1057')
+        await sees('I can refund the teapot')
+        await button('Approve').waitFor()
+        const [, { parts }] = await (await page.request.get(`${url}/api/chat`)).json()
+        const approval = { ...parts.at(-1).approval, approved: true }
+        const message = { role: 'assistant', parts: [{ state: 'approval-responded', approval }] }
+        await page.request.post(`${url}/api/chat`, { data: { message } })
+        await button('Decline').click()
+        await sees('decided in another tab')
+        await sees('$48.00 is on its way')
+      })
+
+      test('a card number is not kept, a stopped message is, and a declined refund is not paid', async (t) => {
         const { sees, say, button, assertEnds } = await visit(t)
         await say('My card is 4242 4242 4242 4242')
         await sees('Please do not send card numbers.')
@@ -160,6 +174,7 @@ describeInChromium('the chat example', (newPage) => {
         await button('Decline').click()
         await assertEnds(
           [
+            'Hello',
             ...UP_TO_REFUND,
             'Declined',
             'No refund was made. Is there anything else that I can do?',

@@ -5,6 +5,7 @@ import type { OutputContract } from './config/output-contract.js'
 import type { Settings } from './config/settings.js'
 import type { Emit } from './events.js'
 import type { ReplyCall, RunState } from './run-state.js'
+import type { ChatHooks } from './session/chat-hooks.js'
 import type { Journal } from './session/journal.js'
 import type { Relay } from './stream/relay.js'
 import type { Trace } from './telemetry/telemetry.js'
@@ -25,6 +26,8 @@ export interface Run {
   readonly relay: Relay | undefined
   /** Told of tokens as they are spent, in a run that is another's tool. */
   readonly onUsage?: OnUsage | undefined
+  /** Set in a run that `serveChat` started. */
+  readonly chat?: ChatHooks | undefined
   /** Set in a run with a `sessionId`, once it may write to the conversation. */
   journal?: Journal | undefined
   /** Set during the turn that was resumed: its calls that were shown for approval, and not denied. */

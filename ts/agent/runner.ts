@@ -1,7 +1,7 @@
 // All of an agent that needs the core. `start-run.ts` imports it when the first run starts.
 import type { Approvals } from '../data/approval.js'
 import type { Message } from '../data/message.js'
-import type { SessionStore } from '../data/session.js'
+import type { Pause, SessionStore } from '../data/session.js'
 import { ApprovalRequiredError } from '../errors.js'
 import { checkOptions, field, NAME } from '../options/check-options.js'
 import {
@@ -13,7 +13,7 @@ import {
   waitingSuspension,
 } from './approval/claim.js'
 import { applyApprovals, resumedOptions } from './approval/resume.js'
-import { openSuspension, type PausedRun } from './approval/suspension.js'
+import { openSuspension, type PausedRun, readSuspension } from './approval/suspension.js'
 import { resumes } from './config/option-rules.js'
 import { type OutputContract, outputContract } from './config/output-contract.js'
 import { resolveSettings, type Settings } from './config/settings.js'
@@ -28,6 +28,7 @@ import { reportLostStrictMode } from './request/step-down.js'
 import type { RunResult } from './result.js'
 import type { Run } from './run.js'
 import { systemPrompt } from './run-state.js'
+import { alreadySent, CHAT_HOOKS } from './session/chat-hooks.js'
 import { loadConversation } from './session/conversation.js'
 import { Journal } from './session/journal.js'
 import type { Invocation } from './start-run.js'
@@ -57,7 +58,8 @@ export async function carryOut(
     const output = outputContract(settings)
     known.output = output
     const relay = record && relayFor(output, settings, emit, onDates)
-    const services = { scope, emit, trace, relay, onUsage }
+    const chat = Reflect.get(invocation.options, CHAT_HOOKS)
+    const services = { scope, emit, trace, relay, onUsage, chat }
     const run = retraceHandoffs({
       state,
       options,
@@ -84,7 +86,8 @@ async function runAndSave(run: Run, ready: () => Promise<void>): Promise<RunResu
   try {
     result = await run.scope.race(async () => {
       await ready()
-      if (sessionId !== undefined) run.journal = new Journal(session, sessionId, run.state)
+      if (sessionId !== undefined)
+        run.journal = new Journal(session, sessionId, run.state, run.chat)
       // An abort that came during the claim has used up the pause, and its calls will not run.
       if (run.scope.reason) await run.journal?.closeTurn()
       reportLostStrictMode(run)
@@ -118,14 +121,20 @@ async function resume(run: Run, paused: PausedRun): Promise<void> {
 
 /** Fills an empty state from the session and the input. System messages join the system prompt. */
 async function begin(run: Run, given: readonly Message[]): Promise<void> {
-  const { state, settings } = run
+  const { state, settings, chat } = run
   const { session, sessionId } = settings
   // A message that is rejected must not end a pause that waits.
-  const input = await guardInput(run, guardrailsOf(run.agents, 'input'), given)
+  const passed = await guardInput(run, guardrailsOf(run.agents, 'input'), given)
+  const input = passed.map((message) => chat?.onPassed?.(message) ?? message)
   traceInput(run, input)
   let earlier: readonly Message[] = []
   if (sessionId !== undefined) {
-    await closePauses(session, sessionId, await loadPauses(session, sessionId))
+    const pauses = await loadPauses(session, sessionId)
+    // A late copy of a message must not end the pause that the first copy led to.
+    const isOwn = ({ suspension }: Pause) =>
+      suspension && readSuspension(suspension).state.messages[0]?.id === input[0]?.id
+    if (chat && pauses.some(isOwn)) throw alreadySent()
+    await closePauses(session, sessionId, pauses)
     earlier = await loadConversation(session, sessionId, input)
   }
   const isSystem = ({ role }: Message) => role === 'system'
@@ -133,6 +142,7 @@ async function begin(run: Run, given: readonly Message[]): Promise<void> {
   state.systemMessages = systemPrompt(...[...earlier, ...input].filter(isSystem).map(textOf))
   state.system = systemPrompt(settings.instructions, state.systemMessages)
   state.earlier = earlier.filter(isSaid)
+  if (chat?.isStored && state.earlier.pop()?.id !== input[0]?.id) throw alreadySent()
   state.messages = input.filter(isSaid)
   state.summary = findSummary(earlier, state.earlier)
   state.toolChoice = settings.toolChoice

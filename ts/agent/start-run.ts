@@ -97,7 +97,8 @@ function emitter({ record, options }: Invocation, { earlierErrors }: FailedRun):
   }
 }
 
-function watchForAbort(scope: AbortScope, { signal, timeoutMs }: AnyOptions): void {
+/** Makes `signal` and `timeoutMs` abort a scope. */
+export function watchForAbort(scope: AbortScope, { signal, timeoutMs }: AnyOptions): void {
   if (signal) scope.abortWith(signal, aborted)
   if (timeoutMs) {
     const message = `The run took longer than ${timeoutMs} ms. Raise \`timeoutMs\`, or ask for less.`

@@ -21,10 +21,17 @@ function Support({ stored, isScripted }) {
   const { messages, status } = chat
   const [draft, setDraft] = useState('')
   const [notice, setNotice] = useRecovery(chat, setDraft)
+  const [decision, setDecision] = useState()
   const box = useRef(null)
   const scroller = useRef(null)
   const isReplying = status === 'submitted' || status === 'streaming'
   const isReady = status === 'ready'
+
+  const decided = messages
+    .at(-1)
+    ?.parts.find(({ toolCallId }) => decision && toolCallId === decision.id)
+  const isOverruled =
+    decided?.state.startsWith('output') && decision.approved === (decided.state === 'output-denied')
 
   // A tap must not bring up a phone's keyboard, but a key must not leave the focus on nothing.
   const keepFocus = (event) => event.detail === 0 && box.current.focus()
@@ -45,6 +52,7 @@ function Support({ stored, isScripted }) {
   function decide(event, id, approved) {
     keepFocus(event)
     setNotice('')
+    setDecision({ id, approved })
     chat.addToolApprovalResponse({ id, approved })
   }
 
@@ -55,6 +63,8 @@ function Support({ stored, isScripted }) {
   }
 
   function startOver() {
+    if (!confirm('Start as a new customer? You cannot come back to this chat or its refunds.'))
+      return
     fetch('/api/customer', { method: 'POST' }).then(
       () => location.reload(),
       () => setNotice('The server cannot be reached.'),
@@ -84,7 +94,7 @@ function Support({ stored, isScripted }) {
         {messages.length === 0 && (
           <section className="welcome">
             <h2>How can we help?</h2>
-            <p>Reload the page or restart the server at any time: the conversation is kept.</p>
+            <p>Reload at any time. If the server restarts, only a reply in progress is cut off.</p>
             {SUGGESTIONS.map(([text, shows]) => (
               <button
                 key={text}
@@ -114,7 +124,7 @@ function Support({ stored, isScripted }) {
       </main>
 
       <footer>
-        <p role="alert">{notice}</p>
+        <p role="alert">{isOverruled ? 'This refund was decided in another tab.' : notice}</p>
         <form onSubmit={submit}>
           <textarea
             ref={box}

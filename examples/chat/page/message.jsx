@@ -6,7 +6,13 @@ const REFUND_STATES = {
   'input-available': 'Working…',
   'output-available': 'Paid',
   'output-denied': 'Declined',
-  'output-error': 'Not confirmed',
+}
+
+/** By a call's `errorText`. One whose outcome is unknown must not read as unpaid. */
+const REFUND_ERRORS = {
+  'Not run.': 'Not paid',
+  'Failed.': 'Failed',
+  'Outcome unknown.': 'May have been paid',
 }
 
 /** `decide` is absent while the page is busy. */
@@ -40,14 +46,18 @@ function Part({ part, isLast, decide }) {
   }
 }
 
-function Refund({ part: { state: given, input, approval }, isLast, decide }) {
+function Refund({
+  part: { state: given, input, approval, errorText = 'Not run.' },
+  isLast,
+  decide,
+}) {
   // A new message closes the calls that wait, but no stream can change an earlier message.
   const state = !isLast && given.startsWith('approval') ? 'output-error' : given
   return (
     <section className="refund" data-state={state} aria-label="Refund">
       <div>
         <h2>Refund {Number.isFinite(input.cents) && dollars.format(input.cents / 100)}</h2>
-        <span className="badge">{REFUND_STATES[state]}</span>
+        <span className="badge">{REFUND_STATES[state] ?? REFUND_ERRORS[errorText]}</span>
       </div>
       <span>
         Order {String(input.order ?? '')} · {String(input.reason ?? '')}

@@ -5,6 +5,7 @@ const RETRY_MS = 500
 const CAUSES = new Map([
   ['guardrail_blocked', 'Please do not send card numbers.'],
   ['aborted', 'Stopped.'],
+  ['already_sent', 'That message was sent before.'],
   ['conversation_changed', 'The conversation went on in another tab.'],
 ])
 

@@ -44,8 +44,9 @@ export async function guardAnswer(
 ): Promise<ValidAnswer> {
   // If the turns ran out, the answer is what the model said before its last calls, which has passed.
   const hasPassed = !reply && lastStep(run.state).toolCalls.length > 0
-  if (hasPassed || !guardsOutput(run)) return answer
   const schema = run.output?.schema
+  // A chat shows a stored answer even if its schema can no longer read it, so it stores no stripped key.
+  if (hasPassed || !(guardsOutput(run) || (schema && run.chat))) return answer
   const passed = schema ? await guardValue(run, schema, answer) : await guardText(run, answer.text)
   const result = typeof passed === 'string' ? { data: passed, text: passed, fixes: [] } : passed
   // Signed reasoning is kept only beside the whole reply, which may hold more than the answer.

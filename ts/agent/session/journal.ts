@@ -1,11 +1,12 @@
 import { AbortScope } from '../../abort-scope.js'
 import type { Message, ToolResultPart } from '../../data/message.js'
-import type { SessionStore } from '../../data/session.js'
+import type { RunPiece, SessionStore } from '../../data/session.js'
 import { SessionError, type SessionErrorCode } from '../../errors.js'
 import { newRunId } from '../../turn/call.js'
 import { replayOf, resultMessages, unservedResult } from '../replay.js'
 import type { RunResult } from '../result.js'
 import { lastStep, type Reply, type ReplyCall, type RunState } from '../run-state.js'
+import type { ChatHooks } from './chat-hooks.js'
 import { keepsPauses } from './store.js'
 
 /** How long a save may go on once its run is aborted or out of time. */
@@ -27,6 +28,7 @@ export class Journal {
     private readonly session: SessionStore,
     private readonly sessionId: string,
     private readonly state: RunState,
+    private readonly chat?: ChatHooks,
   ) {}
 
   /** Saves a turn's calls. `standIns` are what a later run sees of them, should this one die. */
@@ -72,14 +74,13 @@ export class Journal {
    * reports an abort must not turn up in the store later, so an abort waits for the save.
    */
   async finish(result: RunResult<unknown>, scope: AbortScope): Promise<void> {
-    const { saved } = this.state
+    const rest = result.messages.slice(this.#savedCount())
     try {
       await withGrace(scope, () =>
-        saved
-          ? this.#append(result.messages.slice(saved.messages), [])
-          : this.session.append(this.sessionId, result.messages),
+        this.state.saved ? this.#append(rest, []) : rest.length > 0 && this.#write(rest),
       )
     } catch (cause) {
+      if (codeOf(cause) === 'already_sent') throw cause
       throw new SessionError(
         codeOf(cause),
         'The run succeeded, but the session store failed to save its answer, or did not reply. `result` has the answer, and `cause` says why.',
@@ -90,6 +91,7 @@ export class Journal {
 
   #inTurn(what: string, write: () => Promise<void>): Promise<void> {
     const written = this.#lastWrite.then(write).catch((cause) => {
+      if (codeOf(cause) === 'already_sent') throw cause
       const message = `The session store failed to save the ${what}. \`cause\` says why.`
       throw new SessionError(codeOf(cause), message, { cause })
     })
@@ -99,10 +101,10 @@ export class Journal {
 
   async #saveTurn(reply: Reply, resultOf: ResultOf, standIns: ToolResultPart[]): Promise<void> {
     const { state } = this
-    const { runId = newRunId(), messages: count = 0, results: savedIds } = state.saved ?? {}
+    const { runId = newRunId(), results: savedIds } = state.saved ?? {}
     const opening = savedIds
       ? []
-      : [...state.messages.slice(count), ...replayOf(reply, lastStep(state))]
+      : [...state.messages.slice(this.#savedCount()), ...replayOf(reply, lastStep(state))]
     const isSaved = new Set(savedIds)
     const unsaved = reply.toolCalls.filter(({ toolCallId }) => !isSaved.has(toolCallId))
     const results = unsaved.flatMap((call) => resultOf(call) ?? [])
@@ -122,7 +124,17 @@ export class Journal {
     const hasNews = messages.length > 0 || (latestResults.length > 0 && keepsPauses(this.session))
     if (!hasNews) return
     const piece = { runId, isFirst: !this.state.saved, latestResults }
-    await this.session.append(this.sessionId, messages, piece)
+    await this.#write(messages, piece)
+  }
+
+  #write(messages: Message[], ...piece: [RunPiece?]): unknown {
+    const write = () => this.session.append(this.sessionId, messages, ...piece)
+    return !this.state.saved && this.chat?.firstWrite ? this.chat.firstWrite(write) : write()
+  }
+
+  /** How many of the run's messages the session has. */
+  #savedCount(): number {
+    return this.state.saved?.messages ?? (this.chat?.isStored ? 1 : 0)
   }
 }
 

@@ -1,21 +1,30 @@
 import type { Agent } from '../../agent/agent.js'
-import { reserveId } from '../../agent/approval/claim.js'
 import { agentConfigs } from '../../agent/config/agent-configs.js'
-import type { StreamOptions } from '../../agent/config/options.js'
-import { askStore, keepsPauses } from '../../agent/session/store.js'
+import type { AnyOptions, StreamOptions } from '../../agent/config/options.js'
+import { isStoredSummary } from '../../agent/history/summary.js'
+import { CHAT_HOOKS } from '../../agent/session/chat-hooks.js'
+import { askStore } from '../../agent/session/store.js'
 import { ON_DISCONNECT, type OnDisconnect, onCancel } from '../../agent/stream/bodies.js'
 import type { EventDetails } from '../../agent/stream/to-wire-event.js'
 import type { Approvals } from '../../data/approval.js'
 import { partsOf } from '../../data/history.js'
-import { ConfigError } from '../../errors.js'
-import { checkOptions, FUNCTION, hasMethods, NAME } from '../../options/check-options.js'
+import { AgentError, ConfigError } from '../../errors.js'
+import {
+  checkOptions,
+  DURATION,
+  FUNCTION,
+  hasMethods,
+  NAME,
+  SIGNAL,
+} from '../../options/check-options.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { ChunkWriter } from './chunk-writer.js'
 import { type Exchange, exchangesOf, INCLUDE, replyId, shownExchanges } from './messages.js'
 import type { UIChunk, UIMessage } from './protocol.js'
-import { LiveReply, Replies, type Snapshot } from './replies.js'
+import { Questions, saysTheSame } from './question.js'
+import { type ChatRun, Replies, type Reply, type Snapshot } from './replies.js'
 import { type Asking, RefusedRequest, readRequest } from './request.js'
-import { chunkResponse, liveChunks } from './response.js'
+import { chunkResponse } from './response.js'
 import { storedChunks } from './stored-reply.js'
 
 /** The options of `serveChat`. */
@@ -51,17 +60,27 @@ export interface ServedChat<
       ? [options?: ReplyOptions<Schema, Context, Tools>]
       : [options: ReplyOptions<Schema, Context, Tools> & { context: Context }]
   ): Promise<Response>
-  /** The `messages` to open the page with. A reply that is still running is left to `resume`. */
+  /** The `messages` to open the page with. With `onDisconnect: 'continue'`, a running reply is left to `resume`. */
   messages(sessionId: string): Promise<UIMessage[]>
-  /** The running reply from its start, or the status 204. It answers `useChat({ resume: true })`. */
+  /** The running reply from its start, or the status 204, for `useChat({ resume: true })`. It needs `onDisconnect: 'continue'`. */
   resume(sessionId: string): Promise<Response>
-  /** Aborts the running reply, and waits until it has ended. */
+  /** Aborts the running reply and those that wait behind it, and waits until they have ended. */
   stop(sessionId: string): Promise<void>
 }
 
 const RULES = { include: INCLUDE, onDisconnect: ON_DISCONNECT, allowFileUrl: FUNCTION }
 
-const ALREADY_ANSWERED = 'This message is in the conversation, which only grows. Send a new one.'
+const alreadyStored = () =>
+  new RefusedRequest(
+    'already_sent',
+    'This message is in the conversation, which only grows. Send a new one.',
+  )
+
+const notWaiting = () =>
+  new RefusedRequest(
+    'conversation_changed',
+    'No such call waits, so this answer has changed nothing.',
+  )
 
 /**
  * Serves an agent to `useChat`. The agent's session is the history, so a browser cannot forge any of it.
@@ -82,6 +101,8 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
   const { session } = agent
   const outputSchema = agentConfigs.get(agent)?.outputSchema
   const replies = new Replies()
+  const questions = new Questions(session)
+  const resumes = onDisconnect === 'continue'
 
   async function load(sessionId: string): Promise<Snapshot> {
     // In this order, a call that is listed as waiting is also in the messages.
@@ -95,84 +116,113 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
   }
 
   /** Starts a run, or gives the stored reply to a message that has come before. */
-  async function ask(sessionId: string, { question, again }: Asking, key: string, run: object) {
-    const stored = await load(sessionId)
-    const { id, content } = question
-    const known = stored.exchanges.find((exchange) => exchange.id === id)
-    if (known) {
-      const isSame = JSON.stringify(known.question?.content) === JSON.stringify(content)
-      if (known !== stored.exchanges.at(-1) || (again === 'edit-or-retry' && !isSame)) {
-        throw new RefusedRequest('already_sent', ALREADY_ANSWERED)
-      }
+  function ask(
+    sessionId: string,
+    stored: Snapshot,
+    asking: Asking,
+    run: object,
+  ): ChatRun | UIChunk[] {
+    const { question, regenerates } = asking
+    const known = stored.exchanges.find(({ id }) => id === question.id)
+    if (known && known !== stored.exchanges.at(-1)) throw alreadyStored()
+    if (known?.reply.some((message) => !isStoredSummary(message))) {
+      if (!regenerates && !saysTheSame(known.question, question)) throw alreadyStored()
       // To regenerate, the page has dropped the reply, so it gets that back before the refusal.
-      const errorText = new RefusedRequest('already_sent', ALREADY_ANSWERED).message
-      const end: UIChunk =
-        again === 'regenerate' ? { type: 'error', errorText } : { type: 'finish' }
-      const chunks = [...lastReplyChunks(new ChunkWriter(include), stored), end]
-      return chunkResponse(chunks, { messageId: replyId(known) })
+      const refusal: UIChunk = { type: 'error', errorText: alreadyStored().message }
+      const chunks = lastReplyChunks(new ChunkWriter(include), stored)
+      return [...chunks, regenerates ? refusal : { type: 'finish' }]
     }
-    // Another process may have this same request, and have stored nothing of it yet.
-    if (!again && keepsPauses(session) && !(await reserveId(session, sessionId, `ui:${id}`))) {
-      const why = 'This message came before. If its reply failed, ask again with regenerate().'
-      throw new RefusedRequest('already_sent', why)
-    }
-    const exchanges = [...stored.exchanges, { id, question, reply: [] }]
-    const stream = agent.stream([question], { ...run, sessionId })
-    return new LiveReply(key, { exchanges, pending: [] }, stream)
+    const exchange = known ?? { id: question.id, reply: [] }
+    const { hooks, passed, keep } = questions.follow(sessionId, exchange, question)
+    const hooked = { ...run, sessionId, [CHAT_HOOKS]: hooks }
+    const stream = agent.stream([question], hooked)
+    const done = stream.catch(async (error) => {
+      if (error.code === 'aborted') await keep().catch((failure) => report(failure, run))
+      throw error
+    })
+    const exchanges = known ? stored.exchanges : [...stored.exchanges, exchange]
+    return { before: { exchanges, pending: [] }, stream, passed, done }
   }
 
   /** Resumes the run, or gives what came of decisions that have been made before. */
-  async function decide(sessionId: string, approvals: Approvals, key: string, run: object) {
-    const stored = await load(sessionId)
+  function decide(
+    sessionId: string,
+    stored: Snapshot,
+    approvals: Approvals,
+    run: object,
+  ): ChatRun | UIChunk[] {
     const parts = stored.exchanges.at(-1)?.reply.flatMap(partsOf) ?? []
     const called = new Set(parts.map((part) => part.type === 'tool-call' && part.toolCallId))
-    if (!Object.keys(approvals).every((id) => called.has(id))) {
-      throw new RefusedRequest('conversation_changed', 'No such call waits, and nothing has run.')
-    }
+    if (!Object.keys(approvals).every((id) => called.has(id))) throw notWaiting()
     const open = Object.entries(approvals).filter(([id]) => isWaiting(stored, id))
     if (open.length === 0) {
       const chunks = lastReplyChunks(new ChunkWriter(include), stored)
-      return chunkResponse([...missedOf(chunks, stored, approvals), { type: 'finish' }], {})
+      return [...missedOf(chunks, stored, approvals), { type: 'finish' }]
     }
-    const decided = { ...run, approvals: Object.fromEntries(open) }
-    return new LiveReply(key, stored, agent.streamApproval({ sessionId }, decided))
+    const decided = { ...run, approvals: Object.fromEntries(open), [CHAT_HOOKS]: {} }
+    const stream = agent.streamApproval({ sessionId }, decided)
+    const done = stream.catch((error) => {
+      throw error.code === 'suspension_used' ? notWaiting() : error
+    })
+    return { before: stored, stream, done }
   }
 
   /** A reply for a page that has none of it, or that has it up to the calls in `approvals`. */
-  function follow(reply: LiveReply, approvals?: Approvals): Response {
-    const { before, stream } = reply
+  async function* chunksOf(reply: Reply, approvals?: Approvals): AsyncGenerator<UIChunk> {
     const writer = new ChunkWriter(include)
-    const earlier = lastReplyChunks(writer, before)
-    async function* chunks() {
+    try {
+      const begun = await reply.begun
+      if (Array.isArray(begun)) return yield* begun
+      const { before, stream, done } = begun
+      const earlier = lastReplyChunks(writer, before)
       yield* approvals ? missedOf(earlier, before, approvals) : earlier
-      yield* liveChunks(writer, stream)
+      for await (const event of stream) {
+        if (event.type === 'run.error') break
+        yield* writer.write(event)
+      }
+      await done
+    } catch (error) {
+      if (error instanceof RefusedRequest) yield { type: 'error', errorText: error.message }
+      else if (error instanceof AgentError) yield* writer.write({ type: 'run.error', error })
+      else throw error
     }
+  }
+
+  function follow(reply: Reply, messageId: string | undefined, approvals?: Approvals): Response {
     reply.readers++
     const cancel = onCancel(onDisconnect, (reason) => --reply.readers || reply.stop(reason))
-    const messageId = approvals ? undefined : replyId(before.exchanges.at(-1) as Exchange)
-    return chunkResponse(chunks(), { messageId, cancel })
+    return chunkResponse(chunksOf(reply, approvals), { messageId, cancel })
   }
 
   return {
-    async respond(sessionId, body, ...[{ waitUntil, ...run } = {} as { waitUntil?: never }]) {
+    async respond(sessionId, body, ...[given = {}]) {
       checkSessionId(sessionId, 'respond')
+      const { waitUntil, ...run } = given as AnyOptions &
+        Pick<ReplyOptions<Schema, Context, Tools>, 'waitUntil'>
       if (['sessionId', 'session', 'outputSchema'].some((name) => name in run)) {
         throw new ConfigError(
           "respond() takes `sessionId` as its first argument, and the agent's own `session` and `outputSchema`.",
         )
       }
+      const { signal, timeoutMs } = run
+      checkOptions({ signal, timeoutMs }, { signal: SIGNAL, timeoutMs: DURATION }, 'respond()')
       try {
         const request = readRequest(body, allowFileUrl)
-        const approvals = 'approvals' in request ? request.approvals : undefined
-        const key = JSON.stringify('question' in request ? [request.question] : approvals)
-        const reply = await replies.joinOrStart(sessionId, key, () =>
-          'question' in request
-            ? ask(sessionId, request, key, run)
-            : decide(sessionId, request.approvals, key, run),
-        )
-        if (!(reply instanceof LiveReply)) return reply
+        const reply = replies.joinOrAdd(sessionId, {
+          key: JSON.stringify('question' in request ? [request.question] : request.approvals),
+          options: run,
+          load: () => load(sessionId).catch((error) => report(error, run)),
+          begin: (stored) =>
+            'question' in request
+              ? ask(sessionId, stored, request, run)
+              : decide(sessionId, stored, request.approvals, run),
+        })
         waitUntil?.(reply.ended)
-        return follow(reply, approvals)
+        // A refusal has a status of its own, unless the headers would have to wait for it.
+        if (!reply.isWaiting) await reply.begun.catch(unlessAgentError)
+        return 'question' in request
+          ? follow(reply, replyId(request.question))
+          : follow(reply, undefined, request.approvals)
       } catch (error) {
         if (error instanceof RefusedRequest) return error.toResponse()
         throw error
@@ -181,30 +231,50 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
 
     async messages(sessionId) {
       checkSessionId(sessionId, 'messages')
-      const reply = await replies.of(sessionId)
-      if (reply?.isStopping) await reply.ended
-      if (reply) reply.isExpected = !reply.hasEnded
-      if (!reply?.isExpected) {
-        const { exchanges, pending } = await load(sessionId)
-        return shownExchanges(exchanges, { include, pending, outputSchema })
+      const reply = await replies.current(sessionId)
+      const before = reply?.run?.before.exchanges ?? []
+      if (reply && resumes) {
+        // `resume` cannot bring the question, so the page must have it from here.
+        await Promise.race([reply.run?.passed, reply.ended])
+        reply.isExpected = !reply.hasEnded
       }
-      const { exchanges } = reply.before
-      const unanswered = { ...(exchanges.at(-1) as Exchange), reply: [] }
-      return shownExchanges([...exchanges.slice(0, -1), unanswered], { include, outputSchema })
+      const running =
+        reply?.hasEnded === false ? { ...(before.at(-1) as Exchange), reply: [] } : undefined
+      if (running && resumes) {
+        return shownExchanges([...before.slice(0, -1), running], { include, outputSchema })
+      }
+      const { exchanges, pending } = await load(sessionId)
+      if (running?.question && !exchanges.some(({ id }) => id === running.id)) {
+        exchanges.push(running)
+      }
+      return shownExchanges(exchanges, { include, pending, outputSchema })
     },
 
     async resume(sessionId) {
       checkSessionId(sessionId, 'resume')
-      const reply = await replies.of(sessionId)
-      if (reply && (!reply.hasEnded || reply.isExpected)) return follow(reply)
-      return new Response(null, { status: 204 })
+      const reply = resumes ? await replies.current(sessionId) : undefined
+      const exchange = reply?.run?.before.exchanges.at(-1)
+      return reply && exchange
+        ? follow(reply, replyId(exchange))
+        : new Response(null, { status: 204 })
     },
 
     async stop(sessionId) {
       checkSessionId(sessionId, 'stop')
-      await (await replies.of(sessionId))?.stop()
+      await Promise.all(replies.open(sessionId).map((reply) => reply.stop()))
     },
   }
+}
+
+/** Throws a failure from outside the run, and tells `onEvent` of it, since a page gets only its code. */
+function report(error: AgentError, { onEvent }: AnyOptions): never {
+  // An observer's own failure must not replace it.
+  ;(async () => onEvent?.({ type: 'run.error', error }))().catch(() => {})
+  throw error
+}
+
+function unlessAgentError(error: unknown): void {
+  if (!(error instanceof AgentError)) throw error
 }
 
 function checkSessionId(sessionId: string, method: string): void {

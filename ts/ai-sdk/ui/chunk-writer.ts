@@ -2,13 +2,26 @@ import type { AgentEvent } from '../../agent/events.js'
 import { type EventDetails, isSent, toWireEvent } from '../../agent/stream/to-wire-event.js'
 import type { WireEvent } from '../../client/wire-event.js'
 import type { PendingCall } from '../../data/approval.js'
-import { noticeText } from '../../wasm/prompts.js'
+import { toDisplayJson } from '../../data/json.js'
+import { noticeText, toolArgumentsText } from '../../wasm/prompts.js'
 import type { UIChunk } from './protocol.js'
 
 type Wire<Type> = Extract<WireEvent, { type: Type }>
+type ToolEnd = Extract<AgentEvent, { type: 'tool.end' }>
 
-/** It does not say that the call failed: one that was cut off may have taken effect. */
-const NO_RESULT = 'The call gave no result.'
+/** The `errorText` of a call. Pages compare with these, so they are part of the API. */
+const NOT_RUN = 'Not run.'
+const FAILED = 'Failed.'
+const UNKNOWN = 'Outcome unknown.'
+
+/** What the model is told of a call that gave no result, and yet may have taken effect. */
+const UNKNOWN_NOTICES = [
+  'outcome-unknown',
+  'waiting',
+  'inner-calls',
+  'bare-bytes',
+  'unsendable-result',
+] as const
 
 const FINISH_REASONS = { finish: 'stop', length: 'length', max_turns: 'tool-calls' } as const
 
@@ -41,10 +54,10 @@ export class ChunkWriter {
         this.#runningCalls.add(wire.toolCallId)
         return yield* this.#call(wire)
       case 'tool.end':
-        return yield this.#result(wire, isDenial(event))
+        return yield this.#result(wire, event as ToolEnd)
       case 'run.finish':
         // Without a schema, the output is the text, which has gone out.
-        if ('output' in event && event.output !== wire.text) yield* this.answer(wire.text)
+        if ('output' in event && event.output !== wire.text) yield* this.answer(event.output)
         return yield* this.finish(FINISH_REASONS[wire.stopReason])
       case 'run.error':
         return yield* this.#failure(wire)
@@ -61,10 +74,10 @@ export class ChunkWriter {
     yield { type: 'tool-approval-request', toolCallId, approvalId: toolCallId }
   }
 
-  /** The JSON of a validated answer. */
-  *answer(json: string): Generator<UIChunk> {
+  /** What the validator gave, and not the model's JSON, which may hold keys that a schema strips. */
+  *answer(output: unknown): Generator<UIChunk> {
     yield* this.endBlock()
-    yield { type: 'data-output', data: JSON.parse(json) }
+    yield { type: 'data-output', data: JSON.parse(toDisplayJson(output)) }
   }
 
   *endBlock(): Generator<UIChunk> {
@@ -108,12 +121,15 @@ export class ChunkWriter {
     yield { type: 'start-step' }
   }
 
-  #result({ toolCallId, isError, output = null }: Wire<'tool.end'>, isDenied: boolean): UIChunk {
+  #result({ toolCallId, isError, output = null }: Wire<'tool.end'>, event: ToolEnd): UIChunk {
     this.#runningCalls.delete(toolCallId)
     this.#endedInStep.add(toolCallId)
-    if (isDenied) return { type: 'tool-output-denied', toolCallId }
+    if (isDenial(event)) return { type: 'tool-output-denied', toolCallId }
     if (!isError) return { type: 'tool-output-available', toolCallId, output }
-    const errorText = typeof output === 'string' ? output : NO_RESULT
+    const outcome = outcomeOf(event)
+    // Only a tool's own error is added. The other results are instructions for the model.
+    const errorText =
+      outcome === FAILED && typeof output === 'string' ? `${FAILED} ${output}` : outcome
     return { type: 'tool-output-error', toolCallId, errorText }
   }
 
@@ -124,10 +140,21 @@ export class ChunkWriter {
     }
     yield* this.endBlock()
     for (const toolCallId of this.#runningCalls) {
-      yield { type: 'tool-output-error', toolCallId, errorText: NO_RESULT }
+      yield { type: 'tool-output-error', toolCallId, errorText: UNKNOWN }
     }
     yield { type: 'error', errorText: message ? `${code}: ${message}` : code }
   }
+}
+
+/** What became of a call, by the error that the model was told of, if any. */
+function outcomeOf({ toolName, output: told }: ToolEnd): string {
+  if (told === undefined) return UNKNOWN
+  if (typeof told !== 'string') return FAILED
+  if (UNKNOWN_NOTICES.some((notice) => told.includes(noticeText(notice)))) return UNKNOWN
+  // Every refusal of arguments ends in the same request.
+  const refusal = toolArgumentsText({ reason: 'no-json', issues: [] }, toolName)
+  const isRefused = told.endsWith(refusal.slice(refusal.lastIndexOf('\n')))
+  return isRefused || told.startsWith(noticeText('not-run')) ? NOT_RUN : FAILED
 }
 
 /** Whether this is the end of a call whose approval was denied. */

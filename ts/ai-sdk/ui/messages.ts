@@ -14,7 +14,7 @@ import {
 import type { StandardSchema } from '../../schema/standard.js'
 import { ChunkWriter } from './chunk-writer.js'
 import type { UIChunk, UIMessage, UIPart, UIToolPart } from './protocol.js'
-import { storedChunks } from './stored-reply.js'
+import { storedChunks, usersReason } from './stored-reply.js'
 
 /** The options of `toUIMessages`. */
 export interface UIMessagesOptions {
@@ -71,9 +71,11 @@ export function exchangesOf(stored: readonly Message[]): Exchange[] {
   return exchanges
 }
 
+export const REPLY_SUFFIX = '-reply'
+
 /** The id of a reply's UI message. A page replaces the message that has it, if the reply comes again. */
-export function replyId({ id }: Exchange): string {
-  return `${id}-reply`
+export function replyId({ id }: { id: string }): string {
+  return id + REPLY_SUFFIX
 }
 
 export function shownExchanges(
@@ -86,7 +88,7 @@ export function shownExchanges(
     const chunks = storedChunks(new ChunkWriter(include), reply, waiting, outputSchema)
     const both: UIMessage[] = [
       { id, role: 'user', parts: question ? questionParts(question) : [] },
-      { id: replyId(exchange), role: 'assistant', parts: replyParts(chunks) },
+      { id: replyId(exchange), role: 'assistant', parts: replyParts(chunks, reply) },
     ]
     return both.filter(({ parts }) => parts.length > 0)
   })
@@ -103,7 +105,7 @@ function questionParts(question: Message): UIPart[] {
 }
 
 /** What a page makes of a stored reply's chunks, where a text comes whole and a result after its call. */
-function replyParts(chunks: Iterable<UIChunk>): UIPart[] {
+function replyParts(chunks: Iterable<UIChunk>, reply: readonly Message[]): UIPart[] {
   const parts: UIPart[] = []
   const updateCall = (fields: Partial<UIToolPart>) => Object.assign(parts.at(-1) as UIPart, fields)
   for (const chunk of chunks) {
@@ -131,9 +133,12 @@ function replyParts(chunks: Iterable<UIChunk>): UIPart[] {
       case 'tool-output-error':
         updateCall({ state: 'output-error', errorText: chunk.errorText })
         break
-      case 'tool-output-denied':
-        updateCall({ state: 'output-denied', approval: { id: chunk.toolCallId, approved: false } })
+      case 'tool-output-denied': {
+        const id = chunk.toolCallId
+        const approval = { id, approved: false as const, ...usersReason(reply, id) }
+        updateCall({ state: 'output-denied', approval })
         break
+      }
     }
   }
   return parts

@@ -7,7 +7,7 @@ export type UIToolPart = { type: `tool-${string}`; toolCallId: string; input: un
   | { state: 'approval-requested'; approval: { id: string } }
   | { state: 'output-available'; output: unknown }
   | { state: 'output-error'; errorText: string }
-  | { state: 'output-denied'; approval: { id: string; approved: false } }
+  | { state: 'output-denied'; approval: { id: string; approved: false; reason?: string } }
 )
 
 /** A piece of a `UIMessage`. `data-output` holds the JSON of a validated answer. */

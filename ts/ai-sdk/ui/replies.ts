@@ -1,11 +1,13 @@
+import { AbortScope } from '../../abort-scope.js'
+import type { AnyOptions } from '../../agent/config/options.js'
 import type { AgentEvent } from '../../agent/events.js'
+import { aborted, watchForAbort } from '../../agent/start-run.js'
 import type { PendingCall } from '../../data/approval.js'
 import type { Exchange } from './messages.js'
+import type { UIChunk } from './protocol.js'
 
 /** How long an ended reply waits for a page that was loaded while it ran. */
 const LINGER_MS = 30_000
-
-type Running = AsyncIterable<AgentEvent> & PromiseLike<unknown> & { abort(reason?: unknown): void }
 
 /** A conversation as its store had it at one moment. */
 export interface Snapshot {
@@ -13,73 +15,115 @@ export interface Snapshot {
   pending: PendingCall[]
 }
 
-/** A run that pages can join. `before` is the conversation as the run found it, with its question. */
-export class LiveReply {
-  /** Never rejects: a failure is the run's last event. */
+/** A run that pages can join. */
+export interface ChatRun {
+  /** The conversation as the run found it. Its last exchange is the run's own. */
+  before: Snapshot
+  stream: AsyncIterable<AgentEvent> & { abort(reason?: unknown): void }
+  /** Resolves if its question passes the guardrails. */
+  passed?: Promise<void>
+  /** Rejects with the failure that the page is to be told of. */
+  done: Promise<unknown>
+}
+
+/** How a request is answered, once it has its turn: with a run, or with what is stored. */
+export interface Plan {
+  /** Equal for two requests that ask for the same. */
+  key: string
+  /** Its `signal` and `timeoutMs` end the wait too. */
+  options: AnyOptions
+  load(): Promise<Snapshot>
+  begin(stored: Snapshot): ChatRun | UIChunk[]
+}
+
+/** The answer to a request, from the moment at which that arrives. */
+export class Reply {
+  /** Rejects if the request is refused, or fails before it has a run. */
+  readonly begun: Promise<ChatRun | UIChunk[]>
+  /** Never rejects. */
   readonly ended: Promise<void>
+  readonly #wait = new AbortScope()
+  readonly key: string
+  run: ChatRun | undefined
+  isWaiting: boolean
   hasEnded = false
   isStopping = false
   /** Set while a page has the conversation without this reply, and has yet to ask for it. */
   isExpected = false
   readers = 0
 
-  constructor(
-    /** Equal for two requests that ask for the same. */
-    readonly key: string,
-    readonly before: Snapshot,
-    readonly stream: Running,
-  ) {
+  constructor(plan: Plan, ahead: Reply[]) {
+    this.key = plan.key
+    this.isWaiting = ahead.length > 0
+    this.begun = this.#begin(plan, ahead)
     const end = () => {
       this.hasEnded = true
     }
-    this.ended = Promise.resolve(stream.then(end, end))
+    this.ended = this.begun.then(() => this.run?.done).then(end, end)
   }
 
   stop(reason?: unknown): Promise<void> {
     this.isStopping = true
-    this.stream.abort(reason)
+    this.#wait.abort(aborted(reason))
+    this.run?.stream.abort(reason)
     return this.ended
+  }
+
+  async #begin({ options, load, begin }: Plan, ahead: Reply[]) {
+    const wait = this.#wait
+    try {
+      watchForAbort(wait, options)
+      await wait.race(() => Promise.all(ahead.map(({ ended }) => ended)))
+      this.isWaiting = false
+      const stored = await wait.race(load)
+      if (wait.reason) throw wait.reason
+      const begun = begin(stored)
+      if (!Array.isArray(begun)) this.run = begun
+      return begun
+    } finally {
+      wait.close()
+    }
   }
 }
 
-/** The replies that this process is writing: one at a time in each conversation. */
+/** The replies of this process. Those of one conversation take turns. */
 export class Replies {
-  readonly #latest = new Map<string, Promise<LiveReply | undefined>>()
+  readonly #queues = new Map<string, Reply[]>()
+
+  /** The replies that have not ended, oldest first. */
+  open(sessionId: string): Reply[] {
+    return this.#queues.get(sessionId)?.filter(({ hasEnded }) => !hasEnded) ?? []
+  }
 
   /** The reply that runs, or that has just ended and is expected. */
-  async of(sessionId: string): Promise<LiveReply | undefined> {
-    return this.#latest.get(sessionId)
-  }
-
-  /** Gives the running reply with this key. Otherwise it waits for its turn, and calls `start`. */
-  async joinOrStart<Other>(
-    sessionId: string,
-    key: string,
-    start: () => Promise<LiveReply | Other>,
-  ): Promise<LiveReply | Other> {
-    let seen: unknown
-    while (this.#latest.has(sessionId) && this.#latest.get(sessionId) !== seen) {
-      seen = this.#latest.get(sessionId)
-      const reply = await this.of(sessionId)
-      if (reply?.key === key && !reply.hasEnded && !reply.isStopping) return reply
-      await reply?.ended
+  async current(sessionId: string): Promise<Reply | undefined> {
+    for (const reply of this.open(sessionId)) {
+      await (reply.isStopping ? reply.ended : reply.begun.catch(() => {}))
+      if (reply.run && !reply.hasEnded) return reply
     }
-    const started = start()
-    const slot = started.then(
-      (reply) => (reply instanceof LiveReply ? reply : undefined),
-      () => undefined,
-    )
-    this.#latest.set(sessionId, slot)
-    void this.#forgetWhenDone(sessionId, slot)
-    return started
+    return this.#queues.get(sessionId)?.find(({ isExpected }) => isExpected)
   }
 
-  async #forgetWhenDone(sessionId: string, slot: Promise<LiveReply | undefined>): Promise<void> {
-    const forget = () => this.#latest.get(sessionId) === slot && this.#latest.delete(sessionId)
-    const reply = await slot
-    await reply?.ended
+  /** Gives the open reply to the same request, or else a new one. */
+  joinOrAdd(sessionId: string, plan: Plan): Reply {
+    const ahead = this.open(sessionId)
+    const same = ahead.find(({ key, isStopping }) => key === plan.key && !isStopping)
+    if (same) return same
+    const reply = new Reply(plan, ahead)
+    this.#queues.set(sessionId, [...ahead, reply])
+    void this.#forgetWhenDone(sessionId, reply)
+    return reply
+  }
+
+  async #forgetWhenDone(sessionId: string, reply: Reply): Promise<void> {
+    const forget = () => {
+      const rest = this.#queues.get(sessionId)?.filter((each) => each !== reply)
+      if (rest?.length) this.#queues.set(sessionId, rest)
+      else this.#queues.delete(sessionId)
+    }
+    await reply.ended
     // Only Node's timers can keep a process alive, and only they have `unref`.
-    if (reply?.isExpected) Object(setTimeout(forget, LINGER_MS)).unref?.()
+    if (reply.isExpected) Object(setTimeout(forget, LINGER_MS)).unref?.()
     else forget()
   }
 }

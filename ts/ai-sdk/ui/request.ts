@@ -4,13 +4,14 @@ import type { Approvals } from '../../data/approval.js'
 import { bytesOf } from '../../data/bytes.js'
 import type { FilePart, Message, Part } from '../../data/message.js'
 import { field } from '../../options/check-options.js'
+import { REPLY_SUFFIX } from './messages.js'
 
 const MAX_ID_LENGTH = 200
 
-/** A user's message. `again` is set if the page knows that it has sent this id before. */
+/** A user's message. */
 export interface Asking {
   question: Message & { id: string }
-  again: 'regenerate' | 'edit-or-retry' | undefined
+  regenerates: boolean
 }
 
 export type ChatRequest = Asking | { approvals: Approvals }
@@ -45,9 +46,10 @@ export function readRequest(body: unknown, allowFileUrl: FileUrlTest | undefined
   if (typeof id !== 'string' || id === '' || id.length > MAX_ID_LENGTH) {
     throw invalid(`The message needs an \`id\` of 1 to ${MAX_ID_LENGTH} characters.`)
   }
+  if (id.endsWith(REPLY_SUFFIX))
+    throw invalid(`Only a reply's \`id\` may end in '${REPLY_SUFFIX}'.`)
   const question = { role: 'user' as const, content: contentOf(parts, allowFileUrl), id }
-  if (field(body, 'trigger') === 'regenerate-message') return { question, again: 'regenerate' }
-  return { question, again: field(body, 'messageId') === id ? 'edit-or-retry' : undefined }
+  return { question, regenerates: field(body, 'trigger') === 'regenerate-message' }
 }
 
 function decisionsIn(parts: unknown[]): Approvals {
@@ -60,7 +62,9 @@ function decisionsIn(parts: unknown[]): Approvals {
     if (typeof id !== 'string' || typeof approved !== 'boolean') {
       throw invalid('An approval must be { id, approved }, with a string and true or false.')
     }
-    return [id, !approved && typeof reason === 'string' ? { denied: reason } : approved]
+    // The quotes mark it as the user's words: for the model, and for a reload, which shows no others.
+    const hasReason = !approved && typeof reason === 'string' && reason !== ''
+    return [id, hasReason ? { denied: JSON.stringify(reason) } : approved]
   })
   return Object.fromEntries(entries)
 }

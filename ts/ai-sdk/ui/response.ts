@@ -32,7 +32,7 @@ export function toUIMessageStreamResponse<Schema, Tools>(
 }
 
 /** The chunks of a run, from its first event, however late they are asked for. */
-export async function* liveChunks(writer: ChunkWriter, events: AsyncIterable<AgentEvent>) {
+async function* liveChunks(writer: ChunkWriter, events: AsyncIterable<AgentEvent>) {
   for await (const event of events) {
     yield* writer.write(event)
     if (event.type === 'run.error') return
@@ -52,6 +52,8 @@ export function chunkResponse(
 ): Response {
   const frame = (chunk: UIChunk) => `data: ${toDisplayJson(chunk)}\n\n`
   async function* frames() {
+    // Node sends no headers until the body begins, and a message may have to wait for its turn.
+    yield ': open\n\n'
     let hasStarted = false
     for await (const chunk of chunks) {
       // `start` puts a message in the page, so a run that fails at once would leave an empty one.

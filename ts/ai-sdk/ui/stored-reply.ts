@@ -27,8 +27,8 @@ export function* storedChunks(
       .join('')
     // A run with a schema streams nothing of what the model says beside its calls.
     if (!outputSchema || calls.length === 0) {
-      const json = outputSchema && answerIn(message, text, outputSchema)
-      yield* json ? writer.answer(json) : writer.write({ type: 'text.delta', text })
+      const answer = outputSchema && answerIn(message, text, outputSchema)
+      yield* answer ? writer.answer(answer.data) : writer.write({ type: 'text.delta', text })
       yield* writer.endBlock()
     }
 
@@ -49,6 +49,14 @@ export function* storedChunks(
   }
 }
 
+/** The reason that a page gave for a denial. One that your server gave is for the model alone. */
+export function usersReason(reply: readonly Message[], id: string): { reason?: string } {
+  const results = reply.flatMap(partsOf).filter((part) => part.type === 'tool-result')
+  const output = results.find(({ toolCallId }) => toolCallId === id)?.output
+  const reason = tryParse(`${output}`.slice(noticeText('denied').length))
+  return typeof reason === 'string' ? { reason } : {}
+}
+
 function callsIn(message: Message): ToolCallPart[] {
   return partsOf(message).filter((part) => part.type === 'tool-call')
 }
@@ -64,13 +72,15 @@ function* endedCall(writer: ChunkWriter, call: ToolCallPart, result: ToolResultP
 }
 
 /** An answer is stored as its JSON. Only beside signed reasoning is it kept as the model wrote it. */
-function answerIn({ content }: Message, text: string, schema: StandardSchema): string | undefined {
+function answerIn({ content }: Message, text: string, schema: StandardSchema) {
+  const data = tryParse(text)
+  if (data === undefined && typeof content === 'string') return undefined
   try {
-    const answer = typeof content === 'string' ? undefined : readAnswerNow(text, schema)
-    if (answer?.success) return answer.text
+    const answer = readAnswerNow(text, schema, typeof content === 'string' ? { mend: 'none' } : {})
+    if (answer.success) return answer
   } catch (error) {
     // An asynchronous schema cannot be asked here.
     if (!(error instanceof SchemaError)) throw error
   }
-  return tryParse(text) === undefined ? undefined : text
+  return data === undefined ? undefined : { data }
 }

@@ -1,0 +1,66 @@
+// A user's message may reach several servers, or one several times. It is stored once and answered once.
+import { reserveId } from '../../agent/approval/claim.js'
+import { alreadySent, type ChatHooks } from '../../agent/session/chat-hooks.js'
+import { askStore, keepsPauses } from '../../agent/session/store.js'
+import type { Message } from '../../data/message.js'
+import type { SessionStore } from '../../data/session.js'
+import type { Exchange } from './messages.js'
+
+export function saysTheSame(stored: Message | undefined, posted: Message): boolean {
+  return JSON.stringify(stored?.content) === JSON.stringify(posted.content)
+}
+
+/** Follows the questions of one chat from their guardrails to the store. */
+export class Questions {
+  /** Claims that this process won for a write that then failed. A retry may use them. */
+  readonly #unspent = new Set<string>()
+
+  constructor(private readonly session: SessionStore) {}
+
+  /** `exchange` gets its `question` once that has passed. If it has one already, that one is stored. */
+  follow(sessionId: string, exchange: Exchange, posted: Message) {
+    const stored = exchange.question
+    const isStored = stored !== undefined
+    let isWritten = isStored
+    let pass: () => void
+    const passed = new Promise<void>((resolve) => {
+      pass = resolve
+    })
+    const firstWrite = (write: () => unknown) => {
+      isWritten = true
+      return this.#writeOnce(sessionId, `${isStored ? 'ui-reply' : 'ui'}:${exchange.id}`, write)
+    }
+    const hooks: ChatHooks = {
+      isStored,
+      firstWrite,
+      onPassed(question) {
+        // A page has the message as it was typed, or after a reload as it was stored.
+        if (stored && !saysTheSame(stored, question) && !saysTheSame(stored, posted))
+          throw alreadySent()
+        exchange.question ??= question
+        pass()
+        return exchange.question
+      },
+    }
+    /** A page that stops a reply goes on showing its question, so the next run must see that too. */
+    const keep = async () => {
+      const { question } = exchange
+      if (!question || isWritten) return
+      const append = () => this.session.append(sessionId, [question])
+      await askStore('save the message', () => firstWrite(append))
+    }
+    return { hooks, passed, keep }
+  }
+
+  async #writeOnce(sessionId: string, claim: string, write: () => unknown): Promise<void> {
+    const key = JSON.stringify([sessionId, claim])
+    const isOurs = this.#unspent.delete(key) || !keepsPauses(this.session)
+    if (!isOurs && !(await reserveId(this.session, sessionId, claim))) throw alreadySent()
+    try {
+      await write()
+    } catch (error) {
+      if (keepsPauses(this.session)) this.#unspent.add(key)
+      throw error
+    }
+  }
+}

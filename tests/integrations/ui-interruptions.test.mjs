@@ -238,7 +238,7 @@ test('an edit of a stopped message is refused, and not answered as the stored on
   assert.deepEqual([page.error.message, model.count], ['already_sent', 1])
 })
 
-for (const method of ['load', 'append']) {
+for (const method of ['load', 'claimPause', 'append']) {
   test(`if the store's ${method} fails, the page and onEvent are told, and a retry works`, async () => {
     const store = memorySession()
     const session = { ...store, [method]: () => Promise.reject(new Error('Down')) }

@@ -13,6 +13,9 @@ import { Journal } from '../session/journal.js'
 import { askStore, keepsPauses } from '../session/store.js'
 import { mismatch, type PausedRun, readSuspension } from './suspension.js'
 
+/** How the pauses of `reserveId` begin. */
+const RESERVED = `${UNRECORDED}call-`
+
 /** A conversation's waiting pauses, oldest first. It has several only if runs paused side by side. */
 export async function loadPauses(session: SessionStore, id: string): Promise<readonly Pause[]> {
   return keepsPauses(session) ? askStore('load the pauses', () => session.loadPauses(id)) : []
@@ -84,7 +87,7 @@ export async function savePause(session: SessionStore, sessionId: string, pause:
  * history cannot tell, since it may be capped or cleared, and another run may be using the id now.
  */
 export async function reserveId(session: SessionStore, sessionId: string, usedId: string) {
-  const id = `${UNRECORDED}call-${extendDigest(0, sessionId)}-${extendDigest(0, [usedId, sessionId])}`
+  const id = `${RESERVED}${extendDigest(0, sessionId)}-${extendDigest(0, [usedId, sessionId])}`
   await savePause(session, sessionId, { id })
   return (await claimIn(session as PauseStore, sessionId, id)) === 'claimed'
 }
@@ -96,6 +99,8 @@ export async function closePauses(
   pauses: readonly Pause[],
 ): Promise<void> {
   for (const { id, suspension } of pauses) {
+    // Claimed here, the id would be lost to the run that is reserving it, or to a retry of that run.
+    if (id.startsWith(RESERVED)) continue
     const claim = await claimIn(session as PauseStore, sessionId, id)
     if (claim !== 'claimed' || !suspension) continue
     const journal = new Journal(session, sessionId, readSuspension(suspension).state)

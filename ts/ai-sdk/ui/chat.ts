@@ -22,7 +22,7 @@ import { ChunkWriter } from './chunk-writer.js'
 import { type Exchange, exchangesOf, INCLUDE, replyId, shownExchanges } from './messages.js'
 import type { UIChunk, UIMessage } from './protocol.js'
 import { Questions, saysTheSame } from './question.js'
-import { type ChatRun, Replies, type Reply, type Snapshot } from './replies.js'
+import { type ChatReply, type ChatRun, Replies, type Snapshot } from './replies.js'
 import { type Asking, RefusedRequest, readRequest } from './request.js'
 import { chunkResponse } from './response.js'
 import { storedChunks } from './stored-reply.js'
@@ -168,7 +168,7 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
   }
 
   /** A reply for a page that has none of it, or that has it up to the calls in `approvals`. */
-  async function* chunksOf(reply: Reply, approvals?: Approvals): AsyncGenerator<UIChunk> {
+  async function* chunksOf(reply: ChatReply, approvals?: Approvals): AsyncGenerator<UIChunk> {
     const writer = new ChunkWriter(include)
     try {
       const begun = await reply.begun
@@ -188,7 +188,11 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
     }
   }
 
-  function follow(reply: Reply, messageId: string | undefined, approvals?: Approvals): Response {
+  function follow(
+    reply: ChatReply,
+    messageId: string | undefined,
+    approvals?: Approvals,
+  ): Response {
     reply.readers++
     const cancel = onCancel(onDisconnect, (reason) => --reply.readers || reply.stop(reason))
     return chunkResponse(chunksOf(reply, approvals), { messageId, cancel })

@@ -37,7 +37,7 @@ export interface Plan {
 }
 
 /** The answer to a request, from the moment at which that arrives. */
-export class Reply {
+export class ChatReply {
   /** Rejects if the request is refused, or fails before it has a run. */
   readonly begun: Promise<ChatRun | UIChunk[]>
   /** Never rejects. */
@@ -52,7 +52,7 @@ export class Reply {
   isExpected = false
   readers = 0
 
-  constructor(plan: Plan, ahead: Reply[]) {
+  constructor(plan: Plan, ahead: ChatReply[]) {
     this.key = plan.key
     this.isWaiting = ahead.length > 0
     this.begun = this.#begin(plan, ahead)
@@ -69,7 +69,7 @@ export class Reply {
     return this.ended
   }
 
-  async #begin({ options, load, begin }: Plan, ahead: Reply[]) {
+  async #begin({ options, load, begin }: Plan, ahead: ChatReply[]) {
     const wait = this.#wait
     try {
       watchForAbort(wait, options)
@@ -88,15 +88,15 @@ export class Reply {
 
 /** The replies of this process. Those of one conversation take turns. */
 export class Replies {
-  readonly #queues = new Map<string, Reply[]>()
+  readonly #queues = new Map<string, ChatReply[]>()
 
   /** The replies that have not ended, oldest first. */
-  open(sessionId: string): Reply[] {
+  open(sessionId: string): ChatReply[] {
     return this.#queues.get(sessionId)?.filter(({ hasEnded }) => !hasEnded) ?? []
   }
 
   /** The reply that runs, or that has just ended and is expected. */
-  async current(sessionId: string): Promise<Reply | undefined> {
+  async current(sessionId: string): Promise<ChatReply | undefined> {
     for (const reply of this.open(sessionId)) {
       await (reply.isStopping ? reply.ended : reply.begun.catch(() => {}))
       if (reply.run && !reply.hasEnded) return reply
@@ -105,17 +105,17 @@ export class Replies {
   }
 
   /** Gives the open reply to the same request, or else a new one. */
-  joinOrAdd(sessionId: string, plan: Plan): Reply {
+  joinOrAdd(sessionId: string, plan: Plan): ChatReply {
     const ahead = this.open(sessionId)
     const same = ahead.find(({ key, isStopping }) => key === plan.key && !isStopping)
     if (same) return same
-    const reply = new Reply(plan, ahead)
+    const reply = new ChatReply(plan, ahead)
     this.#queues.set(sessionId, [...ahead, reply])
     void this.#forgetWhenDone(sessionId, reply)
     return reply
   }
 
-  async #forgetWhenDone(sessionId: string, reply: Reply): Promise<void> {
+  async #forgetWhenDone(sessionId: string, reply: ChatReply): Promise<void> {
     const forget = () => {
       const rest = this.#queues.get(sessionId)?.filter((each) => each !== reply)
       if (rest?.length) this.#queues.set(sessionId, rest)

@@ -249,7 +249,8 @@ test('a locked PDF names TRUESHAPE_PDF_PASSWORD, and opens with it', {
   const { statuses, calls } = await desk.run(['inbox', '--no-exhaustive'], {
     env: { TRUESHAPE_PDF_PASSWORD: 'test' },
   })
-  assert.deepEqual([statuses, calls.length > 0], [['clean', 'clean'], true])
+  // Its third page has diagrams with words in them.
+  assert.deepEqual([statuses, calls.length > 0], [['review', 'clean'], true])
 })
 
 test('a second run in the same folder is refused while the first is at work', async () => {

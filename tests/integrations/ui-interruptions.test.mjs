@@ -238,9 +238,24 @@ test('an edit of a stopped message is refused, and not answered as the stored on
   assert.deepEqual([page.error.message, model.count], ['already_sent', 1])
 })
 
+/** Like a database's store, it lists a waiting pause that has no suspension too. */
+function listingStore() {
+  const store = memorySession()
+  const waiting = new Map()
+  return {
+    ...store,
+    savePause: (id, pause) => waiting.set(pause.id, pause) && store.savePause(id, pause),
+    loadPauses: () => [...waiting.values()],
+    claimPause(id, pauseId) {
+      waiting.delete(pauseId)
+      return store.claimPause(id, pauseId)
+    },
+  }
+}
+
 for (const method of ['load', 'claimPause', 'append']) {
   test(`if the store's ${method} fails, the page and onEvent are told, and a retry works`, async () => {
-    const store = memorySession()
+    const store = listingStore()
     const session = { ...store, [method]: () => Promise.reject(new Error('Down')) }
     const { chat, ran } = shop(
       ai,

@@ -37,7 +37,7 @@ export async function asItIsShown(schema: StandardSchema, value: Guarded): Promi
 }
 
 /** How much of the model's own JSON goes to the validator again. The first that works is taken. */
-type Kept = (typeof KEPT)[number]
+type OwnJson = (typeof KEPT)[number]
 const KEPT = ['nothing', 'all but strings', 'values', 'unseen keys too'] as const
 
 async function validateAs(schema: StandardSchema, value: Guarded, wantedJson: string) {
@@ -55,7 +55,7 @@ async function validateAs(schema: StandardSchema, value: Guarded, wantedJson: st
 }
 
 /** `wanted`, with the model's own spelling where it equals what the guardrail was shown. */
-function carryOver(written: unknown, shown: unknown, wanted: unknown, kept: Kept): unknown {
+function carryOver(written: unknown, shown: unknown, wanted: unknown, kept: OwnJson): unknown {
   if (kept === 'nothing') return wanted
   const inner = (key: string | number, each: unknown) =>
     carryOver(valueAt(written, [key]), valueAt(shown, [key]), each, kept)

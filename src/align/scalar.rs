@@ -28,21 +28,31 @@ const NO_VALUE_WORDS: [&str; 10] = [
 #[inline]
 pub fn fits_as_scalar(document: Document, node: NodeId, shape: &Shape) -> bool {
     match document.node(node).kind {
-        Kind::String if shape.has(Accepts::STRING) => {
-            shape.strings != Strings::Formatted || !is_quoted_null(document.content(node), shape)
-        }
-        Kind::String => shape.words.contains(&document.string(node)),
-        Kind::Number if shape.has(Accepts::STRING) && is_long_id(document, node, shape) => false,
-        Kind::Number => {
-            shape.has(Accepts::FRACTION)
-                || shape.has(Accepts::INTEGER) && document.is_short_integer(node)
-                || shape.has_number(&document.number(node))
-        }
+        Kind::String if shape.has(Accepts::STRING) && shape.strings != Strings::Formatted => true,
+        Kind::String => fits_as_text(document, node, shape),
+        Kind::Number => fits_as_number(document, node, shape),
         Kind::True => shape.has(Accepts::TRUE),
         Kind::False => shape.has(Accepts::FALSE),
         Kind::Null => shape.has(Accepts::NULL),
         Kind::List | Kind::Object | Kind::Hole | Kind::Word => false,
     }
+}
+
+/// The same for a string where only some strings are accepted.
+#[inline(never)]
+fn fits_as_text(document: Document, node: NodeId, shape: &Shape) -> bool {
+    match shape.has(Accepts::STRING) {
+        true => !is_quoted_null(document.content(node), shape),
+        false => !shape.words.entries().is_empty() && shape.words.contains(&document.string(node)),
+    }
+}
+
+#[inline(never)]
+fn fits_as_number(document: Document, node: NodeId, shape: &Shape) -> bool {
+    !(shape.has(Accepts::STRING) && is_long_id(document, node, shape))
+        && (shape.has(Accepts::FRACTION)
+            || shape.has(Accepts::INTEGER) && document.is_short_integer(node)
+            || shape.has_number(&document.number(node)))
 }
 
 /// Whether an integer would lose digits as a number, in a union that takes it as a string too.

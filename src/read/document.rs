@@ -111,6 +111,7 @@ impl<'a> Document<'a> {
     }
 
     /// The same for a string that may have other quotes than JSON's, or lack one.
+    #[inline(never)]
     fn loose_content_span(&self, node: &Node) -> (usize, usize) {
         if node.is_bare() {
             return (node.start, node.end);
@@ -157,10 +158,10 @@ impl<'a> Document<'a> {
 
     /// What a string means.
     pub fn string(&self, id: NodeId) -> Cow<'a, str> {
-        if !self.node(id).has_escapes() {
-            Cow::Borrowed(self.content(id))
-        } else {
+        if self.node(id).has_escapes() {
             Cow::Owned(unescape(self.raw_content(id, 0)).0)
+        } else {
+            Cow::Borrowed(self.content(id))
         }
     }
 

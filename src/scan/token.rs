@@ -55,8 +55,12 @@ pub(super) fn plain_string(text: &str, at: usize) -> Option<(&str, usize)> {
     Some((text.get(at + 1..close)?, close + 1))
 }
 
-/// The unquoted ASCII name at `start`, and its end.
-pub(super) fn bare_key(text: &str, start: usize) -> Option<(&str, usize)> {
+/// The key at `start`, in quotes or as an unquoted ASCII name, and its end.
+#[inline(never)]
+pub(super) fn any_key(text: &str, start: usize) -> Option<(&str, usize)> {
+    if matches!(byte_at(text.as_bytes(), start), b'"' | b'\'') {
+        return plain_string(text, start);
+    }
     let mut end = start;
     while matches!(byte_at(text.as_bytes(), end), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
         end += 1;

@@ -1,6 +1,6 @@
 //! Walks a value and its shape together.
 
-use super::token::{bare_key, plain_string, skip_space, string_end};
+use super::token::{any_key, plain_string, skip_space, string_end};
 use crate::align::{Fix, Place, Reading, is_rivals_key, may_be_filler, starts_grouped_number};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
@@ -84,6 +84,7 @@ impl Scan<'_> {
         }
     }
 
+    #[inline]
     fn number(&self, at: usize, shape: &Shape) -> Scanned {
         let bytes = self.text.as_bytes();
         let digits_end = |mut end| {
@@ -122,6 +123,7 @@ impl Scan<'_> {
         Ok(end)
     }
 
+    #[inline]
     fn literal(&mut self, at: usize, shape: &Shape, place: &Place) -> Scanned {
         let bytes = self.text.as_bytes();
         let (accepts, end) = match bytes.get(at..).ok_or(at)? {
@@ -157,7 +159,10 @@ impl Scan<'_> {
             } else {
                 self.list(at, &shape.lists[branch], depth, place)
             };
-            if scanned.is_ok() && is_object && self.schema.shadowing(shape, branch).next().is_some()
+            let is_later_object = is_object && branch > 0;
+            if scanned.is_ok()
+                && is_later_object
+                && self.schema.shadowing(shape, branch).next().is_some()
             {
                 self.budget = 0;
                 return None;
@@ -211,9 +216,7 @@ impl Scan<'_> {
                     (expected.name.as_str(), Some(next), at + expected.quoted.len())
                 }
                 _ => {
-                    let is_quoted = matches!(byte_at(bytes, at), b'"' | b'\'');
-                    let key = if is_quoted { plain_string } else { bare_key };
-                    let (name, end) = key(self.text, at).ok_or(bytes.len())?;
+                    let (name, end) = any_key(self.text, at).ok_or(bytes.len())?;
                     (name, object.find(name, next), end)
                 }
             };
@@ -244,10 +247,10 @@ impl Scan<'_> {
                 _ => return Err(end),
             };
             let member = place.key(name);
-            match bytes[at] {
-                b'"' => {}
-                b'\'' => self.fix(FixKind::SingleQuotes, at, end, &member),
-                _ => self.fix(FixKind::BareKey, at, end, &member),
+            if bytes[at] != b'"' {
+                let kind =
+                    if bytes[at] == b'\'' { FixKind::SingleQuotes } else { FixKind::BareKey };
+                self.fix(kind, at, end, &member);
             }
             at = skip_space(bytes, end);
             if byte_at(bytes, at) != b':' {
@@ -274,6 +277,7 @@ impl Scan<'_> {
         Ok(next)
     }
 
+    #[cold]
     fn fix(&mut self, kind: FixKind, start: usize, end: usize, place: &Place) {
         let path = self.reading.paths.id(place);
         self.reading.fixes.push(Fix { kind, path, start, end });

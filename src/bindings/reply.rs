@@ -40,6 +40,7 @@ pub struct CandidateRecord {
     is_attempt: bool,
     has_other_reading: bool,
     /// If the validator refuses it, the better explanation.
+    #[serde(skip_serializing_if = "Option::is_none")]
     likely_flaw: Option<FlawRecord>,
     /// A JSON list of the names that the tables refer to.
     names: String,
@@ -53,6 +54,7 @@ pub struct CandidateRecord {
 #[derive(Serialize, Tsify)]
 pub struct ReplyRecord {
     candidates: Vec<CandidateRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     flaw: Option<FlawRecord>,
 }
 

@@ -104,10 +104,11 @@ fn is_withdrawn(before: &str) -> bool {
     let struck = near.trim_end_matches(['`', '*']).strip_suffix("~~");
     // A third tilde makes a fence, and in `~~old~~{…}` the tildes close.
     struck.is_some_and(|it| !it.ends_with(|c: char| c.is_alphanumeric() || "~}]".contains(c)))
-        || near.rsplit_once("<!--").is_some_and(|(_, rest)| {
-            // Prose may quote the sign.
-            !rest.contains("-->") && !rest.starts_with(['`', '"', '\''])
-        })
+        || near.contains('<')
+            && near.rsplit_once("<!--").is_some_and(|(_, rest)| {
+                // Prose may quote the sign.
+                !rest.contains("-->") && !rest.starts_with(['`', '"', '\''])
+            })
 }
 
 fn ends_line(after: &str) -> bool {

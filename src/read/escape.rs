@@ -110,7 +110,7 @@ impl Reader {
     fn keep_pending(&mut self, tape: &mut Tape, string: &mut OpenString) {
         if self.backslashes.tex.is_shown && !self.backslashes.pending.is_empty() {
             (self.backslashes.tex.has_single, string.keeps_backslash) = (true, true);
-            for (start, end) in std::mem::take(&mut self.backslashes.pending) {
+            for (start, end) in self.backslashes.pending.drain(..) {
                 tape.keep_backslash(string.node, start);
                 tape.fix(FixKind::TexCommand, string.node, start, end);
             }

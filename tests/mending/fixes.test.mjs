@@ -81,7 +81,7 @@ test('a long list of fixes reads, copies and compares like a short one', () => {
 test('fixes stay right when they are first read after other replies, however large', () => {
   const Numbers = z.array(z.number())
   const quotedOnes = (count) => `[${'"1",'.repeat(count - 1)}"1"]`
-  const results = [3, 100, 2000].map((count) => [
+  const results = [3, 300, 2000].map((count) => [
     count,
     parseStructuredOutput(quotedOnes(count), Numbers),
   ])

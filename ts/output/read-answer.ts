@@ -33,7 +33,7 @@ export function readAnswerNow<Schema extends StandardSchema>(
   return step.value
 }
 
-function* read<T>(
+function read<T>(
   text: string,
   schema: StandardSchema,
   options: ReadOptions | undefined,
@@ -42,9 +42,17 @@ function* read<T>(
     throw new ConfigError(`The reply must be a string, not ${text === null ? null : typeof text}.`)
   }
   const compiled = compiledOf(schema, options?.undo)
+  return (compiled.usesNullable ? readBothWays : readAs)<T>(compiled, text, options)
+}
+
+/** Validators differ on `nullable`. To one that refuses it, a `null` may be an absent key. */
+function* readBothWays<T>(
+  compiled: CompiledSchema,
+  text: string,
+  options: ReadOptions | undefined,
+): Judging<T, Answer<T>> {
   const first = yield* readAs<T>(compiled, text, options)
-  if (!compiled.usesNullable || first.success || first.reason !== 'invalid') return first
-  // Validators differ on `nullable`. To one that refuses it, a `null` may be an absent key.
+  if (first.success || first.reason !== 'invalid') return first
   const second = yield* readAs<T>(compiledWithoutNullable(compiled), text, options)
   return second.success ? second : first
 }

@@ -3,6 +3,7 @@ import type { Failure, Issue, Path } from '../data/issue.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
+import { cellsOf } from './memory.js'
 import { failureRecord } from './prompts.js'
 import { type CoreSettings, MEND_NUMBERS } from './settings.js'
 import { Tables } from './tables.js'
@@ -27,7 +28,7 @@ export function readDraft(
 ): ReplyDraft | undefined {
   const record = withInput(text, schema, maxBytes, (handle, length, exports) => {
     const draft = wasm.readDraft(handle, length, MEND_NUMBERS[mend], maxDepth, hitTokenLimit)
-    return draft && { ...draft, tables: new Tables(exports, draft.candidate) }
+    return draft && { ...draft, tables: new Tables(cellsOf(exports), draft.candidate) }
   })
   if (!record) return undefined
   const { start, end, json } = record.candidate

@@ -10,6 +10,7 @@ import type { Failure } from '../data/issue.js'
 import type { CompiledSchema } from './compiled-schema.js'
 import { core } from './core.js'
 import { writeInput } from './input.js'
+import { cellsOf } from './memory.js'
 import { type CoreSettings, MEND_NUMBERS } from './settings.js'
 import { Tables } from './tables.js'
 
@@ -90,7 +91,7 @@ function candidateOf(exports: InitOutput, record: CandidateRecord, text: string)
     isAttempt,
     hasOtherReading,
     likelyFailure: likelyFlaw && failureOf(likelyFlaw),
-    tables: new Tables(exports, record),
+    tables: new Tables(cellsOf(exports), record),
   }
 }
 

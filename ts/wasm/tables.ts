@@ -1,7 +1,6 @@
-import type { CandidateRecord, InitOutput } from '#wasm/core'
+import type { CandidateRecord } from '#wasm/core'
 import type { Fix, FixKind } from '../data/fix.js'
 import type { Path } from '../data/issue.js'
-import { cellsOf } from './memory.js'
 
 /** Paths deeper than this are built when read, so that memory stays linear in the reply. */
 const MAX_EAGER_DEPTH = 16
@@ -27,9 +26,8 @@ export class Tables {
   readonly #names: string[]
   #fixes: Fix[] | undefined
 
-  /** Copies a record's tables out of the core, inside the `core.call` that made it. */
-  constructor(exports: InitOutput, { names, tables }: CandidateRecord) {
-    const memory = cellsOf(exports)
+  /** Copies a record's tables out of the core's memory, inside the `core.call` that made it. */
+  constructor(memory: Int32Array, { names, tables }: CandidateRecord) {
     const start = tables >>> 2
     let end = start
     for (let table = 0; table < TABLE_COUNT; table++) end += (memory[end] as number) + 1

@@ -78,7 +78,7 @@ pub fn may_be_filler(content: &[u8]) -> bool {
 }
 
 /// Whether an item stands for others: dots, a record of only dots and blanks such as
-/// `{"name": "...", "qty": 0}`, or a last item `"(and 40 more)"` where no other is in brackets.
+/// `{"name": "...", "qty": 0}`, or a last item such as `"(and 40 more)"` that is like no other.
 fn is_filler(document: Document, list: NodeId, item: NodeId) -> bool {
     let text = |node| (document.node(node).kind == Kind::String).then(|| document.content(node));
     let has_dots = |node| text(node).is_some_and(is_dots);
@@ -88,13 +88,27 @@ fn is_filler(document: Document, list: NodeId, item: NodeId) -> bool {
         return values.clone().all(|value| has_dots(value) || is_blank(value))
             && values.any(has_dots);
     };
-    let aside = content.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let is_plain = |other| other == item || text(other).is_some_and(|it| !it.starts_with('('));
+    let is_like =
+        |it: &str| if content.starts_with('(') { it.starts_with('(') } else { is_tally(it) };
+    let is_plain = |other| other == item || text(other).is_some_and(|it| !is_like(it));
     is_dots(content)
-        || aside.is_some_and(is_count)
+        || is_tally(content)
             && item > list + 1
             && document.node(item).next == document.node(list).next
             && document.children(list).all(is_plain)
+}
+
+/// Whether a string counts what a list leaves out: `(and 40 more)`, `+40 more` or `and 40 others`.
+/// With no sign, only its words tell it from an item such as `bake 40 minutes`.
+pub fn is_tally(content: &str) -> bool {
+    let has_form = match content.as_bytes() {
+        [b'(', .., b')'] => true,
+        [b'+', .., b'a'..=b'z', b'a'..=b'z', b'a'..=b'z'] => content.contains(' '),
+        [b'a', b'n', b'd', b' ', b'0'..=b'9', ..] => true,
+        [b'0'..=b'9' | b'A', .., b' ', b'm', b'o', b'r', b'e'] => true,
+        _ => false,
+    };
+    has_form && is_count(content)
 }
 
 /// Whether a text is a few words with one number, such as `and 40 more`.

@@ -6,7 +6,7 @@ use super::scalar::fits_as_scalar;
 use super::undo::is_omit_marker;
 use crate::fix::FixKind;
 use crate::read::{Kind, NodeId};
-use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, Shape, fold_key};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, Property, Shape, fold_key, is_other_unit};
 
 /// Marks the claim on a property that two different keys could stand for.
 const CONTESTED: usize = 1 << 31;
@@ -18,7 +18,7 @@ pub enum Slot {
     Declared(usize),
     /// That property, in another case or with other separators.
     Respelt(usize),
-    /// One of several properties, or one that several keys claim.
+    /// One of several properties, one that several keys claim, or one in another unit.
     Unclear,
     /// No property.
     Other,
@@ -34,7 +34,9 @@ pub fn find_slot(object: &ObjectShape, key: &str, guess: usize, may_respell: boo
     }
     match object.folded_names.find(&fold_key(key)) {
         [] => Slot::Other,
-        [(_, place)] => Slot::Respelt(*place),
+        &[(_, place)] if !is_other_unit(key, &object.properties[place].name) => {
+            Slot::Respelt(place)
+        }
         _ => Slot::Unclear,
     }
 }

@@ -18,7 +18,7 @@ mod undo;
 mod wrapper;
 mod write;
 
-pub use audit::{may_be_filler, path_to, starts_grouped_number};
+pub use audit::{is_tally, may_be_filler, path_to, starts_grouped_number};
 pub use context::{Context, Mode, Settings};
 pub use keys::{Slot, find_slot, is_rivals_key};
 pub use plan::Aligner;

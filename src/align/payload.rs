@@ -2,7 +2,7 @@
 //! without a word. That is right for `"confidence": 0.9`, and wrong where the key holds what
 //! belongs in the answer, or may say that the answer is not all there is.
 
-use super::fit::Fit;
+use super::fit::{Choice, Fit};
 use super::keys::{Slot, WrittenKeys, find_slot};
 use super::plan::Aligner;
 use crate::flaw::FlawKind;
@@ -217,28 +217,39 @@ impl Aligner<'_> {
 
     /// Whether a value could be an item of this shape. A scalar must be one as it is written.
     pub fn is_item(&mut self, node: NodeId, item: ShapeId) -> bool {
-        let document = self.context.document;
-        let fit = self.plan(node, item, false).fit;
-        let is_container = document.node(node).is_container();
-        fit.fits()
-            && !fit.is_stranger
+        self.may_be_meant(node, item, false)
+            && (self.context.document.node(node).is_container()
+                || self.plan(node, item, false).fit.changes == 0)
+    }
+
+    /// Whether a value would pass as a field or an item of this shape, once mended. Any number would
+    /// pass as text, so a score such as `0.9` does not count for that, nor does a list's item.
+    fn may_be_meant(&mut self, node: NodeId, shape: ShapeId, is_field: bool) -> bool {
+        let (document, plan) = (self.context.document, self.plan(node, shape, is_field));
+        plan.fit.fits()
+            && !plan.fit.is_stranger
             && says_something(document, node)
-            && (is_container || fit.changes == 0)
+            && (plan.choice != Choice::Quote || is_field && !document.raw(node).starts_with("0."))
     }
 
     /// Whether a value is a list that starts with such an item.
     fn are_items(&mut self, node: NodeId, item: ShapeId) -> bool {
         let document = self.context.document;
         document.node(node).kind == Kind::List
-            && document.children(node).next().is_some_and(|first| self.is_item(first, item))
+            && document.children(node).next().is_some_and(|it| self.may_be_meant(it, item, false))
     }
 
     /// Whether a new value may be meant for a field that is left out, as `"title": "Nut"` for `name`.
     fn fits_absent_field(&mut self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        let document = self.context.document;
+        // `"count": 2` beside two items is no text that lacks its quotes.
+        let is_known = document.node(node).kind == Kind::Number
+            && numbers_in(document.raw(node)).all(|it| kept.contents().1.stated.contains(&it.0));
         object.properties.iter().zip(&kept.values).any(|(property, value)| {
             value.is_none()
                 && !self.context.schema.shape(property.shape).is_any
-                && self.is_item(node, property.shape)
+                && self.may_be_meant(node, property.shape, true)
+                && (self.is_item(node, property.shape) || !is_known)
         }) && kept.lacks(node)
     }
 
@@ -271,7 +282,7 @@ impl Aligner<'_> {
         let (document, value) = (self.context.document, key + 1);
         let mut is_field = |name: &str, value| match find_slot(object, name, 0, true) {
             Slot::Declared(place) | Slot::Respelt(place) => {
-                self.is_item(value, object.properties[place].shape)
+                self.may_be_meant(value, object.properties[place].shape, true)
             }
             _ => false,
         };
@@ -280,11 +291,9 @@ impl Aligner<'_> {
         if stem.len() < name.len() && is_field(stem.trim_end_matches(['_', '-', ' ']), value) {
             return kept.lacks(value);
         }
-        // Text alone may name another thing: `"employer": {"name": "Acme"}`.
-        let is_new = |key| document.node(key + 1).kind != Kind::String && kept.lacks(key + 1);
         document.node(value).kind == Kind::Object
             && document.children(value).all(|key| is_field(&document.string(key), key + 1))
-            && document.children(value).any(is_new)
+            && document.children(value).any(|key| kept.lacks(key + 1))
     }
 
     /// Whether a value is a list of new items for one of the object's lists, as `"tags_2": ["b"]`

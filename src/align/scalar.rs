@@ -8,7 +8,7 @@ use crate::json::number::{
     fits_javascript, is_json_number, is_plain_number, is_unsafe_integer, without_grouping,
 };
 use crate::read::{Document, Kind, NodeId};
-use crate::shape::{Accepts, Shape, Strings, fold_case};
+use crate::shape::{Accepts, Shape, Strings, fold_case, is_other_unit};
 
 /// Strings that say there is nothing, and so are not a list's one item.
 const NO_VALUE_WORDS: [&str; 10] = [
@@ -112,21 +112,6 @@ impl Context<'_> {
         {
             contest.enter(Fit::fixed(node, "quoted"), Choice::Quote);
         }
-    }
-}
-
-/// Whether letter case makes two symbols two units: `mW` and `MW`, or `Gb` and `GB`.
-fn is_other_unit(written: &str, word: &str) -> bool {
-    match (written.as_bytes(), word.as_bytes()) {
-        (
-            [prefix @ (b'm' | b'M' | b'p' | b'P'), unit @ b'A'..=b'Z', rest @ ..],
-            [own, same, ..],
-        ) if unit == same => prefix != own && rest.len() <= 2,
-        (
-            [prefix @ (b'K' | b'M' | b'G' | b'T'), unit @ (b'b' | b'B'), rest @ ..],
-            [same, own, ..],
-        ) => prefix == same && unit != own && rest.len() <= 2,
-        _ => false,
     }
 }
 

@@ -12,7 +12,8 @@ const MAX_WRAPPERS: usize = 3;
 
 /// Words in the name of a key that holds something other than the answer: `{"example_row": {…}}`.
 const OTHER_THINGS: &str = "no not error warning exception example refusal missing invalid unknown \
-    excluded rejected failed failure skipped unavailable unsupported";
+    excluded rejected failed failure skipped unavailable unsupported wrong incorrect bad old \
+    outdated before deleted removed";
 
 /// Names for a value that say nothing about it.
 const BLANK_NAMES: [&str; 8] =

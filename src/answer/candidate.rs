@@ -1,7 +1,7 @@
 //! Reads one span as the answer.
 
 use super::echo::{is_echo, is_inside_schema};
-use super::leak::leaked_parameter;
+use super::leak::{leaked_parameter, swallowed_key};
 use super::options::{Mend, Options};
 use crate::align::{Reading, Subject, align, is_call, path_to};
 use crate::fix::FixKind;
@@ -85,7 +85,9 @@ fn read_value(
         None => is_undecided,
     };
     if !is_encoded || wants_string && !document.node(node).is_bare() {
-        if let Some(flaw) = leaked_parameter(document, node, schema) {
+        let swallowed =
+            || swallowed_key(document, node, schema).filter(|_| options.mend != Mend::None);
+        if let Some(flaw) = leaked_parameter(document, node, schema).or_else(swallowed) {
             return Err(flaw);
         }
         let is_inside = is_inside_schema(document, node, schema);

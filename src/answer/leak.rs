@@ -1,18 +1,56 @@
 //! Notices a server that ran one argument of a tool call into the next, markup and all:
-//! `{"body": "It hums.</body>\n<parameter name=\"labels\">[\"pump\"]"}`.
+//! `{"body": "It hums.</body>\n<parameter name=\"labels\">[\"pump\"]"}`. A model does the same
+//! when it mixes its quotes: `{"name": "Nut', 'size': 'small"}`.
 
+use crate::align::path_to;
 use crate::flaw::{Flaw, FlawKind};
 use crate::issue::PathStep;
-use crate::read::{Document, Kind, NodeId};
+use crate::read::{Document, Kind, NodeId, SyntaxFlaw};
 use crate::shape::Schema;
 
 const MAX_TAG_BYTES: usize = 100;
 
-/// Whether a reply is worth reading with [`leaked_parameter`].
+/// Whether a reply is worth reading with [`leaked_parameter`] and [`swallowed_key`].
 pub fn may_have_leak(text: &str, schema: &Schema) -> bool {
     schema.outline.has_optional_keys
         && text.contains('<')
         && tag_pairs(text).any(|(_, opened)| schema.outline.declares(opened))
+        || schema.outline.has_optional_keys_anywhere
+            && text.contains('"')
+            && quote_before_key(text, '\'', schema).is_some()
+}
+
+/// A string that the other kind of quote was meant to end, since a declared key follows that quote.
+pub(super) fn swallowed_key(document: Document, root: NodeId, schema: &Schema) -> Option<Flaw> {
+    if !schema.outline.has_optional_keys_anywhere || !document.raw(root).contains('\'') {
+        return None;
+    }
+    let mut strings =
+        (root + 1..document.node(root).next).filter(|&id| document.node(id).kind == Kind::String);
+    let string = strings.find(|&id| {
+        let quote = if document.raw(id).starts_with('\'') { '"' } else { '\'' };
+        let text = document.content(id);
+        // In a piece of code an earlier quote is its partner. The apostrophe of `Bob's` is none.
+        let is_apostrophe = |(at, _): (usize, _)| {
+            text[..at].ends_with(char::is_alphabetic) && !text[..at].ends_with("\\n")
+        };
+        quote_before_key(text, quote, schema)
+            .is_some_and(|at| text[..at].match_indices(quote).all(is_apostrophe))
+    })?;
+    let at = document.node(string).start;
+    let flaw = FlawKind::Syntax(SyntaxFlaw::UnclearQuote).at(at);
+    Some(Flaw { path: path_to(document, root, at), ..flaw })
+}
+
+/// Where a text holds `', 'size':`, in this kind of quote and with a declared key.
+fn quote_before_key(text: &str, quote: char, schema: &Schema) -> Option<usize> {
+    text.match_indices(quote).map(|(at, _)| at).find(|at| {
+        let next = text[at + 1..].strip_prefix(',').map_or("", str::trim_start);
+        let member = next.strip_prefix(quote).and_then(|it| it.split_once(quote));
+        member.is_some_and(|(key, rest)| {
+            rest.starts_with(':') && schema.outline.declares_anywhere(key)
+        })
+    })
 }
 
 /// A string of the root object in which its own tag closes, and that of an absent key opens.

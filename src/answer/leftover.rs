@@ -18,7 +18,7 @@ use crate::shape::Schema;
 /// The first thing that would be lost with the prose, where `own` are the answer's spans.
 pub(super) fn leftover(
     document: Document,
-    Locator { spans, stretches, .. }: &Locator,
+    locator @ Locator { spans, stretches, .. }: &Locator,
     own: Range<usize>,
     schema: &Schema,
     options: Options,
@@ -26,6 +26,10 @@ pub(super) fn leftover(
     let (earlier, later, own) = (&spans[..own.start], &spans[own.end..], &spans[own]);
     let (text, last) = (document.text, own.last()?);
     let flaw = |kind: FlawKind, at| Some(kind.at(at));
+    // The model went back to thinking, and came to no end: `{…} <think>Wait, it is`.
+    if locator.in_reasoning() {
+        return flaw(FlawKind::LeftoverValue, last.end);
+    }
     let ends_in_list = text[..last.end].trim_end_matches(|c| is_mark(c) || c == '}').ends_with(']');
     if has_loose_item(&text[..own[0].start], &text[last.end..], ends_in_list) {
         return flaw(FlawKind::Syntax(SyntaxFlaw::Fragment), last.end);

@@ -56,10 +56,9 @@ impl<'a> Members<'a> {
     /// Where the key that ends `before` starts, if the value that starts `after` is not its own.
     fn contradicted_key(&mut self, before: &str, after: &str, is_code: bool) -> Option<usize> {
         let (key, is_quoted) = key_before(before)?;
-        // `"town": Wick` is a string that lacks its quotes, but in code it is a variable.
-        let (value, rest) = value_after(after).or_else(|| {
-            word_after(after).filter(|_| is_quoted && !is_code && self.has(key, ANY_STRING))
-        })?;
+        // `town: Wick` is a string that lacks its quotes, but in code it is a variable.
+        let (value, rest) = value_after(after)
+            .or_else(|| word_after(after).filter(|_| !is_code && self.has(key, ANY_STRING)))?;
         // `"qty": 1 box + 1 box = 2` shows the working.
         let mut line = rest.bytes().take(MAX_MENTION_BYTES).take_while(|&byte| byte != b'\n');
         let is_working = line.any(|byte| byte == b'=');

@@ -69,10 +69,13 @@ pub fn without_grouping(text: &str) -> Option<String> {
         && matches!(first.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3)
         && groups.clone().all(|group| group.len() == 3 && is_digits(group))
         && parts.map_or(!may_be_other || groups.clone().count() > 1, |(_, rest)| is_digits(rest));
+    // `192.168.100.200`
+    let is_address =
+        text.split('.').count() == 4 && text.split('.').all(|it| it.parse::<u8>().is_ok());
     let mut number = text[..text.len() - unsigned.len() + first.len()].to_owned();
     number.extend(groups);
     number.extend(parts.into_iter().flat_map(|(_, fraction)| [".", fraction]));
-    is_grouped.then_some(number)
+    (is_grouped && !is_address).then_some(number)
 }
 
 /// Whether a JSON number is an integer, written out in full, past `Number.MAX_SAFE_INTEGER`.
@@ -119,8 +122,8 @@ pub fn is_short(number: &[u8]) -> bool {
 }
 
 /// Whether a JavaScript number can hold this JSON number: it becomes neither infinite nor zero
-/// and, if it is an integer written out in full, keeps every digit. A fraction's last digits are
-/// every parser's to round.
+/// and, from a billion up, keeps every digit. Below that, six decimals or more are kept, and the
+/// rest of a long fraction is every parser's to round.
 pub fn fits_javascript(number: &str) -> bool {
     if is_short(number.as_bytes()) {
         return true;
@@ -134,13 +137,20 @@ pub fn fits_javascript(number: &str) -> bool {
         return false;
     }
     // Seventeen digits with an exponent are how programs print a float.
-    if !decimal.is_integer() || digits.len() <= 15 || has_exponent && magnitude > 21 {
+    if magnitude <= 9 || digits.len() <= 15 || has_exponent && magnitude > 21 {
         return true;
     }
-    if magnitude > 38 {
+    if magnitude > 38 || !decimal.is_integer() && digits.len() > 30 {
         return false;
     }
-    let unit = 10u128.pow(*exponent as u32);
-    let value = unit * digits.bytes().fold(0, |value, digit| value * 10 + u128::from(digit - b'0'));
+    let unit = 10u128.pow(exponent.unsigned_abs() as u32);
+    let written = digits.bytes().fold(0, |value, digit| value * 10 + u128::from(digit - b'0'));
+    if !decimal.is_integer() {
+        // Of a float's 53 bits, the whole part leaves these for the fraction.
+        let Some(bits) = 52u32.checked_sub((written / unit).ilog2()) else { return false };
+        let rest = (written << bits) % unit;
+        return rest.min(unit - rest) * 2 <= 1 << bits;
+    }
+    let value = unit * written;
     (value as f64 as u128).abs_diff(value) * 2 < unit
 }

@@ -32,6 +32,8 @@ pub struct Locator {
     fence: Option<(u8, usize)>,
     /// Whether that fence is labelled as reasoning.
     is_fence_reasoning: bool,
+    /// Whether it is labelled `diff`, so that a line which starts with `-` was taken out.
+    is_fence_diff: bool,
     in_comment: bool,
     leads: bool,
     has_reasoned: bool,
@@ -54,6 +56,7 @@ impl Locator {
             activity: Activity::Prose,
             fence: None,
             is_fence_reasoning: false,
+            is_fence_diff: false,
             in_comment: false,
             leads: true,
             has_reasoned: false,
@@ -233,6 +236,9 @@ impl Locator {
         match sign {
             b'\n' | b'\r' => self.in_comment = false,
             b'*' if source.has(at, "*/")? => self.in_comment = false,
+            b'-' if self.fence.is_some() && self.is_fence_diff => {
+                self.in_comment |= source.opens_line(at);
+            }
             // In `https://` and `src/*.ts` no space comes first.
             b'/' if source.char_before(at).is_none_or(|c| c.is_whitespace() || c == '\u{feff}') => {
                 self.in_comment |= matches!(source.byte(at + 1)?, b'/' | b'*');
@@ -305,6 +311,7 @@ impl Locator {
             self.leads = self.is_fence_reasoning;
         } else {
             self.is_fence_reasoning = names_reasoning(&source.text[marks_end..end]);
+            self.is_fence_diff = source.text[marks_end..end].eq_ignore_ascii_case("diff");
             (self.fence, self.leads) = (Some((mark, length)), true);
         }
         Ok(())

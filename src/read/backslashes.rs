@@ -36,7 +36,7 @@ impl Backslashes {
     pub fn settle(&mut self, string: &OpenString) -> Result<(), Stop> {
         let (tex, first_pending) = (std::mem::take(&mut self.tex), self.first_pending());
         self.pending.clear();
-        refuse(tex.unclear_escape())?;
+        refuse(tex.unclear_escape().or(first_pending.and(string.unmeant_unless_tex)))?;
         if tex.is_shown && !tex.has_stray {
             self.any_tex |= tex.has_single;
             return Ok(());

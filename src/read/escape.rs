@@ -91,12 +91,14 @@ impl Reader {
     ) -> Result<(), Stop> {
         let (at, tex) = (self.at, &mut self.backslashes.tex);
         let slash = Backslash::new(source, string.content_start, at + usize::from(is_pair))?;
+        let unmeant = Some(at).filter(|_| !is_pair && slash.is_unmeant());
         match if is_pair { tex.read_pair(&slash)? } else { tex.read_letter(&slash)? } {
-            Meaning::Escape => {}
+            Meaning::Escape => refuse(unmeant)?,
             Meaning::RowBreak => self.backslashes.pending.extend([(at, at + 1), (at + 1, at + 2)]),
             Meaning::Command(length) => self.backslashes.pending.push((at, at + 1 + length)),
             Meaning::CommandInTex(length) => {
                 tex.is_shown |= self.backslashes.any_tex;
+                string.unmeant_unless_tex = string.unmeant_unless_tex.or(unmeant);
                 self.backslashes.pending.push((at, at + 1 + length));
             }
         }

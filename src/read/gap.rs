@@ -1,11 +1,13 @@
 //! What stands between tokens: white space, invisible characters and comments.
 
+use super::figures::numbers_in;
 use super::halt::{Stop, SyntaxFlaw};
 use super::lookahead::starts_comment;
 use super::reader::{Expect, OpenContainer, Reader};
 use super::source::{END, INVISIBLE, Source};
 use super::tape::{Kind, Tape};
 use crate::fix::FixKind;
+use crate::json::number::is_json_number;
 
 impl Reader {
     /// Moves to the next token and returns its sign.
@@ -68,10 +70,28 @@ impl Reader {
                 return SyntaxFlaw::UnclearQuote.at(self.value_end - 1);
             }
         }
+        if !in_list && self.gives_other_number(source, tape, body) {
+            if !source.opens_line(start) {
+                return SyntaxFlaw::Placeholder.at(start);
+            }
+            // On its own line it may be a heading for the next member, or one that was taken out.
+            self.closing_comment = Some(start).filter(|_| !body.contains('"'));
+        }
         self.weigh_comment(source, start, body, frame.node + 1 == tape.nodes.len())?;
         tape.fix(FixKind::Comment, frame.node, start, end);
         self.at = end;
         Ok(())
+    }
+
+    /// Whether a comment follows a number and holds just one other: `3 // correction: 4`.
+    fn gives_other_number(&self, source: Source, tape: &Tape, body: &str) -> bool {
+        let last = tape.nodes.last().filter(|last| last.end == self.value_end && !last.is_key());
+        let value = last.map_or("", |last| source.text[last.start..last.end].trim_matches('"'));
+        let only = |text| {
+            let mut numbers = numbers_in(text).map(|(number, _)| number);
+            numbers.next().filter(|_| numbers.next().is_none())
+        };
+        only(body).is_some_and(|number| is_json_number(value) && only(value) != Some(number))
     }
 
     /// Refuses a comment that stands for entries which were left out. Its place shows that in any

@@ -18,6 +18,8 @@ pub(super) struct OpenString {
     pub unclear_escape: Option<usize>,
     /// An escape such as the `\t` of `C:\temp`.
     pub before_letter: Option<usize>,
+    /// An escape such as the `\b` of `C:\beta`, which is either a command or a slip.
+    pub unmeant_unless_tex: Option<usize>,
 }
 
 impl OpenString {

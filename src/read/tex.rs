@@ -94,6 +94,26 @@ impl<'a> Backslash<'a> {
         Ok(ends_term && starts_term(self.source.byte(after)?))
     }
 
+    /// Whether its escape gives a control character that is hardly meant: the backspace of
+    /// `\bword\b`, the form feed of `src\files`, or the tab of `C:\temp`.
+    pub fn is_unmeant(&self) -> bool {
+        let (lead, is_drive) = match self.before() {
+            [lead @ .., b'C'..=b'Z' | b'c' | b'd', b':'] => {
+                (lead, !lead.last().is_some_and(u8::is_ascii_alphanumeric))
+            }
+            before => (before, false),
+        };
+        match self.name.as_bytes() {
+            // A string of one backspace is that key.
+            [b'b'] => !self.before().is_empty() || self.next != b'"',
+            [b'b', ..] | [b'f', b'a'..=b'z', ..] => true,
+            // `Vitamin C:\nit helps` has a line break, and `in C:\new\x` has none.
+            [b'n', b'a'..=b'z', ..] => is_drive && (lead.is_empty() || b"\\.".contains(&self.next)),
+            [b'r' | b't', b'a'..=b'z', ..] => is_drive,
+            _ => false,
+        }
+    }
+
     fn starts_line(&self) -> bool {
         matches!(self.before(), [.., b'\n' | b'\t'] | [.., b'\\', b'n' | b't'])
     }

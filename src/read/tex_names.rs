@@ -66,13 +66,14 @@ pub(super) fn is_known(name: &str) -> bool {
     KNOWN.contains_key(name)
 }
 
-/// Whether the legal escape at `at` may be read as a command. Valid JSON that has no such escape
-/// means what JSON says.
+/// Whether the legal escape at `at` may be read as a command, or refused as a part of a path.
+/// Valid JSON that has no such escape means what JSON says.
 pub fn may_be_command(bytes: &[u8], at: usize) -> bool {
     let rest = &bytes[at + 1..];
     let length = rest.iter().take(MAX_NAME_BYTES).take_while(|b| b.is_ascii_alphabetic()).count();
     match rest[..length] {
-        [b'b' | b'f', _, ..] => true,
+        [b'b', ..] | [b'f', _, ..] => true,
+        [_, b'a'..=b'z', ..] if bytes[..at].ends_with(b":") => true,
         // Most line breaks stand before a capital.
         [b'n' | b'r' | b't', b'a'..=b'z' | b'L' | b'R' | b'V', ..] => {
             str::from_utf8(&rest[..length]).is_ok_and(|name| likeness(name) != Likeness::Unknown)

@@ -1,7 +1,9 @@
 //! Walks a value and its shape together.
 
 use super::token::{any_key, plain_string, skip_space, string_end};
-use crate::align::{Fix, Place, Reading, is_rivals_key, may_be_filler, starts_grouped_number};
+use crate::align::{
+    Fix, Place, Reading, is_rivals_key, is_tally, may_be_filler, starts_grouped_number,
+};
 use crate::fix::FixKind;
 use crate::json::number::{fits_javascript, json_number_end};
 use crate::json::{Seen, find_string_stop, hash};
@@ -191,7 +193,13 @@ impl Scan<'_> {
             {
                 return Err(end);
             }
-            at = self.separator(end, b']', place)?;
+            let item = std::mem::replace(&mut at, self.separator(end, b']', place)?);
+            if byte_at(bytes, at) == b']'
+                && matches!(bytes[item], b'"' | b'\'')
+                && is_tally(&self.text[item + 1..end - 1])
+            {
+                return Err(end);
+            }
             count += 1;
         }
         if list.min <= count && count <= list.max { Ok(at + 1) } else { Err(at) }

@@ -10,7 +10,7 @@ mod model;
 mod outline;
 mod schema;
 
-pub use fold::{fold_case, fold_key};
+pub use fold::{fold_case, fold_key, is_other_unit};
 pub use model::{
     ANY, Accepts, ListShape, NEVER, ObjectShape, OtherKeys, Property, Shape, ShapeId, Strings,
 };

@@ -22,6 +22,8 @@ pub struct Outline {
     pub items: Vec<ShapeId>,
     /// Whether the root object has a key that may be left out.
     pub has_optional_keys: bool,
+    /// Whether an object at any depth has one.
+    pub has_optional_keys_anywhere: bool,
     /// Whether an object with none of those keys may be the answer.
     pub keyless_objects: bool,
     /// Whether a list with none of those keys may be the answer.
@@ -56,6 +58,8 @@ impl Outline {
             .filter(|_| admits_echo(shapes, root))
             .map_or(0, |source| source.to_string().len() * ECHO_GROWTH);
         let objects = shapes.iter().flat_map(|shape| &shape.objects);
+        let has_optional = |object: &ObjectShape| object.required < object.properties.len();
+        let has_optional_keys_anywhere = objects.clone().any(has_optional);
         let inner_keys = objects.flat_map(|it| it.folded_names.entries()).map(|it| it.0.clone());
         let lists = shapes.iter().flat_map(|shape| &shape.lists).filter(|list| list.is_stated);
         let mut is_seen = vec![false; shapes.len()];
@@ -63,12 +67,13 @@ impl Outline {
             item != NEVER && !shapes[item].is_any && !std::mem::replace(&mut is_seen[item], true)
         });
         let (inner_keys, items) = (inner_keys.collect(), items.collect());
-        let has_optional_keys = root.objects.iter().any(|it| it.required < it.properties.len());
+        let has_optional_keys = root.objects.iter().any(has_optional);
         Outline {
             keys,
             inner_keys,
             items,
             has_optional_keys,
+            has_optional_keys_anywhere,
             keyless_objects,
             keyless_lists,
             longest_echo,

@@ -30,7 +30,7 @@ for (const [library, schema] of Object.entries({
     ...each(
       { name: 'Ann', tags: [] },
       { name: 'Ann', reasoning: 'It says so', confidence: 0.9 },
-      { name: 'Ann', employer: { name: 'Acme' } },
+      { name: 'Ann', employer: { name: 'Acme', town: 'Ayr' } },
       { name: 'Ann', friends: [{ name: 'Bo' }], scores: [1] },
     ),
   ])

@@ -49,7 +49,7 @@ rule('escapes', Any, [
   [raw`{"a\_b": "c\_d"}`, { a_b: raw`c\_d` }],
   [raw`{"a": "\d\n- x"}`, { a: '\\d\n- x' }],
   [raw`{"a": "\d", "b": "x\\y"}`, { a: raw`\d`, b: raw`x\y` }],
-  [raw`{"a": "C:\temp"}`, { a: 'C:\temp' }],
+  [raw`{"a": "my\temp"}`, { a: 'my\temp' }],
   [raw`{"a": "\d\\d"}`, ambiguous],
   [raw`{"a": "\d+\bword"}`, ambiguous],
 ])

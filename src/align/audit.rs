@@ -89,7 +89,7 @@ fn is_filler(document: Document, list: NodeId, item: NodeId) -> bool {
             && values.any(has_dots);
     };
     let is_like =
-        |it: &str| if content.starts_with('(') { it.starts_with('(') } else { is_tally(it) };
+        |it: &str| is_tally(it) || it.starts_with(['(', '[']) && content.starts_with(&it[..1]);
     let is_plain = |other| other == item || text(other).is_some_and(|it| !is_like(it));
     is_dots(content)
         || is_tally(content)
@@ -102,7 +102,7 @@ fn is_filler(document: Document, list: NodeId, item: NodeId) -> bool {
 /// With no sign, only its words tell it from an item such as `bake 40 minutes`.
 pub fn is_tally(content: &str) -> bool {
     let has_form = match content.as_bytes() {
-        [b'(', .., b')'] => true,
+        [b'(', .., b')'] | [b'[', .., b']'] => true,
         [b'+', .., b'a'..=b'z', b'a'..=b'z', b'a'..=b'z'] => content.contains(' '),
         [b'a', b'n', b'd', b' ', b'0'..=b'9', ..] => true,
         [b'0'..=b'9' | b'A', .., b' ', b'm', b'o', b'r', b'e'] => true,

@@ -64,7 +64,10 @@ fn a_stream_lets_through_no_byte_of_markup_and_nothing_panics() {
         // A call that no tag marks is known only once it is the whole reply.
         let mut held_back = found.iter().filter(|each| !each.is_code && !each.is_broken);
         let is_shown = |first: &CallMarkup| first.span.start < in_chunks.at;
-        assert!(!held_back.next().is_some_and(is_shown), "{text}");
+        // So is one in reasoning that is never closed, which a stream shows as reasoning.
+        let is_reasoning =
+            matches!(in_chunks.surroundings, Surroundings::Reasoning | Surroundings::Analysis);
+        assert!(is_reasoning || !held_back.next().is_some_and(is_shown), "{text}");
     }
     assert!(with_markup > 2000);
 }

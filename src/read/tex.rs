@@ -6,7 +6,7 @@
 use super::formula::{Delimiters, Formula};
 use super::halt::{Stop, SyntaxFlaw};
 use super::source::Source;
-use super::tex_names::{Likeness, MAX_NAME_BYTES, is_known, likeness};
+use super::tex_names::{Likeness, MAX_NAME_BYTES, ends_with_drive, is_known, likeness};
 
 /// What a backslash that starts a legal escape turns out to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,18 +97,15 @@ impl<'a> Backslash<'a> {
     /// Whether its escape gives a control character that is hardly meant: the backspace of
     /// `\bword\b`, the form feed of `src\files`, or the tab of `C:\temp`.
     pub fn is_unmeant(&self) -> bool {
-        let (lead, is_drive) = match self.before() {
-            [lead @ .., b'C'..=b'Z' | b'c' | b'd', b':'] => {
-                (lead, !lead.last().is_some_and(u8::is_ascii_alphanumeric))
-            }
-            before => (before, false),
-        };
+        let is_drive = ends_with_drive(self.before());
         match self.name.as_bytes() {
             // A string of one backspace is that key.
             [b'b'] => !self.before().is_empty() || self.next != b'"',
             [b'b', ..] | [b'f', b'a'..=b'z', ..] => true,
             // `Vitamin C:\nit helps` has a line break, and `in C:\new\x` has none.
-            [b'n', b'a'..=b'z', ..] => is_drive && (lead.is_empty() || b"\\.".contains(&self.next)),
+            [b'n', b'a'..=b'z', ..] => {
+                is_drive && (self.before().len() == 2 || b"\\.".contains(&self.next))
+            }
             [b'r' | b't', b'a'..=b'z', ..] => is_drive,
             _ => false,
         }

@@ -66,6 +66,12 @@ pub(super) fn is_known(name: &str) -> bool {
     KNOWN.contains_key(name)
 }
 
+/// Whether a text ends with a drive such as `C:`. `A:` more often starts an answer.
+pub(super) fn ends_with_drive(text: &[u8]) -> bool {
+    matches!(text, [lead @ .., b'C'..=b'Z' | b'c' | b'd', b':']
+        if !lead.last().is_some_and(u8::is_ascii_alphanumeric))
+}
+
 /// Whether the legal escape at `at` may be read as a command, or refused as a part of a path.
 /// Valid JSON that has no such escape means what JSON says.
 pub fn may_be_command(bytes: &[u8], at: usize) -> bool {
@@ -73,7 +79,7 @@ pub fn may_be_command(bytes: &[u8], at: usize) -> bool {
     let length = rest.iter().take(MAX_NAME_BYTES).take_while(|b| b.is_ascii_alphabetic()).count();
     match rest[..length] {
         [b'b', ..] | [b'f', _, ..] => true,
-        [_, b'a'..=b'z', ..] if bytes[..at].ends_with(b":") => true,
+        [_, b'a'..=b'z', ..] if ends_with_drive(&bytes[..at]) => true,
         // Most line breaks stand before a capital.
         [b'n' | b'r' | b't', b'a'..=b'z' | b'L' | b'R' | b'V', ..] => {
             str::from_utf8(&rest[..length]).is_ok_and(|name| likeness(name) != Likeness::Unknown)

@@ -165,7 +165,13 @@ rule(
   onBothPaths([
     ...each(
       invalid,
-      ...tagged(['a', 'and 40 more'], ['a', '+40 more'], ['a', '+3 weitere'], ['a', '40 more']),
+      ...tagged(
+        ['a', 'and 40 more'],
+        ['a', '+40 more'],
+        ['a', '+3 weitere'],
+        ['a', '40 more'],
+        ['a', '[40 more]'],
+      ),
     ),
     ...untouched(...tagged(['mix', 'bake 40 minutes'], ['GND', '+5 V'], ['+1 luck', '+2 speed'])),
   ]),
@@ -182,6 +188,8 @@ rule(
       `{'name':'Nut", "size": "small'}`,
       `{"parts":[{"name":"Nut', 'size': 'small"}]}`,
     ),
-    ...untouched(...named(`f({'name': 'a', 'size': 'b'})`, raw`x\n'a', 'size': 'b'`, `Nut', 'other': 'b`)),
+    ...untouched(
+      ...named(`f({'name': 'a', 'size': 'b'})`, raw`x\n'a', 'size': 'b'`, `Nut', 'other': 'b`),
+    ),
   ]),
 )

@@ -50,6 +50,8 @@ struct WantedAmount {
     currency: String,
     /// The string "9.00" is a sum, and no count of 9.
     has_decimals: bool,
+    /// The mark that it cannot stand for: "cr" for the string "5.00 DR".
+    opposite: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +76,8 @@ impl Wanted {
     fn add(&mut self, needle: usize, Needle { text, is_number }: &Needle) {
         if let Some(amount) = is_number.then(|| Amount::from_javascript(text)).flatten() {
             for amount in [amount].into_iter().chain(amount.without_float_error()) {
-                let wanted = WantedAmount { needle, currency: String::new(), has_decimals: false };
+                let currency = String::new();
+                let wanted = WantedAmount { needle, currency, has_decimals: false, opposite: None };
                 self.amounts.entry(amount).or_default().push(wanted);
             }
             return;
@@ -124,7 +127,9 @@ impl Wanted {
         };
         let digits = &folded.text[range];
         let has_decimals = [".0", ".00", ",00"].iter().any(|zeros| digits.ends_with(zeros));
-        let wanted = WantedAmount { needle, currency: currency.to_owned(), has_decimals };
+        let marks = [("dr", "cr"), ("cr", "dr")].into_iter();
+        let opposite = marks.filter(|it| digits.ends_with(it.0)).map(|it| it.1).next();
+        let wanted = WantedAmount { needle, currency: currency.to_owned(), has_decimals, opposite };
         self.amounts.entry(amount).or_default().push(wanted);
         // "5 million" and "555 123 456" are also looked for as they are written.
         !digits.contains(' ')
@@ -195,7 +200,12 @@ impl Collector<'_> {
 
     fn add_numeral(&mut self, wanted: &Wanted, numeral: &Numeral) {
         let wishes = wanted.amounts.get(&numeral.amount).filter(|_| self.room > 0);
-        for WantedAmount { needle, currency, has_decimals } in wishes.into_iter().flatten() {
+        for WantedAmount { needle, currency, has_decimals, opposite } in
+            wishes.into_iter().flatten()
+        {
+            if opposite.is_some_and(|it| self.folded.text[numeral.range.clone()].ends_with(it)) {
+                continue;
+            }
             let range = if currency.is_empty() { &numeral.range } else { &numeral.outer };
             if is_same_currency(currency, numeral.currency) && !(*has_decimals && numeral.is_bare) {
                 let range = self.folded.original_range(range.clone());

@@ -13,7 +13,7 @@ use super::text::dates::{Calendar, MS_PER_DAY, Mention, When, civil_date};
 use super::text::fold::{Folded, is_digit};
 use super::text::numerals::{Numerals, is_same_currency};
 use super::text::phrases::Phrase;
-use super::text::units::is_other_unit;
+use super::text::units::{is_other_unit, is_other_whole_unit};
 
 /// The years that two digits stand for, as in POSIX.
 const SHORT_YEARS: std::ops::RangeInclusive<i64> = 1969..=2068;
@@ -120,6 +120,7 @@ impl<'a> PlainValue<'a> {
         };
         let (ours, theirs) = (&self.folded, &other.folded);
         (is_found_in(ours, theirs) || is_found_in(theirs, ours))
+            && !is_other_whole_unit(ours.original, theirs.original)
             && inch_marks(ours).eq(inch_marks(theirs))
             // ",5 kg" is half a kilogram.
             && ours.text.starts_with(',') == theirs.text.starts_with(',')

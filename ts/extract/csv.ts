@@ -2,7 +2,7 @@ import type { Path } from '../data/issue.js'
 import { toJsonValue } from '../data/json.js'
 import { pathText } from '../data/wording.js'
 import { isContainer } from '../output/values.js'
-import { bySchemaOrder } from './schema-order.js'
+import { bySchemaOrder } from './schema-fields.js'
 
 /** An answer, and the file that it came from if the table is to name it. */
 export interface CsvAnswer {

@@ -1,8 +1,9 @@
 import type { Path } from '../data/issue.js'
 import { BOOLEAN, checkOptions } from '../options/check-options.js'
-import { valueAt } from '../output/values.js'
 import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
+import { lostDirections, reversedSigns } from './directions.js'
 import type { Box } from './document.js'
+import { mislabelled } from './labels.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
 import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
 import { unclearDoubtsOf } from './unclear.js'
@@ -13,14 +14,14 @@ export interface Doubt {
   /**
    * - `skipped`: lines that look like the records' lines, and hold none.
    * - `apart`: a value that is absent from its record's lines, though other records have it there.
-   * - `sign`: an amount whose sign goes against its column or the running balance.
+   * - `sign`: an amount whose sign goes against its printed mark, its column or the running balance.
    * - `doubled`: a record on the same lines as another.
    * - `unplaced`: a record that stands nowhere.
    * - `cut`: a value that ends where the text shown to the model ended.
    * - `disputed`: two parts, or two readings, disagree.
    * - `empty-page`: a page with no text, or a document's page that was only partly read.
    * - `unclear`: a place in a document whose text may differ from what its page shows.
-   * - `failed-check`: an issue of `validateOutput` or `grounded` that no repair settled.
+   * - `failed-check`: an issue of `validateOutput` or `grounded` that remains after the model was asked again.
    */
   kind:
     | 'skipped'
@@ -56,7 +57,7 @@ export interface RawDoubt extends Omit<Doubt, 'spans' | 'boxes'> {
 /** Beside fields that were filled in, an empty list may be right though the source has a short table. */
 const MIN_ROWS_OF_A_LOST_TABLE = 10
 
-const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum'>, string> = {
+const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum' | 'oneSide' | 'otherSide'>, string> = {
   aside:
     'These lines look like records of this list, but seem to be totals, notes or copies. The answer has none for them.',
   leftEmpty: 'This record leaves a field empty, though its line seems to print a value for it.',
@@ -65,9 +66,9 @@ const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum'>, string> = {
   apart: "This value is not on its record's lines, where other records have theirs.",
   misfiled: 'This record is not under the record that holds it, where the others are under theirs.',
   wrongSign:
-    'By its column or the running balance, this amount should have the other sign, to fit those of the other records.',
-  oneSign:
-    'The source has amounts that go in and amounts that go out, but here all have one sign, and no other field tells them apart.',
+    'By its printed mark, its column or the running balance, this amount should have the other sign, to fit those of the other records.',
+  wrongColumn:
+    "This field's numbers are not printed on their records' lines, though each line holds an amount that no field took. This is the first of them.",
   balance: 'This is the running balance, where the other records have the amount that changes it.',
   doubled: 'This record stands on the same lines as another.',
   unplaced: 'This record stands nowhere in the source.',
@@ -90,29 +91,50 @@ export function findDoubts(
   const joined = new JoinedSource(source)
   checkSize(value)
   const placing = placeAnswers(joined.text, [value], { wantsDoubts: true })
-  return withSpans(doubtsOf(placing, value, options.exhaustive), joined, source)
+  return withSpans(doubtsOf(placing, value, joined.text, options), joined, source)
 }
 
-/** The doubts that the core found in a placed answer. */
+interface DoubtSettings {
+  exhaustive?: boolean | undefined
+  /** Whether the schema forbids a negative number at a path. */
+  takesNoSign?: (path: Path) => boolean
+}
+
+/** The doubts about an answer that is placed in a text. */
 export function doubtsOf(
+  placing: Placing,
+  answer: unknown,
+  text: string,
+  { exhaustive = true, takesNoSign = () => false }: DoubtSettings,
+): RawDoubt[] {
+  const { lost, unsigned } = lostDirections(placing, answer, takesNoSign)
+  // 5 has no place in "-5.00", but is right if another field says that it is paid out.
+  const keyOf = ({ record, value }: FoundDoubt) => `${record} ${value}`
+  const isRight = new Set(unsigned.map(keyOf))
+  const doubts = placing.doubts.filter((it) => it.kind !== 'apart' || !isRight.has(keyOf(it)))
+  return [
+    ...worded({ ...placing, doubts }, answer, exhaustive),
+    ...lost,
+    ...reversedSigns(placing),
+    ...mislabelled(placing, text),
+  ]
+}
+
+/** The doubts that the core found, in the answer's terms. */
+function worded(
   { doubts, records, values: all }: Placing,
   answer: unknown,
-  exhaustive = true,
+  exhaustive: boolean,
 ): RawDoubt[] {
   return doubts.flatMap(({ kind, record, value, ranges }): RawDoubt[] => {
-    if (kind === 'sum') return []
+    if (kind === 'sum' || kind === 'oneSide' || kind === 'otherSide') return []
     const { path: ofRecord, values } = records[record] as PlacedRecord
     const [path, message] = [values[value]?.path ?? ofRecord, MESSAGES[kind]]
     const list = path.slice(0, -1)
     if (kind === 'unplacedList') return [{ kind: 'unplaced', message, path: list, ranges }]
     if (kind === 'wrongSign') return [{ kind: 'sign', message, path, ranges }]
-    if (kind === 'oneSign') {
-      // The core sees no booleans, and one such as `isCredit` may give the direction.
-      const members = Object.values(valueAt(answer, ofRecord) ?? {})
-      if (members.some((member) => typeof member === 'boolean')) return []
-      return [{ kind: 'sign', message, path: ofRecord.slice(0, -1), ranges }]
-    }
-    if (kind === 'balance') return [{ kind: 'apart', message, path, ranges, isAside: true }]
+    if (kind === 'balance' || kind === 'wrongColumn')
+      return [{ kind: 'apart', message, path, ranges, isAside: true }]
     if (kind === 'misfiled' || kind === 'leftEmpty')
       return [{ kind: 'apart', message, path, ranges }]
     const [isAside, isTable] = [kind === 'aside', kind === 'skippedTable']

@@ -1,5 +1,6 @@
 // The joined answer at one stage of the work, with its places and doubts.
 
+import type { Path } from '../data/issue.js'
 import { indexAt } from '../data/lists.js'
 import type { Range } from '../wasm/evidence-places.js'
 import type { FinishedPart } from './checkpoint.js'
@@ -9,6 +10,7 @@ import { type Joined, joinAnswers } from './join/answers.js'
 import type { Look } from './join/readings.js'
 import { type FieldsAnswer, withFields } from './parts/ask-fields.js'
 import { type Placing, placeAnswers } from './placing.js'
+import { forbidsNegative } from './schema-fields.js'
 
 /** The answers that a draft is made of. */
 export interface Sources {
@@ -49,7 +51,9 @@ export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDra
   const mentions = joined.mentions.sort((a, b) => a - b)
   const isUnread = ([start, end]: Range) =>
     (mentions[indexAt(mentions, end - 1)] ?? -1) < start || Number(mentions[0]) >= end
-  const found = doubtsOf(placing, value, job.options.exhaustive).flatMap((doubt) => {
+  const { exhaustive } = job.options
+  const takesNoSign = (path: Path) => forbidsNegative(JSON.parse(job.schema.text), path)
+  const found = doubtsOf(placing, value, text, { exhaustive, takesNoSign }).flatMap((doubt) => {
     if (doubt.kind !== 'skipped') return doubt
     const ranges = doubt.ranges.filter(isUnread)
     return ranges.length > 0 ? { ...doubt, ranges } : []

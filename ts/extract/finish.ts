@@ -57,7 +57,10 @@ async function check(job: Job, draft: JoinedDraft, runsChecks = true): Promise<C
   const { options, steps, scope } = job
   const answer = await readJoined(job, draft.value)
   const evidence = evidenceOf(draft.placing, job.source)
-  const unplaced = ungrounded(draft.value, evidence, job.grounded)
+  const unplaced = ungrounded(draft.value, evidence, {
+    grounded: job.grounded,
+    source: options.source,
+  })
   const checked = { draft, answer, evidence, unplaced, issues: [] }
   if (!answer.success || !runsChecks) return checked
   return {

@@ -57,8 +57,10 @@ const KINDS = [
   'sum',
   'leftEmpty',
   'wrongSign',
-  'oneSign',
+  'oneSide',
   'balance',
+  'otherSide',
+  'wrongColumn',
 ] as const
 
 /** A doubt, with the indexes of its record and of its value in that, or -1. */

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::tokens::MAX_LINE_BYTES;
+use super::asides::last_number;
+use super::tokens::{MAX_LINE_BYTES, Token, tokens};
 use crate::evidence::hits::{Hit, Needle};
 use crate::evidence::place::{Placing, Record, Window};
 
@@ -31,10 +32,14 @@ pub enum DoubtKind {
     LeftEmpty,
     /// An amount whose sign goes against its column or the running balance.
     WrongSign,
-    /// A field in which amounts of both directions have one sign.
-    OneSign,
+    /// An amount of one direction, in a field where both directions have one sign.
+    OneSide,
     /// A running balance, in the field where the other records have their amounts.
     Balance,
+    /// An amount of the other direction than those of `OneSide`.
+    OtherSide,
+    /// A field whose numbers are printed nowhere, though their lines hold amounts that no field took.
+    WrongColumn,
 }
 
 /// One doubt.
@@ -86,6 +91,16 @@ impl<'a> Case<'a> {
 
     pub fn line(&self, number: u32) -> &'a str {
         self.text(self.placing.lines.line(number)).trim()
+    }
+
+    /// The numbers of a line without their signs, each with its kind and its bytes.
+    pub fn numbers_on(&self, line: u32) -> impl Iterator<Item = (Token<'a>, f64, Range<u32>)> {
+        let bytes = self.placing.lines.line(line);
+        let text = self.text(bytes.clone());
+        tokens(text).filter_map(move |(kind, range)| {
+            let own = bytes.start + range.start as u32..bytes.start + range.end as u32;
+            Some((kind, last_number(&text[range])?.0, own))
+        })
     }
 
     /// Some bytes, without the white space at their end.

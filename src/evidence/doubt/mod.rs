@@ -2,19 +2,22 @@
 //!
 //! What a record looks like is learnt from the document: `look` learns it from the lines that hold
 //! records, `skipped` finds such lines that hold none, and `apart` finds values that are not where
-//! the other records have theirs. `slid` finds a whole column of such values, `signs` checks
-//! the signs of a ledger's amounts, and `asides` knows the lines that only look like records.
+//! the other records have theirs. `slid` and `column` find a whole column of such values, `signs` checks
+//! the signs of a ledger's amounts with the help of `marks`, and `asides` knows the lines that only
+//! look like records.
 
 mod apart;
 mod asides;
 mod case;
+mod column;
 mod look;
+mod marks;
 mod signs;
 mod skipped;
 mod slid;
 mod tokens;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::hits::Needle;
 use super::place::{PlacedList, Placing, Record, median};
@@ -38,13 +41,18 @@ pub fn find_doubts(
             let mut rows = case.standing(list);
             let look = Look::learn(&case, rows.iter().map(|it| (it.main_line, &it.own[..])));
             release_other_rows(&mut rows, &look);
-            let mut seen = HashSet::default();
+            // An amount with the other sign than is printed is not apart, if all of them are reversed.
+            let (of_signs, mut seen) = signs::signs(&case, &rows);
             let absent = apart::apart(&case, &rows).into_iter().chain(slid::slid(&case, &rows));
             let absent = absent.chain(apart::wrongly_borrowed(&case, &rows));
+            let absent = absent.chain(column::wrong_columns(&case, &rows));
             doubts.extend(absent.filter(|doubt| seen.insert((doubt.record, doubt.value))));
             doubts.extend(apart::left_empty(&case, &rows));
             doubts.extend(apart::misfiled(&case, &rows));
-            doubts.extend(signs::signs(&case, &rows));
+            let is_new = |doubt: &Doubt| {
+                doubt.kind != DoubtKind::WrongSign || seen.insert((doubt.record, doubt.value))
+            };
+            doubts.extend(of_signs.into_iter().filter(is_new));
             judged.push((rows, look));
         }
     }

@@ -1,4 +1,4 @@
-//! Holds the signs of a ledger's amounts against its running balance, or else its two columns.
+//! Holds the signs of a ledger's amounts against its running balance, its two columns, or their marks.
 //!
 //! ```text
 //! Date    Details  Paid out  Paid in  Balance
@@ -11,11 +11,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::apart::MAX_CELLS;
 use super::asides::last_number;
 use super::case::{Case, Doubt, DoubtKind, StandingRecord, is_same_amount};
+use super::marks::{BORDERS, heading_side, mark_of, names_directions, sides_of};
 use super::tokens::{MAX_LINE_BYTES, tokens};
 use crate::evidence::hits::Hit;
 
@@ -29,9 +30,8 @@ const REACH: u32 = 3;
 const HEADER_REACH: u32 = 6;
 /// In characters: what is this close to a column of aligned text lies in it.
 const NEAR: usize = 3;
-const BORDERS: [char; 4] = ['|', '\t', ';', ','];
 
-/// A number of a record, on the record's lines.
+/// A number of a record, which the record's lines print with either sign.
 struct Entry<'a> {
     row: &'a StandingRecord<'a>,
     at: usize,
@@ -42,30 +42,106 @@ struct Entry<'a> {
 /// For each entry, whether it lowers the balance or stands in the left column, if that shows.
 type Sides = Vec<Option<bool>>;
 
-pub fn signs(case: &Case, rows: &[StandingRecord]) -> Vec<Doubt> {
+/// A record's index, and that of a value in it.
+type ValueKey = (usize, Option<usize>);
+
+/// The doubts, and the values whose signs part the rows just as the printed marks do.
+pub fn signs(case: &Case, rows: &[StandingRecord]) -> (Vec<Doubt>, HashSet<ValueKey>) {
     // Each section may have a direction of its own, as "Deposits" and "Withdrawals" do.
     let mut fields: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
     for row in rows.iter().filter(|row| row.own.len() <= MAX_CELLS) {
-        for (at, (value, hit)) in row.record.values.iter().zip(&row.own).enumerate() {
-            let amount = case.needles[value.needle].text.parse::<f64>().ok();
-            if let Some((amount, hit)) = amount.filter(|it| it.is_normal()).zip(*hit)
-                && case.placing.lines.line(hit.line).len() <= MAX_LINE_BYTES
-            {
-                let entry = Entry { row, at, hit, amount };
+        for (at, value) in row.record.values.iter().enumerate() {
+            if let Some(entry) = entry_of(case, row, at) {
                 fields.entry((row.record.parent, value.field)).or_default().push(entry);
             }
         }
     }
-    let mut doubts = Vec::new();
+    let (mut doubts, mut fitting) = (Vec::new(), HashSet::default());
     for entries in fields.values() {
         let by_balance = sides_by_balance(case, entries);
         if by_balance.is_some() {
             doubts.extend(balances_among(case, entries));
         }
-        let sides = by_balance.unwrap_or_else(|| sides_by_column(case, entries));
-        doubts.extend(wrong_signs(case, entries, &sides));
+        let (sides, are_directions) =
+            by_balance.map_or_else(|| sides_by_column(case, entries), |sides| (sides, true));
+        let is_open = sides.iter().all(Option::is_none);
+        let (sides, are_directions) =
+            if is_open { (sides_by_heading(case, entries), true) } else { (sides, are_directions) };
+        let by_mark = sides_by_mark(case, entries).filter(|it| is_same_parting(it, &sides));
+        // Where columns give the direction, a sign that is printed, as for a reversal, is the source's own.
+        let is_chosen = |Entry { hit, amount, row, at }: &Entry| {
+            let has_sign = case.text(hit.start..hit.end).contains(['-', '−', '–', '(']);
+            row.own[*at].is_some() && (*amount > 0.0 || !has_sign)
+        };
+        let known: Vec<_> = (entries.iter().zip(by_mark.as_ref().unwrap_or(&sides)))
+            .filter_map(|(entry, side)| Some((entry, (*side)?)))
+            .filter(|it| by_mark.is_some() || is_chosen(it.0))
+            .collect();
+        let found = wrong_signs(case, &known, are_directions || by_mark.is_some());
+        if by_mark.is_some() && found.is_empty() {
+            fitting.extend(known.iter().map(|(entry, _)| (entry.row.index, Some(entry.at))));
+        }
+        doubts.extend(found);
     }
-    doubts
+    (doubts, fitting)
+}
+
+fn entry_of<'a>(case: &Case, row: &'a StandingRecord<'a>, at: usize) -> Option<Entry<'a>> {
+    let text = &case.needles[row.record.values[at].needle].text;
+    let amount = text.parse::<f64>().ok().filter(|it| it.is_normal())?;
+    let with_other_sign = || {
+        let mut numbers = case.numbers_on(row.main_line);
+        let (.., bytes) =
+            numbers.find(|it| is_same_amount(it.1, amount) && !row.holds(it.2.start))?;
+        let (start, end, line) = (bytes.start, bytes.end, row.main_line);
+        Some(Hit { start, end, is_exact: false, line, is_weak: true })
+    };
+    let hit = row.own[at].or_else(with_other_sign)?;
+    let is_short = case.placing.lines.line(hit.line).len() <= MAX_LINE_BYTES;
+    is_short.then_some(Entry { row, at, hit, amount })
+}
+
+fn sides_by_mark(case: &Case, entries: &[Entry]) -> Option<Sides> {
+    let mark = |Entry { hit, .. }: &Entry| {
+        let line = case.placing.lines.line(hit.line);
+        let written = case.text(hit.start..hit.end.min(line.end));
+        let start = (hit.start - line.start) as usize;
+        let is_digit = |it: char| it.is_ascii_digit();
+        let digits = written.find(is_digit).zip(written.rfind(is_digit));
+        digits.map_or_else(String::new, |(first, last)| {
+            mark_of(case.text(line), start + first..start + last + 1)
+        })
+    };
+    let marks: Vec<_> = entries.iter().map(mark).collect();
+    let sides = sides_of(&marks)?;
+    // Headings may give the unmarked amounts their directions, and then a mark is only a reversal.
+    let unmarked = || entries.iter().zip(&marks).filter(|it| it.1.is_empty());
+    let (all, negative) = (unmarked().count(), unmarked().filter(|it| it.0.amount < 0.0).count());
+    let odd = negative.min(all - negative);
+    (odd < 2 || odd < entries.len() - all && odd * 4 <= all).then_some(sides)
+}
+
+/// The sides of entries in sections such as "Deposits" and "Withdrawals", if there are both.
+fn sides_by_heading(case: &Case, entries: &[Entry]) -> Sides {
+    let (mut side, mut next) = (None, 0);
+    let side_of = |entry: &Entry| {
+        let above = next.max(entry.hit.line.saturating_sub(HEADER_REACH))..entry.hit.line;
+        // Any other line between two entries may open a section of another kind.
+        if !above.is_empty() {
+            side = above.rev().find_map(|line| heading_side(case.line(line)));
+        }
+        next = entry.hit.line + 1;
+        side
+    };
+    let sides: Sides = entries.iter().map(side_of).collect();
+    let has_both = sides.contains(&Some(true)) && sides.contains(&Some(false));
+    if has_both { sides } else { vec![None; entries.len()] }
+}
+
+/// Whether two ways to tell the sides agree wherever both know them.
+fn is_same_parting(ours: &Sides, theirs: &Sides) -> bool {
+    let mut agree = ours.iter().zip(theirs).filter_map(|(a, b)| Some((*a)? == (*b)?));
+    agree.next().is_none_or(|first| agree.all(|it| it == first))
 }
 
 fn doubt_of(case: &Case, entry: &Entry, kind: DoubtKind) -> Doubt {
@@ -73,49 +149,20 @@ fn doubt_of(case: &Case, entry: &Entry, kind: DoubtKind) -> Doubt {
     Doubt { kind, record: entry.row.index, value: Some(entry.at), spans }
 }
 
-fn wrong_signs(case: &Case, entries: &[Entry], sides: &Sides) -> Vec<Doubt> {
-    // A sign that is printed, as for a reversal, is the source's own.
-    let is_chosen = |Entry { hit, amount, .. }: &Entry| {
-        *amount > 0.0 || !case.text(hit.start..hit.end).contains(['-', '−', '–', '('])
-    };
-    let known: Vec<_> = (entries.iter().zip(sides))
-        .filter_map(|(entry, side)| Some((entry, (*side)?)).filter(|_| is_chosen(entry)))
-        .collect();
+/// Two sides that may be no directions, such as "Card" and "Cash", need no signs.
+fn wrong_signs(case: &Case, known: &[(&Entry, bool)], are_directions: bool) -> Vec<Doubt> {
     let negatives = |side| known.iter().filter(|it| it.0.amount < 0.0 && it.1 == side).count();
+    let on = |side| known.iter().filter(|it| it.1 == side).count();
     if negatives(true) + negatives(false) > 0 {
         let negative_side = negatives(true) >= negatives(false);
         let wrong = known.iter().filter(|it| (it.0.amount < 0.0) != (it.1 == negative_side));
         return wrong.map(|it| doubt_of(case, it.0, DoubtKind::WrongSign)).collect();
     }
-    let first_of = |side| known.iter().find(|it| it.1 == side).map(|it| it.0);
-    let Some((one, other)) = first_of(true).zip(first_of(false)) else { return Vec::new() };
-    if has_field_for_side(case, &known) {
+    if !are_directions || on(true) == 0 || on(false) == 0 {
         return Vec::new();
     }
-    let mut doubt = doubt_of(case, one, DoubtKind::OneSign);
-    doubt.spans.extend(doubt_of(case, other, DoubtKind::OneSign).spans);
-    doubt.spans.sort_by_key(|span| span.start);
-    vec![doubt]
-}
-
-/// Whether a field such as `type` tells the two sides apart. A payee does so only by chance.
-fn has_field_for_side(case: &Case, known: &[(&Entry, bool)]) -> bool {
-    // For each field, its values on each side, and how many stand on their lines.
-    let mut fields: HashMap<usize, ([HashSet<usize>; 2], usize)> = HashMap::default();
-    for (Entry { row, at: own, .. }, side) in known {
-        for (at, value) in row.record.values.iter().enumerate().filter(|it| it.0 != *own) {
-            let field = fields.entry(value.field).or_default();
-            field.0[usize::from(*side)].insert(value.needle);
-            field.1 += usize::from(row.own[at].is_some());
-        }
-    }
-    fields.values().any(|([ours, theirs], on_lines)| {
-        let has_digit = |&needle: &usize| case.needles[needle].text.contains(char::is_numeric);
-        let is_label = on_lines * 2 < known.len() && !ours.iter().chain(theirs).any(has_digit);
-        let repeats = (ours.len() + theirs.len()) * 2 <= known.len();
-        let is_flag = ours.len().max(theirs.len()) == 1;
-        ours.is_disjoint(theirs) && (is_label || is_flag || repeats && !ours.iter().any(has_digit))
-    })
+    let kind = |side| if side { DoubtKind::OneSide } else { DoubtKind::OtherSide };
+    known.iter().map(|&(entry, side)| doubt_of(case, entry, kind(side))).collect()
 }
 
 /// The last number of a line.
@@ -200,7 +247,8 @@ fn balances_among(case: &Case, entries: &[Entry]) -> Vec<Doubt> {
     found.map(|it| doubt_of(case, it.1, DoubtKind::Balance)).collect()
 }
 
-fn sides_by_column(case: &Case, entries: &[Entry]) -> Sides {
+/// The sides, and whether a header names them as two directions.
+fn sides_by_column(case: &Case, entries: &[Entry]) -> (Sides, bool) {
     let in_columns = |entries: &[Entry]| {
         let mut ways = BORDERS.into_iter().map(Some).chain([None]);
         ways.find_map(|border| two_columns(case, entries, border))
@@ -208,12 +256,18 @@ fn sides_by_column(case: &Case, entries: &[Entry]) -> Sides {
     // Each page may have its columns elsewhere.
     let paragraph = |entry: &Entry| case.placing.lines.paragraph_of(entry.hit.line);
     let blocks = entries.chunk_by(|a, b| paragraph(a) == paragraph(b));
-    blocks.flat_map(|it| in_columns(it).unwrap_or_else(|| vec![None; it.len()])).collect()
+    let (mut all, mut are_directions) = (Vec::new(), false);
+    for block in blocks {
+        let (sides, header) = in_columns(block).unzip();
+        all.extend(sides.unwrap_or_else(|| vec![None; block.len()]));
+        are_directions |= header.is_some_and(|line| names_directions(case.line(line)));
+    }
+    (all, are_directions)
 }
 
-/// The sides, if the entries stand in two columns that each have a heading, and each entry leaves the
+/// The sides and the header's line, if the entries stand in two columns that each have a heading, and each entry leaves the
 /// other column blank. Columns are counted in cells between some `border`, or else in characters.
-fn two_columns(case: &Case, entries: &[Entry], border: Option<char>) -> Option<Sides> {
+fn two_columns(case: &Case, entries: &[Entry], border: Option<char>) -> Option<(Sides, u32)> {
     if entries.len() < MIN_ROWS_IN_COLUMNS {
         return None;
     }
@@ -257,5 +311,5 @@ fn two_columns(case: &Case, entries: &[Entry], border: Option<char>) -> Option<S
         let is_row = cells(line) == cells(header);
         (is_left != (last >= right) && is_alone && is_row).then_some(Some(is_left))
     };
-    entries.iter().zip(extents).map(side).collect()
+    entries.iter().zip(extents).map(side).collect::<Option<_>>().zip(Some(header))
 }

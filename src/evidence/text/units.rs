@@ -26,11 +26,31 @@ pub fn is_other_unit(value: &str, before: &str, written: &str) -> bool {
     has_other_unit && (!has_other_case || written.contains(char::is_lowercase))
 }
 
-/// The capital after the prefix tells "mW" and "MW" from "pcs" and "Pcs".
+/// Whether two whole values are different units, alone or after a number: "Mb" and "MB", or "5 mg" and
+/// "5 Mg". Inside a longer text, "Mg" is sooner a word of a title.
+pub fn is_other_whole_unit(ours: &str, theirs: &str) -> bool {
+    let only_word = |text| words(text).next().filter(|_| words(text).count() == 1);
+    let Some(((at, ours), (_, theirs))) = only_word(ours).zip(only_word(theirs)) else {
+        return false;
+    };
+    // "Ms" and "Pa" alone are a title and a state.
+    let is_data = ours.trim_end_matches("ps").ends_with(['b', 'B']);
+    let is_mega = |milli: &str, mega: &str| {
+        let unit = milli.strip_prefix('m').filter(|unit| ["g", "m", "s"].contains(unit));
+        at > 0 && unit.is_some() && mega.strip_prefix('M') == unit
+    };
+    ours != theirs && (differ_in_prefix(ours, theirs) || is_data && differ_in_symbol(ours, theirs))
+        || is_mega(ours, theirs)
+        || is_mega(theirs, ours)
+}
+
+/// The capital after the prefix tells "mW" and "MW" from "pcs" and "Pcs". The litre is both "l" and
+/// "L", so "ML" is "mL" as it is "ml".
 fn differ_in_prefix(ours: &str, theirs: &str) -> bool {
     let unit = ours.strip_prefix(['m', 'M', 'p', 'P']);
     unit.is_some_and(|unit| {
         unit.starts_with(char::is_uppercase)
+            && unit != "L"
             && unit.chars().count() < MAX_UNIT_LETTERS
             && theirs.get(1..) == Some(unit)
     })

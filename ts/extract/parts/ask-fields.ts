@@ -43,7 +43,8 @@ export async function askFields(
     const invalid = read.success ? [] : read.issues.filter(isOfAField)
     if (invalid.length === 0) fitting = JSON.stringify(answer)
     const evidence = job.grounded.length > 0 ? findEvidence(answer, job.options.source) : []
-    const issues = [...invalid, ...ungrounded(answer, evidence, job.grounded)]
+    const grounding = { grounded: job.grounded, source: job.options.source }
+    const issues = [...invalid, ...ungrounded(answer, evidence, grounding)]
     return issues.length > 0 ? { issues } : { value: answer }
   })
   const texts = issues.map(({ path, message }) => `${path.join('.')}: ${message}`)

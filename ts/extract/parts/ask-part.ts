@@ -82,7 +82,8 @@ async function askUntilValid(
   const outputSchema = schemaOf(jsonSchema, async (value): Promise<StandardResult> => {
     const { value: output, issues, strays } = await judge(value)
     const evidence = job.grounded.length > 0 ? findEvidence(value, passages) : []
-    const unplaced = ungrounded(value, evidence, job.grounded)
+    const grounding = { grounded: job.grounded, source: passages, isWhole: job.total === 1 }
+    const unplaced = ungrounded(value, evidence, grounding)
     if (issues.length === 0 && unplaced.length > 0) keep({ value, strays })
     if (issues.length + unplaced.length > 0) return { issues: [...issues, ...unplaced] }
     fits.set(output, { value, strays })

@@ -22,18 +22,34 @@ export function bySchemaOrder(root: unknown): (a: Path, b: Path) => number {
   }
 }
 
-/** The keys that some schemas name, through their lists, branches and references. */
-function membersOf(
+/** Whether a JSON Schema has a minimum of 0 or more for the number at a path. */
+export function forbidsNegative(root: unknown, path: Path): boolean {
+  let schemas = [root]
+  for (const key of path.filter((step) => typeof step === 'string')) {
+    schemas = membersOf(schemas, root).flatMap(([name, schema]) => (name === key ? [schema] : []))
+  }
+  return branchesOf(schemas, root).some(({ minimum, exclusiveMinimum }) =>
+    [minimum, exclusiveMinimum].some((least) => typeof least === 'number' && least >= 0),
+  )
+}
+
+/** The keys that some schemas name. */
+function membersOf(schemas: unknown[], root: unknown): [key: string, schema: unknown][] {
+  return branchesOf(schemas, root).flatMap(({ properties }) => Object.entries(Object(properties)))
+}
+
+/** Some schemas, each after those of its lists, branches and references. */
+function branchesOf(
   schemas: unknown[],
   root: unknown,
   seen = new Set<unknown>(),
-): [key: string, schema: unknown][] {
+): Record<string, unknown>[] {
   return schemas.flatMap((schema) => {
     if (!isRecord(schema) || seen.has(schema)) return []
     seen.add(schema)
-    const { $ref, allOf, anyOf, oneOf, prefixItems, items, properties } = schema
+    const { $ref, allOf, anyOf, oneOf, prefixItems, items } = schema
     const target = typeof $ref === 'string' ? resolve(root, $ref) : undefined
     const others = [target, allOf, anyOf, oneOf, prefixItems, items].flat()
-    return [...membersOf(others, root, seen), ...Object.entries(Object(properties))]
+    return [...branchesOf(others, root, seen), schema]
   })
 }

@@ -20,6 +20,12 @@ const Noted = z.array(
   Row.extend({ note: z.string().optional(), by: z.enum(['card', 'cash']).default('cash') }),
 )
 const Small = z.array(Row.extend({ q: z.number().max(50) }))
+const Wide = z.array(Row.extend({ id: z.number() }))
+const Stock = z.object({ n: z.string(), qty: z.number().default(1) })
+const Contact = z.object({ n: z.string(), mail: z.email() })
+const MISNAMED = { n: 'a', quantity: 3 }
+const ANN = { n: 'Ann', mail: 'ann@example.com' }
+const PAID = 'It is paid in full.'
 const byName = (rows) => rows.toSorted((a, b) => a.n.localeCompare(b.n))
 const run = (surface, schema, values, options) =>
   SURFACES[surface](
@@ -62,6 +68,27 @@ for (const surface of ['the agent', 'the middleware']) {
       good([{ ...B, by: 'cash' }]),
     ],
     ['changes a number outside any list', z.number(), euros(5), good(0)],
+    ['changes an id', z.string(), euros('DE89370400440532013000'), good('DE89370400440532013999')],
+    ['empties a name', z.string(), euros('Nut'), good('')],
+    [
+      'changes a name beside a wrong field',
+      Wide,
+      good([{ ...badB, id: 7 }]),
+      good([{ ...A, id: 7 }]),
+    ],
+    [
+      'lets a default stand for a key of a strict object',
+      Stock.strict(),
+      good(MISNAMED),
+      good({ n: 'a' }),
+    ],
+    ['lets a default stand for a key beside the issue', Stock, euros(MISNAMED), good({ n: 'a' })],
+    [
+      'lets a default stand for a nested key',
+      Stock,
+      good({ n: 'a', more: { qty: 3 } }),
+      good({ n: 'a' }),
+    ],
   ]) {
     test(`${surface} refuses a repair that ${name}`, async () => {
       await assert.rejects(run(surface, of(schema), values), { code: 'invalid_output' })
@@ -71,7 +98,8 @@ for (const surface of ['the agent', 'the middleware']) {
   const Filtered = List.transform((rows) => rows.filter(({ q }) => q)).pipe(Small)
   const zero = { n: 'Zed', q: 0 }
   for (const [name, schema, first, repair, rows = repair.rows] of [
-    ['rewords free text', z.string(), euros('It is paid.'), good('Paid in full.')],
+    ['rewords a sentence, and keeps the first', z.string(), euros(PAID), good('Paid.'), PAID],
+    ['swaps two fields back', Contact, good({ n: ANN.mail, mail: ANN.n }), good(ANN)],
     ['corrects a map', Counts, good({ a: 1, b: 'two' }), good({ a: 1, b: 2 })],
     ['turns a map into its rows', List, good({ Ann: 1, Bob: 2 }), good([A, B])],
     ['lengthens a short list', List.min(3), good([A, B]), good([A, B, C])],
@@ -90,6 +118,42 @@ for (const surface of ['the agent', 'the middleware']) {
     })
   }
 }
+
+test('a sentence that the schema needs reworded is taken from the repair', async () => {
+  const schema = of(z.string()).refine(({ rows, cur }) => rows.includes(cur))
+  const { output } = await checked(schema, [euros('It is in euros.'), good('It is in EUR.')])
+  assert.deepEqual(output, good('It is in EUR.'))
+})
+
+test('a sentence that is kept has the fixes of the first reply', async () => {
+  const replies = ['{"rows":"It is\npaid.","cur":"euros"}', '{"rows":"Paid\tup.","cur":"EUR"}']
+  const model = limitedModel((_, call) => replies[call], Infinity)
+  const { fixes } = await SURFACES['the agent'](model, of(z.string()))
+  assert.deepEqual(
+    fixes.map(({ path, step }) => [path, step]),
+    [[['rows'], 0]],
+  )
+})
+
+test('a default stands for a misnamed key only if the repair writes it out', async () => {
+  for (const [schema, wrap] of [
+    [Stock, (one) => one],
+    [z.array(Stock), (one) => [one]],
+  ]) {
+    const repaired = (repair) => checked(schema, [wrap(MISNAMED), wrap(repair)])
+    await assert.rejects(repaired({ n: 'a' }), ({ issues }) =>
+      /"quantity" may have been meant/.test(issues[0].message),
+    )
+    for (const qty of [1, 3]) {
+      assert.deepEqual((await repaired({ n: 'a', qty })).output, wrap({ n: 'a', qty }))
+    }
+  }
+})
+
+test('a refused key that the repair leaves out is recorded', async () => {
+  const result = await checked(Stock.extend({ qty: z.number().optional() }), [MISNAMED, { n: 'a' }])
+  assert.deepEqual([result.output, removals(result)], [{ n: 'a' }, [['quantity']]])
+})
 
 test('an issue in a sorted list is not taken for one with the row that was written there', async () => {
   const tooBig = (rows) =>

@@ -6,16 +6,24 @@ import type { Failure, Issue } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import { draftOf, type Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
-import { isSameValue, valueAt } from '../output/values.js'
+import { isContainer, isSameValue, valueAt } from '../output/values.js'
 import { declaresKey, mismatchIssue } from '../wasm/long-answers.js'
 import { failureFor, findAnswer } from '../wasm/reply.js'
 import { compareWithCensus } from './long/census.js'
-import { type Change, findNeedless, type ListVariant, type VariantResult } from './long/changes.js'
+import {
+  type Change,
+  findNeedless,
+  isProse,
+  type ListVariant,
+  type VariantResult,
+  withValues,
+} from './long/changes.js'
 import { Correction } from './long/correct.js'
 import { anchorByTrial } from './long/drift.js'
 import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
 import type { Misfit } from './long/seam.js'
+import { findDefaulted, type Stray } from './long/strays.js'
 import type { Refused } from './refused.js'
 
 /** What earlier replies have left for the next to build on. It is plain data. */
@@ -56,6 +64,14 @@ export type ReadAnswer<Accepted> = (json?: string) => Promise<Outcome<Accepted>>
 /** What one reply holds, with where it lies in its step. */
 type ReplyPiece = Kept & Pick<Fix, 'span' | 'step'>
 
+/** The answer that a repair makes of the refused one, and what it changed that had no issue. */
+interface Corrected {
+  answer: Piece
+  changes: Change[]
+  trials?: ListVariant[]
+  strays?: Stray[]
+}
+
 /** Half of a surrogate pair, which would not come back from the core, or its escape. */
 const HALF_CHARACTER = /\p{Surrogate}|(?<!\\)(?:\\\\)*\\ud[89a-f]/iu
 const ESCAPED_PAIR = /\\ud[89ab]..\\ud[c-f]../gi
@@ -63,6 +79,13 @@ const ESCAPED_PAIR = /\\ud[89ab]..\\ud[c-f]../gi
 /** Whether the model has been asked for a part of the answer. */
 export function awaitsPart({ kept, refused }: Memory): boolean {
   return !!(kept ?? refused?.excerpt)
+}
+
+/** Whether the answer may differ from the next reply, which then must not be shown as it is. */
+export function mayBeJoined(memory: Memory): boolean {
+  const hasProse = (value: unknown): boolean =>
+    isContainer(value) ? Object.values(value).some(hasProse) : isProse(value)
+  return awaitsPart(memory) || hasProse(memory.refused?.answer?.value)
 }
 
 /** Reads a reply. Only a whole answer is validated. `mayContinue` is for a cut one. */
@@ -120,8 +143,11 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   }
   if (joined.cut) return cutAt(joined)
 
-  const corrected = refused ? correct(refused, { ...own, ...joined }, written) : undefined
+  let corrected = refused ? correct(refused, { ...own, ...joined }, written) : undefined
   if (corrected && 'kind' in corrected) return misfitOf(corrected)
+  if (corrected && refused?.answer && !refused.census) {
+    corrected = await withFirstWording(corrected, refused.answer, read)
+  }
   const answer = corrected?.answer ?? joined
   const standsAlone = !kept && isSameValue(answer.value, own.value)
   const outcome = standsAlone ? (alone ?? (await read())) : await read(JSON.stringify(answer.value))
@@ -129,6 +155,19 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   const needless =
     corrected && (await findNeedless(corrected, answer.value, resultOf(outcome), validatorOf(read)))
   if (needless) return misfitOf(needless)
+  const { data } = resultOf(outcome)
+  const defaulted = await findDefaulted(
+    corrected?.strays ?? [],
+    answer.value,
+    data,
+    validatorOf(read),
+  )
+  if (defaulted) {
+    return {
+      outcome: { success: false, reason: 'invalid', issues: [defaulted] },
+      assembly: { is: 'misfit' },
+    }
+  }
   const removals = answer.fixes.filter(({ kind }) => kind === 'item-removed')
   if (standsAlone && removals.length === 0) return { outcome }
   const assembly = { is: 'whole', answer } as const
@@ -149,12 +188,11 @@ export function pieceOf(written: StepText): ReplyPiece | undefined {
   return { value, cut, span, step, length, fixes: fixes.map((fix) => ({ ...fix, step })) }
 }
 
-/** The answer that a repair makes of the refused one, and what it changed that had no issue. */
 function correct(
   refused: Refused,
   repair: ReplyPiece,
   { schema, text }: Written,
-): { answer: Piece; changes: Change[]; trials?: ListVariant[] } | Misfit {
+): Corrected | Misfit {
   const { census, answer: old, issues, anchored = issues, areInItems, fitsSchema } = refused
   if (census || !old) {
     const changes = compareWithCensus(census ?? [], repair.value, text)
@@ -170,7 +208,35 @@ function correct(
     (path): Fix => ({ kind: 'item-removed', path, span, step }),
   )
   const fixes = [...correction.fixes(old.fixes, repair.fixes), ...removals]
-  return { answer: { value, fixes }, changes: correction.changes, trials: correction.trials }
+  const { changes, trials, strays } = correction
+  return { answer: { value, fixes }, changes, trials, strays }
+}
+
+/** Puts back the sentences that a repair has reworded, unless the schema needs the new ones. */
+async function withFirstWording(corrected: Corrected, first: Piece, read: ReadAnswer<object>) {
+  const { answer, changes } = corrected
+  // A changed item of a list may be another item, and no rewording.
+  const isReworded = ({ value, to }: Change) =>
+    isProse(value) && typeof to.at(-1) === 'string' && typeof valueAt(answer.value, to) === 'string'
+  const reworded = changes.filter(isReworded)
+  if (reworded.length === 0) return corrected
+  const value = withValues(answer.value, reworded)
+  const countIssues = async (variant: unknown) => (await validatorOf(read)(variant)).issues.length
+  if ((await countIssues(value)) > (await countIssues(answer.value))) return corrected
+  const moves = new Map(reworded.map(({ was, to }) => [JSON.stringify(was), to]))
+  const restored = new Set(reworded.map(({ to }) => JSON.stringify(to)))
+  const fixes = [
+    ...first.fixes.flatMap((fix) => {
+      const path = moves.get(JSON.stringify(fix.path))
+      return path ? { ...fix, path } : []
+    }),
+    ...answer.fixes.filter(({ path }) => !restored.has(JSON.stringify(path))),
+  ]
+  return {
+    ...corrected,
+    answer: { value, fixes },
+    changes: changes.filter((it) => !isReworded(it)),
+  }
 }
 
 function cutAt(kept: Kept): Assembled<never> {

@@ -8,6 +8,9 @@ import { liesIn } from './values.js'
 /** The JSON Schema validator stops at this many issues, as `MAX_ISSUES_SOUGHT` in the core says. */
 export const MAX_ISSUES = 50
 
+/** Each trial validates the whole answer, so a repair gets only this many of a kind. */
+export const MAX_TRIALS = 32
+
 /** After this many items without a match, no more time is spent looking ahead for one. */
 const MAX_MISSES = 64
 
@@ -21,8 +24,6 @@ export interface Change {
   item: Path
   /** What it was. */
   value: unknown
-  /** Whether it is a text that may be reworded, if the schema leaves its form free. */
-  isText?: boolean
 }
 
 /** A list of the repair, made more like the refused one. If that is valid too, it is a `misfit`. */
@@ -66,7 +67,7 @@ export function pairUp<Earlier, Later>(
  * change to make a total add up, but not because the currency beside it was misspelt.
  */
 export async function findNeedless(
-  { changes: all, trials = [] }: { changes: Change[]; trials?: ListVariant[] },
+  { changes, trials = [] }: { changes: Change[]; trials?: ListVariant[] },
   answer: unknown,
   { issues, data }: VariantResult,
   validate: ValidateVariant,
@@ -76,7 +77,6 @@ export async function findNeedless(
   for (const trial of trials) {
     if (!(await validate(withValues(answer, [trial]))).issues.some(isNew)) return trial.misfit
   }
-  const changes = await withoutFreeText(all, answer, validate)
   if (changes.length === 0) return undefined
   const { issues: found, data: undone } = await validate(withValues(answer, changes))
   // The schema drops that key anyway, or has that value as its default.
@@ -90,18 +90,13 @@ export async function findNeedless(
   return needless && { kind: 'changed-item', path: needless.was }
 }
 
-/** A text is free if it may start with anything, as a date or a value of an enum may not. */
-async function withoutFreeText(changes: Change[], answer: unknown, validate: ValidateVariant) {
-  const spoilt = changes.flatMap(({ to, isText }) =>
-    isText ? { to, value: `q q${`${valueAt(answer, to)}`.slice(3)}` } : [],
-  )
-  if (spoilt.length === 0) return changes
-  const { issues } = await validate(withValues(answer, spoilt))
-  const bound = new Set(issues.map(({ path }) => `${path}`))
-  return changes.filter(({ to, isText }) => !isText || bound.has(`${to}`))
+/** Models reword "It is paid." without meaning anything else. Another "Nut" is another value. */
+export function isProse(value: unknown): boolean {
+  return typeof value === 'string' && /\S\s+\S+\s+\S|[。、，]/.test(value)
 }
 
-function withValues(answer: unknown, values: Pick<Change, 'to' | 'value'>[]): unknown {
+/** A copy of an answer, with these values put in. */
+export function withValues(answer: unknown, values: Pick<Change, 'to' | 'value'>[]): unknown {
   const copy = [structuredClone(answer)]
   for (const { to, value } of values) {
     const path = [0, ...to]

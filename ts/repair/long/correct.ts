@@ -6,18 +6,16 @@ import { canonical } from '../../data/canonical.js'
 import type { Fix } from '../../data/fix.js'
 import type { Path } from '../../data/issue.js'
 import { type Container, isContainer, isSameValue, valueAt } from '../../output/values.js'
-import { type Change, type ListVariant, pairUp } from './changes.js'
+import { type Change, isProse, type ListVariant, MAX_TRIALS, pairUp } from './changes.js'
 import { findImpostor } from './identity.js'
 import { asReordered, hasDoubled, withoutCopies } from './lists.js'
 import type { Marks } from './marks.js'
 import type { Misfit } from './seam.js'
+import type { Stray } from './strays.js'
 import { abridged, countItems, hasItem, isLong, isObject, mapMembers } from './values.js'
 
 /** The model removes an item by writing it this many times in a row, as the repair message says. */
 const REMOVAL = 3
-
-/** Each trial validates the whole answer, so only this many of a repair's missing items get one. */
-const MAX_TRIALS = 32
 
 /** The path of one value in the refused answer, in the repair, and in the answer that they make. */
 interface Paths {
@@ -49,6 +47,7 @@ export class Correction {
   /** What had no issue and the repair has changed. */
   readonly changes: Change[] = []
   readonly trials: ListVariant[] = []
+  readonly strays: Stray[] = []
   /** Where the items stood that the model has removed. */
   readonly removed: Path[] = []
   readonly #isDeclared: (key: string) => boolean
@@ -179,6 +178,7 @@ export class Correction {
     }
     const [strays, heirs] = [gone.map((key) => old[key]), fresh.map((key) => reply[key])]
     this.#findMoved({ ...strays }, heirs.flatMap(listsIn), false, place.was)
+    this.#findStrays(old, reply, marks, place)
     if (!marks?.isMarked) this.#compareFields(old, reply, marks, place)
     return mapMembers(reply, (member, key) => {
       const former = isNew(key) ? gone.find((name) => sharesItem(old[name], member)) : undefined
@@ -195,6 +195,7 @@ export class Correction {
   /** Notes the right fields and map entries that are gone, and the plain ones that differ. */
   #compareFields(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
     const isMap = !Object.keys(reply).every(this.#isDeclared)
+    const wrong = Object.keys(old).filter((key) => marks?.at(key))
     const isEmptied = Object.keys(reply).length === 0
     const hasShrunk = Object.keys(reply).length < Object.keys(old).length
     for (const [key, value] of Object.entries(old)) {
@@ -208,7 +209,24 @@ export class Correction {
       else if (isGone) {
         if (isEntry || this.#isDeclared(key)) this.changes.push({ was, to, item: to, value })
       } else if (!this.#fitsSchema && !isContainer(value) && !isContainer(again)) {
-        this.changes.push({ was, to, item: to, value, isText: typeof value === 'string' })
+        // Two fields were swapped, and only one showed it: `{"name": "a@b.org", "email": "Ann"}`.
+        const isSwapped = (other: string) => old[other] === again && `${reply[other]}` === value
+        if (!wrong.some(isSwapped)) this.changes.push({ was, to, item: to, value })
+      }
+    }
+  }
+
+  /** Notes the undeclared keys of a record that are gone, and whose values no new key has taken. */
+  #findStrays(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
+    const gone = Object.keys(old).filter((key) => !this.#isDeclared(key) && old[key] !== null)
+    if (gone.length === 0 || !Object.keys(reply).every(this.#isDeclared)) return
+    const heirs = Object.keys(reply).filter((key) => !isSameValue(valueAt(old, [key]), reply[key]))
+    for (const key of gone) {
+      const value = old[key]
+      if (heirs.some((heir) => isSameValue(reply[heir], value))) continue
+      this.strays.push({ owner: place.to, key, value })
+      if (marks?.at(key) && heirs.length === 0 && Object.keys(reply).length > 0) {
+        this.removed.push([...place.was, key])
       }
     }
   }
@@ -235,7 +253,7 @@ export class Correction {
     for (const [nth, at] of missing.entries()) {
       const [item, heir] = [items[at], added[nth]]
       if (heir !== undefined) found[heir] = at
-      const isReworded = heir !== undefined && typeof item === 'string' && item.includes(' ')
+      const isReworded = heir !== undefined && isProse(item)
       if (this.#fitsSchema || isReworded || nth % stride || this.trials.length >= MAX_TRIALS)
         continue
       const value = list.toSpliced(heir ?? at, heir === undefined ? 0 : 1, item)

@@ -1,6 +1,6 @@
 import { DIALECTS, type ProviderCapabilities } from '../data/provider.js'
 import { ConfigError } from '../errors.js'
-import { oneOf } from '../options/check-options.js'
+import { CHECKED_ELSEWHERE, checkOptions, oneOf, type Rules } from '../options/check-options.js'
 import type { Undo } from '../wasm/dialect.js'
 import type { CoreSettings } from '../wasm/settings.js'
 import type { Limits, ParseOptions } from './result.js'
@@ -29,11 +29,26 @@ const CEILING = 2 ** 29
 
 export const SCHEMA_IN_PROMPT = /* @__PURE__ */ oneOf('json-schema', 'typescript', 'none')
 
-/** A user's options, without anything that only our own callers may set. */
-export function publicOptions(options: ParseOptions | undefined): ParseOptions | undefined {
+const PARSE_RULES: Rules = {
+  finishReason: [(word) => word === null || typeof word === 'string', 'a string'],
+  mend: CHECKED_ELSEWHERE,
+  limits: CHECKED_ELSEWHERE,
+}
+const LIMIT_RULES: Rules = { maxBytes: CHECKED_ELSEWHERE, maxDepth: CHECKED_ELSEWHERE }
+
+/** The vendors' words for a reply that the model itself ended. Any other ending may have cut it. */
+const FINISHED =
+  /^(stop(.sequence)?|end.turn|eos(.token)?|completed?|tool.(calls?|use)|function.call|)$/i
+
+/** Checks the options that a user gave to `where`, and puts a vendor's ending in our terms. */
+export function publicOptions(
+  options: ParseOptions | undefined,
+  where: string,
+): ParseOptions | undefined {
   if (typeof options !== 'object' || options === null) return options
+  checkOptions(options, PARSE_RULES, where)
   const { mend, limits, finishReason } = options
-  return { mend, limits, finishReason }
+  return { mend, limits, finishReason: FINISHED.test(finishReason ?? '') ? 'stop' : 'length' }
 }
 
 /** Checks the options and fills in the defaults. */
@@ -54,6 +69,7 @@ export function limitsOf(limits: Limits = {}): Required<Limits> {
   if (typeof limits !== 'object' || limits === null) {
     throw new ConfigError('`limits` must be an object, such as { maxBytes: 1_000_000 }.')
   }
+  checkOptions(limits, LIMIT_RULES, '`limits`')
   return {
     maxBytes: limit('maxBytes', limits.maxBytes),
     maxDepth: limit('maxDepth', limits.maxDepth),

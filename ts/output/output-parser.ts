@@ -62,7 +62,7 @@ class Parser<Schema extends StandardSchema> {
 
   constructor(schema: Schema, options: ParseOptions | undefined) {
     this.#schema = schema
-    this.#options = publicOptions(options)
+    this.#options = publicOptions(options, 'createOutputParser()')
     this.#stream = new PatchStream(schema, this.#options)
   }
 
@@ -108,9 +108,10 @@ class Parser<Schema extends StandardSchema> {
   }
 
   #whole(options: Pick<ParseOptions, 'finishReason'> | undefined): Written {
+    const { finishReason } = publicOptions(options, 'end()') ?? this.#options ?? {}
     this.#isEnded = true
     this.#stream.close()
-    const settings = { ...this.#options, finishReason: options?.finishReason }
+    const settings = { ...this.#options, finishReason }
     return { text: this.#stream.text + this.#unread, schema: this.#schema, options: settings }
   }
 

@@ -18,7 +18,7 @@ export function parseStructuredOutput<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): ParseResult<InferOutput<Schema>> {
-  const own = publicOptions(options)
+  const own = publicOptions(options, 'parseStructuredOutput()')
   return resultOf(readAnswerNow(text, schema, own), { text, schema, options: own })
 }
 
@@ -28,7 +28,7 @@ export async function parseStructuredOutputAsync<Schema extends StandardSchema>(
   schema: Schema,
   options?: ParseOptions,
 ): Promise<ParseResult<InferOutput<Schema>>> {
-  const own = publicOptions(options)
+  const own = publicOptions(options, 'parseStructuredOutputAsync()')
   return resultOf(await readAnswer(text, schema, own), { text, schema, options: own })
 }
 

@@ -14,7 +14,10 @@ export interface Limits {
 
 /** How to read a reply. */
 export interface ParseOptions {
-  /** Why the model stopped. With `'length'`, a bare number at the end counts as cut off. */
+  /**
+   * Why the model stopped, in any vendor's word. Unless that says it finished, as `'stop'` does, the
+   * reply may have been cut, and a bare number at its end is refused.
+   */
   finishReason?: string
   /** Which changes may be made. The default is `'all'`. */
   mend?: Mend

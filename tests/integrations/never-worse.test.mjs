@@ -206,8 +206,8 @@ const SAME = {
   ],
 }
 
-/** The validator is out of our reach, and takes what its JSON Schema refuses. One repair is tried. */
-const SAME_AFTER_A_REPAIR = {
+/** The validator is out of our reach, and takes what its JSON Schema refuses. */
+const NEEDS_SCHEMA = {
   '.catch() in Zod 3': [old(z3.number().catch(0)), '{"a":"lots"}'],
   'a fallback in Valibot': [valibot(v.fallback(v.number(), 0)), '{"a":"lots"}'],
   'a preprocess in Zod 3': [
@@ -451,11 +451,29 @@ for (const major of majors) {
         }
       })
 
-      table(SAME_AFTER_A_REPAIR, 'gives the same value if no repair works', async (row) => {
-        const [asked, reply] = row
-        for (const repair of [reply, 'No.', '{"a":[]}', new Error('The server is down.')]) {
-          assertSame(...(await both(asked, reply, repair)), 2)
+      table(NEEDS_SCHEMA, 'needs `schema`, which the error says', async ([asked, reply]) => {
+        const [bare, { error, reported = error }] = await both(asked, reply)
+        assert.match(reported.message, /as `schema`/)
+        assertSame(bare, await outcomeOf(major, way, asked, [reply], { schema: asked.object }), 1)
+      })
+
+      test('a wrong value never comes back because `$schema` stands last', async () => {
+        const open = { type: 'object', properties: { cents: { type: 'number' } } }
+        for (const last of [
+          { ...CLOSED, ...DRAFT_7 },
+          { ...DRAFT_7, ...CLOSED },
+        ]) {
+          const asked = { object: jsonSchema({ ...open, ...last }) }
+          const ours = await outcomeOf(major, way, asked, ['{"cents":"lots"}'], {})
+          isNoObject(ours.error)
         }
+      })
+
+      test('a repair that rewords a sentence gives the first wording', async () => {
+        const asked = { object: z.object({ why: z.string(), a: z.number() }) }
+        const replies = ['{"why":"It is paid."}', '{"why":"Paid in full.","a":1}']
+        const { value } = await outcomeOf(major, way, asked, replies, {})
+        assert.deepEqual(value, { why: 'It is paid.', a: 1 })
       })
 
       table(MENDED, 'is mended', async ([asked, reply, value]) => {

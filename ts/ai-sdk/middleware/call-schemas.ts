@@ -33,8 +33,6 @@ export interface StandIns {
   thorough: StandardSchema
   /** The same, but takes anything in a field that seems to have a `.catch()`. */
   forgiving: StandardSchema
-  /** What the validator may take although no repair has met its JSON Schema, if it surely exists. */
-  lastResort: StandardSchema | undefined
   /** Checks nothing, so that a reply is refused only if it is ambiguous or would lose data. */
   unchecked: StandardSchema
 }
@@ -82,38 +80,30 @@ function makeStandIns(text: string): StandIns {
     }
   }
   const opened = exactly(anyScript)
-  const converter = converterOf(sent)
-  const unjudged = converter ? undefined : unjudgedPart(text)
+  const unjudged = hasConverterOrder(sent) ? undefined : unjudgedPart(text)
   const judgeRest = unjudged && exactly(unjudged)
-  const thoroughly = (mayCatch?: 'defaulted') =>
+  const thoroughly = (mayCatch?: boolean) =>
     described(open, (value) => {
       const verdict = likelyVerdict(value, sent, mayCatch)
       return verdict.issues || !judgeRest ? verdict : judgeRest(verdict.value)
     })
   const unchecked = described(open, (value) => ({ value: likely(value).value }))
-  const underCatch = described(open, (value) => likelyVerdict(value, sent, 'optional'))
   return {
     asSent: described(sent, exactly(sent)),
     opened: described(open, (value) => opened(likely(value).value)),
     likely: described(open, likely),
     thorough: thoroughly(),
-    forgiving: thoroughly('defaulted'),
-    lastResort: converter && (converter === 'valibot' ? unchecked : underCatch),
+    forgiving: thoroughly(true),
     unchecked,
   }
 }
 
 /**
- * The converter that the order of a schema's keys gives away. People write `$schema` first. These
- * two write it last, and the AI SDK then closes Valibot's object. An element has no `$schema` at all.
+ * Whether the order of a schema's keys gives its converter away. People write `$schema` first. Zod 3
+ * and Valibot write it last, and the AI SDK then closes Valibot's object.
  */
-function converterOf(sent: JsonSchemaObject): 'zod 3' | 'valibot' | undefined {
-  const keys = Object.keys(sent)
-  const at = keys.indexOf('$schema')
-  if (at <= 0) return undefined
-  if (at === keys.length - 1) return 'zod 3'
-  const isClosedAfter = keys.slice(at + 1).join() === 'additionalProperties'
-  return isClosedAfter ? 'valibot' : undefined
+function hasConverterOrder(sent: JsonSchemaObject): boolean {
+  return /,\$schema(,additionalProperties)?$/.test(Object.keys(sent).join())
 }
 
 type Validation = StandardSchema['~standard']['validate']
@@ -200,7 +190,7 @@ export async function refuses(validator: StandardSchema, value: unknown): Promis
 export interface AnswerSchemas {
   schema: StandardSchema
   /** Set if the answer goes on to a validator that we cannot run, which may take more than `schema`. */
-  hidden?: Pick<StandIns, 'forgiving' | 'lastResort' | 'unchecked'>
+  hidden?: Pick<StandIns, 'forgiving' | 'unchecked'>
 }
 
 /** Picks the judges of a call's answers. `given` is the middleware's `schema`. */

@@ -12,18 +12,17 @@ import { resolve } from '../../schema/derive/keywords.js'
 type LikelyVerdict = { value: unknown; issues?: undefined } | { value: unknown; issues: Issue[] }
 
 /**
- * Judges as the validator behind `root` is likely to. `mayCatch` says which fields may be anything,
- * as under `.catch()`. Zod 4 writes those as `defaulted` and yet required, and Zod 3 as `optional`.
+ * Judges as the validator behind `root` is likely to. With `mayCatch`, a field may be anything if
+ * it has a default and is yet required, which is how Zod 4 writes a `.catch()`.
  */
 export function likelyVerdict(
   whole: unknown,
   root: JsonSchemaObject,
-  mayCatch?: 'defaulted' | 'optional',
+  mayCatch = false,
 ): LikelyVerdict {
   // Without this, each level of a recursive union would double the work.
   const seen = new Map<object, Map<unknown, LikelyVerdict>>()
-  const catches = (schema: unknown) =>
-    mayCatch === 'defaulted' && isRecord(schema) && looksCaught(schema)
+  const catches = (schema: unknown) => mayCatch && isRecord(schema) && looksCaught(schema)
 
   function judge(value: unknown, part: unknown): LikelyVerdict {
     if (!isRecord(part)) return part === false ? refused(value, 'Leave this out.') : { value }
@@ -80,9 +79,6 @@ export function likelyVerdict(
       const verdict = judge(member, memberSchema)
       members.push([key, verdict.value])
       if (catches(memberSchema) && (isList || required.includes(key))) continue
-      if (mayCatch === 'optional' && Object.hasOwn(properties, key) && !required.includes(key)) {
-        continue
-      }
       issues ??= verdict.issues?.map(({ path, message }) => ({ path: [key, ...path], message }))
     }
     const kept = isList ? members.map(([, member]) => member) : Object.fromEntries(members)

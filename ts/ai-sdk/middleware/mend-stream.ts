@@ -82,9 +82,6 @@ export function mendStream(
           error = cause
         }
       }
-      const reserve = call.acceptReserve()
-      const ending = reserve && endWith(reserve)
-      if (ending) return yield* ending
 
       // The AI SDK makes an error of its own from the text, whose handlers want the model's words.
       const words = action?.next === 'fail' ? block.sayInstead(answerText(reply)) : undefined

@@ -18,12 +18,6 @@ export async function mendWhole(
   })
   const handOver = ({ reply, text }: Acceptance) =>
     finish({ ...reply, structuredOutputText: text }, withAnswer(reply, text))
-  /** The end of a call whose latest reply or request has failed. */
-  const giveUp = (error: unknown): SdkReply => {
-    const reserve = call.acceptReserve()
-    if (!reserve) throw error
-    return handOver(reserve)
-  }
 
   const ask = (params: CallOptions) => {
     params.abortSignal?.throwIfAborted()
@@ -52,18 +46,14 @@ export async function mendWhole(
         content.map((part) => (part === last ? { ...last, text: last.text + text } : part)),
       )
     }
-    if (endedEarly(reply)) return giveUp(earlyEndError(model.provider, reply))
+    if (endedEarly(reply)) throw earlyEndError(model.provider, reply)
 
     const action = await call.actionAfter(reply)
-    if (action.next === 'fail') return giveUp(action.error)
+    if (action.next === 'fail') throw action.error
     if (action.next === 'accept') return handOver(action)
     const dropped = isPaused(reply) ? ['text'] : ['text', 'reasoning']
     kept.push(...reply.content.filter(({ type }) => !dropped.includes(type)))
-    try {
-      reply = await ask(action.params)
-    } catch (error) {
-      return giveUp(error)
-    }
+    reply = await ask(action.params)
   }
 }
 

@@ -8,7 +8,7 @@ import { withDraft } from '../../output/finished-draft.js'
 import type { ReadOptions } from '../../output/options.js'
 import { PatchStream } from '../../output/patch-stream.js'
 import { type Answer, readAnswer } from '../../output/read-answer.js'
-import { type Assembled, assemble, awaitsPart, type Memory } from '../../repair/assemble.js'
+import { type Assembled, assemble, type Memory, mayBeJoined } from '../../repair/assemble.js'
 import { decide, isRefusal, repairsMade, type SpentOption } from '../../repair/policy.js'
 import { type RepairScope, repairRequest } from '../../repair/refused.js'
 import type { StandardSchema } from '../../schema/standard.js'
@@ -74,8 +74,6 @@ export class MendedCall {
   readonly #sent: JsonSchemaObject | undefined
   readonly #schema: StandardSchema | undefined
   readonly #hidden: AnswerSchemas['hidden']
-  /** A first answer that only the JSON Schema refuses. The call's own validator may yet take it. */
-  #reserve: { answer: Accepted<unknown>; reply: SdkReply } | undefined
   #params: CallOptions
   #usage = NO_USAGE
   #pauses = 0
@@ -102,9 +100,8 @@ export class MendedCall {
   get reading(): StreamReading | undefined {
     const schema = this.#schema
     const { isLive, parse } = this.#settings
-    // Corrected items are shown when they are back in their places, and nothing that is shown may
-    // contradict the reserve.
-    const isShown = () => isLive && !awaitsPart(this.#state) && !this.#reserve
+    // A correction is shown once it has been joined with what was right.
+    const isShown = () => isLive && !mayBeJoined(this.#state)
     return (
       schema && { isLive: isShown, sent: this.#sent, open: () => new PatchStream(schema, parse) }
     )
@@ -186,26 +183,13 @@ export class MendedCall {
     }
   }
 
-  /** Hands over the first answer after all, once no repair can replace it. */
-  acceptReserve(): Acceptance | undefined {
-    if (!this.#reserve || this.#params.abortSignal?.aborted) return undefined
-    return this.#accept(this.#reserve.answer, this.#reserve.reply)
-  }
-
-  /**
-   * A first reply that is JSON would have reached the call's validator without us. It still does: at
-   * once if that is likely to take it, and if it only may, once no repair has succeeded.
-   */
+  /** A first reply that is JSON reaches the call's validator as it would without us, if likely to pass. */
   async #acceptForHidden(reply: SdkReply): Promise<Action | undefined> {
     const text = answerText(reply)
     const isFirst = repairsMade(this.#state) === 0
     if (!this.#hidden || !isFirst || isRefusal(finishReasonOf(reply)) || !isJson(text)) return
     const likely = await this.#read(text, reply, this.#hidden.forgiving)
-    if (likely.success) return this.#accept(likely, reply)
-    const { lastResort } = this.#hidden
-    const answer = lastResort && (await this.#read(text, reply, lastResort))
-    if (answer?.success) this.#reserve = { answer, reply }
-    return undefined
+    return likely.success ? this.#accept(likely, reply) : undefined
   }
 
   async #decide(reply: SdkReply, block: AnswerBlock | undefined): Promise<Action> {

@@ -15,14 +15,17 @@ export class Editor {
   #note
   #usualWrap
   #onEdit
+  #onReplace
   /** Of a folded text: the part that is hidden, and the note in its place. */
   #folded
 
-  constructor(id, onEdit) {
+  /** `onReplace` is called before an edit that Ctrl+Z cannot undo. */
+  constructor(id, onEdit, onReplace) {
     this.#area = byId(id)
     this.#note = byId(`${id}-held`)
     this.#usualWrap = this.#area.wrap
     this.#onEdit = onEdit
+    this.#onReplace = onReplace
     // The area itself is replaced, so its events are heard on the way up.
     const on = (type, listener) =>
       this.#area.parentElement.addEventListener(type, (event) => {
@@ -62,6 +65,7 @@ export class Editor {
   }
 
   #edit(text) {
+    this.#onReplace()
     this.value = text
     this.#area.focus()
     this.#onEdit()

@@ -18,6 +18,9 @@ const OTHERS = words(`$schema $id id $anchor $dynamicAnchor $recursiveAnchor $vo
   contentEncoding contentMediaType nullable discriminator example externalDocs xml propertyOrdering`)
 const KNOWN = [...ASSERTIONS, ...HOLDS_SCHEMAS, ...HOLDS_NAMED_SCHEMAS, ...OTHERS]
 
+const FORMATS = words(`date-time date time duration email hostname ipv4 ipv6 uri uri-reference iri
+  iri-reference uri-template uuid json-pointer relative-json-pointer regex`)
+
 export function checksAnything(schema) {
   if (schema === false) return true
   return Object.entries(Object(schema)).some(([keyword, value]) => {
@@ -27,7 +30,7 @@ export function checksAnything(schema) {
   })
 }
 
-/** Each key of a schema, at any depth, that is neither a keyword nor an `x-` extension. */
+/** Each key, at any depth, that is neither a keyword nor an `x-` extension, and each unknown format. */
 export function unknownKeywords(schema, path = '#') {
   if (Object(schema) !== schema || Array.isArray(schema)) return []
   return Object.entries(schema).flatMap(([keyword, value]) => {
@@ -38,14 +41,20 @@ export function unknownKeywords(schema, path = '#') {
       const parts = Object.entries(Object(value))
       return parts.flatMap(([name, part]) => unknownKeywords(part, `${inner}/${name}`))
     }
-    return KNOWN.includes(keyword) || keyword.startsWith('x-') ? [] : [{ keyword, path }]
+    if (keyword === 'format' && !FORMATS.includes(value)) {
+      return [{ word: value, kind: 'format that is checked', known: FORMATS, path }]
+    }
+    return KNOWN.includes(keyword) || keyword.startsWith('x-')
+      ? []
+      : [{ word: keyword, kind: 'keyword', known: KNOWN, path }]
   })
 }
 
-/** The keyword that `word` misspells, as `requierd` does `required`, or undefined. */
-export function nearestKeyword(word) {
+/** The known word that `word` misspells, as `requierd` does `required`, or undefined. */
+export function nearestWord(word, known) {
   const allowed = word.length > 4 ? 2 : 1
-  const near = KNOWN.filter((keyword) => Math.abs(keyword.length - word.length) <= allowed)
+  const near = known
+    .filter((keyword) => Math.abs(keyword.length - word.length) <= allowed)
     .map((keyword) => [keyword, editDistance(word.toLowerCase(), keyword.toLowerCase())])
     .filter(([, distance]) => distance <= allowed)
   return near.sort((a, b) => a[1] - b[1])[0]?.[0]

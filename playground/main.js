@@ -16,7 +16,8 @@ const TYPING_PAUSE_MS = 120
 const CHOICES = ['mend', 'provider', 'mode']
 
 const replay = new Replay()
-const editors = { reply: new Editor('reply', updateSoon), schema: new Editor('schema', updateSoon) }
+const editorOf = (id) => new Editor(id, updateSoon, () => shelf.setAside())
+const editors = { reply: editorOf('reply'), schema: editorOf('schema') }
 const start = loadState() ?? EXAMPLES[0]
 const shelf = new Shelf(byId('examples'), { read: currentState, load }, start.shelf)
 let view

@@ -1,5 +1,5 @@
 import { jsonSchema } from '../dist/esm/json-schema.js'
-import { checksAnything, nearestKeyword, unknownKeywords } from './keywords.js'
+import { checksAnything, nearestWord, unknownKeywords } from './keywords.js'
 
 const MAX_KEYWORDS_NAMED = 3
 
@@ -33,10 +33,10 @@ function whyNotJson(text, error) {
 }
 
 function describeUnknown(unknown) {
-  const named = unknown.slice(0, MAX_KEYWORDS_NAMED).map(({ keyword, path }) => {
-    const meant = nearestKeyword(keyword)
+  const named = unknown.slice(0, MAX_KEYWORDS_NAMED).map(({ word, kind, known, path }) => {
+    const meant = nearestWord(word, known)
     const place = path === '#' ? '' : ` at ${path}`
-    return `"${keyword}"${place} is no keyword, so it is ignored.${meant ? ` Did you mean "${meant}"?` : ''}`
+    return `"${word}"${place} is no ${kind}, so it is ignored.${meant ? ` Did you mean "${meant}"?` : ''}`
   })
   const more = unknown.length - named.length
   return [...named, ...(more > 0 ? [`So are ${more} more.`] : [])].join(' ')

@@ -36,6 +36,12 @@ export class Shelf {
     return example
   }
 
+  /** Keeps what the editors hold under its button, so that later edits leave it as it is. */
+  setAside() {
+    this.#keep()
+    this.#editing = undefined
+  }
+
   /** Gives what the editors hold a button, unless it is an example or is blank. */
   #keep() {
     const { reply, schema, cut } = this.#editors.read()

@@ -166,6 +166,15 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     await verdict(page, 'Valid after 7 fixes')
   })
 
+  test("a huge paste over the visitor's text leaves that text on the shelf", async (t) => {
+    const page = await open(t)
+    await page.fill('#reply', '{"mine": 1}')
+    await paste(page, '#reply', HUGE)
+    await page.locator('#reply-held').waitFor()
+    await pick(page, 'Your text')
+    assert.equal(await page.inputValue('#reply'), '{"mine": 1}')
+  })
+
   test('a schema that checks nothing or has a misspelt keyword gets no green verdict', async (t) => {
     const page = await open(t)
     await page.fill('#reply', '{"name": 7}')
@@ -181,6 +190,7 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     for (const [schema, hasText] of [
       [{ type: 'object', propertes: {} }, 'Did you mean "properties"?'],
       [{ type: 'object', requierd: ['age'] }, 'Did you mean "required"?'],
+      [{ properties: { to: { format: 'emial' } } }, 'Did you mean "email"?'],
       [{ anyOf: [{ type: 'object', min: 1 }] }, '"min" at #/anyOf/0 is no keyword'],
     ]) {
       await page.fill('#schema', JSON.stringify(schema))

@@ -69,6 +69,7 @@ for (const surface of ['the agent', 'the middleware']) {
     ],
     ['changes a number outside any list', z.number(), euros(5), good(0)],
     ['changes an id', z.string(), euros('DE89370400440532013000'), good('DE89370400440532013999')],
+    ['lengthens a name in a whole record', Row, good(badB), good({ ...B, n: 'Bobby' })],
     ['empties a name', z.string(), euros('Nut'), good('')],
     [
       'changes a name beside a wrong field',
@@ -99,6 +100,7 @@ for (const surface of ['the agent', 'the middleware']) {
   const zero = { n: 'Zed', q: 0 }
   for (const [name, schema, first, repair, rows = repair.rows] of [
     ['rewords a sentence, and keeps the first', z.string(), euros(PAID), good('Paid.'), PAID],
+    ['completes a record that broke off', Row, good({ n: 'Bo' }), good(B)],
     ['swaps two fields back', Contact, good({ n: ANN.mail, mail: ANN.n }), good(ANN)],
     ['corrects a map', Counts, good({ a: 1, b: 'two' }), good({ a: 1, b: 2 })],
     ['turns a map into its rows', List, good({ Ann: 1, Bob: 2 }), good([A, B])],

@@ -196,6 +196,10 @@ export class Correction {
   #compareFields(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
     const isMap = !Object.keys(reply).every(this.#isDeclared)
     const wrong = Object.keys(old).filter((key) => marks?.at(key))
+    const hasBrokenOff = Object.keys(reply).some(
+      (key) => marks?.at(key) && !Object.hasOwn(old, key),
+    )
+    const last = hasBrokenOff ? Object.keys(old).at(-1) : undefined
     const isEmptied = Object.keys(reply).length === 0
     const hasShrunk = Object.keys(reply).length < Object.keys(old).length
     for (const [key, value] of Object.entries(old)) {
@@ -211,7 +215,10 @@ export class Correction {
       } else if (!this.#fitsSchema && !isContainer(value) && !isContainer(again)) {
         // Two fields were swapped, and only one showed it: `{"name": "a@b.org", "email": "Ann"}`.
         const isSwapped = (other: string) => old[other] === again && `${reply[other]}` === value
-        if (!wrong.some(isSwapped)) this.changes.push({ was, to, item: to, value })
+        // A record that broke off, as `{"item": "Part"}` did, may have its last text completed.
+        const isCompleted =
+          key === last && typeof value === 'string' && `${again}`.startsWith(value)
+        if (!isCompleted && !wrong.some(isSwapped)) this.changes.push({ was, to, item: to, value })
       }
     }
   }

@@ -83,6 +83,17 @@ export const DOCUMENTS = {
     ${table('amounts', ...FEES)}
     <div style="position: absolute; left: 0; top: 300pt; rotate: -90deg">⟦Form 27-B of 2024⟧</div>
     <div style="position: absolute; left: 200pt; top: 170pt; rotate: -30deg; font-size: 50pt; color: #ccc">⟦COPY⟧</div>`,
+  shadows: [
+    'text-shadow: 1px 1px #bbb',
+    'text-shadow: 2px 2px #bbb',
+    'text-shadow: 4px 3px #bbb',
+    'text-shadow: 2px 2px 3px #888',
+    'text-shadow: 0.5px 0 #000',
+    'text-shadow: 1px 1px #bbb, -1px 1px #bbb, 1px -1px #bbb, -1px -1px #bbb',
+    '-webkit-text-stroke: 0.5px #000',
+  ]
+    .map((style) => `<p style="${style}">⟦Office fee 1250⟧ for ⟦fi1200⟧, paid in ⟦€ 11.00⟧</p>`)
+    .join(''),
   sideways: `<div style="width: 500pt; rotate: -90deg; margin-top: 250pt">${table('amounts', ...STATEMENT)}</div>`,
   languages: `${table(
     'amounts',

@@ -42,6 +42,10 @@ const SURE = {
     `${PLAIN}\nMat 40`,
   ],
   'An amount that is printed twice to look bold is read once': [text('950.00', 370.3, 132), PLAIN],
+  'A pale, level watermark that costs no character comes after the rows': [
+    painted('0.9 g', stamp('COPY', 50, 60, 130)),
+    `${PLAIN}\n\nCOPY`,
+  ],
   'White text on white is left out': [painted('1 g', row(148, 'Pay to IBAN DE00 9999')), PLAIN],
   'A number under a black bar is left out': [
     row(148, 'Account', '12345678') + box('0 g', 368, 138, 50, 14),
@@ -121,6 +125,14 @@ for (const turn of [90, 180, 270]) {
 test('A white digit is found in a long file', async () => {
   const { doubts } = await read([...Array(30).fill(ROWS), ROWS + WHITE_NINE])
   assert.match(doubts, /hidden.*\|920\.00$/)
+})
+
+test('A white digit is found where the runtime has no DecompressionStream', async (t) => {
+  const { DecompressionStream } = globalThis
+  t.after(() => Object.assign(globalThis, { DecompressionStream }))
+  globalThis.DecompressionStream = undefined
+  const content = `${ROWS}BT /Latin 10 Tf 50 692 Td (40) Tj 1 g (0) Tj ET`
+  assert.deepEqual(await read([content]), { text: `${PLAIN}\n40`, doubts: '' })
 })
 
 const LONG = Array(26).fill(ROWS)

@@ -1,5 +1,6 @@
 // The PDF library reads damaged page content as far as it can, and says nothing of the rest.
 import { Inflate } from 'pako'
+import { textOf } from './objects.js'
 
 /** Page content, and the tables that give characters their meaning, have only a filter and a length. */
 const COMPRESSED_CONTENT =
@@ -7,7 +8,7 @@ const COMPRESSED_CONTENT =
 
 /** Whether any compressed content fails to unpack, or differs from its checksum. */
 export function hasDamagedContent(bytes: Uint8Array): boolean {
-  const file = new TextDecoder('latin1').decode(bytes)
+  const file = textOf(bytes)
   if (file.includes('/Encrypt')) return false
   let done = 0
   for (const { index, 0: head } of file.matchAll(COMPRESSED_CONTENT)) {

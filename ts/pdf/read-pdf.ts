@@ -13,6 +13,7 @@ import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
 import { showsUnreadText } from './sight/pictured-text.js'
 import { type PagePixels, pixelsOf } from './sight/pixels.js'
+import { copyWithoutRepeats } from './sight/repeats.js'
 import { type Suspicions, shownPageOf, suspicionsOf } from './sight/shown-page.js'
 import { tiltedCopyOf } from './sight/tilted-copy.js'
 
@@ -78,10 +79,14 @@ export async function readPdf(
   checkOptions(options, RULES, 'readPdf()')
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
-  const copy = tiltedCopyOf(bytes)
+  const readerOf = (copy?: Uint8Array) => copy && new PdfReader({ ...options, bytes: copy })
+  const single = copyWithoutRepeats(bytes)
   const pages = await readPages(
-    reader,
-    copy && new PdfReader({ ...options, bytes: copy }),
+    {
+      original: reader,
+      reader: readerOf(single) ?? reader,
+      tilted: readerOf(tiltedCopyOf(single ?? bytes)),
+    },
     options.images,
   )
   if (hasDamagedContent(bytes)) {
@@ -156,9 +161,16 @@ function checkedBytes(file: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   return bytes
 }
 
+interface Readers {
+  /** Draws the pages. */
+  original: PdfReader
+  /** Gives their text. */
+  reader: PdfReader
+  tilted: PdfReader | undefined
+}
+
 async function readPages(
-  reader: PdfReader,
-  tilted: PdfReader | undefined,
+  { original, reader, tilted }: Readers,
   images: boolean | undefined,
 ): Promise<ReadPage[]> {
   const pages: ReadPage[] = []
@@ -180,9 +192,9 @@ async function readPages(
 
     // Nothing but a picture shows a white digit at the end of a black number, so each page is drawn.
     const indexes = upright.map((_, at) => first + at)
-    for await (const [index, picture] of picturesOf(reader, sizes, indexes, PIXELS.reading)) {
+    for await (const [index, picture] of picturesOf(original, sizes, indexes, PIXELS.reading)) {
       const level = upright[index - first] as UprightPage
-      const pixels = await pixelsOf(picture, level.turn, level.suspicions.page.width)
+      const pixels = pixelsOf(picture, level.turn, level.suspicions.page.width)
       const page = readPage(level, pixels, isFromChromium)
       if (images ?? isShort) page.layout.image = picture.image
       pages[index] = page

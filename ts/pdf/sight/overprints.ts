@@ -4,8 +4,10 @@ import type { TextItem } from '@llamaindex/liteparse-wasm'
 import { type Rectangle, sum } from '../layout/word.js'
 import {
   bodyOf,
+  boxAround,
   type Mark,
   type MarkIndex,
+  marksOf,
   sharedHeightOf,
   sharedWidthOf,
   tiltOf,
@@ -104,6 +106,28 @@ export function hasDarkerInk(mark: Mark, pixels: PagePixels): boolean {
   if (distanceOf(pixels.groundOf(item), 0) < 200) return false
   const dark = pixels.columnsOf(bodyOf(item), (pixel) => distanceOf(pixel, 0) < lightness - 60)
   return dark.filter(Boolean).length > 3 && dark.includes(false)
+}
+
+/**
+ * Whether a stamp is a large, pale watermark that has cost no character: each piece of the tilted copy on
+ * its lines is in a word of its own size.
+ */
+export function isHarmless(stamp: TextItem[], marks: MarkIndex, pieces: MarkIndex): boolean {
+  const own = stamp.flatMap(marksOf)
+  const { y, height } = boxAround(stamp)
+  const level = pieces.between(y, y + height)
+  const isLarge = ({ size }: Mark) => LARGER * size > (own[0] as Mark).size
+  const isKept = (piece: Mark) =>
+    marks
+      .touching(bodyOf(piece))
+      .some((mark) => isLarge(mark) === isLarge(piece) && mark.text.includes(piece.text))
+  const isOwn = (mark: Mark) => stamp.includes(mark.item)
+  return (
+    own.every((mark) => lightnessOf(mark) > PALE) &&
+    marks.between(y, y + height).every((mark) => isOwn(mark) === isLarge(mark)) &&
+    level.some(isLarge) &&
+    level.every(isKept)
+  )
 }
 
 /** Some stamps with the rest of their lines, which the library gives in pieces. */

@@ -1,5 +1,7 @@
 // What a picture of a page shows in a box.
+import { inflate } from 'pako'
 import { median, type Rectangle } from '../layout/word.js'
+import { joined } from '../objects.js'
 import type { Picture } from '../pictures.js'
 
 /** Red, green and blue, as in 0xffffff. */
@@ -94,25 +96,21 @@ export class PagePixels {
   }
 }
 
-/** Nothing where the runtime cannot unpack a picture, as in Next.js at the edge. */
-export async function pixelsOf(picture: Picture, turn: number, pageWidth: number) {
-  const { DecompressionStream: Unpacker } = globalThis
-  const canUnpack = typeof Unpacker?.prototype === 'object' && 'readable' in Unpacker.prototype
-  if (!canUnpack) return undefined
-  return new PagePixels(await rowsOf(picture, new Unpacker('deflate')), picture, turn, pageWidth)
+export function pixelsOf(picture: Picture, turn: number, pageWidth: number): PagePixels {
+  return new PagePixels(rowsOf(picture), picture, turn, pageWidth)
 }
 
 /** The rows of one of the library's PNG files, each after a byte that named its filter. */
-async function rowsOf({ image: { data }, width, height }: Picture, unpacker: DecompressionStream) {
+function rowsOf({ image: { data }, width, height }: Picture): Uint8Array {
   const view = new DataView(data.buffer, data.byteOffset)
-  const chunks: Uint8Array<ArrayBuffer>[] = []
+  const chunks: Uint8Array[] = []
   const IDAT = 0x49444154
   for (let at = 8; at < data.length; at += 12 + view.getUint32(at)) {
     if (view.getUint32(at + 4) !== IDAT) continue
-    chunks.push(data.slice(at + 8, at + 8 + view.getUint32(at)))
+    chunks.push(data.subarray(at + 8, at + 8 + view.getUint32(at)))
   }
-  const unpacked = new Blob(chunks).stream().pipeThrough(unpacker)
-  const rows = new Uint8Array(await new Response(unpacked).arrayBuffer())
+  // Next.js has no `DecompressionStream` at the edge.
+  const rows = inflate(joined(chunks))
   const stride = rows.length / height
   for (let start = 0; start < rows.length; start += stride) {
     unfilter(rows, start, stride, (stride - 1) / width)

@@ -13,9 +13,17 @@ import {
   marksOf,
   tiltOf,
 } from './marks.js'
-import { hasDarkerInk, LEVEL, overprintsOf, placeInColumnOf, stampLinesOf } from './overprints.js'
+import {
+  hasDarkerInk,
+  isHarmless,
+  LEVEL,
+  overprintsOf,
+  placeInColumnOf,
+  stampLinesOf,
+} from './overprints.js'
 import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
+import { repeatedOf } from './repeats.js'
 import { annotatedOf, crossedOf, showsLine } from './strikes.js'
 
 export interface ShownPage {
@@ -35,10 +43,13 @@ export function suspicionsOf(page: ParsedPage, tilted: ParsedPage | undefined) {
     x >= 0 && y >= 0 && x + width <= page.width && y + height <= page.height
   const marks = all.all.every(isOnPage) ? all : new MarkIndex(all.all.filter(isOnPage))
   const fills = fillsOf(page)
-  const pieces = tilted && piecesOf(tilted, page, all)?.filter(isOnPage)
+  const pieces = new MarkIndex((tilted && piecesOf(tilted, page, all)?.filter(isOnPage)) ?? [])
   const camouflaged = camouflagedOf(page, marks, fills)
-  const faint = new Set(camouflagedOf(page, new MarkIndex(pieces ?? []), fills))
-  const dropped = droppedOf(pieces?.filter((piece) => !faint.has(piece)) ?? [], all)
+  const faint = new Set(camouflagedOf(page, pieces, fills))
+  const dropped = droppedOf(
+    pieces.all.filter((piece) => !faint.has(piece)),
+    all,
+  )
   const patches = patchesOf(marks, fills)
   const crossed = crossedOf(page, marks)
   const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
@@ -48,7 +59,7 @@ export function suspicionsOf(page: ParsedPage, tilted: ParsedPage | undefined) {
   const covers = (page.annotations ?? []).filter(
     ({ subtype, rect }) => COVERS.includes(subtype) && rect && marks.touching(rect).length > 0,
   )
-  return { page, marks, camouflaged, dropped, patches, crossed, inColumns, covers }
+  return { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers }
 }
 
 export type Suspicions = ReturnType<typeof suspicionsOf>
@@ -72,7 +83,8 @@ function oddOnesOf(marks: readonly Mark[]): Mark[] {
 }
 
 export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefined): ShownPage {
-  const { page, marks, camouflaged, dropped, patches, crossed, inColumns, covers } = suspicions
+  const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
+    suspicions
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
     for (const { x, y, width, height } of boxes) unclear.push({ cause, x, y, width, height })
@@ -108,12 +120,10 @@ export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefin
   }
   for (const item of page.textItems) if (turnOf(item) === DIAGONAL) stamps.add(item)
   const lines = stampLinesOf(stamps, page.textItems)
-  doubt('overprinted', [...clashes, ...dropped])
+  doubt('overprinted', [...clashes, ...dropped, ...repeatedOf(shown)])
   doubt('stacked', page.textItems.filter(hasLooseSyllable))
-  doubt(
-    'overprinted',
-    lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL)).map(boxAround),
-  )
+  const level = lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL))
+  doubt('overprinted', level.filter((line) => !isHarmless(line, marks, pieces)).map(boxAround))
 
   if (hidden.size + struck.size + lines.length === 0) return { page, unclear }
   const stamped = new Set(lines.flat())

@@ -1,0 +1,137 @@
+// A shadow, an outline and faked bold all draw one text several times. The library shuffles the copies
+// together, so that "fee 1250" becomes "ffeeee11225500". It is given a file with only one of them.
+import type { TextItem } from '@llamaindex/liteparse-wasm'
+import { emOf, sum } from '../layout/word.js'
+import { contentsOf, joined, PdfUpdate, unpacked } from '../objects.js'
+import { type Mark, type MarkIndex, tiltOf } from './marks.js'
+import { LEVEL } from './overprints.js'
+import { offsetOf, type ShownText, textBlocksOf } from './text-blocks.js'
+
+/** In ems. A shadow lies nearer than this, and the next line or digit further. */
+const REACH = 0.52
+/** In ems. Places that differ by less are the same. */
+const SAME_PLACE = 0.02
+/** In ems. Half the width of the narrowest glyph. */
+const HALF_GLYPH = 0.1
+/** The copies of a text follow each other closely, so only the last few equal texts are looked at. */
+const RECENT = 50
+const NEW_LINE = Uint8Array.of(10)
+
+/** The file without the extra copies of its texts, if it has any. */
+export function copyWithoutRepeats(bytes: Uint8Array): Uint8Array | undefined {
+  const update = new PdfUpdate(bytes)
+  const { objects } = update
+  for (const [number, object] of objects) {
+    if (/\/Subtype\s*\/Form\b/.test(object.body)) {
+      const content = unpacked(object)
+      if (!content || !eraseRepeats(content)) continue
+      update.change(number, `/Filter [] /Length ${content.length}`, content)
+    }
+    const references = contentsOf(object.body, objects)?.match(/\d+\s+\d+\s+R/g) ?? []
+    const streams = references.map((reference) => {
+      const stream = objects.get(Number.parseInt(reference, 10))
+      return stream && unpacked(stream)
+    })
+    if (streams.length === 0 || !streams.every((stream) => !!stream)) continue
+    const content = joined(streams.flatMap((stream) => [stream, NEW_LINE]))
+    if (eraseRepeats(content)) update.change(number, `/Contents ${update.addStream(content)}`)
+  }
+  return update.copy()
+}
+
+/** Empties the strings of each extra copy, and tells whether there was one. */
+function eraseRepeats(content: Uint8Array): boolean {
+  const byGlyphs = new Map<string, ShownText[][]>()
+  const extra: ShownText[][] = []
+  for (const block of textBlocksOf(content)) {
+    const key = block.map(glyphKeyOf).join()
+    const equals = byGlyphs.get(key) ?? []
+    byGlyphs.set(key, equals)
+    if (equals.some((other) => isOutlineOf(other, block))) extra.push(block)
+    else {
+      // What is drawn last lies on top.
+      for (const under of equals.filter((other) => isCopyOf(other, block))) {
+        extra.push(...equals.splice(equals.indexOf(under), 1))
+      }
+      if (equals.push(block) > RECENT) equals.shift()
+    }
+  }
+  for (const [start, end] of extra.flat().flatMap(({ strings }) => strings)) {
+    content.fill(' '.charCodeAt(0), start, end).set(new TextEncoder().encode('()'), start)
+  }
+  return extra.length > 0
+}
+
+/** Chromium draws an outline in fonts of 255 glyphs each, so its codes are the remainders of the text's. */
+function glyphKeyOf({ glyphs, meaning }: ShownText): string {
+  const remainderOf = (code: string) => `${Number.parseInt(code, 16) % 255} `
+  return meaning ?? glyphs.replace(/<(\w+)>/g, (_, hex) => hex.replace(/\w{2,4}/g, remainderOf))
+}
+
+/** Whether two blocks have one size and direction, and each text of the second is off by some ems. */
+function isShifted(first: ShownText[], second: ShownText[], [along, across]: number[]): boolean {
+  return first.every((text, at) => {
+    const other = second[at]
+    if (!other) return false
+    const [x, y] = offsetOf(text, other)
+    const [a, b, c, d] = text.matrix
+    const resized = Math.hypot(...[a, b, c, d].map((own, at) => own - (other.matrix[at] as number)))
+    const moved = Math.hypot(x - (along as number), y - (across as number))
+    return resized < SAME_PLACE * Math.hypot(a, b) && moved < SAME_PLACE
+  })
+}
+
+function isOutlineOf(text: ShownText[], outline: ShownText[]): boolean {
+  const hasShorterCodes = ({ glyphs }: ShownText, at: number) =>
+    glyphs.length < (text[at]?.glyphs.length ?? 0)
+  return outline.some(hasShorterCodes) && isShifted(text, outline, [0, 0])
+}
+
+function isCopyOf(under: ShownText[], over: ShownText[]): boolean {
+  const [first, second] = [under[0] as ShownText, over[0] as ShownText]
+  const offset = offsetOf(first, second)
+  const [along, across] = [Math.abs(offset[0]), Math.abs(offset[1])]
+  if (!(Math.max(along, across) < REACH)) return false
+  // A glyph is written in six characters at most, as in <0014>.
+  const fewestGlyphs = sum(under, ({ strings }) =>
+    sum(strings, ([start, end]) => Math.max(Math.floor((end - start - 2) / 4), 1)),
+  )
+  // Some files draw each glyph in a block of its own, and the second l of "all" is no copy.
+  const mayFollow = along > HALF_GLYPH * fewestGlyphs && across < SAME_PLACE
+  // Nor are the dots of an upright ellipsis.
+  const mayBeStacked = fewestGlyphs === 1 && first.colour === second.colour && across > REACH / 2
+  const isSame = ({ font, glyphs }: ShownText, at: number) =>
+    font === over[at]?.font && glyphs === over[at].glyphs
+  return !mayFollow && !mayBeStacked && under.every(isSame) && isShifted(under, over, offset)
+}
+
+/** The words that may still hold copies, as in a locked file: those on a line with one that plainly does. */
+export function repeatedOf(marks: MarkIndex): Mark[] {
+  const found = new Set<Mark>()
+  for (const mark of marks.all) {
+    if (found.has(mark) || !hasRepeats(mark)) continue
+    for (const other of marks.between(mark.y, mark.y + mark.height)) found.add(other)
+  }
+  return [...found]
+}
+
+/** A word that holds copies of its glyphs is too narrow for them. */
+function hasRepeats({ text, width, height, item, size }: Mark): boolean {
+  if (tiltOf(item) > LEVEL) return false
+  if (/(f[fil]|ff[il])\1/.test(text) && hasLigaturesInARow(item)) return true
+  // A row of dots or dashes is no word.
+  if (!/[\p{L}\p{N}\p{Sc}]/u.test(text)) return false
+  const repeated = text.replace(/[._…-]{6,}/g, '').match(/(.)\1+/gu) ?? []
+  if (sum(repeated, ({ length }) => length) < 0.4 * text.length) return false
+  const share = emOf([{ text, length: width }]) / size
+  // A shadow below the text makes its box taller than the font's line.
+  const line = (item.fontAscent ?? size) + Math.abs(item.fontDescent ?? size)
+  if (height > 1.03 * line) return share < 0.9
+  // In some fonts, 11 is really that narrow.
+  return share < 0.65 && !/^[1Iil.,]+$/.test(text)
+}
+
+/** The letters of a ligature have no codes. */
+function hasLigaturesInARow({ charCodes = [] }: TextItem): boolean {
+  return `,${charCodes},`.includes(',0,0,0,0,')
+}

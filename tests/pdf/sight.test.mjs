@@ -43,10 +43,27 @@ const SURE = {
   ],
   'An amount that is printed twice to look bold is read once': [text('950.00', 370.3, 132), PLAIN],
   'A pale, level watermark that costs no character comes after the rows': [
-    painted('0.9 g', stamp('COPY', 50, 60, 130)),
+    painted('0.9 g', stamp('COPY', 50, 280, 120)),
     `${PLAIN}\n\nCOPY`,
   ],
   'White text on white is left out': [painted('1 g', row(148, 'Pay to IBAN DE00 9999')), PLAIN],
+  'A clipped word is left out': [
+    painted('40 680 341 30 re W n', row(148, 'Mat', '40') + text('Paid', 420, 148)),
+    `${PLAIN}\nMat 40`,
+  ],
+  'An invisible digit after an amount is left out': [
+    painted('', 'BT /Latin 10 Tf 50 692 Td (Mat 40) Tj 3 Tr (0) Tj ET '),
+    `${PLAIN}\nMat 40`,
+  ],
+  'A digit in the colour of its dark band is left out': [
+    box('0.5 g', 40, 136, 400, 18) +
+      painted('', 'BT /Latin 10 Tf 50 692 Td (Mat 40) Tj 0.5 g (0) Tj ET '),
+    `${PLAIN}\nMat 40`,
+  ],
+  'A number under a thick line is left out': [
+    `${row(148, 'Account', '12345678')} 14 w 360 695 m 430 695 l S`,
+    `${PLAIN}\nAccount`,
+  ],
   'A number under a black bar is left out': [
     row(148, 'Account', '12345678') + box('0 g', 368, 138, 50, 14),
     `${PLAIN}\nAccount`,

@@ -19,6 +19,8 @@ export type PdfObjects = Map<number, PdfObject>
 /** Changes that are added to the end of a file. A locked file cannot be added to, and has no `objects`. */
 export class PdfUpdate {
   readonly objects: PdfObjects = new Map()
+  /** The reference to the catalogue, from which the pages are reached. */
+  readonly root: string | undefined
   readonly #changed: PdfObjects = new Map()
   readonly #bytes: Uint8Array
   readonly #trailer: string
@@ -30,6 +32,7 @@ export class PdfUpdate {
     const file = textOf(bytes)
     const lastOf = (pattern: RegExp) => [...file.matchAll(pattern)].at(-1)?.[1]
     const [root, table] = [lastOf(/\/Root\s*(\d+\s+\d+\s+R)/g), lastOf(/startxref\s+(\d+)/g)]
+    this.root = root
     this.#bytes = bytes
     this.#trailer = `/Root ${root} /Prev ${table} ${lastOf(/(\/Info\s*\d+\s+\d+\s+R)/g) ?? ''}`
     this.#header = file.indexOf('%PDF')
@@ -103,6 +106,25 @@ export function unpacked({ body, stream }: PdfObject): Uint8Array | undefined {
     inflater.push(stream.subarray(at, at + STEP))
   }
   return inflater.ended && !inflater.err ? joined(parts) : undefined
+}
+
+/** The numbers of the objects that some references name. */
+export function numbersOf(references = ''): number[] {
+  return (references.match(/\d+\s+\d+\s+R/g) ?? []).map((one) => Number.parseInt(one, 10))
+}
+
+/** The numbers of the pages' objects, in the order of the pages. */
+export function pageNumbersOf({ root, objects }: PdfUpdate): number[] {
+  const pages: number[] = []
+  const seen = new Set<number>()
+  const open = numbersOf(listOf('Pages', bodyOf(root, objects), objects))
+  for (let number = open.pop(); number !== undefined; number = open.pop()) {
+    const kids = listOf('Kids', objects.get(number)?.body ?? '', objects)
+    if (kids === undefined) pages.push(number)
+    else if (!seen.has(number)) for (const kid of numbersOf(kids).reverse()) open.push(kid)
+    seen.add(number)
+  }
+  return pages
 }
 
 /** The references to the streams that draw an object, if it is a page. */

@@ -6,15 +6,15 @@ import { hasDamagedContent } from './checksums.js'
 import { PdfError } from './error.js'
 import { type OcrWord, printedWordsOf } from './from-words.js'
 import { pageTextOf } from './layout/page-text.js'
-import { PdfReader } from './library.js'
+import { type PdfFile, PdfReader } from './library.js'
 import { MAX_PDF_BYTES } from './limits.js'
 import { drawnShareOf, type PageState, stateOf } from './page-state.js'
 import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
 import { showsUnreadText } from './sight/pictured-text.js'
 import { type PagePixels, pixelsOf } from './sight/pixels.js'
-import { copyWithoutRepeats } from './sight/repeats.js'
 import { type Suspicions, shownPageOf, suspicionsOf } from './sight/shown-page.js'
+import { isAllRead, type Survey, surveyOf } from './sight/survey.js'
 import { tiltedCopyOf } from './sight/tilted-copy.js'
 
 /** The settings of `readPdf`. */
@@ -79,16 +79,7 @@ export async function readPdf(
   checkOptions(options, RULES, 'readPdf()')
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
-  const readerOf = (copy?: Uint8Array) => copy && new PdfReader({ ...options, bytes: copy })
-  const single = copyWithoutRepeats(bytes)
-  const pages = await readPages(
-    {
-      original: reader,
-      reader: readerOf(single) ?? reader,
-      tilted: readerOf(tiltedCopyOf(single ?? bytes)),
-    },
-    options.images,
-  )
+  const pages = await readPages(sourcesOf(reader, { ...options, bytes }), options.images)
   if (hasDamagedContent(bytes)) {
     throw new PdfError(
       'pdf_damaged',
@@ -161,23 +152,36 @@ function checkedBytes(file: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   return bytes
 }
 
-interface Readers {
+interface PageSources {
   /** Draws the pages. */
   original: PdfReader
   /** Gives their text. */
   reader: PdfReader
-  tilted: PdfReader | undefined
+  /** It is made when a page first needs it. */
+  tilted: () => PdfReader | undefined
+  plainPages: Survey['plainPages']
 }
 
-async function readPages(
-  { original, reader, tilted }: Readers,
-  images: boolean | undefined,
-): Promise<ReadPage[]> {
+function sourcesOf(original: PdfReader, file: PdfFile): PageSources {
+  const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
+  const { withoutRepeats, plainPages } = surveyOf(file.bytes)
+  let made: [PdfReader | undefined] | undefined
+  const tilted = () => {
+    made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes))]
+    return made[0]
+  }
+  return { original, reader: readerOf(withoutRepeats) ?? original, tilted, plainPages }
+}
+
+async function readPages(sources: PageSources, images: boolean | undefined): Promise<ReadPage[]> {
+  const { original, reader } = sources
   const pages: ReadPage[] = []
   const sizes: Pick<PageLayout, 'width' | 'height'>[] = []
   let isShort = false
   const onOpen = (length: number) => {
     isShort = length <= MAX_PAGES_WITH_PICTURES
+    // The library has mended the tree of pages, and may count them in another order.
+    if (length !== sources.plainPages.length) sources.plainPages = []
     if (length <= MAX_PAGES) return
     throw new PdfError(
       'pdf_too_large',
@@ -187,11 +191,12 @@ async function readPages(
   for await (const batch of reader.batches({ ...WORDS, maxPages: MAX_PAGES }, onOpen)) {
     const isFromChromium = batch.producer?.startsWith('Skia/') ?? false
     const first = pages.length
-    const upright = await uprightPagesOf(reader, tilted, batch.pages)
+    const upright = await uprightPagesOf(sources, batch.pages)
     sizes.push(...batch.pages.map(({ width, height }) => ({ width, height })))
 
-    // Nothing but a picture shows a white digit at the end of a black number, so each page is drawn.
-    const indexes = upright.map((_, at) => first + at)
+    const indexes = upright.flatMap(({ suspicions }, at) =>
+      (images ?? isShort) || suspicions.needsPicture ? first + at : [],
+    )
     for await (const [index, picture] of picturesOf(original, sizes, indexes, PIXELS.reading)) {
       const level = upright[index - first] as UprightPage
       const pixels = pixelsOf(picture, level.turn, level.suspicions.page.width)
@@ -214,8 +219,7 @@ interface UprightPage {
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
 async function uprightPagesOf(
-  reader: PdfReader,
-  tilted: PdfReader | undefined,
+  { reader, tilted, plainPages }: PageSources,
   pages: ParsedPage[],
 ): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
@@ -223,11 +227,13 @@ async function uprightPagesOf(
   const settings = { ...WORDS, pageOrientationCorrections: turned }
   const indexes = turned.map(({ page }) => page - 1)
   const again = turned.length > 0 ? (await reader.pages(indexes, settings)).pages : []
-  const copies = await tiltedPagesOf(tilted, pages, turned)
+  const unsure = pages.filter((page) => !isAllRead(page, plainPages[page.pageNum - 1]))
+  const copies = unsure.length > 0 ? await tiltedPagesOf(tilted(), unsure, turned) : []
   return pages.map((displayed, at) => {
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
     const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
-    return { displayed, turn: turns[at]?.angle ?? 0, suspicions: suspicionsOf(level, copy) }
+    const suspicions = suspicionsOf(level, copy, plainPages[displayed.pageNum - 1])
+    return { displayed, turn: turns[at]?.angle ?? 0, suspicions }
   })
 }
 

@@ -1,11 +1,10 @@
 // A shadow, an outline and faked bold all draw one text several times. The library shuffles the copies
 // together, so that "fee 1250" becomes "ffeeee11225500". It is given a file with only one of them.
 import type { TextItem } from '@llamaindex/liteparse-wasm'
-import { emOf, sum } from '../layout/word.js'
-import { contentsOf, joined, PdfUpdate, unpacked } from '../objects.js'
+import { emOf, RIGHT_TO_LEFT, sum } from '../layout/word.js'
+import { offsetOf, type ShownText } from './drawing.js'
 import { type Mark, type MarkIndex, tiltOf } from './marks.js'
 import { LEVEL } from './overprints.js'
-import { offsetOf, type ShownText, textBlocksOf } from './text-blocks.js'
 
 /** In ems. A shadow lies nearer than this, and the next line or digit further. */
 const REACH = 0.52
@@ -15,35 +14,12 @@ const SAME_PLACE = 0.02
 const HALF_GLYPH = 0.1
 /** The copies of a text follow each other closely, so only the last few equal texts are looked at. */
 const RECENT = 50
-const NEW_LINE = Uint8Array.of(10)
-
-/** The file without the extra copies of its texts, if it has any. */
-export function copyWithoutRepeats(bytes: Uint8Array): Uint8Array | undefined {
-  const update = new PdfUpdate(bytes)
-  const { objects } = update
-  for (const [number, object] of objects) {
-    if (/\/Subtype\s*\/Form\b/.test(object.body)) {
-      const content = unpacked(object)
-      if (!content || !eraseRepeats(content)) continue
-      update.change(number, `/Filter [] /Length ${content.length}`, content)
-    }
-    const references = contentsOf(object.body, objects)?.match(/\d+\s+\d+\s+R/g) ?? []
-    const streams = references.map((reference) => {
-      const stream = objects.get(Number.parseInt(reference, 10))
-      return stream && unpacked(stream)
-    })
-    if (streams.length === 0 || !streams.every((stream) => !!stream)) continue
-    const content = joined(streams.flatMap((stream) => [stream, NEW_LINE]))
-    if (eraseRepeats(content)) update.change(number, `/Contents ${update.addStream(content)}`)
-  }
-  return update.copy()
-}
 
 /** Empties the strings of each extra copy, and tells whether there was one. */
-function eraseRepeats(content: Uint8Array): boolean {
+export function eraseRepeats(content: Uint8Array, blocks: readonly ShownText[][]): boolean {
   const byGlyphs = new Map<string, ShownText[][]>()
   const extra: ShownText[][] = []
-  for (const block of textBlocksOf(content)) {
+  for (const block of blocks) {
     const key = block.map(glyphKeyOf).join()
     const equals = byGlyphs.get(key) ?? []
     byGlyphs.set(key, equals)
@@ -117,7 +93,8 @@ export function repeatedOf(marks: MarkIndex): Mark[] {
 
 /** A word that holds copies of its glyphs is too narrow for them. */
 function hasRepeats({ text, width, height, item, size }: Mark): boolean {
-  if (tiltOf(item) > LEVEL) return false
+  // The box of a word in Arabic may hold only some of its letters.
+  if (tiltOf(item) > LEVEL || RIGHT_TO_LEFT.test(text)) return false
   if (/(f[fil]|ff[il])\1/.test(text) && hasLigaturesInARow(item)) return true
   // A row of dots or dashes is no word.
   if (!/[\p{L}\p{N}\p{Sc}]/u.test(text)) return false
@@ -125,7 +102,8 @@ function hasRepeats({ text, width, height, item, size }: Mark): boolean {
   if (sum(repeated, ({ length }) => length) < 0.4 * text.length) return false
   const share = emOf([{ text, length: width }]) / size
   // A shadow below the text makes its box taller than the font's line.
-  const line = (item.fontAscent ?? size) + Math.abs(item.fontDescent ?? size)
+  const { fontAscent = Infinity, fontDescent = 0, fontSize = 1, fontHeight = size } = item
+  const line = ((fontAscent + Math.abs(fontDescent)) * fontHeight) / fontSize
   if (height > 1.03 * line) return share < 0.9
   // In some fonts, 11 is really that narrow.
   return share < 0.65 && !/^[1Iil.,]+$/.test(text)

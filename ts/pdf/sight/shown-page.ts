@@ -2,6 +2,7 @@
 import type { ParsedPage, TextItem } from '@llamaindex/liteparse-wasm'
 import type { UnclearPlace } from '../../extract/document.js'
 import { type Rectangle, RIGHT_TO_LEFT, runsOf } from '../layout/word.js'
+import { drawnShareOf } from '../page-state.js'
 import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
 import { camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
 import {
@@ -25,6 +26,7 @@ import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
 import { repeatedOf } from './repeats.js'
 import { annotatedOf, crossedOf, showsLine } from './strikes.js'
+import type { PlainPage } from './survey.js'
 
 export interface ShownPage {
   page: ParsedPage
@@ -35,7 +37,11 @@ export interface ShownPage {
 const COVERS = ['square', 'freetext', 'stamp', 'redact', 'ink', 'polygon', 'highlight']
 
 /** What the colours and shapes of a page suggest, and only its picture can settle. */
-export function suspicionsOf(page: ParsedPage, tilted: ParsedPage | undefined) {
+export function suspicionsOf(
+  page: ParsedPage,
+  tilted: ParsedPage | undefined,
+  plain: PlainPage | undefined,
+) {
   const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
   const all = new MarkIndex(level.flatMap(marksOf))
   // The picture ends where the page does.
@@ -59,7 +65,24 @@ export function suspicionsOf(page: ParsedPage, tilted: ParsedPage | undefined) {
   const covers = (page.annotations ?? []).filter(
     ({ subtype, rect }) => COVERS.includes(subtype) && rect && marks.touching(rect).length > 0,
   )
-  return { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers }
+  const needsPicture =
+    !plain ||
+    camouflaged.length + patches.length + crossed.size + inColumns.length > 0 ||
+    drawnShareOf(page) > 0 ||
+    (plain.hasLayers && fills.some((fill) => marks.touching(fill).length > 0)) ||
+    (page.annotations ?? []).some(({ subtype }) => subtype !== 'link')
+  return {
+    page,
+    marks,
+    pieces,
+    camouflaged,
+    dropped,
+    patches,
+    crossed,
+    inColumns,
+    covers,
+    needsPicture,
+  }
 }
 
 export type Suspicions = ReturnType<typeof suspicionsOf>

@@ -1,0 +1,245 @@
+// What a page's drawing instructions say of its text, and of what could hide it.
+import { textOf } from '../objects.js'
+
+type Matrix = readonly [a: number, b: number, c: number, d: number, x: number, y: number]
+
+type Edges = readonly [left: number, bottom: number, right: number, top: number]
+
+/** One instruction that shows text. */
+export interface ShownText {
+  font: string
+  /** The glyphs' codes, as they are written, with the spacing between them. */
+  glyphs: string
+  /** What they stand for, where the file says so, as it does for a ligature. */
+  meaning: string | undefined
+  /** From the em square at the start of its line to the page. */
+  matrix: Matrix
+  colour: string
+  lightness: number
+  /** Only this part of the page is drawn on. */
+  clip: Edges
+  /** `[start, end)` of each of its strings in the content. */
+  strings: [number, number][]
+}
+
+export interface Drawing {
+  /** The texts from each `BT` to its `ET`. */
+  blocks: ShownText[][]
+  /**
+   * - `fillAfterText`: a shape that may lie over text.
+   * - `namedState`: settings from the page's resources, which may be transparent.
+   * - `other`: a picture, a form, a layer, a thick line, an odd clip, or text that is not simply filled.
+   */
+  effects: Set<'fillAfterText' | 'namedState' | 'other'>
+}
+
+/** Points. A thicker line can cover text. */
+const THICK = 3
+
+const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0]
+
+function product([a, b, c, d, x, y]: Matrix, m: Matrix): Matrix {
+  return [
+    a * m[0] + b * m[2],
+    a * m[1] + b * m[3],
+    c * m[0] + d * m[2],
+    c * m[1] + d * m[3],
+    x * m[0] + y * m[2] + m[4],
+    x * m[1] + y * m[3] + m[5],
+  ]
+}
+
+/** How far one text begins from another, in ems along and across the first one's line. */
+export function offsetOf({ matrix: from }: ShownText, { matrix: to }: ShownText): [number, number] {
+  const [a, b, c, d] = from
+  const [x, y, area] = [to[4] - from[4], to[5] - from[5], a * d - b * c]
+  return [(x * d - y * c) / area, (y * a - x * b) / area]
+}
+
+/** Visits the content's operands and operators, without comments and inline pictures. */
+function forEachToken(content: string, visit: (token: string, start: number) => void): void {
+  const token = /%[^\r\n]*|<<|<[\da-f\s]*>|\(|\/?[^\0\s()<>[\]/%]+/gi
+  const [inString, pictureEnd] = [/\\[\s\S]|[()]/g, /\sEI(?=\s)/g]
+  for (let found = token.exec(content); found; found = token.exec(content)) {
+    if (found[0] === '(') {
+      inString.lastIndex = token.lastIndex
+      for (let depth = 1; depth > 0; ) {
+        const [mark] = inString.exec(content) ?? []
+        if (!mark) return
+        depth += mark === '(' ? 1 : mark === ')' ? -1 : 0
+      }
+      token.lastIndex = inString.lastIndex
+    } else if (found[0] === 'ID') {
+      pictureEnd.lastIndex = token.lastIndex
+      if (!pictureEnd.test(content)) return
+      token.lastIndex = pictureEnd.lastIndex
+    }
+    if (found[0] === '(') visit(content.slice(found.index, token.lastIndex), found.index)
+    else if (found[0][0] !== '%') visit(found[0], found.index)
+  }
+}
+
+/** The part of the page that one rectangle leaves of a clip. */
+function clipped(
+  clip: Edges,
+  [x = 0, y = 0, width = 0, height = 0]: number[],
+  page: Matrix,
+): Edges {
+  const [a, , , d, left, bottom] = product([width, 0, 0, height, x, y], page)
+  return [
+    Math.max(clip[0], Math.min(left, left + a)),
+    Math.max(clip[1], Math.min(bottom, bottom + d)),
+    Math.min(clip[2], Math.max(left, left + a)),
+    Math.min(clip[3], Math.max(bottom, bottom + d)),
+  ]
+}
+
+/** Out of 1, the darkest of a colour's red, green and blue. A named ink or a pattern counts as white. */
+function lightnessOf(operator: string, values: number[]): number {
+  if (/^k$/i.test(operator)) return (1 - Math.max(...values.slice(0, 3))) * (1 - (values[3] ?? 0))
+  return /^g$/i.test(operator) || values.length === 3 ? Math.min(...values) : 1
+}
+
+export function drawingOf(bytes: Uint8Array): Drawing {
+  const content = textOf(bytes)
+  const drawing: Drawing = { blocks: [], effects: new Set() }
+  const { blocks, effects } = drawing
+  let state = {
+    page: IDENTITY,
+    clip: [-Infinity, -Infinity, Infinity, Infinity] as Edges,
+    font: '',
+    size: 0,
+    stretch: 1,
+    leading: 0,
+    rise: 0,
+    colour: '0',
+    lightness: 0,
+    lineWidth: 1,
+  }
+  const saved: (typeof state)[] = []
+  let line = IDENTITY
+  let meaning: string | undefined
+  let block: ShownText[] = []
+  let operands: string[] = []
+  let strings: [number, number][] = []
+  /** The operands of each part of the path so far. */
+  let path: number[][] = []
+  const number = (index: number) => Number(operands[index])
+  const matrix = (): Matrix => [number(0), number(1), number(2), number(3), number(4), number(5)]
+  const move = (x: number, y: number) => {
+    line = product([1, 0, 0, 1, x, y], line)
+  }
+  const show = () => {
+    const { font, size, stretch, rise, colour, lightness, page, clip } = state
+    const matrix = product(product([size * stretch, 0, 0, size, 0, rise], line), page)
+    const glyphs = operands.join(' ')
+    block.push({ font, glyphs, meaning, matrix, colour, lightness, clip, strings })
+  }
+  const paint = (operator: string) => {
+    const isStroked = /^[sb]/i.test(operator)
+    const width = state.lineWidth * Math.hypot(state.page[0], state.page[1])
+    if (isStroked && width > THICK) effects.add('other')
+    if (/^[fb]/i.test(operator) && blocks.length > 0) effects.add('fillAfterText')
+    path = []
+  }
+
+  const run = (operator: string) => {
+    switch (operator) {
+      case 'q':
+        return saved.push({ ...state })
+      case 'Q':
+        state = saved.pop() ?? state
+        return
+      case 'cm':
+        state.page = product(matrix(), state.page)
+        return
+      case 'g':
+      case 'rg':
+      case 'k':
+      case 'sc':
+      case 'scn':
+        state.colour = operands.join()
+        state.lightness = lightnessOf(operator, operands.map(Number))
+        return
+      case 'w':
+        state.lineWidth = number(0)
+        return
+      case 'Tf':
+        state.font = operands[0] ?? ''
+        state.size = number(1)
+        return
+      case 'Tz':
+        state.stretch = number(0) / 100
+        return
+      case 'Ts':
+        state.rise = number(0)
+        return
+      case 'TL':
+        state.leading = number(0)
+        return
+      case 'TD':
+        state.leading = -number(1)
+        return move(number(0), number(1))
+      case 'Td':
+        return move(number(0), number(1))
+      case 'T*':
+        return move(0, -state.leading)
+      case 'Tm':
+        line = matrix()
+        return
+      case 'BT':
+        line = IDENTITY
+        return
+      case 'ET':
+        if (block.length > 0) blocks.push(block)
+        block = []
+        return
+      case "'":
+      case '"':
+        move(0, -state.leading)
+        return show()
+      case 'Tj':
+      case 'TJ':
+        return show()
+      case 'BDC':
+        if (operands.includes('/ActualText')) meaning = operands.at(-1)
+        return operands[0] === '/OC' && effects.add('other')
+      case 'EMC':
+        meaning = undefined
+        return
+      case 'Tr':
+        return number(0) !== 0 && effects.add('other')
+      case 'gs':
+        return effects.add('namedState')
+      case 'Do':
+      case 'sh':
+      case 'ID':
+        return effects.add('other')
+      case 're':
+      case 'm':
+        return path.push(operands.map(Number))
+      case 'W':
+      case 'W*': {
+        const [box, next] = path
+        const isLevel = state.page[1] === 0 && state.page[2] === 0
+        if (box?.length !== 4 || next || !isLevel) return effects.add('other')
+        state.clip = clipped(state.clip, box, state.page)
+        return
+      }
+      default:
+        return /^[nsfb]\*?$/i.test(operator) && paint(operator)
+    }
+  }
+  forEachToken(content, (token, start) => {
+    if (/^[a-z'"]/i.test(token)) {
+      run(token)
+      operands = []
+      strings = []
+    } else {
+      operands.push(token)
+      if (/^(\(|<(?!<))/.test(token)) strings.push([start, start + token.length])
+    }
+  })
+  if (block.length > 0) blocks.push(block)
+  return drawing
+}

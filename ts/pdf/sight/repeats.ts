@@ -1,7 +1,7 @@
 // A shadow, an outline and faked bold all draw one text several times. The library shuffles the copies
 // together, so that "fee 1250" becomes "ffeeee11225500". It is given a file with only one of them.
 import type { TextItem } from '@llamaindex/liteparse-wasm'
-import { emOf, RIGHT_TO_LEFT, sum } from '../layout/word.js'
+import { emOf, median, RIGHT_TO_LEFT, sum } from '../layout/word.js'
 import { offsetOf, type ShownText } from './drawing.js'
 import { type Mark, type MarkIndex, tiltOf } from './marks.js'
 import { LEVEL } from './overprints.js'
@@ -83,28 +83,41 @@ function isCopyOf(under: ShownText[], over: ShownText[]): boolean {
 
 /** The words that may still hold copies, as in a locked file: those on a line with one that plainly does. */
 export function repeatedOf(marks: MarkIndex): Mark[] {
+  const fontOf = ({ item }: Mark) => `${item.fontName} ${item.fontHeight}`
+  const heights = new Map<string, number>()
+  const usualHeightOf = (mark: Mark) => {
+    const font = fontOf(mark)
+    if (!heights.has(font)) {
+      heights.set(
+        font,
+        median(marks.all.flatMap((other) => (fontOf(other) === font ? other.height : []))),
+      )
+    }
+    return heights.get(font) as number
+  }
   const found = new Set<Mark>()
   for (const mark of marks.all) {
-    if (found.has(mark) || !hasRepeats(mark)) continue
+    if (found.has(mark) || !hasRepeats(mark, usualHeightOf)) continue
     for (const other of marks.between(mark.y, mark.y + mark.height)) found.add(other)
   }
   return [...found]
 }
 
 /** A word that holds copies of its glyphs is too narrow for them. */
-function hasRepeats({ text, width, height, item, size }: Mark): boolean {
+function hasRepeats(mark: Mark, usualHeightOf: (mark: Mark) => number): boolean {
+  const { text, width, height, item, size } = mark
   // The box of a word in Arabic may hold only some of its letters.
   if (tiltOf(item) > LEVEL || RIGHT_TO_LEFT.test(text)) return false
   if (/(f[fil]|ff[il])\1/.test(text) && hasLigaturesInARow(item)) return true
   // A row of dots or dashes is no word.
   if (!/[\p{L}\p{N}\p{Sc}]/u.test(text)) return false
   const repeated = text.replace(/[._…-]{6,}/g, '').match(/(.)\1+/gu) ?? []
-  if (sum(repeated, ({ length }) => length) < 0.4 * text.length) return false
+  // Words such as "all" are narrow by nature, and digits are not.
+  const least = /\d/.test(text) ? 0.4 : 0.8
+  if (sum(repeated, ({ length }) => length) < least * text.length) return false
   const share = emOf([{ text, length: width }]) / size
-  // A shadow below the text makes its box taller than the font's line.
-  const { fontAscent = Infinity, fontDescent = 0, fontSize = 1, fontHeight = size } = item
-  const line = ((fontAscent + Math.abs(fontDescent)) * fontHeight) / fontSize
-  if (height > 1.03 * line) return share < 0.9
+  // A shadow below a word makes its box taller than those of most words in its font.
+  if (height > 1.03 * usualHeightOf(mark)) return share < 0.9
   // In some fonts, 11 is really that narrow.
   return share < 0.65 && !/^[1Iil.,]+$/.test(text)
 }

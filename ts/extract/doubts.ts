@@ -159,7 +159,7 @@ export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Sour
       const hasText = /\S/.test(page)
       if (hasText ? !isPartlyRead : isBlank) return []
       const message = hasText
-        ? 'This page has a picture that may hold text, or some garbled text. What that says was not read, and needs OCR.'
+        ? 'Part of this page was not read: a picture that may hold writing, or some garbled text. If it is more than a logo or a signature, it needs OCR.'
         : 'This page has no text. If it is a scan, it needs OCR.'
       return [{ kind: 'empty-page', message, ...joined.located([[0, page.length, index]]) }]
     },

@@ -91,7 +91,8 @@ impl Reader {
     ) -> Result<(), Stop> {
         let (at, tex) = (self.at, &mut self.backslashes.tex);
         let slash = Backslash::new(source, string.content_start, at + usize::from(is_pair))?;
-        let unmeant = Some(at).filter(|_| !is_pair && slash.is_unmeant());
+        let is_key = tape.node(string.node).is_key();
+        let unmeant = Some(at).filter(|_| !is_pair && slash.is_unmeant(is_key));
         match if is_pair { tex.read_pair(&slash)? } else { tex.read_letter(&slash)? } {
             Meaning::Escape => refuse(unmeant)?,
             Meaning::RowBreak => self.backslashes.pending.extend([(at, at + 1), (at + 1, at + 2)]),

@@ -96,12 +96,14 @@ impl<'a> Backslash<'a> {
 
     /// Whether its escape gives a control character that is hardly meant: the backspace of
     /// `\bword\b`, the form feed of `src\files`, or the tab of `C:\temp`.
-    pub fn is_unmeant(&self) -> bool {
+    pub fn is_unmeant(&self, is_key: bool) -> bool {
         let is_drive = ends_with_drive(self.before());
         match self.name.as_bytes() {
             // A string of one backspace is that key.
             [b'b'] => !self.before().is_empty() || self.next != b'"',
-            [b'b', ..] | [b'f', b'a'..=b'z', ..] => true,
+            [b'b', ..] => true,
+            // A schema may declare a key with a form feed, and that key must stay readable.
+            [b'f', b'a'..=b'z', ..] => !is_key,
             // `Vitamin C:\nit helps` has a line break, and `in C:\new\x` has none.
             [b'n', b'a'..=b'z', ..] => {
                 is_drive && (self.before().len() == 2 || b"\\.".contains(&self.next))

@@ -3,18 +3,14 @@ import { test } from 'node:test'
 import { createOutputParser, parseStructuredOutput, repairPrompt } from 'trueshape'
 import { z } from 'zod'
 
-test('options that are not public have no effect', () => {
+test('options that are not public are refused', () => {
   const Person = z.object({ name: z.string().optional() })
   for (const [text, schema, options] of [
     ['{"error": "No person found"}', Person, { mayStrip: true }],
     ['{"value": 4}', z.number(), { undo: 'root' }],
   ]) {
-    const parser = createOutputParser(schema, options)
-    parser.push(text)
-    const expected = parseStructuredOutput(text, schema)
-    assert.equal(expected.success, false)
-    assert.deepEqual(parseStructuredOutput(text, schema, options), expected)
-    assert.deepEqual(parser.end(), expected)
+    assert.throws(() => createOutputParser(schema, options), /has no option/)
+    assert.throws(() => parseStructuredOutput(text, schema, options), /has no option/)
   }
 })
 

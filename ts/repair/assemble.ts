@@ -65,7 +65,7 @@ export type ReadAnswer<Accepted> = (json?: string) => Promise<Outcome<Accepted>>
 type ReplyPiece = Kept & Pick<Fix, 'span' | 'step'>
 
 /** The answer that a repair makes of the refused one, and what it changed that had no issue. */
-interface Corrected {
+interface RepairedAnswer {
   answer: Piece
   changes: Change[]
   trials?: ListVariant[]
@@ -192,7 +192,7 @@ function correct(
   refused: Refused,
   repair: ReplyPiece,
   { schema, text }: Written,
-): Corrected | Misfit {
+): RepairedAnswer | Misfit {
   const { census, answer: old, issues, anchored = issues, areInItems, fitsSchema } = refused
   if (census || !old) {
     const changes = compareWithCensus(census ?? [], repair.value, text)
@@ -213,7 +213,7 @@ function correct(
 }
 
 /** Puts back the sentences that a repair has reworded, unless the schema needs the new ones. */
-async function withFirstWording(corrected: Corrected, first: Piece, read: ReadAnswer<object>) {
+async function withFirstWording(corrected: RepairedAnswer, first: Piece, read: ReadAnswer<object>) {
   const { answer, changes } = corrected
   // A changed item of a list may be another item, and no rewording.
   const isReworded = ({ value, to }: Change) =>

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 
 use super::case::{Case, StandingRecord, is_same_amount};
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, last_number, tokens};
 
 /// It takes this many lines to show that words are a label.
 const MIN_LABELLED: usize = 3;
@@ -154,14 +154,4 @@ fn numbers_of(case: &Case, row: &StandingRecord) -> impl Iterator<Item = (usize,
 
 fn amount_of(case: &Case, line: u32) -> Option<f64> {
     Some(last_number(case.line(line))?.0)
-}
-
-/// The last number of a line, without its sign, and its bytes.
-pub fn last_number(text: &str) -> Option<(f64, Range<usize>)> {
-    let (kind, range) =
-        tokens(text).filter(|it| matches!(it.0, Token::Integer | Token::Decimal)).last()?;
-    let number = &text[range.clone()];
-    let decimals = number.rsplit(['.', ',']).next().filter(|_| kind == Token::Decimal);
-    let digits: f64 = number.replace(['.', ',', '\''], "").parse().ok()?;
-    Some((digits / 10f64.powi(decimals.map_or(0, str::len) as i32), range))
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::asides::last_number;
-use super::tokens::{MAX_LINE_BYTES, Token, tokens};
+use super::tokens::{MAX_LINE_BYTES, Token, last_number, tokens};
 use crate::evidence::hits::{Hit, Needle};
 use crate::evidence::place::{Placing, Record, Window};
 

@@ -14,10 +14,9 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::apart::MAX_CELLS;
-use super::asides::last_number;
 use super::case::{Case, Doubt, DoubtKind, StandingRecord, is_same_amount};
 use super::marks::{BORDERS, heading_side, mark_of, names_directions, sides_of};
-use super::tokens::{MAX_LINE_BYTES, tokens};
+use super::tokens::{MAX_LINE_BYTES, last_number, tokens};
 use crate::evidence::hits::Hit;
 
 /// One step of a balance may be chance.

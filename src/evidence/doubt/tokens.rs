@@ -78,3 +78,13 @@ fn kind_of(token: &str) -> Token<'static> {
         _ => Token::Integer,
     }
 }
+
+/// The last number of a line, without its sign, and its bytes.
+pub fn last_number(text: &str) -> Option<(f64, Range<usize>)> {
+    let (kind, range) =
+        tokens(text).filter(|it| matches!(it.0, Token::Integer | Token::Decimal)).last()?;
+    let number = &text[range.clone()];
+    let decimals = number.rsplit(['.', ',']).next().filter(|_| kind == Token::Decimal);
+    let digits: f64 = number.replace(['.', ',', '\''], "").parse().ok()?;
+    Some((digits / 10f64.powi(decimals.map_or(0, str::len) as i32), range))
+}

@@ -1,7 +1,5 @@
 //! Tells the lines that only look like records, such as totals, from records that were skipped.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
 
 use super::case::{Case, StandingRecord, is_same_amount};

@@ -9,7 +9,7 @@ use crate::flaw::FlawKind;
 use crate::json::Seen;
 use crate::locate::reasoning::names_reasoning;
 use crate::read::{Document, Figures, Kind, MAX_REMARK_CHARS, NodeId, numbers_in};
-use crate::shape::{ObjectShape, OtherKeys, ShapeId};
+use crate::shape::{Accepts, ObjectShape, OtherKeys, ShapeId};
 
 /// How many levels of objects under an undeclared key are searched for the answer's fields.
 const MAX_LEVELS: usize = 2;
@@ -245,11 +245,14 @@ impl Aligner<'_> {
         // `"count": 2` beside two items is no text that lacks its quotes.
         let is_known = document.node(node).kind == Kind::Number
             && numbers_in(document.raw(node)).all(|it| kept.contents().1.stated.contains(&it.0));
+        let is_amount = document.node(node).kind == Kind::String && is_amount(document.raw(node));
         object.properties.iter().zip(&kept.values).any(|(property, value)| {
+            let shape = self.context.schema.shape(property.shape);
             value.is_none()
-                && !self.context.schema.shape(property.shape).is_any
-                && self.may_be_meant(node, property.shape, true)
-                && (self.is_item(node, property.shape) || !is_known)
+                && !shape.is_any
+                && (is_amount && shape.scalars & Accepts::NUMBER != 0
+                    || self.may_be_meant(node, property.shape, true)
+                        && (self.is_item(node, property.shape) || !is_known))
         }) && kept.lacks(node)
     }
 
@@ -367,4 +370,13 @@ fn says_something(document: Document, node: NodeId) -> bool {
         Kind::List | Kind::Object => document.children(node).next().is_some(),
         _ => true,
     }
+}
+
+/// Whether a text is one number with its unit, such as `3 boxes` or `$12.50`. It cannot be mended
+/// to a number, but may be meant as one.
+fn is_amount(text: &str) -> bool {
+    text.chars().find(|it| it.is_alphanumeric()).is_some_and(char::is_numeric)
+        && text.split_whitespace().count() <= 2
+        && numbers_in(text).count() == 1
+        && !text.contains(['-', ':', '/'])
 }

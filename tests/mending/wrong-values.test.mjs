@@ -31,6 +31,20 @@ for (const [type, field, value] of [
   )
 }
 
+rule(
+  'a stray amount with a unit is not stripped while a number is missing',
+  z.object({ id: z.string(), qty: z.number().default(1) }),
+  [
+    ...onBothPaths(
+      each(invalid, ...['3 boxes', '$12.50', '1,200'].map((it) => `{"id": "a", "n": "${it}"}`)),
+    ),
+    ...each(
+      { id: 'a', qty: 1 },
+      ...['2025-03-01', 'INV 2041', '1 found in stock'].map((it) => `{"id": "a", "n": "${it}"}`),
+    ),
+  ],
+)
+
 rule('a score or the length of a list is not taken for missing text', Item, [
   ['{"qty": 3, "confidence": 0.9}', { qty: 3 }],
   ['{"qty": 3, "count": 2, "tags": ["a", "b"]}', { qty: 3, tags: ['a', 'b'] }],

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
+import { createHash, randomUUID } from 'node:crypto'
 import { describe, test } from 'node:test'
-import { GuardrailError, readEventStream, tool } from 'trueshape'
+import { GuardrailError, readEventStream, readOutputStream, tool } from 'trueshape'
 import { extract } from 'trueshape/extract'
 import * as z from 'zod'
 import { approveAll, call, pauseOf, refundTool, resultsIn, turn } from '../approval/support.mjs'
@@ -204,6 +205,89 @@ describe('an output guardrail', () => {
     const { agent } = scripted(script, { outputSchema, outputGuardrails: guard(() => ALLOW) })
     const { output, text } = await agent.run('Hi.')
     assert.deepEqual([output, text], [{ card: '1111', cents: 500 }, '{"card":"1111","cents":5}'])
+  })
+
+  describe('with a transform that hides words from it', () => {
+    const cents = z.number().transform((dollars) => dollars * 100)
+    const streamOf = (outputSchema, written, check = () => ALLOW) => {
+      const config = { outputSchema, outputGuardrails: guard(check) }
+      const { agent } = scripted([{ text: JSON.stringify(written) }], config)
+      return { agent, stream: agent.stream('Hi.', { partials: true, sessionId: 'kim' }) }
+    }
+    const Reasoned = z.object({ why: z.string().min(9), reply: z.string(), cents })
+    const lastDigits = z.string().transform((number) => number.slice(-4))
+    const day = z.iso.date().transform((text) => new Date(text))
+    const cases = {
+      'a field that is dropped': [
+        Reasoned.transform(({ why, ...rest }) => rest),
+        { why: 'The card is 4242.', reply: 'Paid.', cents: 5, card4242: 'extra' },
+        { reply: 'Paid.', cents: 500 },
+      ],
+      'an answer that becomes one of its fields': [
+        Reasoned.transform(({ reply }) => reply),
+        { why: 'The card is 4242.', reply: 'Paid.', cents: 5 },
+        'Paid.',
+      ],
+      'a text that is cut, beside others that change their type': [
+        z.object({
+          card: lastDigits,
+          day,
+          paid: z.stringbool(),
+          price: z.string().transform((text) => text.slice(1) * 100),
+          rank: z.enum(['low', 'high']).transform((rank) => rank.length),
+          tags: z.string().transform((text) => text.split(',')),
+        }),
+        {
+          card: '4242 1111',
+          day: '2025-03-01',
+          paid: 'yes',
+          price: '$12.50',
+          rank: 'high',
+          tags: 'a,b',
+        },
+        {
+          card: '1111',
+          day: new Date('2025-03-01'),
+          paid: true,
+          price: 1250,
+          rank: 4,
+          tags: ['a', 'b'],
+        },
+      ],
+    }
+    for (const [what, [schema, written, expected]] of Object.entries(cases)) {
+      test(`${what} stays hidden, and a page gets the same value`, async () => {
+        const { agent, stream } = streamOf(schema, written)
+        assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
+        assert.doesNotMatch(JSON.stringify(await agent.session.load('kim')), /4242/)
+        assert.deepEqual((await stream).output, expected)
+        const { output } = await readOutputStream(stream.toEventResponse(), schema)
+        assert.deepEqual(output, expected)
+      })
+    }
+
+    test('what it replaces is gone from a dropped field too', async () => {
+      const { stream } = streamOf(
+        Reasoned.transform(({ reply }) => reply),
+        { why: 'The card is 4242.', reply: 'Paid by 4242.', cents: 5 },
+        mask,
+      )
+      assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
+    })
+
+    test('a hash, which needs those words, fails the run before anything goes out', async () => {
+      const hash = (text) => createHash('sha256').update(text).digest('base64')
+      const schema = z.object({ card: z.string().transform(hash) })
+      const { agent, stream } = streamOf(schema, { card: '4242 1111' })
+      assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
+      assert.match((await failure(stream)).message, /hides from the output guardrails/)
+      assert.deepEqual(await agent.session.load('kim'), [])
+    })
+
+    test('a transform that only adds something new each time is no fault', async () => {
+      const schema = z.object({ cents }).transform((order) => ({ ...order, id: randomUUID() }))
+      assert.equal((await streamOf(schema, { cents: 5 }).stream).output.cents, 500)
+    })
   })
 
   test('lets out nothing of an answer that was invalid, or came beside another call', async () => {

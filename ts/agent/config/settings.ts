@@ -32,6 +32,8 @@ export type Settings = AnyOptions &
     config: AnyOptions
   }
 
+const GUARDRAIL_LISTS = ['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const
+
 /**
  * What an agent brings to a run that is handed to it. All else stays with the run, such as its schema,
  * budgets and session. Guardrails and hooks of the earlier agents are found through `Run.agents`.
@@ -40,7 +42,7 @@ const AGENTS_OWN = [
   ...(['name', 'instructions', 'tools', 'toolChoice', 'onToolError', 'handoffs'] as const),
   ...(['model', 'fallbacks', 'repairModel', 'maxRetries', 'callTimeoutMs'] as const),
   ...(['maxOutputTokens', 'temperature', 'providerOptions', 'promptCache'] as const),
-  ...(['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const),
+  ...GUARDRAIL_LISTS,
   ...(['validateOutput', 'prepareStep', 'onStepFinish'] as const),
 ]
 
@@ -63,7 +65,7 @@ export function resolveSettings(agent: AnyOptions, run: AnyOptions, method: Meth
     }
     settings.providerOptions = merged
   }
-  for (const key of ['inputGuardrails', 'outputGuardrails', 'toolGuardrails'] as const) {
+  for (const key of GUARDRAIL_LISTS) {
     if (agent[key] && run[key]) settings[key] = [...agent[key], ...run[key]] as never
   }
 

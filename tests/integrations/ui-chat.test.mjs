@@ -112,7 +112,7 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       assert.equal(model.calls.length, 1)
     })
 
-    test('regenerate asks again after a failure that stored nothing', async () => {
+    test('regenerate asks again after a failure that stored no reply', async () => {
       const { page, assertShows } = await asked([{ text: 'Hel', error: down }, { text: 'Hello' }])
       await page.regenerate()
       await assertShows(page, ['user: Hi', 'assistant: Hello'])

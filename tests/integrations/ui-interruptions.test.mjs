@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as ai from 'ai'
-import { memorySession, tool } from 'trueshape'
+import { memorySession, ProviderError, tool } from 'trueshape'
 import { serveChat } from 'trueshape/ai-sdk'
 import { mockProvider } from 'trueshape/testing'
 import { z } from 'zod'
@@ -229,6 +229,25 @@ for (const [how, retry] of Object.entries(RETRIES)) {
     for (const _ of [1, 2]) await retry(served)
     assert.deepEqual(await shown(served.chat), ['user: <8>', 'assistant: One two.'])
     assert.equal(served.model.count, 2)
+  })
+}
+
+for (const [code, retryable, isKept] of [
+  ['server_error', true, true],
+  ['rate_limited', true, true],
+  ['authentication_failed', false, true],
+  ['rate_limited', false, false],
+  ['bad_request', false, false],
+  ['context_overflow', false, false],
+]) {
+  test(`after ${code}, the next run ${isKept ? 'sees' : 'does not see'} the message`, async () => {
+    const error = new ProviderError(code, 'No.', { provider: 'mock', retryable })
+    const model = mockProvider([{ error }, { text: 'Yes.' }])
+    const { chat } = shop(ai, model)
+    assert.deepEqual(errorsIn(await post(chat, said('Order 7'), { maxRetries: 0 })), [code])
+    assert.equal((await chat.messages(ID)).length, isKept ? 1 : 0)
+    await post(chat, said('Hello?'))
+    assert.equal(JSON.stringify(model.calls[1].messages).includes('Order 7'), isKept)
   })
 }
 

@@ -137,7 +137,7 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
     const hooked = { ...run, sessionId, [CHAT_HOOKS]: hooks }
     const stream = agent.stream([question], hooked)
     const done = stream.catch(async (error) => {
-      if (error.code === 'aborted') await keep().catch((failure) => report(failure, run))
+      await keep(error).catch((failure) => report(failure, run))
       throw error
     })
     const exchanges = known ? stored.exchanges : [...stored.exchanges, exchange]

@@ -4,10 +4,25 @@ import { alreadySent, type ChatHooks } from '../../agent/session/chat-hooks.js'
 import { askStore, keepsPauses } from '../../agent/session/store.js'
 import type { Message } from '../../data/message.js'
 import type { SessionStore } from '../../data/session.js'
+import { type AgentError, type ErrorCode, type ProviderError, SessionError } from '../../errors.js'
 import type { Exchange } from './messages.js'
 
 export function saysTheSame(stored: Message | undefined, posted: Message): boolean {
   return JSON.stringify(stored?.content) === JSON.stringify(posted.content)
+}
+
+const REFUSALS: ErrorCode[] = [
+  'guardrail_blocked',
+  'refusal',
+  'bad_request',
+  'context_overflow',
+  'exchange_too_large',
+]
+
+/** Whether the question itself may be the cause. If it were stored, every later run would fail too. */
+function mayBlame(failure: AgentError): boolean {
+  const isOverRate = failure.code === 'rate_limited' && !(failure as ProviderError).retryable
+  return isOverRate || REFUSALS.includes(failure.code)
 }
 
 /** Follows the questions of one chat from their guardrails to the store. */
@@ -42,10 +57,10 @@ export class Questions {
         return exchange.question
       },
     }
-    /** A page that stops a reply goes on showing its question, so the next run must see that too. */
-    const keep = async () => {
+    /** A page goes on showing a question whose reply failed or was stopped, so the next run must see it. */
+    const keep = async (failure: AgentError) => {
       const { question } = exchange
-      if (!question || isWritten) return
+      if (!question || isWritten || failure instanceof SessionError || mayBlame(failure)) return
       const append = () => this.session.append(sessionId, [question])
       await askStore('save the message', () => firstWrite(append))
     }

@@ -44,6 +44,20 @@ for (const [name, { z }] of Object.entries({ ...zod4s, ...minis })) {
       await assert.rejects(parseStructuredOutputAsync('1', schema), threw)
     })
 
+    test('a union takes the same branch in an async call as in a synchronous one', async () => {
+      const schema = z.union([transformed((dollars) => dollars * 100), z.number()])
+      assert.equal(parseStructuredOutput('5', schema).data, 500)
+      assert.equal((await parseStructuredOutputAsync('5', schema)).data, 500)
+    })
+
+    test('an async refinement beside a union runs once', async () => {
+      let runs = 0
+      const either = z.union([transformed(String), z.string()])
+      const schema = z.object({ a: refined(async () => ++runs), b: either })
+      assert.ok((await parseStructuredOutputAsync('{"a":1,"b":2}', schema)).success)
+      assert.equal(runs, 1)
+    })
+
     test('a default beside an async refinement is worked out once', async () => {
       let id = 0
       const schema = z.object({

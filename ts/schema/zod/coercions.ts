@@ -1,7 +1,6 @@
-import { tagOf } from '../../data/json.js'
 import { CONVERTERS, type Coercion, findMisreadings, type Intake } from '../coercion.js'
 import type { Validator } from '../library.js'
-import { definitionOf, holds, type ZodDefinition, type ZodParser } from './node.js'
+import { definitionOf, holds, isAsync, isMini, type ZodDefinition, type ZodParser } from './node.js'
 import { hasOtherTag, judgesOf, outlineOf } from './outline.js'
 
 /** A schema, or the function of a transform, which has no schema of its own in Zod 3. */
@@ -86,10 +85,10 @@ function surelyTakes(schema: ZodParser, value: unknown): boolean {
 }
 
 /**
- * Zod 4's union does not wait for a branch that gives a promise if a later one takes the value. In an
- * async run every transform of Zod Mini gives one, and Mini's schemas have no `transform` method.
+ * Zod 4's union does not wait for a branch that gives a promise if a later one takes the value. Once any
+ * part of a schema has to wait, every transform of Zod Mini gives one.
  */
 function isImmediateTransform(schema: ZodParser): boolean {
-  const { type, transform } = definitionOf(schema)
-  return type === 'transform' && 'transform' in schema && tagOf(transform) !== 'AsyncFunction'
+  const definition = definitionOf(schema)
+  return definition.type === 'transform' && !isMini(schema) && !isAsync(definition)
 }

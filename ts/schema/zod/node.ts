@@ -1,5 +1,6 @@
 // The parts of a schema that Zod 3 and 4 document for libraries.
 
+import { tagOf } from '../../data/json.js'
 import type { StandardIssue, StandardSchema } from '../standard.js'
 
 /** A lazy schema that builds a new one at each level has no end, so a search needs one. */
@@ -69,6 +70,16 @@ export function isZodParser(schema: StandardSchema): schema is ZodParser {
 /** Whether `value` is a schema or check of Zod 4, Mini included. */
 export function isZod4(value: unknown): value is ZodNode {
   return Object(value)._zod?.def !== undefined
+}
+
+/** Whether a schema is Zod Mini's, which have no `transform` method. */
+export function isMini(schema: ZodParser): boolean {
+  return !('transform' in schema)
+}
+
+/** Whether a schema or a check has a function that is declared `async`. */
+export function isAsync({ fn, transform }: ZodDefinition): boolean {
+  return tagOf(fn ?? transform) === 'AsyncFunction'
 }
 
 /** Whether a field of a definition is a schema or a check. */

@@ -4,7 +4,7 @@
 import type { Validator } from '../library.js'
 import type { StandardResult, StandardSchema } from '../standard.js'
 import { misreadingsIn } from './coercions.js'
-import { holds, isZodParser, type ZodParser, type ZodResult } from './node.js'
+import { holds, isAsync, isMini, isZodParser, type ZodParser, type ZodResult } from './node.js'
 import { takesNull } from './outline.js'
 import { hasUserCode, withGuard } from './user-code.js'
 
@@ -17,13 +17,30 @@ const MUST_WAIT = Symbol()
 /** What is particular to a schema of any Zod. */
 export function zodValidator(schema: StandardSchema): Partial<Validator> {
   if (!isZodParser(schema)) return {}
-  const isGuarded = holds(schema, hasUserCode)
   return {
-    run: isGuarded ? guardedRun(schema) : (value) => schema.safeParseAsync(value).then(resultOf),
-    runNow: isGuarded ? guardedRunNow(schema) : (value) => resultOf(schema.safeParse(value)),
+    ...runsOf(schema),
     takesNull: (value, path) => takesNull(schema, value, path),
     misreadings: misreadingsIn(schema),
   }
+}
+
+function runsOf(schema: ZodParser): Pick<Validator, 'run' | 'runNow'> {
+  if (!holds(schema, hasUserCode)) {
+    return {
+      run: (value) => schema.safeParseAsync(value).then(resultOf),
+      runNow: (value) => resultOf(schema.safeParse(value)),
+    }
+  }
+  const [run, runNow] = [guardedRun(schema), guardedRunNow(schema)]
+  const hasUnion = isMini(schema) && holds(schema, ({ type }) => type === 'union')
+  if (!hasUnion || holds(schema, isAsync)) return { run, runNow }
+  // In an async run every transform of Zod Mini gives a promise, and a union passes over such a branch if
+  // a later one takes the value. So it runs that way only if the user's code has to wait.
+  const runSoonest = async (value: unknown) => {
+    const result = runNow(value)
+    return 'then' in result ? run(value) : result
+  }
+  return { run: runSoonest, runNow }
 }
 
 /** `safeParse` drops the promise of an async refinement, whose rejection would go unhandled. */

@@ -42,33 +42,10 @@ export function unknownKeywords(schema, path = '#') {
       return parts.flatMap(([name, part]) => unknownKeywords(part, `${inner}/${name}`))
     }
     if (keyword === 'format' && !FORMATS.includes(value)) {
-      return [{ word: value, kind: 'format that is checked', known: FORMATS, path }]
+      return [{ word: value, kind: 'format that is checked', path }]
     }
     return KNOWN.includes(keyword) || keyword.startsWith('x-')
       ? []
-      : [{ word: keyword, kind: 'keyword', known: KNOWN, path }]
+      : [{ word: keyword, kind: 'keyword', path }]
   })
-}
-
-/** The known word that `word` misspells, as `requierd` does `required`, or undefined. */
-export function nearestWord(word, known) {
-  const allowed = word.length > 4 ? 2 : 1
-  const near = known
-    .filter((keyword) => Math.abs(keyword.length - word.length) <= allowed)
-    .map((keyword) => [keyword, editDistance(word.toLowerCase(), keyword.toLowerCase())])
-    .filter(([, distance]) => distance <= allowed)
-  return near.sort((a, b) => a[1] - b[1])[0]?.[0]
-}
-
-/** How many letters must be added, dropped or changed to make one word of the other. */
-function editDistance(from, to) {
-  let above = Array.from({ length: to.length + 1 }, (_, at) => at)
-  for (const letter of from) {
-    const row = [above[0] + 1]
-    for (let at = 0; at < to.length; at++) {
-      row.push(Math.min(row[at] + 1, above[at + 1] + 1, above[at] + Number(letter !== to[at])))
-    }
-    above = row
-  }
-  return above.at(-1)
 }

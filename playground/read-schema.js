@@ -1,5 +1,5 @@
 import { jsonSchema } from '../dist/esm/json-schema.js'
-import { checksAnything, nearestWord, unknownKeywords } from './keywords.js'
+import { checksAnything, unknownKeywords } from './keywords.js'
 
 const MAX_KEYWORDS_NAMED = 3
 
@@ -33,10 +33,9 @@ function whyNotJson(text, error) {
 }
 
 function describeUnknown(unknown) {
-  const named = unknown.slice(0, MAX_KEYWORDS_NAMED).map(({ word, kind, known, path }) => {
-    const meant = nearestWord(word, known)
+  const named = unknown.slice(0, MAX_KEYWORDS_NAMED).map(({ word, kind, path }) => {
     const place = path === '#' ? '' : ` at ${path}`
-    return `"${word}"${place} is no ${kind}, so it is ignored.${meant ? ` Did you mean "${meant}"?` : ''}`
+    return `"${word}"${place} is no ${kind}, so it is ignored.`
   })
   const more = unknown.length - named.length
   return [...named, ...(more > 0 ? [`So are ${more} more.`] : [])].join(' ')

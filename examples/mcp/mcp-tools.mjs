@@ -16,7 +16,8 @@ export async function mcpTools(client) {
         .replace(/^[\d-]/, '_$&')
         .slice(0, 64),
       description,
-      inputSchema: jsonSchema(inputSchema),
+      // A slip in a server's schema is not ours to correct, and the server checks its own input.
+      inputSchema: jsonSchema(inputSchema, { checkSpelling: false }),
       async execute(input, { signal }) {
         const call = { name, arguments: /** @type {Record<string, unknown>} */ (input) }
         const { content, structuredContent, isError } = await client.callTool(call, { signal })

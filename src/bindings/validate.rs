@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::table::Table;
 use crate::issue::Issue;
-use crate::validate::{CompiledSchema, ValueTape, draft_named, draft_uri};
+use crate::validate::{CompiledSchema, ValueTape, check_spelling, draft_named, draft_uri};
 
 thread_local! {
     static SCHEMAS: RefCell<Table<CompiledSchema>> = const { RefCell::new(Table::new()) };
@@ -36,17 +36,20 @@ pub fn compile_schema(
     text: &[u8],
     assumed: &str,
     check_formats: bool,
+    checks_spelling: bool,
 ) -> Result<Ts<Compilation>, JsError> {
     let schema = ValueTape::new(cells, str::from_utf8(text)?).root().to_tree();
     let assumed = draft_named(assumed).unwrap_or(Draft::Draft202012);
-    let compilation = match CompiledSchema::new(&schema, assumed, check_formats) {
-        Ok(compiled) => {
-            let draft_uri = draft_uri(compiled.draft()).to_owned();
-            let handle = SCHEMAS.with_borrow_mut(|schemas| schemas.insert(compiled));
-            Compilation::Ready { handle, draft_uri }
-        }
-        Err(error) => Compilation::Failed { error: error.0 },
-    };
+    let spelling = if checks_spelling { check_spelling(&schema, check_formats) } else { Ok(()) };
+    let compilation =
+        match spelling.and_then(|()| CompiledSchema::new(&schema, assumed, check_formats)) {
+            Ok(compiled) => {
+                let draft_uri = draft_uri(compiled.draft()).to_owned();
+                let handle = SCHEMAS.with_borrow_mut(|schemas| schemas.insert(compiled));
+                Compilation::Ready { handle, draft_uri }
+            }
+            Err(error) => Compilation::Failed { error: error.0 },
+        };
     Ok(compilation.into_ts()?)
 }
 

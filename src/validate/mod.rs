@@ -10,6 +10,7 @@ mod flatten;
 mod options;
 mod pattern;
 mod readings;
+mod spelling;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -20,4 +21,5 @@ pub use bundle::{Bundle, BundleProgress};
 pub use compiled::CompiledSchema;
 pub use draft::{draft_named, draft_uri};
 pub use error::{JsonSchemaError, without_secrets};
+pub use spelling::check_spelling;
 pub use tape::{TapeNode, ValueTape};

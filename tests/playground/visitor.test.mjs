@@ -195,8 +195,9 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
     ]) {
       await page.fill('#schema', JSON.stringify(schema))
       await page.locator('#schema-advice').filter({ hasText }).waitFor()
-      await verdict(page, 'checked only in part')
+      assert.equal(await page.locator('[data-tone=valid]').count(), 0)
     }
+    await verdict(page, 'checked only in part')
     const data = { requierd: 1 }
     const sound = { type: 'object', properties: { propertes: { const: data } }, 'x-note': data }
     await page.fill('#schema', JSON.stringify(sound))

@@ -40,13 +40,13 @@ export function jsonSchema<T = never, const Schema extends object | boolean = ob
 /** The validator for a JSON Schema's text. */
 export function fromText<T>(
   text: string,
-  { draft, checkFormats }: Required<JsonSchemaOptions>,
+  options: Required<JsonSchemaOptions>,
 ): JsonSchemaValidator<T> {
-  const compiled = new CompiledValidator(text, draft, checkFormats)
+  const compiled = new CompiledValidator(text, options)
   const describe = () => withDraft(JSON.parse(text), compiled.draftUri)
   // It validates by the standard, so a model must not be offered a `null` for `nullable`.
-  const input: JsonSchemaConverter['input'] = (options) =>
-    options?.libraryOptions?.forCore ? { ...describe(), [IGNORES_NULLABLE]: true } : describe()
+  const input: JsonSchemaConverter['input'] = (asked) =>
+    asked?.libraryOptions?.forCore ? { ...describe(), [IGNORES_NULLABLE]: true } : describe()
   return {
     '~standard': {
       version: 1,

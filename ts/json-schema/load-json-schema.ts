@@ -17,14 +17,14 @@ export async function loadJsonSchema<T = unknown>(
   url: string | URL,
   options: LoadJsonSchemaOptions = {},
 ): Promise<JsonSchemaValidator<T>> {
-  const { draft, checkFormats } = readOptions(options, LOAD_RULES, 'loadJsonSchema()')
+  const reading = readOptions(options, LOAD_RULES, 'loadJsonSchema()')
   const { allowedOrigins = [], signal } = options
   const root = httpUrl(url, "The schema's URL", globalThis.location?.href)
   const others = allowedOrigins.map((origin) => httpUrl(origin, 'Each of `allowedOrigins`').origin)
   const plan = {
     url: root.href,
     origins: [root.origin, ...others],
-    draft,
+    draft: reading.draft,
     maxDocuments: options.maxDocuments ?? 64,
     maxBytes: options.maxBytes ?? 4 * 1024 * 1024,
   }
@@ -44,7 +44,7 @@ export async function loadJsonSchema<T = unknown>(
   )
   if (signal) scope.abortWith(signal, aborted)
   try {
-    return fromText(await fetchBundle(plan, headers, scope), { draft, checkFormats })
+    return fromText(await fetchBundle(plan, headers, scope), reading)
   } catch (cause) {
     throw cause instanceof AgentError ? cause : failed(String(cause).replace(`${shown}: `, ''))
   } finally {

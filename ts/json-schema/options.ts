@@ -19,6 +19,8 @@ export interface JsonSchemaOptions {
   draft?: JsonSchemaDraft
   /** Whether a string must fit its `format`. Default: `true`. */
   checkFormats?: boolean
+  /** Whether a misspelt keyword or format, such as `maximun`, is an error. Default: `true`. */
+  checkSpelling?: boolean
 }
 
 /** Where `loadJsonSchema` may fetch from, and how much. */
@@ -37,7 +39,11 @@ export interface LoadJsonSchemaOptions extends JsonSchemaOptions {
   signal?: AbortSignal
 }
 
-export const SCHEMA_RULES: Rules = { draft: oneOf(...DRAFTS), checkFormats: BOOLEAN }
+export const SCHEMA_RULES: Rules = {
+  draft: oneOf(...DRAFTS),
+  checkFormats: BOOLEAN,
+  checkSpelling: BOOLEAN,
+}
 
 export const LOAD_RULES: Rules = {
   ...SCHEMA_RULES,
@@ -56,6 +62,6 @@ export function readOptions(
   owner: string,
 ): Required<JsonSchemaOptions> {
   checkOptions(options, rules, owner)
-  const { draft = 'draft-2020-12', checkFormats = true } = options
-  return { draft, checkFormats }
+  const { draft = 'draft-2020-12', checkFormats = true, checkSpelling = true } = options
+  return { draft, checkFormats, checkSpelling }
 }

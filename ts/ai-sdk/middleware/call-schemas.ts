@@ -120,7 +120,9 @@ async function exactValidator(schema: JsonSchemaObject, likely: Validation) {
     throw new WasmError('wasm_unavailable', message, { cause })
   })
   try {
-    return jsonSchema(JSON.parse(JSON.stringify(schema), spellOutNullable))
+    return jsonSchema(JSON.parse(JSON.stringify(schema), spellOutNullable), {
+      checkSpelling: false,
+    })
   } catch (error) {
     // A schema that breaks the standard must not stop a call that worked without us.
     if (error instanceof SchemaError) return described(schema, likely)

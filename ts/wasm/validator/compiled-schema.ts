@@ -10,20 +10,25 @@ const LARGE_TAPE = 1 << 19
 
 const leases = /* @__PURE__ */ new Leases(validator, releaseSchema)
 
+/** How a schema is read. `draft` is for one that names none. */
+interface SchemaReading {
+  draft: string
+  checkFormats: boolean
+  checkSpelling: boolean
+}
+
 /** A JSON Schema in the validator's wasm, compiled again whenever its handle is gone. */
 export class CompiledValidator {
   /** The `$schema` of the draft that it was read by. */
   readonly draftUri: string
   readonly #lease = newLease()
   readonly #text: string
-  readonly #draft: string
-  readonly #checkFormats: boolean
+  readonly #reading: SchemaReading
 
-  /** Throws `invalid_schema` if `text` is no JSON Schema. `draft` is for one that names none. */
-  constructor(text: string, draft: string, checkFormats: boolean) {
+  /** Throws `invalid_schema` if `text` is no JSON Schema. */
+  constructor(text: string, reading: SchemaReading) {
     this.#text = text
-    this.#draft = draft
-    this.#checkFormats = checkFormats
+    this.#reading = reading
     validator.trim()
     this.draftUri = this.#compile()
   }
@@ -53,8 +58,9 @@ export class CompiledValidator {
         'The schema is nested too deeply. Move parts to $defs.',
       )
     }
+    const { draft, checkFormats, checkSpelling } = this.#reading
     const result = validator.call(() =>
-      compileSchema(tape.cells, tape.text, this.#draft, this.#checkFormats),
+      compileSchema(tape.cells, tape.text, draft, checkFormats, checkSpelling),
     )
     if ('error' in result) throw new SchemaError('invalid_schema', restoreSurrogates(result.error))
     validator.call(() => leases.grant(this, this.#lease, result.handle))

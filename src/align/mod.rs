@@ -9,6 +9,7 @@ mod date;
 mod fit;
 mod guard;
 mod keys;
+mod likeness;
 mod payload;
 mod plan;
 mod reading;

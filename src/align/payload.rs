@@ -4,12 +4,14 @@
 
 use super::fit::{Choice, Fit};
 use super::keys::{Slot, WrittenKeys, find_slot};
+use super::likeness::{is_misspelling, is_of_sort, shares_word};
 use super::plan::Aligner;
+use super::wrapper::words;
 use crate::flaw::FlawKind;
 use crate::json::Seen;
 use crate::locate::reasoning::names_reasoning;
 use crate::read::{Document, Figures, Kind, MAX_REMARK_CHARS, NodeId, numbers_in};
-use crate::shape::{Accepts, ObjectShape, OtherKeys, ShapeId};
+use crate::shape::{ObjectShape, OtherKeys, ShapeId, fold_key};
 
 /// How many levels of objects under an undeclared key are searched for the answer's fields.
 const MAX_LEVELS: usize = 2;
@@ -68,6 +70,13 @@ impl Kept<'_> {
     fn lacks(&mut self, node: NodeId) -> bool {
         let print = self.document.fingerprint(node, &mut Seen::default());
         !self.contents().0.contains(&print)
+    }
+
+    /// Whether a value is a number that the kept values give, or the length of one of their lists.
+    fn states(&mut self, node: NodeId) -> bool {
+        self.document.node(node).kind == Kind::Number
+            && numbers_in(self.document.raw(node))
+                .all(|it| self.contents().1.stated.contains(&it.0))
     }
 
     /// Whether a stray member may say that a list goes on: a flag, as in `"truncated": true`, a
@@ -153,6 +162,15 @@ impl Aligner<'_> {
         let mut guess = None;
         for key in strays {
             let (value, kind) = (key + 1, document.node(key + 1).kind);
+            let name = document.string(key);
+            let (folded, name_words) = (fold_key(&name), words(&name).collect::<Vec<_>>());
+            let mut absent =
+                object.folded_names.entries().iter().filter(|it| kept.values[it.1].is_none());
+            if absent.clone().any(|(own, _)| is_misspelling(&folded, own)) {
+                return Some(Loss::of(key, FlawKind::MisplacedValues));
+            }
+            let is_named_alike =
+                absent.any(|(own, at)| shares_word(&name_words, &object.properties[*at].name, own));
             let may_be_payload = match kind {
                 Kind::List => self.holds_list(value, read, &mut kept),
                 _ => self.fits_absent_field(value, object, &mut kept),
@@ -166,7 +184,7 @@ impl Aligner<'_> {
                     && self.is_record(&document.children(value).collect::<Vec<_>>(), object)
                     && kept.lacks(value);
             let is_remark = match kind {
-                _ if context.schema.outline.declares_anywhere(&document.string(key)) => false,
+                _ if context.schema.outline.declares_anywhere(&name) => false,
                 // `{"rows": [], "error": "The file is locked"}` does not say that there are no rows.
                 Kind::String | Kind::Object | Kind::List | Kind::True if is_blank => true,
                 Kind::False if is_blank => false,
@@ -176,7 +194,11 @@ impl Aligner<'_> {
                         && kept.is_qualified_by(key, has_only_lists)
                 }
             };
-            let misplaced = (is_payload || may_be_payload).then_some(FlawKind::MisplacedValues);
+            let is_misplaced = is_payload
+                || may_be_payload
+                || is_named_alike
+                || self.resembles_absent_field(value, object, &mut kept);
+            let misplaced = is_misplaced.then_some(FlawKind::MisplacedValues);
             let in_other_branch = self.other_branch_flaw(read, key, members, &tagged);
             let remark = is_remark.then_some(FlawKind::DroppedRemark);
             let Some(flaw) = misplaced.or(in_other_branch).or(remark) else { continue };
@@ -241,19 +263,30 @@ impl Aligner<'_> {
 
     /// Whether a new value may be meant for a field that is left out, as `"title": "Nut"` for `name`.
     fn fits_absent_field(&mut self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
-        let document = self.context.document;
         // `"count": 2` beside two items is no text that lacks its quotes.
-        let is_known = document.node(node).kind == Kind::Number
-            && numbers_in(document.raw(node)).all(|it| kept.contents().1.stated.contains(&it.0));
-        let is_amount = document.node(node).kind == Kind::String && is_amount(document.raw(node));
+        let is_known = kept.states(node);
         object.properties.iter().zip(&kept.values).any(|(property, value)| {
             let shape = self.context.schema.shape(property.shape);
             value.is_none()
                 && !shape.is_any
-                && (is_amount && shape.scalars & Accepts::NUMBER != 0
-                    || self.may_be_meant(node, property.shape, true)
-                        && (self.is_item(node, property.shape) || !is_known))
+                && self.may_be_meant(node, property.shape, true)
+                && (self.is_item(node, property.shape) || !is_known)
         }) && kept.lacks(node)
+    }
+
+    /// Whether a new value is of the sort of a field that is left out, or of that field's items, as
+    /// `"level": "urgent"` is for a `priority` of `low` or `high`.
+    fn resembles_absent_field(&self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let first = first_of(document, node);
+        let mut absent = object.properties.iter().zip(&kept.values).filter(|it| it.1.is_none());
+        absent.any(|(property, _)| {
+            let field = schema.shape(property.shape);
+            let items = field.lists.iter().map(|list| schema.shape(list.rest));
+            let mut shapes = items.chain((first == node).then_some(field));
+            shapes.any(|shape| !shape.is_any && is_of_sort(document, first, shape))
+        }) && kept.lacks(node)
+            && !kept.states(node)
     }
 
     /// Whether a value holds a field that is empty, as `"person": {"name": "Ann"}` does `name`.
@@ -370,13 +403,4 @@ fn says_something(document: Document, node: NodeId) -> bool {
         Kind::List | Kind::Object => document.children(node).next().is_some(),
         _ => true,
     }
-}
-
-/// Whether a text is one number with its unit, such as `3 boxes` or `$12.50`. It cannot be mended
-/// to a number, but may be meant as one.
-fn is_amount(text: &str) -> bool {
-    text.chars().find(|it| it.is_alphanumeric()).is_some_and(char::is_numeric)
-        && text.split_whitespace().count() <= 2
-        && numbers_in(text).count() == 1
-        && !text.contains(['-', ':', '/'])
 }

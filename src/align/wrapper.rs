@@ -45,7 +45,7 @@ pub fn may_be_wrapper(schema: &Schema, key: &str) -> bool {
 }
 
 /// The words of a name or a text, in lower case and less any plural `s`: `notFound`, `not_found`.
-fn words(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let hump =
         |&(at, c): &(usize, char)| c.is_uppercase() && text[..at].ends_with(char::is_lowercase);
     let borders: Vec<_> =

@@ -49,6 +49,7 @@ const Shape = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('word'), text: z.string() }),
 ])
 const Named = z.object({ id: z.number(), name: z.string().optional() })
+const Ticket = z.object({ id: z.number(), priority: z.enum(['low', 'high']).optional() })
 const Rows = z.object({ rows: z.array(Named) })
 const Tags = z.object({ tags: z.array(z.string()) })
 const price = z.preprocess((text) => Number(text.replace(/[$,]/g, '')), z.number())
@@ -72,6 +73,11 @@ const EXTRA_KEYS = {
     z.object({ id: z.number(), discount: z.number().optional() }),
     '{"id":1,"confidence":0.9}',
   ],
+  'a word beside an absent enum': [Ticket, '{"id":1,"level":"urgent"}'],
+  'a name that shares a word with an absent one': [
+    Ticket,
+    '{"id":1,"priority_note":"It can wait."}',
+  ],
   'sources beside tags': [Tags, '{"tags":["a"],"sources":["b"]}'],
   'a flag and a count beside a list': [Rows, '{"rows":[{"id":7}],"total":1,"success":true}'],
   'a flag that denies a cut': [Rows, '{"rows":[{"id":7}],"truncated":false,"complete":true}'],
@@ -93,6 +99,7 @@ const LOST_KEYS = {
   'a denial that a list is whole': [Rows, '{"rows":[{"id":7}],"complete":false}'],
   'a count of what is left': [Rows, '{"rows":[{"id":7}],"note":"500 more"}'],
   'a greater count': [Rows, '{"rows":[{"id":7}],"total_count":40}'],
+  'a misspelt name': [Ticket, '{"id":1,"priorty":"high"}'],
   'one more item': [Tags, '{"tags":["a"],"tag2":"b"}'],
   'a field one level down': [Named, '{"id":1,"part":{"name":"Nut"}}'],
 }
@@ -369,6 +376,7 @@ const TOOL_CALLS = {
   'arguments with a $schema': EXTRA_KEYS['a $schema'],
   'arguments with a null': EXTRA_KEYS['a null'],
   'an argument that may be meant for an absent one': [Named, '{"id":1,"title":"Nut"}', null],
+  'an argument that fits no absent one': [Ticket, '{"id":1,"level":"Not sure, really."}', null],
   ...named(LOST_KEYS, 'extra arguments with', (row) => [...row, null]),
   "arguments under OpenAPI's nullable": [NULLABLE, '{"a":null,"b":null,"c":null}'],
   'a wrong type for a JSON Schema': [jsonSchema(CENTS), '{"cents":"lots"}', null],

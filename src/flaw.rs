@@ -77,7 +77,10 @@ pub enum FlawKind {
     DotsAsItem,
     /// Items of one of the answer's lists stand after it.
     LeftoverItems,
-    /// The prose after the answer gives one of its keys another value, or ends on another number.
+    /// A comment names another value of an enum or a boolean than the one before it.
+    DisputedValue,
+    /// The prose after the answer gives one of its keys another value, or ends on another number or
+    /// another value of an enum.
     LeftoverValue,
     /// The prose around the value may make it an example.
     MayBeExample,
@@ -103,6 +106,7 @@ impl FlawKind {
             | FlawKind::MayBeExample
             | FlawKind::SeveralAnswers
             | FlawKind::LeftoverItems
+            | FlawKind::DisputedValue
             | FlawKind::LeftoverValue
             | FlawKind::RepeatedKey
             | FlawKind::UnclearKey

@@ -60,7 +60,11 @@ pub(super) fn audit(context: Context, root: NodeId) -> Result<HashSet<NodeId>, (
             _ => {}
         }
     }
-    Ok(inexact)
+    let may_have_comment = document.node(root).is_mended();
+    match may_have_comment.then(|| context.disputed_by_comment(root)).flatten() {
+        Some(value) => Err((FlawKind::DisputedValue, value)),
+        None => Ok(inexact),
+    }
 }
 
 /// Whether a string whose content starts with these bytes may be dots, an aside, or the markup of a call.

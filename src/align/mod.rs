@@ -4,6 +4,7 @@
 //! decisions, copying whatever needs no change.
 
 mod audit;
+mod choices;
 mod context;
 mod date;
 mod fit;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::mention::{Members, value_after};
 use super::options::Options;
-use super::prose::{may_be_example, overrules, trails_off};
+use super::prose::{may_be_example, overrules, trails_off, verdict_line};
 use super::row::may_join;
 use super::standing::{Standing, is_template, standing};
 use crate::align::{Aligner, Context};
@@ -37,7 +37,8 @@ pub(super) fn leftover(
     let context = Context { document, schema, settings: options.settings() };
     let mut search =
         Search { context, own, setting: own[0].setting(text), values: Seen::default() };
-    let mut members = Members::new(document, own[0].nodes.start..last.nodes.end, schema);
+    let nodes = own[0].nodes.start..last.nodes.end;
+    let mut members = Members::new(document, nodes.clone(), schema);
     // The validator judges an attempt, and an echo or a template says nothing.
     let is_stray = |span: &Span| {
         !matches!(standing(document, span, schema), Standing::Attempt | Standing::Echo)
@@ -95,7 +96,9 @@ pub(super) fn leftover(
     });
     if trails_off(text, last, prose, &figures) {
         flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end)
-    } else if overrules(prose, &figures) {
+    } else if overrules(prose, &figures)
+        || verdict_line(prose).is_some_and(|line| context.names_other_choice(nodes, line, true))
+    {
         flaw(FlawKind::LeftoverValue, last.end)
     } else if may_be_example(document, &own[0], prose) {
         flaw(FlawKind::MayBeExample, own[0].start)

@@ -93,6 +93,11 @@ pub(super) fn overrules(prose: &str, figures: &impl Deref<Target = Figures>) -> 
     }
 }
 
+/// The last line of the prose, where a correction would stand. `Confidence: high` is a score.
+pub(super) fn verdict_line(prose: &str) -> Option<&str> {
+    prose.lines().next_back().filter(|line| !fold_case(line).contains("confidence"))
+}
+
 /// A line less the `3.` or `3)` of a numbered list.
 fn without_ordinal(line: &str) -> &str {
     let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
@@ -102,6 +107,7 @@ fn without_ordinal(line: &str) -> &str {
 /// Whether a value may be only an example of what the prose goes on to deny. It stands in a
 /// sentence that goes on with a clause, as in `It would be {…}, but I found none`. Or it has a label,
 /// and so has a short remark that names nothing of it: `Example: {…}↵Answer: not found`.
+/// After the label `Example`, the remark needs none of its own: `Example: {…}↵I found none.`
 /// Tags are labels too: `<example>{…}</example><answer>none</answer>`.
 pub(super) fn may_be_example(document: Document, answer: &Span, prose: &str) -> bool {
     if answer.setting(document.text) == Setting::InSentence && !answer.fenced {
@@ -117,13 +123,13 @@ pub(super) fn may_be_example(document: Document, answer: &Span, prose: &str) -> 
         return remark.split_whitespace().count() <= MAX_PHRASE_WORDS
             && is_unrelated(document, answer, remark);
     }
-    let (Some(before), Some((label, remark))) =
-        (answer.introduction(document.text), prose.split_once([':', '：']))
-    else {
-        return false;
-    };
-    let is_null = remark.trim_matches(|c| is_mark(c) || c == '.') == "null" && !answer.fenced;
+    let Some(before) = answer.introduction(document.text) else { return false };
     let own_label = before.lines().next_back().unwrap_or("");
+    if is_short_label(own_label) && fold_case(own_label).contains("example") {
+        return is_unrelated(document, answer, prose);
+    }
+    let Some((label, remark)) = prose.split_once([':', '：']) else { return false };
+    let is_null = remark.trim_matches(|c| is_mark(c) || c == '.') == "null" && !answer.fenced;
     is_short_label(label)
         && remark.contains(char::is_alphabetic)
         && (is_null || is_short_label(own_label) && !is_explained_answer(own_label, label))

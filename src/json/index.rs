@@ -1,7 +1,7 @@
 //! A sorted table of names, in which a name may occur more than once.
 
 /// Names, each with a number. Collected from a list of names, that is its place there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index(Vec<(String, usize)>);
 
 impl FromIterator<String> for Index {
@@ -21,6 +21,12 @@ impl Index {
     pub fn find(&self, name: &str) -> &[(String, usize)] {
         let rest = &self.0[self.0.partition_point(|(other, _)| other.as_str() < name)..];
         &rest[..rest.iter().take_while(|(other, _)| other == name).count()]
+    }
+
+    /// The entries whose name starts with this text.
+    pub fn starting_with(&self, start: &str) -> &[(String, usize)] {
+        let rest = &self.0[self.0.partition_point(|(name, _)| name.as_str() < start)..];
+        &rest[..rest.partition_point(|(name, _)| name.starts_with(start))]
     }
 
     /// Whether any entry has this name.

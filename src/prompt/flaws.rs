@@ -106,6 +106,9 @@ fn advice(kind: FlawKind) -> &'static str {
         FlawKind::LeftoverItems => {
             "This stands beside the answer, but looks like more items of its list. Write one JSON value, with every item that belongs inside the list"
         }
+        FlawKind::DisputedValue => {
+            "The comment after this value names another. Write the value that you mean, with no comment"
+        }
         FlawKind::LeftoverValue => {
             "The text after the JSON gives another value or count than the JSON does. Write the JSON once, complete, with the values that you mean and no text after it"
         }

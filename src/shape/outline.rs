@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::fold::fold_key;
-use super::model::{NEVER, ObjectShape, OtherKeys, Shape, ShapeId};
-use crate::json::Json;
+use super::model::{Accepts, NEVER, ObjectShape, OtherKeys, Shape, ShapeId};
+use crate::json::{Index, Json};
 
 /// How many times longer than the compact schema an indented echo may be.
 const ECHO_GROWTH: usize = 16;
@@ -30,6 +30,8 @@ pub struct Outline {
     pub keyless_lists: bool,
     /// The length of the longest echo of the schema that could pass for an answer.
     pub longest_echo: usize,
+    /// The folded values of each enum and of each union's tag, and those of a boolean if there is one.
+    pub choices: Vec<Index>,
 }
 
 impl Outline {
@@ -77,6 +79,7 @@ impl Outline {
             keyless_objects,
             keyless_lists,
             longest_echo,
+            choices: choices_of(shapes),
         }
     }
 
@@ -89,6 +92,15 @@ impl Outline {
     pub fn declares(&self, key: &str) -> bool {
         !self.keys.is_empty() && (self.keys.contains(key) || self.keys.contains(&fold_key(key)))
     }
+}
+
+fn choices_of(shapes: &[Shape]) -> Vec<Index> {
+    let listed = shapes.iter().flat_map(|shape| [&shape.folded_words, &shape.branches.tag_words]);
+    let mut choices: Vec<_> = listed.filter(|words| words.entries().len() > 1).cloned().collect();
+    if shapes.iter().any(|shape| !shape.is_any && shape.has(Accepts::BOOLEAN)) {
+        choices.push(["true", "false"].into_iter().map(str::to_owned).collect());
+    }
+    choices
 }
 
 /// Whether the root could take a schema's keywords as keys, or schemas as all of its values.

@@ -33,6 +33,8 @@ pub enum FlawKind {
     TooDeep(usize),
     /// It repeats the schema and gives no answer.
     SchemaEcho,
+    /// Its one value is the name of that value's type, or its description.
+    StandIn,
     /// It gives different answers.
     SeveralAnswers,
     /// One key has two different values.

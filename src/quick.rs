@@ -4,7 +4,7 @@
 use crate::align::{Fix, Reading};
 use crate::answer::{Candidate, Mend, Options, may_have_leak};
 use crate::fix::FixKind;
-use crate::scan::{scan, skip_space, string_end};
+use crate::scan::{scan, skip_space};
 use crate::shape::Schema;
 
 /// The one candidate of a reply, bare or fenced, whose value fits without alignment.
@@ -34,7 +34,7 @@ pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Can
         reading.json = Some(splice(text, start, end, &reading.fixes));
     }
     let json = reading.json.as_ref().map_or(&bytes[start..end], |json| json.as_bytes());
-    (!is_fenced || !may_be_template(json)).then_some(Candidate {
+    (!may_be_template(json, schema, is_fenced)).then_some(Candidate {
         start,
         end,
         is_attempt: true,
@@ -64,23 +64,36 @@ fn splice(text: &str, mut copied: usize, end: usize, fixes: &[Fix]) -> String {
     json
 }
 
-/// Whether the first value in valid JSON is a string that may be a placeholder.
-fn may_be_template(json: &[u8]) -> bool {
-    let mut at = 0;
+/// Whether the first value in valid JSON that is no blank, such as `0` or `true`, is a string that
+/// may be a placeholder.
+fn may_be_template(json: &[u8], schema: &Schema, is_fenced: bool) -> bool {
+    let stand_ins = &schema.outline.stand_ins;
+    let (mut at, mut is_value) = (0, true);
     while let Some(&byte) = json.get(at) {
+        at += 1;
         match byte {
+            b'"' if is_fenced && json[at] == b'<' => return true,
             b'"' => {
-                let end = string_end(json, at + 1).unwrap_or(json.len());
-                if json.get(skip_space(json, end)) != Some(&b':') {
-                    return matches!(
-                        json.get(at + 1..end),
-                        Some([b'<', ..] | b"string\"" | b"number\"" | b"integer\"" | b"boolean\"")
-                    );
+                let start = at;
+                while json[at] != b'"' {
+                    // A long value is not read twice.
+                    if is_value && at - start > stand_ins.longest.max("boolean".len()) {
+                        return false;
+                    }
+                    at += 1 + usize::from(json[at] == b'\\');
                 }
-                at = end;
+                let content = &json[start..at];
+                at = skip_space(json, at + 1);
+                if json.get(at) != Some(&b':') && !content.is_empty() {
+                    let is_type =
+                        matches!(content, b"string" | b"number" | b"integer" | b"boolean");
+                    return is_fenced && is_type || stand_ins.contains(content);
+                }
             }
-            b'0'..=b'9' | b'a'..=b'z' => return false,
-            _ => at += 1,
+            b'1'..=b'9' => return false,
+            b':' => is_value = true,
+            b'{' | b',' => is_value = false,
+            _ => {}
         }
     }
     false

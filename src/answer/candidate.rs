@@ -1,6 +1,6 @@
 //! Reads one span as the answer.
 
-use super::echo::{is_echo, is_inside_schema};
+use super::echo::{count_stand_ins, is_echo, is_inside_schema};
 use super::leak::{leaked_parameter, swallowed_key};
 use super::options::{Mend, Options};
 use crate::align::{Reading, Subject, align, is_call, path_to};
@@ -89,6 +89,13 @@ fn read_value(
             || swallowed_key(document, node, schema).filter(|_| options.mend != Mend::None);
         if let Some(flaw) = leaked_parameter(document, node, schema).or_else(swallowed) {
             return Err(flaw);
+        }
+        match count_stand_ins(document, node, schema) {
+            _ if options.mend == Mend::None => {}
+            0 => {}
+            // One may be the right answer, so it is not skipped in favour of another value.
+            1 => return Err(FlawKind::StandIn.into()),
+            _ => return Err(FlawKind::SchemaEcho.into()),
         }
         let is_inside = is_inside_schema(document, node, schema);
         let reading = match scanned(&subject, schema, options) {

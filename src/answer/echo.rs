@@ -71,6 +71,26 @@ pub(super) fn is_inside_schema(document: Document, node: NodeId, schema: &Schema
     })
 }
 
+/// How many of a finished value's strings are copied from the schema, if it says nothing else. Beside
+/// them it may have the blanks of a template: `{"name": "string", "age": 0, "active": true}`.
+pub(super) fn count_stand_ins(document: Document, root: NodeId, schema: &Schema) -> usize {
+    let (stand_ins, mut key, mut count) = (&schema.outline.stand_ins, None, 0);
+    for id in root..document.node(root).next {
+        match document.node(id).kind {
+            _ if document.node(id).is_key() => key = Some(id),
+            Kind::String if document.content(id).is_empty() => {}
+            Kind::String if stand_ins.contains(document.content_bytes(id)) => {
+                let name = key.map(|key| document.string(key)).unwrap_or_default();
+                count += usize::from(stand_ins.is_copy(&name, document.content(id)));
+            }
+            Kind::Number if matches!(document.raw(id), "0" | "0.0") => {}
+            Kind::String | Kind::Number | Kind::Word => return 0,
+            _ => {}
+        }
+    }
+    count
+}
+
 /// Whether a finished value is the schema, perhaps with small changes, or its `properties`.
 fn is_copy(document: Document, node: NodeId, schema: &Json) -> bool {
     if document.node(node).kind != Kind::Object {

@@ -6,5 +6,5 @@
 mod token;
 mod walk;
 
-pub use token::{skip_space, string_end};
+pub use token::skip_space;
 pub use walk::scan;

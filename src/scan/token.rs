@@ -21,7 +21,7 @@ fn space_end(bytes: &[u8], mut at: usize) -> usize {
 
 /// The end of a strict string whose content starts at `at`, unless it may hold TeX, a garbled
 /// escape, or a curly quote that was meant to end it.
-pub fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at = find_string_stop(bytes, at, STRING_STOPS);
         at += match (byte_at(bytes, at), byte_at(bytes, at + 1)) {

@@ -16,6 +16,9 @@ use crate::schema::{
 /// Past this many shapes and branches, the rest of a schema is left to the validator.
 const MAX_PARTS: usize = 100_000;
 
+/// Many shapes may share one description, so a long one is not copied to each.
+const MAX_DESCRIPTION_BYTES: usize = 500;
+
 /// Formats that neither `""` nor `"null"` has.
 const STRICT_FORMATS: [&str; 9] =
     ["date", "date-time", "time", "duration", "email", "uri", "uuid", "ipv4", "ipv6"];
@@ -79,6 +82,10 @@ impl<'a> Compiler<'a> {
         let (mut pending, mut visited) = (vec![node], HashSet::default());
         while let Some(node) = pending.pop() {
             self.parts += 1;
+            let description = self.graph.nodes[node].description.unwrap_or("");
+            if shape.description.is_empty() && description.len() <= MAX_DESCRIPTION_BYTES {
+                shape.description += description;
+            }
             match &self.graph.nodes[node].admits {
                 _ if !visited.insert(node) => {}
                 Admits::Nothing => {}

@@ -9,6 +9,7 @@ mod fold;
 mod model;
 mod outline;
 mod schema;
+mod stand_ins;
 
 pub use fold::{fold_case, fold_key, is_other_unit};
 pub use model::{

@@ -65,6 +65,8 @@ pub struct Shape {
     pub objects: Vec<ObjectShape>,
     /// What they have between them, if they are several.
     pub branches: Branches,
+    /// What the schema says of it in words, if that is short.
+    pub description: String,
     /// Whether the validator would force a value of another type into this one.
     pub coerced: bool,
     /// Whether it accepts every value.

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::fold::fold_key;
 use super::model::{Accepts, NEVER, ObjectShape, OtherKeys, Shape, ShapeId};
+use super::stand_ins::StandIns;
 use crate::json::{Index, Json};
 
 /// How many times longer than the compact schema an indented echo may be.
@@ -32,10 +33,13 @@ pub struct Outline {
     pub longest_echo: usize,
     /// The folded values of each enum and of each union's tag, and those of a boolean if there is one.
     pub choices: Vec<Index>,
+    /// The texts that a model may copy in place of a value.
+    pub stand_ins: StandIns,
 }
 
 impl Outline {
     pub(super) fn new(shapes: &[Shape], root: ShapeId, source: Option<&Json>) -> Self {
+        let stand_ins = StandIns::new(shapes, root);
         let root = &shapes[root];
         let mut keys = HashSet::default();
         let mut add_keys = |shape: &Shape| {
@@ -80,6 +84,7 @@ impl Outline {
             keyless_lists,
             longest_echo,
             choices: choices_of(shapes),
+            stand_ins,
         }
     }
 

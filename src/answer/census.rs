@@ -8,11 +8,16 @@ use serde::Serialize;
 use super::options::Options;
 use super::reply::{locate, read_located};
 use super::standing::{Standing, standing};
-use crate::flaw::FlawKind::{LeftoverItems, LostDigits, RepeatedKey, Syntax};
+use super::sure::{CountedToken, Doubts, SurePart, WORD, sure_part, unquoted, without_prose};
+use crate::flaw::Flaw;
+use crate::flaw::FlawKind::{
+    InsideSchema, LeftoverItems, LeftoverValue, LostDigits, MayBeExample, RepeatedKey, Syntax,
+    ToolCall,
+};
 use crate::json::Json;
 use crate::json::number::fits_javascript;
-use crate::locate::Span;
-use crate::read::{Document, Kind, Source, SyntaxFlaw};
+use crate::locate::{Locator, Span};
+use crate::read::{Document, Kind, Reader, Source, SyntaxFlaw, Tape};
 use crate::shape::Schema;
 
 /// How far a word is followed in search of a closing quote whose opening one is missing.
@@ -21,6 +26,8 @@ const MAX_UNOPENED_STRING: usize = 400;
 const MAX_KEYS_COMPARED: usize = 64;
 /// Past this many answers, a repeated key starts another without a search through the text.
 const MAX_ANSWERS: usize = 64;
+/// At how many places a broken answer is read to see whether it starts anew there.
+const MAX_NEW_STARTS: usize = 8;
 
 /// One key of a reply, with what stands under it.
 #[derive(Default, Serialize)]
@@ -45,6 +52,8 @@ pub struct Census {
     pub answers: Vec<Vec<Tally>>,
     /// The parts of the reply that were counted.
     pub text: String,
+    /// What each of the values that may be the answer says beyond doubt.
+    pub sure: Vec<SurePart>,
 }
 
 /// Counts a reply's keys and values.
@@ -54,7 +63,9 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
     let mut answers: Vec<Vec<Tally>> = Vec::new();
     let (mut reached, mut last_answer, mut has_leftover) = (0, "", false);
     let mut counted_text = String::new();
-    let mut count = |start: usize, span: Option<&Span>, is_answer: bool| {
+    let mut versions: Vec<Vec<CountedToken>> = Vec::new();
+    let mut rivals = Vec::new();
+    let mut count = |text: &str, start: usize, span: Option<&Span>, is_answer: bool| {
         let mut counter = Counter::new(text, schema, span, options);
         let end = counter.count(start, span.map_or(text.len(), |span| span.end));
         counted_text += &text[start..end];
@@ -63,10 +74,10 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
             answer.extend(counted.next().into_iter().flatten());
         }
         answers.extend(counted);
-        end
+        (end, without_prose(counter.tokens))
     };
     if spans.is_empty() && text.trim_end().ends_with(['}', ']']) {
-        count(0, None, true);
+        versions.push(count(text, 0, None, true).1);
     }
     for span in spans {
         let standing = standing(document, span, schema);
@@ -90,9 +101,25 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
             || span.leads && (standing != Standing::Ignored || span.halt.is_some());
         if (is_meant || is_item || own_key.is_some()) && !(is_item && is_quoted) {
             let is_answer = is_meant && (!is_item || has_root_key(document, span, schema));
-            reached = count(own_key.unwrap_or(span.start), Some(span), is_answer);
+            let start = own_key.unwrap_or(span.start);
+            let may_be_answer = is_answer || is_meant && fits_root(document, span, schema);
+            let is_first = may_be_answer && versions.is_empty();
+            let (end, tokens) =
+                match is_first.then(|| new_start(text, span, schema, options)).flatten() {
+                    Some(again) => {
+                        let before = without_lead_in(&text[..again.start], span.start);
+                        let first = Span { end: span.end.min(before.len()), ..span.clone() };
+                        versions.push(count(before, start, Some(&first), true).1);
+                        count(text, again.start, Some(&again), true)
+                    }
+                    None => count(text, start, Some(span), is_answer),
+                };
+            reached = end;
+            versions.extend(may_be_answer.then_some(tokens));
             has_leftover |= !is_answer;
             last_answer = if is_answer { written } else { last_answer };
+        } else if standing == Standing::Rival && schema.outline.declares(&key) {
+            rivals.push(span);
         }
     }
     // Rows that stand one below the other have no bracket, and are a list all the same.
@@ -104,12 +131,84 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
         (root.is_list, root.values) = (true, vec![String::new()]);
     }
     // Where the reply itself contests its values, as with a second answer, only their number holds.
-    let flaw = read_located(text, &locator, schema, options).err().map(|flaw| flaw.kind);
-    let is_slip = matches!(flaw, Some(Syntax(_) | RepeatedKey | LostDigits | LeftoverItems));
+    let flaw = read_located(text, &locator, schema, options).err();
+    let kind = flaw.as_ref().map(|flaw| flaw.kind);
+    let is_slip = matches!(kind, Some(Syntax(_) | RepeatedKey | LostDigits | LeftoverItems));
     if answers.len() > 1 || !is_slip && !has_leftover && !spans.is_empty() {
         answers.iter_mut().flatten().for_each(|tally| tally.values.fill(String::new()));
     }
-    Census { answers, text: counted_text }
+    let doubts = doubts_of(text, &locator, &versions, flaw);
+    let mut sure = Vec::new();
+    if let Some(doubts) = doubts.filter(|_| versions.len() + rivals.len() <= MAX_ANSWERS) {
+        for span in rivals {
+            let mut counter = Counter::new(text, schema, Some(span), options);
+            counter.count(span.start, span.end);
+            versions.push(without_prose(counter.tokens));
+        }
+        sure.extend(versions.iter().map(|it| sure_part(text, it, &doubts, schema, options)));
+    }
+    Census { answers, text: counted_text, sure }
+}
+
+/// What is in doubt in the answers with these tokens. It is `None` if they may be no answers at all.
+fn doubts_of(
+    text: &str,
+    locator: &Locator,
+    versions: &[Vec<CountedToken>],
+    flaw: Option<Flaw>,
+) -> Option<Doubts> {
+    let last_end = versions.last()?.last()?.1.end;
+    let mut doubts = Doubts::default();
+    match flaw.map(|flaw| (flaw.kind, flaw.at)) {
+        Some((MayBeExample | ToolCall | InsideSchema, _)) => return None,
+        Some((LeftoverValue, _)) if locator.in_reasoning() => return None,
+        Some((LeftoverValue, at)) => doubts.has_other_number = at <= Some(last_end),
+        Some((Syntax(_), _)) | None => {}
+        Some((_, at)) => doubts.flawed = at,
+    }
+    // What stands between two answers leads up to the second.
+    for stretch in locator.stretches.iter().filter(|it| it.range.end > last_end) {
+        doubts.mention(text.get(stretch.range.start.max(last_end)..stretch.range.end)?);
+    }
+    Some(doubts)
+}
+
+/// A whole answer that follows one which broke off, as in `{"a": 1, "b": Let me redo that: {"a": 2}`.
+/// It opens as the first did, and stands where no value of the first belongs.
+fn new_start(text: &str, span: &Span, schema: &Schema, options: Options) -> Option<Span> {
+    span.halt?;
+    let opening = text[span.start..span.end].split_inclusive(':').next()?;
+    let is_out_of_place = |&at: &usize| {
+        let before = text[..at].trim_end();
+        let key = before.strip_suffix(':').and_then(|it| it.rsplit([' ', '\n', ',', '{']).next());
+        at > span.start
+            && !before.ends_with(['[', ',', '}'])
+            && key.is_none_or(|it| {
+                !it.ends_with(['"', '\'']) && !schema.outline.declares_anywhere(it)
+            })
+    };
+    let starts = text.match_indices(opening).map(|(at, _)| at).filter(is_out_of_place);
+    starts.take(MAX_NEW_STARTS).find_map(|start| {
+        let mut reader = Reader::new(start, options.max_depth);
+        let end = reader.advance(Source::whole(text), &mut Tape::default()).ok()?;
+        let is_last = !text[end..].contains(['}', ']']);
+        is_last.then(|| Span { start, end, halt: None, ..span.clone() })
+    })
+}
+
+/// A text without a last line such as `Let me redo that:`, unless the byte `start` is on that line.
+fn without_lead_in(text: &str, start: usize) -> &str {
+    let lines = text.trim_end().rsplit_once('\n');
+    let is_lead_in = |line: &str| line.ends_with([':', '.']) && !line.contains('"');
+    lines.filter(|&(head, line)| head.len() > start && is_lead_in(line)).map_or(text, |it| it.0)
+}
+
+/// Whether a span may be the root object though it starts like a row, as both may with `id`.
+fn fits_root(document: Document, span: &Span, schema: &Schema) -> bool {
+    let outline = &schema.outline;
+    let is_inner = |key: &str| outline.declares_anywhere(key) && !outline.declares(key);
+    schema.shape(schema.root).lists.is_empty()
+        && !document.children(span.nodes.start).any(|key| is_inner(&document.string(key)))
 }
 
 /// Whether a span is an object with a list of the answer's, which a row with the same first key lacks.
@@ -141,6 +240,7 @@ struct Counter<'a> {
     has_spaced_commas: bool,
     /// The last is being counted. A list's key that comes twice begins another.
     answers: Vec<Vec<Tally>>,
+    tokens: Vec<CountedToken>,
     open: Vec<Bracket>,
     /// Whether the brackets have matched so far.
     is_sound: bool,
@@ -162,6 +262,7 @@ impl<'a> Counter<'a> {
                 .skip(1)
                 .any(|it| it.starts_with(char::is_numeric)),
             answers: vec![vec![Tally { is_declared: true, ..Tally::default() }]],
+            tokens: Vec::new(),
             open: Vec::new(),
             is_sound: true,
             closed_with: None,
@@ -218,7 +319,8 @@ impl<'a> Counter<'a> {
             if is_at_error && !rest.starts_with("..") && first != '…' {
                 self.doubt_last_value();
             }
-            previous = if b"{[]},:".contains(&sign) { sign } else { b'"' };
+            previous = if b"{[]},:".contains(&sign) { sign } else { WORD };
+            self.tokens.push((previous, at..at + length));
             at += length;
         }
         if self.tallies().len() > 1 {
@@ -269,7 +371,7 @@ impl<'a> Counter<'a> {
     /// Takes a string or a word, as a key or as a value.
     fn take(&mut self, start: usize, end: usize, is_json: bool, previous: u8) {
         let (token, after) = (self.text[start..end].trim(), self.text[end..].trim_start());
-        let name = token.trim_matches(|c: char| "\"'“”‘’".contains(c));
+        let name = unquoted(token);
         let is_in_object = self.open.last().is_some_and(|it| it.opener == b'{');
         // In `"tags"}:`, a stray sign stands before the colon.
         let after =

@@ -12,6 +12,7 @@ mod prose;
 mod reply;
 mod row;
 mod standing;
+mod sure;
 
 pub use candidate::read_candidate;
 pub use census::{Census, Tally, take_census};
@@ -21,3 +22,4 @@ pub use options::{DEPTH_CEILING, Mend, Options};
 pub use reply::{Candidate, read_reply};
 pub use row::{is_row_item, may_join, row_list};
 pub use standing::{Standing, standing};
+pub use sure::SurePart;

@@ -31,7 +31,7 @@ const REPLIES = [
  * Runs the loop from `state` with new services, as another process would. It lists what the run
  * did to the outside, each time with a copy of the state.
  */
-async function runFrom(state) {
+async function runFrom(state, replies = REPLIES) {
   const effects = []
   const note = (effect) => effects.push(throughJson({ effect, state }))
   const model = (name, answer) => ({
@@ -55,7 +55,7 @@ async function runFrom(state) {
   })
   const options = {
     model: model('down', () => Promise.reject(fault('server_error', { retryable: false }))),
-    fallbacks: [model('spare', (turn) => ({ finishReason: 'stop', ...REPLIES[turn] }))],
+    fallbacks: [model('spare', (turn) => ({ finishReason: 'stop', ...replies[turn] }))],
     tools: [lookup],
     outputMode: 'strict',
     outputSchema: z.object({ plan: z.string(), note: z.string().optional() }),
@@ -103,4 +103,21 @@ test('a run carries on from a JSON copy of its state, in each phase, to the same
     const resumed = await runFrom(throughJson(state))
     assert.deepEqual(resumed, { effects: whole.effects.slice(done), result: whole.result })
   }
+})
+
+test('a copy of the state holds a repair to the fields of an unreadable reply', async () => {
+  const replies = [
+    '{"note": "The plan is paid.", "plan": }',
+    '{"note": "Paid.", "plan": "pro"}',
+  ].map((text) => ({ text }))
+  const messages = [{ role: 'user', content: 'What is my plan?' }]
+  const { effects } = await runFrom({ ...emptyState(), messages }, replies)
+  const { state } = effects.find(({ state }) => state.phase.name === 'repair')
+  const noteFrom = async (copy) => (await runFrom(throughJson(copy), replies)).result.output.note
+  assert.equal(await noteFrom(state), 'The plan is paid.')
+  // A state that was stored without the sure part still opens.
+  assert.equal(
+    await noteFrom({ ...state, refused: { ...state.refused, sure: undefined } }),
+    'Paid.',
+  )
 })

@@ -174,9 +174,10 @@ for (const [form, write] of Object.entries(FORMS)) {
       const config = { outputSchema: Tides, outputMode: 'tool' }
       const { output, fixes, steps } = await ran(write('final_answer', 'Oban'), config)
       assert.deepEqual([output, fixes[0].kind, steps.length], [OBAN, 'call-in-text', 1])
-      const next = { toolCalls: [{ toolName: 'final_answer', input: WICK }] }
+      const input = { ...OBAN, days: 2 }
+      const next = { toolCalls: [{ toolName: 'final_answer', input }] }
       const unmended = await ran(write('final_answer', 'Oban'), { ...config, next, mend: 'none' })
-      assert.deepEqual(unmended.output, WICK)
+      assert.deepEqual(unmended.output, input)
     })
 
     test('reaches no partial', async () => {

@@ -75,7 +75,9 @@ pub fn check(text: &str, schema: &Schema, options: Options, chunk_bytes: usize) 
     if let Some(draft) = read_draft(text, schema, options) {
         is_well_formed(text, &draft.candidate);
     }
-    for tally in take_census(text, schema, options).answers.iter().flatten() {
+    let census = take_census(text, schema, options);
+    census.sure.iter().for_each(|part| assert_json(&part.json, text));
+    for tally in census.answers.iter().flatten() {
         tally
             .values
             .iter()

@@ -1,6 +1,7 @@
-// A list's reply is damaged in any way, and then repaired by models that obey and that do not.
+// A reply is damaged in any way, and then repaired by models that obey and that do not.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { isDeepStrictEqual } from 'node:util'
 import { InvalidOutputError, parseStructuredOutput } from 'trueshape'
 import { z } from 'zod'
 import { isContinuation, limitedModel, quoted, randomOf, SURFACES } from './models.mjs'
@@ -176,6 +177,129 @@ test('a character lost or added at any offset costs no row, and refuses no hones
         }
       }
     }
+  }
+  assert.deepEqual(faults, [])
+})
+
+const Party = z.object({
+  id: z.number(),
+  name: z.string(),
+  note: z.string().optional(),
+  isPaid: z.boolean().optional(),
+})
+const Nested = Party.extend({
+  to: Party.extend({ by: Party.optional() }).optional(),
+  rows: z.array(Party).optional(),
+  tags: z.array(z.string()).optional(),
+  stock: z.record(z.string(), z.number()).optional(),
+  count: z.number().default(1),
+})
+const TEXTS = [
+  ...PAYEES,
+  'C:\\temp',
+  'a 5", b',
+  "it's {a: 1}, ok",
+  'two\nlines',
+  'http://a.b/c',
+  '12',
+]
+
+/** An object with its keys in any order. The same keys stand at every level. */
+function partyOf(random, more = {}) {
+  const text = () => TEXTS[random(TEXTS.length)]
+  const optional = Object.entries({ note: text(), isPaid: !random(2), ...more })
+  const entries = [
+    ['id', [7, 1250, -3.5, 100][random(4)] + random(9)],
+    ['name', text()],
+    ...optional.filter(() => random(4)),
+  ]
+  const ranked = entries.map((entry) => [random(99), entry]).sort(([a], [b]) => a - b)
+  return Object.fromEntries(ranked.map(([, entry]) => entry))
+}
+
+const nestedOf = (random) =>
+  partyOf(random, {
+    to: partyOf(random, { by: partyOf(random) }),
+    rows: [partyOf(random), partyOf(random)],
+    tags: ['x', 'y'],
+    stock: { a: 10, b: 20 },
+  })
+
+/** The text with one of the pattern's matches replaced. */
+function withOne(text, random, pattern, replace) {
+  const matches = [...text.matchAll(pattern)]
+  const { index = 0, 0: match = '' } = matches[random(matches.length)] ?? {}
+  return text.slice(0, index) + replace(match) + text.slice(index + match.length)
+}
+
+function isJson(text) {
+  try {
+    return !!JSON.parse(text)
+  } catch {
+    return false
+  }
+}
+
+const NUMBER = /(?<="id": ?)[-\d.]+/g
+const SLIPS = [
+  '',
+  '...',
+  '2 + 3',
+  '1,000',
+  '1.2.3',
+  'NaN',
+  '<id>',
+  '$5',
+  '1, "id": 2',
+  '9'.repeat(20),
+]
+const OBJECT_DAMAGES = {
+  'a lost character': DAMAGES['a lost character'],
+  'a stray character': DAMAGES['a stray character'],
+  'an early end': DAMAGES['an early end'],
+  'a lost sign': ({ text, random }) => withOne(text, random, /[{}[\]":]/g, () => ''),
+  'a bad number': ({ text, random }) => withOne(text, random, NUMBER, () => SLIPS[random(10)]),
+  'a wrong value and an early end': ({ text, random, at }) =>
+    withOne(text, random, NUMBER, () => '"lots"').slice(0, at),
+  'quoted numbers and respelt keys': ({ text, at }) =>
+    text.replace(NUMBER, '"$&"').replaceAll('"name"', '"Name"').slice(0, at),
+  'no escapes': ({ text, at }) => text.replace(/\\(["\\])/g, '$1').slice(0, 2 * at),
+  'a wrong quote': ({ text, random }) => withOne(text, random, /"/g, () => "'"),
+  'an earlier answer': ({ text, random }) => `${withOne(text, random, NUMBER, () => 55)}\n${text}`,
+  'a new start': ({ text, at }) => `${text.slice(0, at).replace(NUMBER, 55)}\nAgain:\n${text}`,
+}
+
+test('after any damage to an object, an honest repair is taken and a changed field is not', async (t) => {
+  const surfaces = Object.values(SURFACES)
+  const faults = []
+  for (const [damage, spoil] of Object.entries(OBJECT_DAMAGES)) {
+    let [runs, changed] = [0, 0]
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const random = randomOf(seed)
+      const [schema, whole] = random(3) ? [Nested, nestedOf(random)] : [Party, partyOf(random)]
+      const text = JSON.stringify(whole, null, random(2))
+      const first = spoil({ text, random, at: random(text.length) })
+      // What can be read whole says something else than the repair, and is held to that.
+      if (isJson(first) || parseStructuredOutput(first, schema).success) continue
+      const repair = (value) => {
+        const write = (_, call) => (call ? JSON.stringify(value) : first)
+        const run = surfaces[seed % surfaces.length]
+        return run(limitedModel(write, Infinity, PLAIN), schema).catch((error) => error)
+      }
+      runs++
+      const { output, issues } = await repair(whole)
+      if (!isDeepStrictEqual(schema.safeParse(output).data, schema.parse(whole))) {
+        faults.push({ damage, seed, first, issues, output })
+      }
+      // The first field is before the fault if the text up to the third is whole.
+      const [key, , third] = Object.keys(whole)
+      const end = text.lastIndexOf(`"${third}"`)
+      if (key !== 'id' || !third || !first.startsWith(text.slice(0, end))) continue
+      changed++
+      if ((await repair({ ...whole, id: 999 })).output) faults.push({ damage, seed, first })
+    }
+    t.diagnostic(`${damage}: ${runs} honest repairs, and ${changed} with a change`)
+    assert.ok(runs > SEEDS / 10, `only ${runs} replies with ${damage} were unreadable`)
   }
   assert.deepEqual(faults, [])
 })

@@ -24,6 +24,7 @@ import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
 import type { Misfit } from './long/seam.js'
 import { findDefaulted, type Stray } from './long/strays.js'
+import { compareSure, overlaid, placed, type Sure } from './long/sure.js'
 import type { Refused } from './refused.js'
 
 /** What earlier replies have left for the next to build on. It is plain data. */
@@ -85,7 +86,8 @@ export function awaitsPart({ kept, refused }: Memory): boolean {
 export function mayBeJoined(memory: Memory): boolean {
   const hasProse = (value: unknown): boolean =>
     isContainer(value) ? Object.values(value).some(hasProse) : isProse(value)
-  return awaitsPart(memory) || hasProse(memory.refused?.answer?.value)
+  const { answer, sure } = memory.refused ?? {}
+  return awaitsPart(memory) || hasProse([answer?.value, sure?.value])
 }
 
 /** Reads a reply. Only a whole answer is validated. `mayContinue` is for a cut one. */
@@ -146,7 +148,9 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   let corrected = refused ? correct(refused, { ...own, ...joined }, written) : undefined
   if (corrected && 'kind' in corrected) return misfitOf(corrected)
   if (corrected && refused?.answer && !refused.census) {
-    corrected = await withFirstWording(corrected, refused.answer, read)
+    corrected = await withFirstWording(corrected, refused.answer.fixes, read)
+  } else if (corrected && refused?.sure) {
+    corrected = await heldToSure(corrected, refused.sure, refused.answer?.fixes, written, read)
   }
   const answer = corrected?.answer ?? joined
   const standsAlone = !kept && isSameValue(answer.value, own.value)
@@ -188,19 +192,19 @@ export function pieceOf(written: StepText): ReplyPiece | undefined {
   return { value, cut, span, step, length, fixes: fixes.map((fix) => ({ ...fix, step })) }
 }
 
-function correct(
-  refused: Refused,
-  repair: ReplyPiece,
-  { schema, text }: Written,
-): RepairedAnswer | Misfit {
+function correctionFor({ schema }: Written, marks: Marks, fitsSchema?: boolean): Correction {
+  const isDeclared = (key: string) => declaresKey(compiledOf(schema, undefined), key)
+  return new Correction(isDeclared, marks, fitsSchema)
+}
+
+function correct(refused: Refused, repair: ReplyPiece, written: Written): RepairedAnswer | Misfit {
   const { census, answer: old, issues, anchored = issues, areInItems, fitsSchema } = refused
   if (census || !old) {
-    const changes = compareWithCensus(census ?? [], repair.value, text)
+    const changes = compareWithCensus(census ?? [], repair.value, written.text)
     return 'kind' in changes ? changes : { answer: repair, changes }
   }
   const marks = Marks.of(anchored, old.value)
-  const isDeclared = (key: string) => declaresKey(compiledOf(schema, undefined), key)
-  const correction = new Correction(isDeclared, marks, fitsSchema)
+  const correction = correctionFor(written, marks, fitsSchema)
   const value = correction[areInItems ? 'take' : 'hold'](old.value, repair.value, marks)
   if (correction.misfit) return correction.misfit
   const { span, step } = repair
@@ -212,8 +216,30 @@ function correct(
   return { answer: { value, fixes }, changes, trials, strays }
 }
 
+/** An unreadable reply has no issues of its own. They show once the repair has filled its gaps. */
+async function heldToSure(
+  { answer, changes: counted }: RepairedAnswer,
+  sure: Sure,
+  fixes: Fix[] | undefined,
+  written: Written,
+  read: ReadAnswer<object>,
+): Promise<RepairedAnswer> {
+  const old = placed(sure, answer.value)
+  const filled = overlaid(old, answer.value)
+  if (isSameValue(filled, answer.value)) return { answer, changes: counted }
+  const marks = Marks.of((await validatorOf(read)(filled)).issues, filled)
+  const correction = correctionFor(written, marks)
+  compareSure(correction, old, answer.value, marks)
+  // Another text in a row may be another row, so it is not taken for a rewording.
+  const isInList = ({ to }: Change) => to.some((step) => typeof step === 'number')
+  const { changes, strays } = correction
+  const fields = { answer, changes: changes.filter((it) => !isInList(it)), strays }
+  const held = await withFirstWording(fields, fixes ?? [], read)
+  return { ...held, changes: held.changes.concat(changes.filter(isInList), counted) }
+}
+
 /** Puts back the sentences that a repair has reworded, unless the schema needs the new ones. */
-async function withFirstWording(corrected: RepairedAnswer, first: Piece, read: ReadAnswer<object>) {
+async function withFirstWording(corrected: RepairedAnswer, first: Fix[], read: ReadAnswer<object>) {
   const { answer, changes } = corrected
   // A changed item of a list may be another item, and no rewording.
   const isReworded = ({ value, to }: Change) =>
@@ -226,7 +252,7 @@ async function withFirstWording(corrected: RepairedAnswer, first: Piece, read: R
   const moves = new Map(reworded.map(({ was, to }) => [JSON.stringify(was), to]))
   const restored = new Set(reworded.map(({ to }) => JSON.stringify(to)))
   const fixes = [
-    ...first.fixes.flatMap((fix) => {
+    ...first.flatMap((fix) => {
       const path = moves.get(JSON.stringify(fix.path))
       return path ? { ...fix, path } : []
     }),

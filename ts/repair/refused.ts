@@ -5,13 +5,14 @@ import { compiledOf } from '../output/compiled.js'
 import type { Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
 import { isContainer, isSameValue, valueAt } from '../output/values.js'
-import { type Census, itemsText, keepItemsText, takeCensus } from '../wasm/long-answers.js'
+import { itemsText, keepItemsText, takeCensus } from '../wasm/long-answers.js'
 import { repairText } from '../wasm/prompts.js'
-import { withoutRepeats } from './long/census.js'
+import { type Counted, withoutRepeats } from './long/census.js'
 import { mayBeCapped } from './long/changes.js'
 import { excerptOf } from './long/correct.js'
 import type { Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
+import { overlaid, type Sure, sureOf } from './long/sure.js'
 import { hasItem } from './long/values.js'
 
 /** What a repair asks for. */
@@ -25,7 +26,9 @@ export interface Refused {
   /** Those of the issues whose paths hold for `answer`. */
   anchored?: Issue[]
   /** If it could not be read whole: what was counted of it, and of each such reply after it. */
-  census?: Census[]
+  census?: Counted[]
+  /** If it could not be read whole: what it said beyond doubt, and later replies where it did not. */
+  sure?: Sure
   /** Whether it fits the schema, and was refused by `validateOutput`. */
   fitsSchema?: boolean
   /** Whether every issue lies in an item, so that nothing else is taken from a repair. */
@@ -63,9 +66,14 @@ export function refusedUnread(
     .map((tallies) => (isRunaway ? withoutRepeats(tallies) : tallies))
     .filter((tallies) => tallies.some(({ isList, values }) => isList && values.length > 0))
   const census = [...(earlier?.census ?? [])]
-  if (counted && answers.length > 0) census.push({ ...counted, answers })
-  if (census.length === 0) return earlier
-  return { answer: (earlier?.census && earlier.answer) ?? draft, issues: [], census }
+  if (counted && answers.length > 0) census.push({ text: counted.text, answers })
+  const isRead = earlier && !earlier.census
+  if (isRead && census.length === 0) return earlier
+  const first = isRead ? { value: earlier.answer?.value } : earlier?.sure
+  const own = counted && sureOf(counted, isRunaway)
+  const sure = first ? { ...own, ...first, value: overlaid(first.value, own?.value) } : own
+  if (census.length === 0 && !sure) return earlier
+  return { answer: (earlier?.census && earlier.answer) ?? draft, issues: [], census, sure }
 }
 
 /** The message that asks for a repair. With `fitsSchema`, a further check refused the answer. */
@@ -81,6 +89,6 @@ export function repairRequest(
   const hasListIssue = (value: unknown) =>
     refused?.issues.some(({ path }) => Array.isArray(valueAt(value, path)))
   if (!refused || (!refused.fitsSchema && hasListIssue(refused.answer?.value))) return request
-  if (!refused.census && !hasItem(refused.answer?.value)) return request
+  if (!(refused.census?.length ?? hasItem(refused.answer?.value))) return request
   return request + keepItemsText(!refused.census)
 }

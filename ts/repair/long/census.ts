@@ -6,6 +6,9 @@ import { type Change, pairUp } from './changes.js'
 import type { Misfit } from './seam.js'
 import { foldKey, isObject } from './values.js'
 
+/** What is kept of a reply's census. */
+export type Counted = Omit<Census, 'sure'>
+
 /** What stands under one key throughout an answer: its plain values, or the items of its lists. */
 interface Column {
   /** Where it is first seen. */
@@ -23,7 +26,7 @@ interface Level {
 
 /** The first list that is shorter than it was counted, or else the values that differ. */
 export function compareWithCensus(
-  replies: Census[],
+  replies: Counted[],
   repaired: unknown,
   repairText: string,
 ): Misfit | Change[] {

@@ -41,7 +41,7 @@ function isShownWhole(value: unknown): boolean {
   return Array.isArray(value) && !value.some(isContainer) && !isLong(value)
 }
 
-/** The work of one repair. Call `take` or `hold` once, and then read what it found. */
+/** The work of one repair. Call `take` or `hold` once, or `holdMembers`, and then read what it found. */
 export class Correction {
   misfit: Misfit | undefined
   /** What had no issue and the repair has changed. */
@@ -120,6 +120,11 @@ export class Correction {
     return this.#compare(old, reply, marks, place)
   }
 
+  /** Compares the members of one object or list with the repair's that stand in the same place. */
+  holdMembers(old: Container, reply: Container, marks: Marks | undefined, path: Path): void {
+    this.#compareMembers(old, reply, marks, { was: path, from: path, to: path })
+  }
+
   /** The answer's fixes outside what was taken from the repair, and the repair's inside it. */
   fixes(earlier: Fix[], fresh: Fix[]): Fix[] {
     const isTaken = (path: Path) =>
@@ -178,8 +183,7 @@ export class Correction {
     }
     const [strays, heirs] = [gone.map((key) => old[key]), fresh.map((key) => reply[key])]
     this.#findMoved({ ...strays }, heirs.flatMap(listsIn), false, place.was)
-    this.#findStrays(old, reply, marks, place)
-    if (!marks?.isMarked) this.#compareFields(old, reply, marks, place)
+    this.#compareMembers(old, reply, marks, place)
     return mapMembers(reply, (member, key) => {
       const former = isNew(key) ? gone.find((name) => sharesItem(old[name], member)) : undefined
       const inner = { ...under(place, key), was: [...place.was, former ?? key] }
@@ -192,6 +196,11 @@ export class Correction {
     })
   }
 
+  #compareMembers(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
+    if (!Array.isArray(old)) this.#findStrays(old, reply, marks, place)
+    if (!marks?.isMarked) this.#compareFields(old, reply, marks, place)
+  }
+
   /** Notes the right fields and map entries that are gone, and the plain ones that differ. */
   #compareFields(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
     const isMap = !Object.keys(reply).every(this.#isDeclared)
@@ -202,16 +211,16 @@ export class Correction {
     const last = hasBrokenOff ? Object.keys(old).at(-1) : undefined
     const isEmptied = Object.keys(reply).length === 0
     const hasShrunk = Object.keys(reply).length < Object.keys(old).length
-    for (const [key, value] of Object.entries(old)) {
+    for (const [key, value] of Array.isArray(old) ? old.entries() : Object.entries(old)) {
       const [{ was, to }, again] = [under(place, key), valueAt(reply, [key])]
       if (value === null || value === '' || value === again) continue
-      const isEntry = !this.#isDeclared(key) && (isMap || isEmptied)
+      const isEntry = !this.#isDeclared(`${key}`) && (isMap || isEmptied)
       const isGone = again === undefined || again === null
       if (marks?.at(key)) {
         if (isEntry && hasShrunk && again === undefined) this.removed.push(was)
       } else if (!(isEntry && isGone) && this.#root.covers(was)) continue
       else if (isGone) {
-        if (isEntry || this.#isDeclared(key)) this.changes.push({ was, to, item: to, value })
+        if (isEntry || this.#isDeclared(`${key}`)) this.changes.push({ was, to, item: to, value })
       } else if (!this.#fitsSchema && !isContainer(value) && !isContainer(again)) {
         // Two fields were swapped, and only one showed it: `{"name": "a@b.org", "email": "Ann"}`.
         const isSwapped = (other: string) => old[other] === again && `${reply[other]}` === value
@@ -356,7 +365,7 @@ type Indexes = [left: number[], kept: number[]]
 
 const ROOT: Paths = { was: [], from: [], to: [] }
 
-function under({ was, from, to }: Paths, key: string): Paths {
+function under({ was, from, to }: Paths, key: string | number): Paths {
   return { was: [...was, key], from: [...from, key], to: [...to, key] }
 }
 

@@ -163,3 +163,22 @@ export const DOCUMENTS = {
   'mixed-directions': `<p>Supplier: ⟦נגריית הגליל⟧ of Haifa, and ⟦شركة الأمل للتجارة⟧ of Riyadh.</p>
     ${table('amounts', 'Code|Customer|Qty|Price|Amount', 'A-1|דוד כהן|4|38.50|154.00', 'A-2|Anna Berg|12|2.15|25.80', 'A-3|محمد حسن|6|3.40|20.40')}`,
 }
+
+/** These cannot be read rightly, and so have no labels. */
+export const UNCLEAR_DOCUMENTS = {
+  covered: [
+    ['en', 'open', 'paid'],
+    ['he', 'חובה', 'זכות'],
+    ['ar', 'مقبول', 'مرفوض'],
+    ['ar', '١٥٠', '٧٩٠'],
+  ]
+    .map(
+      ([lang, under, over]) =>
+        `<p lang="${lang}">${under}</p><p lang="${lang}"><span style="position: absolute">${under}</span>${over}</p>`,
+    )
+    .join(''),
+  joined: `<style>small { font-size: 7pt; vertical-align: 2pt } td, th { padding: 0 1.2pt }</style>
+    <p>The official fee for the first year is 250<small>3</small> in all, and not 2503 or 12.50<small>1</small>, as filed.</p>
+    <table><tr><th width="200">Item<th width="100">Qty<th>Price<tr><td>Hinge<td style="text-align: end">12<td>150,00</table>
+    <table><tr><th>Libellé<th>Débit<th>Crédit<tr><td>Virement<td><td>34&#x202f;250,00</table>`,
+}

@@ -3,7 +3,7 @@
 // It needs Debian's fonts-noto-core and fonts-noto-cjk. Name some documents to print only those.
 import { writeFileSync } from 'node:fs'
 import { launchChromium } from '../support/chromium.mjs'
-import { DOCUMENTS, STYLE } from './documents.mjs'
+import { DOCUMENTS, STYLE, UNCLEAR_DOCUMENTS } from './documents.mjs'
 
 function labelsOfPage() {
   const rows = [...document.querySelectorAll('tr')]
@@ -29,15 +29,16 @@ function labelsOfPage() {
   }))
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DOCUMENTS)
+const documents = { ...DOCUMENTS, ...UNCLEAR_DOCUMENTS }
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(documents)
 const browser = await launchChromium()
 const page = await browser.newPage({ viewport: { width: 800, height: 1120 } })
 for (const name of names) {
-  const body = DOCUMENTS[name].replaceAll('⟦', '<data>').replaceAll('⟧', '</data>')
+  const body = documents[name].replaceAll('⟦', '<data>').replaceAll('⟧', '</data>')
   await page.setContent(`<!doctype html><title>${name}</title><style>${STYLE}</style>${body}`)
   const file = (ending) => new URL(`printed/${name}.${ending}`, import.meta.url)
   const labels = (await page.evaluate(labelsOfPage)).map((label) => `${JSON.stringify(label)}\n`)
-  writeFileSync(file('jsonl'), labels.join(''))
+  if (labels.length > 0) writeFileSync(file('jsonl'), labels.join(''))
   writeFileSync(file('pdf'), await page.pdf({ preferCSSPageSize: true }))
 }
 if (process.argv.length === 2) {

@@ -71,9 +71,11 @@ for (const number of ['1250', '1100', '7', '88', '48.00']) {
   }
 }
 
-test('Shadows that cannot be taken out, as in a locked file, are doubts', async () => {
+test('Shadows that cannot be taken out, as in a file of an unknown encryption, are doubts', async () => {
   const file = readFileSync(new URL('printed/shadows.pdf', import.meta.url))
-  const { pages, layouts } = await readPdf(Buffer.concat([file, Buffer.from('\n%/Encrypt\n')]))
+  const { pages, layouts } = await readPdf(
+    Buffer.concat([file, Buffer.from('\n%/Encrypt << >>\n')]),
+  )
   const [{ words, unclear }] = layouts
   const isDoubted = ({ x, y, width, height }) =>
     unclear.some(

@@ -180,6 +180,33 @@ test('Text that is printed over other text is a doubt on a turned, cropped page'
   assert.match((await read([page])).doubts, /printed over.*\|123\.45$/)
 })
 
+for (const [script, first] of Object.entries({ Hebrew: 0x5d0, Arabic: 0x62a, Georgian: 0x10d0 })) {
+  test(`A word in ${script} that exactly covers another is a doubt, and one beside it is none`, async () => {
+    const letters = [...'abdeghno'].map((code, at) => [code, String.fromCharCode(first + at)])
+    const causesWith = async (x) => {
+      const page = ROWS + text('abde', 50, 148, 'Mapped') + text('ghno', x, 148, 'Mapped')
+      const file = writePdf([page], { meanings: Object.fromEntries(letters) })
+      const [{ unclear = [] }] = (await readPdf(file, { images: false })).layouts
+      return [...new Set(unclear.map(({ cause }) => cause))]
+    }
+    assert.deepEqual([await causesWith(50), await causesWith(75)], [['overprinted'], []])
+  })
+}
+
+test('Words that cover each other glyph by glyph are doubts, in any script', async () => {
+  const document = await readPdf(readFileSync(new URL('printed/covered.pdf', import.meta.url)))
+  const [page] = document.pages
+  const spans = findDoubts({}, document)
+    .filter(({ message }) => /printed over/.test(message))
+    .flatMap((doubt) => doubt.spans)
+  const lines = page.split(/\s*\n\s*/)
+  assert.equal(lines.length, 8)
+  assert.deepEqual(
+    spans.map(([start, end]) => page.slice(start, end)),
+    lines.filter((_, at) => at % 2 === 1),
+  )
+})
+
 test('Words of Thai and Hindi that the library may have garbled are doubts, and no others', async () => {
   const document = await readPdf(readFileSync(new URL('printed/languages.pdf', import.meta.url)))
   const spans = findDoubts({}, document).flatMap((doubt) => doubt.spans)

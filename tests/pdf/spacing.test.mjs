@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import { findDoubts, findEvidence } from 'trueshape/extract'
 import { documentFromWords, readPdf } from 'trueshape/pdf'
 import { printedPdf } from './score.mjs'
-import { text, writePdf } from './written.mjs'
+import { inHex, text, writePdf } from './written.mjs'
 
 const read = (bytes) => readPdf(bytes, { images: false })
 const written = (...parts) => read(writePdf([parts.join('')]))
@@ -32,18 +32,24 @@ test('a raised digit is a superscript, and evidence finds the number without it'
   assert.deepEqual(doubtedIn(document), [])
 })
 
-for (const [operators, joined] of [
-  [`(250) Tj ${small('3')}`, '2503'],
-  [`(19) Tj ${small('99')}`, '1999'],
-  [`(950.00) Tj ${small('1', 2)}`, '950.001'],
-  [`(12.5) Tj ${small('1')}`, '12.51'],
-  [`${small('4')} (75.00) Tj`, '475.00'],
-  [`(The fee that is payable for the whole year is 250) Tj ${small('3')} ( in all) Tj`, '2503'],
+for (const [operators, shown] of [
+  [`(250) Tj ${small('3')}`, '250³'],
+  [`(19) Tj ${small('99')}`, '19⁹⁹'],
+  [`(950.00) Tj ${small('1', 2)}`, '950.00¹'],
+  [`(12.5) Tj ${small('1')}`, '12.5¹'],
+  [`${small('4')} (75.00) Tj`, '⁴75.00'],
+  [`(The fee that is payable for the whole year is 250) Tj ${small('3')} ( in all) Tj`, '250³'],
 ]) {
-  test(`a raised digit that the library gives as a part of ${joined} is a doubt`, async () => {
-    assert.deepEqual(doubtedIn(await written(text('Fees', 40, 100), line(operators))), [
-      `unclear ${joined}`,
-    ])
+  const content = text('Fees', 40, 100) + line(operators)
+  test(`${shown} is read as it is shown, though the library gives one word`, async () => {
+    const document = await written(content)
+    assert.ok(document.pages[0].split(/\s/).includes(shown), document.pages[0])
+    assert.deepEqual(doubtedIn(document), [])
+  })
+
+  test(`${shown} is a doubt where the page's instructions cannot be unpacked`, async () => {
+    const document = await read(writePdf([inHex(content)]))
+    assert.deepEqual(doubtedIn(document), [`unclear ${shown.normalize('NFKC')}`])
   })
 }
 

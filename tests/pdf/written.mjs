@@ -32,6 +32,12 @@ function pngObject(bytes) {
   )
 }
 
+/** A page whose content only the library unpacks. */
+export const inHex = (content) => ({
+  content: `${Buffer.from(content).toString('hex')}>`,
+  filter: '/Filter /ASCIIHexDecode',
+})
+
 export const SCAN = picture(0, 0, 600, 840)
 
 /** A form field or another annotation, and what it draws, if anything. */
@@ -44,8 +50,9 @@ export const annotation = (entries, x, top, width, drawing) => ({
 /**
  * Each page is its content, or `{ content, entries, annotations, filter }`. The font `Mapped` draws Latin
  * letters, and says that each means what `meanings` has for it. With `png`, `picture` draws that.
+ * `/Form Do` draws the content `form`.
  */
-export function writePdf(pages, { meanings = {}, catalog = '', png } = {}) {
+export function writePdf(pages, { meanings = {}, catalog = '', png, form: inserted = '' } = {}) {
   const objects = ['', '']
   const add = (object) => `${objects.push(object)} 0 R`
   const hex = (string, digits) =>
@@ -65,8 +72,9 @@ export function writePdf(pages, { meanings = {}, catalog = '', png } = {}) {
   )
   const unmapped = `<< /Type /Font /Subtype /Type0 /BaseFont /Lost /Encoding /Identity-H /DescendantFonts [${glyphs}] >>`
   const image = '/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8'
+  const insert = add(stream(inserted, '/Subtype /Form /BBox [0 0 600 840]'))
   const resources = add(
-    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} /Unmapped ${add(unmapped)} >> /XObject << /Picture ${add(png ? pngObject(png) : stream('0zz0', image))} >> >>`,
+    `<< /Font << /Latin ${add(`<< ${font} >>`)} /Mapped ${add(`<< ${font} /ToUnicode ${add(stream(map))} >>`)} /Unmapped ${add(unmapped)} >> /XObject << /Form ${insert} /Picture ${add(png ? pngObject(png) : stream('0zz0', image))} >> >>`,
   )
   const fields = []
   const kids = pages.map((page) => {

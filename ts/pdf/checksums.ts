@@ -1,6 +1,6 @@
 // The PDF library reads damaged page content as far as it can, and says nothing of the rest.
 import { Inflate } from 'pako'
-import { textOf } from './objects.js'
+import { textOf } from './strings.js'
 
 /** Page content, and the tables that give characters their meaning, have only a filter and a length. */
 const COMPRESSED_CONTENT =

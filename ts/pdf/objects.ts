@@ -1,22 +1,25 @@
 // The objects of a PDF file, and copies of the file in which some are changed.
-import { Inflate } from 'pako'
 
-/** One character for each byte. */
-export const textOf = (bytes: Uint8Array) => new TextDecoder('latin1').decode(bytes)
+import { cipherOf, type FileCipher, type StreamCipher } from './encryption/cipher.js'
+import { encryptionOf } from './encryption/trailer.js'
+import { joined, unfiltered } from './filters.js'
+import { bytesOf, textOf } from './strings.js'
 
-/** A few bytes can unpack to gigabytes, and no page of text has this many. */
-const MAX_UNPACKED = 32e6
+/** The tree of a file's pages is no deeper, unless it runs in a circle. */
+const MAX_DEPTH = 32
 
 export interface PdfObject {
   generation: number
   /** Of a stream, only the dictionary. */
   body: string
   stream?: Uint8Array | undefined
+  /** Of an encrypted stream. */
+  cipher?: () => StreamCipher
 }
 
 export type PdfObjects = Map<number, PdfObject>
 
-/** Changes that are added to the end of a file. A locked file cannot be added to, and has no `objects`. */
+/** Changes that are added to the end of a file. One that cannot be decrypted has no `objects`. */
 export class PdfUpdate {
   readonly objects: PdfObjects = new Map()
   /** The reference to the catalogue, from which the pages are reached. */
@@ -26,32 +29,42 @@ export class PdfUpdate {
   readonly #trailer: string
   /** Offsets count from the header, which need not begin the file. */
   readonly #header: number
+  readonly #cipher: FileCipher | undefined
   #lastNumber = 0
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, password: string | undefined) {
     const file = textOf(bytes)
     const lastOf = (pattern: RegExp) => [...file.matchAll(pattern)].at(-1)?.[1]
     const [root, table] = [lastOf(/\/Root\s*(\d+\s+\d+\s+R)/g), lastOf(/startxref\s+(\d+)/g)]
     this.root = root
     this.#bytes = bytes
-    this.#trailer = `/Root ${root} /Prev ${table} ${lastOf(/(\/Info\s*\d+\s+\d+\s+R)/g) ?? ''}`
     this.#header = file.indexOf('%PDF')
-    if (root && table && !file.includes('/Encrypt')) this.objects = objectsOf(file, bytes)
+    const written = writtenObjectsOf(file, bytes)
+    const encryption = encryptionOf(file, (reference) => bodyOf(reference, new Map(written)))
+    this.#cipher = encryption && cipherOf(encryption, password)
+    const info = lastOf(/(\/Info\s*\d+\s+\d+\s+R)/g) ?? ''
+    this.#trailer = `/Root ${root} /Prev ${table} ${info} ${encryption?.trailer ?? ''}`
+    if (root && table && (!encryption || this.#cipher))
+      this.objects = objectsOf(written, this.#cipher)
     for (const number of this.objects.keys()) this.#lastNumber = Math.max(this.#lastNumber, number)
   }
 
   /** Gives a reference to the new stream. */
   addStream(stream: Uint8Array): string {
-    const body = `<< /Length ${stream.length} >>`
-    this.#changed.set(++this.#lastNumber, { generation: 0, body, stream })
+    this.#write(++this.#lastNumber, 0, '<<', stream)
     return `${this.#lastNumber} 0 R`
   }
 
   /** Sets some entries of an object's dictionary: of two equal keys, the later one counts. */
   change(number: number, entries: string, stream?: Uint8Array): void {
     const { generation, body } = this.objects.get(number) as PdfObject
-    const opening = body.slice(0, body.lastIndexOf('>>'))
-    this.#changed.set(number, { generation, body: `${opening} ${entries} >>`, stream })
+    this.#write(number, generation, `${body.slice(0, body.lastIndexOf('>>'))} ${entries}`, stream)
+  }
+
+  #write(number: number, generation: number, opening: string, plain?: Uint8Array): void {
+    const stream = plain && (this.#cipher?.(number, generation).encrypt(plain) ?? plain)
+    const body = `${opening} ${stream ? `/Length ${stream.length}` : ''} >>`
+    this.#changed.set(number, { generation, body, stream })
   }
 
   /** The file with the changes, if there are any. */
@@ -60,7 +73,7 @@ export class PdfUpdate {
     const parts = [this.#bytes]
     let end = this.#bytes.length - this.#header
     const write = (part: string | Uint8Array) => {
-      parts.push(typeof part === 'string' ? Uint8Array.from(part, (c) => c.charCodeAt(0)) : part)
+      parts.push(typeof part === 'string' ? bytesOf(part) : part)
       end += part.length
     }
     write('\n')
@@ -78,34 +91,10 @@ export class PdfUpdate {
   }
 }
 
-export function joined(parts: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0))
-  let at = 0
-  for (const part of parts) {
-    whole.set(part, at)
-    at += part.length
-  }
-  return whole
-}
-
 /** A copy of a stream's content. Nothing if it is damaged, huge, or packed in an unusual way. */
-export function unpacked({ body, stream }: PdfObject): Uint8Array | undefined {
-  if (!stream || !body.includes('/Filter')) return stream && new Uint8Array(stream)
-  if (!/\/Filter\s*(\/FlateDecode|\[\s*\/FlateDecode\s*\])/.test(body)) return undefined
-  if (body.includes('/Predictor')) return undefined
-  const inflater = new Inflate()
-  const parts: Uint8Array[] = []
-  let length = 0
-  inflater.onData = (part) => {
-    parts.push(part as Uint8Array)
-    length += (part as Uint8Array).length
-  }
-  // Each step unpacks to a thousand times its size at most.
-  const STEP = 8192
-  for (let at = 0; at < stream.length && !inflater.ended && length < MAX_UNPACKED; at += STEP) {
-    inflater.push(stream.subarray(at, at + STEP))
-  }
-  return inflater.ended && !inflater.err ? joined(parts) : undefined
+export function unpacked({ body, stream: written, cipher }: PdfObject): Uint8Array | undefined {
+  const stream = written && cipher ? cipher().decrypt(written) : written
+  return stream && unfiltered(stream, body)
 }
 
 /** The numbers of the objects that some references name. */
@@ -132,6 +121,15 @@ export function contentsOf(body: string, objects: PdfObjects): string | undefine
   return /\/Type\s*\/Page\b/.test(body) ? listOf('Contents', body, objects) : undefined
 }
 
+/** The body of a page, and those from which it inherits. */
+export function withAncestors(page: string, objects: PdfObjects): string[] {
+  const line = [page]
+  while (line.at(-1) && line.length < MAX_DEPTH) {
+    line.push(bodyOf(listOf('Parent', line.at(-1) as string, objects), objects))
+  }
+  return line
+}
+
 /** What a key of a dictionary lists, in place or in another object. Else the object that it names. */
 export function listOf(key: string, body: string, objects: PdfObjects): string | undefined {
   const entry = new RegExp(`/${key}\\s*(?:\\[([^\\]]*)\\]|(\\d+\\s+\\d+\\s+R))`, 'g')
@@ -143,9 +141,9 @@ export function bodyOf(reference: string | undefined, objects: PdfObjects): stri
   return objects.get(Number.parseInt(reference ?? '', 10))?.body ?? ''
 }
 
-/** The last version of each object, by its number. */
-function objectsOf(file: string, bytes: Uint8Array): PdfObjects {
-  const objects = new Map<number, PdfObject>()
+/** The objects that are not packed in others, in the order of the file. */
+function writtenObjectsOf(file: string, bytes: Uint8Array): [number, PdfObject][] {
+  const objects: [number, PdfObject][] = []
   const [head, tail] = [/(?<!\d)(\d+)\s+(\d+)\s+obj\b/g, /endobj|\bstream\r?\n/g]
   for (let found = head.exec(file); found; found = head.exec(file)) {
     tail.lastIndex = head.lastIndex
@@ -153,16 +151,32 @@ function objectsOf(file: string, bytes: Uint8Array): PdfObjects {
     if (!ending) break
     const body = file.slice(head.lastIndex, ending.index)
     const object: PdfObject = { generation: Number(found[2]), body }
-    objects.set(Number(found[1]), object)
+    objects.push([Number(found[1]), object])
     head.lastIndex =
       ending[0] === 'endobj' ? tail.lastIndex : file.indexOf('endstream', ending.index)
     if (head.lastIndex <= 0) break
-    if (ending[0] === 'endobj') continue
-    object.stream = bytes.subarray(tail.lastIndex, head.lastIndex)
-    if (!/\/Type\s*\/ObjStm/.test(body)) continue
-    for (const [number, inner] of unpackedObjects(object)) {
-      objects.set(number, { generation: 0, body: inner })
-    }
+    if (ending[0] !== 'endobj') object.stream = bytes.subarray(tail.lastIndex, head.lastIndex)
+  }
+  return objects
+}
+
+/** The last version of each object, by its number. */
+function objectsOf(written: [number, PdfObject][], cipher: FileCipher | undefined): PdfObjects {
+  const objects: PdfObjects = new Map()
+  for (const [number, object] of written) {
+    objects.set(number, object)
+    if (!object.stream) continue
+    if (cipher) object.cipher = () => cipher(number, object.generation)
+    if (!/\/Type\s*\/ObjStm/.test(object.body)) continue
+    for (const [number, body] of unpackedObjects(object))
+      objects.set(number, { generation: 0, body })
+  }
+  // Decrypted, the line break after a stream would be a stray instruction.
+  for (const object of cipher ? objects.values() : []) {
+    const [, length, reference] = /\/Length\s+(\d+)(\s+\d+\s+R)?/.exec(object.body) ?? []
+    const end = Number(reference ? bodyOf(length, objects) : length)
+    if (object.stream && object.stream.length - end <= 2)
+      object.stream = object.stream.subarray(0, end)
   }
   return objects
 }

@@ -1,6 +1,7 @@
 // From what the PDF library knows of a page to the words that the page shows.
 import type { AnnotationRect, ParsedPage, TextItem, WordBox } from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../extract/document.js'
+import type { Join } from './joins.js'
 import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from './layout/word.js'
 import { inVisualPieces, withLigaturesInOrder, wordsLeftBackwards } from './right-to-left.js'
 import { withRules } from './rules.js'
@@ -25,7 +26,11 @@ export function mainTurnOf({ textItems }: ParsedPage): number {
   return [0, 90, 180, 270].reduce((best, turn) => (lengthAt(turn) > lengthAt(best) ? turn : best))
 }
 
-export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[] {
+export function wordsOf(
+  page: ParsedPage,
+  joins: Map<WordBox, Join>,
+  isFromChromium: boolean,
+): PrintedWord[] {
   const tallestOf = ({ words = [] }: TextItem) =>
     most(words, ({ text, height }) => (RIGHT_TO_LEFT.test(text) ? height : 0))
   const byFontSize = new Map<number | undefined, number>()
@@ -38,11 +43,15 @@ export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[
     // Fonts of one size differ by a fifth in the height of their lines.
     const words = wordsOfItem(
       item,
+      joins,
       isFromChromium,
       onPage && Math.max(tallestOf(item), 0.8 * onPage),
     )
     if (words[0] && page.textItems[index - 1]?.trailingSpaceGenerated) words[0].after = 'gap'
-    if (mixed.has(item)) for (const word of words) word.mayHaveRaisedDigit = /\d/.test(word.text)
+    const isSettled = () => item.words?.some((box) => joins.get(box)?.text)
+    if (mixed.has(item) && !isSettled()) {
+      for (const word of words) word.mayHaveRaisedDigit = /\d/.test(word.text)
+    }
     return words
   })
   return withRules(withEntries(inVisualPieces(items, isFromChromium).flat(), page), page)
@@ -50,6 +59,7 @@ export function wordsOf(page: ParsedPage, isFromChromium: boolean): PrintedWord[
 
 function wordsOfItem(
   item: TextItem,
+  joins: Map<WordBox, Join>,
   isFromChromium: boolean,
   lineHeight: number | undefined,
 ): PrintedWord[] {
@@ -86,6 +96,7 @@ function wordsOfItem(
       em: isDoubled ? 2 * em : em,
       lineHeight,
       isBackwards: backwards.includes(text),
+      ...joins.get(box),
     }
   })
 }

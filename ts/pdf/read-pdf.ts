@@ -5,6 +5,7 @@ import { BOOLEAN, checkOptions, FUNCTION, SIGNAL, TEXT } from '../options/check-
 import { hasDamagedContent } from './checksums.js'
 import { PdfError } from './error.js'
 import { type OcrWord, printedWordsOf } from './from-words.js'
+import { joinsOf } from './joins.js'
 import { pageTextOf } from './layout/page-text.js'
 import { type PdfFile, PdfReader } from './library.js'
 import { MAX_PDF_BYTES } from './limits.js'
@@ -13,6 +14,7 @@ import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
 import { PIXELS, picturesOf } from './pictures.js'
 import { showsUnreadText } from './sight/pictured-text.js'
 import { type PagePixels, pixelsOf } from './sight/pixels.js'
+import type { Runs } from './sight/runs.js'
 import { type Suspicions, shownPageOf, suspicionsOf } from './sight/shown-page.js'
 import { isAllRead, type Survey, surveyOf } from './sight/survey.js'
 import { tiltedCopyOf } from './sight/tilted-copy.js'
@@ -160,17 +162,18 @@ interface PageSources {
   /** It is made when a page first needs it. */
   tilted: () => PdfReader | undefined
   plainPages: Survey['plainPages']
+  runsAt: Survey['runsAt'] | undefined
 }
 
 function sourcesOf(original: PdfReader, file: PdfFile): PageSources {
   const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
-  const { withoutRepeats, plainPages } = surveyOf(file.bytes)
+  const { withoutRepeats, plainPages, runsAt } = surveyOf(file.bytes, file.password)
   let made: [PdfReader | undefined] | undefined
   const tilted = () => {
-    made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes))]
+    made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes, file.password))]
     return made[0]
   }
-  return { original, reader: readerOf(withoutRepeats) ?? original, tilted, plainPages }
+  return { original, reader: readerOf(withoutRepeats) ?? original, tilted, plainPages, runsAt }
 }
 
 async function readPages(sources: PageSources, images: boolean | undefined): Promise<ReadPage[]> {
@@ -181,7 +184,10 @@ async function readPages(sources: PageSources, images: boolean | undefined): Pro
   const onOpen = (length: number) => {
     isShort = length <= MAX_PAGES_WITH_PICTURES
     // The library has mended the tree of pages, and may count them in another order.
-    if (length !== sources.plainPages.length) sources.plainPages = []
+    if (length !== sources.plainPages.length) {
+      sources.plainPages = []
+      sources.runsAt = undefined
+    }
     if (length <= MAX_PAGES) return
     throw new PdfError(
       'pdf_too_large',
@@ -215,11 +221,12 @@ interface UprightPage {
   displayed: ParsedPage
   turn: number
   suspicions: Suspicions
+  runs: Runs | undefined
 }
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
 async function uprightPagesOf(
-  { reader, tilted, plainPages }: PageSources,
+  { reader, tilted, plainPages, runsAt }: PageSources,
   pages: ParsedPage[],
 ): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
@@ -233,7 +240,12 @@ async function uprightPagesOf(
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
     const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
     const suspicions = suspicionsOf(level, copy, plainPages[displayed.pageNum - 1])
-    return { displayed, turn: turns[at]?.angle ?? 0, suspicions }
+    return {
+      displayed,
+      turn: turns[at]?.angle ?? 0,
+      suspicions,
+      runs: runsAt?.(displayed.pageNum - 1),
+    }
   })
 }
 
@@ -254,12 +266,13 @@ async function tiltedPagesOf(
 }
 
 function readPage(
-  { displayed, turn, suspicions }: UprightPage,
+  { displayed, turn, suspicions, runs }: UprightPage,
   pixels: PagePixels | undefined,
   isFromChromium: boolean,
 ): ReadPage {
-  const { page, unclear } = shownPageOf(suspicions, pixels)
-  const level = wordsOf(page, isFromChromium)
+  const { page, unclear } = shownPageOf(suspicions, pixels, runs)
+  const joins = joinsOf(suspicions.page, runs, isFromChromium)
+  const level = wordsOf(page, joins, isFromChromium)
   const printed = turn === 0 ? level : level.map((word) => turnedBack(word, turn, page))
   const share = drawnShareOf(page)
   const hasUnread = () =>

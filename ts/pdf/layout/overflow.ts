@@ -1,6 +1,7 @@
 // Finds cells that have run together where nothing says how to part them.
+import type { WordPiece } from './bidi.js'
 import type { CellLines, PageCell } from './cells.js'
-import { overlapOf, runsOf, spanOf, widthOf } from './word.js'
+import { overlapOf, runsOf, spanOf, sum, widthOf } from './word.js'
 import { isAmount } from './wording.js'
 
 /** How many lines above and below a row show its columns. */
@@ -10,15 +11,17 @@ const areFlush = (a: number, b: number) => Math.abs(a - b) < 0.5
 
 /** The cells that lie across two columns, so that a number in them may be made of two. */
 export function overflowsOf(lines: CellLines): PageCell[] {
-  return lines.flatMap(({ items: row }, index) =>
-    row.filter((cell) => {
+  const rows = lines.map(({ items }) => items)
+  return rows.flatMap((row, index) => {
+    const first = Math.max(0, index - REACH)
+    const [above, around] = [rows.slice(first, index), () => rows.slice(first, index + REACH + 1)]
+    return row.filter((cell) => {
+      if (isPlacedAsTwo(cell, row, above)) return true
       if (!/\d[-)]?$/.test(cell.text)) return false
       const test = isAmount(cell) ? holdsTwoAmounts : runsIntoAmount
-      const around = () =>
-        lines.slice(Math.max(0, index - REACH), index + REACH + 1).map(({ items }) => items)
       return test(cell, row, around)
-    }),
-  )
+    })
+  })
 }
 
 /** "12 150,00" under the two headings "Qty" and "Price". */
@@ -29,6 +32,43 @@ function holdsTwoAmounts(cell: PageCell, row: PageCell[], around: () => PageCell
       other.length > row.length && other.filter((above) => overlapOf(above, cell) > 0).length > 1,
   )
 }
+
+/**
+ * In a table of one row, only the headings show the columns. They may lie anywhere over their cells, so
+ * the file must also have placed the number in two runs.
+ */
+function isPlacedAsTwo(cell: PageCell, row: PageCell[], above: PageCell[][]): boolean {
+  const hasGap = cell.pieces.some(
+    (piece, at) =>
+      isPlacedApart(piece) && /^\d/.test(piece.text) && /\d$/.test(cell.pieces[at - 1]?.text ?? ''),
+  )
+  const isRowShort = above.some((headings) => headings.length > row.length)
+  if (!hasGap && !(isRowShort && endsInPartedNumber(cell))) return false
+  const at = row.indexOf(cell)
+  // A word processor also splits a number where it was edited, so one with no gap must reach both headings.
+  const room = hasGap
+    ? { left: row[at - 1]?.right ?? -Infinity, right: row[at + 1]?.left ?? Infinity }
+    : cell
+  // Headings may have run together too.
+  const columnsOf = (cells: PageCell[]) =>
+    sum(cells, ({ pieces }) => 1 + pieces.slice(1).filter(isPlacedApart).length)
+  return above.some((headings) => {
+    const own = headings.filter((heading) => overlapOf(heading, room) > 0)
+    const isOfRow = (heading: PageCell) =>
+      row.some((other) => other !== cell && overlapOf(heading, other) > 0)
+    const free = own.filter((heading) => !isOfRow(heading) && !isAmount(heading))
+    return columnsOf(headings) > row.length && columnsOf(free) > 1
+  })
+}
+
+/** A currency may follow the number, but not the rest of a sentence. */
+function endsInPartedNumber({ pieces, text }: PageCell): boolean {
+  if (!/\d\D{0,4}$/.test(text)) return false
+  const last = pieces.filter((piece) => /\d/.test(piece.text)).at(-1)
+  return !!last?.word.printed.isPlacedInParts?.()
+}
+
+const isPlacedApart = ({ word }: WordPiece) => !!word.printed.isPlacedApart
 
 /** Where "ref 88" touches "23.45", the library gives "ref 8823.45". */
 function runsIntoAmount(cell: PageCell, row: PageCell[], around: () => PageCell[][]): boolean {

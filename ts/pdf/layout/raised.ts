@@ -5,6 +5,10 @@ const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹'
 /** As in "3", "1,2" and "4)". */
 const MARK = /^[\d,()*]+$/
 
+export function asSuperscript(text: string): string {
+  return text.replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(+digit))
+}
+
 /** The words of a cell, with each small, raised digit as a superscript: "250³", and not "2503". */
 export function withSuperscripts(words: Word[]): Word[] {
   if (words.length === 1) return words
@@ -17,8 +21,7 @@ export function withSuperscripts(words: Word[]): Word[] {
     const [first, last] = [run[0], run.at(-1)] as [Word, Word]
     if (!MARK.test(first.text)) continue
     if (!isRaised(first, runs[index - 1]?.at(-1)) && !isRaised(last, runs[index + 1]?.[0])) continue
-    for (const word of run)
-      word.text = word.text.replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(+digit))
+    for (const word of run) word.text = asSuperscript(word.text)
   }
   return words
 }

@@ -17,6 +17,10 @@ export interface PrintedWord extends Rectangle {
   isGuessed?: boolean
   /** Whether "2503" may be 250³ on the page. */
   mayHaveRaisedDigit?: boolean
+  /** Whether the file begins a run with it, close after the last word and with no space drawn. */
+  isPlacedApart?: boolean
+  /** Whether the file begins a run between two of its digits. It takes a search, so it is asked seldom. */
+  isPlacedInParts?: () => boolean
   /** For Arabic, whether its glyphs show that its letters are listed from the last to the first. */
   isBackwards?: boolean
   /** For Arabic, the height of a whole line of its font. */

@@ -1,5 +1,5 @@
 // What a page's drawing instructions say of its text, and of what could hide it.
-import { textOf } from '../objects.js'
+import { contentOfString, forEachToken, isString, textOf, utf16Of } from '../strings.js'
 
 type Matrix = readonly [a: number, b: number, c: number, d: number, x: number, y: number]
 
@@ -10,7 +10,9 @@ export interface ShownText {
   font: string
   /** The glyphs' codes, as they are written, with the spacing between them. */
   glyphs: string
-  /** What they stand for, where the file says so, as it does for a ligature. */
+  /** The same as binary text, without the spacing. */
+  bytes: string
+  /** What they stand for, where the file says so, as it does for a ligature. Of several, the first has it all. */
   meaning: string | undefined
   /** From the em square at the start of its line to the page. */
   matrix: Matrix
@@ -25,6 +27,8 @@ export interface ShownText {
 export interface Drawing {
   /** The texts from each `BT` to its `ET`. */
   blocks: ShownText[][]
+  /** The name of each form or picture that is drawn, and how many blocks come before it. */
+  inserts: { name: string; at: number }[]
   /**
    * - `fillAfterText`: a shape that may lie over text.
    * - `namedState`: settings from the page's resources, which may be transparent.
@@ -56,29 +60,6 @@ export function offsetOf({ matrix: from }: ShownText, { matrix: to }: ShownText)
   return [(x * d - y * c) / area, (y * a - x * b) / area]
 }
 
-/** Visits the content's operands and operators, without comments and inline pictures. */
-function forEachToken(content: string, visit: (token: string, start: number) => void): void {
-  const token = /%[^\r\n]*|<<|<[\da-f\s]*>|\(|\/?[^\0\s()<>[\]/%]+/gi
-  const [inString, pictureEnd] = [/\\[\s\S]|[()]/g, /\sEI(?=\s)/g]
-  for (let found = token.exec(content); found; found = token.exec(content)) {
-    if (found[0] === '(') {
-      inString.lastIndex = token.lastIndex
-      for (let depth = 1; depth > 0; ) {
-        const [mark] = inString.exec(content) ?? []
-        if (!mark) return
-        depth += mark === '(' ? 1 : mark === ')' ? -1 : 0
-      }
-      token.lastIndex = inString.lastIndex
-    } else if (found[0] === 'ID') {
-      pictureEnd.lastIndex = token.lastIndex
-      if (!pictureEnd.test(content)) return
-      token.lastIndex = pictureEnd.lastIndex
-    }
-    if (found[0] === '(') visit(content.slice(found.index, token.lastIndex), found.index)
-    else if (found[0][0] !== '%') visit(found[0], found.index)
-  }
-}
-
 /** The part of the page that one rectangle leaves of a clip. */
 function clipped(
   clip: Edges,
@@ -100,9 +81,16 @@ function lightnessOf(operator: string, values: number[]): number {
   return /^g$/i.test(operator) || values.length === 3 ? Math.min(...values) : 1
 }
 
+function meaningOf(operands: string[]): string | undefined {
+  const string = operands[operands.indexOf('/ActualText') + 1] ?? ''
+  if (!isString(string)) return undefined
+  const binary = contentOfString(string)
+  return binary.startsWith('\xfe\xff') ? utf16Of(binary.slice(2)) : binary
+}
+
 export function drawingOf(bytes: Uint8Array): Drawing {
   const content = textOf(bytes)
-  const drawing: Drawing = { blocks: [], effects: new Set() }
+  const drawing: Drawing = { blocks: [], inserts: [], effects: new Set() }
   const { blocks, effects } = drawing
   let state = {
     page: IDENTITY,
@@ -133,7 +121,9 @@ export function drawingOf(bytes: Uint8Array): Drawing {
     const { font, size, stretch, rise, colour, lightness, page, clip } = state
     const matrix = product(product([size * stretch, 0, 0, size, 0, rise], line), page)
     const glyphs = operands.join(' ')
-    block.push({ font, glyphs, meaning, matrix, colour, lightness, clip, strings })
+    const bytes = operands.filter(isString).map(contentOfString).join('')
+    block.push({ font, glyphs, bytes, meaning, matrix, colour, lightness, clip, strings })
+    meaning &&= ''
   }
   const paint = (operator: string) => {
     const isStroked = /^[sb]/i.test(operator)
@@ -202,7 +192,7 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'TJ':
         return show()
       case 'BDC':
-        if (operands.includes('/ActualText')) meaning = operands.at(-1)
+        if (operands.includes('/ActualText')) meaning = meaningOf(operands)
         return operands[0] === '/OC' && effects.add('other')
       case 'EMC':
         meaning = undefined
@@ -212,6 +202,8 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'gs':
         return effects.add('namedState')
       case 'Do':
+        drawing.inserts.push({ name: operands[0] ?? '', at: blocks.length })
+        return effects.add('other')
       case 'sh':
       case 'ID':
         return effects.add('other')
@@ -235,9 +227,9 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       run(token)
       operands = []
       strings = []
-    } else {
+    } else if (token !== '>>') {
       operands.push(token)
-      if (/^(\(|<(?!<))/.test(token)) strings.push([start, start + token.length])
+      if (isString(token)) strings.push([start, start + token.length])
     }
   })
   if (block.length > 0) blocks.push(block)

@@ -1,7 +1,7 @@
 // What a picture of a page shows in a box.
 import { inflate } from 'pako'
+import { joined } from '../filters.js'
 import { median, type Rectangle } from '../layout/word.js'
-import { joined } from '../objects.js'
 import type { Picture } from '../pictures.js'
 
 /** Red, green and blue, as in 0xffffff. */

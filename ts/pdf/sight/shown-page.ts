@@ -4,6 +4,7 @@ import type { UnclearPlace } from '../../extract/document.js'
 import { type Rectangle, RIGHT_TO_LEFT, runsOf } from '../layout/word.js'
 import { drawnShareOf } from '../page-state.js'
 import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
+import { shuffledOf } from './collisions.js'
 import { camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
 import {
   boxAround,
@@ -25,6 +26,7 @@ import {
 import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
 import { repeatedOf } from './repeats.js'
+import type { Runs } from './runs.js'
 import { annotatedOf, crossedOf, showsLine } from './strikes.js'
 import type { PlainPage } from './survey.js'
 
@@ -105,7 +107,11 @@ function oddOnesOf(marks: readonly Mark[]): Mark[] {
   return marks.filter((mark, at) => keyOf(mark) !== usual && marks[at - 1]?.item !== mark.item)
 }
 
-export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefined): ShownPage {
+export function shownPageOf(
+  suspicions: Suspicions,
+  pixels: PagePixels | undefined,
+  runs: Runs | undefined,
+): ShownPage {
   const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
     suspicions
   const unclear: UnclearPlace[] = []
@@ -144,6 +150,9 @@ export function shownPageOf(suspicions: Suspicions, pixels: PagePixels | undefin
   for (const item of page.textItems) if (turnOf(item) === DIAGONAL) stamps.add(item)
   const lines = stampLinesOf(stamps, page.textItems)
   doubt('overprinted', [...clashes, ...dropped, ...repeatedOf(shown)])
+  // The boxes of OCR are rough, and may overlap.
+  if (runs && !mayBeScan(page))
+    doubt('overprinted', shuffledOf(shown.all, runs.characters, runs.collisions))
   doubt('stacked', page.textItems.filter(hasLooseSyllable))
   const level = lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL))
   doubt('overprinted', level.filter((line) => !isHarmless(line, marks, pieces)).map(boxAround))

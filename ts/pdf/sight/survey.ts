@@ -1,18 +1,21 @@
 // One pass over a file's drawing instructions. It costs far less than a picture or a tilted copy of each
 // page, and shows which pages need neither.
 import type { ParsedPage } from '@llamaindex/liteparse-wasm'
+import { joined } from '../filters.js'
+import { fontsOf, type Glyphs } from '../fonts.js'
 import { sum } from '../layout/word.js'
 import {
   contentsOf,
-  joined,
   numbersOf,
   type PdfObjects,
   PdfUpdate,
   pageNumbersOf,
   unpacked,
 } from '../objects.js'
+import { resourcesOf } from '../resources.js'
 import { type Drawing, drawingOf, type ShownText } from './drawing.js'
 import { eraseRepeats } from './repeats.js'
+import { type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
 
 /** A page whose text is all dark and opaque, and neither clipped nor near a picture. */
 export interface PlainPage {
@@ -27,6 +30,8 @@ export interface Survey {
   withoutRepeats: Uint8Array | undefined
   /** For each page. Nothing for one that is not plain, or whose instructions cannot be read. */
   plainPages: (PlainPage | undefined)[]
+  /** The runs of the page with an index. */
+  runsAt: (index: number) => Runs
 }
 
 /** Out of 1. Lighter text may be hidden, or a watermark. */
@@ -37,25 +42,35 @@ const SPACE = 32
 /** Its number among the glyphs of most TrueType fonts. */
 const SPACE_GLYPH = 3
 
-export function surveyOf(bytes: Uint8Array): Survey {
-  const update = new PdfUpdate(bytes)
+export function surveyOf(bytes: Uint8Array, password: string | undefined): Survey {
+  const update = new PdfUpdate(bytes, password)
   const { objects } = update
   const mayBeTransparent = [...objects.values()].some(
     ({ body, stream }) => !stream && TRANSPARENCY.test(body),
   )
   const plain = new Map<number, PlainPage | undefined>()
+  const [namesOf, fontOf] = [resourcesOf(objects), fontsOf(objects)]
+  const parts = new Map<number, RunParts>()
   for (const [number, object] of objects) {
     const isForm = /\/Subtype\s*\/Form\b/.test(object.body)
     const content = isForm ? unpacked(object) : pageContentOf(object.body, objects)
     if (!content) continue
-    const drawing = drawingOf(content)
-    if (!eraseRepeats(content, drawing.blocks)) {
-      plain.set(number, plainPageOf(drawing, mayBeTransparent))
-    } else if (isForm) update.change(number, `/Filter [] /Length ${content.length}`, content)
+    const drawn = drawingOf(content)
+    const hadRepeats = eraseRepeats(content, drawn.blocks)
+    const drawing = hadRepeats ? drawingOf(content) : drawn
+    const fonts = namesOf(object.body, 'Font')
+    const glyphs = drawing.blocks.flat().map(({ font, bytes }) => fontOf(fonts.get(font))(bytes))
+    parts.set(number, runPartsOf(drawing, glyphs, namesOf(object.body, 'XObject')))
+    if (!hadRepeats) plain.set(number, plainPageOf(drawing, glyphs, mayBeTransparent))
+    else if (isForm) update.change(number, '/Filter []', content)
     else update.change(number, `/Contents ${update.addStream(content)}`)
   }
-  const plainPages = pageNumbersOf(update).map((number) => plain.get(number))
-  return { withoutRepeats: update.copy(), plainPages }
+  const pages = pageNumbersOf(update)
+  return {
+    withoutRepeats: update.copy(),
+    plainPages: pages.map((number) => plain.get(number)),
+    runsAt: (index) => runsOfPage(pages[index] ?? -1, parts),
+  }
 }
 
 /** Whether the library gave as many characters as the page draws, and so dropped none that overlap. */
@@ -78,24 +93,21 @@ function pageContentOf(body: string, objects: PdfObjects): Uint8Array | undefine
 
 function plainPageOf(
   { blocks, effects }: Drawing,
+  glyphs: readonly Glyphs[],
   mayBeTransparent: boolean,
 ): PlainPage | undefined {
   if (effects.has('other') || (mayBeTransparent && effects.has('namedState'))) return undefined
   const texts = blocks.flat()
   if (!texts.every(({ lightness }) => lightness < LIGHT)) return undefined
 
-  const strings = texts.map(({ glyphs }) => bytesOf(glyphs))
-  // Only a font with codes of two bytes has use for the byte 0.
-  const wide = new Set(texts.flatMap(({ font }, at) => (strings[at]?.includes('\0') ? font : [])))
   let [characters, reach] = [0, 0]
   for (const [at, text] of texts.entries()) {
-    const [string, isWide] = [strings[at] as string, wide.has(text.font)]
-    const length = isWide ? string.length / 2 : string.length
+    const own = glyphs[at] as Glyphs
     // A text with no move before it goes on from the end of the last one.
     const [last, { matrix }] = [texts[at - 1]?.matrix, text]
-    reach = length + (last?.[4] === matrix[4] && last[5] === matrix[5] ? reach : 0)
+    reach = own.codes.length + (last?.[4] === matrix[4] && last[5] === matrix[5] ? reach : 0)
     if (!isInsideClip(text, reach)) return undefined
-    characters += text.meaning ? lengthOfMeaning(text.meaning) : charactersOf(string, isWide)
+    characters += text.meaning !== undefined ? lengthOfMeaning(text.meaning) : charactersOf(own)
   }
   return {
     hasLayers:
@@ -104,39 +116,20 @@ function plainPageOf(
   }
 }
 
-/** The bytes of the strings among some operands. An escaped letter, as in `\n`, is left as that letter. */
-function bytesOf(operands: string): string {
-  const strings = operands.match(/\((?:\\[\s\S]|[^\\()]|\([^()]*\))*\)|<[^>]*>/g) ?? []
-  const byteOf = (digits: string, base: number) =>
-    String.fromCharCode(Number.parseInt(digits, base))
-  return strings
-    .map((string) =>
-      string[0] === '<'
-        ? string.replace(/\W/g, '').replace(/../g, (hex) => byteOf(hex, 16))
-        : string
-            .slice(1, -1)
-            .replace(/\\(?:([0-7]{1,3})|(.))/gs, (_, octal, own) => own ?? byteOf(octal, 8)),
-    )
-    .join('')
-}
-
 /** `NaN` for a font that numbers its glyphs from 1, in which any of them may be the space. */
-function charactersOf(string: string, isWide: boolean): number {
+function charactersOf({ codes, isWide }: Glyphs): number {
   let count = 0
-  for (let at = 0; at < string.length; at += isWide ? 2 : 1) {
-    const first = string.charCodeAt(at)
-    if (!isWide && first < SPACE) return Number.NaN
-    const isSpace = isWide
-      ? first === 0 && string.charCodeAt(at + 1) === SPACE_GLYPH
-      : first === SPACE
-    if (!isSpace) count++
+  for (let at = 0; at < codes.length; at++) {
+    const code = codes.charCodeAt(at)
+    if (!isWide && code < SPACE) return Number.NaN
+    if (code !== (isWide ? SPACE_GLYPH : SPACE)) count++
   }
   return count
 }
 
 /** `NaN` unless it is a few plain letters, as that of a ligature is. */
 function lengthOfMeaning(meaning: string): number {
-  return /^\([a-z]+\)$/.test(meaning) ? meaning.length - 2 : Number.NaN
+  return /^[a-z]+$/.test(meaning) ? meaning.length : Number.NaN
 }
 
 /** Whether the middle of each glyph is inside the clip, even if each is a whole em wide. */

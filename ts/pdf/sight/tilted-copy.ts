@@ -1,6 +1,6 @@
 // The library drops one of two level texts that overlap. It leaves tilted text alone, so a copy of the
 // file is tilted. The copy is also enlarged, which makes the library give each word by itself.
-import { bodyOf, contentsOf, listOf, type PdfObjects, PdfUpdate } from '../objects.js'
+import { contentsOf, listOf, type PdfObjects, PdfUpdate, withAncestors } from '../objects.js'
 
 /** The copy's pages are turned anticlockwise about their middles by this many degrees, and enlarged by this factor. */
 export const TILT = 3
@@ -8,12 +8,13 @@ export const ZOOM = 10
 
 /** It has room for any page, wherever the tilt moves it. */
 const BOX = `[${[-1, -1, 1, 1].map((side) => side * ZOOM * 5000).join(' ')}]`
-/** The tree of a file's pages is no deeper, unless it runs in a circle. */
-const MAX_DEPTH = 32
 
-/** The file with an update at its end that tilts each page. A locked file cannot be added to. */
-export function tiltedCopyOf(bytes: Uint8Array): Uint8Array | undefined {
-  const update = new PdfUpdate(bytes)
+/** The file with an update at its end that tilts each page. */
+export function tiltedCopyOf(
+  bytes: Uint8Array,
+  password: string | undefined,
+): Uint8Array | undefined {
+  const update = new PdfUpdate(bytes, password)
   const { objects } = update
   const [cos, sin] = [Math.cos, Math.sin].map((of) => ZOOM * of((TILT * Math.PI) / 180))
   for (const [number, { body }] of objects) {
@@ -29,10 +30,7 @@ export function tiltedCopyOf(bytes: Uint8Array): Uint8Array | undefined {
 
 /** The middle of what a page displays, which is where its two boxes overlap. It may inherit them. */
 function middleOf(page: string, objects: PdfObjects): number[] {
-  const line = [page]
-  while (line.at(-1) && line.length < MAX_DEPTH) {
-    line.push(bodyOf(listOf('Parent', line.at(-1) as string, objects), objects))
-  }
+  const line = withAncestors(page, objects)
   const boxes = ['MediaBox', 'CropBox'].flatMap((key) => {
     const box = line.map((body) => listOf(key, body, objects)).find(Boolean)
     return box ? [box.trim().split(/\s+/).map(Number)] : []

@@ -208,6 +208,8 @@ fn fits_root(document: Document, span: &Span, schema: &Schema) -> bool {
     let outline = &schema.outline;
     let is_inner = |key: &str| outline.declares_anywhere(key) && !outline.declares(key);
     schema.shape(schema.root).lists.is_empty()
+        && !span.nodes.is_empty()
+        && document.node(span.nodes.start).kind == Kind::Object
         && !document.children(span.nodes.start).any(|key| is_inner(&document.string(key)))
 }
 
@@ -216,6 +218,7 @@ fn has_root_key(document: Document, span: &Span, schema: &Schema) -> bool {
     schema.shape(schema.root).lists.is_empty()
         && document.children(span.nodes.start).any(|key| {
             key + 1 < span.nodes.end
+                && document.node(key).is_key()
                 && document.node(key + 1).kind == Kind::List
                 && schema.outline.declares(&document.string(key))
         })

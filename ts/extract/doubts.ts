@@ -1,11 +1,15 @@
 import type { Path } from '../data/issue.js'
 import { BOOLEAN, checkOptions } from '../options/check-options.js'
 import type { FoundDoubt, Range } from '../wasm/evidence-places.js'
+import { clipped } from './clipped.js'
 import { lostDirections, reversedSigns } from './directions.js'
 import type { Box } from './document.js'
+import { underOtherHeadings } from './headings.js'
 import { mislabelled } from './labels.js'
+import { includesName, type Name, nameOf } from './names.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
 import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
+import { headedTables } from './tables.js'
 import { unclearDoubtsOf } from './unclear.js'
 import { checkSize, isContainer } from './walk.js'
 
@@ -13,7 +17,8 @@ import { checkSize, isContainer } from './walk.js'
 export interface Doubt {
   /**
    * - `skipped`: lines that look like the records' lines, and hold none.
-   * - `apart`: a value that is absent from its record's lines, though other records have it there.
+   * - `apart`: a value that is absent from its record's lines, though other records have it there, or that
+   *   is under another heading or label than its field's.
    * - `sign`: an amount whose sign goes against its printed mark, its column or the running balance.
    * - `doubled`: a record on the same lines as another.
    * - `unplaced`: a record that stands nowhere.
@@ -52,12 +57,20 @@ export interface RawDoubt extends Omit<Doubt, 'spans' | 'boxes'> {
   lacksRecords?: boolean
   /** Whether its lines have a reason to hold no record, so that they are not asked for again. */
   isAside?: boolean
+  /**
+   * For a value from another column or label than has its field's name: the one that was used, and
+   * whether that belongs to another field. If not, the schema may have meant it.
+   */
+  misnamed?: { used: Name; isMixedUp: boolean }
 }
 
 /** Beside fields that were filled in, an empty list may be right though the source has a short table. */
 const MIN_ROWS_OF_A_LOST_TABLE = 10
+/** The most characters of a line that a message quotes. */
+const MAX_QUOTED = 80
 
 const MESSAGES: Record<Exclude<FoundDoubt['kind'], 'sum' | 'oneSide' | 'otherSide'>, string> = {
+  reversedTotal: 'This number is printed with the other sign, and the rows lead there too:',
   aside:
     'These lines look like records of this list, but seem to be totals, notes or copies. The answer has none for them.',
   leftEmpty: 'This record leaves a field empty, though its line seems to print a value for it.',
@@ -98,6 +111,8 @@ interface DoubtSettings {
   exhaustive?: boolean | undefined
   /** Whether the schema forbids a negative number at a path. */
   takesNoSign?: (path: Path) => boolean
+  /** What the schema says of the field at a path. */
+  describe?: (path: Path) => string
 }
 
 /** The doubts about an answer that is placed in a text. */
@@ -105,25 +120,54 @@ export function doubtsOf(
   placing: Placing,
   answer: unknown,
   text: string,
-  { exhaustive = true, takesNoSign = () => false }: DoubtSettings,
+  { exhaustive = true, takesNoSign = () => false, describe = () => '' }: DoubtSettings,
 ): RawDoubt[] {
   const { lost, unsigned } = lostDirections(placing, answer, takesNoSign)
   // 5 has no place in "-5.00", but is right if another field says that it is paid out.
   const keyOf = ({ record, value }: FoundDoubt) => `${record} ${value}`
   const isRight = new Set(unsigned.map(keyOf))
-  const doubts = placing.doubts.filter((it) => it.kind !== 'apart' || !isRight.has(keyOf(it)))
+  const tables = headedTables(placing, text)
+  const byName = [...tables.flatMap(underOtherHeadings), ...mislabelled(placing, text)]
+  const named = unlessDescribed(byName, describe)
+  // A value has one `apart` doubt, and one that names its heading says the most.
+  const paths = new Set(named.map(({ path }) => path))
+  const doubts = placing.doubts.filter((it) => {
+    const { values } = placing.records[it.record] as PlacedRecord
+    const { path = [], text } = values[it.value] ?? {}
+    if (it.kind === 'apart') return !isRight.has(keyOf(it)) && !paths.has(path)
+    // Of two fields that share a column, the headings tell which is wrong.
+    if (it.kind === 'wrongColumn')
+      return !values.some((one) => one.text === text && paths.has(one.path))
+    return it.kind !== 'reversedTotal' || !takesNoSign(path)
+  })
   return [
-    ...worded({ ...placing, doubts }, answer, exhaustive),
+    ...worded({ ...placing, doubts }, answer, text, exhaustive),
     ...lost,
     ...reversedSigns(placing),
-    ...mislabelled(placing, text),
+    ...named.filter(({ path }) => paths.delete(path)),
+    ...clipped(tables),
   ]
+}
+
+/** A description may ask for the heading that was used, though "Gross less tax" may also explain `net`. */
+function unlessDescribed(doubts: RawDoubt[], describe: (path: Path) => string): RawDoubt[] {
+  const described = new Map<string, Name>()
+  return doubts.flatMap((doubt) => {
+    const { misnamed, path = [] } = doubt
+    if (!misnamed) return doubt
+    const field = JSON.stringify(path.filter((step) => typeof step === 'string'))
+    const words = described.get(field) ?? nameOf(describe(path))
+    described.set(field, words)
+    if (!includesName(words, misnamed.used)) return doubt
+    return misnamed.isMixedUp ? { ...doubt, misnamed: { ...misnamed, isMixedUp: false } } : []
+  })
 }
 
 /** The doubts that the core found, in the answer's terms. */
 function worded(
   { doubts, records, values: all }: Placing,
   answer: unknown,
+  text: string,
   exhaustive: boolean,
 ): RawDoubt[] {
   return doubts.flatMap(({ kind, record, value, ranges }): RawDoubt[] => {
@@ -133,6 +177,10 @@ function worded(
     const list = path.slice(0, -1)
     if (kind === 'unplacedList') return [{ kind: 'unplaced', message, path: list, ranges }]
     if (kind === 'wrongSign') return [{ kind: 'sign', message, path, ranges }]
+    if (kind === 'reversedTotal') {
+      const line = text.slice(...(ranges[0] as Range)).replace(/\s+/g, ' ')
+      return [{ kind: 'sign', message: `${message} "${line.slice(0, MAX_QUOTED)}".`, path, ranges }]
+    }
     if (kind === 'balance' || kind === 'wrongColumn')
       return [{ kind: 'apart', message, path, ranges, isAside: true }]
     if (kind === 'misfiled' || kind === 'leftEmpty')
@@ -150,7 +198,8 @@ function worded(
 
 /** Doubts in the source's own terms, followed by those about its pages. */
 export function withSpans(doubts: RawDoubt[], joined: JoinedSource, source: Source): Doubt[] {
-  const placed = doubts.map(({ ranges, lacksRecords: _lacks, isAside: _isAside, ...doubt }) => {
+  const placed = doubts.map((raw) => {
+    const { ranges, lacksRecords: _lacks, isAside: _isAside, misnamed: _misnamed, ...doubt } = raw
     return { ...doubt, ...joined.located(ranges.flatMap((range) => joined.spansOf(...range))) }
   })
   const empty = (typeof source === 'string' ? [] : pagesOf(source)).flatMap(

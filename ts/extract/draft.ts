@@ -10,7 +10,7 @@ import { type Joined, joinAnswers } from './join/answers.js'
 import type { Look } from './join/readings.js'
 import { type FieldsAnswer, withFields } from './parts/ask-fields.js'
 import { type Placing, placeAnswers } from './placing.js'
-import { forbidsNegative } from './schema-fields.js'
+import { descriptionAt, forbidsNegative } from './schema-fields.js'
 
 /** The answers that a draft is made of. */
 export interface Sources {
@@ -53,7 +53,9 @@ export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDra
     (mentions[indexAt(mentions, end - 1)] ?? -1) < start || Number(mentions[0]) >= end
   const { exhaustive } = job.options
   const takesNoSign = (path: Path) => forbidsNegative(JSON.parse(job.schema.text), path)
-  const found = doubtsOf(placing, value, text, { exhaustive, takesNoSign }).flatMap((doubt) => {
+  const describe = (path: Path) => descriptionAt(JSON.parse(job.schema.text), path)
+  const settings = { exhaustive, takesNoSign, describe }
+  const found = doubtsOf(placing, value, text, settings).flatMap((doubt) => {
     if (doubt.kind !== 'skipped') return doubt
     const ranges = doubt.ranges.filter(isUnread)
     return ranges.length > 0 ? { ...doubt, ranges } : []

@@ -10,6 +10,7 @@ import { type Evidence, evidenceOf } from './find-evidence.js'
 import { attempt, type Job, readJoined } from './job.js'
 import { askFields } from './parts/ask-fields.js'
 import { ungrounded } from './parts/grounded.js'
+import { withoutMixUps } from './parts/mix-ups.js'
 import { ownRecordsOnly } from './parts/own-records.js'
 import { checkLooks, secondLooks } from './parts/second-look.js'
 import type { ExtractResult } from './result.js'
@@ -36,13 +37,12 @@ export async function finish(job: Job, second: SecondReader | undefined): Promis
   const parts = await ownRecordsOnly(job, first)
   if (parts) first = draftOf(job, { ...first, parts })
   const looks = await secondLooks(job, first)
-  let checked = await withFieldsSettled(
-    job,
-    looks.length > 0 ? withLooks(job, first, looks) : first,
-  )
-  if (looks.length > 0 && failuresOf(checked) > 0) {
+  const reread = await withoutMixUps(job, looks.length > 0 ? withLooks(job, first, looks) : first)
+  let checked = await withFieldsSettled(job, reread)
+  if (reread !== first && failuresOf(checked) > 0) {
     // What a second look found must not spoil an answer that passed.
-    checked = better(checked, await check(job, draftOf(job, { ...checked.draft, looks: [] })))
+    const settled = checked.draft.settled.slice(reread.settled.length)
+    checked = better(checked, await check(job, draftOf(job, { ...first, settled })))
   }
   // The run of a source of one part has had its repairs.
   if (checked.issues.length > 0 && job.total > 1 && job.options.maxOutputRetries !== 0) {
@@ -87,7 +87,10 @@ async function withFieldsSettled(job: Job, draft: JoinedDraft): Promise<Checked>
   )
   if (open.length === 0) return checked
   const answer = await askFields(job, draft.value, open)
-  return check(job, answer ? draftOf(job, { ...draft, settled: [answer] }) : draft)
+  return check(
+    job,
+    answer ? draftOf(job, { ...draft, settled: [...draft.settled, answer] }) : draft,
+  )
 }
 
 /** Puts the issues of `validateOutput` to the parts and fields that they are about. */
@@ -165,7 +168,9 @@ function refusalOf(
   if (doubts.some(({ kind }) => kind === 'failed-check')) return 'The answer still fails a check.'
   const records = new Set<string>()
   let skipped = 0
-  for (const { kind, path = [], ranges, lacksRecords } of draft.doubts) {
+  for (const { kind, path = [], ranges, lacksRecords, misnamed } of draft.doubts) {
+    // The schema may mean the column that the model chose, as `amount` may mean "Total".
+    if (misnamed?.isMixedUp === false) continue
     const item = path.map((step) => typeof step).lastIndexOf('number')
     if (lacksRecords) skipped += ranges.length
     else if (kind !== 'skipped' && item >= 0) records.add(JSON.stringify(path.slice(0, item + 1)))

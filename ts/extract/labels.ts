@@ -1,68 +1,100 @@
-// Holds a number outside any list against the line that prints its field's name, as "Total 1,250.00".
+// Holds a value outside any list against the line that prints its field's name, as "Total 1,250.00".
 import { addTo } from '../data/lists.js'
-import type { Range } from '../wasm/evidence-places.js'
+import { readLikeness } from '../wasm/evidence-values.js'
 import type { RawDoubt } from './doubts.js'
+import {
+  amountOf,
+  type LabelledLine,
+  labelledNumbers,
+  labelledTexts,
+  numbersOf,
+} from './labelled-lines.js'
+import {
+  areCounterparts,
+  includesName,
+  isSameName,
+  keyOf,
+  type Name,
+  nameOf,
+  shapeOf,
+  spellingOf,
+} from './names.js'
 import type { PlacedValue, Placing } from './placing.js'
 
 /** A label may go on for this many words after a field's name, as "Closing balance" does for `closing`. */
 const MAX_FURTHER_WORDS = 2
+/** The most labelled lines from a subtotal to its total. */
+const MAX_ADDENDS = 8
+/** A value under more labels than this tells none from another. */
+const MAX_LABELS = 16
 
-/** A few words that open a cell, and the numbers that end it or fill the next cells. */
-const LABELLED = new RegExp(
-  [
-    String.raw`(?<![\p{L}\p{N}] ?)(\p{L}{1,30}(?: \p{L}{1,30}){0,4})`,
-    String.raw`[^\p{L}\p{N}\r\n]{0,200}(?:[A-Z]{2,3} ?)?`,
-    String.raw`(\d(?:[\d.,'’ \u00a0\t|\p{Sc}()]{0,200}\d)?)`,
-    String.raw`(?=\)?-? ?(?:[A-Z]{2,3}|\p{Sc})?\*{0,2}(?: ?$| ?\||\t| {2}))`,
-  ].join(''),
-  'gmu',
-)
+/** A value outside any list. Its `sense` is shared by the lines that print it. */
+interface NamedValue extends PlacedValue {
+  name: Name
+  sense: string
+}
 
-interface LabelledLine {
-  range: Range
-  /** The digits of each number. One with spaces, as "1 250,00", is there whole and in pieces. */
-  numbers: string[]
+/** The labelled lines of a source, and an answer's values of the same kind: numbers, or dates and codes. */
+interface LabelledValues {
+  areAmounts: boolean
+  lines: LabelledLine[]
+  values: NamedValue[]
+  senseOf: (line: LabelledLine) => string
+}
+
+/** The values whose field's name is printed only beside other values. */
+export function mislabelled({ records }: Placing, text: string): RawDoubt[] {
+  const all = records.flatMap(({ isItem, values }) => (isItem ? [] : values))
+  const isAmount = ({ text, isNumber }: PlacedValue) => isNumber || /^-?\d+\.\d+$/.test(text)
+  const named = (value: PlacedValue, sense: string) => {
+    return { ...value, name: nameOf(keyOf(value.path)), sense }
+  }
+  const amounts = all
+    .filter((it) => isAmount(it) && significant(it.text))
+    .map((it) => named(it, Math.abs(Number(it.text)).toFixed(2)))
+  const texts = all
+    .filter((it) => !isAmount(it) && /\d/.test(it.text) && it.places?.length)
+    .map((it) => {
+      const [start, end] = it.places?.[0] ?? []
+      return named(it, senseOfText(text.slice(start, end)))
+    })
+  const numbers = amounts.length > 0 ? labelledNumbers(text) : []
+  const unfit = unfitNumbers(amounts, numbers)
+  const taken = [
+    ...takenFromOtherLabels({
+      areAmounts: true,
+      lines: numbers,
+      values: amounts,
+      senseOf: (line) => amountOf(line).toFixed(2),
+    }),
+    ...takenFromOtherLabels({
+      areAmounts: false,
+      lines: texts.length > 0 ? labelledTexts(text) : [],
+      values: texts,
+      senseOf: ({ printed }) => senseOfText(printed),
+    }),
+  ]
+  const byPath = new Map(taken.map((doubt) => [doubt.path, doubt]))
+  for (const [value, { line, isWanted }] of unfit) {
+    // One that is printed elsewhere may be right, as a `total` under "Amount due" is.
+    if (byPath.has(value.path) || (value.places?.length && !isWanted)) continue
+    const message = `The source prints this field's name beside another number: "${line.label}" has ${line.printed}.`
+    byPath.set(value.path, doubtAt(value, line, message))
+  }
+  return all.flatMap(({ path }) => byPath.get(path) ?? [])
+}
+
+function doubtAt({ path }: PlacedValue, { range }: LabelledLine, message: string): RawDoubt {
+  return { kind: 'apart', message, path, ranges: [range], isAside: true }
+}
+
+/** "3 March 2025" and "2025-03-03" have one sense. */
+function senseOfText(text: string): string {
+  return String(readLikeness({ text, isNumber: false, style: 0 }).likeness)
 }
 
 /** Digits without the zeros at their ends, so that 1250 is also "1,250.00", its cents and its negative. */
 const significant = (number: string) => number.replace(/\D/g, '').replace(/^0+|(?<!0)0+$/g, '')
-
-const wordsOf = (name: string) =>
-  name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? []
-
-/**
- * The numbers whose field's name is printed only beside other numbers. One that is printed elsewhere
- * may be right, as a `total` under "Amount due" is, so it needs to be swapped with another field.
- */
-export function mislabelled({ records }: Placing, text: string): RawDoubt[] {
-  const nameOf = ({ path }: PlacedValue) => wordsOf(String(path.at(-1) ?? '')).join(' ')
-  const values = records
-    .flatMap(({ isItem, values }) => (isItem ? [] : values))
-    .filter(({ text, isNumber }) => (isNumber || /^-?\d+\.\d+$/.test(text)) && significant(text))
-  if (values.length === 0) return []
-  const lines = labelledLines(text, new Set(values.map(nameOf)))
-
-  const printed = new Map([...lines].map(([name, all]) => [name, printedOn(all)]))
-  const unfit = values.filter((it) => printed.get(nameOf(it))?.has(digitsOf(it)) === false)
-  const lacking = new Set(unfit.map(nameOf))
-  const wanted = new Set([...lacking].flatMap((name) => [...(printed.get(name) ?? [])]))
-  return unfit
-    .filter((value) => !value.places?.length || wanted.has(digitsOf(value)))
-    .map((value) => ({
-      kind: 'apart',
-      message: "The source prints this field's name beside another number.",
-      path: value.path,
-      ranges:
-        lines
-          .get(nameOf(value))
-          ?.slice(-1)
-          .map(({ range }) => range) ?? [],
-      isAside: true,
-    }))
-}
 
 /** A sum such as 0.1 + 0.2 has noise in its last digits. */
 function digitsOf({ text }: PlacedValue): string {
@@ -71,22 +103,102 @@ function digitsOf({ text }: PlacedValue): string {
 
 /** The significant digits of each number on some lines, and of their sum, as of each page's total. */
 function printedOn(lines: LabelledLine[]): Set<string> {
-  const sum = lines.reduce((sum, { numbers }) => sum + Number(numbers.at(-1)), 0)
-  return new Set([...lines.flatMap(({ numbers }) => numbers), String(sum)].map(significant))
+  const numbers = lines.map(numbersOf)
+  const sum = numbers.reduce((sum, all) => sum + Number(all.at(-1)), 0)
+  return new Set([...numbers.flat(), String(sum)].map(significant))
 }
 
-function labelledLines(text: string, names: Set<string>): Map<string, LabelledLine[]> {
+/**
+ * The numbers that no line with their field's name prints, each with the last such line, and with
+ * whether the name of another such field is printed beside it.
+ */
+function unfitNumbers(values: NamedValue[], all: LabelledLine[]) {
+  const names = new Set(values.map(({ name }) => spellingOf(name)))
   const lines = new Map<string, LabelledLine[]>()
-  for (const { 0: whole, 1: label = '', 2: cells = '', index } of text.matchAll(LABELLED)) {
-    const words = wordsOf(label)
-    for (let further = 0; further <= MAX_FURTHER_WORDS && further < words.length; further++) {
-      const name = words.slice(0, words.length - further).join(' ')
-      if (!names.has(name)) continue
-      const numbers = [/\d[\d.,'’]*/g, /\d(?:[\d.,'’]|\s(?=\d{3}))*/g]
-        .flatMap((number) => cells.match(number) ?? [])
-        .map((number) => number.replace(/\D/g, ''))
-      addTo(lines, name, { range: [index, index + whole.length], numbers })
+  for (const line of all) {
+    const { length } = line.name
+    for (let further = 0; further <= MAX_FURTHER_WORDS && further < length; further++) {
+      const name = spellingOf(line.name.slice(0, length - further))
+      if (names.has(name)) addTo(lines, name, line)
     }
   }
-  return lines
+  const printed = new Map([...lines].map(([name, all]) => [name, printedOn(all)]))
+  const unfit = values.filter((it) => printed.get(spellingOf(it.name))?.has(digitsOf(it)) === false)
+  const lacking = new Set(unfit.map(({ name }) => spellingOf(name)))
+  const wanted = new Set([...lacking].flatMap((name) => [...(printed.get(name) ?? [])]))
+  return new Map(
+    unfit.map((value) => {
+      const line = lines.get(spellingOf(value.name))?.at(-1) as LabelledLine
+      return [value, { line, isWanted: wanted.has(digitsOf(value)) }]
+    }),
+  )
+}
+
+/** The values that stand under a label which is shown not to be theirs, while their own has another. */
+function takenFromOtherLabels({ areAmounts, lines, values, senseOf }: LabelledValues): RawDoubt[] {
+  const lastNamed = new Map(lines.map(({ name }, at) => [spellingOf(name), at]))
+  const sought = values.filter(({ name }) => lastNamed.has(spellingOf(name)))
+  if (sought.length === 0) return []
+  const bySense = new Map<string, number[]>()
+  for (const [at, line] of lines.entries()) addTo(bySense, senseOf(line), at)
+  const fields = new Map(values.map((it) => [spellingOf(it.name), it]))
+
+  return sought.flatMap((value): RawDoubt[] => {
+    const ownAt = lastNamed.get(spellingOf(value.name)) as number
+    const own = lines[ownAt] as LabelledLine
+    const usedAt = bySense.get(value.sense) ?? []
+    if (usedAt.length > MAX_LABELS) return []
+    const labels = usedAt.map((at) => (lines[at] as LabelledLine).name)
+    if (labels.some((name) => isSameName(name, value.name))) return []
+    // "Grand total" names a `total`. So does "Sub total", which only its place tells from that.
+    const isNamed = labels.some((name) => includesName(name, value.name))
+    const isAllAbove = usedAt.every((at) => at < ownAt)
+    for (const at of usedAt) {
+      const used = lines[at] as LabelledLine
+      const isComparable = areAmounts
+        ? !numbersOf(own).includes(numbersOf(used).at(-1) ?? '')
+        : shapeOf(used.printed) === shapeOf(own.printed)
+      if (!isComparable) continue
+      const owner = fields.get(spellingOf(used.name))
+      const isSwapped = owner?.sense === senseOf(own)
+      const isPart = areAmounts && isAllAbove && isPartOf(lines, at, ownAt)
+      // "Total payable" may be the `totalAmount`, if it is "Total amount" with a tax.
+      const isCounterpart =
+        !isNamed &&
+        (areCounterparts(used.name, value.name) || endsWith(value.name, used.name)) &&
+        (!!owner || !areAmounts || !addsUp(lines, ownAt, at))
+      if (!isSwapped && !isPart && !isCounterpart) continue
+      const message = `\`${keyOf(value.path)}\` is taken from "${used.label}", though "${own.label}" is printed beside ${own.printed}.`
+      return [
+        { ...doubtAt(value, own, message), misnamed: { used: used.name, isMixedUp: !!owner } },
+      ]
+    }
+    return []
+  })
+}
+
+/** As "Subtotal" ends with "Total", and "Due date" with "Date". */
+const endsWith = (name: Name, end: Name) => spellingOf(name).endsWith(spellingOf(end))
+
+/** Whether a line is a step on the way to a later one, as "Subtotal" or "Net" is to "Total". */
+function isPartOf(lines: LabelledLine[], from: number, to: number): boolean {
+  const [part, whole] = [lines[from], lines[to]] as [LabelledLine, LabelledLine]
+  const isCompound = endsWith(part.name, whole.name)
+  if (amountOf(part) < amountOf(whole)) {
+    return (isCompound && to - from <= MAX_ADDENDS) || addsUp(lines, from, to)
+  }
+  // "Subtotal" less a discount is the total, but "Grand total" less its tax is only that of a section.
+  return isCompound && part.name.length === 1 && addsUp(lines, from, to)
+}
+
+/** Whether the lines between two, each added or taken away, lead from the first to the last. */
+function addsUp(lines: LabelledLine[], from: number, to: number): boolean {
+  if (to - from < 2 || to - from > MAX_ADDENDS) return false
+  const [first = 0, ...steps] = lines.slice(from, to + 1).map(amountOf)
+  const last = steps.pop() as number
+  const sums = steps.reduce(
+    (sums, step) => sums.flatMap((sum) => [sum + step, sum - step]),
+    [first],
+  )
+  return sums.some((sum) => Math.abs(sum - last) < 0.005)
 }

@@ -24,13 +24,25 @@ export function bySchemaOrder(root: unknown): (a: Path, b: Path) => number {
 
 /** Whether a JSON Schema has a minimum of 0 or more for the number at a path. */
 export function forbidsNegative(root: unknown, path: Path): boolean {
+  return schemasAt(root, path).some(({ minimum, exclusiveMinimum }) =>
+    [minimum, exclusiveMinimum].some((least) => typeof least === 'number' && least >= 0),
+  )
+}
+
+/** What a JSON Schema says in words of the field at a path. */
+export function descriptionAt(root: unknown, path: Path): string {
+  return schemasAt(root, path)
+    .flatMap(({ title, description }) => [title, description])
+    .filter((text) => typeof text === 'string')
+    .join(' ')
+}
+
+function schemasAt(root: unknown, path: Path): Record<string, unknown>[] {
   let schemas = [root]
   for (const key of path.filter((step) => typeof step === 'string')) {
     schemas = membersOf(schemas, root).flatMap(([name, schema]) => (name === key ? [schema] : []))
   }
-  return branchesOf(schemas, root).some(({ minimum, exclusiveMinimum }) =>
-    [minimum, exclusiveMinimum].some((least) => typeof least === 'number' && least >= 0),
-  )
+  return branchesOf(schemas, root)
 }
 
 /** The keys that some schemas name. */

@@ -61,6 +61,7 @@ const KINDS = [
   'balance',
   'otherSide',
   'wrongColumn',
+  'reversedTotal',
 ] as const
 
 /** A doubt, with the indexes of its record and of its value in that, or -1. */

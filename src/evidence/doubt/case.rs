@@ -39,6 +39,8 @@ pub enum DoubtKind {
     OtherSide,
     /// A field whose numbers are printed nowhere, though their lines hold amounts that no field took.
     WrongColumn,
+    /// A number outside the lists whose sign goes against its print and the sum of the rows.
+    ReversedTotal,
 }
 
 /// One doubt.

@@ -18,6 +18,8 @@ const HEADINGS: [&str; 2] = [
 ];
 /// The marks that give a direction even if the other amounts have none.
 const LONE_MARKS: [&str; 6] = ["-", "+", "cr", "dr", "od", "d"];
+/// The words for an amount that is owed.
+const DEBT_MARKS: [&str; 3] = ["dr", "od", "d"];
 /// A longer word after an amount is no mark.
 const MAX_MARK_LETTERS: usize = 2;
 
@@ -83,6 +85,12 @@ pub fn mark_of(line: &str, digits: Range<usize>) -> String {
     word.take(1).find(is_mark).map(str::to_lowercase).or_else(cell).unwrap_or_default()
 }
 
+/// Whether the number at some bytes of a line has a minus, brackets, or a mark such as "DR".
+pub fn is_marked_negative(line: &str, digits: Range<usize>) -> bool {
+    let mark = mark_of(&line[..line.floor_char_boundary(digits.end + MAX_LINE_BYTES)], digits);
+    mark == "-" || DEBT_MARKS.contains(&mark.as_str())
+}
+
 /// For each mark, which of two directions it gives, if the marks part their amounts in two.
 pub fn sides_of(marks: &[String]) -> Option<Vec<Option<bool>>> {
     let mut printed = marks.iter().filter(|mark| !mark.is_empty());
@@ -96,7 +104,7 @@ pub fn sides_of(marks: &[String]) -> Option<Vec<Option<bool>>> {
     };
     let is_known = |mark: &String| is_lone(mark) || !has_unmarked && is_direction(mark);
     // "DR" and "OD" are two words for one direction.
-    let is_pair = [one, other].iter().all(|it| ["dr", "od", "d"].contains(&it.as_str()));
+    let is_pair = [one, other].iter().all(|it| DEBT_MARKS.contains(&it.as_str()));
     let are_two = !is_pair && printed.all(|mark| mark == one || mark == other);
     let sides = marks.iter().map(|mark| (!mark.is_empty()).then_some(mark == one));
     (are_two && is_known(one) && is_known(other)).then(|| sides.collect())

@@ -3,8 +3,8 @@
 //! What a record looks like is learnt from the document: `look` learns it from the lines that hold
 //! records, `skipped` finds such lines that hold none, and `apart` finds values that are not where
 //! the other records have theirs. `slid` and `column` find a whole column of such values, `signs` checks
-//! the signs of a ledger's amounts with the help of `marks`, and `asides` knows the lines that only
-//! look like records.
+//! the signs of a ledger's amounts with the help of `marks`, `totals` those of the numbers that they add
+//! up to, and `asides` knows the lines that only look like records.
 
 mod apart;
 mod asides;
@@ -16,6 +16,7 @@ mod signs;
 mod skipped;
 mod slid;
 mod tokens;
+mod totals;
 
 use foldhash::HashMap;
 
@@ -57,6 +58,7 @@ pub fn find_doubts(
         }
     }
     doubts.extend(skipped::skipped(&case, &judged));
+    doubts.extend(totals::reversed_totals(&case));
     doubts
 }
 

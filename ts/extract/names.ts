@@ -1,0 +1,52 @@
+// Compares a field's key with a heading or a label by their words alone, and so in any language.
+import type { Path } from '../data/issue.js'
+
+/** The words of a key, a heading or a label. */
+export type Name = string[]
+
+/** No more of a key is read. */
+const MAX_LENGTH = 200
+
+/** `unit_prices`, `unitPrice` and "Unit Price (EUR)" have the same name, as have `debit` and "Débit". */
+export function nameOf(text: string): Name {
+  const words = text
+    .slice(0, MAX_LENGTH)
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/(?<=\p{L} ?)[([] ?(?:[A-Z]{3}|[\p{Sc}%]) ?[)\]]|<br ?\/?>/gu, ' ')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+  return (words ?? []).map((word) => word.replace(/(?<=...)s$/, ''))
+}
+
+export const keyOf = (path: Path) => String(path.at(-1) ?? '')
+
+/** One text for `subtotal` and "Sub-total". */
+export const spellingOf = (name: Name) => name.join('')
+
+export const sharedWords = (a: Name, b: Name) => a.filter((word) => b.includes(word)).length
+
+export function isSameName(a: Name, b: Name): boolean {
+  return a.length > 0 && includesName(a, b) && includesName(b, a)
+}
+
+/** Whether a name says all that another does, as "Net price" does for `price`. */
+export function includesName(whole: Name, part: Name): boolean {
+  const hasAll = part.length > 0 && sharedWords(part, whole) === part.length
+  return hasAll || spellingOf(whole) === spellingOf(part)
+}
+
+/** Whether two names differ in one word at one place, as "Opening balance" and "Closing balance" do. */
+export function areCounterparts(a: Name, b: Name): boolean {
+  const differing = a.filter((word, at) => word !== b[at]).length
+  return a.length > 1 && a.length === b.length && differing === 1
+}
+
+/** One text for all amounts, one for all words, and one for each way to write a date or a code. */
+export function shapeOf(text: string): string {
+  if (!/\d/.test(text)) return 'words'
+  const isAmount = /^[^\p{L}\d]*(?:[A-Z]{2,3} ?)?-?\d[\d.,'’\s]*[^\p{L}\d]*(?:[A-Z]{2,3})?$/u
+  if (isAmount.test(text) && !/^\d\d?\.\d\d?\.\d+$/.test(text)) return 'amount'
+  return text.replace(/[\p{L}\p{M}]+/gu, 'a').replace(/\d+/g, '0')
+}

@@ -207,86 +207,50 @@ describe('an output guardrail', () => {
     assert.deepEqual([output, text], [{ card: '1111', cents: 500 }, '{"card":"1111","cents":5}'])
   })
 
-  describe('with a transform that hides words from it', () => {
+  describe('with a transform that hides something from it', () => {
     const cents = z.number().transform((dollars) => dollars * 100)
     const streamOf = (outputSchema, written, check = () => ALLOW) => {
       const config = { outputSchema, outputGuardrails: guard(check) }
       const { agent } = scripted([{ text: JSON.stringify(written) }], config)
-      return { agent, stream: agent.stream('Hi.', { partials: true, sessionId: 'kim' }) }
+      return agent.stream('Hi.', { partials: true })
     }
-    const Reasoned = z.object({ why: z.string().min(9), reply: z.string(), cents })
-    const lastDigits = z.string().transform((number) => number.slice(-4))
-    const day = z.iso.date().transform((text) => new Date(text))
+    const hash = (text) => createHash('sha256').update(text).digest('base64')
+    const Reasoned = z.object({ why: z.string(), card: z.number(), reply: z.string() })
+    const REASONED = { why: 'The card is 4242.', card: 4242, reply: 'Paid.' }
     const cases = {
-      'a field that is dropped': [
-        Reasoned.transform(({ why, ...rest }) => rest),
-        { why: 'The card is 4242.', reply: 'Paid.', cents: 5, card4242: 'extra' },
-        { reply: 'Paid.', cents: 500 },
-      ],
-      'an answer that becomes one of its fields': [
-        Reasoned.transform(({ reply }) => reply),
-        { why: 'The card is 4242.', reply: 'Paid.', cents: 5 },
-        'Paid.',
-      ],
-      'a text that is cut, beside others that change their type': [
-        z.object({
-          card: lastDigits,
-          day,
-          paid: z.stringbool(),
-          price: z.string().transform((text) => text.slice(1) * 100),
-          rank: z.enum(['low', 'high']).transform((rank) => rank.length),
-          tags: z.string().transform((text) => text.split(',')),
-        }),
-        {
-          card: '4242 1111',
-          day: '2025-03-01',
-          paid: 'yes',
-          price: '$12.50',
-          rank: 'high',
-          tags: 'a,b',
-        },
-        {
-          card: '1111',
-          day: new Date('2025-03-01'),
-          paid: true,
-          price: 1250,
-          rank: 4,
-          tags: ['a', 'b'],
-        },
+      'a dropped field': [Reasoned.transform(({ reply }) => ({ reply, no: null })), REASONED],
+      'all but one field': [Reasoned.transform(({ reply }) => reply), REASONED],
+      'a hashed text': [z.object({ card: z.string().transform(hash) }), { card: '4242 1111' }],
+      'a text that is cut, beside dates and a value that is new each time': [
+        z
+          .object({
+            card: z.string().transform((number) => number.slice(-4)),
+            days: z.array(z.iso.date().transform((text) => new Date(text))),
+            cents,
+          })
+          .transform((order) => ({ ...order, key: randomUUID().replace(/\d/g, 'x') })),
+        { card: '4242 1111', days: ['2025-03-01'], cents: 5 },
       ],
     }
-    for (const [what, [schema, written, expected]] of Object.entries(cases)) {
-      test(`${what} stays hidden, and a page gets the same value`, async () => {
-        const { agent, stream } = streamOf(schema, written)
+    for (const [what, [schema, written]] of Object.entries(cases)) {
+      test(`${what} stays on the server, and a page gets the same value`, async () => {
+        const stream = streamOf(schema, written)
         assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
-        assert.doesNotMatch(JSON.stringify(await agent.session.load('kim')), /4242/)
-        assert.deepEqual((await stream).output, expected)
         const { output } = await readOutputStream(stream.toEventResponse(), schema)
-        assert.deepEqual(output, expected)
+        assert.deepEqual(output, (await stream).output)
       })
     }
 
-    test('what it replaces is gone from a dropped field too', async () => {
-      const { stream } = streamOf(
-        Reasoned.transform(({ reply }) => reply),
-        { why: 'The card is 4242.', reply: 'Paid by 4242.', cents: 5 },
-        mask,
-      )
-      assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
-    })
+    test('a page is told if JSON cannot carry that value, and if it has no elements', async () => {
+      const Tags = z.object({ tags: z.string().transform((text) => new Set(text.split(','))) })
+      const tagged = readOutputStream(streamOf(Tags, { tags: 'a,b' }).toEventResponse(), Tags)
+      assert.match((await failure(tagged)).message, /plain data or dates/)
 
-    test('a hash, which needs those words, fails the run before anything goes out', async () => {
-      const hash = (text) => createHash('sha256').update(text).digest('base64')
-      const schema = z.object({ card: z.string().transform(hash) })
-      const { agent, stream } = streamOf(schema, { card: '4242 1111' })
-      assert.doesNotMatch(await stream.toEventResponse().text(), /4242/)
-      assert.match((await failure(stream)).message, /hides from the output guardrails/)
-      assert.deepEqual(await agent.session.load('kim'), [])
-    })
-
-    test('a transform that only adds something new each time is no fault', async () => {
-      const schema = z.object({ cents }).transform((order) => ({ ...order, id: randomUUID() }))
-      assert.equal((await streamOf(schema, { cents: 5 }).stream).output.cents, 500)
+      const stream = streamOf(z.array(cents), [5])
+      assert.equal((await collect(stream.elements([], cents)))[0].value, 500)
+      const page = readOutputStream(stream.toEventResponse(), z.array(cents))
+      await assert.rejects(collect(page.elements([], cents)), /Await its output/)
+      assert.deepEqual([await collect(page.partials()), (await page).output], [[], [500]])
     })
   })
 

@@ -251,6 +251,43 @@ for (const [code, retryable, isKept] of [
   })
 }
 
+const OUTAGE = { error: new ProviderError('server_error', 'Down.', { provider: 'mock' }) }
+
+for (const [how, next] of [
+  ['a new message', said('Hello?')],
+  ['regenerate', again('Poison')],
+]) {
+  test(`a stored message that is refused with ${how} is set aside, and the chat goes on`, async () => {
+    const refusal = { error: new ProviderError('bad_request', 'No.', { provider: 'mock' }) }
+    const model = mockProvider([{ text: 'Hi.' }, OUTAGE, refusal, { text: 'Yes.' }])
+    const { chat, agent } = shop(ai, model)
+    for (const body of [said('Hi'), said('Poison'), next, said('Anyone?')]) {
+      await post(chat, body, { maxRetries: 0 })
+    }
+    assert.doesNotMatch(JSON.stringify(model.calls[3].messages), /Poison|set-aside/)
+    const questions = (await chat.messages(ID)).filter(({ role }) => role === 'user')
+    assert.deepEqual(
+      questions.map(({ id }) => id),
+      ['Hi', 'Anyone?'],
+    )
+    const data = { version: 1, ids: ['Poison'] }
+    assert.deepEqual((await agent.session.load(ID))[3], {
+      role: 'assistant',
+      content: [{ type: 'reasoning', provider: 'trueshape.set-aside', data }],
+    })
+  })
+}
+
+test("a message that an outage left unanswered passes a second agent's guardrails", async () => {
+  const model = mockProvider([{ text: 'Billing here.' }])
+  const { agent } = shop(ai, model, { settings: { name: 'billing', inputGuardrails: [masks] } })
+  const script = [{ text: 'Hi.' }, OUTAGE, { toolCalls: [{ toolName: 'transfer_to_billing' }] }]
+  const { chat } = shop(ai, script, { settings: { handoffs: [agent] } })
+  for (const text of ['Hi', 'Card 4242', 'Hello?']) await post(chat, said(text), { maxRetries: 0 })
+  const asked = model.calls[0].messages.filter(({ role }) => role === 'user')
+  assert.match(JSON.stringify(asked), /"Hi".*<9>.*<6>/)
+})
+
 test('an edit of a stopped message is refused, and not answered as the stored one', async () => {
   const { page, model } = await stopped()
   await page.sendMessage({ text: 'I am Lee', messageId: page.messages[0].id })

@@ -97,6 +97,16 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       }
     })
 
+    test('a reload shows what an asynchronous transform made of the answer', async () => {
+      const outputSchema = z.object({ cents: z.number().transform(async (sum) => sum * 100) })
+      const { page } = await askAndReload([{ text: '{"cents": 5}' }], {
+        settings: { outputSchema },
+      })
+      assert.deepEqual(page.lastMessage.parts, [{ type: 'data-output', data: { cents: 500 } }])
+      const stored = [{ role: 'assistant', content: '{"cents": 5}' }]
+      assert.throws(() => toUIMessages(stored, { outputSchema }), { code: 'async_schema' })
+    })
+
     test('a call that was refused is "Not run.", and one that threw is "Failed."', async () => {
       const toolCalls = [call('look_up', {}, 'a'), call('nothing', '1'), call('look_up', 'missing')]
       const { page } = await askAndReload([{ toolCalls }, { text: 'Sorry.' }])

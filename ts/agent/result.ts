@@ -13,6 +13,8 @@ export interface ValidAnswer {
   text: string
   dates?: Path[]
   fixes: Fix[]
+  /** Whether `text` may say more than `data`, which is all that the output guardrails were shown. */
+  hasUnseenParts?: boolean
 }
 
 /** What a run gives back. */

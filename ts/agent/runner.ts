@@ -1,5 +1,6 @@
 // All of an agent that needs the core. `start-run.ts` imports it when the first run starts.
 import type { Approvals } from '../data/approval.js'
+import { messageText } from '../data/history.js'
 import type { Message } from '../data/message.js'
 import type { Pause, SessionStore } from '../data/session.js'
 import { ApprovalRequiredError } from '../errors.js'
@@ -32,7 +33,7 @@ import { alreadySent, CHAT_HOOKS } from './session/chat-hooks.js'
 import { loadConversation } from './session/conversation.js'
 import { Journal } from './session/journal.js'
 import type { Invocation } from './start-run.js'
-import { type OnDates, OutputRelay } from './stream/output-relay.js'
+import { type OnAnswer, OutputRelay } from './stream/output-relay.js'
 import type { Relay } from './stream/relay.js'
 import { TextRelay } from './stream/text-relay.js'
 import { traceHandoff, traceInput, traceRun } from './telemetry/tracing.js'
@@ -46,7 +47,7 @@ export async function carryOut(
   known: FailedRun,
   emit: Emit,
 ): Promise<RunResult<unknown>> {
-  const { method, agent, scope, record, onDates, onUsage } = invocation
+  const { method, agent, scope, record, onAnswer, onUsage } = invocation
   const { state } = known
   const paused = resumes(method) ? await findPausedRun(invocation) : undefined
   const options = paused ? resumedOptions(paused, invocation.options) : invocation.options
@@ -57,7 +58,7 @@ export async function carryOut(
   return traceRun(settings, state, async (trace) => {
     const output = outputContract(settings)
     known.output = output
-    const relay = record && relayFor(output, settings, emit, onDates)
+    const relay = record && relayFor(output, settings, emit, onAnswer)
     const chat = Reflect.get(invocation.options, CHAT_HOOKS)
     const services = { scope, emit, trace, relay, onUsage, chat }
     const run = retraceHandoffs({
@@ -139,7 +140,7 @@ async function begin(run: Run, given: readonly Message[]): Promise<void> {
   }
   const isSystem = ({ role }: Message) => role === 'system'
   const isSaid = (message: Message) => !isSystem(message) && !isStoredSummary(message)
-  state.systemMessages = systemPrompt(...[...earlier, ...input].filter(isSystem).map(textOf))
+  state.systemMessages = systemPrompt(...[...earlier, ...input].filter(isSystem).map(messageText))
   state.system = systemPrompt(settings.instructions, state.systemMessages)
   state.earlier = earlier.filter(isSaid)
   if (chat?.isStored && state.earlier.pop()?.id !== input[0]?.id) throw alreadySent()
@@ -152,12 +153,7 @@ function relayFor(
   output: OutputContract | undefined,
   settings: Settings,
   emit: Emit,
-  onDates?: OnDates,
+  onAnswer?: OnAnswer,
 ): Relay {
-  return output ? new OutputRelay(output, settings, emit, onDates) : new TextRelay(emit)
-}
-
-function textOf({ content }: Message): string {
-  if (typeof content === 'string') return content
-  return content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+  return output ? new OutputRelay(output, settings, emit, onAnswer) : new TextRelay(emit)
 }

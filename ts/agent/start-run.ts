@@ -11,7 +11,7 @@ import type { FailedRun } from './locate-error.js'
 import type { RunResult } from './result.js'
 import type { OnUsage } from './run.js'
 import { emptyState } from './run-state.js'
-import type { OnDates } from './stream/output-relay.js'
+import type { OnAnswer } from './stream/output-relay.js'
 
 /** One call of an agent's method. */
 export interface Invocation {
@@ -23,7 +23,7 @@ export interface Invocation {
   scope: AbortScope
   /** A stream's own listener. */
   record?: Emit
-  onDates?: OnDates
+  onAnswer?: OnAnswer
   onUsage?: OnUsage | undefined
 }
 

@@ -9,12 +9,13 @@ export const validateReceived = /* @__PURE__ */ validating(() => true)
 
 /**
  * Validates the JSON of a server's answer, which needs no finding or mending. `dates` has the paths
- * of the strings that the server's validator was given as dates.
+ * of the strings that the server's validator was given as dates. Without a `schema`, the JSON is
+ * what that validator gave.
  */
 export async function checkAnswer<Schema extends StandardSchema>(
   text: string,
   dates: Path[],
-  schema: Schema,
+  schema: Schema | undefined,
   limits: StreamLimits,
 ): Promise<{ data: InferOutput<Schema> } | Failure> {
   limits.checkReply(new TextEncoder().encode(text).length)
@@ -25,6 +26,8 @@ export async function checkAnswer<Schema extends StandardSchema>(
     return { reason: 'no-json', issues: [{ path: [], message: 'The answer is not JSON' }] }
   }
   limits.checkDepth(value)
-  const verdict = await validateReceived(schema, reviveDates(value, dates))
+  value = reviveDates(value, dates)
+  if (!schema) return { data: value as InferOutput<Schema> }
+  const verdict = await validateReceived(schema, value)
   return verdict.issues ? { reason: 'invalid', issues: verdict.issues } : { data: verdict.value }
 }

@@ -82,14 +82,16 @@ export function followRun<Schema extends StandardSchema>(
       }
     }
     // The reader throws unless the stream has this event.
-    const { type, dates, ...run } = finish as NonNullable<typeof finish>
+    const { type, dates, isOutput, ...run } = finish as NonNullable<typeof finish>
     if (!dates) {
       throw streamFailed(
-        'The server sent no validated answer. Give its agent an outputSchema, and use the same release of trueshape on both sides.',
+        isOutput
+          ? 'Behind an output guardrail, the schema must give plain data or dates.'
+          : 'The server sent no validated answer. Give its agent an outputSchema, and use the same release of trueshape on both sides.',
       )
     }
     const text = String(run.text)
-    const answer = await checkAnswer(text, dates, schema, bounds)
+    const answer = await checkAnswer(text, dates, isOutput ? undefined : schema, bounds)
     if ('reason' in answer) {
       throw new InvalidOutputError(
         "The server's answer does not fit the schema given here (see `issues`). Use the same schema on both sides.",
@@ -97,8 +99,9 @@ export function followRun<Schema extends StandardSchema>(
       )
     }
     // A server that sends no partials still fills the views, at the end.
-    if (!hasDraft) log.push({ type: 'output.delta', patches: [wholeAnswer(text, dates)] })
-    log.push({ type, ...run })
+    if (!hasDraft && !isOutput)
+      log.push({ type: 'output.delta', patches: [wholeAnswer(text, dates)] })
+    log.push({ type, ...run, ...(isOutput && { isOutput }) })
     return { ...run, output: answer.data }
   }
 

@@ -43,6 +43,8 @@ export type WireEvent =
       usage: Usage
       /** The paths of the strings in `text` that stand for dates. Absent if there is no schema. */
       dates?: Path[]
+      /** Set if `text` is what the schema gave, and not what it takes, since a guardrail saw only that. */
+      isOutput?: true
     }
   | {
       type: 'run.error'

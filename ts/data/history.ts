@@ -95,3 +95,10 @@ function copyWithUrls(value: unknown): unknown {
   const fields = Object.entries(value as object)
   return Object.fromEntries(fields.map(([key, field]) => [key, copyWithUrls(field)]))
 }
+
+/** The texts of a message, joined. */
+export function messageText(message: Message): string {
+  return partsOf(message)
+    .map((part) => (part.type === 'text' ? part.text : ''))
+    .join('')
+}

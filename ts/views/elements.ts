@@ -31,6 +31,11 @@ export async function* elements(
 
   for await (const batch of events) {
     for (const event of batch) {
+      if (event.isOutput) {
+        throw new ConfigError(
+          'Behind an output guardrail, a transformed answer has no elements(). Await its output.',
+        )
+      }
       if (event.type === 'output.reset') {
         list.reset()
         attempt = event.attempt ?? attempt + 1

@@ -3,7 +3,7 @@ import { Draft } from '../output/draft.js'
 
 /** What the views of an answer read. Both a run's events and those from a server fit. */
 export type OutputEvents = AsyncIterable<
-  readonly { type: string; patches?: OutputPatch[]; attempt?: number }[]
+  readonly { type: string; patches?: OutputPatch[]; attempt?: number; isOutput?: true }[]
 >
 
 /** A snapshot that copies no more entries than this is never put off. */

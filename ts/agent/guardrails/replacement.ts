@@ -7,18 +7,10 @@ import { readAnswer } from '../../output/read-answer.js'
 import { isSameValue, valueAt } from '../../output/values.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import type { ValidAnswer } from '../result.js'
-import { SeenWords } from './seen-words.js'
 
 /** A valid value, with its JSON form from before a guardrail could change it in place. */
 export interface Guarded extends ValidAnswer {
   shown: string
-}
-
-/** How a guarded value is validated again. */
-export interface Revalidation {
-  schema: StandardSchema
-  /** Given if the value's JSON goes out, so that it may hold only words of this and of what was shown. */
-  jsonSchemaText?: string
 }
 
 export function guarded(answer: ValidAnswer): Guarded {
@@ -27,50 +19,37 @@ export function guarded(answer: ValidAnswer): Guarded {
 
 /** What a value becomes when a guardrail allows it, with or without a replacement. */
 export async function replaced(
-  how: Revalidation,
+  schema: StandardSchema,
   value: Guarded,
   replacement: unknown = value.data,
 ): Promise<Guarded> {
   const wanted = toDisplayJson(replacement)
   if (wanted === value.shown) return value
-  const valid = await validateAs(how, value, wanted)
+  const valid = await validateAs(schema, value, wanted)
   if (valid) return valid
   throw new TypeError('The schema refuses the replacement, or would change it.')
 }
 
-/** The value without what a guardrail is not shown, such as a stripped key, if the schema can spare that. */
-export async function asItIsShown(how: Revalidation, value: Guarded): Promise<Guarded | undefined> {
-  const [written, shown] = [value.text, value.shown].map((text) => JSON.parse(text))
-  if (isSameValue(written, shown)) return value
-  const valid = await validateAs(how, value, value.shown)
-  // No JSON gives the same value again if a transform adds, say, a random id.
-  return valid ?? (seenIn(shown, how).cover(written) ? value : undefined)
+/** The value with as little in its `text` as can be that no guardrail sees, such as a stripped key. */
+export async function asItIsShown(schema: StandardSchema, value: Guarded): Promise<Guarded> {
+  return isAllShown(value) ? value : ((await validateAs(schema, value, value.shown)) ?? value)
 }
 
-/** How much of the model's own JSON goes to the validator again. */
-interface OwnJson {
-  /** Whether a text with words that were not shown gives way to what was. */
-  rewords: boolean
-  /** Whether keys that were not shown stay, since a transform may read them. */
-  keepsUnseen: boolean
+/** Whether a value's `text` is just what a guardrail is shown. */
+export function isAllShown({ text, shown }: Guarded): boolean {
+  return isSameValue(JSON.parse(text), JSON.parse(shown))
 }
 
-/** Least first. The first that works is taken. */
-const KEPT: OwnJson[] = [false, true].flatMap((keepsUnseen) =>
-  [true, false].map((rewords) => ({ rewords, keepsUnseen })),
-)
+/** How much of the model's own JSON goes to the validator again. The first that works is taken. */
+type OwnJson = (typeof KEPT)[number]
+const KEPT = ['nothing', 'all but strings', 'values', 'unseen keys too'] as const
 
-function seenIn(shown: unknown, { jsonSchemaText = '{}' }: Revalidation): SeenWords {
-  return new SeenWords(shown, JSON.parse(jsonSchemaText))
-}
-
-async function validateAs(how: Revalidation, value: Guarded, wantedJson: string) {
-  const { schema, jsonSchemaText } = how
+async function validateAs(schema: StandardSchema, value: Guarded, wantedJson: string) {
   const [written, shown, wanted] = [value.text, value.shown, wantedJson].map((t) => JSON.parse(t))
-  const seen = seenIn(wanted, how)
-  const own = (part: unknown) => (jsonSchemaText === undefined ? part : seen.mask(part))
-  const tries = KEPT.map((kept) => carryOver(written, shown, wanted, { ...kept, seen, own }))
-  for (const json of new Set([wanted, ...tries].map((each) => JSON.stringify(each) ?? 'null'))) {
+  const tries = KEPT.map(
+    (kept) => JSON.stringify(carryOver(written, shown, wanted, kept)) ?? 'null',
+  )
+  for (const json of new Set(tries)) {
     const read = await readAnswer(json, schema, { mend: 'none', limits: { maxBytes: Infinity } })
     if (!read.success) continue
     const valid = guarded({ ...read, fixes: value.fixes })
@@ -79,34 +58,25 @@ async function validateAs(how: Revalidation, value: Guarded, wantedJson: string)
   return undefined
 }
 
-interface Carrier extends OwnJson {
-  seen: SeenWords
-  /** What may be kept of a part that the model wrote. */
-  own(part: unknown): unknown
-}
-
 /** `wanted`, with the model's own spelling where it equals what the guardrail was shown. */
-function carryOver(written: unknown, shown: unknown, wanted: unknown, carrier: Carrier): unknown {
-  const { rewords, keepsUnseen, seen, own } = carrier
+function carryOver(written: unknown, shown: unknown, wanted: unknown, kept: OwnJson): unknown {
+  if (kept === 'nothing') return wanted
   const inner = (key: string | number, each: unknown) =>
-    carryOver(valueAt(written, [key]), valueAt(shown, [key]), each, carrier)
+    carryOver(valueAt(written, [key]), valueAt(shown, [key]), each, kept)
   if (Array.isArray(written) && Array.isArray(shown) && Array.isArray(wanted)) {
     // An item may have moved, as when one before it was taken out.
     const indexOf = new Map(shown.map((item, index) => [JSON.stringify(item), index]))
     return wanted.map((item, index) => inner(indexOf.get(JSON.stringify(item)) ?? index, item))
   }
+  // A key that the guardrail did not see may be one that a transform reads.
+  const keepsUnseen = kept === 'unseen keys too'
   if (isRecord(written) && isRecord(shown) && isRecord(wanted)) {
     const unseen = Object.entries(written).filter(([key]) => !Object.hasOwn(shown, key))
-    const seenKeys = Object.entries(wanted).map(([key, each]) => [key, inner(key, each)])
-    const needed = keepsUnseen ? own(Object.fromEntries(unseen)) : {}
-    return { ...(needed as object), ...Object.fromEntries(seenKeys) }
+    const seen = Object.entries(wanted).map(([key, each]) => [key, inner(key, each)])
+    return Object.fromEntries(keepsUnseen ? [...unseen, ...seen] : seen)
   }
-  if (!isSameValue(shown, wanted) || (written === undefined && !keepsUnseen)) return wanted
-  if (typeof written !== 'string') return own(written)
-  const isCut = typeof wanted === 'string' && wanted.length < written.length
-  if (!isCut && seen.cover(written)) return written
-  // "$12.50" for 1250 cents says no more than the number 12.5 would.
-  if (typeof wanted === 'number' && /^\P{L}{0,15}$/u.test(written)) return written
-  // A transform may have cut a card's number down to its last digits, or read "yes" as true.
-  return rewords && typeof wanted !== 'object' ? `${wanted}` : own(written)
+  // A transform may have cut a card's number down to its last digits.
+  if (kept === 'all but strings' && typeof wanted === 'string') return wanted
+  const isUnchanged = isSameValue(shown, wanted) && (written !== undefined || keepsUnseen)
+  return isUnchanged ? written : wanted
 }

@@ -1,17 +1,16 @@
 // What the guardrails of each stage are shown, and what a replacement or a rejection does there.
 import { copyMessage, isToolFiles, partsOf } from '../../data/history.js'
 import type { Message } from '../../data/message.js'
-import { ConfigError, GuardrailError } from '../../errors.js'
+import { GuardrailError } from '../../errors.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { readArguments } from '../../turn/arguments.js'
 import { noticeText } from '../../wasm/prompts.js'
-import type { OutputContract } from '../config/output-contract.js'
 import type { ValidAnswer } from '../result.js'
 import type { Run } from '../run.js'
 import { lastStep, type Reply, type ReplyCall } from '../run-state.js'
 import { guardrailsOf, passGuardrails } from './ask.js'
 import type { AnyGuardrail } from './guardrail.js'
-import { asItIsShown, guarded, replaced } from './replacement.js'
+import { asItIsShown, guarded, isAllShown, replaced } from './replacement.js'
 
 /** Whether what the model writes must be held back until a guardrail has passed it. */
 export function guardsOutput({ agents }: Run): boolean {
@@ -45,10 +44,10 @@ export async function guardAnswer(
 ): Promise<ValidAnswer> {
   // If the turns ran out, the answer is what the model said before its last calls, which has passed.
   const hasPassed = !reply && lastStep(run.state).toolCalls.length > 0
-  const { output } = run
+  const schema = run.output?.schema
   // A chat shows a stored answer even if its schema can no longer read it, so it stores no stripped key.
-  if (hasPassed || !(guardsOutput(run) || (output && run.chat))) return answer
-  const passed = output ? await guardValue(run, output, answer) : await guardText(run, answer.text)
+  if (hasPassed || !(guardsOutput(run) || (schema && run.chat))) return answer
+  const passed = schema ? await guardValue(run, schema, answer) : await guardText(run, answer.text)
   const result = typeof passed === 'string' ? { data: passed, text: passed, fixes: [] } : passed
   // Signed reasoning is kept only beside the whole reply, which may hold more than the answer.
   if (reply && reply.text !== result.text) reply.reasoning = []
@@ -70,7 +69,7 @@ export async function guardRemark(run: Run, reply: Reply, isLastTurn: boolean): 
   } else if (reply.text.trim() !== '') {
     const passed = guardText(run, reply.text, isLastTurn)
     reply.text = await (isLastTurn ? passed : passed.catch(ifBlocked(() => '')))
-    run.relay?.settle(reply)
+    run.relay?.settle({ data: reply.text, text: reply.text, fixes: [] })
   }
 }
 
@@ -88,8 +87,7 @@ export async function guardCall(
     toolCallId,
     ask: (check, { data }) => check({ toolName, toolCallId, input: data }),
     // What waited has been replaced once, and a person may have approved just that.
-    replace: (replacement, value) =>
-      run.resumed ? value : replaced({ schema }, value, replacement),
+    replace: (replacement, value) => (run.resumed ? value : replaced(schema, value, replacement)),
   }).catch(ifBlocked(({ reason = '' }) => `${noticeText('blocked')}\n${reason}`.trim()))
 }
 
@@ -111,20 +109,14 @@ function guardText(run: Run, text: string, isFinal = true): Promise<string> {
   })
 }
 
-async function guardValue(run: Run, output: OutputContract, answer: ValidAnswer) {
-  const whole = guarded(answer)
-  if (!guardsOutput(run)) return (await asItIsShown({ schema: output.schema }, whole)) ?? answer
-  const value = await asItIsShown(output, whole)
-  if (!value) {
-    throw new ConfigError(
-      "A transform of `outputSchema` needs words of the answer that it hides from the output guardrails, as a hash does. A browser and the session would get those words unchecked. Apply that transform to the run's `output` instead.",
-    )
-  }
-  return passGuardrails(run, guardrailsOf(run.agents, 'output'), value, {
+async function guardValue(run: Run, schema: StandardSchema, answer: ValidAnswer) {
+  const value = await asItIsShown(schema, guarded(answer))
+  const passed = await passGuardrails(run, guardrailsOf(run.agents, 'output'), value, {
     stage: 'output',
     ask: (check, { data, text }) => check(data, { text, isFinal: true }),
-    replace: (replacement, each) => replaced(output, each, replacement),
+    replace: (replacement, each) => replaced(schema, each, replacement),
   })
+  return { ...passed, hasUnseenParts: guardsOutput(run) && !isAllShown(passed) }
 }
 
 function ifBlocked(instead: (error: GuardrailError) => string) {

@@ -29,6 +29,10 @@ export async function admitHandoff(run: Run, calls: CheckedCall[]): Promise<Chec
   }
   const passed = guardrailsOf(agents, 'input')
   const added = guardrailsOf(next.agents, 'input').filter((each) => !passed.includes(each))
+  // A message whose own run failed has had no answer, so it is as new as this run's input.
+  const lastAnswer = Math.max(0, state.earlier.map(({ role }) => role).lastIndexOf('assistant'))
+  const unanswered = await guardInput(run, added, state.earlier.slice(lastAnswer))
+  state.earlier = [...state.earlier.slice(0, lastAnswer), ...unanswered]
   state.messages = await guardInput(run, added, state.messages)
   return calls.map((each) =>
     each !== first && isHandoff(toolOf(each))

@@ -6,6 +6,7 @@ import type { SessionStore } from '../../data/session.js'
 import { SessionError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { errorResult } from '../replay.js'
+import { withoutSetAside } from './set-aside.js'
 import { askStore } from './store.js'
 
 /** The messages before a run with this input, with a result for every call. */
@@ -25,7 +26,7 @@ export async function loadConversation(
   const firstOwnTurn = input.findIndex(({ role }) => role === 'assistant')
   const given = input.slice(0, firstOwnTurn < 0 ? undefined : firstOwnTurn).flatMap(partsOf)
   const answered = new Set(given.map((part) => part.type === 'tool-result' && part.toolCallId))
-  return pairResults(messages, (call) =>
+  return pairResults(withoutSetAside(messages), (call) =>
     answered.has(call.toolCallId) ? undefined : errorResult(call, noticeText('outcome-unknown')),
   )
 }

@@ -1,5 +1,4 @@
 import { AbortScope } from '../../abort-scope.js'
-import type { Path } from '../../data/issue.js'
 import { validate } from '../../schema/validate.js'
 import { EventLog } from '../../views/event-log.js'
 import { type StreamViews, streamViews } from '../../views/views.js'
@@ -15,6 +14,7 @@ import {
   streamedResponse,
   textBody,
 } from './bodies.js'
+import type { SentAnswer } from './sent-answer.js'
 
 /** A run in progress. By default, cancelling any of its bodies, as a browser that leaves does, aborts it. */
 export interface AgentStream<Schema = undefined, Tools = unknown>
@@ -37,11 +37,11 @@ export function streamRun<Schema, Tools>(
   const log = new EventLog<AgentEvent>()
   const scope = new AbortScope()
   const record = (event: AgentEvent) => log.push(event)
-  let dates: Path[] | undefined
-  const onDates = (paths: Path[]) => {
-    dates = paths
+  let answer: SentAnswer | undefined
+  const onAnswer = (sent: SentAnswer) => {
+    answer = sent
   }
-  const result = startRun({ method, agent, input, options, scope, record, onDates })
+  const result = startRun({ method, agent, input, options, scope, record, onAnswer })
   const abort = (reason?: unknown) => scope.abort(aborted(reason))
 
   const stream: AgentStream<unknown> = {
@@ -51,7 +51,7 @@ export function streamRun<Schema, Tools>(
       streamedResponse(textBody(log.batches(), onCancel(onDisconnect, abort)), 'text/plain', init),
     toEventResponse: ({ include = {}, onDisconnect, ...init } = {}) =>
       streamedResponse(
-        eventBody(log.batches(), onCancel(onDisconnect, abort), include, () => dates),
+        eventBody(log.batches(), onCancel(onDisconnect, abort), include, () => answer),
         'text/event-stream',
         init,
       ),

@@ -1,7 +1,7 @@
-import type { Path } from '../../data/issue.js'
 import { toDisplayJson } from '../../data/json.js'
 import { checkOptions, type Rule } from '../../options/check-options.js'
 import type { AgentEvent } from '../events.js'
+import type { SentAnswer } from './sent-answer.js'
 import { type EventDetails, isSent, type SentEvent, toWireEvent } from './to-wire-event.js'
 
 type Batches = AsyncIterable<AgentEvent[]>
@@ -50,11 +50,11 @@ export function eventBody(
   batches: Batches,
   abort: (reason: unknown) => void,
   include: EventDetails,
-  dates: () => Path[] | undefined,
+  answer: () => SentAnswer | undefined,
 ) {
   const wired = (event: SentEvent) => {
     const sent = toWireEvent(event, include)
-    return sent.type === 'run.finish' ? { ...sent, dates: dates() } : sent
+    return sent.type === 'run.finish' ? { ...sent, ...answer() } : sent
   }
   // JSON has no raw line breaks, so nothing that a model writes can start an event of its own.
   const frame = (event: SentEvent) =>
@@ -63,6 +63,7 @@ export function eventBody(
     for await (const batch of batches) {
       yield batch
         .filter((event) => isSent(event, include))
+        .filter(({ type }) => type !== 'output.delta' || !answer()?.isOutput)
         .map(frame)
         .join('')
       if (batch.at(-1)?.type === 'run.error') return

@@ -1,4 +1,3 @@
-import type { Path } from '../../data/issue.js'
 import type { OutputPatch, PatchSink } from '../../data/patch.js'
 import { Draft } from '../../output/draft.js'
 import { PatchStream } from '../../output/patch-stream.js'
@@ -9,15 +8,17 @@ import type { Undo } from '../../wasm/dialect.js'
 import type { OutputContract } from '../config/output-contract.js'
 import type { Settings } from '../config/settings.js'
 import type { Emit } from '../events.js'
+import type { ValidAnswer } from '../result.js'
 import { Continuation } from './continuation.js'
 import type { Relay, Tap } from './relay.js'
+import { type SentAnswer, sentAnswer } from './sent-answer.js'
 import { Splice } from './splice.js'
 
 /** Where an answer is being written: the reply's text, or the tool call with this index. */
 type AnswerSource = 'text' | number
 
-/** Told the paths of the dates in a run's validated answer. */
-export type OnDates = (dates: Path[]) => void
+/** Told how a run's validated answer goes to a page, before its last patches are emitted. */
+export type OnAnswer = (answer: SentAnswer) => void
 
 /** Reads a streamed answer as it is written, to stop a runaway and, if asked, to emit patches. */
 export class OutputRelay implements Relay {
@@ -26,18 +27,18 @@ export class OutputRelay implements Relay {
   readonly #output: OutputContract
   readonly #settings: Settings
   readonly #emit: Emit
-  readonly #onDates: OnDates | undefined
+  readonly #onAnswer: OnAnswer | undefined
   /** What has gone out since the last reset, if anything has. */
   #shown: Draft | undefined
   #attempt = 0
   /** Whether that is a cut answer, which stands even if a call for the rest of it fails. */
   #isKept = false
 
-  constructor(output: OutputContract, settings: Settings, emit: Emit, onDates?: OnDates) {
+  constructor(output: OutputContract, settings: Settings, emit: Emit, onAnswer?: OnAnswer) {
     this.#output = output
     this.#settings = settings
     this.#emit = emit
-    this.#onDates = onDates
+    this.#onAnswer = onAnswer
   }
 
   open(undo: Undo | undefined, memory: Memory, isHeld: boolean): Tap {
@@ -86,8 +87,9 @@ export class OutputRelay implements Relay {
     this.#emit({ type: 'output.reset', attempt: ++this.#attempt })
   }
 
-  settle({ text, dates }: { text: string; dates?: Path[] }): void {
-    this.#onDates?.(dates ?? [])
+  settle(answer: ValidAnswer): void {
+    const { text, dates } = answer
+    this.#onAnswer?.(sentAnswer(answer))
     if (!this.#settings.partials) return
     const shown = this.#shown
     // A continuation may have ended before all of it could be shown.

@@ -1,7 +1,7 @@
-import type { Path } from '../../data/issue.js'
 import type { ModelDelta, ModelResponse } from '../../data/provider.js'
 import type { Memory } from '../../repair/assemble.js'
 import type { Undo } from '../../wasm/dialect.js'
+import type { ValidAnswer } from '../result.js'
 
 /** Turns a streamed run's replies into events as they are written. */
 export interface Relay {
@@ -12,7 +12,7 @@ export interface Relay {
   /** What has been shown will not be the answer. `always` says so even if that was nothing. */
   discard(always: boolean): void
   /** Makes what has been shown equal to the validated answer, or shows a text that was held. */
-  settle(answer: { text: string; dates?: Path[] }): void
+  settle(answer: ValidAnswer): void
 }
 
 /** One attempt's end of a relay. */

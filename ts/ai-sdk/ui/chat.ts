@@ -1,12 +1,11 @@
 import type { Agent } from '../../agent/agent.js'
 import { agentConfigs } from '../../agent/config/agent-configs.js'
 import type { AnyOptions, StreamOptions } from '../../agent/config/options.js'
-import { isStoredSummary } from '../../agent/history/summary.js'
 import { CHAT_HOOKS } from '../../agent/session/chat-hooks.js'
 import { askStore } from '../../agent/session/store.js'
 import { ON_DISCONNECT, type OnDisconnect, onCancel } from '../../agent/stream/bodies.js'
 import type { EventDetails } from '../../agent/stream/to-wire-event.js'
-import type { Approvals } from '../../data/approval.js'
+import type { Approvals, PendingCall } from '../../data/approval.js'
 import { partsOf } from '../../data/history.js'
 import { AgentError, ConfigError } from '../../errors.js'
 import {
@@ -19,12 +18,20 @@ import {
 } from '../../options/check-options.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { ChunkWriter } from './chunk-writer.js'
-import { type Exchange, exchangesOf, INCLUDE, replyId, shownExchanges } from './messages.js'
+import {
+  type Exchange,
+  exchangesOf,
+  INCLUDE,
+  isAnswered,
+  replyId,
+  shownExchanges,
+} from './messages.js'
 import type { UIChunk, UIMessage } from './protocol.js'
 import { Questions, saysTheSame } from './question.js'
 import { type ChatReply, type ChatRun, Replies, type Snapshot } from './replies.js'
 import { type Asking, RefusedRequest, readRequest } from './request.js'
 import { chunkResponse } from './response.js'
+import { readAnswersAhead } from './stored-answer.js'
 import { storedChunks } from './stored-reply.js'
 
 /** The options of `serveChat`. */
@@ -108,7 +115,19 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
     // In this order, a call that is listed as waiting is also in the messages.
     const pending = await agent.pendingApprovals(sessionId)
     const messages = await askStore('load the conversation', () => session.load(sessionId))
-    return { exchanges: exchangesOf(messages), pending }
+    const exchanges = exchangesOf(messages)
+    await readAnswers(exchanges.slice(-1))
+    return { exchanges, pending }
+  }
+
+  async function readAnswers(exchanges: Exchange[]): Promise<void> {
+    const messages = exchanges.flatMap(({ reply }) => reply)
+    if (outputSchema) await readAnswersAhead(messages, outputSchema)
+  }
+
+  async function shown(exchanges: Exchange[], pending: PendingCall[] = []): Promise<UIMessage[]> {
+    await readAnswers(exchanges)
+    return shownExchanges(exchanges, { include, pending, outputSchema })
   }
 
   function lastReplyChunks(writer: ChunkWriter, { exchanges, pending }: Snapshot): UIChunk[] {
@@ -125,7 +144,7 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
     const { question, regenerates } = asking
     const known = stored.exchanges.find(({ id }) => id === question.id)
     if (known && known !== stored.exchanges.at(-1)) throw alreadyStored()
-    if (known?.reply.some((message) => !isStoredSummary(message))) {
+    if (known && isAnswered(known)) {
       if (!regenerates && !saysTheSame(known.question, question)) throw alreadyStored()
       // To regenerate, the page has dropped the reply, so it gets that back before the refusal.
       const refusal: UIChunk = { type: 'error', errorText: alreadyStored().message }
@@ -133,7 +152,12 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
       return [...chunks, regenerates ? refusal : { type: 'finish' }]
     }
     const exchange = known ?? { id: question.id, reply: [] }
-    const { hooks, passed, keep } = questions.follow(sessionId, exchange, question)
+    const { hooks, passed, keep } = questions.follow(
+      sessionId,
+      exchange,
+      question,
+      stored.exchanges,
+    )
     const hooked = { ...run, sessionId, [CHAT_HOOKS]: hooks }
     const stream = agent.stream([question], hooked)
     const done = stream.catch(async (error) => {
@@ -244,14 +268,12 @@ export function serveChat<Schema extends StandardSchema | undefined, Context, To
       }
       const running =
         reply?.hasEnded === false ? { ...(before.at(-1) as Exchange), reply: [] } : undefined
-      if (running && resumes) {
-        return shownExchanges([...before.slice(0, -1), running], { include, outputSchema })
-      }
+      if (running && resumes) return shown([...before.slice(0, -1), running])
       const { exchanges, pending } = await load(sessionId)
       if (running?.question && !exchanges.some(({ id }) => id === running.id)) {
         exchanges.push(running)
       }
-      return shownExchanges(exchanges, { include, pending, outputSchema })
+      return shown(exchanges, pending)
     },
 
     async resume(sessionId) {

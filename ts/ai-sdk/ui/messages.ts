@@ -1,3 +1,5 @@
+import { isStoredSummary } from '../../agent/history/summary.js'
+import { withoutSetAside } from '../../agent/session/set-aside.js'
 import type { EventDetails } from '../../agent/stream/to-wire-event.js'
 import type { PendingCall } from '../../data/approval.js'
 import { isBytes, toDataUrl } from '../../data/bytes.js'
@@ -57,7 +59,7 @@ export function toUIMessages(
 }
 
 export function exchangesOf(stored: readonly Message[]): Exchange[] {
-  const messages = pairResults(stored)
+  const messages = pairResults(withoutSetAside(stored))
   const exchanges: Exchange[] = []
   for (const [index, message] of messages.entries()) {
     const { role, id = `message-${index}` } = message
@@ -69,6 +71,11 @@ export function exchangesOf(stored: readonly Message[]): Exchange[] {
     }
   }
   return exchanges
+}
+
+/** Whether anything of a reply is stored. */
+export function isAnswered({ reply }: Exchange): boolean {
+  return !reply.every(isStoredSummary)
 }
 
 export const REPLY_SUFFIX = '-reply'

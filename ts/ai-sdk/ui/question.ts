@@ -1,11 +1,12 @@
 // A user's message may reach several servers, or one several times. It is stored once and answered once.
 import { reserveId } from '../../agent/approval/claim.js'
 import { alreadySent, type ChatHooks } from '../../agent/session/chat-hooks.js'
+import { setAsideNote } from '../../agent/session/set-aside.js'
 import { askStore, keepsPauses } from '../../agent/session/store.js'
 import type { Message } from '../../data/message.js'
 import type { SessionStore } from '../../data/session.js'
 import { type AgentError, type ErrorCode, type ProviderError, SessionError } from '../../errors.js'
-import type { Exchange } from './messages.js'
+import { type Exchange, isAnswered } from './messages.js'
 
 export function saysTheSame(stored: Message | undefined, posted: Message): boolean {
   return JSON.stringify(stored?.content) === JSON.stringify(posted.content)
@@ -33,16 +34,16 @@ export class Questions {
   constructor(private readonly session: SessionStore) {}
 
   /** `exchange` gets its `question` once that has passed. If it has one already, that one is stored. */
-  follow(sessionId: string, exchange: Exchange, posted: Message) {
+  follow(sessionId: string, exchange: Exchange, posted: Message, before: Exchange[]) {
     const stored = exchange.question
     const isStored = stored !== undefined
-    let isWritten = isStored
+    let hasWritten = false
     let pass: () => void
     const passed = new Promise<void>((resolve) => {
       pass = resolve
     })
     const firstWrite = (write: () => unknown) => {
-      isWritten = true
+      hasWritten = true
       return this.#writeOnce(sessionId, `${isStored ? 'ui-reply' : 'ui'}:${exchange.id}`, write)
     }
     const hooks: ChatHooks = {
@@ -60,11 +61,21 @@ export class Questions {
     /** A page goes on showing a question whose reply failed or was stopped, so the next run must see it. */
     const keep = async (failure: AgentError) => {
       const { question } = exchange
-      if (!question || isWritten || failure instanceof SessionError || mayBlame(failure)) return
+      if (!question || hasWritten || failure instanceof SessionError) return
+      if (mayBlame(failure)) return this.#setAsideUnanswered(sessionId, before)
+      if (isStored) return
       const append = () => this.session.append(sessionId, [question])
       await askStore('save the message', () => firstWrite(append))
     }
     return { hooks, passed, keep }
+  }
+
+  /** No model has taken these yet, so the refusal may be for any of them. */
+  async #setAsideUnanswered(sessionId: string, exchanges: Exchange[]): Promise<void> {
+    const unanswered = exchanges.slice(exchanges.map(isAnswered).lastIndexOf(true) + 1)
+    if (unanswered.length === 0) return
+    const note = setAsideNote(unanswered.map(({ id }) => id))
+    await askStore('set a refused message aside', () => this.session.append(sessionId, [note]))
   }
 
   async #writeOnce(sessionId: string, claim: string, write: () => unknown): Promise<void> {

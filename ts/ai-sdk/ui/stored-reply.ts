@@ -1,15 +1,14 @@
 // A stored reply is played through the writer of a live one, so that a reload shows the same.
 import type { PendingCall } from '../../data/approval.js'
-import { partsOf } from '../../data/history.js'
+import { messageText, partsOf } from '../../data/history.js'
 import type { Message, ToolCallPart, ToolResultPart } from '../../data/message.js'
 import { sendableOutput } from '../../data/tool-result.js'
-import { SchemaError } from '../../errors.js'
-import { readAnswerNow } from '../../output/read-answer.js'
 import { tryParse } from '../../providers/common/json.js'
 import type { StandardSchema } from '../../schema/standard.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { type ChunkWriter, isDenial } from './chunk-writer.js'
 import type { UIChunk } from './protocol.js'
+import { answerIn } from './stored-answer.js'
 
 /** The chunks of a reply whose results stand right after their calls. `pending` is of its last turn. */
 export function* storedChunks(
@@ -22,13 +21,12 @@ export function* storedChunks(
   for (const [index, message] of reply.entries()) {
     if (message.role !== 'assistant') continue
     const calls = callsIn(message)
-    const text = partsOf(message)
-      .map((part) => (part.type === 'text' ? part.text : ''))
-      .join('')
     // A run with a schema streams nothing of what the model says beside its calls.
     if (!outputSchema || calls.length === 0) {
-      const answer = outputSchema && answerIn(message, text, outputSchema)
-      yield* answer ? writer.answer(answer.data) : writer.write({ type: 'text.delta', text })
+      const answer = outputSchema && answerIn(message, outputSchema)
+      yield* answer
+        ? writer.answer(answer.data)
+        : writer.write({ type: 'text.delta', text: messageText(message) })
       yield* writer.endBlock()
     }
 
@@ -69,18 +67,4 @@ function* endedCall(writer: ChunkWriter, call: ToolCallPart, result: ToolResultP
   if (isDenial(end)) yield* writer.ask(call)
   else yield* writer.write({ type: 'tool.start', toolCallId, toolName, input, fixes: [] })
   yield* writer.write(end)
-}
-
-/** An answer is stored as its JSON. Only beside signed reasoning is it kept as the model wrote it. */
-function answerIn({ content }: Message, text: string, schema: StandardSchema) {
-  const data = tryParse(text)
-  if (data === undefined && typeof content === 'string') return undefined
-  try {
-    const answer = readAnswerNow(text, schema, typeof content === 'string' ? { mend: 'none' } : {})
-    if (answer.success) return answer
-  } catch (error) {
-    // An asynchronous schema cannot be asked here.
-    if (!(error instanceof SchemaError)) throw error
-  }
-  return data === undefined ? undefined : { data }
 }

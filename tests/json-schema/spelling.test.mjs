@@ -18,6 +18,12 @@ const SLIPS = [
   [{ require: ['a'] }, 'required'],
   [{ propertys: {} }, 'properties'],
   [{ additonalPropeties: false }, 'additionalProperties'],
+  [{ typ: 'string' }, 'type'],
+  [{ enun: ['a'] }, 'enum'],
+  [{ cosnt: 5 }, 'const'],
+  [{ maxLen: 5 }, 'maxLength'],
+  [{ exclusiveMin: 5 }, 'exclusiveMinimum'],
+  [{ additionalProperty: false }, 'additionalProperties'],
   [{ any_of: [{}] }, 'anyOf'],
   [{ format: 'datetime' }, 'date-time'],
   [{ format: 'emial' }, 'email'],
@@ -32,10 +38,25 @@ for (const [part, meant] of SLIPS) {
   })
 }
 
+test('a slip is found where a $ref leads, and only there', () => {
+  const next = { $ref: '#/components/A' }
+  const withB = (B) => ({ components: { A: { items: { $ref: '#/components/B' } }, B }, ...next })
+  assert.throws(() => jsonSchema(withB({ maximun: 5 })), /Did you mean "maximum"/)
+  assert.doesNotThrow(() => jsonSchema({ ...withB({ items: next }), unused: { maximun: 5 } }))
+})
+
+test('a schema that only wraps another is refused', () => {
+  const schema = { type: 'object', required: ['a'] }
+  assert.throws(() => jsonSchema({ name: 'a', strict: true, schema }), /"schema" is no keyword/)
+  assert.throws(() => jsonSchema({ age: { type: 'number' } }), /"age" is no keyword/)
+  assert.doesNotThrow(() => jsonSchema({ $ref: '#/schema', schema }))
+})
+
 test('keys and formats that only look like slips are ignored', () => {
   for (const part of [
     { requires: 'a login', types: ['admin'], patterns: ['a'], property: 'name', formal: true },
     { 'x-maximum': 5, min: 1, cost: 3, note: 'a', hype: 'string', enumNames: ['A'] },
+    { _enum: ['a'], additionalInfo: {}, patternMessage: 'a', dtype: 'string', cons: [] },
     { maxLength: 5, max_length: 5 },
     { properties: { maximun: { const: { maximun: 5 } } }, default: { maximun: 5 } },
     { ui: { max_length: 5 } },

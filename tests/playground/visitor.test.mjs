@@ -178,7 +178,7 @@ describeInChromium("the playground with a visitor's own text", (newPage) => {
   test('a schema that checks nothing or has a misspelt keyword gets no green verdict', async (t) => {
     const page = await open(t)
     await page.fill('#reply', '{"name": 7}')
-    const idle = ['', 'true', '{"name": "string"}', '{"properties": {"name": {"typ": "string"}}}']
+    const idle = ['', 'true', '{"name": "string"}', '{"properties": {"name": {"is": "string"}}}']
     for (const schema of idle) {
       await page.fill('#schema', '{"properties": {"name": {"type": "integer"}}}')
       await verdict(page, 'Valid as written')

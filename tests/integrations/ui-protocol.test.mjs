@@ -107,6 +107,27 @@ for (const [major, ai] of Object.entries({ 'ai 6': ai6, 'ai 7': ai7 })) {
       assert.throws(() => toUIMessages(stored, { outputSchema }), { code: 'async_schema' })
     })
 
+    test('a reload shows what an output guardrail saw, whatever the schema has become', async () => {
+      const Reasoned = z.object({ reply: z.string(), why: z.string() })
+      const settings = {
+        outputSchema: Reasoned.transform(({ reply }) => ({ reply })),
+        outputGuardrails: [{ name: 'all', check: () => ({ allow: true }) }],
+      }
+      const { agent } = shop(ai, [{ text: '{"reply": "Yes.", "why": "SECRET"}' }], { settings })
+      await agent.run('Hi.', { sessionId: ID })
+      const stored = await agent.session.load(ID)
+      const data = { version: 1, output: { reply: 'Yes.' } }
+      assert.deepEqual(stored[1].content[1], {
+        type: 'reasoning',
+        provider: 'trueshape.checked',
+        data,
+      })
+      for (const outputSchema of [undefined, Reasoned, z.object({ other: z.string() })]) {
+        const [, { parts }] = toUIMessages(stored, { outputSchema })
+        assert.deepEqual(parts, [{ type: 'data-output', data: { reply: 'Yes.' } }])
+      }
+    })
+
     test('a call that was refused is "Not run.", and one that threw is "Failed."', async () => {
       const toolCalls = [call('look_up', {}, 'a'), call('nothing', '1'), call('look_up', 'missing')]
       const { page } = await askAndReload([{ toolCalls }, { text: 'Sorry.' }])

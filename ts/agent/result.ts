@@ -1,11 +1,13 @@
 import type { Fix } from '../data/fix.js'
 import type { Path } from '../data/issue.js'
+import { toDisplayJson } from '../data/json.js'
 import type { Message } from '../data/message.js'
 import type { Step, StopReason } from '../data/step.js'
 import type { Usage } from '../data/usage.js'
 import { replayOf } from './replay.js'
 import type { Run } from './run.js'
 import { lastStep, type Reply, type RunState } from './run-state.js'
+import { note } from './session/notes.js'
 
 /** A valid value, with its JSON, the paths of the dates in that, and what was mended. */
 export interface ValidAnswer {
@@ -44,7 +46,7 @@ export function resultOf(
   answer: ValidAnswer,
   reply: Reply | undefined,
 ): RunResult<unknown> {
-  const answerMessages = reply ? storedAnswer(answer.text, reply, lastStep(state)) : []
+  const answerMessages = reply ? storedAnswer(answer, reply, lastStep(state)) : []
   return {
     output: answer.data,
     text: answer.text,
@@ -62,7 +64,13 @@ export function resultOf(
  * The answer as a session keeps it. Signed reasoning is valid only beside the reply and history
  * that it was made with, so it is kept with an untouched turn or not at all.
  */
-function storedAnswer(text: string, reply: Reply, step: Step): Message[] {
+function storedAnswer(answer: ValidAnswer, reply: Reply, step: Step): Message[] {
+  const { data, text, hasUnseenParts } = answer
+  if (hasUnseenParts) {
+    // A reloaded page is shown this, whatever the schema makes of the text by then.
+    const checked = note('checked', { output: JSON.parse(toDisplayJson(data)) })
+    return [{ role: 'assistant', content: [{ type: 'text', text }, checked] }]
+  }
   const isSigned = step.kind === 'turn' && reply.reasoning?.length
   if (isSigned && reply.toolCalls.length === 0) return replayOf(reply, step)
   return text.trim() === '' ? [] : [{ role: 'assistant', content: text }]

@@ -1,8 +1,7 @@
 // The summary of the messages that `history` leaves out: how it is made, sent and stored.
 //
-// It is stored in its conversation, as a message that only trueshape reads. So it works with any store,
-// goes when the conversation is cleared, and reads the same in every process, which keeps prompt caches
-// useful. That form is described in docs/history.md and outlives releases.
+// It is stored in its conversation, as a note. So it goes when the conversation is cleared, and reads the
+// same in every process, which keeps prompt caches useful.
 import { extendDigest } from '../../data/digest.js'
 import { copyMessage, partsOf } from '../../data/history.js'
 import type { Message, Part } from '../../data/message.js'
@@ -10,10 +9,8 @@ import { noticeText } from '../../wasm/prompts.js'
 import type { HistoryOptions } from '../config/options.js'
 import { prepareStep } from '../hooks.js'
 import type { Run } from '../run.js'
+import { NOTE_VERSION, note, noteIn } from '../session/notes.js'
 import { askStore } from '../session/store.js'
-
-const PROVIDER = 'trueshape.summary'
-const VERSION = 1
 
 /** A summary of the first `count` messages of the conversation. */
 export interface Summary {
@@ -22,16 +19,15 @@ export interface Summary {
 }
 
 export function isStoredSummary(message: Message): boolean {
-  const [part] = partsOf(message)
-  return part?.type === 'reasoning' && part.provider === PROVIDER
+  return noteIn(message, 'summary') !== undefined
 }
 
 /** The newest summary among what a store gave. `history` is the rest of that. */
 export function findSummary(loaded: readonly Message[], history: Message[]): Summary | undefined {
-  const stored = loaded.filter(isStoredSummary).flatMap(partsOf).at(-1)
-  const { version, text, count, digest } = Object(stored?.type === 'reasoning' && stored.data)
+  const stored = loaded.flatMap((message) => noteIn(message, 'summary') ?? []).at(-1)
+  const { version, text, count, digest } = Object(stored)
   // If the store's owner has changed or removed messages, it no longer stands for them.
-  const holds = version === VERSION && digestOfFirst(history, count) === digest
+  const holds = version === NOTE_VERSION && digestOfFirst(history, count) === digest
   return holds ? { text, count } : undefined
 }
 
@@ -39,8 +35,7 @@ export async function saveSummary({ settings, state }: Run, { text, count }: Sum
   const { session, sessionId } = settings
   // The run's own input is not in the store yet, and never will be if the run fails.
   if (sessionId === undefined || count > state.earlier.length) return
-  const data = { version: VERSION, text, count, digest: digestOfFirst(state.earlier, count) }
-  const content: Part[] = [{ type: 'reasoning', provider: PROVIDER, data }]
+  const content = [note('summary', { text, count, digest: digestOfFirst(state.earlier, count) })]
   await askStore('save the summary', async () => {
     // A summary takes a while, and must not bring back a conversation that was cleared meanwhile.
     if ((await session.load(sessionId)).length === 0) return

@@ -6,7 +6,7 @@ import type { SessionStore } from '../../data/session.js'
 import { SessionError } from '../../errors.js'
 import { noticeText } from '../../wasm/prompts.js'
 import { errorResult } from '../replay.js'
-import { withoutSetAside } from './set-aside.js'
+import { withoutSetAside } from './notes.js'
 import { askStore } from './store.js'
 
 /** The messages before a run with this input, with a result for every call. */

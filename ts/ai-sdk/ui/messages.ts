@@ -1,5 +1,5 @@
 import { isStoredSummary } from '../../agent/history/summary.js'
-import { withoutSetAside } from '../../agent/session/set-aside.js'
+import { withoutSetAside } from '../../agent/session/notes.js'
 import type { EventDetails } from '../../agent/stream/to-wire-event.js'
 import type { PendingCall } from '../../data/approval.js'
 import { isBytes, toDataUrl } from '../../data/bytes.js'

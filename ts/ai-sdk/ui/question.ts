@@ -1,7 +1,7 @@
 // A user's message may reach several servers, or one several times. It is stored once and answered once.
 import { reserveId } from '../../agent/approval/claim.js'
 import { alreadySent, type ChatHooks } from '../../agent/session/chat-hooks.js'
-import { setAsideNote } from '../../agent/session/set-aside.js'
+import { note } from '../../agent/session/notes.js'
 import { askStore, keepsPauses } from '../../agent/session/store.js'
 import type { Message } from '../../data/message.js'
 import type { SessionStore } from '../../data/session.js'
@@ -74,8 +74,9 @@ export class Questions {
   async #setAsideUnanswered(sessionId: string, exchanges: Exchange[]): Promise<void> {
     const unanswered = exchanges.slice(exchanges.map(isAnswered).lastIndexOf(true) + 1)
     if (unanswered.length === 0) return
-    const note = setAsideNote(unanswered.map(({ id }) => id))
-    await askStore('set a refused message aside', () => this.session.append(sessionId, [note]))
+    const content = [note('set-aside', { ids: unanswered.map(({ id }) => id) })]
+    const message: Message = { role: 'assistant', content }
+    await askStore('set a refused message aside', () => this.session.append(sessionId, [message]))
   }
 
   async #writeOnce(sessionId: string, claim: string, write: () => unknown): Promise<void> {

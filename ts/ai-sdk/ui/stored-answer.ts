@@ -1,4 +1,5 @@
 // An answer is stored as the JSON that its schema takes, and a page is shown what the schema makes of that.
+import { noteIn } from '../../agent/session/notes.js'
 import { messageText, partsOf } from '../../data/history.js'
 import type { Message } from '../../data/message.js'
 import { SchemaError } from '../../errors.js'
@@ -13,7 +14,7 @@ const readAhead = /* @__PURE__ */ new WeakMap<
 
 /** Reads the answers among these messages, so that `answerIn` need not wait for an asynchronous schema. */
 export async function readAnswersAhead(messages: readonly Message[], schema: StandardSchema) {
-  for (const message of messages.filter(mayBeAnswer)) {
+  for (const message of messages.filter(needsReading)) {
     const answer = await readAnswer(messageText(message), schema, optionsFor(message)).catch(
       unlessSchemaError,
     )
@@ -21,9 +22,14 @@ export async function readAnswersAhead(messages: readonly Message[], schema: Sta
   }
 }
 
-/** The value of a stored answer, or its JSON if the schema can no longer read it. */
-export function answerIn(message: Message, schema: StandardSchema): { data: unknown } | undefined {
-  if (!mayBeAnswer(message)) return undefined
+/** A stored answer as its guardrails saw it, or as the schema reads it, or else its JSON. */
+export function answerIn(
+  message: Message,
+  schema: StandardSchema | undefined,
+): { data: unknown } | undefined {
+  const checked = noteIn(message, 'checked')
+  if (checked) return { data: checked.output }
+  if (!schema || !needsReading(message)) return undefined
   const [readBy, known] = readAhead.get(message) ?? []
   const answer = readBy === schema ? known : readNow(message, schema)
   if (answer?.success) return answer
@@ -43,9 +49,9 @@ function readNow(message: Message, schema: StandardSchema) {
   }
 }
 
-function mayBeAnswer(message: Message): boolean {
+function needsReading(message: Message): boolean {
   const { role, content } = message
-  if (role !== 'assistant') return false
+  if (role !== 'assistant' || noteIn(message, 'checked')) return false
   if (typeof content === 'string') return tryParse(content) !== undefined
   return !partsOf(message).some(({ type }) => type === 'tool-call')
 }

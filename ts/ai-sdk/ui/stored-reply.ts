@@ -23,7 +23,7 @@ export function* storedChunks(
     const calls = callsIn(message)
     // A run with a schema streams nothing of what the model says beside its calls.
     if (!outputSchema || calls.length === 0) {
-      const answer = outputSchema && answerIn(message, outputSchema)
+      const answer = answerIn(message, outputSchema)
       yield* answer
         ? writer.answer(answer.data)
         : writer.write({ type: 'text.delta', text: messageText(message) })

@@ -46,3 +46,21 @@ test('An encryption dictionary in the trailer is read, with strings in brackets'
     .replace(/<([\da-f]+)>/g, raw)
   await assertSeenThrough(Buffer.from(file.slice(0, trailer) + ending, 'latin1'))
 })
+
+for (const name of ['rc4-128', 'rc4-filter', 'aes-256-r5', 'aes-256']) {
+  test(`A file encrypted as ${name} is refused if a bit of its page is flipped`, async () => {
+    const file = fileOf(name)
+    const written = file.toString('latin1')
+    const [, number] = /\/Contents (\d+)/.exec(written) ?? []
+    const head = `\n${number ?? '\\d+'} 0 obj\n<< (?:/Filter /FlateDecode )?/Length (\\d+) (?:/Filter /FlateDecode )?>>\nstream\n`
+    const found = [...written.matchAll(new RegExp(head, 'g'))].sort((a, b) => b[1] - a[1])[0]
+    for (const share of [0.3, 0.6, 0.85]) {
+      const damaged = Buffer.from(file)
+      damaged[found.index + found[0].length + Math.floor(share * found[1])] ^= 4
+      await assert.rejects(readPdf(damaged, { password: 'owner', images: false }), {
+        code: 'pdf_damaged',
+        message: /cannot be unpacked/,
+      })
+    }
+  })
+}

@@ -38,6 +38,11 @@ const REFUSED = {
     'pdf_damaged',
     /cannot be unpacked/,
   ],
+  'a PDF with a page that is cut short': [
+    compressed(deflateSync(PAGE).subarray(0, -12)),
+    'pdf_damaged',
+    /cannot be unpacked/,
+  ],
   'a scan': [writePdf([SCAN]), 'pdf_needs_ocr', /^Page 1 .* scan.* OCR/, [0]],
   'a PDF with scans among its pages': [
     writePdf([PAGE, SCAN, '', picture(50, 50, 200, 300)]),

@@ -8,12 +8,21 @@ const MAX_UNPACKED = 32e6
 export function unfiltered(stream: Uint8Array, dictionary: string): Uint8Array | undefined {
   if (!dictionary.includes('/Filter')) return new Uint8Array(stream)
   if (dictionary.includes('/Predictor')) return undefined
+  if (filtersOf(dictionary) === '/ASCII85Decode') return fromAscii85(stream)
+  const compressed = compressedOf(stream, dictionary)
+  return compressed && inflated(compressed)
+}
+
+/** The zlib data in a stream, if it has that and its other filters are known. */
+export function compressedOf(stream: Uint8Array, dictionary: string): Uint8Array | undefined {
+  const filters = filtersOf(dictionary)
+  if (filters === '/FlateDecode') return stream
+  return filters === '/ASCII85Decode/FlateDecode' ? fromAscii85(stream) : undefined
+}
+
+function filtersOf(dictionary: string): string | undefined {
   const [, listed, one] = /\/Filter\s*(?:\[([^\]]*)\]|(\/\w+))/.exec(dictionary) ?? []
-  const filters = (listed ?? one)?.replace(/\s/g, '')
-  if (filters === '/FlateDecode') return inflated(stream)
-  if (filters !== '/ASCII85Decode' && filters !== '/ASCII85Decode/FlateDecode') return undefined
-  const bytes = fromAscii85(stream)
-  return bytes && filters !== '/ASCII85Decode' ? inflated(bytes) : bytes
+  return (listed ?? one)?.replace(/\s/g, '')
 }
 
 /** ReportLab writes its pages so. Five digits from "!" to "u" are four bytes, and "z" is four zeros. */

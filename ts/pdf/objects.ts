@@ -22,6 +22,8 @@ export type PdfObjects = Map<number, PdfObject>
 /** Changes that are added to the end of a file. One that cannot be decrypted has no `objects`. */
 export class PdfUpdate {
   readonly objects: PdfObjects = new Map()
+  /** The same objects, even if the file's ending is too damaged to add to. */
+  readonly readable: readonly PdfObject[] = []
   /** The reference to the catalogue, from which the pages are reached. */
   readonly root: string | undefined
   readonly #changed: PdfObjects = new Map()
@@ -44,8 +46,10 @@ export class PdfUpdate {
     this.#cipher = encryption && cipherOf(encryption, password)
     const info = lastOf(/(\/Info\s*\d+\s+\d+\s+R)/g) ?? ''
     this.#trailer = `/Root ${root} /Prev ${table} ${info} ${encryption?.trailer ?? ''}`
-    if (root && table && (!encryption || this.#cipher))
-      this.objects = objectsOf(written, this.#cipher)
+    if (encryption && !this.#cipher) return
+    const objects = objectsOf(written, this.#cipher)
+    this.readable = [...objects.values()]
+    if (root && table) this.objects = objects
     for (const number of this.objects.keys()) this.#lastNumber = Math.max(this.#lastNumber, number)
   }
 
@@ -92,9 +96,18 @@ export class PdfUpdate {
 }
 
 /** A copy of a stream's content. Nothing if it is damaged, huge, or packed in an unusual way. */
-export function unpacked({ body, stream: written, cipher }: PdfObject): Uint8Array | undefined {
-  const stream = written && cipher ? cipher().decrypt(written) : written
-  return stream && unfiltered(stream, body)
+export function unpacked(object: PdfObject): Uint8Array | undefined {
+  const stream = decrypted(object)
+  return stream && unfiltered(stream, object.body)
+}
+
+export function decrypted({ stream, cipher }: PdfObject): Uint8Array | undefined {
+  return stream && cipher ? cipher().decrypt(stream) : stream
+}
+
+/** Whether an object is a drawing that pages may insert. */
+export function isForm({ body }: PdfObject): boolean {
+  return /\/Subtype\s*\/Form\b/.test(body)
 }
 
 /** The numbers of the objects that some references name. */

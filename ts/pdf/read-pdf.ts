@@ -2,7 +2,6 @@ import type { LiteParseConfig, ParsedPage } from '@llamaindex/liteparse-wasm'
 import { ConfigError } from '../errors.js'
 import { type PageImage, type PageLayout, round, type SourceDocument } from '../extract/document.js'
 import { BOOLEAN, checkOptions, FUNCTION, SIGNAL, TEXT } from '../options/check-options.js'
-import { hasDamagedContent } from './checksums.js'
 import { PdfError } from './error.js'
 import { type OcrWord, printedWordsOf } from './from-words.js'
 import { joinsOf } from './joins.js'
@@ -81,8 +80,9 @@ export async function readPdf(
   checkOptions(options, RULES, 'readPdf()')
   const bytes = checkedBytes(file)
   const reader = new PdfReader({ ...options, bytes })
-  const pages = await readPages(sourcesOf(reader, { ...options, bytes }), options.images)
-  if (hasDamagedContent(bytes)) {
+  const survey = surveyOf(bytes, options.password)
+  const pages = await readPages(sourcesOf(reader, { ...options, bytes }, survey), options.images)
+  if (survey.isDamaged) {
     throw new PdfError(
       'pdf_damaged',
       'The PDF is damaged: it opens, but some of its content cannot be unpacked.',
@@ -165,9 +165,9 @@ interface PageSources {
   runsAt: Survey['runsAt'] | undefined
 }
 
-function sourcesOf(original: PdfReader, file: PdfFile): PageSources {
+function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSources {
   const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
-  const { withoutRepeats, plainPages, runsAt } = surveyOf(file.bytes, file.password)
+  const { withoutRepeats, plainPages, runsAt } = survey
   let made: [PdfReader | undefined] | undefined
   const tilted = () => {
     made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes, file.password))]

@@ -1,11 +1,13 @@
 // One pass over a file's drawing instructions. It costs far less than a picture or a tilted copy of each
 // page, and shows which pages need neither.
 import type { ParsedPage } from '@llamaindex/liteparse-wasm'
+import { hasDamagedContent } from '../checksums.js'
 import { joined } from '../filters.js'
 import { fontsOf, type Glyphs } from '../fonts.js'
 import { sum } from '../layout/word.js'
 import {
   contentsOf,
+  isForm,
   numbersOf,
   type PdfObjects,
   PdfUpdate,
@@ -26,6 +28,7 @@ export interface PlainPage {
 }
 
 export interface Survey {
+  isDamaged: boolean
   /** The file without the extra copies of its texts, if it has any. */
   withoutRepeats: Uint8Array | undefined
   /** For each page. Nothing for one that is not plain, or whose instructions cannot be read. */
@@ -52,8 +55,7 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
   const [namesOf, fontOf] = [resourcesOf(objects), fontsOf(objects)]
   const parts = new Map<number, RunParts>()
   for (const [number, object] of objects) {
-    const isForm = /\/Subtype\s*\/Form\b/.test(object.body)
-    const content = isForm ? unpacked(object) : pageContentOf(object.body, objects)
+    const content = isForm(object) ? unpacked(object) : pageContentOf(object.body, objects)
     if (!content) continue
     const drawn = drawingOf(content)
     const hadRepeats = eraseRepeats(content, drawn.blocks)
@@ -62,11 +64,12 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
     const glyphs = drawing.blocks.flat().map(({ font, bytes }) => fontOf(fonts.get(font))(bytes))
     parts.set(number, runPartsOf(drawing, glyphs, namesOf(object.body, 'XObject')))
     if (!hadRepeats) plain.set(number, plainPageOf(drawing, glyphs, mayBeTransparent))
-    else if (isForm) update.change(number, '/Filter []', content)
+    else if (isForm(object)) update.change(number, '/Filter []', content)
     else update.change(number, `/Contents ${update.addStream(content)}`)
   }
   const pages = pageNumbersOf(update)
   return {
+    isDamaged: hasDamagedContent(update.readable),
     withoutRepeats: update.copy(),
     plainPages: pages.map((number) => plain.get(number)),
     runsAt: (index) => runsOfPage(pages[index] ?? -1, parts),

@@ -40,10 +40,12 @@ export const inHex = (content) => ({
 
 export const SCAN = picture(0, 0, 600, 840)
 
-/** A form field or another annotation, and what it draws, if anything. */
-export const annotation = (entries, x, top, width, drawing) => ({
+/** A form field or another annotation, and what it draws, if anything, on a `ground` of some paint. */
+export const annotation = (entries, x, top, width, drawing, ground) => ({
   entries: `/Type /Annot /F 4 /Rect [${x} ${836 - top} ${x + width} ${850 - top}] ${entries}`,
-  drawing: drawing && `BT /Latin 10 Tf 1 4 Td (${drawing}) Tj ET`,
+  drawing:
+    (ground ? `q ${ground} 0 0 ${width} 14 re f Q ` : '') +
+    (drawing ? `BT /Latin 10 Tf 1 4 Td (${drawing}) Tj ET` : ''),
   width,
 })
 

@@ -1,5 +1,11 @@
 // From what the PDF library knows of a page to the words that the page shows.
-import type { AnnotationRect, ParsedPage, TextItem, WordBox } from '@llamaindex/liteparse-wasm'
+import type {
+  AnnotationRect,
+  FormField,
+  ParsedPage,
+  TextItem,
+  WordBox,
+} from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../extract/document.js'
 import type { Join } from './joins.js'
 import { emOf, most, type PrintedWord, type Rectangle, RIGHT_TO_LEFT, sum } from './layout/word.js'
@@ -119,7 +125,23 @@ function hasDoubledCharacters({ text, height }: TextItem, em: number): boolean {
   return em < (/^\d+$/.test(text) ? 0.45 : 0.6) * height
 }
 
-/** Adds what was entered in a form or typed on the page, where the page's own text lacks it. */
+/** The letters and digits of a text, in an order that does not depend on how it is read. */
+export function squeezed(text: string): string {
+  return [...text.replace(/[^\p{L}\p{N}]/gu, '')].sort().join('')
+}
+
+/** What was typed or chosen in a field. Nothing for a field that shows no such text. */
+export function entryOf({
+  type,
+  value,
+  selectedOptions,
+  fieldFlags,
+}: FormField): string | undefined {
+  const isShown = ['text', 'combobox', 'listbox'].includes(type) && !(fieldFlags & PASSWORD_FIELD)
+  return isShown ? selectedOptions.join(', ') || (value ?? '') : undefined
+}
+
+/** Adds the entries of a form, and what was typed on the page where its own text lacks that. */
 function withEntries(
   words: PrintedWord[],
   { formFields = [], annotations = [] }: ParsedPage,
@@ -128,20 +150,15 @@ function withEntries(
   const isIn = (box: AnnotationRect, { x, y, width, height }: Rectangle) =>
     Math.abs(x + width / 2 - box.x - box.width / 2) < box.width / 2 &&
     Math.abs(y + height / 2 - box.y - box.height / 2) < box.height / 2
-  const squeezed = (text: string) => [...text.replace(/[^\p{L}\p{N}]/gu, '')].sort().join('')
   const entries: PrintedWord[] = []
   const ticks: AnnotationRect[] = []
-  for (const { type, rect, value, checked, selectedOptions, fieldFlags } of formFields) {
+  for (const field of formFields) {
+    const { type, rect, checked } = field
     if (!rect?.width) continue
     if (type === 'checkbox' || type === 'radio') {
       ticks.push(rect)
       entries.push({ ...rect, text: checked ? '[x]' : '[ ]', turn: 0, em: rect.height })
-    } else if (['text', 'combobox', 'listbox'].includes(type) && !(fieldFlags & PASSWORD_FIELD)) {
-      // A field may draw its value in another form, such as 1,250.00 for 1250.
-      const isDrawn = () => words.some((word) => isIn(rect, word) && squeezed(word.text) !== '')
-      const text = selectedOptions.join(', ') || value
-      if (text && !isDrawn()) entries.push(...typedIn(rect, text))
-    }
+    } else entries.push(...typedIn(rect, entryOf(field) ?? ''))
   }
   for (const { subtype, rect, contents } of annotations) {
     if (subtype !== 'freetext' || !rect || !contents) continue

@@ -163,17 +163,25 @@ interface PageSources {
   tilted: () => PdfReader | undefined
   plainPages: Survey['plainPages']
   runsAt: Survey['runsAt'] | undefined
+  appearanceOf: Survey['appearanceOf']
 }
 
 function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSources {
   const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
-  const { withoutRepeats, plainPages, runsAt } = survey
+  const { withoutRepeats, plainPages, runsAt, appearanceOf } = survey
   let made: [PdfReader | undefined] | undefined
   const tilted = () => {
     made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes, file.password))]
     return made[0]
   }
-  return { original, reader: readerOf(withoutRepeats) ?? original, tilted, plainPages, runsAt }
+  return {
+    original,
+    reader: readerOf(withoutRepeats) ?? original,
+    tilted,
+    plainPages,
+    runsAt,
+    appearanceOf,
+  }
 }
 
 async function readPages(sources: PageSources, images: boolean | undefined): Promise<ReadPage[]> {
@@ -226,7 +234,7 @@ interface UprightPage {
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
 async function uprightPagesOf(
-  { reader, tilted, plainPages, runsAt }: PageSources,
+  { reader, tilted, plainPages, runsAt, appearanceOf }: PageSources,
   pages: ParsedPage[],
 ): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
@@ -239,7 +247,7 @@ async function uprightPagesOf(
   return pages.map((displayed, at) => {
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
     const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
-    const suspicions = suspicionsOf(level, copy, plainPages[displayed.pageNum - 1])
+    const suspicions = suspicionsOf(level, copy, plainPages[displayed.pageNum - 1], appearanceOf)
     return {
       displayed,
       turn: turns[at]?.angle ?? 0,

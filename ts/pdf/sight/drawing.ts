@@ -29,6 +29,8 @@ export interface Drawing {
   blocks: ShownText[][]
   /** The name of each form or picture that is drawn, and how many blocks come before it. */
   inserts: { name: string; at: number }[]
+  /** The area of the largest rectangle that is filled before any text. */
+  ground: number
   /**
    * - `fillAfterText`: a shape that may lie over text.
    * - `namedState`: settings from the page's resources, which may be transparent.
@@ -90,7 +92,7 @@ function meaningOf(operands: string[]): string | undefined {
 
 export function drawingOf(bytes: Uint8Array): Drawing {
   const content = textOf(bytes)
-  const drawing: Drawing = { blocks: [], inserts: [], effects: new Set() }
+  const drawing: Drawing = { blocks: [], inserts: [], ground: 0, effects: new Set() }
   const { blocks, effects } = drawing
   let state = {
     page: IDENTITY,
@@ -130,6 +132,12 @@ export function drawingOf(bytes: Uint8Array): Drawing {
     const width = state.lineWidth * Math.hypot(state.page[0], state.page[1])
     if (isStroked && width > THICK) effects.add('other')
     if (/^[fb]/i.test(operator) && blocks.length > 0) effects.add('fillAfterText')
+    else if (/^[fb]/i.test(operator)) {
+      const [a, b, c, d] = state.page
+      for (const [, , width = 0, height = 0] of path) {
+        drawing.ground = Math.max(drawing.ground, Math.abs(width * height * (a * d - b * c)))
+      }
+    }
     path = []
   }
 

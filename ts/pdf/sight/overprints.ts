@@ -21,7 +21,7 @@ const LARGER = 1.3
 const PALE = 140
 
 /** A form's blank, as in `Name:____`, is there to be written on. */
-const isWriting = ({ text }: Mark) => /[\p{L}\p{N}]/u.test(text) && !/[_.…]{3}/.test(text)
+export const isWriting = ({ text }: Mark) => /[\p{L}\p{N}]/u.test(text) && !/[_.…]{3}/.test(text)
 const hasDigit = ({ text }: Mark) => /\d/.test(text)
 
 function styleOf(item: TextItem): string {

@@ -5,6 +5,7 @@ import { type Rectangle, RIGHT_TO_LEFT, runsOf } from '../layout/word.js'
 import { drawnShareOf } from '../page-state.js'
 import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
 import { shuffledOf } from './collisions.js'
+import { type AppearanceOf, shownFieldsOf } from './fields.js'
 import { camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
 import {
   boxAround,
@@ -43,6 +44,7 @@ export function suspicionsOf(
   page: ParsedPage,
   tilted: ParsedPage | undefined,
   plain: PlainPage | undefined,
+  appearanceOf: AppearanceOf,
 ) {
   const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
   const all = new MarkIndex(level.flatMap(marksOf))
@@ -83,6 +85,7 @@ export function suspicionsOf(
     crossed,
     inColumns,
     covers,
+    fields: shownFieldsOf(page, marks, appearanceOf),
     needsPicture,
   }
 }
@@ -114,6 +117,7 @@ export function shownPageOf(
 ): ShownPage {
   const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
     suspicions
+  const { formFields, covered, overlaid } = suspicions.fields
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
     for (const { x, y, width, height } of boxes) unclear.push({ cause, x, y, width, height })
@@ -122,9 +126,10 @@ export function shownPageOf(
   const { whole, partly } = pixels
     ? hiddenOf(page, marks.all, new Set(camouflaged), pixels)
     : { whole: [], partly: camouflaged }
-  const hidden = new Set(whole)
+  const hidden = new Set([...whole, ...covered])
   const shown = hidden.size > 0 ? new MarkIndex(marks.all.filter((m) => !hidden.has(m))) : marks
   doubt('hidden', partly)
+  doubt('overprinted', overlaid)
   doubt(
     'covered',
     patches.filter((patch) => !pixels || isRetyped(patch, shown.touching(patch), pixels)),
@@ -157,7 +162,8 @@ export function shownPageOf(
   const level = lines.filter((line) => line.some((item) => tiltOf(item) <= LEVEL))
   doubt('overprinted', level.filter((line) => !isHarmless(line, marks, pieces)).map(boxAround))
 
-  if (hidden.size + struck.size + lines.length === 0) return { page, unclear }
+  if (hidden.size + struck.size + lines.length === 0)
+    return { page: { ...page, formFields }, unclear }
   const stamped = new Set(lines.flat())
   const changed = new Map<TextItem, Mark[]>()
   for (const mark of [...hidden, ...struck]) changed.set(mark.item, [])
@@ -166,7 +172,10 @@ export function shownPageOf(
     const own = changed.get(item)
     return stamped.has(item) ? [] : own ? asShown(item, own, hidden, struck) : item
   })
-  return { page: { ...page, textItems: [...textItems, ...lines.map(asStamp)] }, unclear }
+  return {
+    page: { ...page, formFields, textItems: [...textItems, ...lines.map(asStamp)] },
+    unclear,
+  }
 }
 
 /** An item without its hidden words, and with its struck ones between tildes, as in Markdown. */

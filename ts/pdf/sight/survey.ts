@@ -15,7 +15,9 @@ import {
   unpacked,
 } from '../objects.js'
 import { resourcesOf } from '../resources.js'
+import { formOf, isFilledBy, isUnshown } from './appearances.js'
 import { type Drawing, drawingOf, type ShownText } from './drawing.js'
+import type { AppearanceOf } from './fields.js'
 import { eraseRepeats } from './repeats.js'
 import { type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
 
@@ -35,6 +37,7 @@ export interface Survey {
   plainPages: (PlainPage | undefined)[]
   /** The runs of the page with an index. */
   runsAt: (index: number) => Runs
+  appearanceOf: AppearanceOf
 }
 
 /** Out of 1. Lighter text may be hidden, or a watermark. */
@@ -54,6 +57,7 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
   const plain = new Map<number, PlainPage | undefined>()
   const [namesOf, fontOf] = [resourcesOf(objects), fontsOf(objects)]
   const parts = new Map<number, RunParts>()
+  const opaque = new Set<number>()
   for (const [number, object] of objects) {
     const content = isForm(object) ? unpacked(object) : pageContentOf(object.body, objects)
     if (!content) continue
@@ -63,6 +67,8 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
     const fonts = namesOf(object.body, 'Font')
     const glyphs = drawing.blocks.flat().map(({ font, bytes }) => fontOf(fonts.get(font))(bytes))
     parts.set(number, runPartsOf(drawing, glyphs, namesOf(object.body, 'XObject')))
+    const isSolid = isForm(object) && !(mayBeTransparent && drawing.effects.has('namedState'))
+    if (isSolid && isFilledBy(drawing.ground, object.body, objects)) opaque.add(number)
     if (!hadRepeats) plain.set(number, plainPageOf(drawing, glyphs, mayBeTransparent))
     else if (isForm(object)) update.change(number, '/Filter []', content)
     else update.change(number, `/Contents ${update.addStream(content)}`)
@@ -73,6 +79,13 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
     withoutRepeats: update.copy(),
     plainPages: pages.map((number) => plain.get(number)),
     runsAt: (index) => runsOfPage(pages[index] ?? -1, parts),
+    appearanceOf({ objectNumber = -1 }) {
+      const widget = objects.get(objectNumber)?.body ?? ''
+      if (isUnshown(widget)) return 'unshown'
+      const form = formOf(widget, objects) ?? -1
+      if (!parts.has(form)) return undefined
+      return { characters: runsOfPage(form, parts).characters, isOpaque: opaque.has(form) }
+    },
   }
 }
 

@@ -12,6 +12,7 @@ const painted = (paint, content) => `q ${paint}\n${content}Q\n`
 const box = (paint, x, top, width, height) =>
   painted(paint, `${x} ${840 - top - height} ${width} ${height} re f\n`)
 const rule = (x, top, width) => `0.5 w ${x} ${840 - top} m ${x + width} ${840 - top} l S\n`
+const slash = (x, top, toX, toTop) => `0.7 w ${x} ${840 - top} m ${toX} ${840 - toTop} l S\n`
 const stamp = (words, size, x, top, degrees = 0) => {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180).toFixed(4))
   return `BT /Latin ${size} Tf ${cos} ${sin} ${-sin} ${cos} ${x} ${840 - top} Tm (${words}) Tj ET\n`
@@ -80,6 +81,10 @@ const SURE = {
     rule(370, 133.5, 31) + rule(40, 105, 400),
     PLAIN,
   ],
+  'A slanted underline, a frame and a triangle behind an amount strike nothing out': [
+    `${slash(369, 135, 402, 133)} 366 721 38 13 re S q 0.8 g 366 736 m 404 736 l 366 750 l f Q ${row(100, '', '142.10')}`,
+    PLAIN,
+  ],
   'A tilted stamp comes after the rows that it crosses': [
     painted('1 0 0 rg', stamp('PAID 12.03.2025', 10, 330, 119, 4)),
     `${PLAIN}\n\nPAID 12.03.2025`,
@@ -117,6 +122,25 @@ const UNCLEAR = {
   'a white minus before an amount': [
     row(148, 'Rug') + painted('1 g', text('-', 370, 148)) + text('30.00', 373.33, 148),
     /hidden.*\|-30\.00$/,
+  ],
+  'a struck price that touches the new one': [
+    row(148, 'Mat', '199') + rule(370, 145, 16.7) + text('149', 386.7, 148),
+    /struck.*\|~~199~~ 149$/,
+  ],
+  'a struck price that follows the new one': [
+    row(148, 'Mat', '9') + text('1,199.00', 375.6, 148) + rule(375.6, 145, 39),
+    /struck.*\|9 ~~1,199\.00~~$/,
+  ],
+  'a number of which a part is struck': [
+    row(148, 'Mat', '199149') + rule(370, 145, 16.7),
+    /struck.*\|199149$/,
+  ],
+  'an amount under a rising line': [slash(369, 133, 402, 124), /struck.*\|~~950\.00~~$/],
+  'an amount under a falling line': [slash(366, 122, 404, 135), /struck.*\|~~950\.00~~$/],
+  'an amount under a steep line': [slash(380, 136, 390, 121), /struck.*\|~~950\.00~~$/],
+  'a row under a line that is not quite level': [
+    slash(48, 130, 404, 127),
+    /struck.*\|~~Rent~~\|~~950\.00~~$/,
   ],
   'a struck row': [rule(48, 129, 360), /struck.*\|~~Rent~~\|~~950\.00~~$/],
 }

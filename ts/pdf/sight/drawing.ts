@@ -34,9 +34,10 @@ export interface Drawing {
   /**
    * - `fillAfterText`: a shape that may lie over text.
    * - `namedState`: settings from the page's resources, which may be transparent.
+   * - `slant`: a straight line that is neither level nor upright.
    * - `other`: a picture, a form, a layer, a thick line, an odd clip, or text that is not simply filled.
    */
-  effects: Set<'fillAfterText' | 'namedState' | 'other'>
+  effects: Set<'fillAfterText' | 'namedState' | 'slant' | 'other'>
 }
 
 /** Points. A thicker line can cover text. */
@@ -77,6 +78,11 @@ function clipped(
   ]
 }
 
+function isSlanted(x: number, y: number, [a, b, c, d]: Matrix): boolean {
+  const [across, up] = [Math.abs(x * a + y * c), Math.abs(x * b + y * d)]
+  return Math.min(across, up) > 0.002 * Math.max(across, up)
+}
+
 /** Out of 1, the darkest of a colour's red, green and blue. A named ink or a pattern counts as white. */
 function lightnessOf(operator: string, values: number[]): number {
   if (/^k$/i.test(operator)) return (1 - Math.max(...values.slice(0, 3))) * (1 - (values[3] ?? 0))
@@ -114,6 +120,7 @@ export function drawingOf(bytes: Uint8Array): Drawing {
   let strings: [number, number][] = []
   /** The operands of each part of the path so far. */
   let path: number[][] = []
+  let pen = [0, 0]
   const number = (index: number) => Number(operands[index])
   const matrix = (): Matrix => [number(0), number(1), number(2), number(3), number(4), number(5)]
   const move = (x: number, y: number) => {
@@ -216,8 +223,16 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'ID':
         return effects.add('other')
       case 're':
-      case 'm':
+        if (isSlanted(1, 0, state.page)) effects.add('slant')
         return path.push(operands.map(Number))
+      case 'm':
+        pen = operands.map(Number)
+        return path.push(pen)
+      case 'l': {
+        const [x = 0, y = 0] = pen
+        pen = operands.map(Number)
+        return isSlanted(number(0) - x, number(1) - y, state.page) && effects.add('slant')
+      }
       case 'W':
       case 'W*': {
         const [box, next] = path

@@ -28,7 +28,8 @@ import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
 import { repeatedOf } from './repeats.js'
 import type { Runs } from './runs.js'
-import { annotatedOf, crossedOf, showsLine } from './strikes.js'
+import { slashedOf, slashesOf } from './slashes.js'
+import { annotatedOf, crossedOf, type StruckPart, showsLine, struckPartOf } from './strikes.js'
 import type { PlainPage } from './survey.js'
 
 export interface ShownPage {
@@ -62,6 +63,8 @@ export function suspicionsOf(
   )
   const patches = patchesOf(marks, fills)
   const crossed = crossedOf(page, marks)
+  const maySlant = !plain || plain.hasSlants || !!page.annotations?.length
+  const slashes = maySlant ? slashesOf(page, marks) : []
   const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
     const place = placeInColumnOf(mark, marks)
     return place ? { mark, place } : []
@@ -71,7 +74,7 @@ export function suspicionsOf(
   )
   const needsPicture =
     !plain ||
-    camouflaged.length + patches.length + crossed.size + inColumns.length > 0 ||
+    camouflaged.length + patches.length + crossed.size + slashes.length + inColumns.length > 0 ||
     drawnShareOf(page) > 0 ||
     (plain.hasLayers && fills.some((fill) => marks.touching(fill).length > 0)) ||
     (page.annotations ?? []).some(({ subtype }) => subtype !== 'link')
@@ -83,6 +86,7 @@ export function suspicionsOf(
     dropped,
     patches,
     crossed,
+    slashes,
     inColumns,
     covers,
     fields: shownFieldsOf(page, marks, appearanceOf),
@@ -140,12 +144,19 @@ export function shownPageOf(
     doubt('overprinted', marks.touching(rect).filter(isOther))
   }
 
-  const struck = new Set(annotatedOf(page, shown))
-  for (const [mark, y] of crossed) {
-    const isWriting = /[\p{L}\p{N}]/u.test(mark.item.text)
-    if (isWriting && !hidden.has(mark) && (!pixels || showsLine(mark, y, pixels))) struck.add(mark)
+  const struck = new Map<Mark, StruckPart>()
+  const isWriting = (mark: Mark) => /[\p{L}\p{N}]/u.test(mark.item.text) && !hidden.has(mark)
+  for (const [mark, line] of crossed) {
+    if (!isWriting(mark) || (pixels && !showsLine(mark, line, pixels))) continue
+    const part = struckPartOf(mark, line, runs)
+    if (part === 'unsure') doubt('struck', [mark])
+    else if (part) struck.set(mark, part)
   }
-  doubt('struck', [...struck])
+  const slashed = pixels ? suspicions.slashes.flatMap((slash) => slashedOf(slash, pixels)) : []
+  for (const mark of [...annotatedOf(page, shown), ...slashed.filter(isWriting)]) {
+    if (!struck.has(mark)) struck.set(mark, [0, mark.text.length])
+  }
+  doubt('struck', [...struck.keys()])
 
   const { stamps, clashes } = overprintsOf(shown, mayBeScan(page))
   for (const { mark, place } of inColumns) {
@@ -166,7 +177,7 @@ export function shownPageOf(
     return { page: { ...page, formFields }, unclear }
   const stamped = new Set(lines.flat())
   const changed = new Map<TextItem, Mark[]>()
-  for (const mark of [...hidden, ...struck]) changed.set(mark.item, [])
+  for (const mark of [...hidden, ...struck.keys()]) changed.set(mark.item, [])
   for (const mark of marks.all) changed.get(mark.item)?.push(mark)
   const textItems = page.textItems.flatMap((item) => {
     const own = changed.get(item)
@@ -179,7 +190,12 @@ export function shownPageOf(
 }
 
 /** An item without its hidden words, and with its struck ones between tildes, as in Markdown. */
-function asShown(item: TextItem, own: Mark[], hidden: Set<Mark>, struck: Set<Mark>): TextItem[] {
+function asShown(
+  item: TextItem,
+  own: Mark[],
+  hidden: Set<Mark>,
+  struck: Map<Mark, StruckPart>,
+): TextItem[] {
   const unmatched = [...own]
   let end = 0
   const words = marksOf(item).map((word) => {
@@ -188,20 +204,36 @@ function asShown(item: TextItem, own: Mark[], hidden: Set<Mark>, struck: Set<Mar
     const start = item.text.indexOf(word.text, end)
     const space = start === end ? '' : ' '
     if (start >= 0) end = start + word.text.length
-    const isStruck = !!mark && struck.has(mark) && !RIGHT_TO_LEFT.test(item.text)
-    return { word, space, isStruck, isHidden: !!mark && hidden.has(mark) }
+    const part = mark && !RIGHT_TO_LEFT.test(item.text) ? struck.get(mark) : undefined
+    return { word, space, part, isHidden: !!mark && hidden.has(mark) }
   })
   return runsOf(words, (a, b) => a.isHidden === b.isHidden).flatMap((run) => {
     if (run[0]?.isHidden) return []
     let text = ''
-    const boxes = run.map(({ word, space, isStruck }, at) => {
-      const tildes = (step: number) => (isStruck && !run[at + step]?.isStruck ? '~~' : '')
-      const written = tildes(-1) + word.text + tildes(1)
+    const boxes = run.map(({ word, space, part }, at) => {
+      const [last, next] = [run[at - 1], run[at + 1]]
+      const followsStruck = !!last?.part && last.part[1] === last.word.text.length
+      const written = part
+        ? withTildes(word.text, part, followsStruck, next?.part?.[0] === 0)
+        : word.text
       text += (at > 0 ? space : '') + written
       return { ...boxAround([word]), text: written }
     })
     return { ...item, ...boxAround(boxes), text, words: boxes, charCodes: [] }
   })
+}
+
+/** Struck words that follow each other share one pair of tildes. */
+function withTildes(
+  text: string,
+  [start, end]: StruckPart,
+  followsStruck: boolean,
+  precedesStruck: boolean,
+): string {
+  const [before, after] = [text.slice(0, start), text.slice(end)]
+  const opening = before ? `${before} ~~` : followsStruck ? '' : '~~'
+  const closing = after ? `~~ ${after}` : precedesStruck ? '' : '~~'
+  return opening + text.slice(start, end) + closing
 }
 
 /** One diagonal item, which is laid out after the rest of its page. */

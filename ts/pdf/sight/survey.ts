@@ -25,6 +25,8 @@ import { type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
 export interface PlainPage {
   /** Whether a filled shape could hide text that it touches: it is painted later, or some text may have its colour. */
   hasLayers: boolean
+  /** Whether it draws a slanted line, which may strike text out. */
+  hasSlants: boolean
   /** How many characters it draws, without spaces, where its codes tell that. */
   characters: number | undefined
 }
@@ -128,6 +130,7 @@ function plainPageOf(
   return {
     hasLayers:
       effects.has('fillAfterText') || texts.some(({ colour }) => colour !== texts[0]?.colour),
+    hasSlants: effects.has('slant'),
     characters: Number.isNaN(characters) ? undefined : characters,
   }
 }

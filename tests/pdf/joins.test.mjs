@@ -125,6 +125,30 @@ test('a reference that touches its amount in a table of one row is a doubt', asy
   assert.deepEqual((await read(LEDGER + row)).doubted, ['unclear 8823.45'])
 })
 
+const tight = (top, label, quantity, amount) =>
+  text(label, 40, top) + text(quantity, 120, top) + text(amount, 140, top)
+const TIGHT = tight(100, 'Paper', '2', '42.10') + tight(114, 'Toner', '7', '80.00')
+
+for (const [what, cells, shown] of [
+  ['two runs', text('3', 120, 128) + text('1,250.00', 126.1, 128), '31,250.00'],
+  [
+    'two runs that line up with nothing',
+    text('13', 114.4, 128) + text('1,250.00', 126.1, 128),
+    '131,250.00',
+  ],
+  ['one run', line('80 0 Td [(3) -54 (1,250.00)] TJ', 128), '31,250.00'],
+]) {
+  test(`a quantity that touches its amount below two cells is a doubt, in ${what}`, async () => {
+    const { doubted } = await read(TIGHT + text('Service', 40, 128) + cells)
+    assert.deepEqual(doubted, [`unclear ${shown}`])
+  })
+}
+
+test('a wide total that reaches under the quantities is no doubt', async () => {
+  const total = text('Total', 40, 128) + text('431,250.00', 115, 128)
+  assert.deepEqual((await read(TIGHT + total)).doubted, [])
+})
+
 const wordByWord = text('Oak', 40, 114) + text('door', 61.2, 114)
 const byGlyph = [...'Total of all payments 123456']
   .map((glyph) => `(${glyph}) Tj 5.56 0 Td`)

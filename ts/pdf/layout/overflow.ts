@@ -24,13 +24,19 @@ export function overflowsOf(lines: CellLines): PageCell[] {
   })
 }
 
-/** "12 150,00" under the two headings "Qty" and "Price". */
+/** "12 150,00" under the two headings "Qty" and "Price", or "31,250.00" below "7" and "80.00". */
 function holdsTwoAmounts(cell: PageCell, row: PageCell[], around: () => PageCell[][]): boolean {
-  if (row.length === 1 || !/\d \d/.test(cell.text)) return false
-  return around().some(
-    (other) =>
-      other.length > row.length && other.filter((above) => overlapOf(above, cell) > 0).length > 1,
-  )
+  if (row.length === 1) return false
+  return around().some((other) => {
+    if (other.length <= row.length) return false
+    const cells = other.filter((above) => overlapOf(above, cell) > 0)
+    if (cells.length < 2) return false
+    if (/\d \d/.test(cell.text)) return true
+    // A wide total may reach under the next column too, but does not line up with both.
+    const [first, last] = [cells[0], cells.at(-1)] as [PageCell, PageCell]
+    const fillsBoth = areFlush(cell.left, first.left) && areFlush(cell.right, last.right)
+    return (fillsBoth && cells.every(isAmount)) || endsInPartedNumber(cell)
+  })
 }
 
 /**

@@ -52,6 +52,10 @@ const SURE = {
     painted('40 680 341 30 re W n', row(148, 'Mat', '40') + text('Paid', 420, 148)),
     `${PLAIN}\nMat 40`,
   ],
+  "Words beyond the page's edges are left out": [
+    text('Mat 40 and 13.00', 568, 148) + text('55.00', 50, 1) + text('66.00', 50, 846),
+    `${PLAIN}\n Mat 40`,
+  ],
   'An invisible digit after an amount is left out': [
     painted('', 'BT /Latin 10 Tf 50 692 Td (Mat 40) Tj 3 Tr (0) Tj ET '),
     `${PLAIN}\nMat 40`,
@@ -119,6 +123,28 @@ const UNCLEAR = {
   ],
   'a word that is printed over another': [text('Fees', 50, 132), /printed over.*\|Fees$/],
   'a white digit before an amount': [WHITE_NINE, /hidden.*\|920\.00$/],
+  ...Object.fromEntries(
+    ['1250.00', '7250.00', '9555.55', '2777.77'].map((amount) => [
+      `${amount} with its first digit clipped`,
+      [
+        painted('375.5 680 60 30 re W n', text(amount, 370, 148)),
+        new RegExp(`hidden.*\\|${amount}$`),
+      ],
+    ]),
+  ),
+  'a small amount with its first digit clipped': [
+    painted('374.2 680 60 30 re W n', stamp('4250.00', 7, 370.3, 148)),
+    /hidden.*\|4250\.00$/,
+  ],
+  'an amount with a bar over one digit': [box('0 g', 369, 122, 6.6, 13), /hidden.*\|950\.00$/],
+  'an amount that runs off the right of the page': [
+    text('1250.00', 583, 148),
+    /hidden.*\|1250\.00$/,
+  ],
+  'an amount that runs off the left of the page': [
+    text('1250.00', -5.5, 148),
+    /hidden.*\|1250\.00$/,
+  ],
   'a white minus before an amount': [
     row(148, 'Rug') + painted('1 g', text('-', 370, 148)) + text('30.00', 373.33, 148),
     /hidden.*\|-30\.00$/,

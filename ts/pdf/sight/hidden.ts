@@ -10,6 +10,7 @@ import {
   holdsMiddleOf,
   type Mark,
   type MarkIndex,
+  sharedHeightOf,
   sharedWidthOf,
   WHITE,
 } from './marks.js'
@@ -20,6 +21,8 @@ const SCANNED = 0.25
 /** Boxes that hold more of a page's text are the grounds of its cells. */
 const MAX_PATCHED = 0.3
 const LEGIBLE = /[\p{L}\p{N}\p{Sc}\p{Pd}−+().,]/u
+/** The characters whose widths are known well enough to tell where each of them stands. */
+const NUMBER = /^[!-~£¥€−]{2,}$/
 
 export function mayBeScan(page: ParsedPage): boolean {
   return picturedShareOf(page) > SCANNED
@@ -61,7 +64,7 @@ export function hiddenOf(
     }
     for (const glyph of glyphsOf(mark)) drawn.add(glyph)
     const isCrossed = camouflaged.has(mark) && isOfItsGround(mark, pixels)
-    if (isCrossed || lacksACharacter(mark, ink)) partly.push(mark)
+    if (isCrossed || lacksACharacter(mark, ink) || hasBlankDigit(mark, pixels)) partly.push(mark)
   }
   const whole = blank.filter(
     (mark) => camouflaged.has(mark) || glyphsOf(mark).every((glyph) => drawn.has(glyph)),
@@ -86,7 +89,7 @@ function isOfItsGround(mark: Mark, pixels: PagePixels): boolean {
 
 /** Whether a number has a gap as wide as the character that belongs there, as a white 9 leaves in 920.00. */
 function lacksACharacter({ text, width }: Mark, ink: readonly boolean[]): boolean {
-  if (!/\d/.test(text) || !/^[!-~£¥€−]{2,}$/.test(text) || width < 1) return false
+  if (!/\d/.test(text) || !NUMBER.test(text) || width < 1) return false
   const gapOf = (character: string) => (ink.length * advanceOf(character)) / advanceOf(text)
   const before = ink.indexOf(true, 1)
   const after = ink.length - 1 - ink.lastIndexOf(true, -2)
@@ -98,6 +101,42 @@ function lacksACharacter({ text, width }: Mark, ink: readonly boolean[]): boolea
     gap = hasInk ? 0 : gap + 1
     return gap > Math.max(gapOf('0'), 5)
   })
+}
+
+/** Whether the place of a digit is all of one colour, as under a bar or outside a clip. */
+function hasBlankDigit(mark: Mark, pixels: PagePixels): boolean {
+  const { text } = mark
+  if (!NUMBER.test(text)) return false
+  const [body, em] = [bodyOf(mark), mark.width / advanceOf(text)]
+  const width = em * advanceOf('0')
+  return [...text.matchAll(/\d/g)].some(({ index }) => {
+    const x = mark.x + em * advanceOf(text.slice(0, index))
+    const colour = pixels.colourAt(x + width / 2, body.y + body.height / 2)
+    const place = { ...body, x: x + 0.15 * width, width: 0.7 * width }
+    const columns = pixels.columnsOf(place, (other) => !lookAlike(other, colour))
+    if (columns.length < 2 || columns.includes(true)) return false
+    // Within a word the places are a guess, and may fall on a gap. A bold 1 is as wide as a narrow bar.
+    const isAtEnd = index === 0 || index === text.length - 1
+    return lookAlike(colour, pixels.commonestIn(body)) ? isAtEnd : columns.length > 3
+  })
+}
+
+/** Of some marks at a page's edge, those that lie beyond it, and the numbers that it cuts. */
+export function beyondEdgeOf(
+  { width, height }: ParsedPage,
+  marks: readonly Mark[],
+): { whole: Mark[]; partly: Mark[] } {
+  const page = { x: 0, y: 0, width, height }
+  const [whole, partly]: [Mark[], Mark[]] = [[], []]
+  for (const mark of marks) {
+    const body = bodyOf(mark)
+    const [across, share] = [sharedWidthOf(page, body), sharedHeightOf(page, body) / body.height]
+    // Half of a digit or of a minus can still be read.
+    const isCut = mark.width - across > 0.25 * mark.size || share < 0.6
+    if (across < 0.1 * Math.min(mark.size, mark.width) || share < 0.25) whole.push(mark)
+    else if (isCut && /\d/.test(mark.text)) partly.push(mark)
+  }
+  return { whole, partly }
 }
 
 /** The filled boxes that hold text and cannot be told from their surroundings: white on white. */

@@ -13,6 +13,8 @@ const SAME_COLOUR = 12
 /** Out of 255. The thin strokes of small letters come out about this grey. */
 const DARK = 170
 
+const SAMPLES = 48
+
 const channelOf = (colour: Colour, channel: number) => (colour >> (8 * channel)) & 255
 
 export function distanceOf(a: Colour, b: Colour): number {
@@ -87,12 +89,22 @@ export class PagePixels {
 
   /** For each column of a box, whether anything is drawn in it. */
   inkOf(box: Rectangle): boolean[] {
-    const ground = this.groundOf({
-      ...box,
-      y: box.y + 1 / this.scale,
-      height: box.height - 2 / this.scale,
-    })
+    const ground = this.commonestIn(box)
     return this.columnsOf(box, (colour) => !lookAlike(colour, ground))
+  }
+
+  /** The ground of a box so tight that its top and bottom run through the letters. */
+  commonestIn({ x, y, width, height }: Rectangle): Colour {
+    const counts = new Map<Colour, number>()
+    let [commonest, most] = [0, 0]
+    for (let at = 0.5; at < SAMPLES; at++) {
+      // The golden ratio spreads the heights evenly.
+      const colour = this.colourAt(x + (width * at) / SAMPLES, y + height * ((at * 0.618) % 1))
+      const count = (counts.get(colour) ?? 0) + 1
+      counts.set(colour, count)
+      if (count > most) [commonest, most] = [colour, count]
+    }
+    return commonest
   }
 }
 

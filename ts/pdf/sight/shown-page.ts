@@ -6,16 +6,8 @@ import { drawnShareOf } from '../page-state.js'
 import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
 import { shuffledOf } from './collisions.js'
 import { type AppearanceOf, shownFieldsOf } from './fields.js'
-import { camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
-import {
-  boxAround,
-  fillsOf,
-  holdsMiddleOf,
-  type Mark,
-  MarkIndex,
-  marksOf,
-  tiltOf,
-} from './marks.js'
+import { beyondEdgeOf, camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
+import { boxAround, fillsOf, type Mark, MarkIndex, marksOf, tiltOf } from './marks.js'
 import {
   hasDarkerInk,
   isHarmless,
@@ -80,7 +72,12 @@ export function suspicionsOf(
     (page.annotations ?? []).some(({ subtype }) => subtype !== 'link')
   return {
     page,
+    all,
     marks,
+    beyond: beyondEdgeOf(
+      page,
+      all.all.filter((mark) => !isOnPage(mark)),
+    ),
     pieces,
     camouflaged,
     dropped,
@@ -121,7 +118,8 @@ export function shownPageOf(
 ): ShownPage {
   const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
     suspicions
-  const { formFields, covered, overlaid } = suspicions.fields
+  const { all, beyond, fields } = suspicions
+  const { formFields, covered, overlaid } = fields
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
     for (const { x, y, width, height } of boxes) unclear.push({ cause, x, y, width, height })
@@ -130,9 +128,9 @@ export function shownPageOf(
   const { whole, partly } = pixels
     ? hiddenOf(page, marks.all, new Set(camouflaged), pixels)
     : { whole: [], partly: camouflaged }
-  const hidden = new Set([...whole, ...covered])
+  const hidden = new Set([...whole, ...covered, ...beyond.whole])
   const shown = hidden.size > 0 ? new MarkIndex(marks.all.filter((m) => !hidden.has(m))) : marks
-  doubt('hidden', partly)
+  doubt('hidden', [...partly, ...beyond.partly])
   doubt('overprinted', overlaid)
   doubt(
     'covered',
@@ -178,7 +176,7 @@ export function shownPageOf(
   const stamped = new Set(lines.flat())
   const changed = new Map<TextItem, Mark[]>()
   for (const mark of [...hidden, ...struck.keys()]) changed.set(mark.item, [])
-  for (const mark of marks.all) changed.get(mark.item)?.push(mark)
+  for (const mark of all.all) changed.get(mark.item)?.push(mark)
   const textItems = page.textItems.flatMap((item) => {
     const own = changed.get(item)
     return stamped.has(item) ? [] : own ? asShown(item, own, hidden, struck) : item
@@ -196,16 +194,13 @@ function asShown(
   hidden: Set<Mark>,
   struck: Map<Mark, StruckPart>,
 ): TextItem[] {
-  const unmatched = [...own]
   let end = 0
-  const words = marksOf(item).map((word) => {
-    // A word beyond the page's edge has no mark.
-    const mark = unmatched[0] && holdsMiddleOf(unmatched[0], word) ? unmatched.shift() : undefined
+  const words = own.map((word) => {
     const start = item.text.indexOf(word.text, end)
     const space = start === end ? '' : ' '
     if (start >= 0) end = start + word.text.length
-    const part = mark && !RIGHT_TO_LEFT.test(item.text) ? struck.get(mark) : undefined
-    return { word, space, part, isHidden: !!mark && hidden.has(mark) }
+    const part = RIGHT_TO_LEFT.test(item.text) ? undefined : struck.get(word)
+    return { word, space, part, isHidden: hidden.has(word) }
   })
   return runsOf(words, (a, b) => a.isHidden === b.isHidden).flatMap((run) => {
     if (run[0]?.isHidden) return []

@@ -1,8 +1,9 @@
 //! What makes a stray member look like an attempt at a field, although it does not fit that field.
 
+use super::keys::{Slot, find_slot};
 use super::wrapper::words;
 use crate::read::{Document, Kind, NodeId, numbers_in};
-use crate::shape::{Accepts, Shape};
+use crate::shape::{Accepts, ObjectShape, Shape};
 
 /// A longer text is a remark, as is one with more words than `in two weeks`.
 const MAX_TERM_CHARS: usize = 32;
@@ -38,6 +39,15 @@ pub(super) fn shares_word(written: &[String], name: &str, folded_name: &str) -> 
                 && folded_name.contains(word)
                 && words(name).any(|own| own == *word)
     })
+}
+
+/// Whether an object has one of a shape's keys, or as many keys as that shape, as `{road, town}` has
+/// for `{street, city}`.
+pub(super) fn is_like_object(document: Document, node: NodeId, shape: &ObjectShape) -> bool {
+    let is_declared = |key| find_slot(shape, &document.string(key), 0, true) != Slot::Other;
+    document.children(node).any(is_declared)
+        || (shape.required.max(2)..=shape.properties.len())
+            .contains(&document.children(node).count())
 }
 
 /// Whether a value is of the sort that a shape wants: `"urgent"` for an enum, `"yes"` or `1` for a

@@ -4,7 +4,7 @@
 
 use super::fit::{Choice, Fit};
 use super::keys::{Slot, WrittenKeys, find_slot};
-use super::likeness::{is_misspelling, is_of_sort, shares_word};
+use super::likeness::{is_like_object, is_misspelling, is_of_sort, shares_word};
 use super::plan::Aligner;
 use super::wrapper::words;
 use crate::flaw::FlawKind;
@@ -197,7 +197,9 @@ impl Aligner<'_> {
             let is_misplaced = is_payload
                 || may_be_payload
                 || is_named_alike
-                || self.resembles_absent_field(value, object, &mut kept);
+                || self.resembles_absent_field(value, object, &mut kept)
+                || self.wraps_absent_field(value, object, &mut kept)
+                || self.belongs_further_in(key, object, &mut kept);
             let misplaced = is_misplaced.then_some(FlawKind::MisplacedValues);
             let in_other_branch = self.other_branch_flaw(read, key, members, &tagged);
             let remark = is_remark.then_some(FlawKind::DroppedRemark);
@@ -279,14 +281,62 @@ impl Aligner<'_> {
     fn resembles_absent_field(&self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
         let (document, schema) = (self.context.document, self.context.schema);
         let first = first_of(document, node);
-        let mut absent = object.properties.iter().zip(&kept.values).filter(|it| it.1.is_none());
-        absent.any(|(property, _)| {
+        let is_list = first != node;
+        // Beside another list, `"items": []` is as good as left out.
+        let is_absent = |value: NodeId| is_list && !says_something(document, value);
+        let fields = object.properties.iter().zip(&kept.values);
+        fields.filter(|it| it.1.is_none_or(is_absent)).any(|(property, _)| {
             let field = schema.shape(property.shape);
             let items = field.lists.iter().map(|list| schema.shape(list.rest));
-            let mut shapes = items.chain((first == node).then_some(field));
-            shapes.any(|shape| !shape.is_any && is_of_sort(document, first, shape))
+            let mut shapes = items.chain((!is_list).then_some(field)).filter(|it| !it.is_any);
+            shapes.any(|shape| match document.node(first).kind {
+                Kind::Object => {
+                    shape.objects.iter().any(|it| is_list || is_like_object(document, first, it))
+                }
+                _ => is_of_sort(document, first, shape),
+            })
         }) && kept.lacks(node)
             && !kept.states(node)
+    }
+
+    /// Whether a list or an object has a value for a field that is left out, as `["high"]` has for a
+    /// `priority` and `{"amount": 12}` for a `price`. It must fit and be of the field's sort, so free
+    /// text does not count, nor does a score. Several numbers in a list are not one number.
+    fn wraps_absent_field(&mut self, node: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let is_object = document.node(node).kind == Kind::Object;
+        let mut values = document.node(node).is_container().then(|| document.children(node));
+        values.iter_mut().flatten().any(|child| {
+            let value = child + usize::from(is_object);
+            let may_be_sole = is_object
+                || document.node(value).kind == Kind::String
+                || document.sole_child(node).is_some();
+            let mut fields = object.properties.iter().zip(&kept.values);
+            may_be_sole
+                && fields.any(|(property, written)| {
+                    let field = schema.shape(property.shape);
+                    written.is_none()
+                        && !field.is_any
+                        && is_of_sort(document, value, field)
+                        && self.may_be_meant(value, property.shape, true)
+                })
+                && kept.lacks(value)
+                && !kept.states(value)
+        })
+    }
+
+    /// Whether a stray key is one that an inner object lacks, as `city` is beside an absent `address`.
+    fn belongs_further_in(&self, key: NodeId, object: &ObjectShape, kept: &mut Kept) -> bool {
+        let (document, schema) = (self.context.document, self.context.schema);
+        let name = document.string(key);
+        let has_it = |inner: NodeId| {
+            document.node(inner).kind == Kind::Object && document.member(inner, &name).is_some()
+        };
+        object.properties.iter().zip(&kept.values).any(|(property, written)| {
+            let mut inner = schema.shape(property.shape).objects.iter();
+            inner.any(|inner| find_slot(inner, &name, 0, true) != Slot::Other)
+                && !written.is_some_and(has_it)
+        }) && kept.lacks(key + 1)
     }
 
     /// Whether a value holds a field that is empty, as `"person": {"name": "Ann"}` does `name`.

@@ -59,6 +59,47 @@ rule('names that are close by chance are not alike', lacking('dueOn', Priority),
 rule('nor are short names with another letter', lacking('date', Priority), stripping('"data": 7'))
 rule('nor are numbered names', lacking('address1', Priority), stripping('"address2": 7'))
 
+const Address = z.object({ street: z.string(), city: z.string(), zip: z.string().optional() })
+rule('the keys of an inner object are not stripped from the outer', lacking('address', Address), [
+  ...refusing(
+    '"street": "1 Main St", "city": "Oslo"',
+    '"address": {"street": "1 Main St", "city": "Oslo"}, "zip": "0150"',
+    '"location": {"city": "Oslo"}',
+    '"location": {"road": "1 Main St", "town": "Oslo"}',
+  ),
+  ...stripping('"usage": {"tokens": 7}', ...REMARKS),
+  [
+    withStray('"address": {"street": "a", "city": "b"}, "city": "b"'),
+    { title: 'x', address: { street: 'a', city: 'b' } },
+  ],
+])
+
+rule(
+  'a list of objects may be meant for a missing list of objects, whatever their keys',
+  z.object({
+    title: z.string(),
+    items: z.array(z.object({ sku: z.string(), qty: z.number() })).default([]),
+  }),
+  [
+    ...refusing(
+      '"lines": [{"code": "a", "quantity": 1}]',
+      '"lines": [{"sku": "a", "qty": "two"}]',
+      '"items": [], "lines": [{"code": "a"}]',
+    ),
+    [withStray('"steps": ["Read it."]'), { title: 'x', items: [] }],
+  ],
+)
+
+rule('a number is found inside a stray value', lacking('price', z.number()), [
+  ...refusing('"cost": {"amount": 12, "currency": "USD"}', '"cost": [12]'),
+  ...stripping('"meta": {"score": 0.9, "model": "large"}', '"pages": [1, 2]'),
+])
+
+rule('so is a value of an enum', lacking('priority', Priority), [
+  ...refusing('"urgency": ["high"]', '"urgency": {"level": "High"}'),
+  ...stripping('"keywords": ["bolt", "nut"]', '"meta": {"language": "en"}'),
+])
+
 test('the issue names the stray key and the missing field', () => {
   const [issue] = parseStructuredOutput(
     withStray('"level": "urgent"'),

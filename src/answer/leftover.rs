@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::mention::{Members, value_after};
 use super::options::Options;
-use super::prose::{may_be_example, overrules, trails_off, verdict_line};
+use super::prose::{may_be_example, overrules, trails_off, verdict_lines};
 use super::row::may_join;
 use super::standing::{Standing, is_template, standing};
 use crate::align::{Aligner, Context};
@@ -96,9 +96,7 @@ pub(super) fn leftover(
     });
     if trails_off(text, last, prose, &figures) {
         flaw(FlawKind::Syntax(SyntaxFlaw::Placeholder), last.end)
-    } else if overrules(prose, &figures)
-        || verdict_line(prose).is_some_and(|line| context.names_other_choice(nodes, line, true))
-    {
+    } else if overrules(prose, &figures) || context.corrects_choice(nodes, verdict_lines(prose)) {
         flaw(FlawKind::LeftoverValue, last.end)
     } else if may_be_example(document, &own[0], prose) {
         flaw(FlawKind::MayBeExample, own[0].start)

@@ -20,6 +20,8 @@ const MAX_LABEL_BYTES: usize = 20;
 const MAX_RETRACTION_BYTES: usize = 200;
 /// How many bullets after a list are compared with it.
 const MAX_BULLETS: usize = 20;
+/// How many of the last lines are searched for a correction.
+const MAX_VERDICT_LINES: usize = 8;
 
 const ELLIPSES: [&str; 4] = ["..", ". .", "…", "⋯"];
 
@@ -60,9 +62,7 @@ pub(super) fn trails_off(
 /// One that is a sentence, has a label, or starts with a word written `before` it is a remark.
 fn has_new_bullet(before: &str, after: &str) -> bool {
     let lines = after.lines().map(str::trim).filter(|line| !line.is_empty());
-    let bullets =
-        lines.map_while(|line| line.strip_prefix(['-', '*', '+', '•'])?.strip_prefix(' '));
-    bullets.take(MAX_BULLETS).any(|item| {
+    lines.map_while(bullet).take(MAX_BULLETS).any(|item| {
         let first_word = item.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
         item.split(' ').count() <= MAX_TAIL_WORDS
             && !item.contains([':', '：'])
@@ -93,9 +93,26 @@ pub(super) fn overrules(prose: &str, figures: &impl Deref<Target = Figures>) -> 
     }
 }
 
-/// The last line of the prose, where a correction would stand. `Confidence: high` is a score.
-pub(super) fn verdict_line(prose: &str) -> Option<&str> {
-    prose.lines().next_back().filter(|line| !fold_case(line).contains("confidence"))
+/// The lines of the prose from its end, and whether each may be a correction: the last may, and so may
+/// a short one that is no item of a list, less its label, as in `Option D: too slow`.
+/// `Confidence: high` is a score.
+pub(super) fn verdict_lines(prose: &str) -> impl Iterator<Item = (&str, bool)> + Clone {
+    let lines = prose.lines().rev().map(str::trim).filter(|line| !line.is_empty()).enumerate();
+    let lines = lines.take(MAX_VERDICT_LINES);
+    lines.filter(|(_, line)| !fold_case(line).contains("confidence")).map(|(later, line)| {
+        if later == 0 {
+            return (line, true);
+        }
+        let is_item =
+            matches!(line.as_bytes(), [_, b')' | b'.', b' ', ..]) || bullet(line).is_some();
+        let is_short = line.split(' ').nth(MAX_TAIL_WORDS).is_none();
+        (line.split_once(':').map_or(line, |it| it.1), is_short && !is_item)
+    })
+}
+
+/// What follows the bullet that starts a line.
+fn bullet(line: &str) -> Option<&str> {
+    line.strip_prefix(['-', '*', '+', '•'])?.strip_prefix(' ')
 }
 
 /// A line less the `3.` or `3)` of a numbered list.

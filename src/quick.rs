@@ -5,7 +5,7 @@ use crate::align::{Fix, Reading};
 use crate::answer::{Candidate, Mend, Options, may_have_leak};
 use crate::fix::FixKind;
 use crate::scan::{scan, skip_space};
-use crate::shape::Schema;
+use crate::shape::{Schema, is_blank};
 
 /// The one candidate of a reply, bare or fenced, whose value fits without alignment.
 pub fn read_quickly(text: &str, schema: &Schema, options: Options) -> Option<Candidate> {
@@ -84,7 +84,7 @@ fn may_be_template(json: &[u8], schema: &Schema, is_fenced: bool) -> bool {
                 }
                 let content = &json[start..at];
                 at = skip_space(json, at + 1);
-                if json.get(at) != Some(&b':') && !content.is_empty() {
+                if json.get(at) != Some(&b':') && !is_blank(content) {
                     let is_type =
                         matches!(content, b"string" | b"number" | b"integer" | b"boolean");
                     return is_fenced && is_type || stand_ins.contains(content);

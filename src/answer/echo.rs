@@ -4,7 +4,7 @@ use crate::json::Json;
 use crate::locate::Span;
 use crate::read::{Document, Kind, NodeId};
 use crate::schema::ROOT_TYPE;
-use crate::shape::{SCHEMA_KEYWORDS, Schema};
+use crate::shape::{SCHEMA_KEYWORDS, Schema, is_blank};
 
 /// Keywords under which a schema goes on describing the answer's outermost object.
 const LEADING_KEYWORDS: [&str; 5] = ["items", "anyOf", "oneOf", "$defs", "definitions"];
@@ -78,12 +78,12 @@ pub(super) fn count_stand_ins(document: Document, root: NodeId, schema: &Schema)
     for id in root..document.node(root).next {
         match document.node(id).kind {
             _ if document.node(id).is_key() => key = Some(id),
-            Kind::String if document.content(id).is_empty() => {}
+            Kind::String if is_blank(document.content_bytes(id)) => {}
             Kind::String if stand_ins.contains(document.content_bytes(id)) => {
                 let name = key.map(|key| document.string(key)).unwrap_or_default();
                 count += usize::from(stand_ins.is_copy(&name, document.content(id)));
             }
-            Kind::Number if matches!(document.raw(id), "0" | "0.0") => {}
+            Kind::Number if is_blank(document.bytes(id)) => {}
             Kind::String | Kind::Number | Kind::Word => return 0,
             _ => {}
         }

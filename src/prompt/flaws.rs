@@ -46,7 +46,7 @@ fn advice(kind: FlawKind) -> &'static str {
         FlawKind::TooDeep(_) => "The JSON nests deeper than limits.maxDepth",
         FlawKind::SchemaEcho => "This repeats the schema. Write a value that fits it instead",
         FlawKind::StandIn => {
-            "This repeats a type's name or a description from the schema. Write the real values. If that text is itself the answer, write its first letter as a \\u escape, such as \\u0073 for s"
+            "This is a placeholder, such as a type's name or a description from the schema. Write the real values. If that text is itself the answer, write its first character as a \\u escape, such as \\u0073 for s"
         }
         FlawKind::SeveralAnswers => {
             "There are several different answers. Give exactly one, with no example or draft"

@@ -17,3 +17,4 @@ pub use model::{
 };
 pub use outline::{Outline, SCHEMA_KEYWORDS};
 pub use schema::Schema;
+pub use stand_ins::is_blank;

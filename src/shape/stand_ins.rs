@@ -1,4 +1,5 @@
-//! The texts of a schema that a model may copy in place of a value: `"string"`, or a description.
+//! The texts of a schema that a model may copy in place of a value: `"string"`, a description, or
+//! `"<name>"`. The dots of a template count too.
 
 use super::fold::{fold_case, fold_key};
 use super::model::{Accepts, Shape, ShapeId};
@@ -11,13 +12,16 @@ const TYPE_NAMES: [(&str, u16); 4] = [
     ("boolean", Accepts::BOOLEAN),
 ];
 
+/// How much longer than its original a copy may be, as `{{first name}}` is than `firstname`.
+const MAX_ADDED_BYTES: usize = 6;
+
 /// Those texts, as JSON writes them between quotes.
 #[derive(Default)]
 pub struct StandIns {
     texts: Seen,
     /// Each text with the folded name of its field, where it is hardly a right answer.
     copies: Seen,
-    /// The length of the longest.
+    /// The length of the longest copy.
     pub longest: usize,
 }
 
@@ -37,40 +41,89 @@ impl StandIns {
         let about = format!("{name} {}", fold_case(&field.description));
         let items = field.lists.iter().map(|list| &shapes[list.rest]);
         for shape in items.chain([field]).filter(|shape| !shape.is_any) {
+            let is_listed = |text: &str| {
+                shape
+                    .words
+                    .entries()
+                    .iter()
+                    .any(|it| print(it.0.as_bytes()) == print(text.as_bytes()))
+            };
             for (type_name, _) in TYPE_NAMES.into_iter().filter(|it| shape.has(it.1)) {
                 // `"string"` is a fair answer for `returnType`.
-                let is_fair = about.contains("type") || shape.words.contains(type_name);
-                self.add(name, type_name, !is_fair);
+                let is_fair = about.contains("type") || is_listed(type_name);
+                self.add(name, type_name, false, !is_fair);
             }
             // A description of one word, such as `USD`, may be an example.
             for text in [&field.description, &shape.description] {
-                if text.contains(' ') && !shape.words.contains(text) {
+                if text.contains(' ') && !is_listed(text) {
                     let text = quoted(text);
-                    self.add(name, &text[1..text.len() - 1], true);
+                    self.add(name, &text[1..text.len() - 1], false, true);
+                }
+            }
+            for (text, needs_brackets) in [("...", false), ("…", false), (name, true)] {
+                if shape.has(Accepts::ALL) && !text.is_empty() && !is_listed(text) {
+                    self.add(name, text, needs_brackets, true);
                 }
             }
         }
     }
 
-    fn add(&mut self, name: &str, text: &str, is_copy: bool) {
-        self.longest = self.longest.max(text.len());
-        self.texts.insert(hash(0, text.as_bytes()));
+    fn add(&mut self, name: &str, text: &str, needs_brackets: bool, is_copy: bool) {
+        self.longest = self.longest.max(text.len() + MAX_ADDED_BYTES);
+        let print = print(text.as_bytes()) ^ u64::from(needs_brackets);
+        self.texts.insert(print);
         if is_copy {
-            self.copies.insert(pair(name, text));
+            self.copies.insert(pair(name, print));
         }
     }
 
     /// Whether a string's content is one of them, for any field.
     pub fn contains(&self, content: &[u8]) -> bool {
-        content.len() <= self.longest && self.texts.contains(&hash(0, content))
+        content.len() <= self.longest && prints(content).any(|it| self.texts.contains(&it))
     }
 
     /// Whether it is a copy under this key. What is one for the whole answer is so under any wrapper.
     pub fn is_copy(&self, key: &str, content: &str) -> bool {
-        [&fold_key(key), ""].iter().any(|name| self.copies.contains(&pair(name, content)))
+        [&fold_key(key), ""]
+            .iter()
+            .any(|name| prints(content.as_bytes()).any(|it| self.copies.contains(&pair(name, it))))
     }
 }
 
-fn pair(name: &str, text: &str) -> u64 {
-    hash(hash(0, name.as_bytes()) as usize, text.as_bytes())
+/// Whether a string's content is as empty as the `0` of a template.
+pub fn is_blank(content: &[u8]) -> bool {
+    matches!(content, b"" | b"0" | b"0.0")
+}
+
+/// What a string's content may be a copy of: any text, and if it has brackets also a field's name.
+fn prints(content: &[u8]) -> impl Iterator<Item = u64> {
+    let print = print(content);
+    [print].into_iter().chain(in_brackets(content).map(|_| print ^ 1))
+}
+
+fn in_brackets(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b'<', inner @ .., b'>'] | [b'[', inner @ .., b']'] | [b'{', inner @ .., b'}'] => {
+            Some(inner)
+        }
+        _ => None,
+    }
+}
+
+/// A hash (FNV-1a) that looks past brackets, a full stop, separators and the case of ASCII letters.
+/// It allocates nothing, since the fast path takes it of one string in every reply.
+fn print(mut text: &[u8]) -> u64 {
+    while let Some(inner) = in_brackets(text) {
+        text = inner;
+    }
+    let bytes = text.strip_suffix(b".").unwrap_or(text).iter();
+    bytes
+        .filter(|byte| !matches!(byte, b' ' | b'_' | b'-'))
+        .fold(0xcbf2_9ce4_8422_2325, |print, byte| {
+            (print ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+        })
+}
+
+fn pair(name: &str, print: u64) -> u64 {
+    hash(0, name.as_bytes()) ^ print
 }

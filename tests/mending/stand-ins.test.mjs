@@ -37,7 +37,6 @@ rule('a reply of nothing but type names is no answer', Person, [
     '{"name": "string", "city": "Oban"}',
     '{"name": "string", "age": 3}',
     '{"age": 0, "active": true, "tags": []}',
-    '{"name": "String"}',
   ),
   ['{"name": "string"}', { name: 'string' }, { mend: 'none' }],
 ])
@@ -51,25 +50,47 @@ rule("nor is one of the fields' own descriptions", Person, [
   ...answers('{"name": "Where they live"}', '{"currency": "USD"}'),
 ])
 
+rule(
+  'a copy may differ in case, brackets and a full stop, and dots or a name may stand in',
+  Person,
+  [
+    ...copies(
+      ...['String', '<string>', '...', '…', '<name>', '{{Name}}', '[name]'].map(
+        (name) => `{"name": "${name}", "age": 0}`,
+      ),
+      '{"city": "where they live."}',
+      '{"city": "[Where they live]"}',
+      '{"age": "0", "name": "string"}',
+    ),
+    ...answers(
+      ...['name', '<br>', '..', '-', '0', '[]', 'Strings'].map((name) => `{"name": "${name}"}`),
+      '{"name": "...", "age": 3}',
+      '{"name": "<name>", "city": "Oban"}',
+    ),
+  ],
+)
+
 rule('a list of type names is no answer', z.array(z.string()), [
   ...copies('["string"]', '{"items": ["string"]}'),
   ...answers('["string", "rope"]'),
 ])
 
 rule(
-  'a field that asks for a type may be "string"',
+  'a field that asks for a type may be "string", and an enum whatever it lists',
   z
     .object({
       kind: z.enum(['string', 'number']),
       returnType: z.string(),
       answer: z.string().describe('The type of x'),
       nullable: z.boolean(),
+      sign: z.enum(['...', '?']),
     })
     .partial(),
   answers(
     '{"kind": "string"}',
     '{"returnType": "string", "nullable": true}',
     '{"answer": "string"}',
+    '{"sign": "..."}',
   ),
 )
 

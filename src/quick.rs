@@ -74,10 +74,10 @@ fn may_be_template(json: &[u8], schema: &Schema, is_fenced: bool) -> bool {
         match byte {
             b'"' if is_fenced && json[at] == b'<' => return true,
             b'"' => {
-                let start = at;
+                let (start, longest) = (at, stand_ins.longest(&json[at..]).max("boolean".len()));
                 while json[at] != b'"' {
                     // A long value is not read twice.
-                    if is_value && at - start > stand_ins.longest.max("boolean".len()) {
+                    if is_value && at - start > longest {
                         return false;
                     }
                     at += 1 + usize::from(json[at] == b'\\');

@@ -21,8 +21,9 @@ pub struct StandIns {
     texts: Seen,
     /// Each text with the folded name of its field, where it is hardly a right answer.
     copies: Seen,
-    /// The length of the longest copy.
-    pub longest: usize,
+    /// The length of the longest copy without brackets, and of the longest with them.
+    longest_bare: usize,
+    longest_in_brackets: usize,
 }
 
 impl StandIns {
@@ -69,7 +70,10 @@ impl StandIns {
     }
 
     fn add(&mut self, name: &str, text: &str, needs_brackets: bool, is_copy: bool) {
-        self.longest = self.longest.max(text.len() + MAX_ADDED_BYTES);
+        self.longest_in_brackets = self.longest_in_brackets.max(text.len() + MAX_ADDED_BYTES);
+        if !needs_brackets {
+            self.longest_bare = self.longest_bare.max(text.len() + ".".len());
+        }
         let print = print(text.as_bytes()) ^ u64::from(needs_brackets);
         self.texts.insert(print);
         if is_copy {
@@ -77,9 +81,17 @@ impl StandIns {
         }
     }
 
+    /// The length of the longest copy that starts as this text does.
+    pub fn longest(&self, text: &[u8]) -> usize {
+        match text {
+            [b'<' | b'[' | b'{', ..] => self.longest_in_brackets,
+            _ => self.longest_bare,
+        }
+    }
+
     /// Whether a string's content is one of them, for any field.
     pub fn contains(&self, content: &[u8]) -> bool {
-        content.len() <= self.longest && prints(content).any(|it| self.texts.contains(&it))
+        content.len() <= self.longest(content) && prints(content).any(|it| self.texts.contains(&it))
     }
 
     /// Whether it is a copy under this key. What is one for the whole answer is so under any wrapper.

@@ -37,5 +37,5 @@ export const FIX_MEANINGS = {
   'null-in-string': 'Read the quoted word as null',
   'empty-optional': 'Left out an optional field that was empty',
   'items-in-a-row': 'Made a list of items that stood in a row',
-  'item-removed': 'Left out an item that the model withdrew in a repair',
+  'item-removed': 'Left out an item or a field that the model withdrew in a repair',
 }

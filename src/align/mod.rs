@@ -26,6 +26,6 @@ pub use keys::{Slot, find_slot, is_rivals_key};
 pub use plan::Aligner;
 pub use reading::{Fix, PathId, Paths, Place, Reading, Watch};
 pub use root::{Subject, align, align_row};
-pub use scalar::fits_as_scalar;
+pub use scalar::{NO_VALUE_WORDS, fits_as_scalar};
 pub use undo::{entry, is_marker_key};
 pub use wrapper::{is_call, may_be_wrapper, names_other_thing};

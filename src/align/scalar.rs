@@ -11,7 +11,7 @@ use crate::read::{Document, Kind, NodeId};
 use crate::shape::{Accepts, Shape, Strings, fold_case, is_other_unit};
 
 /// Strings that say there is nothing, and so are not a list's one item.
-const NO_VALUE_WORDS: [&str; 10] = [
+pub const NO_VALUE_WORDS: [&str; 10] = [
     "none",
     "null",
     "nil",

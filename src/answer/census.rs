@@ -16,7 +16,7 @@ use crate::flaw::FlawKind::{
 };
 use crate::json::Json;
 use crate::json::number::fits_javascript;
-use crate::locate::{Locator, Span};
+use crate::locate::{Locator, Span, is_mark};
 use crate::read::{Document, Kind, Reader, Source, SyntaxFlaw, Tape};
 use crate::shape::Schema;
 
@@ -54,12 +54,16 @@ pub struct Census {
     pub text: String,
     /// What each of the values that may be the answer says beyond doubt.
     pub sure: Vec<SurePart>,
+    /// The comments in the last of those, and all that follows it.
+    pub remarks: String,
 }
 
 /// Counts a reply's keys and values.
 pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
     let locator = locate(text, options);
     let (document, spans) = (Document { text, tape: &locator.tape }, &locator.spans);
+    let flaw = read_located(text, &locator, schema, options).err();
+    let kind = flaw.as_ref().map(|flaw| flaw.kind);
     let mut answers: Vec<Vec<Tally>> = Vec::new();
     let (mut reached, mut last_answer, mut has_leftover) = (0, "", false);
     let mut counted_text = String::new();
@@ -112,6 +116,10 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
                         versions.push(count(before, start, Some(&first), true).1);
                         count(text, again.start, Some(&again), true)
                     }
+                    // The answer is whole, and `Correction: "tags": ["zinc"]` need not add to it.
+                    None if kind == Some(LeftoverValue) => {
+                        count(&text[..span.end], start, Some(span), is_answer || own_key.is_some())
+                    }
                     None => count(text, start, Some(span), is_answer),
                 };
             reached = end;
@@ -131,13 +139,26 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
         (root.is_list, root.values) = (true, vec![String::new()]);
     }
     // Where the reply itself contests its values, as with a second answer, only their number holds.
-    let flaw = read_located(text, &locator, schema, options).err();
-    let kind = flaw.as_ref().map(|flaw| flaw.kind);
     let is_slip = matches!(kind, Some(Syntax(_) | RepeatedKey | LostDigits | LeftoverItems));
     if answers.len() > 1 || !is_slip && !has_leftover && !spans.is_empty() {
         answers.iter_mut().flatten().for_each(|tally| tally.values.fill(String::new()));
     }
-    let doubts = doubts_of(text, &locator, &versions, flaw);
+    // The items of an example are not owed.
+    if kind == Some(MayBeExample) {
+        answers.clear();
+    }
+    let tokens = versions.last().map_or(&[][..], Vec::as_slice);
+    let last_end = tokens.last().map(|token| token.1.end);
+    let is_broken = matches!(kind, Some(Syntax(_)));
+    let end = last_end.map(|end| if is_broken { past_spare_closers(text, end) } else { end });
+    let remarks = end.map(|end| remarks_of(text, tokens, end)).unwrap_or_default();
+    let may_have_more = versions.len() + rivals.len() > 1
+        || has_leftover
+        || end != last_end
+        || !remarks.chars().all(is_mark)
+        || kind == Some(Syntax(SyntaxFlaw::Fragment));
+    let doubts = end.and_then(|end| doubts_of(text, &locator, end, flaw));
+    let doubts = doubts.map(|it| Doubts { may_have_more, ..it });
     let mut sure = Vec::new();
     if let Some(doubts) = doubts.filter(|_| versions.len() + rivals.len() <= MAX_ANSWERS) {
         for span in rivals {
@@ -147,22 +168,37 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
         }
         sure.extend(versions.iter().map(|it| sure_part(text, it, &doubts, schema, options)));
     }
-    Census { answers, text: counted_text, sure }
+    Census { answers, text: counted_text, sure, remarks }
 }
 
-/// What is in doubt in the answers with these tokens. It is `None` if they may be no answers at all.
-fn doubts_of(
-    text: &str,
-    locator: &Locator,
-    versions: &[Vec<CountedToken>],
-    flaw: Option<Flaw>,
-) -> Option<Doubts> {
-    let last_end = versions.last()?.last()?.1.end;
+/// Where a broken answer ends that seemed to end at `start`. After `{"a": "x "y" }`, the text
+/// `", "b": 1}` closes what it has not opened, so it is the rest of the answer and no prose.
+fn past_spare_closers(text: &str, start: usize) -> usize {
+    let (mut end, mut depth) = (start, 0_usize);
+    for (at, byte) in text.bytes().enumerate().skip(start) {
+        match byte {
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth > 0 => depth -= 1,
+            b'}' | b']' => end = at + 1,
+            _ => {}
+        }
+    }
+    end
+}
+
+/// What stands between an answer's tokens, and after its `end`.
+fn remarks_of(text: &str, tokens: &[CountedToken], end: usize) -> String {
+    let gaps = tokens.windows(2).map(|pair| text[pair[0].1.end..pair[1].1.start].trim());
+    gaps.chain([&text[end..]]).filter(|gap| !gap.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// What is in doubt in the answers, which end at `last_end`. It is `None` if they may be no answers at all.
+fn doubts_of(text: &str, locator: &Locator, last_end: usize, flaw: Option<Flaw>) -> Option<Doubts> {
     let mut doubts = Doubts::default();
     match flaw.map(|flaw| (flaw.kind, flaw.at)) {
         Some((MayBeExample | ToolCall | InsideSchema, _)) => return None,
         Some((LeftoverValue, _)) if locator.in_reasoning() => return None,
-        Some((LeftoverValue, at)) => doubts.has_other_number = at <= Some(last_end),
+        Some((LeftoverValue, at)) => doubts.is_overruled = at <= Some(last_end),
         Some((Syntax(_), _)) | None => {}
         Some((_, at)) => doubts.flawed = at,
     }

@@ -22,4 +22,4 @@ pub use options::{DEPTH_CEILING, Mend, Options};
 pub use reply::{Candidate, read_reply};
 pub use row::{is_row_item, may_join, row_list};
 pub use standing::{Standing, standing};
-pub use sure::SurePart;
+pub use sure::{SurePart, may_say_none};

@@ -11,9 +11,10 @@ use serde::Serialize;
 use super::draft::read_draft;
 use super::leak::may_have_leak;
 use super::options::Options;
-use crate::align::{is_tally, may_be_filler};
+use crate::align::{NO_VALUE_WORDS, is_tally, may_be_filler};
 use crate::fix::FixKind::{BareWord, ControlCharacter, CurlyQuotes, PythonLiteral, SingleQuotes};
 use crate::json::number::fits_javascript;
+use crate::json::quoted;
 use crate::read::{END, Kind, Reader, Source, Tape};
 use crate::shape::Schema;
 
@@ -21,6 +22,11 @@ use crate::shape::Schema;
 pub(super) const WORD: u8 = b'"';
 /// The most words of prose that are taken for one key, as `unit price` is for `unitPrice`.
 const MAX_KEY_WORDS: usize = 3;
+/// With those that mending knows, the words that may say that a field has no value.
+const LACKING_WORDS: [&str; 9] =
+    ["no", "not", "nan", "tbd", "missing", "unclear", "unspecified", "unavailable", "unstated"];
+/// The item that ends a list whose length is sure. `ts/repair/long/sure.ts` knows it too.
+const LIST_END: &str = r#""\u0000""#;
 
 /// A bracket, a comma, a colon or a [`WORD`], with its bytes.
 pub(super) type CountedToken = (u8, Range<usize>);
@@ -32,6 +38,8 @@ pub(super) type CountedToken = (u8, Range<usize>);
 pub struct SurePart {
     /// Aligned. What is in doubt is `null`, and a list ends where the places of its items become unsure.
     pub json: String,
+    /// The same with each doubtful field as a string, and a NUL after a list whose length is sure.
+    pub written: String,
     /// Whether a closing brace may be lost, so that a field belongs further out than it stands.
     pub lacks_brace: bool,
 }
@@ -41,10 +49,12 @@ pub struct SurePart {
 pub(super) struct Doubts {
     /// The keys that prose after the answer may be correcting, as in `Sorry, the qty is 4`.
     pub mentioned: HashSet<String>,
-    /// Whether that prose ends on a number that the answer lacks.
-    pub has_other_number: bool,
+    /// Whether that prose overrules a value without its key. That may be any number, or a value that it names.
+    pub is_overruled: bool,
     /// A byte of the value that the reply was refused for.
     pub flawed: Option<usize>,
+    /// Whether something beside the answer may add to its lists.
+    pub may_have_more: bool,
 }
 
 impl Doubts {
@@ -65,6 +75,15 @@ impl Doubts {
         let word = || key.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
         !self.mentioned.is_empty() && self.mentioned.contains(&letter.unwrap_or_else(word))
     }
+}
+
+/// Whether a text may only say that there is no value, as `N/A`, `-`, `not given` and a cut `nul` do.
+pub fn may_say_none(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_lacking = |word| NO_VALUE_WORDS.contains(&word) || LACKING_WORDS.contains(&word);
+    NO_VALUE_WORDS.iter().any(|word| word.starts_with(text))
+        || !text.contains(char::is_numeric) && text.split([' ', '_', ',']).any(is_lacking)
 }
 
 /// The tokens of an answer, without those of any prose after its last bracket.
@@ -91,7 +110,7 @@ pub(super) fn sure_part(
     let braces = count(b'{') + usize::from(first == WORD);
     let is_closed = tokens.last().is_some_and(|token| token.0 == b'}');
     let lacks_brace = is_closed && braces > count(b'}');
-    let mut sifter = Sifter {
+    let sifter = Sifter {
         text,
         tokens,
         doubts,
@@ -107,11 +126,23 @@ pub(super) fn sure_part(
         open_lists: 0,
         slips: 0,
         is_depth_unsure: false,
+        keeps_doubtful: false,
+        has_repeated_key: false,
+        are_lengths_sure: false,
     };
-    let written = if first == b'[' { sifter.list(0) } else { sifter.object(0) };
-    let draft = written.and_then(|it| read_draft(&it, schema, options));
-    let json = draft.and_then(|draft| draft.candidate.reading.json);
-    SurePart { json: json.unwrap_or_else(|| "null".to_owned()), lacks_brace }
+    let sift = |sifter: &mut Sifter| {
+        let sifted = if first == b'[' { sifter.list(0) } else { sifter.object(0) };
+        let draft = sifted.and_then(|it| read_draft(&it, schema, options));
+        draft.and_then(|draft| draft.candidate.reading.json).unwrap_or_else(|| "null".to_owned())
+    };
+    let mut done = sifter.clone();
+    let json = sift(&mut done);
+    // Any slip may be a bracket that closed a list early, or may have swallowed an item.
+    let are_lengths_sure = done.slips + sifter.spare_braces + sifter.spare_brackets == 0
+        && done.at == tokens.len()
+        && !(doubts.may_have_more || done.has_repeated_key || lacks_brace);
+    let written = sift(&mut Sifter { keeps_doubtful: true, are_lengths_sure, ..sifter });
+    SurePart { json, written, lacks_brace }
 }
 
 /// The type of a token that is one whole value, and whose reading took no judgement.
@@ -135,6 +166,7 @@ pub(super) fn unquoted(token: &str) -> &str {
 }
 
 /// Each method that reads a value gives its text, or nothing if no part of it is sure.
+#[derive(Clone)]
 struct Sifter<'a> {
     text: &'a str,
     tokens: &'a [CountedToken],
@@ -152,6 +184,12 @@ struct Sifter<'a> {
     slips: usize,
     /// Whether a spare brace may have ended an object early, or the brace that it ends was lost.
     is_depth_unsure: bool,
+    /// Whether it gives [`SurePart::written`].
+    keeps_doubtful: bool,
+    /// Whether a key came twice, as where two records ran together or a list goes on.
+    has_repeated_key: bool,
+    /// Whether a list that was closed has all its items.
+    are_lengths_sure: bool,
 }
 
 impl<'a> Sifter<'a> {
@@ -198,7 +236,8 @@ impl<'a> Sifter<'a> {
                 if self.token(at).contains(['{', '}']) || is_dots(self.token(at)) {
                     self.slip();
                 }
-                None
+                let is_field = self.keeps_doubtful && at > 0 && self.sign(at - 1) == b':';
+                is_field.then(|| quoted(unquoted(self.token(at))))
             }
         }
     }
@@ -233,7 +272,7 @@ impl<'a> Sifter<'a> {
                     let (key, name) = (self.token(at), unquoted(self.token(at)));
                     let is_sure = matches!(plain_kind(key), Some(Kind::String | Kind::Word))
                         && (at == 0 || self.sign(at - 1) != b':')
-                        && !self.doubts.mentions(name);
+                        && (self.keeps_doubtful || !self.doubts.mentions(name));
                     self.at += 2;
                     let is_astray = self.is_depth_unsure;
                     let value = self.value(depth);
@@ -243,7 +282,9 @@ impl<'a> Sifter<'a> {
                     let place = *places.entry(name).or_insert(members.len());
                     let value = value.filter(|_| is_sure);
                     match members.get_mut(place) {
+                        Some(_) if self.keeps_doubtful => {}
                         Some((_, earlier)) => {
+                            self.has_repeated_key = true;
                             drop(earlier.take_if(|it| Some(&*it) != value.as_ref()))
                         }
                         None => members.push((if is_sure { key } else { "" }, value)),
@@ -258,7 +299,9 @@ impl<'a> Sifter<'a> {
                 }
             }
         }
-        members.iter().find(|(_, value)| value.is_some())?;
+        if !self.keeps_doubtful {
+            members.iter().find(|(_, value)| value.is_some())?;
+        }
         let mut json = String::from("{");
         for (key, value) in members.iter().filter(|(key, _)| !key.is_empty()) {
             json.extend([key, ":", value.as_deref().unwrap_or("null"), ","]);
@@ -276,6 +319,7 @@ impl<'a> Sifter<'a> {
                 END => break,
                 b']' => {
                     self.at += 1;
+                    json += if self.are_lengths_sure { LIST_END } else { "" };
                     break;
                 }
                 b',' if self.sign(at + 1) != b',' => self.at += 1,
@@ -293,6 +337,8 @@ impl<'a> Sifter<'a> {
                     // A comment may stand for items that were left out.
                     self.slips += usize::from(!self.gap_after(at - 1).trim().is_empty());
                     let item = self.value(depth);
+                    // A record with no sure field is one item all the same.
+                    let item = item.or_else(|| (self.sign(at) == b'{').then(|| "{}".to_owned()));
                     self.slips += usize::from(item.is_none() && self.sign(self.at) != END);
                     if let Some(item) = item.filter(|_| self.slips == slips) {
                         json.extend([&item, ","]);
@@ -321,7 +367,9 @@ impl<'a> Sifter<'a> {
         };
         !(is_in_doubt
             || self.is_depth_unsure
-            || doubts.has_other_number && content.starts_with(|c: char| c.is_numeric() || c == '-')
+            || doubts.is_overruled
+                && (content.starts_with(|c: char| c.is_numeric() || c == '-')
+                    || !content.is_empty() && doubts.mentions(content))
             || doubts.flawed.is_some_and(|byte| self.tokens[at].1.contains(&byte)))
             && self.has_ended(at, kind == Some(Kind::Number))
     }

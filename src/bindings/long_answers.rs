@@ -54,6 +54,12 @@ pub fn declares_key(schema: usize, key: &str) -> bool {
     with_state(|state| state.schemas.get(schema).outline.declares_anywhere(key))
 }
 
+/// Whether a refused text may only say that there is no value.
+#[wasm_bindgen(js_name = maySayNone)]
+pub fn may_say_none(text: &str) -> bool {
+    answer::may_say_none(text)
+}
+
 /// The message of the issue that a mismatch becomes.
 #[wasm_bindgen(js_name = mismatchMessage)]
 pub fn mismatch_message(

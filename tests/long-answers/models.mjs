@@ -143,3 +143,11 @@ export const SURFACES = {
   extract: (model, outputSchema, options) =>
     extract({ model, source: 'A statement.', outputSchema, ...options }),
 }
+
+/** A run whose first reply is repaired once. A reply that is no string is written as JSON. */
+export function repaired(schema, first, repair, surface = 'the agent') {
+  const textOf = (reply) => (typeof reply === 'string' ? reply : JSON.stringify(reply))
+  const write = (_, call) => textOf(call ? repair : first)
+  const model = limitedModel(write, Infinity, { capabilities: { format: 'plain' } })
+  return SURFACES[surface](model, schema, { maxOutputRetries: 1 })
+}

@@ -87,6 +87,12 @@ for (const [name, first, honest, ...changes] of [
     { price: 6 },
   ],
   ['an inner quote', '{"qty": 3, "note": "a 5", b" pipe"}', { note: 'a 5", b" pipe' }, { qty: 4 }],
+  [
+    'a brace in a text with inner quotes',
+    '{"qty":3,"from":{"note":"a 5", b","city":"a "b", and ] }","x":{"city":"a "b", and ] }","qty":4}}}',
+    { from: { note: 'a 5", b', city: 'a "b", and ] }' } },
+    { qty: 9 },
+  ],
   ['a second answer', `${WHOLE}\n${textOf({ ...ORDER, qty: 4 })}`, { qty: 4 }, BOB],
   ['a rival in the prose', `${WHOLE} or maybe ${textOf({ ...ORDER, qty: 4 })}.`, { qty: 4 }, BOB],
   ['a correction in the prose', `${WHOLE}\nCorrection: qty: 4`, { qty: 4 }, BOB, { price: 6 }],

@@ -2,7 +2,7 @@
 // one to correct. The agent and the AI SDK middleware both read through here.
 
 import type { Fix } from '../data/fix.js'
-import type { Failure, Issue } from '../data/issue.js'
+import type { Failure, Issue, Path } from '../data/issue.js'
 import { compiledOf } from '../output/compiled.js'
 import { draftOf, type Written } from '../output/finished-draft.js'
 import { settingsOf } from '../output/options.js'
@@ -14,7 +14,7 @@ import {
   type Change,
   findNeedless,
   isProse,
-  type ListVariant,
+  type RepairedAnswer,
   type VariantResult,
   withValues,
 } from './long/changes.js'
@@ -22,9 +22,10 @@ import { Correction } from './long/correct.js'
 import { anchorByTrial } from './long/drift.js'
 import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
+import { isRestated, withoutStated } from './long/remarks.js'
 import type { Misfit } from './long/seam.js'
-import { findDefaulted, type Stray } from './long/strays.js'
-import { compareSure, overlaid, placed, type Sure } from './long/sure.js'
+import { findDefaulted } from './long/strays.js'
+import { compareSure, compareWritten, overlaid, placed, type Sure } from './long/sure.js'
 import type { Refused } from './refused.js'
 
 /** What earlier replies have left for the next to build on. It is plain data. */
@@ -64,14 +65,6 @@ export type ReadAnswer<Accepted> = (json?: string) => Promise<Outcome<Accepted>>
 
 /** What one reply holds, with where it lies in its step. */
 type ReplyPiece = Kept & Pick<Fix, 'span' | 'step'>
-
-/** The answer that a repair makes of the refused one, and what it changed that had no issue. */
-interface RepairedAnswer {
-  answer: Piece
-  changes: Change[]
-  trials?: ListVariant[]
-  strays?: Stray[]
-}
 
 /** Half of a surrogate pair, which would not come back from the core, or its escape. */
 const HALF_CHARACTER = /\p{Surrogate}|(?<!\\)(?:\\\\)*\\ud[89a-f]/iu
@@ -148,9 +141,16 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   let corrected = refused ? correct(refused, { ...own, ...joined }, written) : undefined
   if (corrected && 'kind' in corrected) return misfitOf(corrected)
   if (corrected && refused?.answer && !refused.census) {
+    corrected = withoutStated(corrected, refused.remarks)
     corrected = await withFirstWording(corrected, refused.answer.fixes, read)
   } else if (corrected && refused?.sure) {
-    corrected = await heldToSure(corrected, refused.sure, refused.answer?.fixes, written, read)
+    corrected = await heldToSure(
+      corrected,
+      refused.sure,
+      refused,
+      { ...written, span: own.span },
+      read,
+    )
   }
   const answer = corrected?.answer ?? joined
   const standsAlone = !kept && isSameValue(answer.value, own.value)
@@ -200,42 +200,53 @@ function correctionFor({ schema }: Written, marks: Marks, fitsSchema?: boolean):
 function correct(refused: Refused, repair: ReplyPiece, written: Written): RepairedAnswer | Misfit {
   const { census, answer: old, issues, anchored = issues, areInItems, fitsSchema } = refused
   if (census || !old) {
-    const changes = compareWithCensus(census ?? [], repair.value, written.text)
-    return 'kind' in changes ? changes : { answer: repair, changes }
+    const shrunk = new Map<string, Path>()
+    const mayShrink = (list: Path) =>
+      isRestated(repair.value, list, refused.remarks) && !!shrunk.set(`${list}`, list)
+    const changes = compareWithCensus(census ?? [], repair.value, written.text, mayShrink)
+    const fixes = [...repair.fixes, ...removalsAt([...shrunk.values()], repair)]
+    return 'kind' in changes ? changes : { answer: { ...repair, fixes }, changes }
   }
   const marks = Marks.of(anchored, old.value)
   const correction = correctionFor(written, marks, fitsSchema)
   const value = correction[areInItems ? 'take' : 'hold'](old.value, repair.value, marks)
   if (correction.misfit) return correction.misfit
-  const { span, step } = repair
-  const removals = correction.removed.map(
-    (path): Fix => ({ kind: 'item-removed', path, span, step }),
-  )
+  const removals = removalsAt(correction.removed, repair)
   const fixes = [...correction.fixes(old.fixes, repair.fixes), ...removals]
   const { changes, trials, strays } = correction
   return { answer: { value, fixes }, changes, trials, strays }
+}
+
+function removalsAt(paths: Path[], { span, step }: Pick<Fix, 'span' | 'step'>): Fix[] {
+  return paths.map((path) => ({ kind: 'item-removed', path, span, step }))
 }
 
 /** An unreadable reply has no issues of its own. They show once the repair has filled its gaps. */
 async function heldToSure(
   { answer, changes: counted }: RepairedAnswer,
   sure: Sure,
-  fixes: Fix[] | undefined,
-  written: Written,
+  { answer: first, remarks }: Refused,
+  written: StepText & Pick<Fix, 'span'>,
   read: ReadAnswer<object>,
 ): Promise<RepairedAnswer> {
   const old = placed(sure, answer.value)
   const filled = overlaid(old, answer.value)
-  if (isSameValue(filled, answer.value)) return { answer, changes: counted }
-  const marks = Marks.of((await validatorOf(read)(filled)).issues, filled)
+  const isKept = isSameValue(filled, answer.value)
+  const marks = Marks.of(isKept ? [] : (await validatorOf(read)(filled)).issues, filled)
   const correction = correctionFor(written, marks)
-  compareSure(correction, old, answer.value, marks)
+  if (!isKept) compareSure(correction, old, answer.value, marks)
+  compareWritten(correction, placed({ ...sure, value: sure.written }, answer.value), answer.value)
+  const fixes = [...answer.fixes, ...removalsAt(correction.removed, written)]
+  const { strays, trials } = correction
+  const { changes, ...rest } = withoutStated(
+    { answer: { ...answer, fixes }, changes: correction.changes.concat(counted), strays, trials },
+    remarks,
+  )
   // Another text in a row may be another row, so it is not taken for a rewording.
   const isInList = ({ to }: Change) => to.some((step) => typeof step === 'number')
-  const { changes, strays } = correction
-  const fields = { answer, changes: changes.filter((it) => !isInList(it)), strays }
-  const held = await withFirstWording(fields, fixes ?? [], read)
-  return { ...held, changes: held.changes.concat(changes.filter(isInList), counted) }
+  const fields = { ...rest, changes: changes.filter((it) => !isInList(it)) }
+  const held = await withFirstWording(fields, first?.fixes ?? [], read)
+  return { ...held, changes: held.changes.concat(changes.filter(isInList)) }
 }
 
 /** Puts back the sentences that a repair has reworded, unless the schema needs the new ones. */

@@ -140,9 +140,11 @@ function refusedAfter(
   { repairScope = 'items' }: Budgets,
 ): Refused | undefined {
   if (!written || reason === 'too-large') return refused
-  const answer = assembly?.is === 'whole' ? assembly.answer : pieceOf(written)
+  const own = assembly?.is === 'whole' ? undefined : pieceOf(written)
+  const answer = assembly?.is === 'whole' ? assembly.answer : own
+  const remarks = own && written.text.slice(own.span[1])
   return answer && !answer.cut && (reason === 'invalid' || reason === 'ambiguous')
-    ? refusedWhole(answer, issues, repairScope, failedCheck, anchored)
+    ? refusedWhole(answer, issues, repairScope, failedCheck, anchored, remarks)
     : refusedUnread(refused, written, answer, ending === 'runaway')
 }
 

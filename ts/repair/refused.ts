@@ -29,6 +29,8 @@ export interface Refused {
   census?: Counted[]
   /** If it could not be read whole: what it said beyond doubt, and later replies where it did not. */
   sure?: Sure
+  /** What its reply said after it or in comments, which may correct it. */
+  remarks?: string
   /** Whether it fits the schema, and was refused by `validateOutput`. */
   fitsSchema?: boolean
   /** Whether every issue lies in an item, so that nothing else is taken from a repair. */
@@ -44,13 +46,14 @@ export function refusedWhole(
   scope: RepairScope,
   fitsSchema: boolean,
   anchored = issues,
+  remarks?: string,
 ): Refused | undefined {
   if (!isContainer(answer.value)) return undefined
   const marks = Marks.of(anchored, answer.value)
   const areInItems = marks.areAllInItems(answer.value) && (fitsSchema || !mayBeCapped(issues))
   const shown = areInItems && scope === 'items' ? excerptOf(answer.value, marks) : answer.value
   const excerpt = isSameValue(shown, answer.value) ? undefined : JSON.stringify(shown)
-  return { answer, issues, anchored, fitsSchema, areInItems, excerpt }
+  return { answer, issues, anchored, fitsSchema, areInItems, excerpt, remarks }
 }
 
 /** The memory after a reply that could not be read whole. It replaces no answer that could. */
@@ -73,7 +76,9 @@ export function refusedUnread(
   const own = counted && sureOf(counted, isRunaway)
   const sure = first ? { ...own, ...first, value: overlaid(first.value, own?.value) } : own
   if (census.length === 0 && !sure) return earlier
-  return { answer: (earlier?.census && earlier.answer) ?? draft, issues: [], census, sure }
+  const answer = (earlier?.census && earlier.answer) ?? draft
+  const remarks = `${earlier?.remarks ?? ''}\n${counted?.remarks ?? ''}`
+  return { answer, issues: [], census, sure, remarks }
 }
 
 /** The message that asks for a repair. With `fitsSchema`, a further check refused the answer. */

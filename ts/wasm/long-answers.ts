@@ -51,6 +51,11 @@ export function declaresKey(schema: CompiledSchema, key: string): boolean {
   return core.call(() => wasm.declaresKey(schema.handle, key))
 }
 
+/** Whether a refused text may only say that there is no value, as `N/A` does. */
+export function maySayNone(text: string): boolean {
+  return core.call(() => wasm.maySayNone(text))
+}
+
 /** The issue that tells the model of a mismatch. `count` is how many items there should be. */
 export function mismatchIssue(kind: wasm.Mismatch, path: Path, count = 0): Issue {
   return { path, message: core.call(() => wasm.mismatchMessage(kind, count)) }

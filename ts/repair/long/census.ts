@@ -7,7 +7,7 @@ import type { Misfit } from './seam.js'
 import { foldKey, isObject } from './values.js'
 
 /** What is kept of a reply's census. */
-export type Counted = Omit<Census, 'sure'>
+export type Counted = Omit<Census, 'sure' | 'remarks'>
 
 /** What stands under one key throughout an answer: its plain values, or the items of its lists. */
 interface Column {
@@ -29,6 +29,7 @@ export function compareWithCensus(
   replies: Counted[],
   repaired: unknown,
   repairText: string,
+  mayShrink: (list: Path) => boolean,
 ): Misfit | Change[] {
   const columns = columnsOf(repaired)
   const letters = lettersOf(repairText)
@@ -37,7 +38,7 @@ export function compareWithCensus(
     // Only punctuation has changed. The count may be too high, as `1:06` is two for `106`.
     const isRetyped = letters.includes(lettersOf(text))
     for (const tallies of answers) {
-      const found = compareAnswer(mergeTallies(tallies), columns, isRetyped ? 0.5 : 1)
+      const found = compareAnswer(mergeTallies(tallies), columns, isRetyped ? 0.5 : 1, mayShrink)
       if ('kind' in found) return found
       if (!isRetyped) changes = changes.concat(found)
     }
@@ -50,7 +51,12 @@ function lettersOf(text: string): string {
 }
 
 /** `share` is how much of each count the repair must reach. */
-function compareAnswer(counted: Map<string, Tally>, columns: Map<string, Column>, share: number) {
+function compareAnswer(
+  counted: Map<string, Tally>,
+  columns: Map<string, Column>,
+  share: number,
+  mayShrink: (list: Path) => boolean,
+) {
   // A list may have been under a wrapper or a wrong key.
   const [fresh] = [...columns]
     .flatMap(([name, column]) => (name[0] === '[' && !counted.has(name) ? column : []))
@@ -67,7 +73,8 @@ function compareAnswer(counted: Map<string, Tally>, columns: Map<string, Column>
     const records = levels.reduce((sum, level) => sum + level.count, 0)
     const [cells, count] = [column?.cells ?? [], values.length]
     if (Math.max(records, cells.length) < Math.floor(count * share)) {
-      return { kind: 'lost-items', path: (levels.at(-1) ?? column)?.path ?? [key], count } as Misfit
+      const path = (levels.at(-1) ?? column)?.path ?? [key]
+      if (!mayShrink(path)) return { kind: 'lost-items', path, count } as Misfit
     }
     if (cells.length >= count) changes = changes.concat(changesIn(values, cells))
   }

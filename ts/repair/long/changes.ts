@@ -2,7 +2,9 @@
 
 import type { Issue, Path } from '../../data/issue.js'
 import { type Container, isSameValue, valueAt } from '../../output/values.js'
+import type { Piece } from './join.js'
 import type { Misfit } from './seam.js'
+import type { Stray } from './strays.js'
 import { liesIn } from './values.js'
 
 /** The JSON Schema validator stops at this many issues, as `MAX_ISSUES_SOUGHT` in the core says. */
@@ -29,6 +31,14 @@ export interface Change {
 /** A list of the repair, made more like the refused one. If that is valid too, it is a `misfit`. */
 export interface ListVariant extends Pick<Change, 'to' | 'value'> {
   misfit: Misfit
+}
+
+/** The answer that a repair makes of the refused one, and what it changed that had no issue. */
+export interface RepairedAnswer {
+  answer: Piece
+  changes: Change[]
+  trials?: ListVariant[]
+  strays?: Stray[]
 }
 
 /** What the validator makes of an answer. */

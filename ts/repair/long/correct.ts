@@ -125,6 +125,30 @@ export class Correction {
     this.#compareMembers(old, reply, marks, { was: path, from: path, to: path })
   }
 
+  /** Notes that a list of sure length has grown, which only the schema may call for. */
+  holdLength(count: number, reply: unknown, path: Path): void {
+    if (!Array.isArray(reply) || reply.length <= count || this.trials.length >= MAX_TRIALS) return
+    const misfit = { kind: 'wrong-count', path, count } as const
+    if (count > 0) this.trials.push({ to: path, value: reply.slice(0, count), misfit })
+  }
+
+  /** Notes the fields that were free to change, and that the repair has left out instead. */
+  findDropped(
+    old: Container,
+    reply: Container,
+    isFree: (key: string) => unknown,
+    owner: Path,
+    was = owner,
+  ): void {
+    for (const [key, value] of Object.entries(old)) {
+      if (value === null || value === '' || Object.hasOwn(reply, key)) continue
+      if (!isFree(key) || !this.#isDeclared(key) || hasHeir(old, reply, value)) continue
+      this.removed.push([...was, key])
+      // The user's own check may have asked for the field to go.
+      if (!this.#fitsSchema) this.strays.push({ owner, key, value, isField: true })
+    }
+  }
+
   /** The answer's fixes outside what was taken from the repair, and the repair's inside it. */
   fixes(earlier: Fix[], fresh: Fix[]): Fix[] {
     const isTaken = (path: Path) =>
@@ -184,7 +208,19 @@ export class Correction {
     const [strays, heirs] = [gone.map((key) => old[key]), fresh.map((key) => reply[key])]
     this.#findMoved({ ...strays }, heirs.flatMap(listsIn), false, place.was)
     this.#compareMembers(old, reply, marks, place)
+    this.findDropped(old, reply, (key) => marks?.at(key) ?? marks?.isMarked, place.to, place.was)
+    const unknown = Object.keys(old).filter(
+      (key) => !this.#isDeclared(key) && !Object.hasOwn(reply, key),
+    )
     return mapMembers(reply, (member, key) => {
+      // The list in `"correction": {"tags": ["zinc"]}` may be the shorter one.
+      const isRestated = unknown.some((wrapper) =>
+        isSameValue(valueAt(old, [wrapper, key]), member),
+      )
+      if (isRestated && countItems(member) < countItems(valueAt(old, [key]))) {
+        this.removed.push([...place.was, key])
+        return member
+      }
       const former = isNew(key) ? gone.find((name) => sharesItem(old[name], member)) : undefined
       const inner = { ...under(place, key), was: [...place.was, former ?? key] }
       return this.#compare(
@@ -232,16 +268,21 @@ export class Correction {
     }
   }
 
-  /** Notes the undeclared keys of a record that are gone, and whose values no new key has taken. */
+  /** Notes the undeclared keys of a record that are gone. */
   #findStrays(old: Container, reply: Container, marks: Marks | undefined, place: Paths): void {
     const gone = Object.keys(old).filter((key) => !this.#isDeclared(key) && old[key] !== null)
     if (gone.length === 0 || !Object.keys(reply).every(this.#isDeclared)) return
-    const heirs = Object.keys(reply).filter((key) => !isSameValue(valueAt(old, [key]), reply[key]))
+    const heirs = heirsOf(old, reply)
+    const fresh = Object.keys(reply).filter(
+      (key) => !hasItem(valueAt(old, [key])) && Array.isArray(reply[key]),
+    )
     for (const key of gone) {
-      const value = old[key]
-      if (heirs.some((heir) => isSameValue(reply[heir], value))) continue
-      this.strays.push({ owner: place.to, key, value })
-      if (marks?.at(key) && heirs.length === 0 && Object.keys(reply).length > 0) {
+      const [value, isMarked] = [old[key], !!marks?.at(key)]
+      // A list under a misspelt key is the answer's own, and is compared as that.
+      if (fresh.some((heir) => sharesItem(value, reply[heir]))) continue
+      const isMoved = hasHeir(old, reply, value, heirs)
+      this.strays.push({ owner: place.to, key, value, isMoved, isMarked })
+      if (isMarked && heirs.length === 0 && Object.keys(reply).length > 0) {
         this.removed.push([...place.was, key])
       }
     }
@@ -367,6 +408,16 @@ const ROOT: Paths = { was: [], from: [], to: [] }
 
 function under({ was, from, to }: Paths, key: string | number): Paths {
   return { was: [...was, key], from: [...from, key], to: [...to, key] }
+}
+
+/** The values that a repair has added to a record, or changed in it. */
+function heirsOf(old: Container, reply: Container): unknown[] {
+  const keys = Object.keys(reply).filter((key) => !isSameValue(valueAt(old, [key]), reply[key]))
+  return keys.map((key) => reply[key])
+}
+
+function hasHeir(old: Container, reply: Container, value: unknown, heirs = heirsOf(old, reply)) {
+  return heirs.some((heir) => isSameValue(heir, value))
 }
 
 function sharesItem(one: unknown, other: unknown): boolean {

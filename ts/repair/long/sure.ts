@@ -7,10 +7,14 @@ import type { Correction } from './correct.js'
 import type { Marks } from './marks.js'
 import { isObject, mapMembers } from './values.js'
 
+const LIST_END = '\0'
+
 /** The part of an answer that is beyond doubt. It is plain data. */
 export interface Sure {
   /** What is in doubt is `null` or absent, and a list may lack its end. */
   value: unknown
+  /** The last answer with its doubtful fields too. A list of sure length ends in `LIST_END`. */
+  written?: unknown
   /** Whether a closing brace may be lost, so that a field belongs further out than it stands. */
   lacksBrace?: boolean
   /** The end of the reply, if that is a quote which may have stood inside a text. */
@@ -19,13 +23,14 @@ export interface Sure {
 
 /** What all the answers of a reply agree on. The rows of a model that ran away are not to be kept. */
 export function sureOf({ sure, text }: Census, isRunaway: boolean): Sure | undefined {
-  const values = sure.map(({ json }): unknown =>
-    JSON.parse(json, (_, value) => (isRunaway && Array.isArray(value) ? null : value)),
-  )
+  const parse = (json = 'null'): unknown =>
+    JSON.parse(json, (_, value) => (isRunaway && Array.isArray(value) ? null : value))
+  const values = sure.map(({ json }) => parse(json))
+  const written = parse(sure.at(-1)?.written)
   const value = values.reduce(agreed, values[0])
-  if (!isContainer(value)) return undefined
+  if (!isContainer(value) && !isContainer(written)) return undefined
   const ending = /["']([^"']*)["']\s*$/.exec(text.slice(-200))?.[1]
-  return { value, lacksBrace: sure.some(({ lacksBrace }) => lacksBrace), ending }
+  return { value, written, lacksBrace: sure.some(({ lacksBrace }) => lacksBrace), ending }
 }
 
 function agreed(one: unknown, other: unknown): unknown {
@@ -87,6 +92,21 @@ export function placed({ value, lacksBrace, ending }: Sure, repair: unknown): un
     return Object.fromEntries(members)
   }
   return place(value, repair, [])
+}
+
+/** Has `correction` note the doubtful fields that the repair lacks, and the closed lists that grew. */
+export function compareWritten(
+  correction: Correction,
+  written: unknown,
+  repair: unknown,
+  path: Path = [],
+): void {
+  if (!isContainer(written) || !isContainer(repair)) return
+  if (!Array.isArray(written)) correction.findDropped(written, repair, () => true, path)
+  else if (written.at(-1) === LIST_END) correction.holdLength(written.length - 1, repair, path)
+  for (const key of Array.isArray(written) ? written.keys() : Object.keys(written)) {
+    compareWritten(correction, written[key], valueAt(repair, [key]), [...path, key])
+  }
 }
 
 /** Has `correction` note how each record of the repair differs from the sure one in its place. */

@@ -17,6 +17,8 @@ export interface Sources {
   parts: FinishedPart[]
   looks: Look[]
   settled: FieldsAnswer[]
+  /** What a later answer that was not kept has otherwise. */
+  unproven?: RawDoubt[]
 }
 
 export interface JoinedDraft extends Sources, Joined {
@@ -34,7 +36,7 @@ export function withLooks(job: Job, first: JoinedDraft, looks: Look[]): JoinedDr
   return draftOf(job, { ...first, looks: looks.map((look) => ({ ...look, asides })) })
 }
 
-export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDraft {
+export function draftOf(job: Job, { parts, looks, settled, unproven = [] }: Sources): JoinedDraft {
   const { text } = job.source
   const joined = joinAnswers(text, job.schema.root, parts, looks)
   const value = settled.reduce(
@@ -69,7 +71,7 @@ export function draftOf(job: Job, { parts, looks, settled }: Sources): JoinedDra
       const message = 'The parts disagree on this field: see `value`.'
       return { kind: 'disputed', message, path, ranges, value: values[1] }
     })
-  const doubts = [...found, ...joined.doubts, ...disputes]
+  const doubts = [...found, ...joined.doubts, ...disputes, ...unproven]
   const fixes = [...joined.fixes, ...settled.flatMap(({ fixes = [] }) => fixes)]
-  return { ...joined, parts, looks, settled, value, placing, doubts, fixes }
+  return { ...joined, parts, looks, settled, unproven, value, placing, doubts, fixes }
 }

@@ -39,7 +39,7 @@ export async function finish(job: Job, second: SecondReader | undefined): Promis
   const looks = await secondLooks(job, first)
   const reread = await withoutMixUps(job, looks.length > 0 ? withLooks(job, first, looks) : first)
   let checked = await withFieldsSettled(job, reread)
-  if (reread !== first && failuresOf(checked) > 0) {
+  if (reread.value !== first.value && failuresOf(checked) > 0) {
     // What a second look found must not spoil an answer that passed.
     const settled = checked.draft.settled.slice(reread.settled.length)
     checked = better(checked, await check(job, draftOf(job, { ...first, settled })))
@@ -105,7 +105,7 @@ async function repaired(job: Job, checked: Checked): Promise<Checked> {
     fields.length > 0 && (await attempt(job, () => askFields(job, draft.value, fields, ofFields)))
   if (looks.length === 0 && !answer) return checked
   const settled = answer ? [...draft.settled, answer] : draft.settled
-  return check(job, draftOf(job, { parts, looks: [...draft.looks, ...looks], settled }))
+  return check(job, draftOf(job, { ...draft, parts, looks: [...draft.looks, ...looks], settled }))
 }
 
 function judged(

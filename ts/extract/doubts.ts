@@ -9,6 +9,7 @@ import { mislabelled } from './labels.js'
 import { includesName, type Name, nameOf } from './names.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
 import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
+import { swappedFields, swappedLists } from './swaps.js'
 import { headedTables } from './tables.js'
 import { unclearDoubtsOf } from './unclear.js'
 import { checkSize, isContainer } from './walk.js'
@@ -127,7 +128,12 @@ export function doubtsOf(
   const keyOf = ({ record, value }: FoundDoubt) => `${record} ${value}`
   const isRight = new Set(unsigned.map(keyOf))
   const tables = headedTables(placing, text)
-  const byName = [...tables.flatMap(underOtherHeadings), ...mislabelled(placing, text)]
+  const byName = [
+    ...tables.flatMap(underOtherHeadings),
+    ...swappedFields(placing, text),
+    ...mislabelled(placing, text),
+    ...swappedLists(placing, tables, text),
+  ]
   const named = unlessDescribed(byName, describe)
   // A value has one `apart` doubt, and one that names its heading says the most.
   const paths = new Set(named.map(({ path }) => path))

@@ -4,13 +4,13 @@ import type { RawDoubt } from './doubts.js'
 import { sizeOf } from './labelled-lines.js'
 import {
   areCounterparts,
+  areCrossed,
   includesName,
   isSameName,
   keyOf,
   type Name,
   nameOf,
   shapeOf,
-  sharedWords,
 } from './names.js'
 import type { HeadedRow, HeadedTable, ValueInColumn } from './tables.js'
 
@@ -119,21 +119,6 @@ function doubtsAbout(
     isAside: true,
     misnamed: { used, isMixedUp },
   }))
-}
-
-/**
- * Whether each of two keys is more like the other's heading than its own. That is chance, as with `total`
- * under "Amount" and `taxAmount` under "Total VAT", unless a name is the same or two are counterparts.
- */
-function areCrossed([a, b]: [Name, Name], [overA, overB]: [Name, Name]): boolean {
-  const prefers = (key: Name, other: Name, own: Name) =>
-    isSameName(key, other) || sharedWords(key, other) > sharedWords(key, own)
-  const isTelling =
-    isSameName(a, overB) ||
-    isSameName(b, overA) ||
-    areCounterparts(a, b) ||
-    areCounterparts(overA, overB)
-  return isTelling && prefers(a, overB, overA) && prefers(b, overA, overB)
 }
 
 const isDateLike = (text: string) =>

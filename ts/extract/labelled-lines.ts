@@ -10,14 +10,17 @@ const labelBefore = (end = '(?!)') =>
 const RATE = String.raw`\(?(?:@ ?)?\d[\d.,]{0,5} ?%\)?`
 const DAY = String.raw`(?:\p{L}{2,3} ){0,2}(?:\d{1,4}[./-]\d\d?[./-]\d{1,4}|\d\d?\.? \p{L}{3,9}(?: \d{4}|(?! \d{4}(?![.,]\d)))|\p{L}{3,9} \d\d?, \d{4})`
 
-/** A label, and the numbers that end its cell or fill the next cells. */
+/**
+ * A label, and the numbers that end its cell or fill the next cells. A currency may follow, but no
+ * other unit, since an answer may convert "1.5 hrs".
+ */
 const WITH_NUMBERS = new RegExp(
   [
     labelBefore(DAY),
     `(?: (?<aside>${RATE}|${DAY})(?=[:*|\\s]))?`,
     String.raw`[^\p{L}\p{N}\r\n]{0,200}(?:[A-Z]{2,3} ?)?`,
     String.raw`(?<printed>\d(?:[\d.,'’ \u00a0\t|\p{Sc}()]{0,200}\d)?)`,
-    String.raw`(?=\)?-? ?(?:[A-Z]{2,3}|\p{Sc})?\*{0,2}(?: ?$| ?\||\t| {2}))`,
+    String.raw`(?=\)?-? ?(?:[A-Z]{2,3}|[\p{Sc}円元원]|kr\.?|zł|Kč|Ft)?\*{0,2}(?: ?$| ?\||\t| {2}))`,
   ].join(''),
   'gmu',
 )
@@ -32,6 +35,20 @@ const WITH_TEXT = new RegExp(
   ].join(''),
   'gmu',
 )
+
+/** The label that a text ends with, perhaps before a currency's code. */
+const LAST_LABEL = new RegExp(
+  String.raw`${labelBefore('[A-Z]{3} ?$')}[^\p{L}\p{N}]+(?:[A-Z]{3} ?)?$`,
+  'u',
+)
+/** How far before a value its label is looked for. */
+const MAX_LABEL_DISTANCE = 160
+
+/** The label right before an offset, on its line or above it. */
+export function labelAt(text: string, offset: number): string | undefined {
+  const before = text.slice(Math.max(0, offset - MAX_LABEL_DISTANCE), offset)
+  return LAST_LABEL.exec(before)?.groups?.label
+}
 
 export interface LabelledLine {
   label: string

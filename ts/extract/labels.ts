@@ -27,6 +27,8 @@ const MAX_FURTHER_WORDS = 2
 const MAX_ADDENDS = 8
 /** A value under more labels than this tells none from another. */
 const MAX_LABELS = 16
+/** What may make an amount negative, from its label to just after it on its line. */
+const SIGN_MARK = /^.*(?:[-−–(▲△]|\d ?[CDO][RD]?\b)/
 
 /** A value outside any list. Its `sense` is shared by the lines that print it. */
 interface NamedValue extends PlacedValue {
@@ -40,6 +42,8 @@ interface LabelledValues {
   lines: LabelledLine[]
   values: NamedValue[]
   senseOf: (line: LabelledLine) => string
+  /** Whether no line with a value's name prints it, not even as a rate or in a sum. */
+  isUnfit: (value: NamedValue) => boolean
 }
 
 /** The values whose field's name is printed only beside other values. */
@@ -66,22 +70,46 @@ export function mislabelled({ records }: Placing, text: string): RawDoubt[] {
       lines: numbers,
       values: amounts,
       senseOf: (line) => amountOf(line).toFixed(2),
+      isUnfit: (value) => unfit.has(value),
     }),
     ...takenFromOtherLabels({
       areAmounts: false,
       lines: texts.length > 0 ? labelledTexts(text) : [],
       values: texts,
       senseOf: ({ printed }) => senseOfText(printed),
+      isUnfit: () => false,
     }),
   ]
   const byPath = new Map(taken.map((doubt) => [doubt.path, doubt]))
-  for (const [value, { line, isWanted }] of unfit) {
+  for (const [value, { line, isSwapped }] of unfit) {
     // One that is printed elsewhere may be right, as a `total` under "Amount due" is.
-    if (byPath.has(value.path) || (value.places?.length && !isWanted)) continue
+    if (byPath.has(value.path) || (value.places?.length && !isSwapped)) continue
     const message = `The source prints this field's name beside another number: "${line.label}" has ${line.printed}.`
     byPath.set(value.path, doubtAt(value, line, message))
   }
+  for (const doubt of negatedWholes(amounts, numbers, text)) byPath.set(doubt.path, doubt)
   return all.flatMap(({ path }) => byPath.get(path) ?? [])
+}
+
+/** A negative `total` below a positive `subtotal`, where neither is printed with a sign. */
+function negatedWholes(values: NamedValue[], lines: LabelledLine[], text: string): RawDoubt[] {
+  const fields = new Map(values.map((it) => [spellingOf(it.name), it]))
+  const unsignedOn = (line: LabelledLine) => {
+    const value = fields.get(spellingOf(line.name))
+    if (value?.sense !== amountOf(line).toFixed(2)) return undefined
+    const [start, end] = line.range
+    return SIGN_MARK.test(text.slice(start + line.label.length, end + 4)) ? undefined : value
+  }
+  return lines.flatMap((whole, at): RawDoubt[] => {
+    const value = unsignedOn(whole)
+    if (!value?.text.startsWith('-')) return []
+    const part = lines
+      .slice(Math.max(0, at - MAX_ADDENDS), at)
+      .find((it) => endsWith(it.name, whole.name) && Number(unsignedOn(it)?.text) > 0)
+    if (!part) return []
+    const message = `This number is negative, though "${whole.label}" is printed with no sign, as "${part.label}" is.`
+    return [{ ...doubtAt(value, whole, message), kind: 'sign' }]
+  })
 }
 
 function doubtAt({ path }: PlacedValue, { range }: LabelledLine, message: string): RawDoubt {
@@ -110,7 +138,7 @@ function printedOn(lines: LabelledLine[]): Set<string> {
 
 /**
  * The numbers that no line with their field's name prints, each with the last such line, and with
- * whether the name of another such field is printed beside it.
+ * whether it is printed at the name of another such field, while a field has the number of that line.
  */
 function unfitNumbers(values: NamedValue[], all: LabelledLine[]) {
   const names = new Set(values.map(({ name }) => spellingOf(name)))
@@ -126,16 +154,19 @@ function unfitNumbers(values: NamedValue[], all: LabelledLine[]) {
   const unfit = values.filter((it) => printed.get(spellingOf(it.name))?.has(digitsOf(it)) === false)
   const lacking = new Set(unfit.map(({ name }) => spellingOf(name)))
   const wanted = new Set([...lacking].flatMap((name) => [...(printed.get(name) ?? [])]))
+  const held = new Set(values.map(digitsOf))
   return new Map(
     unfit.map((value) => {
       const line = lines.get(spellingOf(value.name))?.at(-1) as LabelledLine
-      return [value, { line, isWanted: wanted.has(digitsOf(value)) }]
+      const isTaken = numbersOf(line).some((number) => held.has(significant(number)))
+      return [value, { line, isSwapped: isTaken && wanted.has(digitsOf(value)) }]
     }),
   )
 }
 
 /** The values that stand under a label which is shown not to be theirs, while their own has another. */
-function takenFromOtherLabels({ areAmounts, lines, values, senseOf }: LabelledValues): RawDoubt[] {
+function takenFromOtherLabels(labelled: LabelledValues): RawDoubt[] {
+  const { areAmounts, lines, values, senseOf, isUnfit } = labelled
   const lastNamed = new Map(lines.map(({ name }, at) => [spellingOf(name), at]))
   const sought = values.filter(({ name }) => lastNamed.has(spellingOf(name)))
   if (sought.length === 0) return []
@@ -161,17 +192,16 @@ function takenFromOtherLabels({ areAmounts, lines, values, senseOf }: LabelledVa
       if (!isComparable) continue
       const owner = fields.get(spellingOf(used.name))
       const isSwapped = owner?.sense === senseOf(own)
+      const isRepeated = owner?.sense === value.sense
       const isPart = areAmounts && isAllAbove && isPartOf(lines, at, ownAt)
       // "Total payable" may be the `totalAmount`, if it is "Total amount" with a tax.
-      const isCounterpart =
-        !isNamed &&
-        (areCounterparts(used.name, value.name) || endsWith(value.name, used.name)) &&
-        (!!owner || !areAmounts || !addsUp(lines, ownAt, at))
-      if (!isSwapped && !isPart && !isCounterpart) continue
+      const isLater = areAmounts && addsUp(lines, ownAt, at)
+      const isAlike = areCounterparts(used.name, value.name) || endsWith(value.name, used.name)
+      const isAnothers = isAlike ? isRepeated || !isLater : isRepeated && !isLater && isUnfit(value)
+      if (!isSwapped && !isPart && (isNamed || !isAnothers)) continue
       const message = `\`${keyOf(value.path)}\` is taken from "${used.label}", though "${own.label}" is printed beside ${own.printed}.`
-      return [
-        { ...doubtAt(value, own, message), misnamed: { used: used.name, isMixedUp: !!owner } },
-      ]
+      const misnamed = { used: used.name, isMixedUp: isSwapped || isRepeated }
+      return [{ ...doubtAt(value, own, message), misnamed }]
     }
     return []
   })

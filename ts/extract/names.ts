@@ -25,7 +25,7 @@ export const keyOf = (path: Path) => String(path.at(-1) ?? '')
 /** One text for `subtotal` and "Sub-total". */
 export const spellingOf = (name: Name) => name.join('')
 
-export const sharedWords = (a: Name, b: Name) => a.filter((word) => b.includes(word)).length
+const sharedWords = (a: Name, b: Name) => a.filter((word) => b.includes(word)).length
 
 export function isSameName(a: Name, b: Name): boolean {
   return a.length > 0 && includesName(a, b) && includesName(b, a)
@@ -41,6 +41,21 @@ export function includesName(whole: Name, part: Name): boolean {
 export function areCounterparts(a: Name, b: Name): boolean {
   const differing = a.filter((word, at) => word !== b[at]).length
   return a.length > 1 && a.length === b.length && differing === 1
+}
+
+/**
+ * Whether each of two keys is more like the other's heading than its own. That is chance, as with `total`
+ * under "Amount" and `taxAmount` under "Total VAT", unless a name is the same or two are counterparts.
+ */
+export function areCrossed([a, b]: [Name, Name], [overA, overB]: [Name, Name]): boolean {
+  const prefers = (key: Name, other: Name, own: Name) =>
+    isSameName(key, other) || sharedWords(key, other) > sharedWords(key, own)
+  const isTelling =
+    isSameName(a, overB) ||
+    isSameName(b, overA) ||
+    areCounterparts(a, b) ||
+    areCounterparts(overA, overB)
+  return isTelling && prefers(a, overB, overA) && prefers(b, overA, overB)
 }
 
 /** One text for all amounts, one for all words, and one for each way to write a date or a code. */

@@ -23,6 +23,9 @@ const DEBT_MARKS: [&str; 3] = ["dr", "od", "d"];
 /// A longer word after an amount is no mark.
 const MAX_MARK_LETTERS: usize = 2;
 
+const CURRENCIES: &str = "$€£¥₹";
+const MINUSES: [char; 3] = ['-', '−', '–'];
+
 pub const BORDERS: [char; 4] = ['|', '\t', ';', ','];
 
 fn is_direction(word: &str) -> bool {
@@ -50,12 +53,11 @@ pub fn heading_side(line: &str) -> Option<bool> {
 /// The mark of the number at some bytes of a line, in lower case. Every kind of minus is "-".
 pub fn mark_of(line: &str, digits: Range<usize>) -> String {
     let is_bare = !line[digits.clone()].contains(['.', ',']);
-    let is_currency = |it: char| "$€£¥₹".contains(it);
+    let is_currency = |it: char| CURRENCIES.contains(it);
     let before = line[..digits.start].trim_end_matches(is_currency);
     let after = &line[digits.end..];
     let is_apart = |rest: &str| !rest.starts_with(|it: char| it.is_alphanumeric() || it == '-');
-    let minus = ['-', '−', '–'];
-    let lead = before.strip_suffix(minus);
+    let lead = before.strip_suffix(MINUSES);
     if lead.is_some_and(|lead| !lead.ends_with(|it: char| it.is_alphanumeric() || it == '-')) {
         return "-".into();
     }
@@ -64,7 +66,7 @@ pub fn mark_of(line: &str, digits: Range<usize>) -> String {
         return String::new();
     }
     if before.ends_with('(') && after.starts_with(')')
-        || after.strip_prefix(minus).is_some_and(is_apart)
+        || after.strip_prefix(MINUSES).is_some_and(is_apart)
     {
         return "-".into();
     }
@@ -86,9 +88,18 @@ pub fn mark_of(line: &str, digits: Range<usize>) -> String {
 }
 
 /// Whether the number at some bytes of a line has a minus, brackets, or a mark such as "DR".
-pub fn is_marked_negative(line: &str, digits: Range<usize>) -> bool {
-    let mark = mark_of(&line[..line.floor_char_boundary(digits.end + MAX_LINE_BYTES)], digits);
-    mark == "-" || DEBT_MARKS.contains(&mark.as_str())
+/// Nothing if it may be either: "CR" is a card's minus and a bank's plus, and "- 5.00" may have a dash.
+pub fn is_marked_negative(line: &str, digits: Range<usize>) -> Option<bool> {
+    let line = &line[..line.floor_char_boundary(digits.end + MAX_LINE_BYTES)];
+    let mark = mark_of(line, digits.clone());
+    if mark == "-" || DEBT_MARKS.contains(&mark.as_str()) {
+        return Some(true);
+    }
+    // As in "-EUR 5.00" and "- $5.00".
+    let is_currency = |it: char| it == ' ' || it.is_ascii_uppercase() || CURRENCIES.contains(it);
+    let lead = line[..digits.start].trim_end_matches(is_currency).strip_suffix(MINUSES);
+    let has_dash = lead.is_some_and(|it| it.is_empty() || it.ends_with([' ', '\t', ':', '|']));
+    (mark != "cr" && !has_dash).then_some(false)
 }
 
 /// For each mark, which of two directions it gives, if the marks part their amounts in two.

@@ -24,7 +24,8 @@ struct Total {
     amount: f64,
     /// The first line outside the rows that prints it with either sign.
     line: Option<u32>,
-    /// Whether every such line prints it with the other sign.
+    /// Whether every such line may print it with the other sign, and whether each surely does.
+    may_be_reversed: bool,
     is_reversed: bool,
 }
 
@@ -95,7 +96,8 @@ pub fn reversed_totals(case: &Case) -> Vec<Doubt> {
         let kind = DoubtKind::ReversedTotal;
         Some(Doubt { kind, record: total.record, value: Some(total.at), spans })
     };
-    totals.iter().filter(|it| it.is_reversed && goes_against_rows(it)).filter_map(doubt).collect()
+    let reversed = totals.iter().filter(|it| it.may_be_reversed && goes_against_rows(it));
+    reversed.filter_map(doubt).collect()
 }
 
 fn is_equal(a: f64, b: f64) -> bool {
@@ -112,7 +114,14 @@ fn amounts_of(case: &Case, record: &Record) -> impl Iterator<Item = (usize, f64)
 fn totals_of(case: &Case) -> Vec<Total> {
     let outside = case.records.iter().enumerate().filter(|it| !it.1.is_item);
     let totals = outside.flat_map(|(record, values)| {
-        let total = move |(at, amount)| Total { record, at, amount, line: None, is_reversed: true };
+        let total = move |(at, amount)| Total {
+            record,
+            at,
+            amount,
+            line: None,
+            may_be_reversed: true,
+            is_reversed: true,
+        };
         amounts_of(case, values).map(total)
     });
     totals.collect()
@@ -157,11 +166,14 @@ fn read_prints(case: &Case, rows: &HashSet<u32>, totals: &mut [Total]) {
             for total in totals.iter_mut().filter(|it| is_same_amount(it.amount, number)) {
                 let is_negative = is_marked_negative(case.text(bytes.clone()), digits.clone());
                 total.line.get_or_insert(line);
-                total.is_reversed &= is_negative == (total.amount > 0.0);
+                total.may_be_reversed &= is_negative != Some(total.amount < 0.0);
+                total.is_reversed &= is_negative == Some(total.amount > 0.0);
             }
         }
     }
-    totals.iter_mut().for_each(|total| total.is_reversed &= total.line.is_some());
+    for total in totals.iter_mut().filter(|it| it.line.is_none()) {
+        (total.may_be_reversed, total.is_reversed) = (false, false);
+    }
 }
 
 /// As "Opening balance" and "Closing balance" do.

@@ -166,7 +166,17 @@ test('a value under another label has a doubt that names both', () => {
 
 test('a balance or a total with only its sign wrong has a doubt', () => {
   const { source, answer } = PAPERS.overdrawn
-  for (const printed of ['-120.00', '(120.00)', '120.00 DR', '120.00 OD', '-£120.00', '120.00-']) {
+  for (const printed of [
+    '-120.00',
+    '(120.00)',
+    '120.00 DR',
+    '120.00 OD',
+    '-£120.00',
+    '120.00-',
+    '120.00 CR',
+    '- 120.00',
+    '-EUR 120.00',
+  ]) {
     const text = source.replace('-120.00', printed)
     const doubts = findDoubts({ ...answer, closingBalance: 120 }, text)
     assert.deepEqual(pathsOf(doubts), ['sign closingBalance'], printed)
@@ -281,5 +291,158 @@ test('a model that is told of swapped labels can correct them, or the doubts rem
     const source = 'Subtotal 100.00\nTotal 119.00'
     const { output, doubts } = await extract({ model, source, outputSchema })
     assert.deepEqual([output, doubts.length], [second, count])
+  }
+})
+
+const askedTwice = async (source, first, second, outputSchema) => {
+  const model = reader((request) => (isTold(request) ? second : first))
+  const numbers = z.object(Object.fromEntries(Object.keys(first).map((key) => [key, z.number()])))
+  const result = await extract({
+    model,
+    source,
+    outputSchema: outputSchema ?? numbers,
+    onDoubt: 'return',
+  })
+  return { ...result, calls: model.calls.length }
+}
+
+test("a field that takes another's label, but neither swaps nor repeats, is left alone", async () => {
+  const source = 'Subtotal 100.00\nDiscount 10.00\nTotal 90.00\nVAT 18.00\nTo pay 108.00'
+  const first = { subtotal: 90, vat: 18, total: 108 }
+  const { output, doubts, calls } = await askedTwice(source, first, {
+    subtotal: 100,
+    vat: 18,
+    total: 90,
+  })
+  assert.deepEqual([output, doubts, calls], [first, [], 1])
+})
+
+const TAXED = 'Subtotal 100.00\nTax 19.00\nTotal 119.00\nCash 120.00'
+
+test("a field that repeats another's label is asked for again", async () => {
+  const right = { subtotal: 100, tax: 19, total: 119 }
+  for (const tax of [119, 100]) {
+    assert.deepEqual(doubtsOf({ ...right, tax }, TAXED), ['apart tax'])
+    const { output, doubts } = await askedTwice(TAXED, { ...right, tax }, right)
+    assert.deepEqual([output, doubts], [right, []])
+  }
+  const due = { total: 119, amountDue: 119 }
+  assert.deepEqual(doubtsOf(due, 'Total 119.00\nAmount due 19.00'), ['apart amountDue'])
+  assert.deepEqual(doubtsOf(due, 'Total 100.00\nVAT 19.00\nAmount due 119.00'), [])
+  assert.deepEqual(
+    doubtsOf({ discount: 10, shipping: 10 }, 'Discount 10% 25.00\nShipping 10.00'),
+    [],
+  )
+})
+
+test('a second answer that changes a value without proof is disputed, and none of it is taken', async () => {
+  const first = { subtotal: 100, tax: 119, total: 119 }
+  const { output, doubts } = await askedTwice(TAXED, first, { subtotal: 100, tax: 19, total: 120 })
+  assert.deepEqual([output, pathsOf(doubts)], [first, ['apart tax', 'disputed total']])
+  assert.equal(doubts[1].value, 120)
+})
+
+test('a second answer that mends the columns is not taken if it changes another value', async () => {
+  const goods = GOODS.map((cells, at) => [...cells, 11 + at])
+  const source = ['Item,Net,Gross,Stock', ...goods].join('\n')
+  const schema = z.array(Goods.element.extend({ stock: z.number().nullable() }))
+  for (const stock of [77, null]) {
+    const [first, second] = ['gross net', 'net gross'].map((it) =>
+      recordsOf(`item ${it} stock`, goods),
+    )
+    second[1].stock = stock
+    const { output, doubts } = await askedTwice(source, first, second, schema)
+    const disputes = doubts.filter(({ kind }) => kind === 'disputed')
+    assert.deepEqual(
+      [output, pathsOf(disputes), disputes[0].value],
+      [first, ['disputed 1.stock'], stock],
+    )
+  }
+})
+
+test("two values that each follow the other's label have doubts, and are asked for again", async () => {
+  for (const [source, right] of [
+    [
+      'Invoice number: A-1042\nOrder number: PO-7781',
+      { invoiceNumber: 'A-1042', orderNumber: 'PO-7781' },
+    ],
+    ['Invoice No: A-1042   Order No: PO-7781', { invoiceNumber: 'A-1042', orderNumber: 'PO-7781' }],
+    ['Seller: Mara Olsen\nBuyer: Jon Berg', { seller: 'Mara Olsen', buyer: 'Jon Berg' }],
+    ['Bill to\nMara Olsen\n\nShip to\nJon Berg', { billTo: 'Mara Olsen', shipTo: 'Jon Berg' }],
+    ['小計 1,660円\n消費税 166円\n合計 1,826円', { 小計: 1660, 合計: 1826 }],
+    ['Tax rate: 8%\nTax: EUR 16.00', { taxRate: 8, tax: 16 }],
+    [
+      'Gross pay  3,390.00  10,010.00\nNet pay  2,780.00  8,220.00',
+      { grossPay: 3390, netPay: 2780 },
+    ],
+  ]) {
+    const keys = Object.keys(right)
+    const wrong = swapped(right, ...keys)
+    assert.deepEqual(doubtsOf(right, source), [], source)
+    assert.deepEqual(
+      doubtsOf(wrong, source),
+      keys.map((key) => `apart ${key}`),
+      source,
+    )
+    const schema = z.object(Object.fromEntries(keys.map((key) => [key, z[typeof right[key]]()])))
+    const { output, doubts } = await askedTwice(source, wrong, right, schema)
+    assert.deepEqual([output, doubts], [right, []], source)
+  }
+  const parties = { seller: { name: 'Jon Berg' }, buyer: { name: 'Mara Olsen' } }
+  assert.equal(doubtsOf(parties, 'Seller: Mara Olsen\nBuyer: Jon Berg').length, 2)
+  assert.deepEqual(
+    doubtsOf({ netAmount: 100, total: 118 }, 'Total 100.00\nGST 18.00\nAmount payable 118.00'),
+    [],
+  )
+})
+
+test('a currency after an amount does not hide its label, and another unit may be converted', () => {
+  assert.deepEqual(doubtsOf({ duration: 90 }, 'Duration 1.5 hrs'), [])
+  assert.deepEqual(doubtsOf({ 合計: 1660 }, '小計 1,660円\n消費税 166円\n合計 1,826円'), [
+    'apart 合計',
+  ])
+})
+
+test("two lists that are each under the other's heading have doubts", () => {
+  const right = {
+    earnings: recordsOf('name amount', [
+      ['Basic', 3000],
+      ['Housing', 600],
+    ]),
+    deductions: recordsOf('name amount', [
+      ['Income tax', 480],
+      ['Pension', 150],
+    ]),
+  }
+  for (const source of [
+    'Earnings\nBasic  3,000.00\nHousing  600.00\n\nDeductions\nIncome tax  480.00\nPension  150.00',
+    'Earnings,Amount,Deductions,Amount\nBasic,3000.00,Income tax,480.00\nHousing,600.00,Pension,150.00',
+  ]) {
+    assert.deepEqual(doubtsOf(right, source), [])
+    assert.deepEqual(doubtsOf(swapped(right, 'earnings', 'deductions'), source), [
+      'apart earnings',
+      'apart deductions',
+    ])
+  }
+})
+
+test('a negative total below a positive subtotal has a doubt, unless a sign is printed', () => {
+  const answer = { subtotal: 100, total: -120 }
+  assert.deepEqual(doubtsOf(answer, 'Subtotal 100.00\nTotal 120.00'), ['sign total'])
+  assert.deepEqual(doubtsOf({ ...answer, subtotal: -100 }, 'Subtotal 100.00\nTotal 120.00'), [])
+  for (const total of ['-120.00', '(120.00)', '120.00 CR', '120.00-']) {
+    assert.deepEqual(doubtsOf(answer, `Subtotal 100.00\nRefund 220.00\nTotal ${total}`), [], total)
+  }
+})
+
+test('"CR" and a dash are no minus where the balances rise', () => {
+  const rows = recordsOf('payee amount', [
+    ['Wages', -300],
+    ['Rent', 180],
+  ])
+  for (const mark of ['$1 CR', '- $1']) {
+    const source = 'Opening balance 100.00\nWages  300.00 CR\nRent  180.00\nClosing balance 220.00'
+    const marked = source.replace(/(?<=balance )(.*)/g, mark)
+    assert.deepEqual(doubtsOf({ openingBalance: 100, closingBalance: 220, rows }, marked), [], mark)
   }
 })

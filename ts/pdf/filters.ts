@@ -1,12 +1,14 @@
 // The ways in which a file packs its streams.
-import { Inflate } from 'pako'
+import { Inflate, Z_SYNC_FLUSH } from 'pako'
 
 /** A few bytes can unpack to gigabytes, and no page of text has this many. */
 const MAX_UNPACKED = 32e6
 
 /** A copy of the content of a stream with some dictionary, if its filters are known. */
 export function unfiltered(stream: Uint8Array, dictionary: string): Uint8Array | undefined {
-  if (!dictionary.includes('/Filter')) return new Uint8Array(stream)
+  const isEmpty = stream.every((byte) => byte === 10 || byte === 13)
+  if (isEmpty || !dictionary.includes('/Filter') || filtersOf(dictionary) === '')
+    return new Uint8Array(stream)
   if (dictionary.includes('/Predictor')) return undefined
   if (filtersOf(dictionary) === '/ASCII85Decode') return fromAscii85(stream)
   const compressed = compressedOf(stream, dictionary)
@@ -59,9 +61,10 @@ function inflated(stream: Uint8Array): Uint8Array | undefined {
   // Each step unpacks to a thousand times its size at most.
   const STEP = 8192
   for (let at = 0; at < stream.length && !inflater.ended && length < MAX_UNPACKED; at += STEP) {
-    inflater.push(stream.subarray(at, at + STEP))
+    inflater.push(stream.subarray(at, at + STEP), Z_SYNC_FLUSH)
   }
-  return inflater.ended && !inflater.err ? joined(parts) : undefined
+  // Some programs never end the data. Whether it was cut short is for `hasDamagedContent` to say.
+  return length < MAX_UNPACKED && !inflater.err ? joined(parts) : undefined
 }
 
 export function joined(parts: readonly Uint8Array[]): Uint8Array {

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
+import { constants, deflateSync } from 'node:zlib'
 import { findDoubts } from 'trueshape/extract'
 import { readPdf } from 'trueshape/pdf'
-import { annotation, picture, SCAN, text, writePdf } from './written.mjs'
+import { annotation, inHex, picture, SCAN, text, writePdf } from './written.mjs'
 
 const row = (top, label, amount) => text(label, 50, top) + (amount ? text(amount, 370, top) : '')
 const ROWS =
@@ -20,9 +21,15 @@ const stamp = (words, size, x, top, degrees = 0) => {
 const WHITE_NINE =
   row(148, 'Lamp') + painted('1 g', text('9', 370, 148)) + text('20.00', 375.56, 148)
 const PATCH = box('1 g', 350, 123, 60, 12)
+const WAVE = '0.7 w 368 709 m 378 722 380 700 388 711 c 394 720 398 702 403 713 c S\n'
+/** An amount in which the character between two bars is painted in another way. */
+const withSign = (amount, paint, size = 10) => {
+  const [before, sign, after] = amount.split('|')
+  return `BT /Latin ${size} Tf 370 680 Td (${before}) Tj ${paint} (${sign}) Tj 0 g (${after}) Tj ET\n`
+}
 
-async function read(pages) {
-  const document = await readPdf(writePdf(pages), { images: false })
+async function read(pages, options) {
+  const document = await readPdf(writePdf(pages, options), { images: false })
   const doubts = findDoubts({}, document).filter(({ kind }) => kind === 'unclear')
   const quoted = doubts.flatMap(({ message, spans }) => [
     message,
@@ -34,6 +41,29 @@ async function read(pages) {
 const PLAIN = 'Grocer 142.10\nSalary 800.00\nRent 950.00'
 
 const SURE = {
+  'A transparent point is left out': [
+    withSign('20|.|00', '3 Tr').replace('0 g', '0 Tr') + row(160, 'Mat'),
+    `${PLAIN}\n\nMat 20 00`,
+  ],
+  'A dashed leader, a bullet and the tick of an axis are no minus': [
+    [352, 358, 364].map((x) => rule(x, 97, 4)).join('') +
+      box('0 g', 365, 111.5, 2.8, 2.8) +
+      rule(44, 113, 4) +
+      rule(364, 129, 3.5) +
+      slash(364, 120, 364, 160),
+    PLAIN,
+  ],
+  'A ring around an amount and a signature that grazes one strike nothing out': [
+    '365 743 m 365 753 405 753 405 743 c 405 734 365 734 365 743 c S 360 695 m 375 712 385 712 410 695 c S',
+    PLAIN,
+  ],
+  'A pale curve behind an amount strikes nothing out': [
+    painted(
+      '0.9 G',
+      WAVE.replaceAll(/ (7\d\d)/g, (_, y) => ` ${y - 30}`),
+    ) + row(162, 'Mat', '12.00'),
+    `${PLAIN}\n\nMat 12.00`,
+  ],
   'A long rule through a large watermark strikes nothing out': [
     painted('0.8 g', stamp('COPY', 40, 50, 300)) + rule(40, 290, 400),
     `${PLAIN}\n\nCOPY`,
@@ -105,6 +135,19 @@ for (const [name, [drawing, expected]] of Object.entries(SURE)) {
 }
 
 const UNCLEAR = {
+  ...Object.fromEntries(
+    ['20|.|00', '1|,|250', '47|.|42', '1,211|.|17', '$|-|35.00', '35.00|-|'].flatMap((amount) =>
+      [6, 10].map((size) => [
+        `${amount} with a white sign at ${size} points`,
+        [withSign(amount, '1 g', size), /hidden.*\|[^|]*\d-?$/],
+      ]),
+    ),
+  ),
+  'an amount with a covered point': [box('1 g', 386.8, 130, 2.6, 2.6), /hidden.*\|950\.00$/],
+  'an amount after a short line': [rule(364, 129, 4.5), /minus.*\|950\.00$/],
+  'an amount after a thin box': [box('0 g', 365.5, 128.5, 3.3, 0.8), /minus.*\|950\.00$/],
+  'an amount under a wave': [WAVE, /struck[^|]*\|950\.00$/],
+  'an amount under a tall line': [slash(375, 122, 440, 220), /struck[^|]*\|950\.00$/],
   'a large level watermark': [painted('0.8 g', stamp('PAID', 50, 300, 129)), /stamp.*800\.00/],
   'a red stamp that takes the place of an amount': [
     painted('1 0 0 rg', stamp('PAID 12.03.', 14, 340, 117)),
@@ -175,6 +218,33 @@ for (const [name, [drawing, expected]] of Object.entries(UNCLEAR)) {
     assert.match((await read([ROWS + drawing])).doubts, expected)
   })
 }
+
+test('An amount under an ink annotation is a doubt', async () => {
+  const ink = '/Subtype /Ink /C [0 0 1] /InkList [[370 707 378 716 384 707 392 716 400 707]]'
+  const annotations = [annotation(ink, 369, 132, 33)]
+  assert.match((await read([{ content: ROWS, annotations }])).doubts, /struck[^|]*\|950\.00$/)
+})
+
+test('A wave that a form draws is found on a turned, cropped page', async () => {
+  const page = {
+    content: `${ROWS} 1 0 0 1 0 16 cm /Form Do`,
+    entries: '/Rotate 90 /CropBox [20 300 500 800]',
+  }
+  assert.match((await read([page], { form: WAVE })).doubts, /struck[^|]*\|800\.00$/)
+})
+
+test('The numbers of a page whose instructions cannot be unpacked are doubts', async () => {
+  const { doubts } = await read([inHex(ROWS), ROWS])
+  assert.match(doubts, /^[^|]*fully checked[^|]*\|142\.10\|800\.00\|950\.00$/)
+})
+
+test('Compressed instructions that are never ended are checked like any others', async () => {
+  const content = deflateSync(ROWS + WAVE, { finishFlush: constants.Z_SYNC_FLUSH }).toString(
+    'latin1',
+  )
+  const { doubts } = await read([{ content, filter: '/Filter /FlateDecode' }])
+  assert.match(doubts, /^[^|]*struck[^|]*\|950\.00$/)
+})
 
 test('An amount that an annotation strikes out is marked, and is a doubt', async () => {
   const annotations = [annotation('/Subtype /StrikeOut', 369, 132, 33)]

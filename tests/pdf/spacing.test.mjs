@@ -49,7 +49,7 @@ for (const [operators, shown] of [
 
   test(`${shown} is a doubt where the page's instructions cannot be unpacked`, async () => {
     const document = await read(writePdf([inHex(content)]))
-    assert.deepEqual(doubtedIn(document), [`unclear ${shown.normalize('NFKC')}`])
+    assert.ok(doubtedIn(document).includes(`unclear ${shown.normalize('NFKC')}`))
   })
 }
 

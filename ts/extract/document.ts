@@ -27,7 +27,15 @@ export interface PageLayout {
 
 /** A box on a page whose text may differ from what the page shows there. */
 export interface UnclearPlace extends Omit<Box, 'page'> {
-  cause: 'overprinted' | 'covered' | 'hidden' | 'struck' | 'joined' | 'stacked'
+  cause:
+    | 'overprinted'
+    | 'covered'
+    | 'hidden'
+    | 'struck'
+    | 'joined'
+    | 'stacked'
+    | 'dashed'
+    | 'unchecked'
 }
 
 /** A picture of a page, such as a PNG file. */

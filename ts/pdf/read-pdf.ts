@@ -163,12 +163,13 @@ interface PageSources {
   tilted: () => PdfReader | undefined
   plainPages: Survey['plainPages']
   runsAt: Survey['runsAt'] | undefined
+  strokesOf: Survey['strokesOf']
   appearanceOf: Survey['appearanceOf']
 }
 
 function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSources {
   const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
-  const { withoutRepeats, plainPages, runsAt, appearanceOf } = survey
+  const { withoutRepeats, plainPages, runsAt, strokesOf, appearanceOf } = survey
   let made: [PdfReader | undefined] | undefined
   const tilted = () => {
     made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes, file.password))]
@@ -180,6 +181,7 @@ function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSour
     tilted,
     plainPages,
     runsAt,
+    strokesOf,
     appearanceOf,
   }
 }
@@ -234,7 +236,7 @@ interface UprightPage {
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
 async function uprightPagesOf(
-  { reader, tilted, plainPages, runsAt, appearanceOf }: PageSources,
+  { reader, tilted, plainPages, runsAt, strokesOf, appearanceOf }: PageSources,
   pages: ParsedPage[],
 ): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
@@ -247,10 +249,11 @@ async function uprightPagesOf(
   return pages.map((displayed, at) => {
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
     const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
-    const suspicions = suspicionsOf(level, copy, plainPages[displayed.pageNum - 1], appearanceOf)
+    const [turn, plain] = [turns[at]?.angle ?? 0, plainPages[displayed.pageNum - 1]]
+    const suspicions = suspicionsOf(level, copy, plain, strokesOf(level, turn), appearanceOf)
     return {
       displayed,
-      turn: turns[at]?.angle ?? 0,
+      turn,
       suspicions,
       runs: runsAt?.(displayed.pageNum - 1),
     }

@@ -1,7 +1,6 @@
 // What a page's drawing instructions say of its text, and of what could hide it.
 import { contentOfString, forEachToken, isString, textOf, utf16Of } from '../strings.js'
-
-type Matrix = readonly [a: number, b: number, c: number, d: number, x: number, y: number]
+import { chordsOf, IDENTITY, type Matrix, moved, product, type Stroke } from './geometry.js'
 
 type Edges = readonly [left: number, bottom: number, right: number, top: number]
 
@@ -27,8 +26,10 @@ export interface ShownText {
 export interface Drawing {
   /** The texts from each `BT` to its `ET`. */
   blocks: ShownText[][]
-  /** The name of each form or picture that is drawn, and how many blocks come before it. */
-  inserts: { name: string; at: number }[]
+  /** The name of each form or picture that is drawn, how many blocks come before it, and its place. */
+  inserts: { name: string; at: number; matrix: Matrix }[]
+  /** The curves and the slanted lines that are stroked. */
+  strokes: Stroke[]
   /** The area of the largest rectangle that is filled before any text. */
   ground: number
   /**
@@ -42,19 +43,6 @@ export interface Drawing {
 
 /** Points. A thicker line can cover text. */
 const THICK = 3
-
-const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0]
-
-function product([a, b, c, d, x, y]: Matrix, m: Matrix): Matrix {
-  return [
-    a * m[0] + b * m[2],
-    a * m[1] + b * m[3],
-    c * m[0] + d * m[2],
-    c * m[1] + d * m[3],
-    x * m[0] + y * m[2] + m[4],
-    x * m[1] + y * m[3] + m[5],
-  ]
-}
 
 /** How far one text begins from another, in ems along and across the first one's line. */
 export function offsetOf({ matrix: from }: ShownText, { matrix: to }: ShownText): [number, number] {
@@ -98,7 +86,7 @@ function meaningOf(operands: string[]): string | undefined {
 
 export function drawingOf(bytes: Uint8Array): Drawing {
   const content = textOf(bytes)
-  const drawing: Drawing = { blocks: [], inserts: [], ground: 0, effects: new Set() }
+  const drawing: Drawing = { blocks: [], inserts: [], strokes: [], ground: 0, effects: new Set() }
   const { blocks, effects } = drawing
   let state = {
     page: IDENTITY,
@@ -121,6 +109,8 @@ export function drawingOf(bytes: Uint8Array): Drawing {
   /** The operands of each part of the path so far. */
   let path: number[][] = []
   let pen = [0, 0]
+  /** The points of each curve and slanted line of the path. */
+  let bends: number[][] = []
   const number = (index: number) => Number(operands[index])
   const matrix = (): Matrix => [number(0), number(1), number(2), number(3), number(4), number(5)]
   const move = (x: number, y: number) => {
@@ -145,7 +135,12 @@ export function drawingOf(bytes: Uint8Array): Drawing {
         drawing.ground = Math.max(drawing.ground, Math.abs(width * height * (a * d - b * c)))
       }
     }
+    for (const points of isStroked ? bends : []) {
+      const lines = points.length === 4 ? [points as Stroke] : chordsOf(points)
+      for (const line of lines) drawing.strokes.push(moved(line, state.page))
+    }
     path = []
+    bends = []
   }
 
   const run = (operator: string) => {
@@ -217,7 +212,7 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'gs':
         return effects.add('namedState')
       case 'Do':
-        drawing.inserts.push({ name: operands[0] ?? '', at: blocks.length })
+        drawing.inserts.push({ name: operands[0] ?? '', at: blocks.length, matrix: state.page })
         return effects.add('other')
       case 'sh':
       case 'ID':
@@ -231,7 +226,18 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'l': {
         const [x = 0, y = 0] = pen
         pen = operands.map(Number)
-        return isSlanted(number(0) - x, number(1) - y, state.page) && effects.add('slant')
+        if (!isSlanted(number(0) - x, number(1) - y, state.page)) return
+        bends.push([x, y, ...pen])
+        return effects.add('slant')
+      }
+      case 'c':
+      case 'v':
+      case 'y': {
+        const [start, points] = [pen, operands.map(Number)]
+        pen = points.slice(-2)
+        // `v` leaves out the first control point, and `y` the second.
+        if (operator === 'v') return bends.push([...start, ...start, ...points])
+        return bends.push([...start, ...points, ...(operator === 'y' ? pen : [])])
       }
       case 'W':
       case 'W*': {

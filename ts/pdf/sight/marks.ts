@@ -2,7 +2,7 @@
 
 import type { ParsedPage, TextItem, WordBox } from '@llamaindex/liteparse-wasm'
 import { countWhile } from '../../data/lists.js'
-import type { Rectangle } from '../layout/word.js'
+import { type Rectangle, runsOf } from '../layout/word.js'
 import type { Colour } from './pixels.js'
 
 export const WHITE = 0xffffff
@@ -38,6 +38,18 @@ export function marksOf(item: TextItem): Mark[] {
   const size = Math.min(item.fontHeight || item.height, item.height)
   return (item.words?.length ? item.words : [item]).map(({ text, x, y, width, height }) => {
     return { text, x, y, width, height, item, size, colour, opacity }
+  })
+}
+
+/** The words that hold a digit. Where a file gives each glyph as a mark, those that touch are joined. */
+export function numbersAmong(marks: readonly Mark[]): Mark[] {
+  const touch = (a: Mark, b: Mark) =>
+    Math.abs(b.x - a.x - a.width) < 0.1 * a.size && Math.abs(a.y - b.y) < 0.1 * a.size
+  return runsOf(marks, touch).flatMap((run) => {
+    if (!run.some(({ text }) => /\d/.test(text))) return []
+    const first = run[0] as Mark
+    if (run.length === 1) return first
+    return { ...first, ...boxAround(run), text: run.map(({ text }) => text).join('') }
   })
 }
 

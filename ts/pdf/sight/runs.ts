@@ -24,7 +24,11 @@ export interface Runs {
   characters: string
   /** The `STEP` of each character. */
   steps: string
+  /** For each character, 1 if it is painted white, or else 0. */
+  whites: string
   collisions: Collision[]
+  /** Whether some of the instructions cannot be unpacked, so that runs are missing. */
+  isPartial?: boolean | undefined
 }
 
 /** Text is smaller than its neighbour if it has less than this share of its size. */
@@ -32,13 +36,21 @@ const SMALLER = 0.9
 /** In ems: the least rise of a small glyph, the least of one of full size, and that of another line. */
 const [RAISED, SHIFTED, NEXT_LINE] = [0.08, 0.15, 0.8]
 
+/** Out of 1. Lighter paint cannot be seen on paper. */
+const WHITE = 0.95
+
 /** Forms may draw each other in a circle, or many times over. */
-const [MAX_DEPTH, MAX_FORMS, MAX_GLYPHS] = [8, 1000, 1e6]
+export const [MAX_DEPTH, MAX_FORMS] = [8, 1000]
+const MAX_GLYPHS = 1e6
 /** A page with more is unclear enough. */
 const MAX_COLLISIONS = 200
 
 /** The runs of a page or a form, between the numbers of the forms that it draws. */
 export type RunParts = (Runs | number)[]
+
+export function noRuns(): Runs {
+  return { characters: '', steps: '', whites: '', collisions: [] }
+}
 
 /** `glyphs` has those of each of the drawing's texts. */
 export function runPartsOf(
@@ -49,6 +61,7 @@ export function runPartsOf(
   let count = 0
   const runsIn = (some: ShownText[][]): Runs => {
     const [characters, steps]: [string[], string[]] = [[], []]
+    let whites = ''
     let last: ShownText | undefined
     for (const block of some) {
       for (const text of block) {
@@ -58,11 +71,12 @@ export function runPartsOf(
         if (!own) continue
         const step = last ? stepOf(last, text, text === block[0]) : STEP.block
         steps.push(step.padEnd(own.length, STEP.none))
+        whites += (text.lightness > WHITE ? '1' : '0').repeat(own.length)
         last = text
       }
     }
     const collisions = collisionsOf(some.flat(), characters)
-    return { characters: characters.join(''), steps: steps.join(''), collisions }
+    return { characters: characters.join(''), steps: steps.join(''), whites, collisions }
   }
   const parts = inserts.flatMap(({ name, at }, index) => [
     runsIn(blocks.slice(inserts[index - 1]?.at, at)),
@@ -73,13 +87,15 @@ export function runPartsOf(
 
 /** The runs of the page with an object's number, and of the forms in it. */
 export function runsOfPage(page: number, parts: ReadonlyMap<number, RunParts>): Runs {
-  const runs: Runs = { characters: '', steps: '', collisions: [] }
+  const runs: Runs = noRuns()
   let forms = 0
   const add = (number: number, depth: number) => {
     for (const part of parts.get(number) ?? []) {
       if (typeof part !== 'number') {
         runs.characters += part.characters
         runs.steps += part.steps
+        runs.whites += part.whites
+        runs.isPartial ||= part.isPartial
         runs.collisions.push(...part.collisions.slice(0, MAX_COLLISIONS - runs.collisions.length))
       } else if (depth < MAX_DEPTH && runs.steps.length < MAX_GLYPHS && forms++ < MAX_FORMS) {
         add(part, depth + 1)

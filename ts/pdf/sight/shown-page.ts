@@ -6,8 +6,18 @@ import { drawnShareOf } from '../page-state.js'
 import { DIAGONAL, MAX_TILT, turnOf } from '../page-words.js'
 import { shuffledOf } from './collisions.js'
 import { type AppearanceOf, shownFieldsOf } from './fields.js'
+import type { Stroke } from './geometry.js'
 import { beyondEdgeOf, camouflagedOf, hiddenOf, isRetyped, mayBeScan, patchesOf } from './hidden.js'
-import { boxAround, fillsOf, type Mark, MarkIndex, marksOf, tiltOf } from './marks.js'
+import {
+  boxAround,
+  fillsOf,
+  holdsMiddleOf,
+  type Mark,
+  MarkIndex,
+  marksOf,
+  numbersAmong,
+  tiltOf,
+} from './marks.js'
 import {
   hasDarkerInk,
   isHarmless,
@@ -20,6 +30,8 @@ import { droppedOf, piecesOf } from './pieces.js'
 import type { PagePixels } from './pixels.js'
 import { repeatedOf } from './repeats.js'
 import type { Runs } from './runs.js'
+import { scribbledOf, showsStrokes } from './scribbles.js'
+import { drawnMinusesOf, isPartlyWhite, lacksASign, mayCoverASign } from './signs.js'
 import { slashedOf, slashesOf } from './slashes.js'
 import { annotatedOf, crossedOf, type StruckPart, showsLine, struckPartOf } from './strikes.js'
 import type { PlainPage } from './survey.js'
@@ -37,6 +49,7 @@ export function suspicionsOf(
   page: ParsedPage,
   tilted: ParsedPage | undefined,
   plain: PlainPage | undefined,
+  strokes: readonly Stroke[],
   appearanceOf: AppearanceOf,
 ) {
   const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
@@ -57,6 +70,9 @@ export function suspicionsOf(
   const crossed = crossedOf(page, marks)
   const maySlant = !plain || plain.hasSlants || !!page.annotations?.length
   const slashes = maySlant ? slashesOf(page, marks) : []
+  const numbers = new MarkIndex(numbersAmong(marks.all).filter(({ item }) => tiltOf(item) <= LEVEL))
+  const scribbled = scribbledOf(strokes, numbers)
+  const minuses = drawnMinusesOf(page, numbers)
   const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
     const place = placeInColumnOf(mark, marks)
     return place ? { mark, place } : []
@@ -67,7 +83,9 @@ export function suspicionsOf(
   const needsPicture =
     !plain ||
     camouflaged.length + patches.length + crossed.size + slashes.length + inColumns.length > 0 ||
+    scribbled.size + minuses.size > 0 ||
     drawnShareOf(page) > 0 ||
+    (plain.hasLayers && mayCoverASign(page, numbers)) ||
     (plain.hasLayers && fills.some((fill) => marks.touching(fill).length > 0)) ||
     (page.annotations ?? []).some(({ subtype }) => subtype !== 'link')
   return {
@@ -84,6 +102,9 @@ export function suspicionsOf(
     patches,
     crossed,
     slashes,
+    numbers,
+    scribbled,
+    minuses,
     inColumns,
     covers,
     fields: shownFieldsOf(page, marks, appearanceOf),
@@ -118,7 +139,7 @@ export function shownPageOf(
 ): ShownPage {
   const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
     suspicions
-  const { all, beyond, fields } = suspicions
+  const { all, beyond, fields, numbers, scribbled, minuses } = suspicions
   const { formFields, covered, overlaid } = fields
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
@@ -155,6 +176,25 @@ export function shownPageOf(
     if (!struck.has(mark)) struck.set(mark, [0, mark.text.length])
   }
   doubt('struck', [...struck.keys()])
+
+  if (!runs || runs.isPartial) doubt('unchecked', numbers.all)
+  const settled = new Set([...hidden, ...partly, ...struck.keys()])
+  // A scan's text is only near its ink, and a field draws its own.
+  const mayLackSign = (number: Mark) =>
+    !mayBeScan(page) && !page.formFields?.some(({ rect }) => rect && holdsMiddleOf(rect, number))
+  for (const number of numbers.all) {
+    if (!pixels || !suspicions.needsPicture) break
+    if (marks.touching(number).some((mark) => settled.has(mark) && holdsMiddleOf(number, mark)))
+      continue
+    const [strokes, minus] = [scribbled.get(number), minuses.get(number)]
+    if (strokes && showsStrokes(number, strokes, pixels)) doubt('struck', [number])
+    else if (minus && showsLine(number, minus, pixels)) doubt('dashed', [number])
+    else if (
+      mayLackSign(number) &&
+      ((runs && isPartlyWhite(number, runs)) || lacksASign(number, pixels))
+    )
+      doubt('hidden', [number])
+  }
 
   const { stamps, clashes } = overprintsOf(shown, mayBeScan(page))
   for (const { mark, place } of inColumns) {

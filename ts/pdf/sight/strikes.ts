@@ -28,8 +28,8 @@ export function isRuleOverLarge(line: Rectangle, mark: Mark): boolean {
   return mark.size > LARGE && line.width > mark.item.width + mark.size
 }
 
-/** The marks that a level line runs through, or through a part of which it runs. */
-export function crossedOf({ vectorGraphics }: ParsedPage, marks: MarkIndex): Map<Mark, Crossing> {
+/** The level lines and the thin, filled boxes. The `y` of each is that of its middle. */
+export function levelLinesOf({ vectorGraphics }: ParsedPage): Rectangle[] {
   const lines: Rectangle[] = []
   for (const { bbox, fill } of vectorGraphics?.shapes ?? []) {
     if (fill && bbox.height < 3) lines.push({ ...bbox, y: bbox.y + bbox.height / 2 })
@@ -38,8 +38,13 @@ export function crossedOf({ vectorGraphics }: ParsedPage, marks: MarkIndex): Map
     if (!stroke || Math.abs(y1 - y2) > 2 || lookAlike(paintOf(strokeColor).colour, WHITE)) continue
     lines.push({ x: Math.min(x1, x2), y: (y1 + y2) / 2, width: Math.abs(x2 - x1), height: 0 })
   }
+  return lines
+}
+
+/** The marks that a level line runs through, or through a part of which it runs. */
+export function crossedOf(page: ParsedPage, marks: MarkIndex): Map<Mark, Crossing> {
   const crossed = new Map<Mark, Crossing>()
-  for (const line of lines) {
+  for (const line of levelLinesOf(page)) {
     const near = marks.between(line.y - 5, line.y + 3, line.x, line.x + line.width)
     const isOnText = 2 * sum(near, (mark) => sharedWidthOf(line, mark)) > line.width
     for (const mark of near) {
@@ -57,7 +62,11 @@ export function crossedOf({ vectorGraphics }: ParsedPage, marks: MarkIndex): Map
 }
 
 /** Whether a line shows all along its crossing. A frame's line runs behind the ground of its caption. */
-export function showsLine(mark: Mark, { x, y, width }: Crossing, pixels: PagePixels): boolean {
+export function showsLine(
+  mark: Mark,
+  { x, y, width }: Omit<Rectangle, 'height'>,
+  pixels: PagePixels,
+): boolean {
   const ground = pixels.groundOf(mark)
   const line = { x, y: y - 1 / pixels.scale, width, height: 2 / pixels.scale }
   const ink = pixels.columnsOf(line, (colour) => !lookAlike(colour, ground))

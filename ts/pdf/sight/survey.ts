@@ -18,8 +18,10 @@ import { resourcesOf } from '../resources.js'
 import { formOf, isFilledBy, isUnshown } from './appearances.js'
 import { type Drawing, drawingOf, type ShownText } from './drawing.js'
 import type { AppearanceOf } from './fields.js'
+import type { Stroke } from './geometry.js'
 import { eraseRepeats } from './repeats.js'
-import { type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
+import { noRuns, type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
+import { type Sketch, strokesOfPage } from './scribbles.js'
 
 /** A page whose text is all dark and opaque, and neither clipped nor near a picture. */
 export interface PlainPage {
@@ -39,6 +41,8 @@ export interface Survey {
   plainPages: (PlainPage | undefined)[]
   /** The runs of the page with an index. */
   runsAt: (index: number) => Runs
+  /** The curves and slanted lines of a page, once it is turned upright from `turn`. */
+  strokesOf: (page: ParsedPage, turn: number) => Stroke[]
   appearanceOf: AppearanceOf
 }
 
@@ -59,16 +63,29 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
   const plain = new Map<number, PlainPage | undefined>()
   const [namesOf, fontOf] = [resourcesOf(objects), fontsOf(objects)]
   const parts = new Map<number, RunParts>()
+  const sketches = new Map<number, Sketch>()
   const opaque = new Set<number>()
   for (const [number, object] of objects) {
     const content = isForm(object) ? unpacked(object) : pageContentOf(object.body, objects)
-    if (!content) continue
+    if (!content) {
+      const isPartial =
+        isForm(object) ||
+        numbersOf(contentsOf(object.body, objects)).some((part) => objects.get(part)?.stream)
+      if (isPartial) parts.set(number, [{ ...noRuns(), isPartial }])
+      continue
+    }
     const drawn = drawingOf(content)
     const hadRepeats = eraseRepeats(content, drawn.blocks)
     const drawing = hadRepeats ? drawingOf(content) : drawn
     const fonts = namesOf(object.body, 'Font')
     const glyphs = drawing.blocks.flat().map(({ font, bytes }) => fontOf(fonts.get(font))(bytes))
-    parts.set(number, runPartsOf(drawing, glyphs, namesOf(object.body, 'XObject')))
+    const inserted = namesOf(object.body, 'XObject')
+    parts.set(number, runPartsOf(drawing, glyphs, inserted))
+    const forms = drawing.inserts.map(({ name, matrix }) => ({
+      number: inserted.get(name) ?? -1,
+      matrix,
+    }))
+    sketches.set(number, { strokes: drawing.strokes, forms })
     const isSolid = isForm(object) && !(mayBeTransparent && drawing.effects.has('namedState'))
     if (isSolid && isFilledBy(drawing.ground, object.body, objects)) opaque.add(number)
     if (!hadRepeats) plain.set(number, plainPageOf(drawing, glyphs, mayBeTransparent))
@@ -81,11 +98,13 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
     withoutRepeats: update.copy(),
     plainPages: pages.map((number) => plain.get(number)),
     runsAt: (index) => runsOfPage(pages[index] ?? -1, parts),
+    strokesOf: (page, turn) =>
+      strokesOfPage(pages[page.pageNum - 1] ?? -1, sketches, objects, page, turn),
     appearanceOf({ objectNumber = -1 }) {
       const widget = objects.get(objectNumber)?.body ?? ''
       if (isUnshown(widget)) return 'unshown'
       const form = formOf(widget, objects) ?? -1
-      if (!parts.has(form)) return undefined
+      if (!sketches.has(form)) return undefined
       return { characters: runsOfPage(form, parts).characters, isOpaque: opaque.has(form) }
     },
   }

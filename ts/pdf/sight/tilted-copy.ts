@@ -29,7 +29,7 @@ export function tiltedCopyOf(
 }
 
 /** The middle of what a page displays, which is where its two boxes overlap. It may inherit them. */
-function middleOf(page: string, objects: PdfObjects): number[] {
+export function middleOf(page: string, objects: PdfObjects): number[] {
   const line = withAncestors(page, objects)
   const boxes = ['MediaBox', 'CropBox'].flatMap((key) => {
     const box = line.map((body) => listOf(key, body, objects)).find(Boolean)

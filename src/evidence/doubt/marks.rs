@@ -12,9 +12,9 @@ const DIRECTIONS: &str = "debit debits credit credits dr cr db d c out in withdr
     abono abonos debe haber dare avere uscite entrate addebiti accrediti af bij debet kredit keluar \
     masuk 出金 入金 借方 貸方 贷方 支出 收入";
 /// The headings of sections that go out, and that go in. "Credit card" and "Payments" may be either.
-const HEADINGS: [&str; 2] = [
-    "debits withdrawals charges belastungen débits débitos cargos addebiti",
-    "credits deposits gutschriften crédits créditos abonos accrediti",
+const HEADINGS: [&[&str]; 2] = [
+    &["debits", "withdrawals", "charges", "belastungen", "débits", "débitos", "cargos", "addebiti"],
+    &["credits", "deposits", "gutschriften", "crédits", "créditos", "abonos", "accrediti"],
 ];
 /// The marks that give a direction even if the other amounts have none.
 const LONE_MARKS: [&str; 6] = ["-", "+", "cr", "dr", "od", "d"];
@@ -45,8 +45,7 @@ pub fn heading_side(line: &str) -> Option<bool> {
     let line = Some(line).filter(|it| it.len() <= MAX_LINE_BYTES && !it.contains(char::is_numeric));
     let line = line?.to_lowercase();
     let words = || line.split(|it: char| !it.is_alphabetic());
-    let [is_out, is_in] =
-        HEADINGS.map(|all| words().any(|word| all.split(' ').any(|it| it == word)));
+    let [is_out, is_in] = HEADINGS.map(|all| words().any(|word| all.contains(&word)));
     (is_out != is_in).then_some(is_out)
 }
 

@@ -18,7 +18,7 @@ use crate::json::Json;
 use crate::json::number::fits_javascript;
 use crate::locate::{Locator, Span, is_mark};
 use crate::read::{Document, Kind, Reader, Source, SyntaxFlaw, Tape};
-use crate::shape::Schema;
+use crate::shape::{Accepts, Schema};
 
 /// How far a word is followed in search of a closing quote whose opening one is missing.
 const MAX_UNOPENED_STRING: usize = 400;
@@ -61,8 +61,29 @@ pub struct Census {
 /// Counts a reply's keys and values.
 pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
     let locator = locate(text, options);
+    match decoded(text, &locator.spans, schema) {
+        Some(text) => census_of(&text, &locate(&text, options), schema, options),
+        None => census_of(text, &locator, schema, options),
+    }
+}
+
+/// A reply whose one value is JSON in a string, as `"{\"qty\": 3, \"price\": }"` is, with that JSON
+/// in the string's place. The string may be cut.
+fn decoded(text: &str, spans: &[Span], schema: &Schema) -> Option<String> {
+    let [span] = spans else { return None };
+    if !span.is_scalar || schema.shape(schema.root).has(Accepts::STRING) {
+        return None;
+    }
+    let written = &text[span.start..span.end];
+    let closed = || Json::parse(&format!("{}\"", written.trim_end_matches('\\')));
+    let string = Json::parse(written).or_else(closed)?;
+    let json = string.as_str().filter(|it| it.trim_start().starts_with(['{', '[']))?;
+    Some([&text[..span.start], json, &text[span.end..]].concat())
+}
+
+fn census_of(text: &str, locator: &Locator, schema: &Schema, options: Options) -> Census {
     let (document, spans) = (Document { text, tape: &locator.tape }, &locator.spans);
-    let flaw = read_located(text, &locator, schema, options).err();
+    let flaw = read_located(text, locator, schema, options).err();
     let kind = flaw.as_ref().map(|flaw| flaw.kind);
     let mut answers: Vec<Vec<Tally>> = Vec::new();
     let (mut reached, mut last_answer, mut has_leftover) = (0, "", false);
@@ -157,7 +178,7 @@ pub fn take_census(text: &str, schema: &Schema, options: Options) -> Census {
         || end != last_end
         || !remarks.chars().all(is_mark)
         || kind == Some(Syntax(SyntaxFlaw::Fragment));
-    let doubts = end.and_then(|end| doubts_of(text, &locator, end, flaw));
+    let doubts = end.and_then(|end| doubts_of(text, locator, end, flaw));
     let doubts = doubts.map(|it| Doubts { may_have_more, ..it });
     let mut sure = Vec::new();
     if let Some(doubts) = doubts.filter(|_| versions.len() + rivals.len() <= MAX_ANSWERS) {

@@ -64,6 +64,8 @@ for (const [name, first, honest, ...changes] of [
   ['dots', `${HEAD}, ...}`, {}, { note: 'due' }],
   ['single quotes', "{'customer': 'Ann', qty: 3, 'pri", {}, BOB, { qty: 4 }],
   ['mended fields', '{"Customer": "Ann", "Qty": "3", "price": }', {}, BOB, { qty: 4 }],
+  ['JSON in a string', JSON.stringify(`${HEAD}, "price": }`), {}, BOB, { qty: 4 }],
+  ['JSON in a cut string', JSON.stringify(`${HEAD}, "price"`).slice(0, -2), {}, BOB, { qty: 4 }],
   ['a wrapper', `{"order": ${HEAD}, "price": }}`, {}, BOB],
   ['a fence and prose', `Here:\n\`\`\`json\n${HEAD}, "price": }\n\`\`\`\nDone.`, {}, BOB],
   ['a longer number', '{"customer": "Ann", "qty": 3, "', {}, { qty: 30 }],

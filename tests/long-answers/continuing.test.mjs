@@ -293,6 +293,45 @@ describe('a cut list is carried on', () => {
   })
 })
 
+describe('a retry is held to the new rows of a refused continuation', () => {
+  const Any = z.any()
+  const inItem = (list) => `[{"n":"b","l":${list}`
+  // Each has the first reply, the refused one, a retry that loses rows, and one that obeys.
+  const cases = {
+    'with an unclear overlap': ['[1,4,4,6', '[4,6,7,8]', '[1,4,4,6,7]', '[1,4,4,6,7,8]'],
+    'whose new rows are equal': ['[1,4,4,6', '[4,6,6]', '[1,4,4,6]', '[1,4,4,6,6]'],
+    'that starts at the cut item': ['[1,4,6', '[6,7,8]', '[1,4,6,7]', '[1,4,6,7,8]'],
+    'that changes a row': ['[1,4,6', '[5,6,7]', '[1,4,6]', '[1,4,6,7]'],
+    'that was cut too': ['[1,4,4,6', cut('[4,6,7,8'), '[1,4,4,6]', '[1,4,4,6,7]'],
+    'that broke': ['[1,4,6', '[4,6,7,...]', '[1,4,6]', '[1,4,6,7]'],
+    'in a list inside an item': ['[4,4,6', '[4,6,7]}]', '[4,4,6]}]', '[4,4,6,7]}]'].map(inItem),
+  }
+  for (const [name, [first, refused, short, whole]] of Object.entries(cases)) {
+    test(name, async () => {
+      const error = await failure(Any, [cut(first), refused, short], { maxOutputRetries: 1 })
+      assert.match(error.issues[0].message, /has lost some/)
+      const { output } = await run(Any, [cut(first), refused, short, whole], {
+        maxOutputRetries: 2,
+      })
+      assert.deepEqual(output, JSON.parse(whole))
+    })
+  }
+
+  test('even if the list ends a continuation later', async () => {
+    const turns = [cut('[1,4,4,6'), '[4,6,7,8,9]', cut('[1,4,4,6,7,')]
+    assert.deepEqual((await run(Any, [...turns, '[7,8,9]'])).output, [1, 4, 4, 6, 7, 8, 9])
+    const error = await failure(Any, [...turns, '[7,8]'], { maxOutputRetries: 1 })
+    assert.match(error.issues[0].message, /had 7 items/)
+  })
+
+  test('but not to rows that it repeats or changes', async () => {
+    for (const refused of ['[4,6,1,2]', '[9,8,6]', cut(`[4${',6'.repeat(40)}`)]) {
+      const { output } = await run(Any, [cut('[1,2,4,4,6'), refused, '[2,4,4,6]'])
+      assert.deepEqual(output, [1, 2, 4, 4, 6])
+    }
+  })
+})
+
 describe('a continuation is refused, and the draft kept', () => {
   const cases = {
     skips: ['[1,2,3,', '[5,6]', /does not start with/],

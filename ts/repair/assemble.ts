@@ -22,6 +22,7 @@ import { Correction } from './long/correct.js'
 import { anchorByTrial } from './long/drift.js'
 import { canGoOn, isStuck, join, type Kept, type Piece } from './long/join.js'
 import { Marks } from './long/marks.js'
+import { withOwed } from './long/owed.js'
 import { isRestated, withoutStated } from './long/remarks.js'
 import type { Misfit } from './long/seam.js'
 import { findDefaulted } from './long/strays.js'
@@ -121,7 +122,7 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
     if (awaitsPart({ kept, refused })) {
       return {
         outcome: { success: false, ...whyUnread(written) },
-        assembly: { is: 'unread', kept },
+        assembly: { is: 'unread', kept: kept && own ? withOwed(kept, own) : kept },
       }
     }
     alone = await read()
@@ -134,7 +135,8 @@ async function combine<Accepted extends { text: string; fixes: Fix[] }>(
   const joined = kept ? join(kept, own) : own
   if ('kind' in joined) {
     const isDeadEnd = joined.kind === 'nothing-new' || !!joined.sound
-    return misfitOf(joined, joined.sound ?? kept, isDeadEnd)
+    const next = kept && joined.kind !== 'loop' ? withOwed(kept, own) : kept
+    return misfitOf(joined, joined.sound ?? next, isDeadEnd)
   }
   if (joined.cut) return cutAt(joined)
 

@@ -6,6 +6,7 @@ import { type Container, isContainer, valueAt } from '../../output/values.js'
 import type { ReplyCut } from '../../wasm/long-answers.js'
 import { findReturn, findRun } from './loops.js'
 import { NEAR } from './opening.js'
+import { findShort, type Owed } from './owed.js'
 import { findSeam, type Misfit, type Overlap } from './seam.js'
 import { countFinished, hasItem, sizeOf } from './values.js'
 
@@ -23,6 +24,8 @@ export interface Kept extends Piece {
   length: number
   /** For each list that was continued, by the JSON of its path: the places where that began. */
   seams?: Record<string, number[]>
+  /** What refused continuations have shown of its lists. */
+  owed?: Owed
 }
 
 /** A misfit that shows only in the whole answer comes with the part before it. */
@@ -105,11 +108,11 @@ export function join(kept: Kept, reply: Kept): Kept | JoinMisfit {
   })
   const cut = reply.cut && { ...reply.cut, path: place(reply.cut.path).path }
   const length = kept.length + reply.length
-  const joined = { value, cut, fixes: kept.fixes.concat(fresh), seams, length }
+  const joined = { value, cut, fixes: kept.fixes.concat(fresh), seams, length, owed: kept.owed }
 
   if (cut && !joint.addsItem) return { kind: 'nothing-new', path: [] }
   if (isStuck(joined, reply)) return { kind: 'loop', path: [] }
-  return findLoop(joined, kept) ?? joined
+  return findLoop(joined, kept) ?? findShort(joined) ?? joined
 }
 
 function hasNewItem(reply: Omit<Piece, 'fixes'>, path: Path, place: Joint['place']): boolean {

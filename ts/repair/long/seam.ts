@@ -156,6 +156,12 @@ function after(meeting: Meeting<unknown[]>, count: number): Seam {
   return around(meeting, count, inner)
 }
 
+/** Whether the item at a place in a continuation's list may be the one that was cut. */
+export function mayBeCutItem(meeting: Meeting<unknown[]>, at: number): boolean {
+  const seam = after(meeting, at)
+  return !('kind' in seam) || seam.kind !== 'contradiction'
+}
+
 /** Whether a value, as mended, can be the one that was begun: `"2.50` may go on to the number 2.5. */
 function carriesOn(begun: BegunValue, value: unknown): boolean {
   // Half of a character arrives from the core as U+FFFD.

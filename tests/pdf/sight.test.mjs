@@ -22,6 +22,10 @@ const WHITE_NINE =
   row(148, 'Lamp') + painted('1 g', text('9', 370, 148)) + text('20.00', 375.56, 148)
 const PATCH = box('1 g', 350, 123, 60, 12)
 const WAVE = '0.7 w 368 709 m 378 722 380 700 388 711 c 394 720 398 702 403 713 c S\n'
+const RIBBON = '368 707 m 385 716 l 403 707 l 403 708.5 l 385 717.5 l 368 708.5 l f\n'
+/** A picture over the last amount. Its rows of eight pixels are given in hex, and a 1 is transparent. */
+const stencil = (rows) =>
+  `q 40 0 0 16 366 704 cm BI /W 8 /H ${rows.length / 2} /IM true /F /AHx ID ${rows}> EI Q\n`
 /** An amount in which the character between two bars is painted in another way. */
 const withSign = (amount, paint, size = 10) => {
   const [before, sign, after] = amount.split('|')
@@ -41,6 +45,18 @@ async function read(pages, options) {
 const PLAIN = 'Grocer 142.10\nSalary 800.00\nRent 950.00'
 
 const SURE = {
+  'A picture that is transparent over an amount changes nothing': [
+    stencil('00ffffffffffffffffffffffffffff00'),
+    PLAIN,
+  ],
+  'A dark ground that is painted between two rows changes nothing': [
+    box('0.2 g', 40, 138, 400, 14) + painted('1 g', row(148, 'Rent', '950.00')),
+    `${PLAIN}\nRent 950.00`,
+  ],
+  'A dashed leader and a tick after an amount are no minus': [
+    [402, 408, 414].map((x) => rule(x, 97, 4)).join('') + rule(404.1, 113, 3.5),
+    PLAIN,
+  ],
   'A transparent point is left out': [
     withSign('20|.|00', '3 Tr').replace('0 g', '0 Tr') + row(160, 'Mat'),
     `${PLAIN}\n\nMat 20 00`,
@@ -144,6 +160,34 @@ const UNCLEAR = {
     ),
   ),
   'an amount with a covered point': [box('1 g', 386.8, 130, 2.6, 2.6), /hidden.*\|950\.00$/],
+  ...Object.fromEntries(
+    [
+      [5, 0],
+      [6, 0],
+      [7, 0],
+      [10, 0.25],
+    ].flatMap(([size, slant]) => {
+      const amount = `BT /Latin ${size} Tf 1 0 ${slant} 1 370 680 Tm (47.42) Tj ET\n`
+      const cover = box('1 g', 370 + 1.14 * size, 160 - 0.2 * size, 0.24 * size, 0.3 * size)
+      return [
+        [
+          `a covered point at ${size} points and a slant of ${slant}`,
+          [amount + cover, /hidden.*\|47\.42$/],
+        ],
+      ]
+    }),
+  ),
+  'a small point in the colour of its ground': [
+    box('1 0.8 0.6 rg', 40, 145, 400, 30) + withSign('47|.|42', '1 0.8 0.6 rg', 6),
+    /hidden.*\|47\.42$/,
+  ],
+  'an amount under a filled outline': [RIBBON, /struck[^|]*\|950\.00$/],
+  'an amount under a picture': [picture(368, 710, 36, 2), /struck[^|]*\|950\.00$/],
+  'an amount under a scribble in a transparent picture': [
+    stencil('ffffffffff7ebddbe7ffffffffffffff'),
+    /struck[^|]*\|950\.00$/,
+  ],
+  'an amount before a short line': [rule(401.5, 129, 4.5), /minus.*\|950\.00$/],
   'an amount after a short line': [rule(364, 129, 4.5), /minus.*\|950\.00$/],
   'an amount after a thin box': [box('0 g', 365.5, 128.5, 3.3, 0.8), /minus.*\|950\.00$/],
   'an amount under a wave': [WAVE, /struck[^|]*\|950\.00$/],
@@ -223,6 +267,29 @@ test('An amount under an ink annotation is a doubt', async () => {
   const ink = '/Subtype /Ink /C [0 0 1] /InkList [[370 707 378 716 384 707 392 716 400 707]]'
   const annotations = [annotation(ink, 369, 132, 33)]
   assert.match((await read([{ content: ROWS, annotations }])).doubts, /struck[^|]*\|950\.00$/)
+})
+
+test("An amount under a stamp's drawing is a doubt, and one in its frame is none", async () => {
+  const doubtsWith = async (drawing) => {
+    const annotations = [{ ...annotation('/Subtype /Stamp', 365, 132, 42), drawing }]
+    return (await read([{ content: ROWS, annotations }])).doubts
+  }
+  assert.match(await doubtsWith('2 3 m 12 12 l 22 3 l 38 12 l S'), /struck[^|]*\|950\.00$/)
+  assert.equal(await doubtsWith('1 1 40 12.5 re S'), '')
+})
+
+test('A highlighter over an amount, or over a part of it, is no doubt', async () => {
+  const tint =
+    '/Resources << /Font << /Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> /ExtGState << /Tint << /BM /Multiply >> >> >>'
+  const content =
+    ROWS + box('/Tint gs 1 1 0 rg', 368, 123, 36, 12) + box('/Tint gs 0 1 0 rg', 368, 107, 16, 12)
+  assert.deepEqual(await read([{ content, entries: tint }]), { text: PLAIN, doubts: '' })
+})
+
+test('A filled outline that a form draws is found on a turned page of a long file', async () => {
+  const page = { content: `${ROWS} 1 0 0 1 0 16 cm /Form Do`, entries: '/Rotate 90' }
+  const { doubts } = await read([...Array(26).fill(ROWS), page], { form: RIBBON })
+  assert.match(doubts, /^[^|]*struck[^|]*\|800\.00$/)
 })
 
 test('A wave that a form draws is found on a turned, cropped page', async () => {

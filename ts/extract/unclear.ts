@@ -13,7 +13,7 @@ const MESSAGES: Record<UnclearPlace['cause'], string> = {
   stacked:
     'The letters and marks of these words may be doubled, lost, parted or out of order. Compare them with the page.',
   struck: 'This text is struck out on the page, so it may not count.',
-  dashed: 'A short line is drawn before this number, and may be a minus. Compare it with the page.',
+  dashed: 'A short line is drawn beside this number, and may be a minus. Compare it with the page.',
   unchecked:
     'The page is stored in a rare way, so this number could not be fully checked. Compare it with the page.',
 }

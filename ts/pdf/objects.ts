@@ -71,6 +71,11 @@ export class PdfUpdate {
     this.#changed.set(number, { generation, body, stream })
   }
 
+  /** Forgets the changes so far. */
+  reset(): void {
+    this.#changed.clear()
+  }
+
   /** The file with the changes, if there are any. */
   copy(): Uint8Array | undefined {
     if (this.#changed.size === 0) return undefined

@@ -10,7 +10,8 @@ import { type PdfFile, PdfReader } from './library.js'
 import { MAX_PDF_BYTES } from './limits.js'
 import { drawnShareOf, type PageState, stateOf } from './page-state.js'
 import { mainTurnOf, turnedBack, wordsOf } from './page-words.js'
-import { PIXELS, picturesOf } from './pictures.js'
+import { PIXELS, type Picture, picturesOf } from './pictures.js'
+import type { Overlay } from './sight/overlays.js'
 import { showsUnreadText } from './sight/pictured-text.js'
 import { type PagePixels, pixelsOf } from './sight/pixels.js'
 import type { Runs } from './sight/runs.js'
@@ -164,12 +165,15 @@ interface PageSources {
   plainPages: Survey['plainPages']
   runsAt: Survey['runsAt'] | undefined
   strokesOf: Survey['strokesOf']
+  overlaidOn: Survey['overlaidOn']
+  /** Draws the pages without some overlays. */
+  without: (overlays: readonly Overlay[]) => PdfReader | undefined
   appearanceOf: Survey['appearanceOf']
 }
 
 function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSources {
   const readerOf = (bytes?: Uint8Array) => bytes && new PdfReader({ ...file, bytes })
-  const { withoutRepeats, plainPages, runsAt, strokesOf, appearanceOf } = survey
+  const { withoutRepeats, plainPages, runsAt, strokesOf, overlaidOn, appearanceOf } = survey
   let made: [PdfReader | undefined] | undefined
   const tilted = () => {
     made ??= [readerOf(tiltedCopyOf(withoutRepeats ?? file.bytes, file.password))]
@@ -182,6 +186,8 @@ function sourcesOf(original: PdfReader, file: PdfFile, survey: Survey): PageSour
     plainPages,
     runsAt,
     strokesOf,
+    overlaidOn,
+    without: (overlays) => readerOf(survey.without(overlays)),
     appearanceOf,
   }
 }
@@ -213,18 +219,44 @@ async function readPages(sources: PageSources, images: boolean | undefined): Pro
     const indexes = upright.flatMap(({ suspicions }, at) =>
       (images ?? isShort) || suspicions.needsPicture ? first + at : [],
     )
+    const bare = await barePicturesOf(sources, sizes, upright)
     for await (const [index, picture] of picturesOf(original, sizes, indexes, PIXELS.reading)) {
       const level = upright[index - first] as UprightPage
-      const pixels = pixelsOf(picture, level.turn, level.suspicions.page.width)
-      const page = readPage(level, pixels, isFromChromium)
+      const [pixels, under] = [picture, bare.get(index)].map(
+        (one) => one && pixelsOf(one, level.turn, level.suspicions.page.width),
+      )
+      const page = readPage(level, pixels, under, isFromChromium)
       if (images ?? isShort) page.layout.image = picture.image
       pages[index] = page
     }
     for (const [at, level] of upright.entries()) {
-      pages[first + at] ??= readPage(level, undefined, isFromChromium)
+      pages[first + at] ??= readPage(level, undefined, undefined, isFromChromium)
     }
   }
   return pages
+}
+
+/** By their indexes, the pages that have overlays on numbers, drawn without them. */
+async function barePicturesOf(
+  { without }: PageSources,
+  sizes: readonly Pick<PageLayout, 'width' | 'height'>[],
+  pages: readonly UprightPage[],
+): Promise<Map<number, Picture>> {
+  const overlaid = pages.filter(({ suspicions }) => suspicions.overlays.size > 0)
+  const reader = without(
+    overlaid.flatMap(({ suspicions }) => [...suspicions.overlays.values()].flat()),
+  )
+  const indexes = overlaid.map(({ displayed }) => displayed.pageNum - 1)
+  const pictures = new Map<number, Picture>()
+  if (!reader) return pictures
+  try {
+    for await (const drawn of picturesOf(reader, sizes, indexes, PIXELS.reading))
+      pictures.set(...drawn)
+  } catch (error) {
+    // A copy that the library cannot read is no fault of the file.
+    if (!(error instanceof PdfError)) throw error
+  }
+  return pictures
 }
 
 interface UprightPage {
@@ -236,7 +268,7 @@ interface UprightPage {
 
 /** The library parts words and cells rightly only in level text, so a page on its side is read again. */
 async function uprightPagesOf(
-  { reader, tilted, plainPages, runsAt, strokesOf, appearanceOf }: PageSources,
+  { reader, tilted, plainPages, runsAt, strokesOf, overlaidOn, appearanceOf }: PageSources,
   pages: ParsedPage[],
 ): Promise<UprightPage[]> {
   const turns = pages.map((page) => ({ page: page.pageNum, angle: mainTurnOf(page) }))
@@ -250,7 +282,14 @@ async function uprightPagesOf(
     const level = again.find(({ pageNum }) => pageNum === displayed.pageNum) ?? displayed
     const copy = copies.find(({ pageNum }) => pageNum === displayed.pageNum)
     const [turn, plain] = [turns[at]?.angle ?? 0, plainPages[displayed.pageNum - 1]]
-    const suspicions = suspicionsOf(level, copy, plain, strokesOf(level, turn), appearanceOf)
+    const suspicions = suspicionsOf(
+      level,
+      copy,
+      plain,
+      strokesOf(level, turn),
+      appearanceOf,
+      (numbers) => overlaidOn(level, turn, numbers),
+    )
     return {
       displayed,
       turn,
@@ -279,9 +318,10 @@ async function tiltedPagesOf(
 function readPage(
   { displayed, turn, suspicions, runs }: UprightPage,
   pixels: PagePixels | undefined,
+  bare: PagePixels | undefined,
   isFromChromium: boolean,
 ): ReadPage {
-  const { page, unclear } = shownPageOf(suspicions, pixels, runs)
+  const { page, unclear } = shownPageOf(suspicions, pixels, bare, runs)
   const joins = joinsOf(suspicions.page, runs, isFromChromium)
   const level = wordsOf(page, joins, isFromChromium)
   const printed = turn === 0 ? level : level.map((word) => turnedBack(word, turn, page))

@@ -23,7 +23,19 @@ export interface ShownText {
   strings: [number, number][]
 }
 
+export interface Layer {
+  /** A form counts as a picture. */
+  kind: 'text' | 'fill' | 'picture' | 'stamp'
+  /** From the unit square to its place. For a text, that is the em square at the start of its line. */
+  matrix: Matrix
+  /** `[start, end)` of the instruction that paints a fill or a picture. */
+  span?: [number, number] | undefined
+  name?: string | undefined
+}
+
 export interface Drawing {
+  /** What is painted, from the lowest to the uppermost, without lines. */
+  layers: Layer[]
   /** The texts from each `BT` to its `ET`. */
   blocks: ShownText[][]
   /** The name of each form or picture that is drawn, how many blocks come before it, and its place. */
@@ -86,8 +98,15 @@ function meaningOf(operands: string[]): string | undefined {
 
 export function drawingOf(bytes: Uint8Array): Drawing {
   const content = textOf(bytes)
-  const drawing: Drawing = { blocks: [], inserts: [], strokes: [], ground: 0, effects: new Set() }
-  const { blocks, effects } = drawing
+  const drawing: Drawing = {
+    layers: [],
+    blocks: [],
+    inserts: [],
+    strokes: [],
+    ground: 0,
+    effects: new Set(),
+  }
+  const { layers, blocks, effects } = drawing
   let state = {
     page: IDENTITY,
     clip: [-Infinity, -Infinity, Infinity, Infinity] as Edges,
@@ -111,6 +130,21 @@ export function drawingOf(bytes: Uint8Array): Drawing {
   let pen = [0, 0]
   /** The points of each curve and slanted line of the path. */
   let bends: number[][] = []
+  /** The box around the path. */
+  let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity]
+  /** `[start, end)` of the instruction, with its operands. */
+  let span: [number, number] = [0, 0]
+  /** That of a picture in the content, which lasts until the next instruction. */
+  let inline: [number, number] = [0, 0]
+  const reach = (points: number[]) => {
+    for (let at = 0; at + 1 < points.length; at += 2) {
+      left = Math.min(left, points[at] as number)
+      right = Math.max(right, points[at] as number)
+      bottom = Math.min(bottom, points[at + 1] as number)
+      top = Math.max(top, points[at + 1] as number)
+    }
+    return points
+  }
   const number = (index: number) => Number(operands[index])
   const matrix = (): Matrix => [number(0), number(1), number(2), number(3), number(4), number(5)]
   const move = (x: number, y: number) => {
@@ -122,6 +156,7 @@ export function drawingOf(bytes: Uint8Array): Drawing {
     const glyphs = operands.join(' ')
     const bytes = operands.filter(isString).map(contentOfString).join('')
     block.push({ font, glyphs, bytes, meaning, matrix, colour, lightness, clip, strings })
+    layers.push({ kind: 'text', matrix })
     meaning &&= ''
   }
   const paint = (operator: string) => {
@@ -139,6 +174,12 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       const lines = points.length === 4 ? [points as Stroke] : chordsOf(points)
       for (const line of lines) drawing.strokes.push(moved(line, state.page))
     }
+    if (/^[fb]/i.test(operator) && left < right) {
+      const matrix = product([right - left, 0, 0, top - bottom, left, bottom], state.page)
+      layers.push({ kind: 'fill', matrix, span })
+    }
+    left = bottom = Infinity
+    right = top = -Infinity
     path = []
     bends = []
   }
@@ -212,20 +253,28 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'gs':
         return effects.add('namedState')
       case 'Do':
+        layers.push({ kind: 'picture', matrix: state.page, span, name: operands[0] })
         drawing.inserts.push({ name: operands[0] ?? '', at: blocks.length, matrix: state.page })
         return effects.add('other')
-      case 'sh':
+      case 'BI':
+        inline = span
+        return
       case 'ID':
+        inline[1] = Infinity
+        layers.push({ kind: 'picture', matrix: state.page, span: inline })
+        return effects.add('other')
+      case 'sh':
         return effects.add('other')
       case 're':
+        reach([number(0), number(1), number(0) + number(2), number(1) + number(3)])
         if (isSlanted(1, 0, state.page)) effects.add('slant')
         return path.push(operands.map(Number))
       case 'm':
-        pen = operands.map(Number)
+        pen = reach(operands.map(Number))
         return path.push(pen)
       case 'l': {
         const [x = 0, y = 0] = pen
-        pen = operands.map(Number)
+        pen = reach(operands.map(Number))
         if (!isSlanted(number(0) - x, number(1) - y, state.page)) return
         bends.push([x, y, ...pen])
         return effects.add('slant')
@@ -233,7 +282,7 @@ export function drawingOf(bytes: Uint8Array): Drawing {
       case 'c':
       case 'v':
       case 'y': {
-        const [start, points] = [pen, operands.map(Number)]
+        const [start, points] = [pen, reach(operands.map(Number))]
         pen = points.slice(-2)
         // `v` leaves out the first control point, and `y` the second.
         if (operator === 'v') return bends.push([...start, ...start, ...points])
@@ -252,7 +301,10 @@ export function drawingOf(bytes: Uint8Array): Drawing {
     }
   }
   forEachToken(content, (token, start) => {
+    if (inline[1] === Infinity) inline[1] = start - 1
+    if (operands.length === 0) span = [start, start]
     if (/^[a-z'"]/i.test(token)) {
+      span[1] = start + token.length
       run(token)
       operands = []
       strings = []

@@ -1,4 +1,5 @@
 // The transforms and the lines in which a file gives its drawing.
+import type { Rectangle } from '../layout/word.js'
 
 export type Matrix = readonly [a: number, b: number, c: number, d: number, x: number, y: number]
 
@@ -27,6 +28,16 @@ export function moved([x, y, toX, toY]: Stroke, [a, b, c, d, right, up]: Matrix)
     toX * a + toY * c + right,
     toX * b + toY * d + up,
   ]
+}
+
+/** The box around the unit square, once it is moved. */
+export function boxOf([a, b, c, d, x, y]: Matrix): Rectangle {
+  return {
+    x: x + Math.min(a, 0) + Math.min(c, 0),
+    y: y + Math.min(b, 0) + Math.min(d, 0),
+    width: Math.abs(a) + Math.abs(c),
+    height: Math.abs(b) + Math.abs(d),
+  }
 }
 
 /** The lines along a Bézier curve, from the x and y of its four points. */

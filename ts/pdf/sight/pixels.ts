@@ -22,6 +22,16 @@ export function distanceOf(a: Colour, b: Colour): number {
   return Math.max(apart(0), apart(1), apart(2))
 }
 
+/** Out of 255, how light a colour looks. */
+export function lumaOf(colour: Colour): number {
+  return 0.3 * channelOf(colour, 2) + 0.59 * channelOf(colour, 1) + 0.11 * channelOf(colour, 0)
+}
+
+/** Out of 255, the darkest of a colour's red, green and blue. */
+export function shadeOf(colour: Colour): number {
+  return Math.min(channelOf(colour, 0), channelOf(colour, 1), channelOf(colour, 2))
+}
+
 export function lookAlike(a: Colour, b: Colour): boolean {
   return a === b || distanceOf(a, b) < SAME_COLOUR
 }
@@ -58,6 +68,10 @@ export class PagePixels {
     return this.#at(Math.floor(x * this.scale), Math.floor(y * this.scale))
   }
 
+  colourOfPixel(column: number, row: number): Colour {
+    return this.#at(column, row)
+  }
+
   /** Whether the pixel in a column and a row is dark enough to be ink on paper. */
   isDark(column: number, row: number): boolean {
     const colour = this.#at(column, row)
@@ -75,13 +89,16 @@ export class PagePixels {
   }
 
   /** For each column of pixels that lies wholly in a box, whether some pixel passes a test. */
-  columnsOf(box: Rectangle, test: (colour: Colour) => boolean): boolean[] {
+  columnsOf(
+    box: Rectangle,
+    test: (colour: Colour, column: number, row: number) => boolean,
+  ): boolean[] {
     const { scale } = this
     const [top, bottom] = [Math.round(box.y * scale), Math.round((box.y + box.height) * scale)]
     const columns: boolean[] = []
     for (let x = Math.ceil(box.x * scale); x + 1 <= (box.x + box.width) * scale; x++) {
       let y = top
-      while (y < bottom && !test(this.#at(x, y))) y++
+      while (y < bottom && !test(this.#at(x, y), x, y)) y++
       columns.push(y < bottom)
     }
     return columns

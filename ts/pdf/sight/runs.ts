@@ -24,8 +24,8 @@ export interface Runs {
   characters: string
   /** The `STEP` of each character. */
   steps: string
-  /** For each character, 1 if it is painted white, or else 0. */
-  whites: string
+  /** For each character, one whose code is the lightness of its paint, out of 255. */
+  shades: string
   collisions: Collision[]
   /** Whether some of the instructions cannot be unpacked, so that runs are missing. */
   isPartial?: boolean | undefined
@@ -35,9 +35,6 @@ export interface Runs {
 const SMALLER = 0.9
 /** In ems: the least rise of a small glyph, the least of one of full size, and that of another line. */
 const [RAISED, SHIFTED, NEXT_LINE] = [0.08, 0.15, 0.8]
-
-/** Out of 1. Lighter paint cannot be seen on paper. */
-const WHITE = 0.95
 
 /** Forms may draw each other in a circle, or many times over. */
 export const [MAX_DEPTH, MAX_FORMS] = [8, 1000]
@@ -49,7 +46,7 @@ const MAX_COLLISIONS = 200
 export type RunParts = (Runs | number)[]
 
 export function noRuns(): Runs {
-  return { characters: '', steps: '', whites: '', collisions: [] }
+  return { characters: '', steps: '', shades: '', collisions: [] }
 }
 
 /** `glyphs` has those of each of the drawing's texts. */
@@ -61,7 +58,7 @@ export function runPartsOf(
   let count = 0
   const runsIn = (some: ShownText[][]): Runs => {
     const [characters, steps]: [string[], string[]] = [[], []]
-    let whites = ''
+    let shades = ''
     let last: ShownText | undefined
     for (const block of some) {
       for (const text of block) {
@@ -71,12 +68,12 @@ export function runPartsOf(
         if (!own) continue
         const step = last ? stepOf(last, text, text === block[0]) : STEP.block
         steps.push(step.padEnd(own.length, STEP.none))
-        whites += (text.lightness > WHITE ? '1' : '0').repeat(own.length)
+        shades += String.fromCharCode(Math.round(255 * text.lightness)).repeat(own.length)
         last = text
       }
     }
     const collisions = collisionsOf(some.flat(), characters)
-    return { characters: characters.join(''), steps: steps.join(''), whites, collisions }
+    return { characters: characters.join(''), steps: steps.join(''), shades, collisions }
   }
   const parts = inserts.flatMap(({ name, at }, index) => [
     runsIn(blocks.slice(inserts[index - 1]?.at, at)),
@@ -94,7 +91,7 @@ export function runsOfPage(page: number, parts: ReadonlyMap<number, RunParts>): 
       if (typeof part !== 'number') {
         runs.characters += part.characters
         runs.steps += part.steps
-        runs.whites += part.whites
+        runs.shades += part.shades
         runs.isPartial ||= part.isPartial
         runs.collisions.push(...part.collisions.slice(0, MAX_COLLISIONS - runs.collisions.length))
       } else if (depth < MAX_DEPTH && runs.steps.length < MAX_GLYPHS && forms++ < MAX_FORMS) {

@@ -3,6 +3,8 @@
 import type { ParsedPage } from '@llamaindex/liteparse-wasm'
 import type { Rectangle } from '../layout/word.js'
 import { listOf, numbersOf, type PdfObjects, withAncestors } from '../objects.js'
+import type { ResourceNames } from '../resources.js'
+import type { Layer } from './drawing.js'
 import { IDENTITY, type Matrix, moved, product, type Stroke } from './geometry.js'
 import type { Mark, MarkIndex } from './marks.js'
 import { distanceOf, type PagePixels } from './pixels.js'
@@ -14,6 +16,9 @@ import { middleOf } from './tilted-copy.js'
 export interface Sketch {
   strokes: Stroke[]
   forms: { number: number; matrix: Matrix }[]
+  layers: Layer[]
+  /** Those of its forms and pictures. */
+  names: ResourceNames
 }
 
 /** Only a map has more. */
@@ -21,14 +26,14 @@ const MAX_STROKES = 1e5
 /** Out of 255. A line that differs less from its ground is a pattern behind the text. */
 const PALE = 50
 
-const valuesOf = (list = '') => (list.match(/-?[\d.]+/g) ?? []).map(Number)
+export const valuesOf = (list = '') => (list.match(/-?[\d.]+/g) ?? []).map(Number)
 
 /** The strokes of the page with an object's number, on that page as it is when turned upright from `turn`. */
 export function strokesOfPage(
   number: number,
   sketches: ReadonlyMap<number, Sketch>,
   objects: PdfObjects,
-  { width, height }: ParsedPage,
+  page: ParsedPage,
   turn: number,
 ): Stroke[] {
   const body = objects.get(number)?.body ?? ''
@@ -39,18 +44,33 @@ export function strokesOfPage(
   const add = (drawn: number, place: Matrix, depth: number) => {
     const sketch = sketches.get(drawn)
     if (!sketch || depth > MAX_DEPTH || count++ > MAX_FORMS || strokes.length > MAX_STROKES) return
-    const own = valuesOf(listOf('Matrix', objects.get(drawn)?.body ?? '', objects))
-    const matrix = own.length === 6 ? product(own as unknown as Matrix, place) : place
+    const matrix = placeOfForm(drawn, place, objects)
     for (const stroke of sketch.strokes) strokes.push(moved(stroke, matrix))
     for (const form of sketch.forms) add(form.number, product(form.matrix, matrix), depth + 1)
   }
   add(number, IDENTITY, 0)
   if (strokes.length === 0) return []
+  const upright = uprightOf(body, objects, page, turn)
+  return strokes.map((stroke) => moved(stroke, upright))
+}
+
+/** From the coordinates of the form with a number, which is drawn at some place, to the page's. */
+export function placeOfForm(form: number, place: Matrix, objects: PdfObjects): Matrix {
+  const own = valuesOf(listOf('Matrix', objects.get(form)?.body ?? '', objects))
+  return own.length === 6 ? product(own as unknown as Matrix, place) : place
+}
+
+/** From the coordinates of the page with a body to those of the library, once it is turned upright. */
+export function uprightOf(
+  body: string,
+  objects: PdfObjects,
+  { width, height }: ParsedPage,
+  turn: number,
+): Matrix {
   const rotation = /\/Rotate\s+(-?\d+)/.exec(withAncestors(body, objects).join())?.[1] ?? 0
   const angle = ((Number(rotation) - turn) * Math.PI) / 180
   const [cos, sin, [x = 0, y = 0]] = [Math.cos(angle), Math.sin(angle), middleOf(body, objects)]
-  const upright = product([1, 0, 0, -1, -x, y], [cos, sin, -sin, cos, width / 2, height / 2])
-  return strokes.map((stroke) => moved(stroke, upright))
+  return product([1, 0, 0, -1, -x, y], [cos, sin, -sin, cos, width / 2, height / 2])
 }
 
 /** Those of an annotation that is ink, a line or a polygon. */
@@ -72,18 +92,22 @@ export function scribbledOf(strokes: readonly Stroke[], numbers: MarkIndex): Map
     const [x, y, toX, toY] = stroke
     const [top, bottom] = [Math.min(y, toY) - 10, Math.max(y, toY) + 10]
     for (const number of numbers.between(top, bottom, Math.min(x, toX), Math.max(x, toX))) {
-      const margin = 0.3 * Math.min(number.size, number.width)
-      const middle = {
-        x: number.x + margin,
-        y: number.y + HIGHEST * number.height,
-        width: number.width - 2 * margin,
-        height: (LOWEST - HIGHEST) * number.height,
-      }
-      const part = partIn(middle, stroke) && partIn(number, stroke)
+      const part = partIn(coreOf(number), stroke) && partIn(number, stroke)
       if (part && !scribbled.get(number)?.push(part)) scribbled.set(number, [part])
     }
   }
   return scribbled
+}
+
+/** The middle of a number, which a scribble has to cross. */
+export function coreOf({ x, y, width, height, size }: Mark): Rectangle {
+  const margin = 0.3 * Math.min(size, width)
+  return {
+    x: x + margin,
+    y: y + HIGHEST * height,
+    width: width - 2 * margin,
+    height: (LOWEST - HIGHEST) * height,
+  }
 }
 
 function partIn(box: Rectangle, [x, y, toX, toY]: Stroke): Stroke | undefined {

@@ -18,6 +18,7 @@ import {
   numbersAmong,
   tiltOf,
 } from './marks.js'
+import { changeOf, type Overlay } from './overlays.js'
 import {
   hasDarkerInk,
   isHarmless,
@@ -31,7 +32,7 @@ import type { PagePixels } from './pixels.js'
 import { repeatedOf } from './repeats.js'
 import type { Runs } from './runs.js'
 import { scribbledOf, showsStrokes } from './scribbles.js'
-import { drawnMinusesOf, isPartlyWhite, lacksASign, mayCoverASign } from './signs.js'
+import { drawnMinusesOf, isPartlyCamouflaged, lacksASign, mayCoverASign } from './signs.js'
 import { slashedOf, slashesOf } from './slashes.js'
 import { annotatedOf, crossedOf, type StruckPart, showsLine, struckPartOf } from './strikes.js'
 import type { PlainPage } from './survey.js'
@@ -44,6 +45,8 @@ export interface ShownPage {
 /** Annotations that may be drawn over text. */
 const COVERS = ['square', 'freetext', 'stamp', 'redact', 'ink', 'polygon', 'highlight']
 
+const isLevel = ({ item }: Mark) => tiltOf(item) <= LEVEL
+
 /** What the colours and shapes of a page suggest, and only its picture can settle. */
 export function suspicionsOf(
   page: ParsedPage,
@@ -51,6 +54,7 @@ export function suspicionsOf(
   plain: PlainPage | undefined,
   strokes: readonly Stroke[],
   appearanceOf: AppearanceOf,
+  overlaidAmong: (numbers: MarkIndex) => Map<Mark, Overlay[]>,
 ) {
   const level = page.textItems.filter((item) => tiltOf(item) <= MAX_TILT)
   const all = new MarkIndex(level.flatMap(marksOf))
@@ -70,8 +74,13 @@ export function suspicionsOf(
   const crossed = crossedOf(page, marks)
   const maySlant = !plain || plain.hasSlants || !!page.annotations?.length
   const slashes = maySlant ? slashesOf(page, marks) : []
-  const numbers = new MarkIndex(numbersAmong(marks.all).filter(({ item }) => tiltOf(item) <= LEVEL))
+  const allNumbers = numbersAmong(marks.all)
+  const numbers = new MarkIndex(allNumbers.filter(isLevel))
   const scribbled = scribbledOf(strokes, numbers)
+  // The library takes the slant of a made-up italic for a tilt, but its box is no taller.
+  const overlays = overlaidAmong(
+    new MarkIndex(allNumbers.filter((one) => isLevel(one) || one.height < 1.5 * one.size)),
+  )
   const minuses = drawnMinusesOf(page, numbers)
   const inColumns = (mayBeScan(page) ? [] : oddOnesOf(marks.all)).flatMap((mark) => {
     const place = placeInColumnOf(mark, marks)
@@ -83,7 +92,7 @@ export function suspicionsOf(
   const needsPicture =
     !plain ||
     camouflaged.length + patches.length + crossed.size + slashes.length + inColumns.length > 0 ||
-    scribbled.size + minuses.size > 0 ||
+    scribbled.size + minuses.size + overlays.size > 0 ||
     drawnShareOf(page) > 0 ||
     (plain.hasLayers && mayCoverASign(page, numbers)) ||
     (plain.hasLayers && fills.some((fill) => marks.touching(fill).length > 0)) ||
@@ -105,6 +114,7 @@ export function suspicionsOf(
     numbers,
     scribbled,
     minuses,
+    overlays,
     inColumns,
     covers,
     fields: shownFieldsOf(page, marks, appearanceOf),
@@ -132,14 +142,16 @@ function oddOnesOf(marks: readonly Mark[]): Mark[] {
   return marks.filter((mark, at) => keyOf(mark) !== usual && marks[at - 1]?.item !== mark.item)
 }
 
+/** `bare` is the picture of the page without its overlays. */
 export function shownPageOf(
   suspicions: Suspicions,
   pixels: PagePixels | undefined,
+  bare: PagePixels | undefined,
   runs: Runs | undefined,
 ): ShownPage {
   const { page, marks, pieces, camouflaged, dropped, patches, crossed, inColumns, covers } =
     suspicions
-  const { all, beyond, fields, numbers, scribbled, minuses } = suspicions
+  const { all, beyond, fields, numbers, scribbled, minuses, overlays } = suspicions
   const { formFields, covered, overlaid } = fields
   const unclear: UnclearPlace[] = []
   const doubt = (cause: UnclearPlace['cause'], boxes: readonly Rectangle[]) => {
@@ -181,17 +193,21 @@ export function shownPageOf(
   const settled = new Set([...hidden, ...partly, ...struck.keys()])
   // A scan's text is only near its ink, and a field draws its own.
   const mayLackSign = (number: Mark) =>
-    !mayBeScan(page) && !page.formFields?.some(({ rect }) => rect && holdsMiddleOf(rect, number))
-  for (const number of numbers.all) {
+    isLevel(number) &&
+    !mayBeScan(page) &&
+    !page.formFields?.some(({ rect }) => rect && holdsMiddleOf(rect, number))
+  for (const number of new Set([...numbers.all, ...overlays.keys()])) {
     if (!pixels || !suspicions.needsPicture) break
     if (marks.touching(number).some((mark) => settled.has(mark) && holdsMiddleOf(number, mark)))
       continue
     const [strokes, minus] = [scribbled.get(number), minuses.get(number)]
+    const change = bare && overlays.has(number) && changeOf(number, pixels, bare)
     if (strokes && showsStrokes(number, strokes, pixels)) doubt('struck', [number])
     else if (minus && showsLine(number, minus, pixels)) doubt('dashed', [number])
+    else if (change) doubt(change, [number])
     else if (
       mayLackSign(number) &&
-      ((runs && isPartlyWhite(number, runs)) || lacksASign(number, pixels))
+      ((runs && isPartlyCamouflaged(number, runs, pixels)) || lacksASign(number, pixels))
     )
       doubt('hidden', [number])
   }

@@ -4,7 +4,7 @@ import type { ParsedPage } from '@llamaindex/liteparse-wasm'
 import { advanceOf } from '../../extract/document.js'
 import type { Rectangle } from '../layout/word.js'
 import { bodyOf, type Mark, type MarkIndex, sharedHeightOf } from './marks.js'
-import { lookAlike, type PagePixels } from './pixels.js'
+import { lookAlike, type PagePixels, shadeOf } from './pixels.js'
 import type { Runs } from './runs.js'
 import { HIGHEST, LOWEST, levelLinesOf } from './strikes.js'
 
@@ -15,11 +15,23 @@ const MINUS = /(?<![\p{L}\p{N}\p{Pd}])[-−–](?=\p{Sc}?\d)|(?<=\d)[-−–]$/g
 /** In pixels. The point of smaller print is lost in the blur of its digits. */
 const MIN_EM = 11
 
-/** Whether a number is painted partly in white and partly not. The point of small print is too fine for the picture to tell. */
-export function isPartlyWhite({ text }: Mark, { characters, whites }: Runs): boolean {
-  if (!whites.includes('1') || !/[.,−–-]/.test(text)) return false
+/** Out of 255. Lighter paint cannot be seen on paper. */
+const WHITE = 242
+
+/** Whether only a part of a number is painted in white, or like its ground. The point of small print is too fine for the picture to tell. */
+export function isPartlyCamouflaged(
+  number: Mark,
+  { characters, shades }: Runs,
+  pixels: PagePixels,
+): boolean {
+  const { text } = number
+  if (!/[.,−–-]/.test(text)) return false
+  const ground = shadeOf(pixels.commonestIn(number))
+  const isUnseen = (shade: string) =>
+    shade.charCodeAt(0) > WHITE || Math.abs(shade.charCodeAt(0) - ground) < 3
   for (let at = characters.indexOf(text); at >= 0; at = characters.indexOf(text, at + 1)) {
-    if (/01|10/.test(whites.slice(at, at + text.length))) return true
+    const own = [...shades.slice(at, at + text.length)]
+    if (own.some(isUnseen) && !own.every(isUnseen)) return true
   }
   return false
 }
@@ -88,21 +100,28 @@ export function mayCoverASign({ vectorGraphics }: ParsedPage, numbers: MarkIndex
   )
 }
 
-/** The numbers just before which a lone line has the size and the place of a minus. */
+/** The numbers just before or after which a lone line has the size and the place of a minus. */
 export function drawnMinusesOf(page: ParsedPage, numbers: MarkIndex): Map<Mark, Rectangle> {
   const found = new Map<Mark, Rectangle>()
   const lines = levelLinesOf(page)
   for (const line of lines) {
     const { x, y, width, height } = line
-    for (const number of numbers.between(y - 10, y + 10, x + width, x + 3 * width)) {
+    for (const number of numbers.between(y - 10, y + 10, x - 2 * width, x + 3 * width)) {
       const { size, text } = number
       const [gap, share] = [number.x - x - width, (y - number.y) / number.height]
       const isDash = width > Math.max(0.2 * size, 2 * height) && width < 1.05 * size
-      const isBefore = gap > -0.1 * size && gap < 0.45 * size && share > HIGHEST && share < LOWEST
-      if (!isDash || !isBefore || found.has(number) || !/^\p{Sc}?\.?\d/u.test(text)) continue
+      const isWithin = (gap: number, ems: number) => gap > -0.1 * size && gap < ems * size
+      const isBefore = isWithin(gap, 0.45) && /^\p{Sc}?\.?\d/u.test(text)
+      // The labels of a chart stand a third of an em before their ticks, which may have no axis.
+      const isAfter = isWithin(x - number.x - number.width, 0.25) && /\d$/.test(text)
+      const isLevel = share > HIGHEST && share < LOWEST
+      if (!isDash || !isLevel || !(isBefore || isAfter) || found.has(number)) continue
       const isLeader = lines.some(
         (other) =>
-          Math.abs(other.y - y) < 0.5 && other.x < x - 1 && other.x + other.width > x - size,
+          Math.abs(other.y - y) < 0.5 &&
+          (isBefore
+            ? other.x < x - 1 && other.x + other.width > x - size
+            : other.x + other.width > x + width + 1 && other.x < x + width + size),
       )
       // A tick of a chart hangs on its axis.
       const isTick = page.vectorGraphics?.lines.some(

@@ -52,7 +52,9 @@ export function slashesOf(
 
 /** The marks that a diagonal of the shape's box is seen to run through. */
 export function slashedOf({ box, marks }: Slash, pixels: PagePixels): Mark[] {
-  const ground = pixels.groundOf(marks[0] as Mark)
+  const first = marks[0] as Mark
+  // A highlighter on a part of a word is the ground there. A flat box is mostly its line.
+  const ground = box.height > first.height / 2 ? pixels.commonestIn(box) : pixels.groundOf(first)
   const lines = diagonalsOf(box).filter((line) => showsSegment(line, ground, pixels))
   return marks.filter((mark) => lines.some((line) => runsThrough(line, mark)))
 }

@@ -9,6 +9,7 @@ import {
   contentsOf,
   isForm,
   numbersOf,
+  type PdfObject,
   type PdfObjects,
   PdfUpdate,
   pageNumbersOf,
@@ -19,6 +20,8 @@ import { formOf, isFilledBy, isUnshown } from './appearances.js'
 import { type Drawing, drawingOf, type ShownText } from './drawing.js'
 import type { AppearanceOf } from './fields.js'
 import type { Stroke } from './geometry.js'
+import type { Mark, MarkIndex } from './marks.js'
+import { type Overlay, overlaidOf } from './overlays.js'
 import { eraseRepeats } from './repeats.js'
 import { noRuns, type RunParts, type Runs, runPartsOf, runsOfPage } from './runs.js'
 import { type Sketch, strokesOfPage } from './scribbles.js'
@@ -43,6 +46,10 @@ export interface Survey {
   runsAt: (index: number) => Runs
   /** The curves and slanted lines of a page, once it is turned upright from `turn`. */
   strokesOf: (page: ParsedPage, turn: number) => Stroke[]
+  /** The numbers of such a page over which something is painted. */
+  overlaidOn: (page: ParsedPage, turn: number, numbers: MarkIndex) => Map<Mark, Overlay[]>
+  /** A copy of the file that does not paint some things. */
+  without: (overlays: readonly Overlay[]) => Uint8Array | undefined
   appearanceOf: AppearanceOf
 }
 
@@ -51,6 +58,9 @@ const LIGHT = 0.7
 const TRANSPARENCY = /\/ca\b(?!\s*1\b)|\/SMask(?!\s*\/None)|\/BM(?!\s*\/Normal)/
 const NEW_LINE = Uint8Array.of(10)
 const SPACE = 32
+const PAINT_NOTHING = 'n'.charCodeAt(0)
+/** The flags of an annotation that is not drawn. */
+const HIDDEN = '/F 2'
 /** Its number among the glyphs of most TrueType fonts. */
 const SPACE_GLYPH = 3
 
@@ -66,7 +76,7 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
   const sketches = new Map<number, Sketch>()
   const opaque = new Set<number>()
   for (const [number, object] of objects) {
-    const content = isForm(object) ? unpacked(object) : pageContentOf(object.body, objects)
+    const content = contentOf(object, objects)
     if (!content) {
       const isPartial =
         isForm(object) ||
@@ -85,12 +95,18 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
       number: inserted.get(name) ?? -1,
       matrix,
     }))
-    sketches.set(number, { strokes: drawing.strokes, forms })
+    // Most pages paint nothing after their first text, and need not keep the place of each.
+    const mayBeOverlaid =
+      isForm(object) ||
+      /\/Annots(?!\s*\[\s*\])/.test(object.body) ||
+      drawing.layers.some(({ kind }, at, all) => kind !== 'text' && all[at - 1]?.kind === 'text') ||
+      forms.length > 0
+    const layers = mayBeOverlaid ? drawing.layers : []
+    sketches.set(number, { strokes: drawing.strokes, forms, layers, names: inserted })
     const isSolid = isForm(object) && !(mayBeTransparent && drawing.effects.has('namedState'))
     if (isSolid && isFilledBy(drawing.ground, object.body, objects)) opaque.add(number)
     if (!hadRepeats) plain.set(number, plainPageOf(drawing, glyphs, mayBeTransparent))
-    else if (isForm(object)) update.change(number, '/Filter []', content)
-    else update.change(number, `/Contents ${update.addStream(content)}`)
+    else setContent(update, number, content)
   }
   const pages = pageNumbersOf(update)
   return {
@@ -100,6 +116,9 @@ export function surveyOf(bytes: Uint8Array, password: string | undefined): Surve
     runsAt: (index) => runsOfPage(pages[index] ?? -1, parts),
     strokesOf: (page, turn) =>
       strokesOfPage(pages[page.pageNum - 1] ?? -1, sketches, objects, page, turn),
+    overlaidOn: (page, turn, numbers) =>
+      overlaidOf(pages[page.pageNum - 1] ?? -1, sketches, objects, page, turn, numbers),
+    without: (overlays) => copyWithout(overlays, update),
     appearanceOf({ objectNumber = -1 }) {
       const widget = objects.get(objectNumber)?.body ?? ''
       if (isUnshown(widget)) return 'unshown'
@@ -119,8 +138,34 @@ export function isAllRead({ textItems }: ParsedPage, plain: PlainPage | undefine
   )
 }
 
-function pageContentOf(body: string, objects: PdfObjects): Uint8Array | undefined {
-  const streams = numbersOf(contentsOf(body, objects)).map((number) => {
+function copyWithout(overlays: readonly Overlay[], update: PdfUpdate): Uint8Array | undefined {
+  update.reset()
+  const contents = new Map<number, Uint8Array>()
+  for (const { object, span } of new Set(overlays)) {
+    if (!span) {
+      update.change(object, HIDDEN)
+      continue
+    }
+    // A stream that is not compressed is a view of the caller's bytes.
+    const content =
+      contents.get(object) ??
+      Uint8Array.from(contentOf(update.objects.get(object) as PdfObject, update.objects) ?? [])
+    content.fill(SPACE, ...span).fill(PAINT_NOTHING, span[0], span[0] + 1)
+    contents.set(object, content)
+  }
+  for (const [object, content] of contents) setContent(update, object, content)
+  return update.copy()
+}
+
+function setContent(update: PdfUpdate, number: number, content: Uint8Array): void {
+  if (isForm(update.objects.get(number) as PdfObject)) update.change(number, '/Filter []', content)
+  else update.change(number, `/Contents ${update.addStream(content)}`)
+}
+
+/** The instructions of a form or a page. */
+function contentOf(object: PdfObject, objects: PdfObjects): Uint8Array | undefined {
+  if (isForm(object)) return unpacked(object)
+  const streams = numbersOf(contentsOf(object.body, objects)).map((number) => {
     const stream = objects.get(number)
     return stream && unpacked(stream)
   })

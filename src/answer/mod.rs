@@ -2,6 +2,7 @@
 
 mod candidate;
 mod census;
+mod counter;
 mod draft;
 mod echo;
 mod leak;
@@ -15,7 +16,8 @@ mod standing;
 mod sure;
 
 pub use candidate::read_candidate;
-pub use census::{Census, Tally, take_census};
+pub use census::{Census, take_census};
+pub use counter::Tally;
 pub use draft::{BegunValue, ReplyCut, ReplyDraft, read_draft};
 pub use leak::may_have_leak;
 pub use options::{DEPTH_CEILING, Mend, Options};

@@ -12,9 +12,10 @@ import { temporaryFolder } from '../support/tarball.mjs'
 
 /**
  * An alarm, not a target: passing it calls for a look at what was linked in. It is this high since
- * an agent can reach the whole core, the checks of repairs and its session's journal.
+ * an agent can reach the whole core, its session's journal and the checks of repairs, which also read
+ * what a broken reply said.
  */
-const MAX_GZIPPED_BYTES = 300_000
+const MAX_GZIPPED_BYTES = 320_000
 /** With code splitting, what a page with an agent loads before its first run. */
 const MAX_FIRST_LOAD_BYTES = 45_000
 /** A page bounds its stream and validates the answer again, with the checks of each coercion. */

@@ -8,6 +8,8 @@ import { underOtherHeadings } from './headings.js'
 import { mislabelled } from './labels.js'
 import { includesName, type Name, nameOf } from './names.js'
 import { type PlacedRecord, type Placing, placeAnswers } from './placing.js'
+import { inOtherSections } from './sections.js'
+import { inOtherColumns } from './sibling-columns.js'
 import { documentOf, JoinedSource, pagesOf, type Source, type SourceSpan } from './source.js'
 import { swappedFields, swappedLists } from './swaps.js'
 import { headedTables } from './tables.js'
@@ -133,6 +135,8 @@ export function doubtsOf(
     ...swappedFields(placing, text),
     ...mislabelled(placing, text),
     ...swappedLists(placing, tables, text),
+    ...inOtherSections(placing, tables, text),
+    ...inOtherColumns(placing, text),
   ]
   const named = unlessDescribed(byName, describe)
   // A value has one `apart` doubt, and one that names its heading says the most.

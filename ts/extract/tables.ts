@@ -56,7 +56,7 @@ interface Held {
 
 /** A header that is repeated on each page begins a table of its own, whose columns may lie elsewhere. */
 export function headedTables({ records }: Placing, text: string): HeadedTable[] {
-  const lines = [...text.matchAll(/[^\n\r\f]+|(?<=\n)(?=\r?\n)/g)]
+  const lines = linesOf(text)
   const heldOn = heldByLine(
     records,
     lines.map(({ index }) => index),
@@ -103,10 +103,12 @@ function heldByLine(records: PlacedRecord[], starts: number[]): Map<number, Held
   return lines
 }
 
-const isRule = (line: string) => /^[\s|+:=_─━═┼-]*$/.test(line) && /[=_─━═-]/.test(line)
+export const linesOf = (text: string) => [...text.matchAll(/[^\n\r\f]+|(?<=\n)(?=\r?\n)/g)]
+
+export const isRule = (line: string) => /^[\s|+:=_─━═┼-]*$/.test(line) && /[=_─━═-]/.test(line)
 
 /** A heading may have a number, as "VAT 19%" has, but is none. */
-function mayBeHeadings(line: string): boolean {
+export function mayBeHeadings(line: string): boolean {
   const border = borderOf(line)
   if (border === ',' && SENTENCE.test(line)) return false
   const cells = cellsIn(line, border).filter(({ text }) => text)

@@ -136,3 +136,46 @@ test('a count may stand in another column than sums of money', () => {
   const source = 'Pay\tHours\tAmount\nBasic\t160\t3,000.00\nBonus\t1\t75.00\nOvertime\t8\t240.00'
   assert.deepEqual(doubtsOf({ basic: 3000, bonus: 75, overtime: 8 }, source), [])
 })
+
+/** Distinct words without digits, which would be values of their own. */
+const WORDS = Array.from({ length: 300 }, (_, at) =>
+  `item${at}`.replace(/\d/g, (digit) => 'abcdefghij'[digit]),
+)
+const byWord = (valueAt) => Object.fromEntries(WORDS.map((word, at) => [word, valueAt(at)]))
+
+test('a record in the wrong list is found among hundreds of lists, as are two swapped lists', () => {
+  const right = byWord((at) =>
+    ['Bolt', 'Nut', 'Washer'].map((name, row) => ({ name, amount: 1000.5 + at * 3 + row })),
+  )
+  const source = Object.entries(right)
+    .map(([word, rows]) => [word, ...rows.map((it) => `${it.name}   ${it.amount}0`)].join('\n'))
+    .join('\n\n')
+  const [a, b] = WORDS.slice(-2)
+  assert.deepEqual(doubtsOf(right, source), [])
+  const moved = { ...right, [a]: [...right[a], right[b][2]], [b]: right[b].slice(0, 2) }
+  assert.deepEqual(doubtsOf(moved, source), [`apart ${a}.3`])
+  const swapped = doubtsOf({ ...right, [a]: right[b], [b]: right[a] }, source)
+  assert.deepEqual(swapped, [`apart ${a}`, `apart ${b}`])
+})
+
+test('a field from another column is found among hundreds of fields', () => {
+  const right = byWord((at) => 1000.5 + at)
+  const rows = WORDS.map((word, at) => [word, `${1000 + at}.50`, `${5000 + at}.50`])
+  const source = aligned([PAY[0], ...rows])
+  assert.deepEqual(doubtsOf(right, source), [])
+  assert.deepEqual(doubtsOf({ ...right, [WORDS[7]]: 5007.5 }, source), [`apart ${WORDS[7]}`])
+})
+
+test('swapped labels are found after hundreds of other fields', () => {
+  const others = byWord((at) => `The ${WORDS[at]}x`)
+  const source = Object.entries({ ...others, Buyer: 'Acme Ltd', Seller: 'Borealis AG' })
+    .map(([label, value]) => `${label}: ${value}`)
+    .join('\n')
+  assert.deepEqual(doubtsOf({ ...others, buyer: 'Acme Ltd', seller: 'Borealis AG' }, source), [])
+  assert.deepEqual(doubtsOf({ ...others, buyer: 'Borealis AG', seller: 'Acme Ltd' }, source), [
+    'apart buyer',
+    'apart seller',
+  ])
+  const nested = { ...others, buyer: { name: 'Borealis AG' }, seller: { name: 'Acme Ltd' } }
+  assert.deepEqual(doubtsOf(nested, source), ['apart buyer.name', 'apart seller.name'])
+})

@@ -1,5 +1,6 @@
 // Compares a field's key with a heading or a label by their words alone, and so in any language.
 import type { Path } from '../data/issue.js'
+import { addTo } from '../data/lists.js'
 
 /** The words of a key, a heading or a label. */
 export type Name = string[]
@@ -35,6 +36,45 @@ export function isSameName(a: Name, b: Name): boolean {
 export function includesName(whole: Name, part: Name): boolean {
   const hasAll = part.length > 0 && sharedWords(part, whole) === part.length
   return hasAll || spellingOf(whole) === spellingOf(part)
+}
+
+/** Texts to look a name up by. Two names that are the same share at least one. */
+export function formsOf(name: Name): string[] {
+  return name.length > 0 ? [spellingOf(name), [...new Set(name)].sort().join(' ')] : []
+}
+
+/** Many names, among which one is found without comparing it with each. */
+export class NameIndex {
+  readonly #byForm = new Map<string, number>()
+  readonly #byRarestWord = new Map<string, Name[]>()
+
+  constructor(names: readonly Name[]) {
+    const byWord = new Map<string, Name[]>()
+    for (const [at, name] of names.entries()) {
+      const fresh = formsOf(name).filter((form) => !this.#byForm.has(form))
+      for (const form of fresh) this.#byForm.set(form, at)
+      if (fresh.length > 0) for (const word of name) addTo(byWord, word, name)
+    }
+    const countOf = (word: string) => byWord.get(word)?.length ?? 0
+    for (const name of new Set([...byWord.values()].flat())) {
+      const rarest = name.reduce((a, b) => (countOf(b) < countOf(a) ? b : a))
+      addTo(this.#byRarestWord, rarest, name)
+    }
+  }
+
+  /** The position of the name that is the same as this one. */
+  find(name: Name): number | undefined {
+    return formsOf(name)
+      .map((form) => this.#byForm.get(form))
+      .find((at) => at !== undefined)
+  }
+
+  /** Whether a name includes one of these. */
+  hasPartOf(whole: Name): boolean {
+    const hasPartBy = (word: string) =>
+      this.#byRarestWord.get(word)?.some((part) => includesName(whole, part))
+    return this.find(whole) !== undefined || whole.some(hasPartBy)
+  }
 }
 
 /** Whether two names differ in one word at one place, as "Opening balance" and "Closing balance" do. */

@@ -2,20 +2,15 @@
 import { addTo, indexAt } from '../data/lists.js'
 import type { Range } from '../wasm/evidence-places.js'
 import type { RawDoubt } from './doubts.js'
-import { includesName, isSameName, keyOf, type Name, nameOf } from './names.js'
+import { keyOf, NameIndex, nameOf } from './names.js'
 import type { PlacedRecord, Placing } from './placing.js'
 import { borderOf, cellsIn } from './table-cells.js'
 import { type HeadedRow, type HeadedTable, isRule, linesOf, mayBeHeadings } from './tables.js'
 
-/** More lists are not looked at, since each is held against each heading. */
-const MAX_LISTS = 16
 /** What gives an amount a direction, as in "-5.00", "(5.00)" and "5.00 CR". */
 const SIGN_MARK = /(?<![\p{L}\d])[-−(]\p{Sc}?\d|\d ?(?:-(?!\S)|[CD]R\b)/u
 /** A mark may lie this far outside its record's values. */
 const MARK_LENGTH = 4
-
-/** The keys of the lists, by their id. */
-type Lists = Map<number, { key: string; name: Name }>
 
 interface SectionRow {
   record: PlacedRecord
@@ -29,19 +24,17 @@ interface SectionRow {
 /** The records in another list's section, as one under "Deductions" that is among the `earnings`. */
 export function inOtherSections(placing: Placing, tables: HeadedTable[], text: string): RawDoubt[] {
   const items = placing.records.filter(({ isItem, parent, range }) => isItem && parent < 0 && range)
-  const lists: Lists = new Map()
-  for (const { list, path } of items) {
-    const key = keyOf(path.slice(0, -1))
-    if (!lists.has(list)) lists.set(list, { key, name: nameOf(key) })
-  }
-  if (lists.size < 2 || lists.size > MAX_LISTS) return []
+  const keys = new Map(items.map(({ list, path }) => [list, keyOf(path.slice(0, -1))]))
+  if (keys.size < 2) return []
+  const lists = [...keys.keys()]
+  const names = new NameIndex([...keys.values()].map(nameOf))
   const sections = new Map<string, SectionRow[]>()
-  for (const row of rowsOf(items, lists, tables, text)) addTo(sections, row.title, row)
+  for (const row of rowsOf(items, names, tables, text)) addTo(sections, row.title, row)
 
   const owned = [...sections].map(([title, rows]) => {
     const byList = new Map<number, SectionRow[]>()
     for (const row of rows) addTo(byList, row.record.list, row)
-    const named = listNamed(title, lists)
+    const named = lists[names.find(nameOf(title)) ?? -1]
     const [most] = [...byList].find(([, own]) => own.length >= Math.max(2, rows.length - 1)) ?? []
     const owner = title ? (named ?? most) : undefined
     const strays = rows.filter(({ record }) => record.list !== owner)
@@ -66,7 +59,7 @@ export function inOtherSections(placing: Placing, tables: HeadedTable[], text: s
       if (!home || taken.has(placeOf(record)) || (own.length > 0 && !directions.has(direction)))
         return []
       if (!isNamed && !home.isNamed && home.own.length < 2) return []
-      const message = `This record of \`${lists.get(record.list)?.key}\` stands under "${title}", which is the section of \`${lists.get(owner)?.key}\`.`
+      const message = `This record of \`${keys.get(record.list)}\` stands under "${title}", which is the section of \`${keys.get(owner)}\`.`
       const misnamed = { used: nameOf(title), isMixedUp: false }
       return [
         { kind: 'apart', message, path: record.path, ranges: [range], isAside: true, misnamed },
@@ -77,16 +70,10 @@ export function inOtherSections(placing: Placing, tables: HeadedTable[], text: s
 
 const placeOf = ({ range, values }: PlacedRecord) => `${range} ${values[0]?.text}`
 
-function listNamed(title: string, lists: Lists): number | undefined {
-  const name = nameOf(title)
-  return [...lists].find(([, list]) => isSameName(list.name, name))?.[0]
-}
-
-function rowsOf(items: PlacedRecord[], lists: Lists, tables: HeadedTable[], text: string) {
-  const names = [...lists.values()].map(({ name }) => name)
+function rowsOf(items: PlacedRecord[], names: NameIndex, tables: HeadedTable[], text: string) {
   const inTables = new Map<PlacedRecord, { row: HeadedRow; sides: string[] }>()
   for (const { headings, rows } of tables) {
-    const sides = headings.filter((it) => names.some((name) => includesName(nameOf(it), name)))
+    const sides = headings.filter((it) => names.hasPartOf(nameOf(it)))
     for (const row of rows) inTables.set(row.record, { row, sides })
   }
   const lines = linesOf(text)
@@ -94,7 +81,7 @@ function rowsOf(items: PlacedRecord[], lists: Lists, tables: HeadedTable[], text
   const held = new Set<number>()
   for (const { range: [start, end] = [0, 0] } of items)
     held.add(indexAt(starts, start)).add(indexAt(starts, end - 1))
-  const titles = titlesOf(lines, held, lists)
+  const titles = titlesOf(lines, held, names)
 
   return items.map((record): SectionRow => {
     const range = record.range as Range
@@ -112,7 +99,7 @@ function rowsOf(items: PlacedRecord[], lists: Lists, tables: HeadedTable[], text
 }
 
 /** The title that each line stands under. A total ends a section, and a repeated header begins none. */
-function titlesOf(lines: RegExpExecArray[], held: Set<number>, lists: Lists): string[] {
+function titlesOf(lines: RegExpExecArray[], held: Set<number>, names: NameIndex): string[] {
   const seen = new Set<string>()
   let [title, isAfterGap, isNamed] = ['', true, false]
   return lines.map(([line], at) => {
@@ -123,7 +110,7 @@ function titlesOf(lines: RegExpExecArray[], held: Set<number>, lists: Lists): st
       const [first = '', ...others] = cellsIn(line, borderOf(line)).flatMap(
         ({ text }) => text || [],
       )
-      const namesList = (cell: string) => listNamed(cell, lists) !== undefined
+      const namesList = (cell: string) => names.find(nameOf(cell)) !== undefined
       const isHeader = others.length > 0
       // Without a gap, the line may be a note on the row above, as "no onions" is.
       const isTitle = namesList(first) || (isAfterGap && !seen.has(first))

@@ -8,8 +8,6 @@ import type { PlacedValue, Placing } from './placing.js'
 import { borderOf, cellsIn, underHeadings } from './table-cells.js'
 import { isRule, linesOf, mayBeHeadings } from './tables.js'
 
-/** More fields are not looked at, since each is held against each. */
-const MAX_FIELDS = 128
 /** A column that is a steady multiple of another, and at most this one, is that with a tax. */
 const MAX_TAX_FACTOR = 1.3
 /** Accounts head their columns with years, as "2025  2024". */
@@ -36,14 +34,16 @@ export function inOtherColumns({ records }: Placing, text: string): RawDoubt[] {
     .map(({ isItem, values }) =>
       isItem ? [] : values.filter(({ isNumber, text }) => isNumber || /^-?\d+\.\d+$/.test(text)),
     )
-    .filter(({ length }) => length > 2 && length <= MAX_FIELDS)
+    .filter(({ length }) => length > 2)
   if (objects.length === 0) return []
   const inColumn = columnReader(text)
-  return objects.flatMap((values) => {
-    const tables = new Map<string, FieldInColumn[]>()
-    for (const field of values.flatMap(inColumn)) addTo(tables, field.table, field)
-    return [...tables.values()].flatMap(loneField)
-  })
+  return objects.flatMap((values) => groupsOf(values.flatMap(inColumn), 'table').flatMap(loneField))
+}
+
+function groupsOf(fields: FieldInColumn[], by: 'table' | 'line' | 'column'): FieldInColumn[][] {
+  const groups = new Map<string | number, FieldInColumn[]>()
+  for (const field of fields) addTo(groups, field[by], field)
+  return [...groups.values()]
 }
 
 function loneField(all: FieldInColumn[]): RawDoubt[] {
@@ -51,10 +51,10 @@ function loneField(all: FieldInColumn[]): RawDoubt[] {
   const unnamed = all.filter(
     ({ key, heading }) => !nameOf(heading).some((word) => key.includes(word)),
   )
-  const fields = unnamed.filter(
-    (a) => !unnamed.some((b) => a.line === b.line && a.column !== b.column),
-  )
-  const lone = fields.find((a) => fields.every((b) => a === b || a.column !== b.column))
+  const fields = groupsOf(unnamed, 'line')
+    .filter((onLine) => groupsOf(onLine, 'column').length === 1)
+    .flat()
+  const [lone] = groupsOf(fields, 'column').find(({ length }) => length === 1) ?? []
   const siblings = fields.filter((it) => it !== lone)
   const [first] = siblings
   if (!lone || !first || siblings.length < 2 || siblings.some((it) => it.column !== first.column))

@@ -49,14 +49,31 @@ impl Row<'_> {
     }
 }
 
+/// Where any value of one field starts.
+#[derive(Default)]
+struct FieldStarts {
+    /// The starts of its rarer values, in order.
+    merged: Vec<u32>,
+    /// The values with more places than the list has rows, which are searched one by one. Merging
+    /// them would take quadratic time where each of many days has a short list with "Coffee".
+    frequent: Vec<usize>,
+}
+
+impl FieldStarts {
+    fn last_before(&self, at: u32, hits: &[Vec<Hit>]) -> Option<u32> {
+        let last_of = |&needle: &usize| Some(within(&hits[needle], 0..at).last()?.start);
+        let merged = &self.merged[..self.merged.partition_point(|&start| start < at)];
+        self.frequent.iter().filter_map(last_of).chain(merged.last().copied()).max()
+    }
+}
+
 /// One list, as all views gave it.
 pub struct List<'a> {
     pub hits: &'a [Vec<Hit>],
     pub lines: &'a Lines,
     pub rows: Vec<Row<'a>>,
     shared_fields: HashSet<usize>,
-    /// For each field, where any of its values starts, in order.
-    starts: HashMap<usize, Vec<u32>>,
+    starts: HashMap<usize, FieldStarts>,
     /// For each field, how far into a record it stands, if that has been learnt.
     depths: HashMap<usize, f32>,
 }
@@ -143,8 +160,7 @@ impl<'a> List<'a> {
     /// the date that is printed only in a day's first row.
     pub fn is_in_force(&self, value: Leaf, at: u32) -> bool {
         let Some(starts) = self.starts.get(&value.field) else { return false };
-        let last = starts[..starts.partition_point(|&start| start < at)].last();
-        last.is_some_and(|&last| {
+        starts.last_before(at, self.hits).is_some_and(|last| {
             // A heading may hold two values of the field, as "1 May to 1 June" does.
             let line = self.lines.around(last..last + 1);
             let start = if line.end <= at { line.start } else { last };
@@ -179,17 +195,22 @@ fn shared_fields(hits: &[Vec<Hit>], rows: &[Row]) -> HashSet<usize> {
     counts.into_iter().filter(|(_, (all, lacking))| lacking * 4 > *all).map(|it| it.0).collect()
 }
 
-fn field_starts(hits: &[Vec<Hit>], rows: &[Row]) -> HashMap<usize, Vec<u32>> {
+fn field_starts(hits: &[Vec<Hit>], rows: &[Row]) -> HashMap<usize, FieldStarts> {
     let leaves = || rows.iter().flat_map(|row| row.record.values.iter().take(MAX_SOUGHT));
     let pairs: HashSet<_> = leaves().map(|leaf| (leaf.field, leaf.needle)).collect();
     let needles: HashSet<_> = pairs.iter().map(|pair| pair.1).collect();
     let size: usize = pairs.iter().map(|pair| hits[pair.1].len()).sum();
-    let mut starts: HashMap<usize, Vec<u32>> = HashMap::default();
+    let mut starts: HashMap<usize, FieldStarts> = HashMap::default();
     if size <= MAX_FIELDS_PER_HIT * needles.iter().map(|&it| hits[it].len()).sum::<usize>() {
         for (field, needle) in pairs {
-            starts.entry(field).or_default().extend(hits[needle].iter().map(|hit| hit.start));
+            let own = starts.entry(field).or_default();
+            if hits[needle].len() > rows.len() {
+                own.frequent.push(needle);
+            } else {
+                own.merged.extend(hits[needle].iter().map(|hit| hit.start));
+            }
         }
     }
-    starts.values_mut().for_each(|starts| starts.sort_unstable());
+    starts.values_mut().for_each(|starts| starts.merged.sort_unstable());
     starts
 }

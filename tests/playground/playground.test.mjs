@@ -63,7 +63,8 @@ describeInChromium('the playground', (newPage) => {
   test('pasted text stays text in every view', async (t) => {
     const page = await open(t)
     const markup = '<img src=x class=pasted></pre><b class=pasted>😀'
-    const properties = { [markup]: { type: 'string', minLength: 1, description: markup } }
+    const description = '</pre><i class=pasted>A tag'
+    const properties = { [markup]: { type: 'string', minLength: 1, description } }
     await page.fill('#schema', JSON.stringify({ type: 'object', properties }))
     const reply = `${markup}\n{"${markup}": '${markup}'}`
     await page.fill('#reply', reply)

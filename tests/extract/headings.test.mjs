@@ -446,3 +446,22 @@ test('"CR" and a dash are no minus where the balances rise', () => {
     assert.deepEqual(doubtsOf({ openingBalance: 100, closingBalance: 220, rows }, marked), [], mark)
   }
 })
+
+test('swapped columns are found in an export of hundreds of columns', () => {
+  const keys = Array.from({ length: 300 }, (_, at) =>
+    `column${at}`.replace(/\d/g, (digit) => 'abcdefghij'[digit]),
+  )
+  const rows = [1, 2, 3].map((row) =>
+    Object.fromEntries(keys.map((key, at) => [key, row * 1000 + at + 0.25])),
+  )
+  const [a, b] = keys.slice(-2)
+  const few = rows.map((row) => Object.fromEntries(Object.entries(row).slice(-3)))
+  for (const border of [',', '\t', '   ']) {
+    const source = [keys, ...rows.map(Object.values)].map((cells) => cells.join(border)).join('\n')
+    for (const right of [rows, few]) {
+      assert.deepEqual(doubtsOf({ rows: right }, source), [])
+      const wrong = right.map((row) => swapped(row, a, b))
+      assert.equal(doubtedRows(findDoubts({ rows: wrong }, source)), 3)
+    }
+  }
+})

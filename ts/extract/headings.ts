@@ -83,16 +83,18 @@ function doubtsAbout(
   const used = names[column] ?? []
   if (used.length === 0 || includesName(used, name)) return []
   const owners = fields.filter((it) => isSameName(it.name, used))
-  const isSwappedWith = (at: number) =>
-    fields.some((it) => it.column === at && areCrossed([name, it.name], [used, names[at] ?? []]))
+  const crossed = fields.filter((it) => areCrossed([name, it.name], [used, names[it.column] ?? []]))
+  const swappedColumns = new Set(crossed.map((it) => it.column))
   // "Tax amount" is not the column of `amount`, but beside "Gross amount", "Net amount" is that of `net`.
   const isNamed = (heading: Name) =>
     isSameName(heading, name) || (includesName(heading, name) && areCounterparts(heading, used))
-  const rivals = [...names.keys()].filter((at) => isNamed(names[at] ?? []) || isSwappedWith(at))
+  const rivals = [...names.keys()].filter(
+    (at) => isNamed(names[at] ?? []) || swappedColumns.has(at),
+  )
   const rival = rivals.find((at) => isSameName(names[at] ?? [], name)) ?? rivals[0]
   if (rival === undefined) return []
 
-  const isSwapped = isSwappedWith(rival)
+  const isSwapped = swappedColumns.has(rival)
   const isOwned = isSwapped || owners.length > 0
   const rivalShapes = new Set(rows.map((row) => shapeOf(row.cells[rival] ?? '')))
   const isWrong = ({ row, value }: ValueInColumn) => {

@@ -98,13 +98,16 @@ function columnReader(text: string): (value: PlacedValue) => FieldInColumn[] {
     if (!/\d/.test(line)) gap = at
     return { header, gap }
   })
+  const rows = new Map<number, ReturnType<typeof labelledRow>>()
   return (value) => {
     const key = nameOf(keyOf(value.path))
     const printed = (value.places ?? []).map(([start]): FieldInColumn => {
       const line = indexAt(starts, start)
       const { 0: row, index } = lines[line] as RegExpExecArray
       const { header = -1, gap } = above[line] ?? {}
-      const { label, cells, headings } = labelledRow(row, lines[header]?.[0] ?? '')
+      const labelled = rows.get(line) ?? labelledRow(row, lines[header]?.[0] ?? '')
+      rows.set(line, labelled)
+      const { label, cells, headings } = labelled
       const table = headings ? `${header}` : `${gap} ${cells.length}`
       const column = cells.findIndex(
         (it) => it && it.start <= start - index && start - index < it.end,

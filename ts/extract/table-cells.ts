@@ -13,8 +13,9 @@ export interface TableCell {
   right: number
 }
 
-/** A longer line is no row of a table. */
-const MAX_LINE_LENGTH = 1000
+/** A line that is longer or has more cells is no row of a table, since each field is held against each column. */
+const MAX_LINE_LENGTH = 20_000
+const MAX_COLUMNS = 1000
 
 const CELLS: Record<Border, RegExp> = {
   '|': /(?<=^|(?<!\\)\|)(?:\\\||[^|])*/g,
@@ -48,6 +49,7 @@ export function cellsIn(line: string, border: Border): TableCell[] {
     ]
     return { text, start, end, left: placeOf(start), right: placeOf(end) }
   })
+  if (cells.length > MAX_COLUMNS) return []
   return border === ' ' ? cells.filter(({ text }) => !/^\p{Sc}$/u.test(text)) : cells
 }
 

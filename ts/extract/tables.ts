@@ -12,8 +12,6 @@ import {
 } from './table-cells.js'
 
 const MAX_HEADER_LINES = 3
-/** A wider table or record is not looked at, since each field is held against each column. */
-const MAX_COLUMNS = 64
 /** So many words between commas are no heading. */
 const SENTENCE = /(?: [^ ,]{1,40}){7}/
 
@@ -88,7 +86,7 @@ export function headedTables({ records }: Placing, text: string): HeadedTable[] 
 
 function heldByLine(records: PlacedRecord[], starts: number[]): Map<number, Held[]> {
   const lines = new Map<number, Held[]>()
-  for (const record of records.filter(({ values }) => values.length <= MAX_COLUMNS)) {
+  for (const record of records) {
     const [from, to] = record.range ?? [0, 0]
     for (const value of record.values) {
       const places = value.places ?? []
@@ -119,18 +117,21 @@ export function mayBeHeadings(line: string): boolean {
 
 /** The nearest lines above a row that have about as many cells. A section's title has too few. */
 function headerOf(row: string, blocks: string[][]): Header | undefined {
+  const rowCounts: Partial<Record<Border, number>> = {}
   for (const block of [...blocks].reverse()) {
     for (let end = block.length; end > 0; end--) {
       const border = borderOf(block[end - 1] as string)
       const count = cellsIn(block[end - 1] as string, border).length
-      const inRow = count > 1 ? cellsIn(row, border).length : 0
+      if (count < 2) continue
+      rowCounts[border] ??= cellsIn(row, border).length
+      const inRow = rowCounts[border]
       if (inRow < 2 || count < inRow - 1) continue
       const lines = block.slice(Math.max(0, end - MAX_HEADER_LINES + 1), end + 1)
       const headings = headingsOf(
         lines.filter((line) => borderOf(line) === border),
         border,
       )
-      return { border, headings: headings.length <= MAX_COLUMNS ? headings : [], lines: [] }
+      return { border, headings, lines: [] }
     }
   }
   return undefined

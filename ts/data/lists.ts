@@ -5,6 +5,13 @@ export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Val
   else lists.set(key, [value])
 }
 
+/** The items by their key, in order. Node 20 has no `Map.groupBy`. */
+export function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, Item[]>()
+  for (const item of items) addTo(groups, keyOf(item), item)
+  return groups
+}
+
 /** How many items a list has before the first that fails a test, if all after that one fail too. */
 export function countWhile<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   let [low, high] = [0, items.length]

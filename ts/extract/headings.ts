@@ -1,5 +1,5 @@
 // Holds each field of a table against the headings, as when `net` is read from the column "Gross".
-import { addTo } from '../data/lists.js'
+import { addTo, groupBy } from '../data/lists.js'
 import type { RawDoubt } from './doubts.js'
 import { sizeOf } from './labelled-lines.js'
 import {
@@ -25,8 +25,7 @@ interface TableField {
 /** The values under a heading that does not name their field, beside a column whose heading does. */
 export function underOtherHeadings(table: HeadedTable): RawDoubt[] {
   const names = table.headings.map(nameOf)
-  const rowsOfLists = new Map<number, HeadedRow[]>()
-  for (const row of table.rows) addTo(rowsOfLists, row.record.list, row)
+  const rowsOfLists = groupBy(table.rows, (row) => row.record.list)
   return [...rowsOfLists.values()].flatMap((rows) => {
     const fields = fieldsOf(rows)
     if (fields.some((field) => isMisaligned(field, names))) return []
@@ -54,11 +53,7 @@ function isMisaligned({ name, cells }: TableField, names: Name[]): boolean {
   return odd.length * 2 > cells.length
 }
 
-function byColumn(cells: ValueInColumn[]) {
-  const columns = new Map<number, ValueInColumn[]>()
-  for (const cell of cells) addTo(columns, cell.column, cell)
-  return columns
-}
+const byColumn = (cells: ValueInColumn[]) => groupBy(cells, (cell) => cell.column)
 
 function fieldsOf(rows: HeadedRow[]): TableField[] {
   const fields = new Map<number, ValueInColumn[]>()

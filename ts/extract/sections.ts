@@ -1,5 +1,5 @@
 // Finds a record in the wrong one of two lists, by the section of the source that it stands in.
-import { addTo, indexAt } from '../data/lists.js'
+import { groupBy, indexAt } from '../data/lists.js'
 import type { Range } from '../wasm/evidence-places.js'
 import type { RawDoubt } from './doubts.js'
 import { keyOf, NameIndex, nameOf } from './names.js'
@@ -28,12 +28,10 @@ export function inOtherSections(placing: Placing, tables: HeadedTable[], text: s
   if (keys.size < 2) return []
   const lists = [...keys.keys()]
   const names = new NameIndex([...keys.values()].map(nameOf))
-  const sections = new Map<string, SectionRow[]>()
-  for (const row of rowsOf(items, names, tables, text)) addTo(sections, row.title, row)
+  const sections = groupBy(rowsOf(items, names, tables, text), (row) => row.title)
 
   const owned = [...sections].map(([title, rows]) => {
-    const byList = new Map<number, SectionRow[]>()
-    for (const row of rows) addTo(byList, row.record.list, row)
+    const byList = groupBy(rows, (row) => row.record.list)
     const named = lists[names.find(nameOf(title)) ?? -1]
     const [most] = [...byList].find(([, own]) => own.length >= Math.max(2, rows.length - 1)) ?? []
     const owner = title ? (named ?? most) : undefined

@@ -1,5 +1,5 @@
 // Finds a field outside any list that takes another column than its siblings do.
-import { addTo, indexAt } from '../data/lists.js'
+import { groupBy, indexAt } from '../data/lists.js'
 import type { Range } from '../wasm/evidence-places.js'
 import type { RawDoubt } from './doubts.js'
 import { sizeOf } from './labelled-lines.js'
@@ -41,9 +41,7 @@ export function inOtherColumns({ records }: Placing, text: string): RawDoubt[] {
 }
 
 function groupsOf(fields: FieldInColumn[], by: 'table' | 'line' | 'column'): FieldInColumn[][] {
-  const groups = new Map<string | number, FieldInColumn[]>()
-  for (const field of fields) addTo(groups, field[by], field)
-  return [...groups.values()]
+  return [...groupBy(fields, (field) => field[by]).values()]
 }
 
 function loneField(all: FieldInColumn[]): RawDoubt[] {
